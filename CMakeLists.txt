@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(warpwalk VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WARPWALK_CUDA "Use the CUDA Toolkit if it is there" ON)
+option(WARPWALK_TESTS "Build the tests" OFF)
+option(WARPWALK_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+include(cmake/cuda.cmake)
+include(cmake/options.cmake)
+include(cmake/embed.cmake)
+include(cmake/labs.cmake)
+include(third_party/dependencies.cmake)
+
+add_subdirectory(gpu)
+add_subdirectory(app)
+if(WARPWALK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,35 @@
+// The only file that instantiates CUB, because each such file is slow to compile.
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include "gpu/runtime/cuda/library.hpp"
+
+namespace warpwalk::cuda {
+namespace {
+
+__global__ void do_nothing() {}
+
+}  // namespace
+
+cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<std::uint64_t>& keys,
+                       Alternates<int>& values, int count, int bits, cudaStream_t stream) {
+  cub::DoubleBuffer<std::uint64_t> key_pair(keys.current, keys.spare);
+  cub::DoubleBuffer<int> value_pair(values.current, values.spare);
+  const cudaError_t status = cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, key_pair,
+                                                             value_pair, count, 0, bits, stream);
+  keys = {key_pair.Current(), key_pair.Alternate()};
+  values = {value_pair.Current(), value_pair.Alternate()};
+  return status;
+}
+
+cudaError_t exclusive_scan(void* scratch, std::size_t& scratch_bytes, const int* input, int* output,
+                           int count, cudaStream_t stream) {
+  return cub::DeviceScan::ExclusiveSum(scratch, scratch_bytes, input, output, count, stream);
+}
+
+cudaError_t probe_kernel_image() {
+  cudaFuncAttributes attributes{};
+  return cudaFuncGetAttributes(&attributes, do_nothing);
+}
+
+}  // namespace warpwalk::cuda

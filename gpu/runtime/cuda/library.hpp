@@ -1,0 +1,27 @@
+// The CUB calls behind the library steps. With null `scratch`, each only sets `scratch_bytes`.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace warpwalk::cuda {
+
+/// Two arrays of one size. A sort may leave its result in either, and then exchanges them.
+template <class T>
+struct Alternates {
+  T* current;
+  T* spare;
+};
+
+cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<std::uint64_t>& keys,
+                       Alternates<int>& values, int count, int bits, cudaStream_t stream);
+
+cudaError_t exclusive_scan(void* scratch, std::size_t& scratch_bytes, const int* input, int* output,
+                           int count, cudaStream_t stream);
+
+/// Fails if the build holds no code that this GPU can run.
+cudaError_t probe_kernel_image();
+
+}  // namespace warpwalk::cuda

@@ -1,0 +1,131 @@
+// CUDA's barriers, warp operations and atomics, under their own names, with tracing added.
+#pragma once
+
+#include "gpu/runtime/span.hpp"
+
+// A variant lives inside this namespace, so these hide the toolkit's functions of the same names.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+namespace warpwalk::inline WARPWALK_BACKEND {
+
+namespace machine {
+
+__device__ inline bool traced() { return supervision() == Supervision::accesses; }
+__device__ inline int lane() { return thread() % warp_size; }
+
+__device__ inline void count_warp_sync() {
+  if (traced()) ++state().warp_syncs;
+}
+
+template <class T>
+__device__ T traced_shuffle(unsigned mask, T value, int source, int line, const char* file) {
+  if (source < 0 || source >= warp_size) source = lane();
+  const T received = shuffle(mask, value, source);
+  count_warp_sync();
+  if (traced()) {
+    const T logged = received;
+    log(AccessKind::shuffle, -1, source, false, &logged, sizeof logged, line, file);
+  }
+  return received;
+}
+
+/// CUDA has no atomic minimum or maximum of floats. Their bits order like signed integers when
+/// they are positive, and like unsigned ones, reversed, when they are negative.
+template <bool lower, class T>
+__device__ T atomic_extreme(T* address, T value) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (__float_as_int(value) >= 0) {
+      return __uint_as_float(
+          atomic_extreme<lower>(reinterpret_cast<int*>(address), __float_as_int(value)));
+    }
+    return __uint_as_float(
+        atomic_extreme<!lower>(reinterpret_cast<unsigned*>(address), __float_as_uint(value)));
+  } else {
+    return lower ? atomicMin(address, value) : atomicMax(address, value);
+  }
+}
+
+}  // namespace machine
+
+#define WARPWALK_CALLER int line = __builtin_LINE(), const char *file = __builtin_FILE()
+
+__device__ inline void __syncthreads(WARPWALK_CALLER) { machine::barrier(line, file); }
+
+__device__ inline void __syncwarp(unsigned mask = ~0U) {
+  machine::sync_warp(mask);
+  machine::count_warp_sync();
+}
+
+__device__ inline void __threadfence(WARPWALK_CALLER) {
+  machine::fence();
+  if (machine::traced()) machine::log(AccessKind::fence, -1, 0, false, file, 0, line, file);
+}
+
+template <class T>
+__device__ T __shfl_sync(unsigned mask, T value, int lane, WARPWALK_CALLER) {
+  return machine::traced_shuffle(mask, value, lane & (warp_size - 1), line, file);
+}
+
+template <class T>
+__device__ T __shfl_up_sync(unsigned mask, T value, int delta, WARPWALK_CALLER) {
+  return machine::traced_shuffle(mask, value, machine::lane() - delta, line, file);
+}
+
+template <class T>
+__device__ T __shfl_down_sync(unsigned mask, T value, int delta, WARPWALK_CALLER) {
+  return machine::traced_shuffle(mask, value, machine::lane() + delta, line, file);
+}
+
+template <class T>
+__device__ T __shfl_xor_sync(unsigned mask, T value, int bits, WARPWALK_CALLER) {
+  return machine::traced_shuffle(mask, value, machine::lane() ^ bits, line, file);
+}
+
+#undef WARPWALK_CALLER
+
+__device__ inline unsigned __ballot_sync(unsigned mask, bool vote) {
+  const unsigned votes = machine::ballot(mask, vote);
+  machine::count_warp_sync();
+  return votes;
+}
+
+__device__ inline bool __any_sync(unsigned mask, bool vote) {
+  return WARPWALK_BACKEND::__ballot_sync(mask, vote) != 0;
+}
+
+__device__ inline bool __all_sync(unsigned mask, bool vote) {
+  return WARPWALK_BACKEND::__ballot_sync(mask, !vote) == 0;
+}
+
+template <class T>
+__device__ T atomicAdd(const Address<T>& at, std::type_identity_t<T> value) {
+  T* address = Cell<T>::resolve(at, AccessKind::atomic_add, value);
+  return address != nullptr ? atomicAdd(address, value) : T{};
+}
+
+template <class T>
+__device__ T atomicMin(const Address<T>& at, std::type_identity_t<T> value) {
+  T* address = Cell<T>::resolve(at, AccessKind::atomic_min, value);
+  return address != nullptr ? machine::atomic_extreme<true>(address, value) : T{};
+}
+
+template <class T>
+__device__ T atomicMax(const Address<T>& at, std::type_identity_t<T> value) {
+  T* address = Cell<T>::resolve(at, AccessKind::atomic_max, value);
+  return address != nullptr ? machine::atomic_extreme<false>(address, value) : T{};
+}
+
+template <class T>
+__device__ T atomicExch(const Address<T>& at, std::type_identity_t<T> value) {
+  T* address = Cell<T>::resolve(at, AccessKind::atomic_exchange, value);
+  return address != nullptr ? atomicExch(address, value) : T{};
+}
+
+template <class T>
+__device__ T atomicCAS(const Address<T>& at, std::type_identity_t<T> expected,
+                       std::type_identity_t<T> value) {
+  T* address = Cell<T>::resolve(at, AccessKind::atomic_exchange, value);
+  return address != nullptr ? atomicCAS(address, expected, value) : T{};
+}
+
+}  // namespace warpwalk::inline WARPWALK_BACKEND
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,0 +1,53 @@
+// Reads settings and numbers out of text.
+#include "gpu/runtime/settings.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <stdexcept>
+
+namespace warpwalk {
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double number = 0;
+  const char* end = text.data() + text.size();
+  const auto result = fast_float::from_chars(text.data(), end, number);
+  if (result.ec == std::errc::invalid_argument || result.ptr != end) return std::nullopt;
+  return number;
+}
+
+const std::string& Settings::text(std::string_view name) const {
+  const auto found = values_.find(name);
+  if (found == values_.end()) throw std::logic_error("No setting is called " + std::string(name));
+  return found->second;
+}
+
+double Settings::number(std::string_view name) const { return parse_number(text(name)).value(); }
+
+std::vector<double> Settings::numbers(std::string_view name) const {
+  std::vector<double> list;
+  if (text(name).empty()) return list;
+  for (const std::string_view part : split(text(name), ',')) {
+    list.push_back(parse_number(part).value());
+  }
+  return list;
+}
+
+std::string_view trim(std::string_view text) {
+  const auto blank = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (;;) {
+    const std::size_t end = text.find(separator);
+    parts.push_back(trim(text.substr(0, end)));
+    if (end == std::string_view::npos) return parts;
+    text.remove_prefix(end + 1);
+  }
+}
+
+}  // namespace warpwalk

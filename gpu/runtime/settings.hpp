@@ -1,0 +1,45 @@
+// The values of a run's settings, each in the text that the command line would take.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpwalk {
+
+/// A decimal number, "nan" or "inf", with nothing around it, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+class Settings {
+ public:
+  using Map = std::map<std::string, std::string, std::less<>>;
+
+  Settings() = default;
+  Settings(std::initializer_list<Map::value_type> values) : values_(values) {}
+
+  bool has(std::string_view name) const { return values_.contains(name); }
+  void set(const std::string& name, std::string value) { values_[name] = std::move(value); }
+  void erase(const std::string& name) { values_.erase(name); }
+  const Map& all() const { return values_; }
+
+  // These expect a setting that is there, and valid.
+  const std::string& text(std::string_view name) const;
+  double number(std::string_view name) const;
+  int whole(std::string_view name) const { return static_cast<int>(number(name)); }
+  /// The numbers of a list such as "1,2,3".
+  std::vector<double> numbers(std::string_view name) const;
+
+  bool operator==(const Settings&) const = default;
+
+ private:
+  Map values_;
+};
+
+/// The parts of `text` between `separator`s, with the spaces around each removed.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+std::string_view trim(std::string_view text);
+
+}  // namespace warpwalk

@@ -1,0 +1,132 @@
+// The one header that a variant is compiled against, by nvcc and by the host compiler alike.
+#pragma once
+
+#include <cfloat>
+#include <climits>
+#include <cmath>
+#include <cstdint>
+
+#include "gpu/runtime/entry.hpp"
+#include "gpu/runtime/geometry.hpp"
+#include "gpu/runtime/intrinsics.hpp"
+
+// A variant's kernel is inlined into `machine::entry`, which is the real __global__ function.
+#undef __global__
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+#define __global__ __device__ __forceinline__
+
+namespace warpwalk::inline WARPWALK_BACKEND {
+
+using std::uint64_t;
+
+/// How many groups of `size` hold `count` things.
+__host__ __device__ constexpr int blocks_for(int count, int size) {
+  return (count + size - 1) / size;
+}
+
+/// The least power of two that is not below `count`.
+constexpr int next_power_of_two(int count) {
+  int power = 1;
+  while (power < count) power *= 2;
+  return power;
+}
+
+/// A variant's host function runs once, against this. All that it does is recorded for replay.
+class Run {
+ public:
+  explicit Run(Recorder& recorder) : recorder_(recorder) {}
+
+  int setting(const char* name) const { return static_cast<int>(number(name)); }
+  /// A setting's number, or one of its list of numbers.
+  double number(const char* name, int index = 0) const { return recorder_.number(name, index); }
+  const char* text(const char* name) const { return recorder_.text(name); }
+  bool chose(const char* name, const char* choice) const { return std::strcmp(text(name), choice) == 0; }
+
+  template <class T>
+  Buffer<T> input(const char* name) const {
+    return {recorder_, recorder_.find(name, element_type<T>)};
+  }
+
+  /// Calls `use` with the input of this name, as a buffer of whichever of `Types` it holds.
+  template <class... Types, class Use>
+  void with_input(const char* name, Use use) const {
+    ((input<Types>(name).id() >= 0 ? use(input<Types>(name)) : void()), ...);
+  }
+
+  /// A new buffer, none of whose cells has been written. A name that is in use gets a number.
+  template <class T>
+  Buffer<T> allocate(const char* name, int length, Role role = Role::values) {
+    const Buffer<T> buffer(recorder_, recorder_.declare(name, element_type<T>, role, false));
+    resize(buffer, length);
+    return buffer;
+  }
+
+  template <class T>
+  SharedArray<T> shared(const char* name, int length, Role role = Role::values) {
+    return {recorder_.declare(name, element_type<T>, role, true), length};
+  }
+
+  /// Keeps the cells that fit.
+  template <class T>
+  void resize(Buffer<T> buffer, int length) {
+    recorder_.resize(buffer.id(), length);
+  }
+
+  template <class T>
+  void release(Buffer<T> buffer) {
+    recorder_.release(buffer.id());
+  }
+
+  /// Exchanges the contents of two buffers, as swapping two pointers would.
+  template <class T>
+  void swap(Buffer<T> first, Buffer<T> second) {
+    recorder_.swap(first.id(), second.id());
+  }
+
+  /// Copies one cell to the host.
+  template <class T>
+  T read(Buffer<T> buffer, int cell) {
+    T value{};
+    recorder_.read(buffer.id(), cell, &value);
+    return value;
+  }
+
+  /// Titles the steps from here on. `{}` in the title stands for `number`.
+  void phase(const char* title, long long number = 0) { recorder_.phase(title, number); }
+
+  /// `kernel<<<grid, block>>>(arguments...)`.
+  template <auto kernel, class... Arguments>
+  void launch(Extent grid, Extent block, const Arguments&... arguments) {
+    machine::Kernel<kernel>::record(recorder_, __PRETTY_FUNCTION__, grid, block, arguments...);
+  }
+
+  /// Marks the next launch as one whose result depends on the order in which threads run. It is
+  /// then never run twice, so that each of its steps always shows the same bytes.
+  Run& unordered() {
+    recorder_.next_is_unordered();
+    return *this;
+  }
+
+  /// Launches enough blocks of the chosen size for `threads` threads.
+  template <auto kernel, class... Arguments>
+  void launch_for(int threads, const Arguments&... arguments) {
+    const int block = setting("block");
+    launch<kernel>(blocks_for(threads, block), block, arguments...);
+  }
+
+  // Library steps: CUB on the GPU and the standard library on the CPU. They leave no trace.
+
+  /// Sorts stably by the low `bits` of the keys.
+  void sort_pairs(Buffer<uint64_t> keys, Buffer<int> values, int bits = 64) {
+    recorder_.sort_pairs(keys.id(), values.id(), bits);
+  }
+
+  void exclusive_scan(Buffer<int> input, Buffer<int> output) {
+    recorder_.exclusive_scan(input.id(), output.id());
+  }
+
+ private:
+  Recorder& recorder_;
+};
+
+}  // namespace warpwalk::inline WARPWALK_BACKEND
