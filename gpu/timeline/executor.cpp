@@ -1,0 +1,181 @@
+// Binds a stage's arguments to memory, and brings back what the kernel reported.
+#include "gpu/timeline/executor.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpwalk {
+namespace {
+
+KeySet key_set(const Memory& ranges) {
+  return {ranges.data<KeyRange>(), static_cast<int>(ranges.bytes() / sizeof(KeyRange))};
+}
+
+/// Narrows a span's slow path to the hull of the cells that are watched in its buffer.
+void watch_hull(RawSpan& span, const std::vector<KeyRange>& cells) {
+  const auto first = std::ranges::lower_bound(cells, cell_key(span.buffer, 0), {}, &KeyRange::begin);
+  const auto last = std::ranges::lower_bound(cells, cell_key(span.buffer + 1, 0), {}, &KeyRange::begin);
+  if (first == last) return;
+  span.watch_begin = static_cast<int>(first->begin - cell_key(span.buffer, 0));
+  span.watch_count = static_cast<int>(std::prev(last)->end - first->begin);
+}
+
+template <class T>
+void combine(unsigned char* cell, const Access& atomic) {
+  T held;
+  T operand;
+  std::memcpy(&held, cell, sizeof held);
+  std::memcpy(&operand, atomic.value, sizeof operand);
+  if (atomic.kind == AccessKind::atomic_add) {
+    if constexpr (std::is_integral_v<T>) {
+      __builtin_add_overflow(held, operand, &held);
+    } else {
+      held += operand;
+    }
+  } else {
+    held = atomic.kind == AccessKind::atomic_min ? std::min(held, operand) : std::max(held, operand);
+  }
+  std::memcpy(cell, &held, sizeof held);
+}
+
+void redo(unsigned char* cell, const ElementType& type, const Access& write) {
+  if (!write.accumulates()) {
+    std::memcpy(cell, write.value, std::min<std::size_t>(type.size, sizeof write.value));
+    return;
+  }
+  with_scalar(type.fields[0].scalar, [&](auto zero) { combine<decltype(zero)>(cell, write); });
+}
+
+}  // namespace
+
+std::vector<int> shared_offsets(const Script& script, const Stage& stage) {
+  std::vector<int> offsets;
+  int end = 0;
+  for (const Argument& argument : stage.arguments) {
+    offsets.push_back(end);
+    if (argument.kind != Argument::Kind::shared) continue;
+    end += (argument.length * script.buffers[argument.buffer].type.size + 15) / 16 * 16;
+  }
+  offsets.push_back(end);
+  return offsets;
+}
+
+void Executor::prepare(const Stage& stage) {
+  for (const Change& change : stage.changes) store_.apply(change);
+  claim_outputs(stage);
+}
+
+void Executor::claim_outputs(const Stage& stage) {
+  for (const Argument& argument : stage.arguments) {
+    if (argument.kind == Argument::Kind::output) store_.will_change(argument.buffer);
+  }
+}
+
+void Executor::call_library(const Stage& stage) {
+  std::vector<void*> memory;
+  for (const Argument& argument : stage.arguments) {
+    memory.push_back(argument.buffer >= 0 ? store_.data(argument.buffer) : nullptr);
+  }
+  stage.library(device_, stage.arguments, memory);
+}
+
+void Executor::launch(const Stage& stage, const Probe& probe, Supervision supervision, Watch* watch) {
+  const std::vector<int> offsets = shared_offsets(script_, stage);
+  bool fill_shared = supervision == Supervision::accesses || probe.stop > 0;
+  std::vector<Argument> values = stage.arguments;
+  std::vector<RawSpan> spans(values.size());
+  std::vector<void*> addresses = {&watch, &fill_shared};
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    Argument& argument = values[index];
+    if (argument.kind == Argument::Kind::value) {
+      addresses.push_back(argument.bytes);
+      continue;
+    }
+    spans[index] = {store_.data(argument.buffer), offsets[index], argument.length, argument.buffer, 0, 0};
+    watch_hull(spans[index], probe.cells);
+    addresses.push_back(&spans[index]);
+  }
+  const void* code = supervision == Supervision::accesses ? stage.code.traced : stage.code.plain;
+  device_.launch({code, stage.grid, stage.block, addresses.data(), offsets.back(), supervision, watch},
+                 progress_);
+}
+
+std::map<int, Memory> Executor::room_for_shared(const Stage& stage) {
+  std::map<int, Memory> room;
+  for (const Argument& argument : stage.arguments) {
+    if (argument.kind != Argument::Kind::shared) continue;
+    Memory memory = store_.allocate(stage.grid.count() * argument.length *
+                                    script_.buffers[argument.buffer].type.size);
+    device_.fill(memory.data(), unwritten_byte, memory.bytes());
+    room[argument.buffer] = std::move(memory);
+  }
+  return room;
+}
+
+Observation Executor::run(const Stage& stage, const Probe& probe) {
+  Observation seen;
+  if (stage.library != nullptr) call_library(stage);
+  if (!stage.is_kernel() || stage.threads() == 0) return seen;
+  if (probe == Probe{}) {
+    launch(stage, probe, Supervision::none, nullptr);
+    return seen;
+  }
+
+  if (probe.stop > 0) seen.shared = room_for_shared(stage);
+  const Memory threads = Memory::holding(device_, probe.threads);
+  const Memory cells = Memory::holding(device_, probe.cells);
+  const Memory log = store_.allocate(probe.logs() ? probe.capacity * sizeof(Access) : 0);
+  const Memory places(device_, probe.count_barriers ? max_barriers * sizeof(Place) : 0);
+  Watch watch{.stop = probe.stop,
+              .threads = key_set(threads),
+              .cells = key_set(cells),
+              .log = log.data<Access>(),
+              .capacity = probe.logs() ? probe.capacity : 0,
+              .writes_only = probe.writes_only,
+              .count_only = probe.count_accesses,
+              .barrier_places = places.data<Place>()};
+  const std::vector<int> offsets = shared_offsets(script_, stage);
+  for (std::size_t index = 0; index < stage.arguments.size(); ++index) {
+    const Argument& array = stage.arguments[index];
+    if (array.kind != Argument::Kind::shared) continue;
+    watch.shared[watch.shared_count++] = {
+        offsets[index], array.length * script_.buffers[array.buffer].type.size,
+        probe.stop > 0 ? seen.shared[array.buffer].data() : nullptr};
+  }
+
+  const Memory on_device = Memory::holding(device_, std::vector{watch});
+  const bool traced = probe.logs() || probe.count_accesses;
+  launch(stage, probe, traced ? Supervision::accesses : Supervision::barriers, on_device.data<Watch>());
+  if (!traced && !probe.count_barriers) return seen;
+
+  device_.download(&watch, on_device.data(), sizeof watch);
+  seen.accesses = watch.entries;
+  seen.barriers = places.download<Place>(watch.barriers);
+  seen.log = log.download<Access>(std::min<std::uint64_t>(watch.entries, watch.capacity));
+  return seen;
+}
+
+std::map<int, Memory> Executor::reenact(const Stage& stage, const std::vector<Access>& log, int stop) {
+  std::map<int, Memory> shared = room_for_shared(stage);
+  std::vector<const Access*> writes;
+  for (const Access& access : log) {
+    if (access.writes() && access.barriers < stop) writes.push_back(&access);
+  }
+  std::ranges::stable_sort(writes, {}, &Access::barriers);
+  for (const Argument& argument : stage.arguments) {
+    if (!stage.may_write(argument.buffer)) continue;
+    const ElementType& type = script_.buffers[argument.buffer].type;
+    const bool is_shared = argument.kind == Argument::Kind::shared;
+    void* memory = is_shared ? shared[argument.buffer].data() : store_.data(argument.buffer);
+    std::vector<unsigned char> bytes((is_shared ? stage.grid.count() : 1) * argument.length * type.size);
+    device_.download(bytes.data(), memory, bytes.size());
+    for (const Access* write : writes) {
+      if (write->buffer != argument.buffer) continue;
+      redo(&bytes[static_cast<std::size_t>(write->cell) * type.size], type, *write);
+    }
+    device_.upload(memory, bytes.data(), bytes.size());
+  }
+  return shared;
+}
+
+}  // namespace warpwalk

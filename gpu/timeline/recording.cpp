@@ -1,0 +1,214 @@
+// The recorder behind a variant's `Run`.
+#include "gpu/timeline/recording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+#include <utility>
+
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// The kernel's own name, out of the compiler's signature of `Run::launch<kernel>`.
+std::string kernel_name(std::string_view signature) {
+  signature.remove_prefix(signature.find('=', signature.find("kernel")) + 1);
+  signature = signature.substr(0, signature.find_first_of("<;,]"));
+  return std::string(signature.substr(signature.find_last_of(": &") + 1));
+}
+
+bool same_type(const ElementType& a, const ElementType& b) { return std::strcmp(a.name, b.name) == 0; }
+
+class ScriptWriter final : public Recorder {
+ public:
+  ScriptWriter(const Settings& settings, const RecordingSite& site)
+      : settings_(settings), site_(site), script_(site.script), next_id_(std::ssize(script_.initial) + 1) {}
+
+  KeptLogs finish() {
+    if (!stage_.changes.empty()) {
+      stage_.name = "finish";
+      close_stage();
+    }
+    return std::move(kept_);
+  }
+
+  double number(const char* setting, int index) const override {
+    const std::vector<double> numbers = settings_.numbers(setting);
+    return index < std::ssize(numbers) ? numbers[index] : 0;
+  }
+
+  const char* text(const char* setting) const override { return settings_.text(setting).c_str(); }
+
+  int find(const char* name, const ElementType& type) const override {
+    const int buffer = script_.find(name);
+    return buffer >= 0 && same_type(script_.buffers[buffer].type, type) ? buffer : -1;
+  }
+
+  int declare(const char* name, const ElementType& type, Role role, bool shared) override {
+    // A name is used again once its buffer is gone, and numbered while that still exists.
+    for (int copy = 1;; ++copy) {
+      const std::string numbered = copy == 1 ? name : fmt::format("{}{}", name, copy);
+      const int known = script_.find(numbered);
+      if (known < 0) {
+        script_.buffers.push_back({numbered, type, role, shared});
+        return static_cast<int>(script_.buffers.size()) - 1;
+      }
+      const BufferInfo& info = script_.buffers[known];
+      if (length(known) == Content::absent && info.shared == shared && same_type(info.type, type)) {
+        return known;
+      }
+    }
+  }
+
+  int length(int buffer) const override { return site_.store.length(buffer); }
+  int width(int buffer) const override { return script_.buffers[buffer].width; }
+  void set_width(int buffer, int cells) override { script_.buffers[buffer].width = cells; }
+
+  void resize(int buffer, int cells) override {
+    if (cells < 0) {
+      throw BadInput(fmt::format("{} was given the length {}.", script_.buffers[buffer].name, cells));
+    }
+    if (cells != length(buffer)) change({Change::Kind::resize, buffer, cells});
+  }
+
+  void release(int buffer) override { change({Change::Kind::resize, buffer, Content::absent}); }
+  void swap(int first, int second) override { change({Change::Kind::swap, first, second}); }
+
+  void read(int buffer, int cell, void* value) override {
+    const BufferInfo& info = script_.buffers[buffer];
+    if (cell < 0 || cell >= length(buffer)) {
+      throw BadInput(fmt::format("The host read {}[{}], which does not exist.", info.name, cell));
+    }
+    const auto* bytes = static_cast<const char*>(site_.store.data(buffer));
+    site_.device.download(value, bytes + std::ptrdiff_t{cell} * info.type.size, info.type.size);
+  }
+
+  void phase(const char* title, long long number) override {
+    phase_ = title;
+    if (const std::size_t at = phase_.find("{}"); at != std::string::npos) {
+      phase_.replace(at, 2, format_power(number));
+    }
+  }
+
+  void next_is_unordered() override { stage_.unordered = true; }
+
+  void launch(const char* name, KernelCode code, Extent grid, Extent block,
+              const Argument* arguments, int count) override {
+    stage_.name = kernel_name(name);
+    stage_.code = code;
+    stage_.grid = grid;
+    stage_.block = block;
+    stage_.arguments.assign(arguments, arguments + count);
+    check_shape();
+
+    Probe probe{.count_barriers = !stage_.too_large_to_keep()};
+    const bool keep = stage_.unordered && stage_.traceable();
+    if (keep) probe.threads = {{0, stage_.threads()}};
+    site_.executor.claim_outputs(stage_);
+    Observation seen = site_.executor.run(stage_, probe);
+    if (keep && seen.log.size() == seen.accesses) {
+      kept_[static_cast<int>(script_.stages.size())] = std::move(seen.log);
+    } else if (keep) {
+      seen.barriers.clear();
+    }
+    stage_.barriers = std::move(seen.barriers);
+    close_stage();
+  }
+
+  void sort_pairs(int keys, int values, int bits) override {
+    call("sort_pairs",
+         {argument(Argument::Kind::output, keys), argument(Argument::Kind::output, values),
+          {.number = static_cast<double>(bits)}},
+         [](Device& device, std::span<const Argument> arguments, std::span<void* const> memory) {
+           device.sort_pairs(static_cast<std::uint64_t*>(memory[0]), static_cast<int*>(memory[1]),
+                             std::min(arguments[0].length, arguments[1].length),
+                             static_cast<int>(arguments[2].number));
+         });
+  }
+
+  void exclusive_scan(int input, int output) override {
+    call("exclusive_scan",
+         {argument(Argument::Kind::input, input), argument(Argument::Kind::output, output)},
+         [](Device& device, std::span<const Argument> arguments, std::span<void* const> memory) {
+           device.exclusive_scan(static_cast<const int*>(memory[0]), static_cast<int*>(memory[1]),
+                                 std::min(arguments[0].length, arguments[1].length));
+         });
+  }
+
+ private:
+  Argument argument(Argument::Kind kind, int buffer) const { return {kind, buffer, length(buffer)}; }
+
+  void change(const Change& made) {
+    site_.store.apply(made);
+    stage_.changes.push_back(made);
+  }
+
+  void call(const char* name, std::vector<Argument> arguments, LibraryCall library) {
+    stage_.name = name;
+    stage_.library = library;
+    stage_.arguments = std::move(arguments);
+    site_.executor.claim_outputs(stage_);
+    site_.executor.run(stage_);
+    close_stage();
+  }
+
+  void check_shape() const {
+    constexpr int max_threads = 1024;
+    constexpr int max_shared_bytes = 48 * 1024;
+    if (stage_.block.count() < 1 || stage_.block.count() > max_threads) {
+      throw BadInput(fmt::format("{} was launched with {} in a block; CUDA allows 1 to {}.",
+                                 stage_.name, counted(stage_.block.count(), "thread"), max_threads));
+    }
+    int arrays = 0;
+    for (const Argument& array : stage_.arguments) {
+      if (array.kind != Argument::Kind::shared) continue;
+      const std::int64_t bytes = std::int64_t{array.length} * script_.buffers[array.buffer].type.size;
+      if (++arrays > max_shared_arrays || bytes % 4 != 0 || bytes > max_shared_bytes ||
+          stage_.grid.count() * array.length > INT_MAX) {
+        throw BadInput(fmt::format(
+            "{} cannot have the shared array {}. A kernel has up to {}, each of whole 4-byte words "
+            "and at most {}.",
+            stage_.name, script_.buffers[array.buffer].name, max_shared_arrays,
+            format_bytes(max_shared_bytes)));
+      }
+    }
+  }
+
+  void close_stage() {
+    const int before = static_cast<int>(script_.stages.size());
+    for (int buffer = 0; buffer < std::ssize(script_.buffers); ++buffer) {
+      Content content = script_.content(before, buffer);
+      if (site_.store.is_changed(buffer)) content = {static_cast<int>(next_id_++), length(buffer)};
+      stage_.after.push_back(content);
+    }
+    stage_.phase = phase_;
+    stage_.first_step = script_.steps() + 1;
+    const bool pinned = stage_.unordered;
+    script_.stages.push_back(std::exchange(stage_, {}));
+    site_.store.settle(before + 1);
+    if (pinned || (before + 1) % checkpoint_interval == 0) site_.store.checkpoint(before + 1, pinned);
+    site_.progress.report("Running the algorithm", -1);
+  }
+
+  const Settings& settings_;
+  RecordingSite site_;
+  Script& script_;
+  std::ptrdiff_t next_id_;
+  Stage stage_;
+  std::string phase_;
+  KeptLogs kept_;
+};
+
+}  // namespace
+
+KeptLogs record(HostFunction host, const Settings& settings, const RecordingSite& site) {
+  ScriptWriter writer(settings, site);
+  host(writer);
+  return writer.finish();
+}
+
+}  // namespace warpwalk

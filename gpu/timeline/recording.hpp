@@ -1,0 +1,31 @@
+// Runs a variant's host function once, and writes down all that it does.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "gpu/runtime/settings.hpp"
+#include "gpu/timeline/executor.hpp"
+
+namespace warpwalk {
+
+using HostFunction = void (*)(Recorder&);
+
+/// The logs of the small unordered launches, by stage.
+using KeptLogs = std::map<int, std::vector<Access>>;
+
+/// A checkpoint is offered every so many stages while a run is recorded or played forwards.
+constexpr int checkpoint_interval = 8;
+
+struct RecordingSite {
+  Device& device;
+  Progress& progress;
+  Script& script;
+  Store& store;
+  Executor& executor;
+};
+
+/// Appends the stages to the script, and leaves the store at the end of the run.
+KeptLogs record(HostFunction host, const Settings& settings, const RecordingSite& site);
+
+}  // namespace warpwalk

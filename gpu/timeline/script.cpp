@@ -1,0 +1,81 @@
+// Answers questions about a recorded run.
+#include "gpu/timeline/script.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+template <class Changes>
+int follow_swaps(Changes first, Changes last, int buffer) {
+  for (; first != last; ++first) {
+    if (first->kind != Change::Kind::swap) continue;
+    if (buffer == first->buffer) {
+      buffer = first->operand;
+    } else if (buffer == first->operand) {
+      buffer = first->buffer;
+    }
+  }
+  return buffer;
+}
+
+template <class Key, class Member>
+int position_of(const std::vector<BufferInfo>& buffers, const Key& key, Member member) {
+  const auto found = std::ranges::find(buffers, key, member);
+  return found == buffers.end() ? -1 : static_cast<int>(found - buffers.begin());
+}
+
+}  // namespace
+
+const Argument* Stage::argument_for(int buffer) const {
+  const auto found = std::ranges::find(arguments, buffer, &Argument::buffer);
+  return buffer < 0 || found == arguments.end() ? nullptr : &*found;
+}
+
+bool Stage::may_write(int buffer) const {
+  return std::ranges::any_of(arguments, [buffer](const Argument& argument) {
+    return argument.buffer == buffer &&
+           (argument.kind == Argument::Kind::output || argument.kind == Argument::Kind::shared);
+  });
+}
+
+int Stage::name_before(int buffer) const {
+  return follow_swaps(changes.rbegin(), changes.rend(), buffer);
+}
+
+int Stage::name_after(int buffer) const { return follow_swaps(changes.begin(), changes.end(), buffer); }
+
+int Script::stage_index(int step) const {
+  const auto after = std::ranges::upper_bound(stages, step, {}, &Stage::first_step);
+  return static_cast<int>(after - stages.begin()) - 1;
+}
+
+Content Script::content(int stages_done, int buffer) const {
+  const std::vector<Content>& all = stages_done == 0 ? initial : stages[stages_done - 1].after;
+  return buffer < std::ssize(all) ? all[buffer] : Content{};
+}
+
+int Script::length(int step, int buffer) const {
+  if (!buffers[buffer].shared) return content(stage_index(step) + 1, buffer).length;
+  const Argument* array = ends_at_barrier(step) ? stage_of(step).argument_for(buffer) : nullptr;
+  if (array == nullptr) return Content::absent;
+  return static_cast<int>(stage_of(step).grid.count() * array->length);
+}
+
+int Script::find(std::string_view name) const { return position_of(buffers, name, &BufferInfo::name); }
+
+int Script::find(Role role) const { return position_of(buffers, role, &BufferInfo::role); }
+
+int Script::require(std::string_view name) const {
+  if (const int buffer = find(name); buffer >= 0) return buffer;
+  std::vector<std::string> names(buffers.size());
+  std::ranges::transform(buffers, names.begin(), &BufferInfo::name);
+  throw BadInput(fmt::format("No buffer is called '{}'. This run has {}.", name, listed(names)));
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,114 @@
+// The record of a run: its buffers, its launches, and the steps that they divide into.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpu/runtime/recorder.hpp"
+#include "gpu/runtime/value.hpp"
+
+namespace warpwalk {
+
+class Device;
+
+struct BufferInfo {
+  std::string name;
+  ElementType type;
+  Role role = Role::values;
+  bool shared = false;  ///< Its cells are those of every block's array, one block after another.
+  bool input = false;   ///< It is there, and written, at step 0.
+  int width = 0;        ///< Above 0 for a picture: the cells in a row.
+
+  bool is_text() const { return type.size == 1; }
+  bool is_unwritten(const Value& value) const { return !input && value.is_unwritten(); }
+};
+
+struct CellId {
+  int buffer = -1;
+  int index = 0;
+
+  auto operator<=>(const CellId&) const = default;
+};
+
+/// What a buffer holds between two stages. Equal ids mean equal bytes.
+struct Content {
+  static constexpr int absent = -1;
+
+  int id = 0;
+  int length = absent;
+};
+
+/// Something that the host does to the buffers between launches.
+struct Change {
+  enum class Kind : std::uint8_t { resize, swap };
+
+  Kind kind;
+  int buffer;
+  int operand;  ///< The new length, which may be `Content::absent`, or the other buffer.
+};
+
+/// A library step, given each of its arguments' memory.
+using LibraryCall = void (*)(Device&, std::span<const Argument>, std::span<void* const>);
+
+/// One launch or library call, with the changes that come before it. A last stage may have only
+/// changes.
+struct Stage {
+  std::vector<Change> changes;
+  std::string name;
+  std::string phase;
+  KernelCode code;
+  LibraryCall library = nullptr;
+  Extent grid;
+  Extent block;
+  std::vector<Argument> arguments;
+  std::vector<Place> barriers;  ///< Those that its busiest block passes.
+  bool unordered = false;       ///< Its result depends on the order of its threads.
+  std::vector<Content> after;   ///< By buffer; buffers that are declared later are missing.
+  int first_step = 0;
+
+  bool is_kernel() const { return code.plain != nullptr; }
+  std::int64_t threads() const { return grid.count() * block.count(); }
+  int last_step() const { return first_step + static_cast<int>(barriers.size()); }
+
+  /// The argument that names `buffer`, or null.
+  const Argument* argument_for(int buffer) const;
+  bool may_write(int buffer) const;
+  /// The buffer that, before this stage's swaps, held what `buffer` holds after them.
+  int name_before(int buffer) const;
+  int name_after(int buffer) const;
+  /// An unordered launch above this size keeps no trace, and is a single step.
+  bool too_large_to_keep() const { return unordered && threads() > 8192; }
+  bool traceable() const { return is_kernel() && !too_large_to_keep(); }
+};
+
+/// Step 0 is the input. Each later step ends at a barrier, or at the end of a stage.
+struct Script {
+  std::vector<BufferInfo> buffers;
+  std::vector<Content> initial;
+  std::vector<Stage> stages;
+
+  int steps() const { return stages.empty() ? 0 : stages.back().last_step(); }
+
+  /// The index of the stage that a step above 0 belongs to.
+  int stage_index(int step) const;
+  const Stage& stage_of(int step) const { return stages[stage_index(step)]; }
+  /// The barriers that a thread has passed during this step.
+  int barriers_before(int step) const { return step - stage_of(step).first_step; }
+  bool ends_at_barrier(int step) const { return step > 0 && step < stage_of(step).last_step(); }
+
+  /// What `buffer` holds once `stages_done` stages have run.
+  Content content(int stages_done, int buffer) const;
+  /// `Content::absent` for a buffer that does not exist at that step.
+  int length(int step, int buffer) const;
+
+  /// -1 if there is none.
+  int find(std::string_view name) const;
+  int find(Role role) const;
+  /// Throws `BadInput`, listing the buffers, if there is none.
+  int require(std::string_view name) const;
+};
+
+}  // namespace warpwalk

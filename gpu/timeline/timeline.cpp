@@ -1,0 +1,129 @@
+// Seeks by restoring the nearest checkpoint and replaying from it.
+#include "gpu/timeline/timeline.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpwalk {
+
+Timeline::Timeline(Device& device, Progress& progress, std::vector<InputBuffer> inputs,
+                   HostFunction host, const Settings& settings, std::size_t budget)
+    : device_(device),
+      progress_(progress),
+      script_(std::make_shared<Script>()),
+      store_(device, *script_, budget),
+      executor_(device, *script_, store_, progress) {
+  for (InputBuffer& input : inputs) {
+    const int buffer = static_cast<int>(script_->buffers.size());
+    input.info.input = true;
+    script_->buffers.push_back(input.info);
+    script_->initial.push_back({buffer + 1, input.length()});
+    store_.adopt(buffer, std::move(input.memory), script_->initial.back());
+  }
+  store_.checkpoint(0, true);
+  kept_ = record(host, settings, {device, progress, *script_, store_, executor_});
+  stages_done_ = static_cast<int>(script_->stages.size());
+}
+
+void Timeline::go_to(int stages_done) {
+  barrier_step_.reset();
+  shared_.clear();
+  store_.focus_on(stages_done);
+  // The checkpoint after an unordered stage is pinned, so no replay ever crosses one.
+  int start = store_.checkpoint_at_or_before(stages_done);
+  const std::optional<int> was = std::exchange(stages_done_, std::nullopt);
+  const bool backwards = !was || *was > stages_done;
+  if (backwards || *was < start) {
+    store_.restore(start);
+  } else {
+    start = *was;
+  }
+  stages_done_ = start;
+  for (int index = start; index < stages_done; ++index) {
+    // Who steps back once will do so again, so the way there is strewn ever more densely.
+    const auto left = static_cast<unsigned>(stages_done - index);
+    if (index % checkpoint_interval == 0 || (backwards && std::has_single_bit(left))) {
+      store_.checkpoint(index, false);
+    }
+    if (left % checkpoint_interval == 0) device_.synchronize();
+    progress_.report("Replaying", static_cast<double>(index - start) / (stages_done - start));
+    stages_done_.reset();
+    executor_.prepare(script_->stages[index]);
+    executor_.run(script_->stages[index]);
+    leave(index);
+  }
+}
+
+const Stage& Timeline::enter(int stage) {
+  progress_.check();
+  go_to(stage);
+  store_.checkpoint(stage, false);
+  stages_done_.reset();
+  executor_.prepare(script_->stages[stage]);
+  return script_->stages[stage];
+}
+
+void Timeline::leave(int stage) {
+  if (script_->stages[stage].unordered) return;
+  store_.settle(stage + 1);
+  stages_done_ = stage + 1;
+}
+
+void Timeline::seek(int step) {
+  const int index = script_->stage_index(step);
+  if (!script_->ends_at_barrier(step)) {
+    go_to(index + 1);
+  } else if (barrier_step_ != step) {
+    const Stage& stage = enter(index);
+    const int stop = script_->barriers_before(step) + 1;
+    shared_ = stage.unordered ? executor_.reenact(stage, kept_.at(index), stop)
+                              : executor_.run(stage, {.stop = stop}).shared;
+    barrier_step_ = step;
+  }
+}
+
+BufferView Timeline::view(int step, int buffer) {
+  const BufferInfo& info = script_->buffers[buffer];
+  const int length = std::max(script_->length(step, buffer), 0);
+  if (length == 0) return {&info, nullptr, 0};
+  // A buffer that is the same here as at `step` needs no seek.
+  const bool at_hand = !info.shared && !script_->ends_at_barrier(step) &&
+                       store_.holds(buffer, script_->content(script_->stage_index(step) + 1, buffer));
+  if (!at_hand) seek(step);
+  const void* data = info.shared ? shared_.at(buffer).data() : store_.data(buffer);
+  return {&info, static_cast<const unsigned char*>(data), length};
+}
+
+std::vector<Value> Timeline::read(int step, int buffer, int first, int count) {
+  count = std::min(count, script_->length(step, buffer) - first);
+  std::vector<Value> values;
+  if (first < 0 || count <= 0) return values;
+  const BufferView cells = view(step, buffer);
+  const std::size_t size = cells.info->type.size;
+  std::vector<unsigned char> bytes(count * size);
+  device_.download(bytes.data(), cells.data + first * size, bytes.size());
+  values.reserve(count);
+  for (int cell = 0; cell < count; ++cell) values.emplace_back(&bytes[cell * size], size);
+  return values;
+}
+
+std::optional<Observation> Timeline::observe(int stage, const Probe& probe) {
+  if (!script_->stages[stage].traceable()) return std::nullopt;
+  if (script_->stages[stage].unordered) {
+    const auto kept = kept_.find(stage);
+    if (kept == kept_.end()) return std::nullopt;
+    return Observation{.log = kept->second, .accesses = kept->second.size()};
+  }
+  Observation seen = executor_.run(enter(stage), probe);
+  leave(stage);
+  return seen;
+}
+
+double Timeline::time(int stage) {
+  const Stage& entered = enter(stage);
+  const double seconds = device_.time([&] { executor_.run(entered); });
+  leave(stage);
+  return seconds;
+}
+
+}  // namespace warpwalk

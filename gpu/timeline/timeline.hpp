@@ -1,0 +1,74 @@
+// A recorded run whose buffers can be put as they were at any step.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "gpu/runtime/value.hpp"
+#include "gpu/timeline/recording.hpp"
+
+namespace warpwalk {
+
+struct InputBuffer {
+  BufferInfo info;
+  Memory memory;
+
+  int length() const { return static_cast<int>(memory.bytes() / info.type.size); }
+};
+
+/// A buffer's memory on the device. It is valid until the timeline next moves.
+struct BufferView {
+  const BufferInfo* info;
+  const unsigned char* data;
+  int length;  ///< 0 for a buffer that does not exist at this step.
+
+  std::size_t bytes() const { return static_cast<std::size_t>(length) * info->type.size; }
+};
+
+/// Every call may throw `Cancelled` or `OutOfMemory`, and the timeline stays usable after either.
+class Timeline {
+ public:
+  /// Records the run. Checkpoints other than the input's stay within `budget` bytes.
+  Timeline(Device& device, Progress& progress, std::vector<InputBuffer> inputs, HostFunction host,
+           const Settings& settings, std::size_t budget);
+
+  Device& device() const { return device_; }
+  Progress& progress() const { return progress_; }
+  const Script& script() const { return *script_; }
+  std::shared_ptr<const Script> share_script() const { return script_; }
+  const Store& store() const { return store_; }
+  Memory allocate(std::size_t bytes) { return store_.allocate(bytes); }
+
+  void seek(int step);
+  /// Seeks, and gives one buffer.
+  BufferView view(int step, int buffer);
+  /// The cells of [first, first + count) that exist at `step`.
+  std::vector<Value> read(int step, int buffer, int first, int count);
+
+  /// The log of a stage's kernel under `probe`. That of an unordered one is always whole, and
+  /// comes from its one execution. Gives nothing for a stage that has no trace.
+  std::optional<Observation> observe(int stage, const Probe& probe);
+  /// The seconds that a stage takes with nothing watching it.
+  double time(int stage);
+
+ private:
+  void go_to(int stages_done);
+  /// Goes to just before `stage`, keeps a checkpoint there, and prepares it.
+  const Stage& enter(int stage);
+  void leave(int stage);
+
+  Device& device_;
+  Progress& progress_;
+  std::shared_ptr<Script> script_;
+  Store store_;
+  Executor executor_;
+  KeptLogs kept_;
+  std::optional<int> stages_done_;  ///< Nothing while the buffers are part of the way through one.
+  std::optional<int> barrier_step_;
+  std::map<int, Memory> shared_;
+};
+
+}  // namespace warpwalk

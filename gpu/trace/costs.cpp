@@ -1,0 +1,44 @@
+// Times a stage by one execution, and counts its accesses by another.
+#include "gpu/trace/costs.hpp"
+
+#include <algorithm>
+
+namespace warpwalk {
+
+bool Costs::complete() const {
+  return std::ranges::all_of(stages, [](const auto& cost) { return cost.has_value(); });
+}
+
+double Costs::seconds() const {
+  double total = 0;
+  for (const auto& cost : stages) total += cost ? cost->seconds : 0;
+  return total;
+}
+
+std::uint64_t Costs::work() const {
+  std::uint64_t total = 0;
+  for (const auto& cost : stages) total += cost ? cost->accesses.value_or(0) : 0;
+  return total;
+}
+
+int Costs::untraced_stages() const {
+  return static_cast<int>(std::ranges::count_if(stages, [](const auto& cost) { return cost && !cost->accesses; }));
+}
+
+void measure_costs(Timeline& timeline, int first, int last, Costs& costs) {
+  costs.stages.resize(timeline.script().stages.size());
+  for (int index = first; index < last; ++index) {
+    if (costs.stages[index]) continue;
+    timeline.progress().report("Measuring", 1.0 * (index - first) / (last - first));
+    StageCost cost{timeline.time(index), {}};
+    const Stage& stage = timeline.script().stages[index];
+    if (const auto seen = timeline.observe(index, {.count_accesses = true})) {
+      cost.accesses = stage.unordered ? std::ranges::count_if(seen->log, &Access::touches_cell) : seen->accesses;
+    } else if (!stage.is_kernel() && stage.library == nullptr) {
+      cost = {0, 0};
+    }
+    costs.stages[index] = cost;
+  }
+}
+
+}  // namespace warpwalk

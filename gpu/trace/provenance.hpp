@@ -1,0 +1,57 @@
+// Where a cell's value came from, and where it goes: both from the trace alone.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/trace/tracer.hpp"
+
+namespace warpwalk {
+
+struct Read {
+  int step;
+  CellId cell;
+  Value value;
+  Place place;
+};
+
+struct Write {
+  int step;
+  CellId cell;
+  Value value;
+  Place place;
+  unsigned block;
+  int thread;  ///< Within its block.
+  AccessKind kind;
+  bool copied;
+  std::vector<Read> sources;
+  std::vector<Read> also_read;  ///< What else the thread read in this step, before it wrote.
+};
+
+struct Chain {
+  std::vector<Write> writes;
+  /// Why the chain stops short, a sentence for each reason; empty if it is complete.
+  std::vector<std::string> gaps;
+
+  void add_gap(const std::string& sentence);
+};
+
+struct Provenance {
+  Chain chain;                 ///< The writes that made the value, newest first.
+  std::vector<Write> history;  ///< Every write to the cell itself, newest first.
+  std::vector<CellId> inputs;  ///< The cells of step 0 where the chain ends, in order.
+};
+
+/// Follows the value that `cell` holds at `step` back, through at most `limit` writes.
+Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit);
+
+/// The later writes that copy that value or are computed from it, oldest first.
+Chain trace_forward(Tracer& tracer, int step, CellId cell, int limit);
+
+/// A transfer of a trace, with its accesses spelt out.
+Write describe(const Script& script, const Trace& trace, const Transfer& transfer);
+
+std::string untraced_gap(const Stage& stage);
+std::string fan_out_gap(int step);
+
+}  // namespace warpwalk
