@@ -1,0 +1,67 @@
+// The colours that mean something, shared by the device's pictures and the window's shapes.
+#pragma once
+
+#include <cstdint>
+
+#include "gpu/runtime/element.hpp"
+
+namespace warpwalk {
+
+/// Red in the low byte, then green, blue and alpha: the order of an RGBA image, and of ImGui.
+using Colour = std::uint32_t;
+
+/// From the notation of the web, 0xRRGGBB.
+WARPWALK_BOTH constexpr Colour rgb(std::uint32_t hex) {
+  return 0xFF000000U | (hex & 0xFFU) << 16 | (hex & 0xFF00U) | hex >> 16;
+}
+
+WARPWALK_BOTH constexpr Colour with_alpha(Colour colour, float alpha) {
+  const float clamped = alpha > 0 ? (alpha < 1 ? alpha : 1) : 0;
+  return (colour & 0xFFFFFFU) | static_cast<Colour>(static_cast<float>(colour >> 24) * clamped) << 24;
+}
+
+WARPWALK_BOTH constexpr Colour mix(Colour from, Colour to, float share) {
+  const auto weight = static_cast<Colour>(share > 0 ? (share < 1 ? share * 256 : 256) : 0);
+  Colour mixed = 0;
+  for (int shift = 0; shift < 32; shift += 8) {
+    mixed |= ((from >> shift & 0xFFU) * (256 - weight) + (to >> shift & 0xFFU) * weight) / 256 << shift;
+  }
+  return mixed;
+}
+
+/// A perceptual ramp, for `share` from 0 to 1.
+WARPWALK_BOTH inline Colour value_colour(float share) {
+  const Colour stops[] = {rgb(0x4B2E83), rgb(0x3F5592), rgb(0x2A7B8E), rgb(0x1FA187),
+                          rgb(0x5CC863), rgb(0xB0DD2F), rgb(0xFDE725)};
+  const float along = (share > 0 ? (share < 1 ? share : 1) : 0) * 6;
+  const int stop = along < 5 ? static_cast<int>(along) : 5;
+  return mix(stops[stop], stops[stop + 1], along - static_cast<float>(stop));
+}
+
+/// Where a node is in its tree, as far as its colour needs to know.
+struct Lineage {
+  int depth = 0;
+  unsigned first_turns = 0;  ///< The first three, with right as 1.
+  unsigned last_turns = 0;   ///< The latest in the low bit.
+
+  WARPWALK_BOTH Lineage child(bool right) const {
+    const unsigned turn = right ? 1 : 0;
+    return {depth + 1, depth < 3 ? first_turns << 1 | turn : first_turns, last_turns << 1 | turn};
+  }
+};
+
+/// The eight nodes at depth 3 have a hue each. Below them, siblings are darker and lighter.
+WARPWALK_BOTH inline Colour node_colour(Lineage lineage) {
+  if (lineage.depth == 0) return rgb(0xB9C4D6);
+  const Colour hues[] = {rgb(0x90C273), rgb(0xBCB554), rgb(0xEA91BC), rgb(0xD398E0),
+                         rgb(0xB3A3F7), rgb(0x87B1FD), rgb(0x3BC4E0), rgb(0x4FCAA8)};
+  if (lineage.depth == 1) return hues[lineage.first_turns * 5];
+  if (lineage.depth == 2) return hues[lineage.first_turns * 2 + (lineage.first_turns == 3 ? 1 : 0)];
+  const Colour hue = hues[lineage.first_turns];
+  if (lineage.depth == 3) return hue;
+  const float strength = lineage.depth > 4 && (lineage.last_turns & 2U) != 0 ? 0.55F : 1;
+  return (lineage.last_turns & 1U) != 0 ? mix(hue, rgb(0xFFFFFF), 0.42F * strength)
+                                        : mix(hue, rgb(0x000000), 0.3F * strength);
+}
+
+}  // namespace warpwalk

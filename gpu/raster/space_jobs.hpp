@@ -1,0 +1,53 @@
+// The jobs that draw points and triangles: one finds the nearest at each pixel, and one colours it.
+#pragma once
+
+#include "gpu/inspect/column.hpp"
+#include "gpu/raster/colour.hpp"
+#include "gpu/raster/projection.hpp"
+#include "gpu/runtime/geometry.hpp"
+
+namespace warpwalk {
+
+/// The points from `begin` on in `order`, up to the next shift's, are drawn moved by `offset`.
+struct Shift {
+  int begin;
+  Vector3 offset;
+};
+
+/// What is drawn, and from where. A pixel of `nearest` is a depth's bits above an item's number.
+struct SpaceScene {
+  static constexpr unsigned long long nothing = ~0ULL;
+
+  const float* coordinates;
+  int floats_per_item;  ///< 2 or 3 for points, and 9 for triangles.
+  int count;
+  const int* order;  ///< If not null, a point's number is its place here.
+  Projection projection;
+  int width;
+  int height;
+  unsigned long long* nearest;
+};
+
+struct SplatPoints {
+  SpaceScene scene;
+  const Shift* shifts;
+  int shift_count;
+  float radius;  ///< In pixels.
+};
+
+struct FillTriangles {
+  SpaceScene scene;
+  int lanes;  ///< The threads that share each triangle's rows.
+};
+
+struct ShadeSpace {
+  SpaceScene scene;
+  const Node* nodes;  ///< Colours by node, unless `values` has any length.
+  int node_count;
+  Column values;  ///< One for each item, in input order.
+  float low;
+  float per_unit;
+  Colour* pixels;
+};
+
+}  // namespace warpwalk
