@@ -1,0 +1,76 @@
+// Looks labs, variants and source files up by name.
+#include "gpu/labs/catalogue.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "gpu/labs/generated.hpp"
+#include "gpu/runtime/embedded.hpp"
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+
+std::span<const EmbeddedFile> embedded_variants();
+
+namespace {
+
+const std::vector<SourceFile>& all_sources() {
+  static const std::vector<SourceFile> sources = [] {
+    std::vector<SourceFile> files;
+    for (auto [path, text] : embedded_variants()) {
+      files.push_back({path, {}});
+      for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+        files.back().lines.push_back(text.substr(0, end));
+      }
+    }
+    return files;
+  }();
+  return sources;
+}
+
+}  // namespace
+
+const std::vector<Lab>& all_labs() {
+  static const std::vector<Lab> labs = declared_labs();
+  return labs;
+}
+
+const Lab& find_lab(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Lab& lab : all_labs()) {
+    if (lab.name == name) return lab;
+    names.push_back(lab.name);
+  }
+  throw BadInput(fmt::format("No lab is called '{}'. The labs are {}.", name, listed(names)));
+}
+
+HostFunction host_function(Backend backend, std::string_view lab, std::string_view variant) {
+  for (const CompiledVariant& compiled : compiled_variants()) {
+    if (compiled.backend == backend && compiled.lab == lab && compiled.name == variant) return compiled.host;
+  }
+  throw std::logic_error(fmt::format("{} declares the variant {}, and has no such file", lab, variant));
+}
+
+std::string_view SourceFile::line(int number) const {
+  return number >= 1 && number <= std::ssize(lines) ? lines[number - 1] : "";
+}
+
+const SourceFile& variant_source(std::string_view lab, std::string_view variant) {
+  const std::string path = fmt::format("{}/{}.cu", lab, variant);
+  const auto found = std::ranges::find(all_sources(), path, &SourceFile::path);
+  if (found == all_sources().end()) throw std::logic_error(path + " is not embedded");
+  return *found;
+}
+
+const SourceFile& source_at(std::string_view lab, std::string_view variant, Place place) {
+  // A path is a literal, so it ends in a NUL. Headers have names that are unique among the labs.
+  const auto header = std::ranges::find_if(all_sources(), [place](const SourceFile& file) {
+    return file.path.ends_with(".cuh") && file_id(file.path.data()) == place.file;
+  });
+  return header != all_sources().end() ? *header : variant_source(lab, variant);
+}
+
+}  // namespace warpwalk

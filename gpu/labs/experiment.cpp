@@ -1,0 +1,94 @@
+// Prepares a lab's inputs, records its run, and has it judged.
+#include "gpu/labs/experiment.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "gpu/labs/catalogue.hpp"
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+void apply_edit(Device& device, const std::vector<InputBuffer>& buffers, const Edit& edit) {
+  if (edit.cell.buffer >= std::ssize(buffers)) return;
+  const InputBuffer& buffer = buffers[edit.cell.buffer];
+  const ElementType& type = buffer.info.type;
+  if (edit.cell.index >= buffer.length() || edit.field >= type.field_count) return;
+  const Field& field = type.fields[edit.field];
+  const std::optional<Value> value = to_scalar(edit.number, field.scalar);
+  const bool is_coordinate = type.form == ElementType::Form::vector;
+  if (!value || (is_coordinate && !std::isfinite(edit.number))) {
+    throw BadInput(fmt::format("{}[{}] cannot be {}: it holds {}{}.", buffer.info.name, edit.cell.index,
+                               edit.number, is_coordinate ? "finite " : "", type.name));
+  }
+  device.upload(buffer.memory.data() + std::size_t{1} * edit.cell.index * type.size + field.offset,
+                value->bytes(), value->size());
+}
+
+std::size_t spare_budget(const Device& device, std::size_t free_bytes, std::size_t needed) {
+  constexpr std::size_t plenty = std::size_t{64} << 20;
+  const std::size_t spare = (free_bytes - std::min(free_bytes, needed)) / 2;
+  // The host's memory is also wanted by other programs.
+  const std::size_t copies = device.backend() == Backend::cuda ? 8 : 3;
+  return std::min(spare, std::max(plenty, copies * needed));
+}
+
+}  // namespace
+
+int largest_size(const Lab& lab, const Settings& settings, std::size_t free_bytes) {
+  const std::size_t fitting = free_bytes / 10 * 9 / lab.bytes_per_element(settings);
+  return static_cast<int>(std::clamp<std::size_t>(fitting, 1, max_size));
+}
+
+Settings check_recipe(const Recipe& recipe, std::size_t free_bytes) {
+  Settings settings = recipe.lab->resolve(recipe.given);
+  if (recipe.input != nullptr) {
+    if (recipe.input->count() > max_size) {
+      throw BadInput(fmt::format("{} holds {} elements, and the limit is {}.", recipe.input->name,
+                                 format_count(static_cast<std::int64_t>(recipe.input->count())), format_count(max_size)));
+    }
+    settings.set("size", std::to_string(recipe.input->count()));
+  }
+  const int size = settings.whole("size");
+  if (const int largest = largest_size(*recipe.lab, settings, free_bytes); size > largest) {
+    throw OutOfMemory(fmt::format(
+        "A size of {} needs {} of memory, and {} is free. The largest size that fits is {}.", format_count(size),
+        format_bytes(std::size_t{1} * size * recipe.lab->bytes_per_element(settings)), format_bytes(free_bytes),
+        format_count(largest)));
+  }
+  return settings;
+}
+
+Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe, std::optional<std::size_t> budget) {
+  const Lab& lab = *recipe.lab;
+  const std::size_t free_bytes = device.free_bytes();
+  Preparation made{device, recipe.input.get(), recipe.given, check_recipe(recipe, free_bytes)};
+  if (recipe.input != nullptr) made.notes = recipe.input->notes;
+  progress.report("Making the input", -1);
+  lab.prepare(made);
+  for (const Edit& edit : recipe.edits) apply_edit(device, made.buffers, edit);
+
+  variant_settings_ = made.settings;
+  for (const auto& [name, value] : made.derived.all()) variant_settings_.set(name, value);
+  const std::size_t needed = std::size_t{1} * made.settings.whole("size") * lab.bytes_per_element(made.settings);
+  timeline_.emplace(device, progress, std::move(made.buffers),
+                    host_function(device.backend(), lab.name, made.settings.text("variant")), variant_settings_,
+                    budget.value_or(spare_budget(device, free_bytes, needed)));
+  tracer_.emplace(*timeline_);
+
+  auto outline = std::make_shared<Outline>(Outline{&lab, made.settings, timeline_->share_script(), made.origin,
+                                                   made.notes, largest_size(lab, made.settings, free_bytes)});
+  outline->name_steps();
+  outline_ = std::move(outline);
+}
+
+const Discrepancy& Experiment::judge() {
+  if (!verdict_) verdict_.emplace(outline_->lab->judge(Evidence(*timeline_, variant_settings_)));
+  return *verdict_;
+}
+
+}  // namespace warpwalk

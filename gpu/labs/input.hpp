@@ -1,0 +1,37 @@
+// A user's data, as a reader hands it to a lab.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/runtime/element.hpp"
+
+namespace warpwalk {
+
+/// What a lab wants a file to be read as.
+enum class InputKind : std::uint8_t { numbers, numbers_or_image, text, points, triangles };
+
+struct Input {
+  std::string name;  ///< For messages: a file's name, or "the typed values".
+
+  /// Rows of `columns`: 1 for numbers, 2 or 3 for points, and 9 for triangles.
+  std::vector<double> numbers;
+  int columns = 1;
+  /// Set where the file itself has a type, as a .npy does.
+  std::optional<Scalar> scalar;
+
+  std::string bytes;    ///< A text, or a picture's RGBA pixels.
+  int image_width = 0;  ///< Above 0 for a picture.
+
+  std::vector<std::string> available_columns;  ///< A table's numeric columns,
+  std::vector<std::string> chosen_columns;     ///< and those that were read.
+  std::vector<std::string> notes;              ///< What the user should know of the reading.
+
+  std::size_t count() const {
+    return numbers.empty() ? bytes.size() / (image_width > 0 ? 4 : 1) : numbers.size() / columns;
+  }
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,92 @@
+// Converts loaded numbers to a buffer's type, or starts their generator.
+#include "gpu/labs/inputs/numbers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "gpu/labs/inputs/generators.hpp"
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+#include "gpu/runtime/job.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// In the order of `NumberShape`.
+const std::vector<std::string> shape_names = {"uniform",    "normal",   "sorted",    "reversed",   "nearly-sorted",
+                                              "few-values", "sawtooth", "all-equal", "noisy-wave", "half-zero"};
+
+/// Up to this size, generated floats are whole, so that they are easy to read in their cells.
+constexpr int most_whole_floats = 256;
+
+Memory load(Preparation& made, Scalar scalar) {
+  const Input& input = *made.input;
+  const std::size_t size = scalar_size(scalar);
+  std::vector<unsigned char> bytes(input.numbers.size() * size);
+  std::int64_t rounded = 0;
+  for (std::size_t cell = 0; cell < input.numbers.size(); ++cell) {
+    const double number = input.numbers[cell];
+    const std::optional<Value> value = to_scalar(number, scalar);
+    if (!value) {
+      throw BadInput(fmt::format("Value {} of {} is {}, which {} cannot hold.{}", cell + 1, input.name, number,
+                                 number_type(scalar).name,
+                                 scalar != Scalar::f32 && made.settings.has("type") ? " Try --set type=f32." : ""));
+    }
+    std::memcpy(&bytes[cell * size], value->bytes(), size);
+    if (number == std::trunc(number) && load_number(value->bytes(), scalar) != number) ++rounded;
+  }
+  if (rounded > 0) {
+    made.notes.push_back(fmt::format("f32 rounds {} of {}, so some that differ may come out equal.",
+                                     counted(rounded, "whole number"), input.name));
+  }
+  return Memory::holding(made.device, bytes);
+}
+
+Memory generate(const Preparation& made, Scalar scalar, int span) {
+  const int count = made.settings.whole("size");
+  const auto shape = std::ranges::find(shape_names, made.settings.text("distribution")) - shape_names.begin();
+  Memory memory(made.device, std::size_t{1} * count * scalar_size(scalar));
+  run_job_over(made.device, count,
+               GenerateNumbers{memory.data(), scalar, count, static_cast<NumberShape>(shape),
+                               static_cast<unsigned>(made.settings.number("seed")), span,
+                               scalar != Scalar::f32 || count <= most_whole_floats});
+  return memory;
+}
+
+}  // namespace
+
+std::vector<std::string> number_distributions(const std::string& first) {
+  std::vector<std::string> names = shape_names;
+  std::ranges::stable_partition(names, [&](const std::string& name) { return name == first; });
+  return names;
+}
+
+Scalar scalar_named(std::string_view name) {
+  return name == "i32" ? Scalar::i32 : name == "u32" ? Scalar::u32 : Scalar::f32;
+}
+
+Scalar natural_scalar(const Input& input) {
+  if (input.scalar) return *input.scalar;
+  const bool whole = std::ranges::all_of(input.numbers, [](double number) {
+    return to_scalar(number, Scalar::i32).has_value();
+  });
+  return whole ? Scalar::i32 : Scalar::f32;
+}
+
+void add_numbers(Preparation& made, const char* name, Scalar scalar, int span) {
+  Memory memory = made.input != nullptr ? load(made, scalar) : generate(made, scalar, span);
+  made.buffers.push_back({{name, number_type(scalar)}, std::move(memory)});
+}
+
+void add_keys_and_index(Preparation& made, int span) {
+  const int count = made.settings.whole("size");
+  add_numbers(made, "keys", scalar_named(made.settings.text("type")), span);
+  Memory index(made.device, count * sizeof(int));
+  run_job_over(made.device, count, GenerateIndices{index.data<int>(), count});
+  made.buffers.push_back({{"index", element_type<int>, Role::tags}, std::move(index)});
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,26 @@
+// Makes a lab's buffer of numbers, from the user's data or from a generator.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/labs/lab.hpp"
+
+namespace warpwalk {
+
+/// The names of the generators, with `first` in front.
+std::vector<std::string> number_distributions(const std::string& first = "uniform");
+
+/// The scalar that a setting such as `type` names.
+Scalar scalar_named(std::string_view name);
+
+/// i32 for whole numbers and f32 for others, unless the file has a type of its own.
+Scalar natural_scalar(const Input& input);
+
+/// Generated values lie in [0, span). Throws `BadInput` for a loaded one that `scalar` cannot hold.
+void add_numbers(Preparation& made, const char* name, Scalar scalar, int span = 100);
+
+/// The buffers `keys` and `index` of a sort, at the setting `type`.
+void add_keys_and_index(Preparation& made, int span);
+
+}  // namespace warpwalk

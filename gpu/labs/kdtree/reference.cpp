@@ -1,0 +1,136 @@
+// Judges a kd-tree by walking it, against the rules that it was built to.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "gpu/labs/references.hpp"
+#include "gpu/runtime/geometry.hpp"
+
+namespace warpwalk {
+namespace {
+
+class TreeJudge {
+ public:
+  explicit TreeJudge(const Evidence& evidence)
+      : evidence_(evidence),
+        dimensions_(evidence.info("points").type.field_count),
+        median_(evidence.settings().text("variant") != "midpoint"),
+        widest_(evidence.settings().text("axis") == "widest"),
+        leaf_(evidence.settings().whole("leaf")),
+        max_depth_(evidence.settings().whole("depth")),
+        points_(evidence.input<float>("points")),
+        order_(evidence.result<int>("order")),
+        nodes_(evidence.result<Node>("nodes")),
+        placed_(points_.size() / dimensions_) {}
+
+  Discrepancy judge() {
+    if (order_.size() != placed_.size() || nodes_.empty()) return "The tree does not hold every point.";
+    visit(0, 0, static_cast<int>(order_.size()), 0);
+    if (visited_ != nodes_.size()) complain(0, "does not lead to every node");
+    return complaint_;
+  }
+
+ private:
+  struct Box {
+    std::array<float, 3> low{INFINITY, INFINITY, INFINITY};
+    std::array<float, 3> high{-INFINITY, -INFINITY, -INFINITY};
+
+    void take(int axis, float from, float to) {
+      low[axis] = std::min(low[axis], from);
+      high[axis] = std::max(high[axis], to);
+    }
+    float extent(int axis) const { return high[axis] - low[axis]; }
+  };
+
+  void complain(int id, const char* fault) {
+    if (!complaint_) complaint_ = fmt::format("Node {} {}.", id, fault);
+  }
+
+  float widest_extent(const Box& box) const {
+    return std::max({box.extent(0), box.extent(1), box.extent(dimensions_ - 1)});
+  }
+
+  /// Returns the bounds of the node's points.
+  Box visit(int id, int begin, int end, int depth) {
+    if (complaint_) return {};
+    const Node& node = nodes_[id];
+    ++visited_;
+    if (node.begin != begin || node.end != end || begin >= end) {
+      complain(id, "does not hold the range that its parent gave it");
+      return {};
+    }
+    if (node.left < 0) return visit_leaf(id, depth);
+    const auto exists = [&](int child) { return child > id && child < std::ssize(nodes_); };
+    if (!exists(node.left) || !exists(node.right) || node.axis < 0 || node.axis >= dimensions_ ||
+        nodes_[node.left].end > end) {
+      complain(id, "has a child or an axis that does not exist");
+      return {};
+    }
+    const int middle = nodes_[node.left].end;
+    Box box = visit(node.left, begin, middle, depth + 1);
+    const Box right = visit(node.right, middle, end, depth + 1);
+    if (!(box.high[node.axis] <= node.split && node.split <= right.low[node.axis])) {
+      complain(id, "has a point on the wrong side of its split");
+    }
+    for (int axis = 0; axis < dimensions_; ++axis) box.take(axis, right.low[axis], right.high[axis]);
+    if (node.count() <= leaf_ || depth >= max_depth_) complain(id, "should have been a leaf");
+    if (median_ && middle != begin + (node.count() + 1) / 2) complain(id, "is not halved");
+    check_plane(id, box, depth);
+    return box;
+  }
+
+  void check_plane(int id, const Box& box, int depth) {
+    const Node& node = nodes_[id];
+    const int turn = depth % dimensions_;
+    if (widest_ ? box.extent(node.axis) < widest_extent(box) : node.axis != turn && box.extent(turn) > 0) {
+      complain(id, "is split along the wrong axis");
+    }
+    const auto middle = static_cast<float>((double{box.low[node.axis]} + box.high[node.axis]) / 2);
+    if (!median_ && (node.split < std::nextafter(middle, -INFINITY) || node.split > std::nextafter(middle, INFINITY))) {
+      complain(id, "is not split in the middle of its box");
+    }
+  }
+
+  Box visit_leaf(int id, int depth) {
+    const Node& node = nodes_[id];
+    Box box;
+    for (int place = node.begin; place < node.end; ++place) {
+      evidence_.pace(place, order_.size());
+      const auto point = static_cast<std::size_t>(order_[place]);
+      if (point >= placed_.size() || placed_[point]) {
+        complain(id, "holds a point that does not exist, or that is elsewhere too");
+        return box;
+      }
+      placed_[point] = true;
+      for (int axis = 0; axis < dimensions_; ++axis) {
+        box.take(axis, points_[point * dimensions_ + axis], points_[point * dimensions_ + axis]);
+      }
+    }
+    const bool identical = !median_ && widest_extent(box) == 0;
+    if (node.right >= 0 || (node.count() > leaf_ && depth < max_depth_ && !identical)) {
+      complain(id, "is a leaf, and should have been split");
+    }
+    return box;
+  }
+
+  const Evidence& evidence_;
+  int dimensions_;
+  bool median_;
+  bool widest_;
+  int leaf_;
+  int max_depth_;
+  std::vector<float> points_;
+  std::vector<int> order_;
+  std::vector<Node> nodes_;
+  std::vector<bool> placed_;
+  std::size_t visited_ = 0;
+  Discrepancy complaint_;
+};
+
+}  // namespace
+
+Discrepancy judge_kdtree(const Evidence& evidence) { return TreeJudge(evidence).judge(); }
+
+}  // namespace warpwalk

@@ -1,0 +1,84 @@
+// What all labs have in common.
+#include "gpu/labs/lab.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+const Argument& nth_argument(const Stage& stage, int nth, bool is_array) {
+  for (const Argument& argument : stage.arguments) {
+    if ((argument.buffer >= 0) == is_array && nth-- == 0) return argument;
+  }
+  throw std::logic_error("A caption asks for an argument that " + stage.name + " does not have");
+}
+
+}  // namespace
+
+int StepFacts::number(int nth) const { return static_cast<int>(nth_argument(*stage, nth, false).number); }
+
+const Argument& StepFacts::array(int nth) const { return nth_argument(*stage, nth, true); }
+
+void Evidence::download(const BufferView& view, void* to) const {
+  constexpr std::size_t piece = std::size_t{16} << 20;
+  for (std::size_t done = 0; done < view.bytes(); done += piece) {
+    pace(done, view.bytes());
+    timeline_.device().download(static_cast<char*>(to) + done, view.data + done, std::min(piece, view.bytes() - done));
+  }
+}
+
+const Setting* Lab::find_setting(std::string_view setting) const {
+  const auto found = std::ranges::find(settings, setting, &Setting::name);
+  return found == settings.end() ? nullptr : &*found;
+}
+
+int Lab::smallest_block(std::string_view variant) const {
+  const auto found = std::ranges::find(variants, variant, &Variant::name);
+  return found != variants.end() && found->uses_warps ? warp_size : 2;
+}
+
+Settings Lab::resolve(const Settings& given) const {
+  Settings resolved;
+  for (const Setting& setting : settings) resolved.set(setting.name, setting.fallback);
+  for (const auto& [key, text] : given.all()) {
+    const Setting* setting = find_setting(key);
+    if (setting == nullptr) {
+      std::vector<std::string> names(settings.size());
+      std::ranges::transform(settings, names.begin(), &Setting::name);
+      throw BadInput(fmt::format("{} has no setting called '{}'. It has {}.", name, key, listed(names)));
+    }
+    resolved.set(key, setting->validate(text));
+  }
+  if (resolved.whole("block") < smallest_block(resolved.text("variant"))) {
+    throw BadInput(fmt::format("The variant {} uses whole warps, so block must be {} or more.",
+                               resolved.text("variant"), warp_size));
+  }
+  return resolved;
+}
+
+std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size, int block,
+                                  std::vector<std::string> distributions, const std::vector<Setting>& more) {
+  std::vector<std::string> names;
+  std::string help = "Which kernels run.";
+  for (const Variant& variant : variants) {
+    names.push_back(variant.name);
+    help += fmt::format("\n{}: {}", variant.name, variant.summary);
+  }
+  using Kind = Setting::Kind;
+  std::vector<Setting> settings = {
+      choice("variant", "Variant", help, names),
+      {"size", "Size", "How many elements to generate.", Kind::count, std::to_string(size), {}, 1, max_size},
+      {"block", "Block", "The threads in each block.", Kind::power_of_two, std::to_string(block), {}, 2, 1024},
+      choice("distribution", "Distribution", "The shape of the generated input.", std::move(distributions)),
+      {"seed", "Seed", "The same seed gives the same input, on any device.", Kind::seed, "1", {}, 0, 4294967295.0}};
+  settings.insert(settings.end(), more.begin(), more.end());
+  return settings;
+}
+
+}  // namespace warpwalk

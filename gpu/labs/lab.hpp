@@ -1,0 +1,134 @@
+// What a lab declares: its settings, its inputs, its words and its judge.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/labs/input.hpp"
+#include "gpu/labs/setting.hpp"
+#include "gpu/timeline/timeline.hpp"
+
+namespace warpwalk {
+
+/// The making of a run's input buffers.
+struct Preparation {
+  Device& device;
+  const Input* input;     ///< Null if the input is to be generated.
+  const Settings& given;  ///< Only those that the user set.
+  Settings settings;      ///< All of them. An input's shape or type may overrule some.
+  Settings derived;       ///< More for the variant to read, such as a query relative to `origin`.
+  std::vector<InputBuffer> buffers;
+  std::optional<std::array<double, 3>> origin;
+  std::vector<std::string> notes;
+};
+
+/// What the threads did in a step, where the trace is whole.
+struct StepCounts {
+  int working = 0;  ///< Threads that read or wrote.
+  int writing = 0;
+};
+
+/// What a lab has to word a step from.
+struct StepFacts {
+  const Script& script;
+  const Settings& settings;
+  int step;
+  const Stage* stage;  ///< Null at step 0.
+  /// The comment on the barrier that ends the step, or else the kernel's name; "input" at step 0.
+  std::string name;
+  int repeat;  ///< How many steps of the launch before this one had the same name.
+  std::optional<StepCounts> counts;
+
+  /// The nth plain argument of the launch.
+  int number(int nth) const;
+  /// The nth buffer among its arguments.
+  const Argument& array(int nth) const;
+  const std::string& array_name(int nth) const { return script.buffers[array(nth).buffer].name; }
+  int length(std::string_view buffer) const { return script.length(step, script.require(buffer)); }
+};
+
+struct Wording {
+  std::string label;  ///< A word or two, for a row of the flow view.
+  /// One sentence. [Brackets] take the colour of reads, and {braces} that of writes.
+  std::string caption;
+  std::string phase;  ///< If empty, the one that the variant gave, or else the step's name.
+};
+
+/// A finished run's first and last buffers, on the host, for its reference to judge.
+class Evidence {
+ public:
+  Evidence(Timeline& timeline, const Settings& settings) : timeline_(timeline), settings_(settings) {}
+
+  const Settings& settings() const { return settings_; }
+  const BufferInfo& info(const char* name) const { return script().buffers[script().require(name)]; }
+  Scalar scalar(const char* name) const { return info(name).type.fields[0].scalar; }
+
+  template <class T>
+  std::vector<T> input(const char* name) const {
+    return fetch<T>(0, name);
+  }
+
+  template <class T>
+  std::vector<T> result(const char* name) const {
+    return fetch<T>(script().steps(), name);
+  }
+
+  /// Call this in every long loop: it reports progress now and then, and may throw `Cancelled`.
+  void pace(std::size_t done, std::size_t total) const {
+    if (done % 0x10000 == 0) {
+      timeline_.progress().report("Checking the result", static_cast<double>(done) / static_cast<double>(total));
+    }
+  }
+
+ private:
+  const Script& script() const { return timeline_.script(); }
+  void download(const BufferView& view, void* to) const;
+
+  template <class T>
+  std::vector<T> fetch(int step, const char* name) const {
+    const BufferView view = timeline_.view(step, script().require(name));
+    std::vector<T> values(view.bytes() / sizeof(T));
+    download(view, values.data());
+    return values;
+  }
+
+  Timeline& timeline_;
+  const Settings& settings_;
+};
+
+/// The first way in which a result is wrong, in a sentence; nothing if it is right.
+using Discrepancy = std::optional<std::string>;
+
+struct Variant {
+  std::string name;
+  std::string summary;
+  bool uses_warps = false;  ///< Its blocks are whole warps.
+};
+
+struct Lab {
+  std::string name;
+  std::string title;
+  std::vector<Variant> variants;
+  std::vector<Setting> settings;
+  std::vector<std::string> results;  ///< The buffers that scripts can rely on.
+
+  InputKind (*wants)(const Settings&);
+  /// The most device memory that one element of the input leads to, scratch included.
+  int (*bytes_per_element)(const Settings&);
+  void (*prepare)(Preparation&);
+  Wording (*word)(const StepFacts&);
+  Discrepancy (*judge)(const Evidence&);
+
+  const Setting* find_setting(std::string_view setting) const;
+  int smallest_block(std::string_view variant) const;
+  /// The defaults, overlaid with `given`. Throws `BadInput` for an unknown or invalid setting.
+  Settings resolve(const Settings& given) const;
+};
+
+/// The settings that every lab has, followed by its own.
+std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size, int block,
+                                  std::vector<std::string> distributions, const std::vector<Setting>& more);
+
+}  // namespace warpwalk

@@ -1,0 +1,80 @@
+// Names a run's steps and phases, from its source text and its lab's words.
+#include "gpu/labs/outline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+namespace warpwalk {
+namespace {
+
+StepCounts count_threads(const Trace& trace, int barriers) {
+  std::set<std::pair<unsigned, int>> working;
+  std::set<std::pair<unsigned, int>> writing;
+  for (const Access& access : trace.accesses) {
+    if (access.barriers != barriers || !access.touches_cell()) continue;
+    working.emplace(access.block, access.thread);
+    if (access.writes()) writing.emplace(access.block, access.thread);
+  }
+  return {static_cast<int>(working.size()), static_cast<int>(writing.size())};
+}
+
+std::string as_title(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  name[0] = static_cast<char>(std::toupper(name[0]));
+  return name;
+}
+
+}  // namespace
+
+std::string Outline::cell_name(int step, CellId cell) const {
+  const BufferInfo& info = buffer(cell.buffer);
+  const Argument* array = info.shared && step > 0 ? script->stage_of(step).argument_for(cell.buffer) : nullptr;
+  if (array == nullptr || script->stage_of(step).grid.count() == 1) {
+    return fmt::format("{}[{}]", info.name, cell.index);
+  }
+  return fmt::format("{}[{}] of block {}", info.name, cell.index % array->length, cell.index / array->length);
+}
+
+std::string Outline::step_name(int step) const {
+  if (step == 0) return "input";
+  const Stage& stage = script->stage_of(step);
+  if (!script->ends_at_barrier(step)) return stage.name;
+  const Place barrier = stage.barriers[script->barriers_before(step)];
+  const std::string_view line = source(barrier).line(barrier.line);
+  const std::size_t comment = line.find("// ");
+  return std::string(comment == std::string_view::npos ? "Barrier" : line.substr(comment + 3));
+}
+
+Wording Outline::word(int step, const Trace* trace) const {
+  StepFacts facts{*script, settings, step, nullptr, step_name(step), 0, {}};
+  if (step > 0) {
+    facts.stage = &script->stage_of(step);
+    const int barriers = script->barriers_before(step);
+    if (script->ends_at_barrier(step)) {
+      const auto first = facts.stage->barriers.begin();
+      facts.repeat = static_cast<int>(std::count(first, first + barriers, first[barriers]));
+    }
+    if (trace != nullptr && trace->whole) facts.counts = count_threads(*trace, barriers);
+  }
+  Wording wording = lab->word(facts);
+  if (wording.label.empty()) wording.label = facts.name;
+  if (wording.phase.empty() && step > 0) {
+    wording.phase = facts.stage->phase.empty() ? as_title(facts.name) : facts.stage->phase;
+  }
+  return wording;
+}
+
+void Outline::name_steps() {
+  for (int step = 0; step <= steps(); ++step) {
+    const Wording wording = word(step, nullptr);
+    labels.push_back(wording.label);
+    if (step == 0) continue;
+    if (phases.empty() || phases.back().title != wording.phase) phases.push_back({wording.phase, step, step});
+    phases.back().last = step;
+  }
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,50 @@
+// All that is known of a recorded run without touching its buffers. It never changes.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/labs/catalogue.hpp"
+#include "gpu/trace/trace.hpp"
+
+namespace warpwalk {
+
+/// The steps of (first - 1, last] on the timeline.
+struct Phase {
+  std::string title;
+  int first;
+  int last;
+};
+
+struct Outline {
+  const Lab* lab;
+  Settings settings;
+  std::shared_ptr<const Script> script;
+  std::optional<std::array<double, 3>> origin;  ///< What has been taken off every coordinate.
+  std::vector<std::string> notes;
+  int largest_size;
+
+  std::vector<std::string> labels;  ///< By step.
+  std::vector<Phase> phases;
+
+  int steps() const { return script->steps(); }
+  const BufferInfo& buffer(int id) const { return script->buffers[id]; }
+  /// "keys[8]", or "tile[3] of block 2".
+  std::string cell_name(int step, CellId cell) const;
+  const SourceFile& source() const { return variant_source(lab->name, settings.text("variant")); }
+  const SourceFile& source(Place place) const { return source_at(lab->name, settings.text("variant"), place); }
+
+  /// `trace` may be null. If it is the whole of the step's launch, the words can count threads.
+  Wording word(int step, const Trace* trace) const;
+
+  /// Fills `labels` and `phases`.
+  void name_steps();
+
+ private:
+  std::string step_name(int step) const;
+};
+
+}  // namespace warpwalk

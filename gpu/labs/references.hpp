@@ -1,0 +1,13 @@
+// The judges of the labs' results. None shares code with the kernels that it judges.
+#pragma once
+
+#include "gpu/labs/lab.hpp"
+
+namespace warpwalk {
+
+/// A stable sort of `keys`, with `index`. It is descending if there is a setting `order` to say so.
+Discrepancy judge_sort(const Evidence& evidence);
+Discrepancy judge_compaction(const Evidence& evidence);
+Discrepancy judge_kdtree(const Evidence& evidence);
+
+}  // namespace warpwalk

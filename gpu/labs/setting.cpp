@@ -1,0 +1,106 @@
+// Checks a setting's text against its declaration.
+#include "gpu/labs/setting.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+std::optional<double> parse_count(std::string_view text) {
+  if (text.starts_with("2^")) {
+    const auto exponent = parse_number(text.substr(2));
+    return exponent ? std::optional(std::exp2(*exponent)) : std::nullopt;
+  }
+  double unit = 1;
+  const std::size_t suffix = text.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(text.back());
+  if (suffix != std::string_view::npos) {
+    unit = std::ldexp(1024.0, static_cast<int>(suffix / 2) * 10);
+    text.remove_suffix(1);
+  }
+  const auto number = parse_number(text);
+  return number ? std::optional(*number * unit) : std::nullopt;
+}
+
+[[noreturn]] void refuse(const Setting& setting, std::string_view text, const std::string& wanted) {
+  throw BadInput(fmt::format("The setting {} cannot be '{}'. It takes {}.", setting.name, text, wanted));
+}
+
+std::string validate_whole(const Setting& setting, std::string_view text) {
+  const bool is_power = setting.kind == Setting::Kind::power_of_two;
+  const double number = !setting.max_means.empty() && text == setting.max_means
+                            ? setting.max
+                            : parse_count(text).value_or(NAN);
+  if (!(number >= setting.min && number <= setting.max) || number != std::trunc(number) ||
+      (is_power && !std::has_single_bit(static_cast<unsigned>(number)))) {
+    refuse(setting, text,
+           fmt::format("{} from {} to {}", is_power ? "a power of two" : "a whole number",
+                       format_count(std::llround(setting.min)), format_count(std::llround(setting.max))));
+  }
+  return std::to_string(std::llround(number));
+}
+
+std::string validate_number(const Setting& setting, std::string_view text) {
+  const double number = parse_number(text).value_or(NAN);
+  if (setting.kind == Setting::Kind::number && !(number >= setting.min && number <= setting.max)) {
+    refuse(setting, text, fmt::format("a number from {} to {}", setting.min, setting.max));
+  }
+  if (setting.kind == Setting::Kind::length && !(number > 0 && std::isfinite(number))) {
+    refuse(setting, text, "a number above 0");
+  }
+  if (!std::isfinite(number)) refuse(setting, text, "a finite number");
+  return fmt::format("{}", number);
+}
+
+std::string validate_list(const Setting& setting, std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  const auto count = static_cast<double>(parts.size());
+  std::string list;
+  for (const std::string_view part : parts) {
+    const double number = parse_number(part).value_or(NAN);
+    if (count < setting.min || count > setting.max || !std::isfinite(static_cast<float>(number))) {
+      refuse(setting, text,
+             fmt::format("{}{} numbers with commas between them", setting.min,
+                         setting.max > setting.min ? fmt::format(" or {}", setting.max) : ""));
+    }
+    list += fmt::format("{}{}", list.empty() ? "" : ",", number);
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string Setting::validate(std::string_view text) const {
+  if (kind == Kind::character) {
+    if (text == "\\n" || text == "\\t") return text == "\\n" ? "\n" : "\t";
+    if (text.size() != 1) refuse(*this, text, "one character of one byte, \\n or \\t");
+    return std::string(text);
+  }
+  text = trim(text);
+  if (kind == Kind::choice) {
+    if (std::ranges::find(choices, text) == choices.end()) refuse(*this, text, listed(choices, "or"));
+    return std::string(text);
+  }
+  if (is_whole()) return validate_whole(*this, text);
+  if (!is_number() && (text.empty() || text == max_means)) return "";
+  return kind == Kind::numbers ? validate_list(*this, text) : validate_number(*this, text);
+}
+
+Setting choice(std::string name, std::string title, std::string help, std::vector<std::string> choices) {
+  std::string first = choices.front();
+  return {std::move(name), std::move(title), std::move(help), Setting::Kind::choice, std::move(first), std::move(choices)};
+}
+
+std::function<bool(const Settings&)> when(std::string name, std::string value) {
+  return [name = std::move(name), value = std::move(value)](const Settings& settings) {
+    return settings.text(name) == value;
+  };
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,56 @@
+// A setting's one declaration, from which come its control, flag, help, validation and listing.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpu/runtime/settings.hpp"
+
+namespace warpwalk {
+
+/// The largest size of any run: every index, doubled, still fits an int.
+constexpr int max_size = 1 << 28;
+
+struct Setting {
+  enum class Kind : std::uint8_t {
+    choice,
+    count,         ///< A whole number on a logarithmic scale; "4k" and "2^24" spell one too.
+    power_of_two,  ///< Likewise.
+    integer,
+    seed,
+    level,      ///< A number, on the scale of the input's values.
+    number,     ///< A number from `min` to `max`.
+    length,     ///< A number above 0, on the scale of the input's extent; empty to have one chosen.
+    numbers,    ///< A list of `min` to `max` numbers; empty for none.
+    character,  ///< One byte.
+  };
+
+  std::string name;
+  std::string title;
+  std::string help;
+  Kind kind = Kind::choice;
+  std::string fallback;  ///< The default.
+  std::vector<std::string> choices;
+  double min = 0;
+  double max = 0;
+  std::string max_means;  ///< A word for `max`, such as "no limit", or for an empty value.
+  /// Whether it has any effect, given the others; it always has if this is empty.
+  std::function<bool(const Settings&)> applies;
+
+  bool is_whole() const { return kind >= Kind::count && kind <= Kind::seed; }
+  bool is_number() const { return kind >= Kind::count && kind <= Kind::number; }
+
+  /// `text` in its standard spelling. Throws `BadInput`, naming the setting and its limits.
+  std::string validate(std::string_view text) const;
+};
+
+/// A choice whose default is the first.
+Setting choice(std::string name, std::string title, std::string help, std::vector<std::string> choices);
+
+/// For `Setting::applies`.
+std::function<bool(const Settings&)> when(std::string name, std::string value);
+
+}  // namespace warpwalk
