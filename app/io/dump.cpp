@@ -1,0 +1,103 @@
+// Writes .npy, .csv and .txt, a piece at a time.
+#include "app/io/dump.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/io/files.hpp"
+#include "gpu/runtime/error.hpp"
+
+namespace warpwalk {
+namespace {
+
+std::string npy_scalar(Scalar scalar) {
+  const int size = scalar_size(scalar);
+  return fmt::format("'{}{}{}'", size == 1 ? '|' : '<', number_type(scalar).name[0], size);
+}
+
+std::string npy_header(const ElementType& type, const std::vector<std::int64_t>& shape) {
+  std::string description = npy_scalar(type.fields[0].scalar);
+  if (type.form == ElementType::Form::record) {
+    description = "[";
+    for (const Field& field : std::span(type.fields, type.field_count)) {
+      description += fmt::format("('{}', {}), ", field.name, npy_scalar(field.scalar));
+    }
+    description += "]";
+  }
+  std::string extents;
+  for (const std::int64_t extent : shape) extents += fmt::format("{}, ", extent);
+  std::string dictionary = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({}), }}", description, extents);
+  const std::string magic("\x93NUMPY\x01\x00", 8);
+  dictionary.append(63 - (magic.size() + 2 + dictionary.size()) % 64, ' ') += '\n';
+  return magic + static_cast<char>(dictionary.size() % 256) + static_cast<char>(dictionary.size() / 256) + dictionary;
+}
+
+std::string csv_header(const BufferInfo& info) {
+  if (info.type.form == ElementType::Form::number) return info.name + "\n";
+  std::string header;
+  for (const Field& field : std::span(info.type.fields, info.type.field_count)) header += std::string(field.name) + ",";
+  header.back() = '\n';
+  return header;
+}
+
+std::string as_lines(const BufferInfo& info, std::string_view bytes, char separator) {
+  std::string lines;
+  for (std::size_t at = 0; at < bytes.size(); at += info.type.size) {
+    const Value value(&bytes[at], info.type.size);
+    for (const Field& field : std::span(info.type.fields, info.type.field_count)) {
+      lines += (info.is_unwritten(value) ? "NA" : value.text(field)) + separator;
+    }
+    lines.back() = '\n';
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> shape_of(const Script& script, int step, int buffer) {
+  const BufferInfo& info = script.buffers[buffer];
+  const int length = std::max(script.length(step, buffer), 0);
+  const int row = info.shared && length > 0 ? script.stage_of(step).argument_for(buffer)->length : info.width;
+  std::vector<std::int64_t> shape = {length};
+  if (row > 0) shape = {length / row, row};
+  if (info.role == Role::triangles) {
+    shape.insert(shape.end(), {3, 3});
+  } else if (info.type.form == ElementType::Form::vector) {
+    shape.push_back(info.type.field_count);
+  }
+  return shape;
+}
+
+const char* base_type_name(const ElementType& type) {
+  return type.form == ElementType::Form::record ? type.name : number_type(type.fields[0].scalar).name;
+}
+
+void check_dump_name(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  if (extension != ".npy" && extension != ".csv" && extension != ".txt") {
+    throw BadInput(fmt::format("Cannot tell how to write '{}'. End its name in .npy, .csv or .txt.", path.string()));
+  }
+}
+
+void dump_buffer(Timeline& timeline, int step, int buffer, const std::filesystem::path& path) {
+  check_dump_name(path);
+  const std::string extension = extension_of(path);
+  const BufferView view = timeline.view(step, buffer);
+  const BufferInfo& info = *view.info;
+  OutputFile file(path);
+  if (extension == ".npy") file.write(npy_header(info.type, shape_of(timeline.script(), step, buffer)));
+  if (extension == ".csv") file.write(csv_header(info));
+  const bool raw = extension == ".npy" || (extension == ".txt" && info.is_text());
+  const std::size_t piece = std::size_t{0x40000} * info.type.size;
+  std::string bytes;
+  for (std::size_t done = 0; done < view.bytes(); done += piece) {
+    timeline.progress().report("Saving", static_cast<double>(done) / static_cast<double>(view.bytes()));
+    bytes.resize(std::min(piece, view.bytes() - done));
+    timeline.device().download(bytes.data(), view.data + done, bytes.size());
+    file.write(raw ? bytes : as_lines(info, bytes, extension == ".csv" ? ',' : ' '));
+  }
+  file.commit();
+}
+
+}  // namespace warpwalk

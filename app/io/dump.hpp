@@ -1,0 +1,23 @@
+// Saves a buffer as it is at a step.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "gpu/timeline/timeline.hpp"
+
+namespace warpwalk {
+
+/// As NumPy would give it: [length], [length, 3], [height, width, 4], or [blocks, length].
+std::vector<std::int64_t> shape_of(const Script& script, int step, int buffer);
+
+/// The type of the innermost element of that shape: a scalar's name, or a struct's.
+const char* base_type_name(const ElementType& type);
+
+/// Throws `BadInput` unless the extension is .npy, .csv or .txt.
+void check_dump_name(const std::filesystem::path& path);
+
+void dump_buffer(Timeline& timeline, int step, int buffer, const std::filesystem::path& path);
+
+}  // namespace warpwalk

@@ -1,0 +1,84 @@
+// File access, with the system's errors put into words.
+#include "app/io/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <memory>
+#include <utility>
+
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::size_t largest_file = std::size_t{8} << 30;
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
+
+std::string read_file(const std::filesystem::path& path, Progress& progress) {
+  const auto refuse = [&](std::string_view cause) {
+    return BadInput(fmt::format("Cannot read {}: {}.", path.string(), cause));
+  };
+  const auto close = [](std::FILE* opened) { std::fclose(opened); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (file == nullptr) throw refuse(std::strerror(errno));
+  std::error_code is_stream;
+  const std::size_t stated = std::filesystem::file_size(path, is_stream);
+  const std::size_t expected = is_stream ? 0 : stated;
+
+  std::string bytes;
+  constexpr std::size_t piece = std::size_t{1} << 20;
+  for (std::size_t got = piece; got == piece;) {
+    const std::size_t had = bytes.size();
+    if (std::max(had, expected) > largest_file) throw refuse("it is larger than " + format_bytes(largest_file));
+    progress.report("Reading the file", expected > 0 ? static_cast<double>(had) / static_cast<double>(expected) : -1);
+    if (had == 0) bytes.reserve(expected + piece);
+    bytes.resize(had + piece);
+    got = std::fread(&bytes[had], 1, piece, file.get());
+    bytes.resize(had + got);
+  }
+  if (std::ferror(file.get()) != 0) throw refuse(std::strerror(errno));
+  return bytes;
+}
+
+OutputFile::OutputFile(std::filesystem::path path)
+    : path_(std::move(path)),
+      scratch_(path_.parent_path() / fmt::format(".warpwalk-{}-{}.part", getpid(), gettid())),
+      file_(std::fopen(scratch_.c_str(), "wb")) {
+  if (file_ == nullptr) fail();
+}
+
+OutputFile::~OutputFile() {
+  if (file_ != nullptr) std::fclose(file_);
+  std::remove(scratch_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+}
+
+void OutputFile::commit() {
+  if (std::fclose(std::exchange(file_, nullptr)) != 0 || std::rename(scratch_.c_str(), path_.c_str()) != 0) fail();
+}
+
+void OutputFile::fail() const {
+  const int cause = errno;
+  const std::string message = fmt::format("Cannot write {}: {}.", path_.string(), std::strerror(cause));
+  if (cause == ENOSPC || cause == EDQUOT) throw Unavailable(message + " Free some space, or choose another folder.");
+  throw BadInput(message);
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,40 @@
+// Reads a file whole, and writes one so that a failure harms nothing.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "gpu/runtime/progress.hpp"
+
+namespace warpwalk {
+
+/// With the dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
+std::string lower_case(std::string_view text);
+
+/// Throws `BadInput`, naming the file and the cause.
+std::string read_file(const std::filesystem::path& path, Progress& progress);
+
+/// Writes beside the destination, which only `commit` replaces.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path scratch_;
+  std::FILE* file_ = nullptr;
+};
+
+}  // namespace warpwalk

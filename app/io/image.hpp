@@ -1,0 +1,21 @@
+// Pictures on the host.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "gpu/raster/colour.hpp"
+
+namespace warpwalk {
+
+struct Image {
+  int width = 0;
+  int height = 0;
+  std::vector<Colour> pixels;  ///< Top row first.
+
+  Colour at(int x, int y) const { return pixels[static_cast<std::size_t>(y) * width + x]; }
+};
+
+void save_png(const Image& image, const std::filesystem::path& path);
+
+}  // namespace warpwalk
