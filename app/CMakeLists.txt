@@ -1,0 +1,19 @@
+# The program. All but main() is a library, which the tests link too.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(warpwalk_app STATIC ${sources})
+target_link_libraries(
+  warpwalk_app
+  PUBLIC warpwalk_gpu imgui glm::glm nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE CLI11::CLI11 PkgConfig::tinyobjloader ${CMAKE_DL_LIBS})
+target_compile_definitions(warpwalk_app PRIVATE WARPWALK_VERSION="${PROJECT_VERSION}"
+                                                TINYOBJLOADER_USE_DOUBLE)
+target_precompile_headers(warpwalk_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp
+                          <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
+# Laying out a frame takes no time worth saving, and this code is a third quicker to build so.
+file(GLOB layout CONFIGURE_DEPENDS cli/*.cpp panels/*.cpp views/*.cpp)
+set_source_files_properties(${layout} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+warpwalk_embed(warpwalk_app embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *.vert *.frag)
+
+add_executable(warpwalk main.cpp)
+target_link_libraries(warpwalk PRIVATE warpwalk_app)

@@ -5,6 +5,9 @@ add_library(warpwalk_gpu STATIC ${sources})
 target_link_libraries(warpwalk_gpu PUBLIC warpwalk_options fmt::fmt
                                    PRIVATE Boost::context OpenMP::OpenMP_CXX FastFloat::fast_float)
 
+target_precompile_headers(warpwalk_gpu PRIVATE
+                          "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/cmake/common.hpp>")
+
 if(WARPWALK_HAS_CUDA)
   target_sources(warpwalk_gpu PRIVATE runtime/cuda/check.cpp runtime/cuda/device.cpp
                                       runtime/cuda/library.cu)

@@ -44,21 +44,26 @@ std::string csv_header(const BufferInfo& info) {
 std::string as_lines(const BufferInfo& info, std::string_view bytes, char separator) {
   std::string lines;
   for (std::size_t at = 0; at < bytes.size(); at += info.type.size) {
-    const Value value(&bytes[at], info.type.size);
-    for (const Field& field : std::span(info.type.fields, info.type.field_count)) {
-      lines += (info.is_unwritten(value) ? "NA" : value.text(field)) + separator;
-    }
-    lines.back() = '\n';
+    lines += as_line(info, Value(&bytes[at], info.type.size), separator, Notation::decimal);
   }
   return lines;
 }
 
 }  // namespace
 
+std::string as_line(const BufferInfo& info, const Value& value, char separator, Notation notation) {
+  std::string line;
+  for (const Field& field : std::span(info.type.fields, info.type.field_count)) {
+    line += (info.is_unwritten(value) ? "NA" : value.text(field, notation)) + separator;
+  }
+  line.back() = '\n';
+  return line;
+}
+
 std::vector<std::int64_t> shape_of(const Script& script, int step, int buffer) {
   const BufferInfo& info = script.buffers[buffer];
   const int length = std::max(script.length(step, buffer), 0);
-  const int row = info.shared && length > 0 ? script.stage_of(step).argument_for(buffer)->length : info.width;
+  const int row = info.shared ? script.cells_per_block(step, buffer) : info.width;
   std::vector<std::int64_t> shape = {length};
   if (row > 0) shape = {length / row, row};
   if (info.role == Role::triangles) {

@@ -9,6 +9,9 @@
 
 namespace warpwalk {
 
+/// A cell's fields, and a line end. One that is not yet written is NA.
+std::string as_line(const BufferInfo& info, const Value& value, char separator, Notation notation);
+
 /// As NumPy would give it: [length], [length, 3], [height, width, 4], or [blocks, length].
 std::vector<std::int64_t> shape_of(const Script& script, int step, int buffer);
 

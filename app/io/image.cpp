@@ -35,6 +35,10 @@ Input read_image(const Reading& reading) {
   return input;
 }
 
+void check_picture_name(const std::filesystem::path& path) {
+  if (extension_of(path) != ".png") throw BadInput(fmt::format("Cannot tell how to write '{}'. End its name in .png.", path.string()));
+}
+
 void save_png(const Image& image, const std::filesystem::path& path) {
   std::vector<unsigned char> opaque;
   opaque.reserve(image.pixels.size() * 3);

@@ -16,6 +16,9 @@ struct Image {
   Colour at(int x, int y) const { return pixels[static_cast<std::size_t>(y) * width + x]; }
 };
 
+/// Throws `BadInput` unless the extension is .png.
+void check_picture_name(const std::filesystem::path& path);
+
 void save_png(const Image& image, const std::filesystem::path& path);
 
 }  // namespace warpwalk

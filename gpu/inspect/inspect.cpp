@@ -29,12 +29,6 @@ std::optional<int> search(Device& device, Search job) {
   return (job.start + distance) % job.column.length;
 }
 
-bool may_change(const Script& script, int step, int buffer) {
-  const int stage = script.stage_index(step);
-  return script.stages[stage].may_write(buffer) ||
-         script.content(stage, buffer).id != script.content(stage + 1, buffer).id;
-}
-
 }  // namespace
 
 Column column_of(const BufferView& view, int field) {
@@ -61,7 +55,7 @@ std::optional<int> find_nan(Device& device, const Column& column, int start) {
 }
 
 std::optional<int> find_changed(Timeline& timeline, int step, int buffer, int start) {
-  if (step == 0 || !may_change(timeline.script(), step, buffer)) return std::nullopt;
+  if (step == 0 || !timeline.script().may_change(step, buffer)) return std::nullopt;
   const BufferView before = timeline.view(step - 1, buffer);
   const Memory copy = timeline.allocate(before.bytes());
   timeline.device().copy(copy.data(), before.data, before.bytes());
@@ -77,7 +71,7 @@ std::optional<int> find_change_in_time(Timeline& timeline, int step, CellId cell
   const auto value_at = [&](int when) { return timeline.read(when, cell.buffer, cell.index, 1); };
   for (int at = step + direction; at >= 1 && at <= script.steps(); at += direction) {
     timeline.progress().report("Looking for a change", -1);
-    if (!may_change(script, at, cell.buffer)) continue;
+    if (!script.may_change(at, cell.buffer)) continue;
     const std::vector<Value> before = value_at(at - 1);
     const std::vector<Value> after = value_at(at);
     // Coming into being unwritten is no change, and nor is shared memory's end.

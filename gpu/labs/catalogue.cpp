@@ -65,12 +65,26 @@ const SourceFile& variant_source(std::string_view lab, std::string_view variant)
   return *found;
 }
 
+std::vector<const SourceFile*> variant_files(std::string_view lab, std::string_view variant) {
+  std::vector<const SourceFile*> files = {&variant_source(lab, variant)};
+  for (std::size_t next = 0; next < files.size(); ++next) {
+    for (const std::string_view line : files[next]->lines) {
+      if (!line.starts_with("#include \"")) continue;
+      // Headers have names that are unique among the labs.
+      const std::string_view quoted = line.substr(0, line.rfind('"'));
+      const std::string name = "/" + std::string(quoted.substr(quoted.find_last_of("/\"") + 1));
+      const auto header = std::ranges::find_if(all_sources(), [&](const SourceFile& file) { return file.path.ends_with(name); });
+      if (header != all_sources().end()) files.push_back(&*header);
+    }
+  }
+  return files;
+}
+
 const SourceFile& source_at(std::string_view lab, std::string_view variant, Place place) {
-  // A path is a literal, so it ends in a NUL. Headers have names that are unique among the labs.
-  const auto header = std::ranges::find_if(all_sources(), [place](const SourceFile& file) {
-    return file.path.ends_with(".cuh") && file_id(file.path.data()) == place.file;
-  });
-  return header != all_sources().end() ? *header : variant_source(lab, variant);
+  for (const SourceFile* file : variant_files(lab, variant)) {
+    if (file->place(0).file == place.file) return *file;
+  }
+  return variant_source(lab, variant);
 }
 
 }  // namespace warpwalk

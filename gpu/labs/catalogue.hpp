@@ -21,9 +21,14 @@ struct SourceFile {
   std::vector<std::string_view> lines;
 
   std::string_view line(int number) const;
+  /// A path is a literal, so it ends in a NUL.
+  Place place(int number) const { return place_at(number, path.data()); }
 };
 
 const SourceFile& variant_source(std::string_view lab, std::string_view variant);
+
+/// The variant's own file, and then the headers that it includes.
+std::vector<const SourceFile*> variant_files(std::string_view lab, std::string_view variant);
 
 /// The variant's own file if the place is there, or else the header that it includes.
 const SourceFile& source_at(std::string_view lab, std::string_view variant, Place place);

@@ -82,6 +82,10 @@ Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe,
 
   auto outline = std::make_shared<Outline>(Outline{&lab, made.settings, timeline_->share_script(), made.origin,
                                                    made.notes, largest_size(lab, made.settings, free_bytes)});
+  if (recipe.input != nullptr) {
+    outline->available_columns = recipe.input->available_columns;
+    outline->chosen_columns = recipe.input->chosen_columns;
+  }
   outline->name_steps();
   outline_ = std::move(outline);
 }

@@ -25,6 +25,11 @@ int StepFacts::number(int nth) const { return static_cast<int>(nth_argument(*sta
 
 const Argument& StepFacts::array(int nth) const { return nth_argument(*stage, nth, true); }
 
+std::string plain_caption(std::string caption) {
+  std::erase_if(caption, [](char mark) { return std::string_view("[]{}").find(mark) != std::string_view::npos; });
+  return caption;
+}
+
 void Evidence::download(const BufferView& view, void* to) const {
   constexpr std::size_t piece = std::size_t{16} << 20;
   for (std::size_t done = 0; done < view.bytes(); done += piece) {
@@ -77,6 +82,7 @@ std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size
       {"block", "Block", "The threads in each block.", Kind::power_of_two, std::to_string(block), {}, 2, 1024},
       choice("distribution", "Distribution", "The shape of the generated input.", std::move(distributions)),
       {"seed", "Seed", "The same seed gives the same input, on any device.", Kind::seed, "1", {}, 0, 4294967295.0}};
+  for (Setting& setting : settings) setting.generates = setting.name != "variant" && setting.name != "block";
   settings.insert(settings.end(), more.begin(), more.end());
   return settings;
 }

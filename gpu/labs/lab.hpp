@@ -56,6 +56,9 @@ struct Wording {
   std::string phase;  ///< If empty, the one that the variant gave, or else the step's name.
 };
 
+/// A caption without its marks of colour.
+std::string plain_caption(std::string caption);
+
 /// A finished run's first and last buffers, on the host, for its reference to judge.
 class Evidence {
  public:

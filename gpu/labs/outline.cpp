@@ -29,13 +29,15 @@ std::string as_title(std::string name) {
 
 }  // namespace
 
+std::string Outline::local_cell_name(int step, CellId cell) const {
+  const int per_block = script->cells_per_block(step, cell.buffer);
+  return fmt::format("{}[{}]", buffer(cell.buffer).name, per_block > 0 ? cell.index % per_block : cell.index);
+}
+
 std::string Outline::cell_name(int step, CellId cell) const {
-  const BufferInfo& info = buffer(cell.buffer);
-  const Argument* array = info.shared && step > 0 ? script->stage_of(step).argument_for(cell.buffer) : nullptr;
-  if (array == nullptr || script->stage_of(step).grid.count() == 1) {
-    return fmt::format("{}[{}]", info.name, cell.index);
-  }
-  return fmt::format("{}[{}] of block {}", info.name, cell.index % array->length, cell.index / array->length);
+  const int per_block = script->cells_per_block(step, cell.buffer);
+  if (per_block == 0 || script->stage_of(step).grid.count() == 1) return local_cell_name(step, cell);
+  return fmt::format("{} of block {}", local_cell_name(step, cell), cell.index / per_block);
 }
 
 std::string Outline::step_name(int step) const {

@@ -26,6 +26,8 @@ struct Outline {
   std::optional<std::array<double, 3>> origin;  ///< What has been taken off every coordinate.
   std::vector<std::string> notes;
   int largest_size;
+  std::vector<std::string> available_columns;  ///< A table's numeric columns,
+  std::vector<std::string> chosen_columns;     ///< and those that were read.
 
   std::vector<std::string> labels;  ///< By step.
   std::vector<Phase> phases;
@@ -34,6 +36,8 @@ struct Outline {
   const BufferInfo& buffer(int id) const { return script->buffers[id]; }
   /// "keys[8]", or "tile[3] of block 2".
   std::string cell_name(int step, CellId cell) const;
+  /// As a kernel would write it: "tile[3]".
+  std::string local_cell_name(int step, CellId cell) const;
   const SourceFile& source() const { return variant_source(lab->name, settings.text("variant")); }
   const SourceFile& source(Place place) const { return source_at(lab->name, settings.text("variant"), place); }
 

@@ -13,23 +13,8 @@
 namespace warpwalk {
 namespace {
 
-std::optional<double> parse_count(std::string_view text) {
-  if (text.starts_with("2^")) {
-    const auto exponent = parse_number(text.substr(2));
-    return exponent ? std::optional(std::exp2(*exponent)) : std::nullopt;
-  }
-  double unit = 1;
-  const std::size_t suffix = text.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(text.back());
-  if (suffix != std::string_view::npos) {
-    unit = std::ldexp(1024.0, static_cast<int>(suffix / 2) * 10);
-    text.remove_suffix(1);
-  }
-  const auto number = parse_number(text);
-  return number ? std::optional(*number * unit) : std::nullopt;
-}
-
-[[noreturn]] void refuse(const Setting& setting, std::string_view text, const std::string& wanted) {
-  throw BadInput(fmt::format("The setting {} cannot be '{}'. It takes {}.", setting.name, text, wanted));
+[[noreturn]] void refuse(const Setting& setting, std::string_view text) {
+  throw BadInput(fmt::format("The setting {} cannot be '{}'. It takes {}.", setting.name, text, setting.wanted()));
 }
 
 std::string validate_whole(const Setting& setting, std::string_view text) {
@@ -39,22 +24,17 @@ std::string validate_whole(const Setting& setting, std::string_view text) {
                             : parse_count(text).value_or(NAN);
   if (!(number >= setting.min && number <= setting.max) || number != std::trunc(number) ||
       (is_power && !std::has_single_bit(static_cast<unsigned>(number)))) {
-    refuse(setting, text,
-           fmt::format("{} from {} to {}", is_power ? "a power of two" : "a whole number",
-                       format_count(std::llround(setting.min)), format_count(std::llround(setting.max))));
+    refuse(setting, text);
   }
   return std::to_string(std::llround(number));
 }
 
 std::string validate_number(const Setting& setting, std::string_view text) {
   const double number = parse_number(text).value_or(NAN);
-  if (setting.kind == Setting::Kind::number && !(number >= setting.min && number <= setting.max)) {
-    refuse(setting, text, fmt::format("a number from {} to {}", setting.min, setting.max));
+  if (!std::isfinite(number) || (setting.kind == Setting::Kind::length && number <= 0) ||
+      (setting.kind == Setting::Kind::number && (number < setting.min || number > setting.max))) {
+    refuse(setting, text);
   }
-  if (setting.kind == Setting::Kind::length && !(number > 0 && std::isfinite(number))) {
-    refuse(setting, text, "a number above 0");
-  }
-  if (!std::isfinite(number)) refuse(setting, text, "a finite number");
   return fmt::format("{}", number);
 }
 
@@ -65,9 +45,7 @@ std::string validate_list(const Setting& setting, std::string_view text) {
   for (const std::string_view part : parts) {
     const double number = parse_number(part).value_or(NAN);
     if (count < setting.min || count > setting.max || !std::isfinite(static_cast<float>(number))) {
-      refuse(setting, text,
-             fmt::format("{}{} numbers with commas between them", setting.min,
-                         setting.max > setting.min ? fmt::format(" or {}", setting.max) : ""));
+      refuse(setting, text);
     }
     list += fmt::format("{}{}", list.empty() ? "" : ",", number);
   }
@@ -76,15 +54,35 @@ std::string validate_list(const Setting& setting, std::string_view text) {
 
 }  // namespace
 
+std::string Setting::wanted() const {
+  switch (kind) {
+    case Kind::choice:
+      return listed(choices, "or");
+    case Kind::level:
+      return "a finite number";
+    case Kind::number:
+      return fmt::format("a number from {} to {}", min, max);
+    case Kind::length:
+      return "a number above 0";
+    case Kind::numbers:
+      return fmt::format("{}{} numbers with commas between them", min, max > min ? fmt::format(" or {}", max) : "");
+    case Kind::character:
+      return "one character of one byte, \\n or \\t";
+    default:
+      return fmt::format("{} from {} to {}", kind == Kind::power_of_two ? "a power of two" : "a whole number",
+                         format_count(std::llround(min)), format_count(std::llround(max)));
+  }
+}
+
 std::string Setting::validate(std::string_view text) const {
   if (kind == Kind::character) {
     if (text == "\\n" || text == "\\t") return text == "\\n" ? "\n" : "\t";
-    if (text.size() != 1) refuse(*this, text, "one character of one byte, \\n or \\t");
+    if (text.size() != 1) refuse(*this, text);
     return std::string(text);
   }
   text = trim(text);
   if (kind == Kind::choice) {
-    if (std::ranges::find(choices, text) == choices.end()) refuse(*this, text, listed(choices, "or"));
+    if (std::ranges::find(choices, text) == choices.end()) refuse(*this, text);
     return std::string(text);
   }
   if (is_whole()) return validate_whole(*this, text);

@@ -39,10 +39,13 @@ struct Setting {
   std::string max_means;  ///< A word for `max`, such as "no limit", or for an empty value.
   /// Whether it has any effect, given the others; it always has if this is empty.
   std::function<bool(const Settings&)> applies;
+  bool generates = false;  ///< It shapes the generated input, and has no effect on the user's data.
 
   bool is_whole() const { return kind >= Kind::count && kind <= Kind::seed; }
   bool is_number() const { return kind >= Kind::count && kind <= Kind::number; }
 
+  /// What it takes: "a whole number from 1 to 32".
+  std::string wanted() const;
   /// `text` in its standard spelling. Throws `BadInput`, naming the setting and its limits.
   std::string validate(std::string_view text) const;
 };

@@ -41,6 +41,8 @@ enum class Role : std::uint8_t {
   points,    ///< `Point`s, in input order.
   triangles,  ///< `Triangle`s, in input order.
   order,     ///< Indices of points, in the ranges that nodes name.
+  per_item,  ///< A number for each point or triangle, in input order.
+  picks,     ///< The indices of some points or triangles; negative for none.
   nodes,     ///< `Node`s; the first is the root.
   box_low,   ///< A node's lower bounds, a float per dimension.
   box_high,  ///< A node's upper bounds, likewise.

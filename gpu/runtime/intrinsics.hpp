@@ -46,6 +46,7 @@ __device__ T atomic_extreme(T* address, T value) {
 
 }  // namespace machine
 
+/// The last parameters of a function that wants to know where it is called.
 #define WARPWALK_CALLER int line = __builtin_LINE(), const char *file = __builtin_FILE()
 
 __device__ inline void __syncthreads(WARPWALK_CALLER) { machine::barrier(line, file); }
@@ -79,8 +80,6 @@ template <class T>
 __device__ T __shfl_xor_sync(unsigned mask, T value, int bits, WARPWALK_CALLER) {
   return machine::traced_shuffle(mask, value, machine::lane() ^ bits, line, file);
 }
-
-#undef WARPWALK_CALLER
 
 __device__ inline unsigned __ballot_sync(unsigned mask, bool vote) {
   const unsigned votes = machine::ballot(mask, vote);

@@ -48,8 +48,8 @@ class Recorder {
   virtual void next_is_unordered() = 0;
   virtual void launch(const char* name, KernelCode code, Extent grid, Extent block,
                       const Argument* arguments, int count) = 0;
-  virtual void sort_pairs(int keys, int values, int bits) = 0;
-  virtual void exclusive_scan(int input, int output) = 0;
+  virtual void sort_pairs(int keys, int values, int bits, Place call) = 0;
+  virtual void exclusive_scan(int input, int output, Place call) = 0;
 };
 
 /// The host's handle on an array in global memory. A kernel receives it as a `Span`.

@@ -3,6 +3,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <cmath>
 #include <stdexcept>
 
 namespace warpwalk {
@@ -14,6 +15,21 @@ std::optional<double> parse_number(std::string_view text) {
   const auto result = fast_float::from_chars(text.data(), end, number);
   if (result.ec == std::errc::invalid_argument || result.ptr != end) return std::nullopt;
   return number;
+}
+
+std::optional<double> parse_count(std::string_view text) {
+  if (text.starts_with("2^")) {
+    const auto exponent = parse_number(text.substr(2));
+    return exponent ? std::optional(std::exp2(*exponent)) : std::nullopt;
+  }
+  double unit = 1;
+  const std::size_t suffix = text.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(text.back());
+  if (suffix != std::string_view::npos) {
+    unit = std::ldexp(1024.0, static_cast<int>(suffix / 2) * 10);
+    text.remove_suffix(1);
+  }
+  const auto number = parse_number(text);
+  return number ? std::optional(*number * unit) : std::nullopt;
 }
 
 const std::string& Settings::text(std::string_view name) const {

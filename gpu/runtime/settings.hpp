@@ -12,6 +12,9 @@ namespace warpwalk {
 /// A decimal number, "nan" or "inf", with nothing around it, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
+/// A number, also as "4k", "16M" or "2^24"; k is 1024.
+std::optional<double> parse_count(std::string_view text);
+
 class Settings {
  public:
   using Map = std::map<std::string, std::string, std::less<>>;

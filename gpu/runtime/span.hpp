@@ -47,7 +47,7 @@ __device__ __attribute__((noinline)) inline void log(AccessKind kind, int buffer
   std::memcpy(entry.value, value, min(bytes, static_cast<int>(sizeof entry.value)));
   entry.block = block();
   entry.cell = cell;
-  entry.place = {file_id(file), static_cast<std::uint16_t>(line)};
+  entry.place = place_at(line, file);
   entry.buffer = static_cast<std::int16_t>(buffer);
   entry.thread = static_cast<std::uint16_t>(thread());
   entry.barriers = own.barriers;

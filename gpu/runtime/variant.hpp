@@ -117,12 +117,12 @@ class Run {
   // Library steps: CUB on the GPU and the standard library on the CPU. They leave no trace.
 
   /// Sorts stably by the low `bits` of the keys.
-  void sort_pairs(Buffer<uint64_t> keys, Buffer<int> values, int bits = 64) {
-    recorder_.sort_pairs(keys.id(), values.id(), bits);
+  void sort_pairs(Buffer<uint64_t> keys, Buffer<int> values, int bits = 64, WARPWALK_CALLER) {
+    recorder_.sort_pairs(keys.id(), values.id(), bits, place_at(line, file));
   }
 
-  void exclusive_scan(Buffer<int> input, Buffer<int> output) {
-    recorder_.exclusive_scan(input.id(), output.id());
+  void exclusive_scan(Buffer<int> input, Buffer<int> output, WARPWALK_CALLER) {
+    recorder_.exclusive_scan(input.id(), output.id(), place_at(line, file));
   }
 
  private:

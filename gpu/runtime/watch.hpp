@@ -24,6 +24,10 @@ WARPWALK_BOTH constexpr std::uint16_t file_id(const char* path) {
   return static_cast<std::uint16_t>(hash);
 }
 
+WARPWALK_BOTH constexpr Place place_at(int line, const char* file) {
+  return {file_id(file), static_cast<std::uint16_t>(line)};
+}
+
 enum class AccessKind : std::uint8_t {
   read,
   write,

@@ -119,8 +119,8 @@ class ScriptWriter final : public Recorder {
     close_stage();
   }
 
-  void sort_pairs(int keys, int values, int bits) override {
-    call("sort_pairs",
+  void sort_pairs(int keys, int values, int bits, Place place) override {
+    call("sort_pairs", place,
          {argument(Argument::Kind::output, keys), argument(Argument::Kind::output, values),
           {.number = static_cast<double>(bits)}},
          [](Device& device, std::span<const Argument> arguments, std::span<void* const> memory) {
@@ -130,8 +130,8 @@ class ScriptWriter final : public Recorder {
          });
   }
 
-  void exclusive_scan(int input, int output) override {
-    call("exclusive_scan",
+  void exclusive_scan(int input, int output, Place place) override {
+    call("exclusive_scan", place,
          {argument(Argument::Kind::input, input), argument(Argument::Kind::output, output)},
          [](Device& device, std::span<const Argument> arguments, std::span<void* const> memory) {
            device.exclusive_scan(static_cast<const int*>(memory[0]), static_cast<int*>(memory[1]),
@@ -147,9 +147,10 @@ class ScriptWriter final : public Recorder {
     stage_.changes.push_back(made);
   }
 
-  void call(const char* name, std::vector<Argument> arguments, LibraryCall library) {
+  void call(const char* name, Place place, std::vector<Argument> arguments, LibraryCall library) {
     stage_.name = name;
     stage_.library = library;
+    stage_.call = place;
     stage_.arguments = std::move(arguments);
     site_.executor.claim_outputs(stage_);
     site_.executor.run(stage_);

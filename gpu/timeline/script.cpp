@@ -67,6 +67,16 @@ int Script::length(int step, int buffer) const {
   return static_cast<int>(stage_of(step).grid.count() * array->length);
 }
 
+bool Script::may_change(int step, int buffer) const {
+  const int stage = stage_index(step);
+  return stages[stage].may_write(buffer) || content(stage, buffer).id != content(stage + 1, buffer).id;
+}
+
+int Script::cells_per_block(int step, int buffer) const {
+  const Argument* array = buffers[buffer].shared && step > 0 ? stage_of(step).argument_for(buffer) : nullptr;
+  return array != nullptr ? array->length : 0;
+}
+
 int Script::find(std::string_view name) const { return position_of(buffers, name, &BufferInfo::name); }
 
 int Script::find(Role role) const { return position_of(buffers, role, &BufferInfo::role); }
@@ -76,6 +86,24 @@ int Script::require(std::string_view name) const {
   std::vector<std::string> names(buffers.size());
   std::ranges::transform(buffers, names.begin(), &BufferInfo::name);
   throw BadInput(fmt::format("No buffer is called '{}'. This run has {}.", name, listed(names)));
+}
+
+int Script::require(std::string_view name, int step) const {
+  const int buffer = require(name);
+  if (length(step, buffer) != Content::absent) return buffer;
+  for (int other = 0; other <= steps(); ++other) {
+    if (length(other, buffer) == Content::absent) continue;
+    throw BadInput(fmt::format("{} does not exist at step {}. It first does at step {}.", name, step, other));
+  }
+  throw BadInput(fmt::format("{} does not exist at any step of this run.", name));
+}
+
+std::vector<int> Script::buffers_at(int step) const {
+  std::vector<int> present;
+  for (int buffer = 0; buffer < std::ssize(buffers); ++buffer) {
+    if (length(step, buffer) != Content::absent) present.push_back(buffer);
+  }
+  return present;
 }
 
 }  // namespace warpwalk

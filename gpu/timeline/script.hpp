@@ -24,6 +24,9 @@ struct BufferInfo {
 
   bool is_text() const { return type.size == 1; }
   bool is_unwritten(const Value& value) const { return !input && value.is_unwritten(); }
+  const char* memory_name() const { return shared ? "shared" : "global"; }
+  /// A cell that is not yet written is a dash.
+  std::string text(const Value& value) const { return is_unwritten(value) ? "–" : value.text(type); }
 };
 
 struct CellId {
@@ -61,6 +64,7 @@ struct Stage {
   std::string phase;
   KernelCode code;
   LibraryCall library = nullptr;
+  Place call;  ///< The line that calls the library.
   Extent grid;
   Extent block;
   std::vector<Argument> arguments;
@@ -103,12 +107,19 @@ struct Script {
   Content content(int stages_done, int buffer) const;
   /// `Content::absent` for a buffer that does not exist at that step.
   int length(int step, int buffer) const;
+  /// Whether a step above 0 can have changed the buffer at all.
+  bool may_change(int step, int buffer) const;
+  /// The length of each block's array in the launch of `step`; 0 unless the buffer is one of those.
+  int cells_per_block(int step, int buffer) const;
 
   /// -1 if there is none.
   int find(std::string_view name) const;
   int find(Role role) const;
   /// Throws `BadInput`, listing the buffers, if there is none.
   int require(std::string_view name) const;
+  /// Also throws if the buffer does not exist at `step`.
+  int require(std::string_view name, int step) const;
+  std::vector<int> buffers_at(int step) const;
 };
 
 }  // namespace warpwalk

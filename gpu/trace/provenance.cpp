@@ -16,14 +16,15 @@ class BackWalk {
   BackWalk(Tracer& tracer, int step, CellId cell, int limit)
       : tracer_(tracer), script_(tracer.timeline().script()), step_(step), limit_(limit), target_(cell), wanted_{cell} {}
 
-  Provenance walk() {
+  Provenance walk(bool to_input) {
     const int last = script_.stage_index(step_);
-    for (int stage = last; stage >= 0; --stage) {
+    for (int stage = last; stage >= 0 && !result_.has_more; --stage) {
       tracer_.timeline().progress().report("Tracing back", 1 - (stage + 1.0) / (last + 1));
       cross_launch(stage);
       cross_changes(stage);
+      result_.has_more = !to_input && stage > 0 && !result_.chain.writes.empty() && !wanted_.empty();
     }
-    result_.inputs.assign(wanted_.begin(), wanted_.end());
+    if (!result_.has_more) result_.inputs.assign(wanted_.begin(), wanted_.end());
     std::ranges::stable_sort(result_.chain.writes, std::greater{}, &Write::step);
     return std::move(result_);
   }
@@ -196,8 +197,8 @@ Write describe(const Script& script, const Trace& trace, const Transfer& transfe
   return write;
 }
 
-Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit) {
-  return BackWalk(tracer, step, cell, limit).walk();
+Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit, bool to_input) {
+  return BackWalk(tracer, step, cell, limit).walk(to_input);
 }
 
 }  // namespace warpwalk

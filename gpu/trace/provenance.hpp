@@ -40,10 +40,12 @@ struct Provenance {
   Chain chain;                 ///< The writes that made the value, newest first.
   std::vector<Write> history;  ///< Every write to the cell itself, newest first.
   std::vector<CellId> inputs;  ///< The cells of step 0 where the chain ends, in order.
+  bool has_more = false;       ///< It was told to stop early, and did.
 };
 
-/// Follows the value that `cell` holds at `step` back, through at most `limit` writes.
-Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit);
+/// Follows the value that `cell` holds at `step` back, through at most `limit` writes. If
+/// `to_input` is false, it stops at the stage of the last write.
+Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit, bool to_input = true);
 
 /// The later writes that copy that value or are computed from it, oldest first.
 Chain trace_forward(Tracer& tracer, int step, CellId cell, int limit);

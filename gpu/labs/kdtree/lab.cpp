@@ -76,6 +76,7 @@ Lab kdtree_lab() {
                                          {"midpoint", "halves each node’s box, by a scan."}};
   Setting dimensions = choice("dimensions", "Dimensions", "Of generated points; a file has its own.", {"2", "3"});
   dimensions.fallback = "3";
+  dimensions.generates = true;
   return {"kdtree",
           "kd-tree",
           variants,

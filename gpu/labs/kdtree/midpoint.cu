@@ -97,7 +97,8 @@ void build(Run& run, Buffer<Point<D>> points,
   Tree<D> tree = plant_tree(run, points);
   auto is_left = run.allocate<int>("is_left", n);
   auto lefts = run.allocate<int>("lefts", n);
-  auto moved = run.allocate<int>("moved", n);
+  auto moved =
+      run.allocate<int>("moved", n, Role::order);
 
   int first = 0;
   for (int depth = 0; depth < max_depth; ++depth) {

@@ -206,8 +206,7 @@ class Scheduler {
     std::atomic_ref count(watch.barriers);
     int before = passed - 1;
     if (count.load() == before && count.compare_exchange_strong(before, passed)) {
-      watch.barrier_places[passed - 1] = {file_id(barrier_file_),
-                                          static_cast<std::uint16_t>(barrier_line_)};
+      watch.barrier_places[passed - 1] = place_at(barrier_line_, barrier_file_);
     }
   }
 

@@ -103,7 +103,7 @@ __device__ __noinline__ inline void supervise_barrier(int line, const char* file
   if (shared_watch.barrier_places != nullptr && leads_warp &&
       atomicMax(&header().barriers, passed) < passed && __ldcg(&shared_watch.barriers) < passed &&
       atomicMax(&shared_watch.barriers, passed) < passed) {
-    shared_watch.barrier_places[passed - 1] = {file_id(file), static_cast<std::uint16_t>(line)};
+    shared_watch.barrier_places[passed - 1] = place_at(line, file);
   }
 }
 

@@ -1,0 +1,21 @@
+// The parts that the commands' JSON has in common.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "gpu/labs/setting.hpp"
+#include "gpu/runtime/value.hpp"
+
+namespace warpwalk {
+
+using Json = nlohmann::ordered_json;
+
+/// A number where the setting is one, and otherwise its text.
+Json setting_json(const Setting& setting, const std::string& text);
+
+/// A number, a list or an object, by the type's form. NaN and the infinities are strings.
+Json value_json(const Value& value, const ElementType& type);
+
+void print_json(const Json& json);
+
+}  // namespace warpwalk

@@ -1,0 +1,54 @@
+// warpwalk list: the labs, with their settings and result buffers.
+#include <fmt/core.h>
+
+#include "app/cli/json.hpp"
+#include "app/cli/options.hpp"
+#include "gpu/labs/catalogue.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+Json describe(const Setting& setting) {
+  Json entry = {{"name", setting.name}, {"default", setting_json(setting, setting.fallback)}};
+  if (setting.kind == Setting::Kind::choice) entry["choices"] = setting.choices;
+  if (setting.is_number() && setting.max > setting.min) {
+    entry["min"] = setting_json(setting, fmt::format("{}", setting.min));
+    entry["max"] = setting_json(setting, fmt::format("{}", setting.max));
+  }
+  entry["help"] = setting.help;
+  return entry;
+}
+
+Json describe(const Lab& lab) {
+  Json entry = {{"name", lab.name}, {"title", lab.title}};
+  for (const Setting& setting : lab.settings) entry["settings"].push_back(describe(setting));
+  entry["buffers"] = lab.results;
+  entry["faults"] = Json::array();
+  return entry;
+}
+
+void print(const Lab& lab) {
+  fmt::print("{}: {}\n", lab.name, lab.title);
+  for (const Setting& setting : lab.settings) {
+    const std::string assigned = setting.name + "=" + setting.fallback;
+    fmt::print("  {:<26}{}\n  {:<26}It takes {}.\n", assigned, setting.help.substr(0, setting.help.find('\n')), "",
+               setting.wanted());
+  }
+  fmt::print("  Results: {}.\n\n", listed(lab.results));
+}
+
+}  // namespace
+
+int list_command(const Options& options) {
+  if (!options.json) {
+    for (const Lab& lab : all_labs()) print(lab);
+    return 0;
+  }
+  Json labs;
+  for (const Lab& lab : all_labs()) labs.push_back(describe(lab));
+  print_json({{"labs", labs}, {"lessons", Json::array()}});
+  return 0;
+}
+
+}  // namespace warpwalk

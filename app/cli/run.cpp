@@ -1,0 +1,96 @@
+// warpwalk run: runs a lab to a step, has its result judged, and saves buffers.
+#include <fmt/core.h>
+
+#include "app/cli/json.hpp"
+#include "app/cli/request.hpp"
+#include "app/io/dump.hpp"
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+struct Dump {
+  std::string buffer;
+  std::string path;
+};
+
+Dump parse_dump(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) throw BadInput(fmt::format("--dump takes BUFFER=FILE, and got '{}'.", text));
+  Dump dump{text.substr(0, equals), text.substr(equals + 1)};
+  check_dump_name(dump.path);
+  return dump;
+}
+
+Json report(Errand& errand) {
+  const Outline& outline = errand.experiment.outline();
+  Json json = {{"lab", outline.lab->name}, {"device", backend_name(errand.chosen.device->backend())}};
+  for (const Setting& setting : outline.lab->settings) {
+    json["settings"][setting.name] = setting_json(setting, outline.settings.text(setting.name));
+  }
+  json["step"] = errand.step;
+  json["steps"] = outline.steps();
+  json["correct"] = errand.step == outline.steps() ? Json(!errand.experiment.judge()) : Json();
+  for (const int buffer : outline.script->buffers_at(errand.step)) {
+    const BufferInfo& info = outline.buffer(buffer);
+    json["buffers"].push_back({{"name", info.name},
+                               {"type", base_type_name(info.type)},
+                               {"shape", shape_of(*outline.script, errand.step, buffer)},
+                               {"memory", info.memory_name()}});
+  }
+  json["findings"] = Json::array();
+  if (outline.origin) json["origin"] = *outline.origin;
+  return json;
+}
+
+std::string first_values(Errand& errand, int buffer) {
+  const BufferInfo& info = errand.experiment.outline().buffer(buffer);
+  constexpr int most = 16;
+  constexpr std::size_t room = 48;
+  std::string text;
+  int shown = 0;
+  for (const Value& value : errand.experiment.timeline().read(errand.step, buffer, 0, most)) {
+    if (text.size() >= room) break;
+    text += " " + info.text(value);
+    ++shown;
+  }
+  return shown < errand.experiment.script().length(errand.step, buffer) ? text + " …" : text;
+}
+
+void print(Errand& errand) {
+  const Outline& outline = errand.experiment.outline();
+  fmt::print("{} {} on {}, step {} of {}\n{}\n", outline.lab->name, outline.settings.text("variant"),
+             errand.chosen.device->name(), errand.step, outline.steps(),
+             plain_caption(outline.word(errand.step, nullptr).caption));
+  for (const int buffer : outline.script->buffers_at(errand.step)) {
+    const BufferInfo& info = outline.buffer(buffer);
+    fmt::print("  {:<12}{:<12}{:>11} {}\n", info.name, info.type.name,
+               format_count(outline.script->length(errand.step, buffer)), first_values(errand, buffer));
+  }
+  if (errand.step == outline.steps() && !errand.experiment.judge()) fmt::print("The result is correct.\n");
+}
+
+}  // namespace
+
+int run_command(const Options& options) {
+  std::vector<Dump> dumps;
+  for (const std::string& text : options.dumps) dumps.push_back(parse_dump(text));
+  Errand errand(options);
+  const Script& script = errand.experiment.script();
+  // Every name is checked before any file is written.
+  for (const Dump& dump : dumps) script.require(dump.buffer, errand.step);
+  for (const Dump& dump : dumps) {
+    dump_buffer(errand.experiment.timeline(), errand.step, script.find(dump.buffer), dump.path);
+  }
+  if (options.json) {
+    print_json(report(errand));
+  } else {
+    print(errand);
+  }
+  if (errand.step < script.steps() || !errand.experiment.judge()) return 0;
+  fmt::print(stderr, "warpwalk: The result is wrong. {}\n", *errand.experiment.judge());
+  return 1;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,85 @@
+// warpwalk [SOURCE]: the window's loop. It draws only while something moves, and otherwise sleeps.
+#include "app/gl/window.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/cli/request.hpp"
+#include "app/panels/desk.hpp"
+
+namespace warpwalk {
+namespace {
+
+double seconds_since(Clock::time_point then) { return std::chrono::duration<double>(Clock::now() - then).count(); }
+
+/// Decides how long the loop may sleep.
+class Pacer {
+ public:
+  /// Gives the seconds since the last frame.
+  double begin_frame() { return seconds_since(std::exchange(frame_start_, Clock::now())); }
+
+  /// An immediate-mode frame acts on what the frame before it saw, so an event takes a few to show.
+  void stir() {
+    frames_owed_ = 3;
+    tooltip_owed_ = true;
+    last_event_ = Clock::now();
+  }
+
+  double rest(double until_playback, bool busy) {
+    constexpr double frame_seconds = 1.0 / 60;
+    constexpr double tooltip_seconds = 0.6;
+    const double next_frame = frame_seconds - seconds_since(frame_start_);
+    if (frames_owed_-- > 0) return next_frame;
+    frames_owed_ = 0;
+    if (tooltip_owed_ && seconds_since(last_event_) > tooltip_seconds) {
+      tooltip_owed_ = false;
+      return 0;
+    }
+    // The worker wakes the loop when it has news; in between, only its progress bar moves.
+    const double until_tooltip = tooltip_owed_ ? tooltip_seconds - seconds_since(last_event_) : INFINITY;
+    return std::max(std::min({until_playback, until_tooltip, busy ? 0.04 : INFINITY}), next_frame);
+  }
+
+ private:
+  Clock::time_point frame_start_ = Clock::now();
+  Clock::time_point last_event_;
+  int frames_owed_ = 3;
+  bool tooltip_owed_ = false;
+};
+
+}  // namespace
+
+int window_command(const Options& options) {
+  State state = state_of(options);
+  if (!options.step) state.playback.play();
+  const ChosenDevice chosen = choose_device(options.device);
+  gl::Window window(true);
+  const gl::ChosenTransfer transfer = gl::choose_transfer(*chosen.device, options.display);
+  Desk desk({transfer.transfer->path(), chosen.advice + transfer.advice});
+  Gui gui(*transfer.transfer, window.scale());
+  Events events(window);
+  Session session(*chosen.device, gl::Window::wake);
+  Pacer pacer;
+
+  while (!window.is_closing() && !desk.wants_to_quit()) {
+    const double seconds = pacer.begin_frame();
+    if (session.begin_frame(state)) pacer.stir();
+    if (const Outline* outline = session.outline()) {
+      if (session.spec().lab == state.spec.lab) state.playback.advance(seconds, session.step(), outline->steps());
+      window.set_title(fmt::format("Warpwalk · {} · step {}/{}", outline->lab->name, session.step(), outline->steps()));
+    }
+    const FrameEvents happened = events.deliver(gui.scale());
+    if (happened.any) pacer.stir();
+    const glm::ivec2 pixels = glm::max(window.pixels(), 1);
+    desk.draw(state, session, gui, gui.begin(pixels), happened);
+    session.end_frame(state);
+    gui.end();
+    desk.save_picture(state, pixels, gui.scale());
+    window.present();
+    gl::Window::wait(events.waiting() ? 0 : pacer.rest(state.playback.rest(), session.busy()));
+  }
+  return 0;
+}
+
+}  // namespace warpwalk

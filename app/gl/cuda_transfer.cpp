@@ -1,0 +1,112 @@
+// The two paths that start on a CUDA device. Each has a stream of its own, so that the GL thread
+// never waits behind the worker's kernels.
+#include "app/gl/transfer.hpp"
+
+#ifdef WARPWALK_HAS_CUDA
+
+#include <cuda_gl_interop.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "gpu/runtime/cuda/check.hpp"
+#include "gpu/runtime/error.hpp"
+
+namespace warpwalk::gl {
+namespace {
+
+using cuda::check;
+
+void copy_all(std::span<const Picture* const> pictures, void* to, cudaMemcpyKind kind, const cuda::Stream& stream) {
+  auto* next = static_cast<unsigned char*>(to);
+  for (const Picture* picture : pictures) {
+    check(cudaMemcpyAsync(next, picture->pixels.data(), picture->pixels.bytes(), kind, stream.get()), "copying a picture");
+    next += picture->pixels.bytes();
+  }
+  // A picture may be freed as soon as this returns.
+  stream.wait();
+}
+
+class Mapping {
+ public:
+  Mapping(cudaGraphicsResource_t resource, cudaStream_t stream) : resource_(resource), stream_(stream) {
+    check(cudaGraphicsMapResources(1, &resource_, stream_), "mapping an OpenGL buffer");
+  }
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+  ~Mapping() { cudaGraphicsUnmapResources(1, &resource_, stream_); }
+
+  void* data() const {
+    void* address = nullptr;
+    std::size_t bytes = 0;
+    check(cudaGraphicsResourceGetMappedPointer(&address, &bytes, resource_), "finding an OpenGL buffer");
+    return address;
+  }
+
+ private:
+  cudaGraphicsResource_t resource_;
+  cudaStream_t stream_;
+};
+
+class InteropTransfer final : public Transfer {
+ public:
+  InteropTransfer() {
+    std::array<int, 8> devices{};
+    unsigned count = 0;
+    int current = 0;
+    check(cudaGetDevice(&current), "asking which GPU is in use");
+    const cudaError_t status = cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll);
+    if (status != cudaSuccess || std::count(devices.begin(), devices.begin() + count, current) == 0) {
+      cudaGetLastError();
+      throw Unavailable("It is not on the CUDA device.");
+    }
+  }
+  ~InteropTransfer() override { unregister(); }
+
+  const char* path() const override { return "interop"; }
+
+ private:
+  void before_growing() override { unregister(); }
+
+  void unregister() {
+    if (resource_ != nullptr) cudaGraphicsUnregisterResource(std::exchange(resource_, nullptr));
+  }
+
+  void write(std::span<const Picture* const> pictures) override {
+    if (resource_ == nullptr) {
+      check(cudaGraphicsGLRegisterBuffer(&resource_, buffer(), cudaGraphicsRegisterFlagsWriteDiscard), "registering an OpenGL buffer");
+    }
+    const Mapping mapping(resource_, stream_.get());
+    copy_all(pictures, mapping.data(), cudaMemcpyDeviceToDevice, stream_);
+  }
+
+  cuda::Stream stream_;
+  cudaGraphicsResource_t resource_ = nullptr;
+};
+
+class CopyTransfer final : public Transfer {
+ public:
+  const char* path() const override { return "copy"; }
+
+ private:
+  void write(std::span<const Picture* const> pictures) override {
+    std::size_t bytes = 0;
+    for (const Picture* picture : pictures) bytes += picture->pixels.bytes();
+    host_.resize(std::max(host_.size(), bytes));
+    copy_all(pictures, host_.data(), cudaMemcpyDeviceToHost, stream_);
+    glBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, static_cast<GLsizeiptr>(bytes), host_.data());
+  }
+
+  cuda::Stream stream_;
+  std::vector<unsigned char> host_;
+};
+
+}  // namespace
+
+std::unique_ptr<Transfer> open_interop_transfer() { return std::make_unique<InteropTransfer>(); }
+std::unique_ptr<Transfer> open_copy_transfer() { return std::make_unique<CopyTransfer>(); }
+
+}  // namespace warpwalk::gl
+
+#endif

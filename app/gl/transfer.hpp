@@ -1,0 +1,51 @@
+// The three paths by which a device's pictures reach an OpenGL buffer.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "app/gl/objects.hpp"
+#include "gpu/raster/picture.hpp"
+
+namespace warpwalk::gl {
+
+class Transfer {
+ public:
+  virtual ~Transfer() = default;
+
+  /// "interop", "copy" or "cpu".
+  virtual const char* path() const = 0;
+
+  /// Puts the pictures, one after another, in the buffer, and leaves that bound for unpacking.
+  /// The device must have finished them.
+  void send(std::span<const Picture* const> pictures);
+
+ protected:
+  /// The buffer is bound, and has room.
+  virtual void write(std::span<const Picture* const> pictures) = 0;
+  virtual void before_growing() {}
+
+  GLuint buffer() const { return buffer_.name(); }
+
+ private:
+  Buffer buffer_;
+  std::size_t capacity_ = 0;
+};
+
+struct ChosenTransfer {
+  std::unique_ptr<Transfer> transfer;
+  std::string advice;  ///< Why it is not interop on a CUDA device, and how to get that.
+};
+
+/// `wanted` is auto, interop or copy. A path is chosen by sending a test pattern down it; one that
+/// was named and does not work is an error.
+ChosenTransfer choose_transfer(Device& device, std::string_view wanted);
+
+// These throw `Unavailable` if they cannot work, and exist only in a build with CUDA.
+std::unique_ptr<Transfer> open_interop_transfer();
+std::unique_ptr<Transfer> open_copy_transfer();
+
+}  // namespace warpwalk::gl

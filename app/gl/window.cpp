@@ -1,0 +1,95 @@
+// Opens the window with GLFW.
+#include "app/gl/window.hpp"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "app/gl/objects.hpp"
+#include "gpu/runtime/error.hpp"
+
+namespace warpwalk::gl {
+namespace {
+
+std::string last_error() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description != nullptr ? description : "no reason given";
+}
+
+glm::ivec2 first_size() {
+  glm::ivec2 size(1600, 900);
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    glm::ivec2 room(0);
+    float scale = 1;
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    if (scale > 1) size = glm::vec2(size) * scale;
+    if (room.x > 0 && room.y > 0) size = glm::min(size, room);
+  }
+  return size;
+}
+
+}  // namespace
+
+Window::Window(bool visible) {
+  if (glfwInit() == GLFW_FALSE) {
+    throw Unavailable(fmt::format("There is no display for a window ({}). Use a desktop, or 'warpwalk render' for pictures.", last_error()));
+  }
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+  const glm::ivec2 size = first_size();
+  window_ = glfwCreateWindow(size.x, size.y, "Warpwalk", nullptr, nullptr);
+  if (window_ == nullptr) {
+    const std::string cause = last_error();
+    glfwTerminate();
+    throw Unavailable(fmt::format("The display has no OpenGL 3.3 ({}). Update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1.", cause));
+  }
+  glfwSetWindowSizeLimits(window_, 640, 480, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwMakeContextCurrent(window_);
+  glfwSwapInterval(1);
+  load(glfwGetProcAddress);
+}
+
+Window::~Window() { glfwTerminate(); }
+
+glm::ivec2 Window::pixels() const {
+  glm::ivec2 size(0);
+  glfwGetFramebufferSize(window_, &size.x, &size.y);
+  return size;
+}
+
+float Window::scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  return std::isfinite(scale) ? std::clamp(scale, 1.0F, 4.0F) : 1;
+}
+
+void Window::set_title(const std::string& title) {
+  if (title != std::exchange(title_, title)) glfwSetWindowTitle(window_, title.c_str());
+}
+
+void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+bool Window::is_closing() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
+void Window::present() { glfwSwapBuffers(window_); }
+
+void Window::wait(double seconds) {
+  if (seconds <= 0) {
+    glfwPollEvents();
+  } else if (std::isinf(seconds)) {
+    glfwWaitEvents();
+  } else {
+    glfwWaitEventsTimeout(seconds);
+  }
+}
+
+void Window::wake() { glfwPostEmptyEvent(); }
+
+}  // namespace warpwalk::gl

@@ -1,0 +1,39 @@
+// The desktop window and its OpenGL context.
+#pragma once
+
+#include <glm/glm.hpp>
+#include <string>
+
+struct GLFWwindow;
+
+namespace warpwalk::gl {
+
+class Window {
+ public:
+  /// Throws `Unavailable` if there is no display, or no OpenGL 3.3.
+  explicit Window(bool visible);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  GLFWwindow* handle() const { return window_; }
+  glm::ivec2 pixels() const;
+  /// Pixels to a unit of the layout, as the desktop would like it.
+  float scale() const;
+
+  void set_title(const std::string& title);
+  void close();
+  bool is_closing() const;
+  void present();
+
+  /// Handles events, after waiting up to `seconds` for one. That may be infinite.
+  static void wait(double seconds);
+  /// Ends a `wait`, from any thread.
+  static void wake();
+
+ private:
+  GLFWwindow* window_ = nullptr;
+  std::string title_;
+};
+
+}  // namespace warpwalk::gl

@@ -1,0 +1,31 @@
+// Starts the command that the arguments name, and turns its failure into a message and a status.
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "app/cli/options.hpp"
+#include "gpu/runtime/error.hpp"
+
+namespace {
+
+int fail(const char* message, int status) {
+  std::fprintf(stderr, "warpwalk: %s\n", message);
+  return status;
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  // Past a limit on file size, a write then fails and is reported, instead of killing the program.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return warpwalk::run_command_line(count, words);
+  } catch (const warpwalk::BadInput& error) {
+    return fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return fail(warpwalk::out_of_host_memory, 3);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 3);
+  }
+}

@@ -1,0 +1,26 @@
+// The three bars across the window: labs at the top, and the timeline and the status at the bottom.
+#pragma once
+
+#include <string>
+
+#include "app/panels/dialogs.hpp"
+#include "app/views/frame.hpp"
+
+namespace warpwalk {
+
+/// How the app is drawing, for the status bar.
+struct Machine {
+  std::string path;    ///< "interop", "copy" or "cpu".
+  std::string advice;  ///< How to get a faster path; empty if there is none to get.
+};
+
+void draw_top_bar(Frame& frame, Rect area, Dialogs& dialogs);
+void draw_timeline(Frame& frame, Rect area);
+void draw_status(Frame& frame, Rect area, const Machine& machine);
+
+/// The launches that have been measured so far. It keeps the measuring going.
+const Costs* known_costs(const Frame& frame);
+/// "4 blocks × 32 threads", or what else the stage is.
+std::string launch_shape(const Stage& stage);
+
+}  // namespace warpwalk

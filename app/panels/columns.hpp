@@ -1,0 +1,50 @@
+// The plain tables of the inspector: a row of headings, and rows under it.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "app/ui/widgets.hpp"
+
+namespace warpwalk {
+
+class Columns {
+ public:
+  static constexpr float row_height = 24;
+
+  struct Heading {
+    const char* title;
+    float weight;
+    Align align = Align::left;
+  };
+
+  struct Entry {
+    std::string text;
+    Colour colour = theme::secondary;
+  };
+
+  /// Draws the headings at the top of `area`. Each row is cut off that too.
+  Columns(Rect& area, std::vector<Heading> headings);
+
+  ui::Pointer row(const std::vector<Entry>& entries, bool marked = false);
+
+ private:
+  Rect cell(Rect row, std::size_t column) const;
+
+  Rect& area_;
+  std::vector<Heading> headings_;
+  int rows_ = 0;
+};
+
+/// Lays `content` out from the top of a scrolled area that has no bottom.
+class Scroller {
+ public:
+  void draw(Rect area, const std::function<void(Rect&)>& content);
+
+ private:
+  double offset_ = 0;
+  float height_ = 0;
+};
+
+}  // namespace warpwalk

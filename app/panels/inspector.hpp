@@ -1,0 +1,24 @@
+// The inspector: the selected cell, the buffers, a table of one of them, and a thread's accesses.
+#pragma once
+
+#include "app/panels/columns.hpp"
+#include "app/panels/table_tab.hpp"
+
+namespace warpwalk {
+
+class Inspector {
+ public:
+  void draw(Frame& frame, Rect area, Dialogs& dialogs);
+  void copy(Frame& frame) const { table_.copy(frame); }
+
+ private:
+  std::map<InspectorTab, Scroller> scrollers_;
+  TableTab table_;
+};
+
+// Each draws at the top of `area`, and cuts that much off.
+void draw_cell_tab(Frame& frame, Rect& area);
+void draw_buffers_tab(Frame& frame, Rect& area);
+void draw_thread_tab(Frame& frame, Rect& area);
+
+}  // namespace warpwalk

@@ -1,0 +1,57 @@
+// Infers each buffer's pitch from the launch that first uses it.
+#include "app/state/alignment.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace warpwalk {
+namespace {
+
+bool is_global(const Argument& argument) { return argument.buffer >= 0 && argument.kind != Argument::Kind::shared; }
+
+}  // namespace
+
+Alignment::Alignment(const Script& script) : script_(script), pitches_(script.buffers.size()) {
+  std::fill_n(pitches_.begin(), script.initial.size(), 1.0);
+  const double input = std::max(script.length(0, 0), 1);
+  columns_ = input;
+  for (const Stage& stage : script.stages) {
+    for (const Argument& fresh : stage.arguments) {
+      if (!is_global(fresh) || pitches_[fresh.buffer] > 0) continue;
+      const auto twin = std::ranges::find_if(stage.arguments, [&](const Argument& known) {
+        return is_global(known) && pitches_[known.buffer] > 0 && known.length == fresh.length;
+      });
+      const bool one_per_block = !stage.barriers.empty() && fresh.length == stage.grid.count();
+      pitches_[fresh.buffer] = twin != stage.arguments.end() ? pitches_[twin->buffer]
+                               : one_per_block               ? block_and_cell(stage).first
+                                                             : 1;
+    }
+    for (const Argument& array : stage.arguments) {
+      if (array.buffer < 0 || natural_pitch(stage.first_step, array.buffer) != 1) continue;
+      const int length = script.length(stage.first_step, array.buffer);
+      if (length < 2 * input) columns_ = std::max<double>(columns_, length);
+    }
+  }
+}
+
+std::pair<double, double> Alignment::block_and_cell(const Stage& stage) const {
+  for (const Argument& argument : stage.arguments) {
+    if (!is_global(argument) || pitches_[argument.buffer] == 0) continue;
+    const auto share = static_cast<unsigned>(std::ceil(1.0 * argument.length / static_cast<double>(std::max<std::int64_t>(stage.grid.count(), 1))));
+    return {std::bit_ceil(share) * pitches_[argument.buffer], pitches_[argument.buffer]};
+  }
+  return {1, 1};
+}
+
+double Alignment::natural_pitch(int step, int buffer) const {
+  if (!script_.buffers[buffer].shared) return pitches_[buffer] > 0 ? pitches_[buffer] : 1;
+  const int cells = script_.cells_per_block(step, buffer);
+  return cells == 0 ? 1 : block_and_cell(script_.stage_of(step)).first / cells;
+}
+
+double Alignment::pitch(int step, int buffer) const {
+  return std::min(natural_pitch(step, buffer), columns_ / std::max(script_.length(step, buffer), 1));
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,30 @@
+// Lines a run's buffers up under its input, so that a block's sum sits under that block's cells.
+#pragma once
+
+#include <vector>
+
+#include "gpu/timeline/script.hpp"
+
+namespace warpwalk {
+
+/// A column is one cell of the input. All that is needed is in the launches' shapes and arguments.
+class Alignment {
+ public:
+  explicit Alignment(const Script& script);
+
+  /// The input's length, or a little more where it gets padded.
+  double columns() const { return columns_; }
+  /// How many columns one cell of a buffer spans at a step.
+  double pitch(int step, int buffer) const;
+
+ private:
+  /// The columns that fall to one block of a launch, and to one cell of what it reads.
+  std::pair<double, double> block_and_cell(const Stage& stage) const;
+  double natural_pitch(int step, int buffer) const;
+
+  const Script& script_;
+  std::vector<double> pitches_;  ///< By buffer; 0 until it is first used.
+  double columns_ = 1;
+};
+
+}  // namespace warpwalk

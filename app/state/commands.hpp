@@ -1,0 +1,23 @@
+// Things that the user asks to have done once. Each is a `Command` for the worker.
+#pragma once
+
+#include <string>
+
+#include "app/state/worker.hpp"
+
+namespace warpwalk {
+
+enum class Sought : std::uint8_t { value, nan, change };
+
+/// Selects the next cell from `start` on that matches, going round the end.
+Command seek_cell(std::string buffer, int field, Sought sought, double value, int start);
+
+/// Goes to the next (1) or previous (-1) step that changes a cell.
+Command seek_change(NamedCell cell, int direction);
+
+Command save_buffer(std::string buffer, std::string path);
+
+/// Hands `use` some cells as text, a cell to a line and tabs between its fields.
+Command copy_cells(std::string buffer, int first, int count, Notation notation, void (*use)(const char*));
+
+}  // namespace warpwalk

@@ -1,0 +1,69 @@
+// Moves the wanted step.
+#include "app/state/playback.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpwalk {
+
+double Playback::rest() const {
+  if (blend_ < 1) return 0;
+  return playing_ ? std::max(step_seconds() - held_, 0.0) : INFINITY;
+}
+
+void Playback::go_to(int step) {
+  direction_ = 0;
+  blend_ = 1;
+  wanted_ = step;
+  playing_ = false;
+}
+
+void Playback::move(int steps, const Outline& outline) {
+  const int from = std::min(wanted_, outline.steps());
+  const int to = std::clamp(from + steps, 0, outline.steps());
+  go_to(to > 0 && to == outline.steps() ? end : to);
+  if (std::abs(to - from) == 1) direction_ = to - from;
+}
+
+void Playback::move_phase(int direction, const Outline& outline) {
+  const int from = std::min(wanted_, outline.steps());
+  int to = 0;
+  for (const Phase& phase : outline.phases) {
+    if (direction < 0 && phase.last >= from) break;
+    to = phase.last;
+    if (to > from) break;
+  }
+  move(to - from, outline);
+}
+
+void Playback::toggle(int steps) {
+  playing_ = !playing_;
+  const bool restart = playing_ && wanted_ >= steps;
+  if (restart) wanted_ = direction_ = 0;
+  held_ = restart ? 0 : step_seconds();
+}
+
+void Playback::advance(double seconds, int shown, int steps) {
+  if (shown != shown_) {
+    blend_ = shown - shown_ == direction_ ? 0 : 1;
+    shown_ = shown;
+    held_ = 0;
+    return;
+  }
+  const double glide_seconds = 0.55 * step_seconds();
+  blend_ = std::min(1.0F, blend_ + static_cast<float>(seconds / glide_seconds));
+  if (!playing_ || shown != std::min(wanted_, steps)) return;
+  if (shown == steps) {
+    playing_ = false;
+    wanted_ = steps > 0 ? end : 0;
+    return;
+  }
+  held_ += seconds;
+  if (held_ < step_seconds()) return;
+  // Only the highest speeds outrun the frames, and skip steps.
+  const int stride = std::clamp(static_cast<int>(held_ / step_seconds()), 1, std::max(static_cast<int>(speed / 16), 1));
+  direction_ = stride == 1 ? 1 : 0;
+  wanted_ = std::min(shown + stride, steps);
+}
+
+}  // namespace warpwalk

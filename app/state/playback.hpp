@@ -1,0 +1,50 @@
+// Which step is wanted, how playing moves it, and how far the values have glided.
+#pragma once
+
+#include <climits>
+
+#include "gpu/labs/outline.hpp"
+
+namespace warpwalk {
+
+class Playback {
+ public:
+  /// The last step, of however long a run.
+  static constexpr int end = INT_MAX;
+
+  /// It may lie past the run's end, so that it survives a smaller size for a while.
+  int wanted() const { return wanted_; }
+  bool playing() const { return playing_; }
+  /// From 0 as a step is first shown, to 1 when its values have arrived.
+  float blend() const { return blend_; }
+  /// Of the last move: 1 or -1 for a single step, and 0 for a jump.
+  int direction() const { return direction_; }
+  /// Seconds until `advance` has something to do; infinity when all is still.
+  double rest() const;
+
+  double speed = 1;
+
+  /// Plays from the wanted step, which is shown for its whole time first.
+  void play() { playing_ = true; }
+  // All of these but `toggle` pause.
+  void go_to(int step);
+  void move(int steps, const Outline& outline);
+  void move_phase(int direction, const Outline& outline);
+  void toggle(int steps);
+
+  /// Lets `seconds` pass, with step `shown` of `steps` on the screen. A step is held for its whole
+  /// time however long it took to compute.
+  void advance(double seconds, int shown, int steps);
+
+ private:
+  double step_seconds() const { return 1.1 / speed; }
+
+  int wanted_ = 0;
+  int shown_ = 0;
+  int direction_ = 0;
+  bool playing_ = false;
+  double held_ = 0;
+  float blend_ = 1;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,53 @@
+// What is asked about the selected cell: what else stands for it, its past, and its future.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/state/queries/tree.hpp"
+#include "gpu/trace/provenance.hpp"
+
+namespace warpwalk {
+
+/// A point, its place in `order` and its leaf are one thing, whichever of them is selected.
+struct LinkQuery {
+  struct Answer {
+    std::vector<CellId> cells;
+    std::vector<glm::vec3> corners;  ///< Of the point or the triangle.
+    std::optional<int> item;
+    std::optional<int> place;
+    std::vector<TreeNode> path;  ///< From the root to the node.
+  };
+  static constexpr Rank rank = Rank::picture;
+  static constexpr Life life = Life::step;
+
+  NamedCell cell;
+
+  bool operator==(const LinkQuery&) const = default;
+  Answer answer(Scene& scene) const;
+};
+
+struct PastQuery {
+  using Answer = Provenance;
+  static constexpr Rank rank = Rank::background;
+  static constexpr Life life = Life::step;
+
+  NamedCell cell;
+  bool to_input = true;
+
+  bool operator==(const PastQuery&) const = default;
+  Answer answer(Scene& scene) const;
+};
+
+struct FutureQuery {
+  using Answer = Chain;
+  static constexpr Rank rank = Rank::background;
+  static constexpr Life life = Life::step;
+
+  NamedCell cell;
+
+  bool operator==(const FutureQuery&) const = default;
+  Answer answer(Scene& scene) const;
+};
+
+}  // namespace warpwalk

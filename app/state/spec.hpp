@@ -1,0 +1,44 @@
+// What is to be run: a lab, the user's settings, and where the input comes from.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "app/io/load.hpp"
+#include "gpu/labs/experiment.hpp"
+
+namespace warpwalk {
+
+struct Spec {
+  const Lab* lab = nullptr;
+  Settings given;
+  InputSource source;
+  std::vector<Edit> edits;
+  int revision = 0;  ///< Raised to have a file read again.
+
+  bool operator==(const Spec&) const = default;
+
+  /// Whether the setting has any effect, given the others and the input.
+  bool uses(const Setting& setting) const;
+  /// Throws `BadInput` and changes nothing if `text` is not valid. A block that is too small for a
+  /// new variant is raised, and a new generated input drops the edits.
+  void change(const std::string& setting, std::string_view text);
+  void read_from(InputSource from);
+  /// Replaces any earlier edit of the same field.
+  void edit(const Edit& made);
+};
+
+/// Keeps the last file that was read, so that moving a slider does not read it again.
+class InputCache {
+ public:
+  Recipe recipe_for(const Spec& spec, Progress& progress);
+
+ private:
+  InputSource source_;
+  InputKind kind_ = InputKind::numbers;
+  int revision_ = 0;
+  std::shared_ptr<const Input> input_;
+};
+
+}  // namespace warpwalk

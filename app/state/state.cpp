@@ -1,0 +1,58 @@
+// The changes of state that touch more than one of its parts.
+#include "app/state/state.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpwalk {
+
+void State::select(std::optional<NamedCell> cell) {
+  if (cell != selection) trace_fully = false;
+  selection = std::move(cell);
+}
+
+void State::reveal(const NamedCell& cell) {
+  select(cell);
+  revealing = true;
+}
+
+void State::switch_to(const Lab& lab) {
+  if (&lab == spec.lab) return;
+  parked[spec.lab] = spec;
+  State fresh{.spec = parked.contains(&lab) ? parked[&lab] : Spec{&lab}, .tab = tab};
+  fresh.spec.revision = spec.revision;
+  fresh.playback.speed = playback.speed;
+  if (playback.playing()) fresh.playback.play();
+  fresh.parked = std::move(parked);
+  *this = std::move(fresh);
+}
+
+void State::open_file(const std::string& path) {
+  const std::optional<InputKind> kind = evident_kind(path);
+  const auto reads_it = [&](const Lab& lab) {
+    const InputKind wanted = lab.wants(lab.resolve(&lab == spec.lab ? spec.given : Settings()));
+    return !kind || wanted == kind || (wanted == InputKind::triangles && kind == InputKind::points);
+  };
+  const auto suited = std::ranges::find_if(all_labs(), reads_it);
+  if (!reads_it(*spec.lab) && suited != all_labs().end()) switch_to(*suited);
+  spec.read_from({.path = path});
+  select(std::nullopt);
+  zoom = {};
+  camera = {};
+}
+
+void State::scale_size(double factor, int largest) {
+  if (!spec.source.is_generated()) {
+    notice = {"Your data sets the size. Go back to a generated input to change it."};
+    return;
+  }
+  const double size = spec.lab->resolve(spec.given).number("size");
+  spec.change("size", std::to_string(std::lround(std::clamp<double>(size * factor, 1, largest))));
+}
+
+ViewSet State::views_for(const Outline& outline) const {
+  const ViewSet chosen = views.value_or(ViewSet()) & possible_views(outline);
+  return chosen.empty() ? usual_views(outline) : chosen;
+}
+
+}  // namespace warpwalk

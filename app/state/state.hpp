@@ -1,0 +1,74 @@
+// All that the user has chosen to see. Panels and views change it, and draw from it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/state/camera.hpp"
+#include "app/state/playback.hpp"
+#include "app/state/spec.hpp"
+#include "app/state/view_set.hpp"
+#include "app/state/zoom.hpp"
+
+namespace warpwalk {
+
+/// A cell by its buffer's name, which outlives a change of settings as a buffer's number does not.
+struct NamedCell {
+  std::string buffer;
+  int index = 0;
+
+  bool operator==(const NamedCell&) const = default;
+};
+
+/// The block, warp and thread whose work is shown.
+struct ThreadChoice {
+  std::int64_t block = 0;
+  int warp = 0;
+  std::optional<int> thread;  ///< Within the block.
+};
+
+enum class InspectorTab : std::uint8_t { cell, buffers, table, thread };
+
+/// A message over the views, until it is dismissed or outdated.
+struct Notice {
+  std::string text;
+  bool is_error = false;
+};
+
+struct State {
+  Spec spec;
+  Playback playback;
+
+  std::optional<NamedCell> selection;
+  bool revealing = false;        ///< From `reveal` until the views have done so.
+  bool follow_forwards = false;  ///< The selected value is followed into the future too.
+  bool trace_fully = false;      ///< Back to the input, even in a large run.
+  ThreadChoice threads;
+
+  std::optional<ViewSet> views;  ///< Nothing for those that suit the run.
+  std::string buffer;            ///< In the array view and the table; empty to follow the writes.
+  int field = 0;
+  Zoom zoom;
+  Camera camera;
+  float spread = 0;
+  InspectorTab tab = InspectorTab::cell;
+  bool measure_all = false;  ///< Every launch is timed, even in a large run.
+
+  std::optional<Notice> notice;
+  std::map<const Lab*, Spec> parked;  ///< What each other lab was left at.
+
+  void select(std::optional<NamedCell> cell);
+  /// Selects a cell, and has the views and the table bring it into sight.
+  void reveal(const NamedCell& cell);
+  void switch_to(const Lab& lab);
+  /// Reads a file, in another lab if this one has no use for its kind.
+  void open_file(const std::string& path);
+  /// Halves or doubles a generated input.
+  void scale_size(double factor, int largest);
+  ViewSet views_for(const Outline& outline) const;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,52 @@
+// The kinds of view, and which of them suit a run. That follows from its buffers alone.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "gpu/labs/outline.hpp"
+
+namespace warpwalk {
+
+/// In their order on the screen, from the top.
+enum class View : std::uint8_t { space, tree, array, flow, threads };
+
+struct ViewName {
+  View view;
+  const char* name;
+  const char* title;
+};
+
+inline constexpr std::array view_names = {
+    ViewName{View::space, "space", "Space"}, ViewName{View::tree, "tree", "Tree"},
+    ViewName{View::array, "array", "Array"}, ViewName{View::flow, "flow", "Flow"},
+    ViewName{View::threads, "threads", "Threads"}};
+
+/// Throws `BadInput`, listing the views, if there is none of this name.
+View view_named(std::string_view name);
+
+class ViewSet {
+ public:
+  bool has(View view) const { return (bits_ & bit(view)) != 0; }
+  bool empty() const { return bits_ == 0; }
+  ViewSet with(View view, bool on) const { return ViewSet(on ? bits_ | bit(view) : bits_ & ~bit(view)); }
+  ViewSet operator&(ViewSet other) const { return ViewSet(bits_ & other.bits_); }
+  bool operator==(const ViewSet&) const = default;
+
+  ViewSet() = default;
+
+ private:
+  explicit ViewSet(unsigned bits) : bits_(bits) {}
+  static unsigned bit(View view) { return 1U << static_cast<unsigned>(view); }
+
+  unsigned bits_ = 0;
+};
+
+ViewSet possible_views(const Outline& outline);
+ViewSet usual_views(const Outline& outline);
+
+/// The buffer of points or triangles, or -1.
+int geometry_buffer(const Script& script);
+
+}  // namespace warpwalk

@@ -1,0 +1,67 @@
+// All that differs between the versions of Dear ImGui, from 1.86 to 1.92.
+#pragma once
+
+#include <imgui.h>
+
+#include <cstdint>
+
+#include "app/ui/rect.hpp"
+
+namespace warpwalk {
+
+inline ImVec2 im(Vec2 point) { return {point.x, point.y}; }
+
+namespace compat {
+
+inline ImTextureID texture_id(unsigned texture) {
+#if IMGUI_VERSION_NUM >= 19131
+  return texture;
+#else
+  return reinterpret_cast<ImTextureID>(std::uintptr_t{texture});  // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
+/// A font that is `size` units high, and sharp at `scale` pixels to a unit.
+inline ImFont* add_font(const char* path, float size, [[maybe_unused]] float scale, const ImWchar* ranges) {
+  ImFontConfig config;
+#if IMGUI_VERSION_NUM >= 19200
+  return ImGui::GetIO().Fonts->AddFontFromFileTTF(path, size, &config, ranges);
+#else
+  config.OversampleH = scale < 2 ? 3 : 1;
+  ImFont* font = ImGui::GetIO().Fonts->AddFontFromFileTTF(path, size * scale, &config, ranges);
+  font->Scale = 1 / scale;
+  return font;
+#endif
+}
+
+inline void push_font(ImFont* font, [[maybe_unused]] float size) {
+#if IMGUI_VERSION_NUM >= 19200
+  ImGui::PushFont(font, size);
+#else
+  ImGui::PushFont(font);
+#endif
+}
+
+inline auto escape_key() {
+#if IMGUI_VERSION_NUM >= 18700
+  return ImGuiKey_Escape;
+#else
+  return ImGui::GetKeyIndex(ImGuiKey_Escape);
+#endif
+}
+
+/// Comes after the platform's new frame, and overrules what that said of the mouse.
+inline void set_mouse(Vec2 at, unsigned buttons) {
+  ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM >= 18700
+  io.ConfigInputTrickleEventQueue = false;
+  io.AddMousePosEvent(at.x, at.y);
+  for (int button = 0; button < 3; ++button) io.AddMouseButtonEvent(button, (buttons >> button & 1U) != 0);
+#else
+  io.MousePos = im(at);
+  for (int button = 0; button < 3; ++button) io.MouseDown[button] = (buttons >> button & 1U) != 0;
+#endif
+}
+
+}  // namespace compat
+}  // namespace warpwalk

@@ -1,0 +1,57 @@
+// The shapes and text that every view and panel is made of.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/ui/rect.hpp"
+#include "app/ui/theme.hpp"
+
+namespace warpwalk {
+
+enum class Align : std::uint8_t { left, centre, right };
+
+namespace draw {
+
+void fill(Rect box, Colour colour, float radius = 0);
+void outline(Rect box, Colour colour, float radius = 0, float thickness = 1);
+void line(Vec2 from, Vec2 to, Colour colour, float thickness = 1);
+/// A sharp line, one unit thick, along a whole side.
+void rule_above(Rect box, Colour colour = theme::rule);
+void rule_left_of(Rect box, Colour colour = theme::rule);
+void path(std::span<const Vec2> points, Colour colour, float thickness, bool closed = false);
+void convex(std::span<const Vec2> corners, Colour colour);
+void dot(Vec2 centre, float radius, Colour colour);
+void ring(Vec2 centre, float radius, Colour colour, float thickness = 1);
+/// Its tip is at `tip`, and it points along the unit vector `towards`.
+void arrowhead(Vec2 tip, Vec2 towards, float size, Colour colour);
+void chevron(Vec2 centre, Vec2 towards, float size, Colour colour);
+void image(unsigned texture, Rect box);
+
+/// A point of the curve that leaves `from` downwards and reaches `to` downwards.
+Vec2 along_wire(Vec2 from, Vec2 to, float share);
+void wire(Vec2 from, Vec2 to, Colour first_half, Colour second_half, float thickness);
+
+float text_width(Font font, std::string_view text);
+/// `at.y` is the middle of the line. Gives the x at which the text ends.
+float text(Vec2 at, Font font, Colour colour, std::string_view text, Align align = Align::left);
+/// Cuts the text short with an ellipsis if the box is too narrow.
+float text_in(Rect box, Font font, Colour colour, std::string_view text, Align align = Align::left);
+/// Breaks at spaces and line ends, and inside a word that is wider than a line.
+std::vector<std::string_view> wrap(Font font, std::string_view text, float width);
+/// Writes wrapped text at the top of `area`, and cuts that much off.
+void paragraph(Rect& area, Font font, Colour colour, std::string_view text, float line_height = 20);
+
+/// While it lives, nothing is drawn, or can be pointed at, outside the box.
+class Clip {
+ public:
+  explicit Clip(Rect box);
+  Clip(const Clip&) = delete;
+  Clip& operator=(const Clip&) = delete;
+  ~Clip();
+};
+
+}  // namespace draw
+}  // namespace warpwalk

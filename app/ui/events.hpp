@@ -1,0 +1,63 @@
+// The window's keys, clicks and drops. They reach ImGui one edge to a frame, so that none is lost
+// however fast they come, and however slow a frame is.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "app/gl/window.hpp"
+#include "app/ui/rect.hpp"
+
+namespace warpwalk {
+
+/// A key that went down, as GLFW numbers it, or else a character that was typed.
+struct Keystroke {
+  int key = 0;
+  unsigned character = 0;
+  bool control = false;
+  bool shift = false;
+};
+
+struct FrameEvents {
+  std::vector<Keystroke> keys;
+  std::vector<std::string> dropped;
+  bool any = false;
+};
+
+class Events {
+ public:
+  /// There must be an ImGui context, which outlives this.
+  explicit Events(gl::Window& window);
+  Events(const Events&) = delete;
+  Events& operator=(const Events&) = delete;
+  ~Events();
+
+  bool waiting() const { return !queue_.empty(); }
+  /// Passes this frame's share on to ImGui. `scale` is pixels to a unit of the layout.
+  FrameEvents deliver(float scale);
+
+ private:
+  struct Event {
+    enum class Kind : std::uint8_t { key, character, button, move, scroll };
+
+    Kind kind;
+    int code = 0;
+    int action = 0;
+    int modifiers = 0;
+    int scancode = 0;
+    Vec2 amount{0};
+  };
+
+  static Events& of(GLFWwindow* window);
+  /// Returns whether the next event has to wait for another frame.
+  bool pass_on(const Event& event, FrameEvents& frame);
+
+  gl::Window& window_;
+  std::deque<Event> queue_;
+  std::vector<std::string> dropped_;
+  Vec2 mouse_;
+  unsigned buttons_ = 0;
+};
+
+}  // namespace warpwalk

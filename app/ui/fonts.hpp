@@ -1,0 +1,21 @@
+// The font files behind each `Font`.
+#pragma once
+
+#include "app/ui/theme.hpp"
+
+struct ImFont;
+
+namespace warpwalk {
+
+struct Face {
+  ImFont* font;
+  float size;  ///< From ascent to descent, which is how ImGui measures a font.
+  float lift;  ///< What puts the middle of its digits on the middle of a line.
+};
+
+/// Adds every font to the current ImGui context, in the order of `Font`.
+void load_fonts(float scale);
+
+Face face_of(Font font);
+
+}  // namespace warpwalk

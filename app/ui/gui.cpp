@@ -1,0 +1,76 @@
+// Sets ImGui up, and brackets its frames.
+#include "app/ui/gui.hpp"
+
+#include <imgui_impl_opengl3.h>
+
+#include "app/ui/compat.hpp"
+#include "app/ui/fonts.hpp"
+
+namespace warpwalk {
+namespace {
+
+void set_style() {
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowPadding = {0, 0};
+  style.WindowMinSize = {1, 1};
+  style.ItemSpacing = {0, 0};
+  style.WindowBorderSize = 0;
+  style.PopupRounding = style.FrameRounding = theme::radius;
+  style.CircleTessellationMaxError = 0.1F;
+  // Textured lines are a whole number of pixels thick, and blur at any scale but 100%.
+  style.AntiAliasedLinesUseTex = false;
+  const auto set = [&](ImGuiCol part, Colour colour) { style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour); };
+  set(ImGuiCol_Text, theme::text);
+  set(ImGuiCol_PopupBg, theme::control);
+  set(ImGuiCol_Border, theme::raised);
+  set(ImGuiCol_FrameBg, 0);
+  set(ImGuiCol_TextSelectedBg, with_alpha(theme::read, 0.4F));
+}
+
+}  // namespace
+
+Gui::Gui(gl::Transfer& transfer, float scale) : textures_(transfer), scale_(scale) {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  // A blinking caret would keep a still window drawing.
+  io.ConfigInputTextCursorBlink = false;
+  set_style();
+  load_fonts(scale);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Gui::~Gui() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui::DestroyContext();
+}
+
+Rect Gui::begin(glm::ivec2 pixels) {
+  const Vec2 size = Vec2(pixels) / scale_;
+  ImGuiIO& io = ImGui::GetIO();
+  // The back end truncates size × scale, which must not lose a pixel.
+  io.DisplaySize = im(size + 0.001F);
+  io.DisplayFramebufferScale = {scale_, scale_};
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(im(glm::ceil(size)));
+  ImGui::Begin("surface", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoNav);
+  ImGui::GetWindowDrawList()->_FringeScale = 1 / scale_;
+  return {0, 0, size.x, size.y};
+}
+
+void Gui::end(bool paint) {
+  ImGui::End();
+  ImGui::Render();
+  textures_.flush();
+  if (!paint) return;
+  const ImVec4 canvas = ImGui::ColorConvertU32ToFloat4(theme::canvas);
+  glClearColor(canvas.x, canvas.y, canvas.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,30 @@
+// Dear ImGui on the current OpenGL context, as one surface that fills the framebuffer.
+#pragma once
+
+#include "app/gl/textures.hpp"
+#include "app/ui/rect.hpp"
+
+namespace warpwalk {
+
+class Gui {
+ public:
+  /// `scale` is pixels to a unit of the layout.
+  Gui(gl::Transfer& transfer, float scale);
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+  ~Gui();
+
+  float scale() const { return scale_; }
+  gl::Textures& textures() { return textures_; }
+
+  /// Gives the whole surface, in units of the layout.
+  Rect begin(glm::ivec2 pixels);
+  /// Draws the frame into the bound framebuffer, or only ends it.
+  void end(bool paint = true);
+
+ private:
+  gl::Textures textures_;
+  float scale_;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,81 @@
+// Chooses the flow view's steps and columns, and answers the mouse.
+#include "app/views/flow.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/views/flow_painter.hpp"
+#include "app/views/marks.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// The steps to fetch. They change a page at a time, so that most steps need no new trace.
+std::pair<int, int> page_of(const Frame& frame, float height) {
+  const bool small = frame.script.length(0, 0) <= 4096;
+  const int rows = static_cast<int>(height / 30) + 1;
+  const int page = small ? 16 : 4;
+  const int start = std::min(frame.state.playback.wanted(), frame.outline.steps()) / page * page;
+  if (small && frame.outline.steps() <= 64) return {0, 64};
+  return {std::max(start - (small ? rows + page : rows * 2 / 3), 0), start + page + (small ? rows + page : rows / 3)};
+}
+
+void answer_pointer(Frame& frame, const ui::Pointer& pointer, const FlowQuery::Answer& flow, const FlowLayout& layout) {
+  if (!pointer.hovered || pointer.dragging) return;
+  for (int index = 0; index < std::ssize(flow.rows); ++index) {
+    const FlowRow& row = flow.rows[index];
+    const Rect band = layout.band(index);
+    if (pointer.at.y < band.top || pointer.at.y >= band.bottom) continue;
+    if (pointer.clicked) frame.state.playback.go_to(row.step);
+    for (int cell = row.cells.first; cell < row.cells.end(); ++cell) {
+      if (!layout.cell(index, cell).inset(-2, -2).contains(pointer.at) || !(row.has(cell) || row.step == frame.step)) continue;
+      const CellId id{row.cells.buffer, cell};
+      if (pointer.clicked) frame.select(id);
+      if (row.step == frame.step) frame.point_at(cell, row.touches);
+      ui::tooltip(fmt::format("{} = {}", frame.outline.cell_name(row.step, id), frame.outline.buffer(id.buffer).text(*row.cells.at(cell))));
+    }
+  }
+}
+
+}  // namespace
+
+void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
+  State& state = frame.state;
+  ui::Header header(area, "Flow", theme::view_padding);
+  const Rect cells{area.left + gutters.left, area.top - 4, area.right - gutters.right, area.bottom};
+  const Reply<FlowQuery> flow = frame.session.latest<FlowQuery>();
+  const double columns = flow ? flow->columns : std::max(frame.script.length(0, 0), 1);
+
+  // Wires can be told apart only in so many columns; of a longer stretch, a few are taken.
+  Zoom zoom = state.zoom;
+  const bool is_excerpt = zoom.width * columns > cells.width() / 6;
+  if (is_excerpt) {
+    constexpr double excerpt = 32;
+    if (frame.selected && frame.script.length(frame.step, frame.selected->buffer) > columns / 4) focus_ = frame.selected->index / columns;
+    const double first = std::floor(std::clamp(focus_, zoom.begin, zoom.end()) * columns / excerpt) * excerpt;
+    zoom = {first / columns, excerpt / columns};
+    zoom.pan(0);
+  }
+  const ui::Pointer pointer = ui::area("flow", area);
+  Zoom steered = zoom;
+  steer(steered, pointer, cells, columns);
+  if (steered != zoom && steered.width * columns <= cells.width() / 6) state.zoom = zoom = steered;
+  if (std::exchange(scrolled_at_, frame.step) != frame.step) scroll_ = 0;
+  scroll_ -= pointer.moved.y;
+
+  const auto [first_step, last_step] = page_of(frame, cells.height());
+  const int pinned = frame.script.find(state.buffer);
+  frame.session.ask(FlowQuery{zoom, first_step, last_step, pinned >= 0 && frame.outline.buffer(pinned).role == Role::tags});
+  if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F).")) state.zoom = {};
+  header.note(zoom.is_whole() ? "a row for each step, a wire from each read to its write"
+                              : fmt::format("cells {} to {} of {}", format_count(std::llround(zoom.begin * columns)),
+                                            format_count(std::llround(zoom.end() * columns) - 1), format_count(std::llround(columns))));
+  if (!flow) return;
+  const FlowLayout layout(frame, *flow, cells, is_excerpt ? flow.query->zoom : zoom, scroll_);
+  paint_flow(frame, *flow, layout, {area.left, cells.top, area.right, area.bottom});
+  answer_pointer(frame, pointer, *flow, layout);
+}
+
+}  // namespace warpwalk

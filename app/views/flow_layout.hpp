@@ -1,0 +1,48 @@
+// Where the flow view's rows and cells go, and which of them lie on the selected value's path.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "app/state/queries/flow.hpp"
+#include "app/views/frame.hpp"
+
+namespace warpwalk {
+
+class FlowLayout {
+ public:
+  /// Shows every row if all fit in `area`; otherwise it keeps the present step in sight, and
+  /// `scroll` moves it from there. `scroll` is cut down to what can be used.
+  FlowLayout(const Frame& frame, const FlowQuery::Answer& flow, Rect area, Zoom zoom, float& scroll);
+
+  Rect area() const { return area_; }
+  float cell_height() const { return cell_height_; }
+  float y_of(int row) const { return middles_[row]; }
+  /// A cell wider than the view is kept within it.
+  float x_of(double column, double pitch) const;
+  Rect cell(int row, int index) const;
+  /// From the row above down to just below this one.
+  Rect band(int row) const;
+  bool is_visible(int row) const { return band(row).bottom > area_.top && band(row).top < area_.bottom; }
+
+ private:
+  const FlowQuery::Answer& flow_;
+  Rect area_;
+  double first_;
+  double count_;
+  float cell_height_ = 20;
+  std::vector<float> middles_;
+};
+
+/// A row, and a cell's index in its buffer.
+using FlowNode = std::pair<int, int>;
+
+struct FlowPath {
+  std::set<FlowNode> nodes;
+  std::set<const Wire*> wires;
+};
+
+/// What the selected value was made from and, if asked for, what is made from it.
+FlowPath path_of_selection(const Frame& frame, const FlowQuery::Answer& flow);
+
+}  // namespace warpwalk

@@ -1,0 +1,69 @@
+// Answers the questions about the selection that all views share.
+#include "app/views/frame.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/state/explain.hpp"
+
+namespace warpwalk {
+
+Frame::Frame(State& chosen, Session& shown, Gui& gui, Pointing earlier)
+    : state(chosen),
+      session(shown),
+      outline(*shown.outline()),
+      script(*outline.script),
+      step(shown.step()),
+      scale(gui.scale()),
+      blend(ease(chosen.playback.blend())),
+      pointed(std::move(earlier)),
+      selected(find_cell(script, step, chosen.selection)),
+      link(chosen.selection ? shown.ask_exactly(LinkQuery{*chosen.selection}) : Reply<LinkQuery>()),
+      textures_(gui.textures()) {}
+
+bool Frame::is_selected(CellId cell) const {
+  return cell == selected || (link && std::ranges::find(link->cells, cell) != link->cells.end());
+}
+
+bool Frame::is_lit(const Touch& touch) const {
+  if (pointed.line) return touch.place == pointed.line;
+  return touch.thread == state.threads.thread && touch.block == state.threads.block;
+}
+
+void Frame::point_at(int index, const std::vector<Touch>& touches) {
+  for (const Touch& touch : touches) {
+    if (touch.index == index) pointing.lines_of_cell.push_back(touch.place);
+  }
+}
+
+Reply<PastQuery> Frame::past() const {
+  if (!state.selection) return {};
+  return session.ask_exactly(PastQuery{*state.selection, state.trace_fully || session.is_light()});
+}
+
+Reply<FutureQuery> Frame::future() const {
+  return state.selection && state.follow_forwards ? session.ask_exactly(FutureQuery{*state.selection}) : Reply<FutureQuery>();
+}
+
+std::optional<CellId> Frame::editable_origin(CellId cell) const {
+  const BufferInfo& info = outline.buffer(cell.buffer);
+  const bool untouched = step == 0 || script.content(script.stage_index(step) + 1, cell.buffer).id == script.content(0, cell.buffer).id;
+  std::optional<CellId> origin;
+  if (info.input && untouched) {
+    origin = cell;
+  } else if (const Reply<PastQuery> known = past(); known && cell == selected) {
+    origin = original_of(*known);
+  }
+  return origin && outline.buffer(origin->buffer).role != Role::tags ? origin : std::nullopt;
+}
+
+void Frame::show(const std::shared_ptr<const Picture>& picture, Rect box) const {
+  // On whole pixels, a picture of the right size is shown pixel for pixel.
+  const Vec2 corner = glm::round(box.corner() * scale) / scale;
+  const Vec2 size = glm::round(box.size() * scale) / scale;
+  if (picture != nullptr) draw::image(textures_.texture_of(picture), {corner.x, corner.y, corner.x + size.x, corner.y + size.y});
+}
+
+int Frame::pixels(float length) const { return std::clamp(static_cast<int>(std::lround(length * scale)), 1, max_picture_side); }
+
+}  // namespace warpwalk

@@ -1,0 +1,69 @@
+// What every view and panel draws from in one frame.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "app/state/queries/array.hpp"
+#include "app/state/queries/selection.hpp"
+#include "app/state/session.hpp"
+#include "app/ui/gui.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace warpwalk {
+
+/// What the mouse is on. One part of the window says so, and the others show it in the next frame.
+struct Pointing {
+  std::optional<Place> line;
+  std::vector<Place> lines_of_cell;
+
+  bool operator==(const Pointing&) const = default;
+};
+
+class Frame {
+ public:
+  /// The session must have a run to show.
+  Frame(State& chosen, Session& shown, Gui& gui, Pointing earlier);
+
+  State& state;
+  Session& session;
+  const Outline& outline;
+  const Script& script;
+  const int step;
+  const float scale;
+  /// From 0 to 1, eased, while values glide into this step.
+  const float blend;
+  const Pointing pointed;
+  Pointing pointing;
+  bool revealing = false;  ///< The selection is to be brought into sight in this frame.
+
+  const std::optional<CellId> selected;
+  const Reply<LinkQuery> link;
+
+  /// Null at step 0.
+  const Stage* stage() const { return step > 0 ? &script.stage_of(step) : nullptr; }
+
+  /// The selected cell, or one that stands for the same thing.
+  bool is_selected(CellId cell) const;
+  void select(CellId cell) { state.select(NamedCell{outline.buffer(cell.buffer).name, cell.index}); }
+  /// Whether an access was made by the line that is pointed at, or by the chosen thread.
+  bool is_lit(const Touch& touch) const;
+  /// Says that the mouse is on a cell, so that its lines light up.
+  void point_at(int index, const std::vector<Touch>& touches);
+
+  /// How the selected cell came by its value, once that is known.
+  Reply<PastQuery> past() const;
+  Reply<FutureQuery> future() const;
+  /// The input cell to change so that `cell` changes, if its value is a plain copy of one.
+  std::optional<CellId> editable_origin(CellId cell) const;
+
+  void show(const std::shared_ptr<const Picture>& picture, Rect box) const;
+  /// A length of the layout, in whole pixels of a picture.
+  int pixels(float length) const;
+
+ private:
+  gl::Textures& textures_;
+};
+
+}  // namespace warpwalk

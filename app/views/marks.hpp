@@ -1,0 +1,32 @@
+// How a value, an axis and a zoom look and behave, the same in every view.
+#pragma once
+
+#include <string>
+
+#include "app/views/frame.hpp"
+
+namespace warpwalk {
+
+/// Where a number lies in a range, from 0 to 1; the middle if the range is a single number.
+float share_of(double number, Interval range);
+
+/// The ramp's colour for a number, and grey for NaN.
+Colour colour_of(double number, Interval range);
+
+/// One field of a value, in at most `characters` if that can be done.
+std::string cell_text(const BufferInfo& info, const Value& value, int field, int characters);
+
+/// Writes a field in the largest font, up to `largest`, in which it fits the box; or not at all.
+void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int field, Colour colour, Font largest);
+
+/// Labels the cells of [first, first + count) at round numbers, along the top of `box`.
+void draw_index_axis(Rect box, double first, double count, int length);
+
+/// Applies the wheel, and a sideways drag if `pans`. `cells` is the whole length.
+void steer(Zoom& zoom, const ui::Pointer& pointer, Rect box, double cells, bool pans = true);
+
+/// The control that picks the buffer, and its field, of the array view and the table.
+void choose_buffer(Frame& frame, Rect box, int shown);
+void choose_field(Frame& frame, Rect box, int buffer);
+
+}  // namespace warpwalk

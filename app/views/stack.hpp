@@ -1,0 +1,26 @@
+// The step's caption, over the chosen views. It is the middle of the window, and all of a render.
+#pragma once
+
+#include "app/views/flow.hpp"
+#include "app/views/space.hpp"
+#include "app/views/threads.hpp"
+
+namespace warpwalk {
+
+class ViewStack {
+ public:
+  static constexpr float caption_height = 60;
+
+  static void draw_caption(Frame& frame, Rect area);
+  void draw_views(Frame& frame, Rect area);
+
+ private:
+  void draw_view(Frame& frame, View view, Rect area, Gutters gutters);
+
+  ArrayView array_;
+  FlowView flow_;
+  SpaceView space_;
+  ThreadsView threads_;
+};
+
+}  // namespace warpwalk
