@@ -29,7 +29,8 @@ double median_of(std::vector<double> times) {
 
 class Bench {
  public:
-  explicit Bench(const Options& options) : options_(options), chosen_(choose_device(options.device)) {}
+  explicit Bench(const Options& options)
+      : options_(options), chosen_(choose_device(options.device)) {}
 
   void measure(const Lab& lab) {
     const InputKind kind = lab.wants(lab.resolve({}));
@@ -40,7 +41,11 @@ class Bench {
   }
 
   Json json() const {
-    return {{"gpu", chosen_.device->name()}, {"results", Json::array()}, {"frames", frames_}, {"seeks", seeks_}, {"whys", whys_}};
+    return {{"gpu", chosen_.device->name()},
+            {"results", Json::array()},
+            {"frames", frames_},
+            {"seeks", seeks_},
+            {"whys", whys_}};
   }
 
  private:
@@ -53,17 +58,25 @@ class Bench {
     return spec;
   }
 
-  void report(Json& rows, const char* what, const Spec& spec, double milliseconds, Json more) const {
+  void report(Json& rows, const char* what, const Spec& spec, double milliseconds,
+              Json more) const {
     const Settings settings = spec.lab->resolve(spec.given);
-    rows.push_back({{"lab", spec.lab->name}, {"variant", settings.text("variant")}, {"size", settings.whole("size")}, {"display", path_}, {"ms", milliseconds}});
+    rows.push_back({{"lab", spec.lab->name},
+                    {"variant", settings.text("variant")},
+                    {"size", settings.whole("size")},
+                    {"display", path_},
+                    {"ms", milliseconds}});
     rows.back().update(more);
     if (options_.json) return;
-    fmt::print("{:<8}{:<14}{:>12}  {:<14}{:>10.2f} ms ", spec.lab->name, settings.text("variant"), format_count(settings.whole("size")), what, milliseconds);
-    for (const auto& item : more.items()) fmt::print(" {} {:.2f}", item.key(), item.value().get<double>());
+    fmt::print("{:<8}{:<14}{:>12}  {:<14}{:>10.2f} ms ", spec.lab->name, settings.text("variant"),
+               format_count(settings.whole("size")), what, milliseconds);
+    for (const auto& item : more.items())
+      fmt::print(" {} {:.2f}", item.key(), item.value().get<double>());
     fmt::print("\n");
   }
 
-  /// A frame is one launch over the whole input and the array view of it, or a turn of the space view.
+  /// A frame is one launch over the whole input and the array view of it, or a turn of the space
+  /// view.
   void frames(const Spec& spec, bool spatial) {
     Offscreen screen(*chosen_.device, {1920, 1080}, options_.display, false);
     path_ = screen.path();
@@ -76,14 +89,16 @@ class Bench {
     }
     std::vector<double> times;
     for (int frame = 0; frame < frame_count; ++frame) {
-      const Stage* stage = spatial || launches.empty() ? nullptr : launches[frame * launches.size() / frame_count];
+      const Stage* stage =
+          spatial || launches.empty() ? nullptr : launches[frame * launches.size() / frame_count];
       state.playback.go_to(stage != nullptr ? stage->first_step - 1 : Playback::end);
       screen.draw(state);
       if (stage != nullptr) state.playback.go_to(stage->last_step());
       state.camera.orbit({0.05F, 0});
       times.push_back(milliseconds_of([&] { screen.draw(state); }));
     }
-    report(frames_, "median frame", spec, median_of(times), {{"slowest_ms", std::ranges::max(times)}});
+    report(frames_, "median frame", spec, median_of(times),
+           {{"slowest_ms", std::ranges::max(times)}});
   }
 
   void seeks_and_why(const Spec& spec) {
@@ -93,17 +108,21 @@ class Bench {
     std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): every run makes the same seeks.
     std::vector<double> times;
     for (int seek = 0; seek < seek_count; ++seek) {
-      const int step = seek < 2 ? seek * script.steps() : static_cast<int>(random() % (script.steps() + 1));
+      const int step =
+          seek < 2 ? seek * script.steps() : static_cast<int>(random() % (script.steps() + 1));
       times.push_back(milliseconds_of([&] {
         experiment.timeline().seek(step);
         chosen_.device->synchronize();
       }));
     }
-    report(seeks_, "slowest seek", spec, std::ranges::max(times), {{"median_ms", median_of(times)}});
+    report(seeks_, "slowest seek", spec, std::ranges::max(times),
+           {{"median_ms", median_of(times)}});
 
     if (script.find(Role::tags) < 0) return;
     const CellId key{0, script.length(script.steps(), 0) / 3};
-    report(whys_, "why of a key", spec, milliseconds_of([&] { trace_back(experiment.tracer(), script.steps(), key, 100'000); }), Json::object());
+    report(whys_, "why of a key", spec,
+           milliseconds_of([&] { trace_back(experiment.tracer(), script.steps(), key, 100'000); }),
+           Json::object());
   }
 
   const Options& options_;

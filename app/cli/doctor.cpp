@@ -51,8 +51,10 @@ int doctor_command(const Options& options) {
                 {"renderer", found.renderer},
                 {"window", found.has_window}});
   } else {
-    fmt::print("Kernels run on:   {}\nOpenGL runs on:   {}\nDisplay path:     {}\nA window opens:   {}\n", chosen.device->name(),
-               found.renderer.empty() ? "nothing" : found.renderer, found.path, found.has_window ? "yes" : "no");
+    fmt::print(
+        "Kernels run on:   {}\nOpenGL runs on:   {}\nDisplay path:     {}\nA window opens:   {}\n",
+        chosen.device->name(), found.renderer.empty() ? "nothing" : found.renderer, found.path,
+        found.has_window ? "yes" : "no");
     for (const std::string& advice : found.advice) fmt::print("\n{}\n", advice);
   }
   return found.path == "none" ? 3 : 0;

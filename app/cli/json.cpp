@@ -16,7 +16,8 @@ Json number_json(const std::string& text) {
 }  // namespace
 
 Json setting_json(const Setting& setting, const std::string& text) {
-  return setting.is_number() || setting.kind == Setting::Kind::length ? number_json(text) : Json(text);
+  return setting.is_number() || setting.kind == Setting::Kind::length ? number_json(text)
+                                                                      : Json(text);
 }
 
 Json value_json(const Value& value, const ElementType& type) {
@@ -33,6 +34,8 @@ Json value_json(const Value& value, const ElementType& type) {
   return fields;
 }
 
-void print_json(const Json& json) { fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace)); }
+void print_json(const Json& json) {
+  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
 
 }  // namespace warpwalk

@@ -32,8 +32,8 @@ void print(const Lab& lab) {
   fmt::print("{}: {}\n", lab.name, lab.title);
   for (const Setting& setting : lab.settings) {
     const std::string assigned = setting.name + "=" + setting.fallback;
-    fmt::print("  {:<26}{}\n  {:<26}It takes {}.\n", assigned, setting.help.substr(0, setting.help.find('\n')), "",
-               setting.wanted());
+    fmt::print("  {:<26}{}\n  {:<26}It takes {}.\n", assigned,
+               setting.help.substr(0, setting.help.find('\n')), "", setting.wanted());
   }
   fmt::print("  Results: {}.\n\n", listed(lab.results));
 }

@@ -14,7 +14,8 @@ namespace {
 std::optional<int> parse_index(std::string_view text) {
   int index = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), index);
-  return error == std::errc() && end == text.end() && index >= 0 ? std::optional(index) : std::nullopt;
+  return error == std::errc() && end == text.end() && index >= 0 ? std::optional(index)
+                                                                 : std::nullopt;
 }
 
 }  // namespace
@@ -30,10 +31,12 @@ ChosenDevice choose_device(std::string_view name) {
 }
 
 Spec spec_of(const Options& options) {
-  Spec spec{options.source.empty() ? &all_labs().front() : &find_lab(options.source), {}, options.input};
+  Spec spec{
+      options.source.empty() ? &all_labs().front() : &find_lab(options.source), {}, options.input};
   for (const std::string& setting : options.settings) {
     const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) throw BadInput(fmt::format("--set takes NAME=VALUE, and got '{}'.", setting));
+    if (equals == std::string::npos)
+      throw BadInput(fmt::format("--set takes NAME=VALUE, and got '{}'.", setting));
     spec.given.set(setting.substr(0, equals), setting.substr(equals + 1));
   }
   spec.lab->resolve(spec.given);
@@ -56,20 +59,25 @@ State state_of(const Options& options) {
 int parse_step(std::string_view text) {
   if (text == "end") return Playback::end;
   if (const std::optional<int> step = parse_index(text)) return *step;
-  throw BadInput(fmt::format("There is no step '{}'. A step is a whole number from 0, or end.", text));
+  throw BadInput(
+      fmt::format("There is no step '{}'. A step is a whole number from 0, or end.", text));
 }
 
 int step_within(std::string_view text, int steps) {
   if (text == "end") return steps;
   const int step = parse_step(text);
-  if (step > steps) throw BadInput(fmt::format("There is no step {}. This run has the steps 0 to {}.", step, steps));
+  if (step > steps)
+    throw BadInput(
+        fmt::format("There is no step {}. This run has the steps 0 to {}.", step, steps));
   return step;
 }
 
 NamedCell parse_cell(std::string_view text) {
   const std::size_t colon = text.rfind(':');
-  const auto index = colon == std::string_view::npos ? std::nullopt : parse_index(text.substr(colon + 1));
-  if (!index) throw BadInput(fmt::format("--cell takes BUFFER:INDEX, such as keys:0, and got '{}'.", text));
+  const auto index =
+      colon == std::string_view::npos ? std::nullopt : parse_index(text.substr(colon + 1));
+  if (!index)
+    throw BadInput(fmt::format("--cell takes BUFFER:INDEX, such as keys:0, and got '{}'.", text));
   return {std::string(text.substr(0, colon)), *index};
 }
 
@@ -77,8 +85,8 @@ CellId require_cell(const Script& script, int step, const NamedCell& cell) {
   const int buffer = script.require(cell.buffer, step);
   const int length = script.length(step, buffer);
   if (cell.index >= length) {
-    throw BadInput(fmt::format("There is no {}[{}]: at step {}, {} has {}.", cell.buffer, cell.index, step, cell.buffer,
-                               counted(length, "cell")));
+    throw BadInput(fmt::format("There is no {}[{}]: at step {}, {} has {}.", cell.buffer,
+                               cell.index, step, cell.buffer, counted(length, "cell")));
   }
   return {buffer, cell.index};
 }
@@ -93,7 +101,8 @@ Errand::Errand(const Options& options)
       experiment(*chosen.device, progress, InputCache().recipe_for(spec, progress)),
       step(step_within(options.step.value_or("end"), experiment.script().steps())) {
   print_notes(experiment.outline());
-  if (options.via) experiment.timeline().seek(step_within(*options.via, experiment.script().steps()));
+  if (options.via)
+    experiment.timeline().seek(step_within(*options.via, experiment.script().steps()));
   experiment.timeline().seek(step);
 }
 

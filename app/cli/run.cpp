@@ -17,7 +17,8 @@ struct Dump {
 
 Dump parse_dump(const std::string& text) {
   const std::size_t equals = text.find('=');
-  if (equals == std::string::npos) throw BadInput(fmt::format("--dump takes BUFFER=FILE, and got '{}'.", text));
+  if (equals == std::string::npos)
+    throw BadInput(fmt::format("--dump takes BUFFER=FILE, and got '{}'.", text));
   Dump dump{text.substr(0, equals), text.substr(equals + 1)};
   check_dump_name(dump.path);
   return dump;
@@ -25,7 +26,8 @@ Dump parse_dump(const std::string& text) {
 
 Json report(Errand& errand) {
   const Outline& outline = errand.experiment.outline();
-  Json json = {{"lab", outline.lab->name}, {"device", backend_name(errand.chosen.device->backend())}};
+  Json json = {{"lab", outline.lab->name},
+               {"device", backend_name(errand.chosen.device->backend())}};
   for (const Setting& setting : outline.lab->settings) {
     json["settings"][setting.name] = setting_json(setting, outline.settings.text(setting.name));
   }
@@ -60,15 +62,17 @@ std::string first_values(Errand& errand, int buffer) {
 
 void print(Errand& errand) {
   const Outline& outline = errand.experiment.outline();
-  fmt::print("{} {} on {}, step {} of {}\n{}\n", outline.lab->name, outline.settings.text("variant"),
-             errand.chosen.device->name(), errand.step, outline.steps(),
-             plain_caption(outline.word(errand.step, nullptr).caption));
+  fmt::print("{} {} on {}, step {} of {}\n{}\n", outline.lab->name,
+             outline.settings.text("variant"), errand.chosen.device->name(), errand.step,
+             outline.steps(), plain_caption(outline.word(errand.step, nullptr).caption));
   for (const int buffer : outline.script->buffers_at(errand.step)) {
     const BufferInfo& info = outline.buffer(buffer);
     fmt::print("  {:<12}{:<12}{:>11} {}\n", info.name, info.type.name,
-               format_count(outline.script->length(errand.step, buffer)), first_values(errand, buffer));
+               format_count(outline.script->length(errand.step, buffer)),
+               first_values(errand, buffer));
   }
-  if (errand.step == outline.steps() && !errand.experiment.judge()) fmt::print("The result is correct.\n");
+  if (errand.step == outline.steps() && !errand.experiment.judge())
+    fmt::print("The result is correct.\n");
 }
 
 }  // namespace

@@ -34,10 +34,13 @@ Json writes_json(const Outline& outline, const std::vector<Write>& writes) {
 }
 
 void print(const Outline& outline, const Chain& chain) {
-  if (!chain.writes.empty()) fmt::print("\n{:>6}{:>9}{:>8}{:>6}  Wrote\n", "Step", "Block", "Thread", "Line");
-  for (const Write& write : std::span(chain.writes).first(std::min(chain.writes.size(), most_printed))) {
-    fmt::print("{:>6}{:>9}{:>8}{:>6}  {} = {}{}\n", write.step, write.block, write.thread, write.place.line,
-               outline.cell_name(write.step, write.cell), outline.buffer(write.cell.buffer).text(write.value),
+  if (!chain.writes.empty())
+    fmt::print("\n{:>6}{:>9}{:>8}{:>6}  Wrote\n", "Step", "Block", "Thread", "Line");
+  for (const Write& write :
+       std::span(chain.writes).first(std::min(chain.writes.size(), most_printed))) {
+    fmt::print("{:>6}{:>9}{:>8}{:>6}  {} = {}{}\n", write.step, write.block, write.thread,
+               write.place.line, outline.cell_name(write.step, write.cell),
+               outline.buffer(write.cell.buffer).text(write.value),
                write.sources.empty() ? "" : ", from " + name_reads(outline, write.sources, false));
   }
   if (chain.writes.size() > most_printed) {
@@ -53,17 +56,22 @@ int why_command(const Options& options) {
   const Outline& outline = errand.experiment.outline();
   const CellId cell = require_cell(*outline.script, errand.step, named);
   const BufferInfo& info = outline.buffer(cell.buffer);
-  const Value value = errand.experiment.timeline().read(errand.step, cell.buffer, cell.index, 1).front();
+  const Value value =
+      errand.experiment.timeline().read(errand.step, cell.buffer, cell.index, 1).front();
   const Provenance past = trace_back(errand.experiment.tracer(), errand.step, cell, most_writes);
-  const Chain future = options.forwards ? trace_forward(errand.experiment.tracer(), errand.step, cell, most_writes) : Chain();
+  const Chain future =
+      options.forwards ? trace_forward(errand.experiment.tracer(), errand.step, cell, most_writes)
+                       : Chain();
 
   if (!options.json) {
-    fmt::print("{} = {} at step {}\n", outline.cell_name(errand.step, cell), info.text(value), errand.step);
+    fmt::print("{} = {} at step {}\n", outline.cell_name(errand.step, cell), info.text(value),
+               errand.step);
     for (const std::string& sentence : explain_past(outline, past)) fmt::print("{}\n", sentence);
     print(outline, past.chain);
     if (!options.forwards) return 0;
     fmt::print("\n");
-    for (const std::string& sentence : explain_future(outline, future)) fmt::print("{}\n", sentence);
+    for (const std::string& sentence : explain_future(outline, future))
+      fmt::print("{}\n", sentence);
     print(outline, future);
     return 0;
   }
@@ -75,7 +83,8 @@ int why_command(const Options& options) {
   json["writes"] = writes_json(outline, past.history);
   json["chain"] = writes_json(outline, past.chain.writes);
   json["gaps"] = past.chain.gaps;
-  if (options.forwards) json["onward"] = {{"chain", writes_json(outline, future.writes)}, {"gaps", future.gaps}};
+  if (options.forwards)
+    json["onward"] = {{"chain", writes_json(outline, future.writes)}, {"gaps", future.gaps}};
   print_json(json);
   return 0;
 }

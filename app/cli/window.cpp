@@ -11,7 +11,9 @@
 namespace warpwalk {
 namespace {
 
-double seconds_since(Clock::time_point then) { return std::chrono::duration<double>(Clock::now() - then).count(); }
+double seconds_since(Clock::time_point then) {
+  return std::chrono::duration<double>(Clock::now() - then).count();
+}
 
 /// Decides how long the loop may sleep.
 class Pacer {
@@ -37,7 +39,8 @@ class Pacer {
       return 0;
     }
     // The worker wakes the loop when it has news; in between, only its progress bar moves.
-    const double until_tooltip = tooltip_owed_ ? tooltip_seconds - seconds_since(last_event_) : INFINITY;
+    const double until_tooltip =
+        tooltip_owed_ ? tooltip_seconds - seconds_since(last_event_) : INFINITY;
     return std::max(std::min({until_playback, until_tooltip, busy ? 0.04 : INFINITY}), next_frame);
   }
 
@@ -66,8 +69,10 @@ int window_command(const Options& options) {
     const double seconds = pacer.begin_frame();
     if (session.begin_frame(state)) pacer.stir();
     if (const Outline* outline = session.outline()) {
-      if (session.spec().lab == state.spec.lab) state.playback.advance(seconds, session.step(), outline->steps());
-      window.set_title(fmt::format("Warpwalk · {} · step {}/{}", outline->lab->name, session.step(), outline->steps()));
+      if (session.spec().lab == state.spec.lab)
+        state.playback.advance(seconds, session.step(), outline->steps());
+      window.set_title(fmt::format("Warpwalk · {} · step {}/{}", outline->lab->name, session.step(),
+                                   outline->steps()));
     }
     const FrameEvents happened = events.deliver(gui.scale());
     if (happened.any) pacer.stir();

@@ -18,10 +18,13 @@ namespace {
 
 using cuda::check;
 
-void copy_all(std::span<const Picture* const> pictures, void* to, cudaMemcpyKind kind, const cuda::Stream& stream) {
+void copy_all(std::span<const Picture* const> pictures, void* to, cudaMemcpyKind kind,
+              const cuda::Stream& stream) {
   auto* next = static_cast<unsigned char*>(to);
   for (const Picture* picture : pictures) {
-    check(cudaMemcpyAsync(next, picture->pixels.data(), picture->pixels.bytes(), kind, stream.get()), "copying a picture");
+    check(
+        cudaMemcpyAsync(next, picture->pixels.data(), picture->pixels.bytes(), kind, stream.get()),
+        "copying a picture");
     next += picture->pixels.bytes();
   }
   // A picture may be freed as soon as this returns.
@@ -30,7 +33,8 @@ void copy_all(std::span<const Picture* const> pictures, void* to, cudaMemcpyKind
 
 class Mapping {
  public:
-  Mapping(cudaGraphicsResource_t resource, cudaStream_t stream) : resource_(resource), stream_(stream) {
+  Mapping(cudaGraphicsResource_t resource, cudaStream_t stream)
+      : resource_(resource), stream_(stream) {
     check(cudaGraphicsMapResources(1, &resource_, stream_), "mapping an OpenGL buffer");
   }
   Mapping(const Mapping&) = delete;
@@ -40,7 +44,8 @@ class Mapping {
   void* data() const {
     void* address = nullptr;
     std::size_t bytes = 0;
-    check(cudaGraphicsResourceGetMappedPointer(&address, &bytes, resource_), "finding an OpenGL buffer");
+    check(cudaGraphicsResourceGetMappedPointer(&address, &bytes, resource_),
+          "finding an OpenGL buffer");
     return address;
   }
 
@@ -56,8 +61,10 @@ class InteropTransfer final : public Transfer {
     unsigned count = 0;
     int current = 0;
     check(cudaGetDevice(&current), "asking which GPU is in use");
-    const cudaError_t status = cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll);
-    if (status != cudaSuccess || std::count(devices.begin(), devices.begin() + count, current) == 0) {
+    const cudaError_t status =
+        cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll);
+    if (status != cudaSuccess ||
+        std::count(devices.begin(), devices.begin() + count, current) == 0) {
       cudaGetLastError();
       throw Unavailable("It is not on the CUDA device.");
     }
@@ -75,7 +82,9 @@ class InteropTransfer final : public Transfer {
 
   void write(std::span<const Picture* const> pictures) override {
     if (resource_ == nullptr) {
-      check(cudaGraphicsGLRegisterBuffer(&resource_, buffer(), cudaGraphicsRegisterFlagsWriteDiscard), "registering an OpenGL buffer");
+      check(
+          cudaGraphicsGLRegisterBuffer(&resource_, buffer(), cudaGraphicsRegisterFlagsWriteDiscard),
+          "registering an OpenGL buffer");
     }
     const Mapping mapping(resource_, stream_.get());
     copy_all(pictures, mapping.data(), cudaMemcpyDeviceToDevice, stream_);

@@ -37,8 +37,10 @@ void Texture::bind(int width, int height) {
   width_ = width;
   height_ = height;
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
-  for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+  for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
 }
 
 Program::Program(std::string_view vertex, std::string_view fragment) : name_(glCreateProgram()) {
@@ -51,12 +53,14 @@ Program::Program(std::string_view vertex, std::string_view fragment) : name_(glC
   std::array<char, 1024> log{};
   glGetProgramInfoLog(name_, log.size(), nullptr, log.data());
   glDeleteProgram(name_);
-  throw Unavailable(fmt::format("OpenGL refuses the shader {}: {}. Update the graphics driver.", fragment, log.data()));
+  throw Unavailable(fmt::format("OpenGL refuses the shader {}: {}. Update the graphics driver.",
+                                fragment, log.data()));
 }
 
 void load(GLADloadfunc find) {
   if (gladLoadGL(find) < GLAD_MAKE_VERSION(3, 3)) {
-    throw Unavailable("Warpwalk needs OpenGL 3.3. Update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1.");
+    throw Unavailable(
+        "Warpwalk needs OpenGL 3.3. Update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1.");
   }
 }
 

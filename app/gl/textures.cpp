@@ -9,7 +9,8 @@ namespace warpwalk::gl {
 GLuint Textures::texture_of(const std::shared_ptr<const Picture>& picture) {
   auto entry = std::ranges::find(entries_, picture, &Entry::picture);
   if (entry == entries_.end()) {
-    entry = std::ranges::find_if(entries_, [](const Entry& free) { return free.picture == nullptr; });
+    entry =
+        std::ranges::find_if(entries_, [](const Entry& free) { return free.picture == nullptr; });
     if (entry == entries_.end()) entry = entries_.emplace(entries_.end());
     entry->picture = picture;
     entry->sent = false;
@@ -39,7 +40,8 @@ void Textures::flush() {
     (picture.has_relief ? unshaded_ : entry.texture).bind(picture.width, picture.height);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset in the place of a pointer.
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.width, picture.height, GL_RGBA, GL_UNSIGNED_BYTE, reinterpret_cast<const void*>(offset));
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.width, picture.height, GL_RGBA,
+                    GL_UNSIGNED_BYTE, reinterpret_cast<const void*>(offset));
     offset += picture.pixels.bytes();
     if (picture.has_relief) shade_relief(entry);
   }
@@ -50,7 +52,8 @@ void Textures::shade_relief(const Entry& entry) {
   GLint target = 0;
   glGetIntegerv(GL_FRAMEBUFFER_BINDING, &target);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
-  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, entry.texture.name(), 0);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, entry.texture.name(),
+                         0);
   glViewport(0, 0, entry.picture->width, entry.picture->height);
   glUseProgram(relief_.name());
   glBindVertexArray(no_vertices_.name());

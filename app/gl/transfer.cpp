@@ -26,7 +26,8 @@ class CpuTransfer final : public Transfer {
   }
 };
 
-[[maybe_unused]] std::unique_ptr<Transfer> tested(Device& device, std::unique_ptr<Transfer> transfer) {
+[[maybe_unused]] std::unique_ptr<Transfer> tested(Device& device,
+                                                  std::unique_ptr<Transfer> transfer) {
   constexpr int side = 16;
   std::vector<Colour> pattern(std::size_t{side} * side);
   std::iota(pattern.begin(), pattern.end(), rgb(0x5AA9FF));
@@ -35,9 +36,11 @@ class CpuTransfer final : public Transfer {
   device.synchronize();
   transfer->send(std::array{&picture});
   std::vector<Colour> arrived(pattern.size());
-  glGetBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, static_cast<GLsizeiptr>(picture.pixels.bytes()), arrived.data());
+  glGetBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, static_cast<GLsizeiptr>(picture.pixels.bytes()),
+                     arrived.data());
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-  if (arrived != pattern) throw Unavailable(fmt::format("A test pattern did not survive the {} path.", transfer->path()));
+  if (arrived != pattern)
+    throw Unavailable(fmt::format("A test pattern did not survive the {} path.", transfer->path()));
   return transfer;
 }
 
@@ -50,7 +53,8 @@ void Transfer::send(std::span<const Picture* const> pictures) {
   if (bytes > capacity_) {
     before_growing();
     capacity_ = bytes + bytes / 2;
-    glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(capacity_), nullptr, GL_STREAM_DRAW);
+    glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(capacity_), nullptr,
+                 GL_STREAM_DRAW);
   }
   write(pictures);
 }
@@ -63,7 +67,8 @@ ChosenTransfer choose_transfer([[maybe_unused]] Device& device, std::string_view
       if (wanted != "copy") return {tested(device, open_interop_transfer()), ""};
     } catch (const Unavailable& failure) {
       advice = fmt::format(
-          "OpenGL ({}) shares no memory with CUDA, so each picture is copied. {} On a laptop with two GPUs, start "
+          "OpenGL ({}) shares no memory with CUDA, so each picture is copied. {} On a laptop with "
+          "two GPUs, start "
           "Warpwalk with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.",
           reinterpret_cast<const char*>(glGetString(GL_RENDERER)), failure.what());
       if (wanted == "interop") throw Unavailable("The interop path does not work here. " + advice);
@@ -72,7 +77,9 @@ ChosenTransfer choose_transfer([[maybe_unused]] Device& device, std::string_view
   }
 #endif
   if (wanted != "auto") {
-    throw Unavailable(fmt::format("The {} path needs a CUDA device, and this run is on the CPU. Use --display auto.", wanted));
+    throw Unavailable(fmt::format(
+        "The {} path needs a CUDA device, and this run is on the CPU. Use --display auto.",
+        wanted));
   }
   return {std::make_unique<CpuTransfer>(), ""};
 }

@@ -37,7 +37,9 @@ glm::ivec2 first_size() {
 
 Window::Window(bool visible) {
   if (glfwInit() == GLFW_FALSE) {
-    throw Unavailable(fmt::format("There is no display for a window ({}). Use a desktop, or 'warpwalk render' for pictures.", last_error()));
+    throw Unavailable(fmt::format(
+        "There is no display for a window ({}). Use a desktop, or 'warpwalk render' for pictures.",
+        last_error()));
   }
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -50,7 +52,10 @@ Window::Window(bool visible) {
   if (window_ == nullptr) {
     const std::string cause = last_error();
     glfwTerminate();
-    throw Unavailable(fmt::format("The display has no OpenGL 3.3 ({}). Update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1.", cause));
+    throw Unavailable(
+        fmt::format("The display has no OpenGL 3.3 ({}). Update the graphics driver, or set "
+                    "LIBGL_ALWAYS_SOFTWARE=1.",
+                    cause));
   }
   glfwSetWindowSizeLimits(window_, 640, 480, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);

@@ -27,16 +27,19 @@ std::string npy_header(const ElementType& type, const std::vector<std::int64_t>&
   }
   std::string extents;
   for (const std::int64_t extent : shape) extents += fmt::format("{}, ", extent);
-  std::string dictionary = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({}), }}", description, extents);
+  std::string dictionary =
+      fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({}), }}", description, extents);
   const std::string magic("\x93NUMPY\x01\x00", 8);
   dictionary.append(63 - (magic.size() + 2 + dictionary.size()) % 64, ' ') += '\n';
-  return magic + static_cast<char>(dictionary.size() % 256) + static_cast<char>(dictionary.size() / 256) + dictionary;
+  return magic + static_cast<char>(dictionary.size() % 256) +
+         static_cast<char>(dictionary.size() / 256) + dictionary;
 }
 
 std::string csv_header(const BufferInfo& info) {
   if (info.type.form == ElementType::Form::number) return info.name + "\n";
   std::string header;
-  for (const Field& field : std::span(info.type.fields, info.type.field_count)) header += std::string(field.name) + ",";
+  for (const Field& field : std::span(info.type.fields, info.type.field_count))
+    header += std::string(field.name) + ",";
   header.back() = '\n';
   return header;
 }
@@ -75,13 +78,15 @@ std::vector<std::int64_t> shape_of(const Script& script, int step, int buffer) {
 }
 
 const char* base_type_name(const ElementType& type) {
-  return type.form == ElementType::Form::record ? type.name : number_type(type.fields[0].scalar).name;
+  return type.form == ElementType::Form::record ? type.name
+                                                : number_type(type.fields[0].scalar).name;
 }
 
 void check_dump_name(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
   if (extension != ".npy" && extension != ".csv" && extension != ".txt") {
-    throw BadInput(fmt::format("Cannot tell how to write '{}'. End its name in .npy, .csv or .txt.", path.string()));
+    throw BadInput(fmt::format("Cannot tell how to write '{}'. End its name in .npy, .csv or .txt.",
+                               path.string()));
   }
 }
 
@@ -91,13 +96,15 @@ void dump_buffer(Timeline& timeline, int step, int buffer, const std::filesystem
   const BufferView view = timeline.view(step, buffer);
   const BufferInfo& info = *view.info;
   OutputFile file(path);
-  if (extension == ".npy") file.write(npy_header(info.type, shape_of(timeline.script(), step, buffer)));
+  if (extension == ".npy")
+    file.write(npy_header(info.type, shape_of(timeline.script(), step, buffer)));
   if (extension == ".csv") file.write(csv_header(info));
   const bool raw = extension == ".npy" || (extension == ".txt" && info.is_text());
   const std::size_t piece = std::size_t{0x40000} * info.type.size;
   std::string bytes;
   for (std::size_t done = 0; done < view.bytes(); done += piece) {
-    timeline.progress().report("Saving", static_cast<double>(done) / static_cast<double>(view.bytes()));
+    timeline.progress().report("Saving",
+                               static_cast<double>(done) / static_cast<double>(view.bytes()));
     bytes.resize(std::min(piece, view.bytes() - done));
     timeline.device().download(bytes.data(), view.data + done, bytes.size());
     file.write(raw ? bytes : as_lines(info, bytes, extension == ".csv" ? ',' : ' '));

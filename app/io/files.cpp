@@ -26,7 +26,9 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
+std::string extension_of(const std::filesystem::path& path) {
+  return lower_case(path.extension().string());
+}
 
 std::string read_file(const std::filesystem::path& path, Progress& progress) {
   const auto refuse = [&](std::string_view cause) {
@@ -43,8 +45,10 @@ std::string read_file(const std::filesystem::path& path, Progress& progress) {
   constexpr std::size_t piece = std::size_t{1} << 20;
   for (std::size_t got = piece; got == piece;) {
     const std::size_t had = bytes.size();
-    if (std::max(had, expected) > largest_file) throw refuse("it is larger than " + format_bytes(largest_file));
-    progress.report("Reading the file", expected > 0 ? static_cast<double>(had) / static_cast<double>(expected) : -1);
+    if (std::max(had, expected) > largest_file)
+      throw refuse("it is larger than " + format_bytes(largest_file));
+    progress.report("Reading the file",
+                    expected > 0 ? static_cast<double>(had) / static_cast<double>(expected) : -1);
     if (had == 0) bytes.reserve(expected + piece);
     bytes.resize(had + piece);
     got = std::fread(&bytes[had], 1, piece, file.get());
@@ -71,13 +75,17 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
-  if (std::fclose(std::exchange(file_, nullptr)) != 0 || std::rename(scratch_.c_str(), path_.c_str()) != 0) fail();
+  if (std::fclose(std::exchange(file_, nullptr)) != 0 ||
+      std::rename(scratch_.c_str(), path_.c_str()) != 0)
+    fail();
 }
 
 void OutputFile::fail() const {
   const int cause = errno;
-  const std::string message = fmt::format("Cannot write {}: {}.", path_.string(), std::strerror(cause));
-  if (cause == ENOSPC || cause == EDQUOT) throw Unavailable(message + " Free some space, or choose another folder.");
+  const std::string message =
+      fmt::format("Cannot write {}: {}.", path_.string(), std::strerror(cause));
+  if (cause == ENOSPC || cause == EDQUOT)
+    throw Unavailable(message + " Free some space, or choose another folder.");
   throw BadInput(message);
 }
 

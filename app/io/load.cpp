@@ -11,7 +11,8 @@ namespace {
 
 Input from_vertices(const Reading& reading, const Mesh& mesh) {
   Input input;
-  const std::vector<int> columns = choose_columns(reading, {"x", "y", "z"}, {true, true, true}, input);
+  const std::vector<int> columns =
+      choose_columns(reading, {"x", "y", "z"}, {true, true, true}, input);
   for (std::size_t vertex = 0; vertex < mesh.vertices.size(); vertex += 3) {
     for (const int column : columns) input.numbers.push_back(mesh.vertices[vertex + column]);
   }
@@ -23,7 +24,8 @@ Input from_triangles(const Reading& reading, const Mesh& mesh) {
   Input input{.columns = 9};
   for (const long long corner : mesh.corners) {
     if (corner < 0 || corner >= std::ssize(mesh.vertices) / 3) {
-      reading.refuse(fmt::format("triangle {} uses a vertex that does not exist", input.numbers.size() / 9 + 1));
+      reading.refuse(fmt::format("triangle {} uses a vertex that does not exist",
+                                 input.numbers.size() / 9 + 1));
     }
     const auto vertex = mesh.vertices.begin() + corner * 3;
     input.numbers.insert(input.numbers.end(), vertex, vertex + 3);
@@ -40,21 +42,26 @@ Input read_by_extension(const Reading& reading, const std::string& path) {
     return read_image(reading);
   }
   if (!evident) return read_table(reading);
-  const Mesh mesh = extension == ".obj" ? read_obj(reading) : extension == ".ply" ? read_ply(reading) : read_stl(reading);
-  return reading.kind == InputKind::triangles ? from_triangles(reading, mesh) : from_vertices(reading, mesh);
+  const Mesh mesh = extension == ".obj"   ? read_obj(reading)
+                    : extension == ".ply" ? read_ply(reading)
+                                          : read_stl(reading);
+  return reading.kind == InputKind::triangles ? from_triangles(reading, mesh)
+                                              : from_vertices(reading, mesh);
 }
 
 }  // namespace
 
 std::optional<InputKind> evident_kind(const std::string& path) {
   const std::string extension = extension_of(path);
-  if (extension == ".png" || extension == ".jpg" || extension == ".jpeg") return InputKind::numbers_or_image;
+  if (extension == ".png" || extension == ".jpg" || extension == ".jpeg")
+    return InputKind::numbers_or_image;
   if (extension == ".obj" || extension == ".ply" || extension == ".stl") return InputKind::points;
   return std::nullopt;
 }
 
 Input load_input(const InputSource& source, InputKind kind, Progress& progress) {
-  const std::string name = source.values ? "The typed input" : std::filesystem::path(source.path).filename().string();
+  const std::string name =
+      source.values ? "The typed input" : std::filesystem::path(source.path).filename().string();
   std::string bytes = source.values ? *source.values : read_file(source.path, progress);
   const Reading reading{name, bytes, kind, source.columns, progress};
   Input input;

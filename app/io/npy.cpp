@@ -33,9 +33,11 @@ void read_type(const Reading& reading, std::string_view description, Header& hea
   header.kind = simple ? (type[2] == 'b' ? 'u' : type[2]) : '?';
   header.size = simple ? type[3] - '0' : 0;
   header.big_endian = simple && type[1] == '>';
-  const bool sized = header.size == 2 || header.size == 4 || header.size == 8 || (header.size == 1 && header.kind != 'f');
+  const bool sized = header.size == 2 || header.size == 4 || header.size == 8 ||
+                     (header.size == 1 && header.kind != 'f');
   if (!sized || std::string_view("fiu").find(header.kind) == std::string_view::npos) {
-    reading.refuse(fmt::format("its type is {:.40}. Save an array of plain integers or floats", type));
+    reading.refuse(
+        fmt::format("its type is {:.40}. Save an array of plain integers or floats", type));
   }
 }
 
@@ -60,7 +62,9 @@ Header read_header(const Reading& reading) {
     if (extent == 0) reading.refuse("it is empty");
     needed *= extent;
     if (needed > static_cast<double>(header.data.size())) {
-      reading.refuse(fmt::format("its header promises more than the {} that follow. It may be cut short", format_bytes(header.data.size())));
+      reading.refuse(
+          fmt::format("its header promises more than the {} that follow. It may be cut short",
+                      format_bytes(header.data.size())));
     }
     header.shape.push_back(static_cast<std::size_t>(extent));
   }
@@ -93,17 +97,21 @@ Input read_npy(const Reading& reading) {
   const std::vector<std::size_t> offsets = column_offsets(header);
 
   Input input;
-  const std::vector<int> columns = choose_columns(reading, {}, std::vector<bool>(offsets.size(), true), input);
+  const std::vector<int> columns =
+      choose_columns(reading, {}, std::vector<bool>(offsets.size(), true), input);
   const std::size_t row_stride = header.fortran_order ? 1 : offsets.size();
   input.numbers.reserve(header.shape[0] * columns.size());
   for (std::size_t row = 0; row < header.shape[0]; ++row) {
     const char* first = &header.data[row * row_stride * header.size];
     reading.pace(row, first);
     for (const int column : columns) {
-      input.numbers.push_back(decode_number(first + offsets[column] * header.size, header.kind, header.size, header.big_endian));
+      input.numbers.push_back(decode_number(first + offsets[column] * header.size, header.kind,
+                                            header.size, header.big_endian));
     }
   }
-  input.scalar = header.kind == 'f' ? Scalar::f32 : header.kind == 'u' && header.size >= 4 ? Scalar::u32 : Scalar::i32;
+  input.scalar = header.kind == 'f'                       ? Scalar::f32
+                 : header.kind == 'u' && header.size >= 4 ? Scalar::u32
+                                                          : Scalar::i32;
   return input;
 }
 

@@ -34,7 +34,8 @@ Mesh read_obj(const Reading& reading) {
   std::istringstream text{std::string(as_utf8(reading.bytes, storage))};
   std::string warnings;
   std::string errors;
-  if (!tinyobj::LoadObjWithCallback(text, callbacks, &building, nullptr, &warnings, &errors)) reading.refuse(errors);
+  if (!tinyobj::LoadObjWithCallback(text, callbacks, &building, nullptr, &warnings, &errors))
+    reading.refuse(errors);
   return std::move(building.mesh);
 }
 

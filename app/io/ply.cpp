@@ -44,7 +44,8 @@ class PlyReader {
  private:
   std::string_view next_line() {
     const std::size_t end = rest_.find('\n');
-    if (end == std::string_view::npos) reading_.refuse("it ends inside its header, or is not a PLY file");
+    if (end == std::string_view::npos)
+      reading_.refuse("it ends inside its header, or is not a PLY file");
     return trim(std::exchange(rest_, rest_.substr(end + 1)).substr(0, end));
   }
 
@@ -56,7 +57,8 @@ class PlyReader {
         {"float", {'f', 4}}, {"float32", {'f', 4}}, {"double", {'f', 8}}, {"float64", {'f', 8}},
         {"int64", {'i', 8}}, {"uint64", {'u', 8}}};
     const auto found = types.find(name);
-    if (found == types.end()) reading_.refuse(fmt::format("its header names the unknown type '{:.40}'", name));
+    if (found == types.end())
+      reading_.refuse(fmt::format("its header names the unknown type '{:.40}'", name));
     return found->second;
   }
 
@@ -87,7 +89,8 @@ class PlyReader {
 
   double next_number(Type type) {
     const std::string_view word = binary_ ? rest_.substr(0, type.size) : next_word(rest_);
-    if (word.empty() || (binary_ && std::ssize(word) < type.size)) reading_.refuse("it is cut short");
+    if (word.empty() || (binary_ && std::ssize(word) < type.size))
+      reading_.refuse("it is cut short");
     if (binary_) {
       rest_.remove_prefix(type.size);
       return decode_number(word.data(), type.kind, type.size, big_endian_);
@@ -103,7 +106,8 @@ class PlyReader {
       const double number = next_number(property.type);
       corner = number >= 0 && number < 1e18 ? static_cast<long long>(number) : -1;
     }
-    if (element.name == "face" && property.name.starts_with("vertex_ind") && reading_.kind == InputKind::triangles) {
+    if (element.name == "face" && property.name.starts_with("vertex_ind") &&
+        reading_.kind == InputKind::triangles) {
       mesh_.add_polygon(polygon_);
     }
   }
@@ -124,7 +128,8 @@ class PlyReader {
           continue;
         }
         const double number = next_number(property.type);
-        if (property.name.size() == 1 && property.name >= "x" && property.name <= "z") vertex[property.name[0] - 'x'] = number;
+        if (property.name.size() == 1 && property.name >= "x" && property.name <= "z")
+          vertex[property.name[0] - 'x'] = number;
       }
       if (is_vertex) mesh_.vertices.insert(mesh_.vertices.end(), vertex.begin(), vertex.end());
     }

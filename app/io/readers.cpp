@@ -38,14 +38,16 @@ bool is_utf8(std::string_view bytes) {
 double decode_half(std::uint64_t bits) {
   const int exponent = static_cast<int>(bits >> 10 & 0x1F);
   const auto fraction = static_cast<double>(bits & 0x3FF);
-  double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+  double size =
+      exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
   if (exponent == 0x1F) size = fraction == 0 ? INFINITY : NAN;
   return (bits & 0x8000) != 0 ? -size : size;
 }
 
 int find_name(const std::vector<std::string>& names, std::string_view name) {
   const auto exact = std::ranges::find(names, name);
-  const auto found = exact != names.end() ? exact : std::ranges::find(names, lower_case(name), lower_case);
+  const auto found =
+      exact != names.end() ? exact : std::ranges::find(names, lower_case(name), lower_case);
   return found == names.end() ? -1 : static_cast<int>(found - names.begin());
 }
 
@@ -53,24 +55,31 @@ std::vector<int> named_columns(const Reading& reading, const std::vector<std::st
   std::vector<int> columns;
   // A name may itself hold a comma.
   const bool is_one_name = find_name(labels, trim(reading.columns)) >= 0;
-  for (const std::string_view wanted : is_one_name ? std::vector{trim(reading.columns)} : split(reading.columns, ',')) {
+  for (const std::string_view wanted :
+       is_one_name ? std::vector{trim(reading.columns)} : split(reading.columns, ',')) {
     const double number = parse_number(wanted).value_or(0);
     int column = find_name(labels, wanted);
-    if (column < 0 && number >= 1 && number <= static_cast<double>(labels.size()) && number == std::trunc(number)) {
+    if (column < 0 && number >= 1 && number <= static_cast<double>(labels.size()) &&
+        number == std::trunc(number)) {
       column = static_cast<int>(number) - 1;
     }
-    if (column < 0) reading.refuse(fmt::format("it has no column '{}'. Its columns are {}", wanted, listed(labels)));
+    if (column < 0)
+      reading.refuse(
+          fmt::format("it has no column '{}'. Its columns are {}", wanted, listed(labels)));
     columns.push_back(column);
   }
   return columns;
 }
 
-std::vector<int> likely_columns(const std::vector<std::string>& labels, const std::vector<bool>& numeric, std::size_t most) {
-  const std::vector<std::vector<const char*>> usual = {{"x", "y", "z"}, {"longitude", "latitude"}, {"lon", "lat"}, {"lng", "lat"}};
+std::vector<int> likely_columns(const std::vector<std::string>& labels,
+                                const std::vector<bool>& numeric, std::size_t most) {
+  const std::vector<std::vector<const char*>> usual = {
+      {"x", "y", "z"}, {"longitude", "latitude"}, {"lon", "lat"}, {"lng", "lat"}};
   std::vector<int> columns;
   for (const auto& axes : usual) {
     for (const char* axis : axes) {
-      if (const int column = find_name(labels, axis); column >= 0 && numeric[column]) columns.push_back(column);
+      if (const int column = find_name(labels, axis); column >= 0 && numeric[column])
+        columns.push_back(column);
     }
     if (columns.size() >= 2 && columns.size() <= most && most <= 3) return columns;
     columns.clear();
@@ -83,11 +92,14 @@ std::vector<int> likely_columns(const std::vector<std::string>& labels, const st
 
 }  // namespace
 
-void Reading::refuse(std::string_view cause) const { throw BadInput(fmt::format("{}: {}.", name, cause)); }
+void Reading::refuse(std::string_view cause) const {
+  throw BadInput(fmt::format("{}: {}.", name, cause));
+}
 
 void Reading::pace(std::size_t item, const char* place) const {
   if (item % 0x4000 != 0) return;
-  progress.report("Reading the file", static_cast<double>(place - bytes.data()) / static_cast<double>(bytes.size() + 1));
+  progress.report("Reading the file", static_cast<double>(place - bytes.data()) /
+                                          static_cast<double>(bytes.size() + 1));
 }
 
 void Mesh::add_polygon(const std::vector<long long>& polygon) {
@@ -99,7 +111,8 @@ void Mesh::add_polygon(const std::vector<long long>& polygon) {
 std::string_view as_utf8(std::string_view bytes, std::string& storage) {
   if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
   const bool marked = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  if (marked || (bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[2] == 0) != (bytes[3] == 0))) {
+  if (marked || (bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) &&
+                 (bytes[2] == 0) != (bytes[3] == 0))) {
     const bool big_endian = bytes[0] == '\xFE' || bytes[0] == 0;
     for (std::size_t at = marked ? 2 : 0; at + 1 < bytes.size(); at += 2) {
       const auto code = static_cast<unsigned>(decode_number(&bytes[at], 'u', 2, big_endian));
@@ -121,19 +134,25 @@ std::vector<int> choose_columns(const Reading& reading, const std::vector<std::s
     labels.push_back(named ? names[column] : std::to_string(column + 1));
     if (numeric[column]) input.available_columns.push_back(labels.back());
   }
-  const std::size_t most = reading.kind == InputKind::points ? 3 : reading.kind == InputKind::triangles ? 9 : 1;
+  const std::size_t most = reading.kind == InputKind::points      ? 3
+                           : reading.kind == InputKind::triangles ? 9
+                                                                  : 1;
   const std::size_t least = reading.kind == InputKind::points ? 2 : most;
-  std::vector<int> columns = reading.columns.empty() ? likely_columns(labels, numeric, most) : named_columns(reading, labels);
+  std::vector<int> columns = reading.columns.empty() ? likely_columns(labels, numeric, most)
+                                                     : named_columns(reading, labels);
   if (columns.size() < least || columns.size() > most) {
-    const std::string wanted = least < most ? "2 or 3 columns" : counted(static_cast<int>(most), "column");
+    const std::string wanted =
+        least < most ? "2 or 3 columns" : counted(static_cast<int>(most), "column");
     reading.refuse(fmt::format("this lab reads {} of numbers, and {} {}", wanted,
-                               reading.columns.empty() ? "there are" : "--columns names", columns.size()));
+                               reading.columns.empty() ? "there are" : "--columns names",
+                               columns.size()));
   }
   for (const int column : columns) input.chosen_columns.push_back(labels[column]);
   input.columns = static_cast<int>(columns.size());
   if (reading.columns.empty() && input.available_columns.size() > columns.size()) {
     input.notes.push_back(fmt::format("{}: using {} {}, of {} with numbers.", reading.name,
-                                      columns.size() == 1 ? "column" : "columns", listed(input.chosen_columns),
+                                      columns.size() == 1 ? "column" : "columns",
+                                      listed(input.chosen_columns),
                                       input.available_columns.size()));
   }
   return columns;
@@ -141,11 +160,15 @@ std::vector<int> choose_columns(const Reading& reading, const std::vector<std::s
 
 double decode_number(const char* bytes, char kind, int size, bool big_endian) {
   std::uint64_t bits = 0;
-  for (int at = 0; at < size; ++at) bits = bits << 8 | static_cast<unsigned char>(bytes[big_endian ? at : size - 1 - at]);
+  for (int at = 0; at < size; ++at)
+    bits = bits << 8 | static_cast<unsigned char>(bytes[big_endian ? at : size - 1 - at]);
   if (kind == 'u') return static_cast<double>(bits);
-  if (kind == 'i') return static_cast<double>(static_cast<std::int64_t>(bits << (64 - 8 * size)) >> (64 - 8 * size));
+  if (kind == 'i')
+    return static_cast<double>(static_cast<std::int64_t>(bits << (64 - 8 * size)) >>
+                               (64 - 8 * size));
   if (size == 2) return decode_half(bits);
-  return size == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
+  return size == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                   : std::bit_cast<double>(bits);
 }
 
 std::string_view next_word(std::string_view& text) {

@@ -24,7 +24,7 @@ struct Reading {
 };
 
 struct Mesh {
-  std::vector<double> vertices;  ///< x, y and z, as the file lists them.
+  std::vector<double> vertices;    ///< x, y and z, as the file lists them.
   std::vector<long long> corners;  ///< Three vertex numbers, from 0, for each triangle.
 
   /// Splits a polygon into a fan of triangles.

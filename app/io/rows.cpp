@@ -51,12 +51,14 @@ std::optional<double> Dialect::number(std::string_view field) const {
 }
 
 bool is_missing(std::string_view field) {
-  constexpr std::array<std::string_view, 9> spellings = {"", "na", "n/a", "#n/a", "<na>", "null", "none", "-", "?"};
+  constexpr std::array<std::string_view, 9> spellings = {"",     "na",   "n/a", "#n/a", "<na>",
+                                                         "null", "none", "-",   "?"};
   return field.size() <= 4 && std::ranges::find(spellings, lower_case(field)) != spellings.end();
 }
 
 void RowReader::skip_spaces() {
-  while (!rest_.empty() && (rest_[0] == ' ' || (rest_[0] == '\t' && delimiter_ != '\t'))) rest_.remove_prefix(1);
+  while (!rest_.empty() && (rest_[0] == ' ' || (rest_[0] == '\t' && delimiter_ != '\t')))
+    rest_.remove_prefix(1);
 }
 
 std::string_view RowReader::read_field() {
@@ -86,7 +88,8 @@ void RowReader::read_row() {
   fields_.clear();
   line_ = next_line_;
   skip_spaces();
-  if (rest_.starts_with('#') && !rest_.starts_with("#N/A") && !rest_.substr(1).starts_with(delimiter_ == ' ' ? '\0' : delimiter_)) {
+  if (rest_.starts_with('#') && !rest_.starts_with("#N/A") &&
+      !rest_.substr(1).starts_with(delimiter_ == ' ' ? '\0' : delimiter_)) {
     rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
   }
   while (!rest_.empty() && !ends_row(rest_[0])) {
@@ -123,7 +126,9 @@ std::size_t usual_width(const std::vector<SampleRow>& rows, const Dialect& diale
   std::map<std::size_t, int> votes;
   std::size_t winner = 0;
   for (const SampleRow& row : rows) {
-    if (std::ranges::none_of(row.fields, [&](std::string_view field) { return dialect.number(field).has_value(); })) continue;
+    if (std::ranges::none_of(
+            row.fields, [&](std::string_view field) { return dialect.number(field).has_value(); }))
+      continue;
     if (++votes[row.fields.size()] >= votes[winner]) winner = row.fields.size();
   }
   return winner;
@@ -133,7 +138,8 @@ Dialect sniff_dialect(std::string_view text) {
   // Nobody puts tabs, semicolons or bars between fields unless they delimit them.
   for (const char delimiter : {'\t', ';', '|'}) {
     const std::vector<SampleRow> rows = sample_rows(text, delimiter);
-    if (usual_width(rows, {delimiter, true}) > 1) return {delimiter, fit_of(rows, {delimiter, true}).any_comma};
+    if (usual_width(rows, {delimiter, true}) > 1)
+      return {delimiter, fit_of(rows, {delimiter, true}).any_comma};
   }
   const std::vector<SampleRow> by_comma = sample_rows(text, ',');
   const std::vector<SampleRow> by_space = sample_rows(text, ' ');
@@ -142,10 +148,15 @@ Dialect sniff_dialect(std::string_view text) {
   if (commas > 1) {
     // "1,5 2,5" is two numbers, and so is "1,5" alone under a heading of one field.
     const std::size_t spaces = usual_width(by_space, {' ', true});
-    const bool under_one_heading = commas == 2 && spaces == 1 && std::ranges::none_of(by_comma, [](const SampleRow& row) {
-      return row.fields.size() > 1 && !parse_number(row.fields[0]);
-    }) && by_comma[0].fields.size() == 1 && by_space[0].fields.size() == 1;
-    const bool spaces_fit_better = spaces > 1 && spaced.numbers > fit_of(by_comma, {',', false}).numbers;
+    const bool under_one_heading =
+        commas == 2 && spaces == 1 &&
+        std::ranges::none_of(by_comma,
+                             [](const SampleRow& row) {
+                               return row.fields.size() > 1 && !parse_number(row.fields[0]);
+                             }) &&
+        by_comma[0].fields.size() == 1 && by_space[0].fields.size() == 1;
+    const bool spaces_fit_better =
+        spaces > 1 && spaced.numbers > fit_of(by_comma, {',', false}).numbers;
     if (spaced.any_comma && (under_one_heading || spaces_fit_better)) return {' ', true};
     return {',', fit_of(by_comma, {',', true}).any_comma};
   }

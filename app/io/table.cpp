@@ -18,7 +18,8 @@ struct Layout {
 };
 
 /// A column is numeric if it has more numbers than words, not counting a word at its head.
-std::vector<bool> numeric_columns(const std::vector<SampleRow>& rows, std::size_t width, const Dialect& dialect) {
+std::vector<bool> numeric_columns(const std::vector<SampleRow>& rows, std::size_t width,
+                                  const Dialect& dialect) {
   std::vector<bool> numeric(width);
   for (std::size_t column = 0; column < width; ++column) {
     int numbers = 0;
@@ -44,31 +45,40 @@ Layout find_layout(const std::vector<SampleRow>& rows, const Dialect& dialect) {
     int numbers = 0;
     int words = 0;
     for (std::size_t column = 0; column < std::min(width, row.fields.size()); ++column) {
-      if (layout.numeric[column] && !is_missing(row.fields[column])) ++(dialect.number(row.fields[column]) ? numbers : words);
+      if (layout.numeric[column] && !is_missing(row.fields[column]))
+        ++(dialect.number(row.fields[column]) ? numbers : words);
     }
     // Once there is a header, a row with any number is data, and a word in it is an error.
-    if (numbers > 0 && (words == 0 || (header != nullptr && row.fields.size() == width && numbers >= words))) {
+    if (numbers > 0 &&
+        (words == 0 || (header != nullptr && row.fields.size() == width && numbers >= words))) {
       layout.first_line = row.line;
       break;
     }
     // A row of units under the names is not the header, and nor is a title padded with delimiters.
-    const auto named = [](const SampleRow& any) { return std::ranges::count_if(any.fields, [](auto field) { return !field.empty(); }); };
-    if (row.fields.size() >= width && words > 0 && (header == nullptr || width == 1 || named(row) > named(*header))) header = &row;
+    const auto named = [](const SampleRow& any) {
+      return std::ranges::count_if(any.fields, [](auto field) { return !field.empty(); });
+    };
+    if (row.fields.size() >= width && words > 0 &&
+        (header == nullptr || width == 1 || named(row) > named(*header)))
+      header = &row;
   }
   if (header == nullptr) return layout;
   layout.names.assign(header->fields.begin(), header->fields.end());
   for (std::string& name : layout.names) {
-    for (std::size_t at = 0; (at = name.find("\"\"", at)) != std::string::npos; ++at) name.erase(at, 1);
+    for (std::size_t at = 0; (at = name.find("\"\"", at)) != std::string::npos; ++at)
+      name.erase(at, 1);
   }
   if (layout.first_line > 0) layout.first_line = std::min(layout.first_line, header->line + 1);
   return layout;
 }
 
-double read_number(const Reading& reading, const Dialect& dialect, std::string_view field, int line) {
+double read_number(const Reading& reading, const Dialect& dialect, std::string_view field,
+                   int line) {
   const std::optional<double> number = dialect.number(field);
   if (!number) reading.refuse(fmt::format("on line {}, '{:.40}' is not a number", line, field));
   if (reading.kind >= InputKind::points && !std::isfinite(*number)) {
-    reading.refuse(fmt::format("line {} has the coordinate {}, and points must be finite", line, field));
+    reading.refuse(
+        fmt::format("line {} has the coordinate {}, and points must be finite", line, field));
   }
   return *number;
 }
@@ -85,17 +95,20 @@ Input read_table(const Reading& file) {
   Reading reading = file;
   reading.bytes = as_utf8(file.bytes, storage);
   if (reading.bytes.substr(0, 4096).find('\0') != std::string_view::npos) {
-    reading.refuse("it is not text, nor a .npy, .obj, .ply or .stl file. Save a spreadsheet as CSV");
+    reading.refuse(
+        "it is not text, nor a .npy, .obj, .ply or .stl file. Save a spreadsheet as CSV");
   }
   const Dialect dialect = sniff_dialect(reading.bytes);
   const std::vector<SampleRow> sample = sample_rows(reading.bytes, dialect.delimiter);
   const Layout layout = find_layout(sample, dialect);
-  if (layout.first_line == 0) reading.refuse(sample.empty() ? "it is empty" : "it has no rows of numbers");
+  if (layout.first_line == 0)
+    reading.refuse(sample.empty() ? "it is empty" : "it has no rows of numbers");
 
   Input input;
   if (is_one_list(reading, sample, layout)) {
     for (const std::string_view field : sample.back().fields) {
-      if (!is_missing(field)) input.numbers.push_back(read_number(reading, dialect, field, sample.back().line));
+      if (!is_missing(field))
+        input.numbers.push_back(read_number(reading, dialect, field, sample.back().line));
     }
     return input;
   }
@@ -105,20 +118,27 @@ Input read_table(const Reading& file) {
   RowReader rows(reading.bytes, dialect.delimiter);
   for (std::size_t count = 0; rows.next(); ++count) {
     reading.pace(count, rows.place());
-    if (rows.unclosed_quote() > 0) reading.refuse(fmt::format("the quote on line {} is never closed", rows.unclosed_quote()));
+    if (rows.unclosed_quote() > 0)
+      reading.refuse(fmt::format("the quote on line {} is never closed", rows.unclosed_quote()));
     if (rows.line() < layout.first_line) continue;
     const auto& fields = rows.fields();
-    if (fields.size() > std::max(layout.numeric.size(), layout.names.size()) && !fields.back().empty()) {
-      reading.refuse(fmt::format("line {} has {} fields, where the others have {}", rows.line(), fields.size(), layout.numeric.size()));
+    if (fields.size() > std::max(layout.numeric.size(), layout.names.size()) &&
+        !fields.back().empty()) {
+      reading.refuse(fmt::format("line {} has {} fields, where the others have {}", rows.line(),
+                                 fields.size(), layout.numeric.size()));
     }
-    if (std::ranges::any_of(columns, [&](int column) { return column >= std::ssize(fields) || is_missing(fields[column]); })) {
+    if (std::ranges::any_of(columns, [&](int column) {
+          return column >= std::ssize(fields) || is_missing(fields[column]);
+        })) {
       ++skipped;
       continue;
     }
-    for (const int column : columns) input.numbers.push_back(read_number(reading, dialect, fields[column], rows.line()));
+    for (const int column : columns)
+      input.numbers.push_back(read_number(reading, dialect, fields[column], rows.line()));
   }
   if (skipped > 0) {
-    input.notes.push_back(fmt::format("{}: skipped {} with a missing value.", reading.name, counted(skipped, "row")));
+    input.notes.push_back(
+        fmt::format("{}: skipped {} with a missing value.", reading.name, counted(skipped, "row")));
   }
   return input;
 }

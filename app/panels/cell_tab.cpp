@@ -22,21 +22,26 @@ void edit(Frame& frame, CellId origin, int field, const std::string& typed) {
     return;
   }
   frame.state.spec.edit({origin, field, *number});
-  frame.state.notice = {fmt::format("The input’s {}[{}] is now {}, and the run has followed.", info.name, origin.index, trim(typed))};
+  frame.state.notice = {fmt::format("The input’s {}[{}] is now {}, and the run has followed.",
+                                    info.name, origin.index, trim(typed))};
 }
 
 /// A field that can be typed over, if it is a copy of an input.
-void draw_field(Frame& frame, Rect box, CellId cell, const Value& value, int field, Font font, Colour colour) {
+void draw_field(Frame& frame, Rect box, CellId cell, const Value& value, int field, Font font,
+                Colour colour) {
   const BufferInfo& info = frame.outline.buffer(cell.buffer);
-  const std::string exact = info.is_unwritten(value) ? "not yet written" : value.text(info.type.fields[field]);
+  const std::string exact =
+      info.is_unwritten(value) ? "not yet written" : value.text(info.type.fields[field]);
   const std::optional<CellId> origin = frame.editable_origin(cell);
   if (!origin) {
     const int room = static_cast<int>(box.width() / draw::text_width(font, "0"));
-    draw::text_in(box, font, info.is_unwritten(value) ? theme::muted : colour, std::ssize(exact) > room ? cell_text(info, value, field, room) : exact);
+    draw::text_in(box, font, info.is_unwritten(value) ? theme::muted : colour,
+                  std::ssize(exact) > room ? cell_text(info, value, field, room) : exact);
     return;
   }
   const auto typed = ui::text_field(info.type.fields[field].name, box, exact, {.font = font});
-  ui::explain(fmt::format("Type over it to change the input’s {}.", frame.outline.cell_name(0, *origin)));
+  ui::explain(
+      fmt::format("Type over it to change the input’s {}.", frame.outline.cell_name(0, *origin)));
   if (typed && *typed != exact) edit(frame, *origin, field, *typed);
 }
 
@@ -47,14 +52,22 @@ void draw_value(Frame& frame, Rect& area, CellId cell) {
   const Value* before = rows ? rows->before.at(cell.index) : nullptr;
   const bool plain = info.type.field_count == 1;
   Rect row = area.cut_top(theme::control_height);
-  const float name_end = draw::text_in(row, Font::value, theme::text, frame.outline.local_cell_name(frame.step, cell) + (plain ? " = " : ""));
+  const float name_end =
+      draw::text_in(row, Font::value, theme::text,
+                    frame.outline.local_cell_name(frame.step, cell) + (plain ? " = " : ""));
   if (plain && value != nullptr) {
-    const float width = std::max(draw::text_width(Font::value, info.text(*value)) + 24, info.is_unwritten(*value) ? 170.0F : 72.0F);
-    draw_field(frame, {name_end, row.top, std::min(name_end + width, row.right), row.bottom}, cell, *value, 0, Font::value, theme::text);
+    const float width = std::max(draw::text_width(Font::value, info.text(*value)) + 24,
+                                 info.is_unwritten(*value) ? 170.0F : 72.0F);
+    draw_field(frame, {name_end, row.top, std::min(name_end + width, row.right), row.bottom}, cell,
+               *value, 0, Font::value, theme::text);
   }
   std::string about = fmt::format("{} · {} memory", info.type.name, info.memory_name());
-  if (info.shared) about += fmt::format(" of block {}", format_count(cell.index / frame.script.cells_per_block(frame.step, cell.buffer)));
-  if (plain && value != nullptr && before != nullptr && *before != *value && !info.is_unwritten(*before)) about += " · was " + info.text(*before);
+  if (info.shared)
+    about += fmt::format(" of block {}", format_count(cell.index / frame.script.cells_per_block(
+                                                                       frame.step, cell.buffer)));
+  if (plain && value != nullptr && before != nullptr && *before != *value &&
+      !info.is_unwritten(*before))
+    about += " · was " + info.text(*before);
   draw::text_in(area.cut_top(22), Font::label, theme::muted, about);
 
   constexpr int per_row = 3;
@@ -62,7 +75,8 @@ void draw_value(Frame& frame, Rect& area, CellId cell) {
     if (field % per_row == 0) row = area.cut_top(28).inset(0, 1);
     Rect box = row.cut_left(area.width() / per_row);
     const Field& named = info.type.fields[field];
-    draw::text_in(box.cut_left(info.type.form == ElementType::Form::vector ? 18 : 42), Font::axis, theme::muted, named.name);
+    draw::text_in(box.cut_left(info.type.form == ElementType::Form::vector ? 18 : 42), Font::axis,
+                  theme::muted, named.name);
     if (value == nullptr) continue;
     const bool changed = before == nullptr || before->text(named) != value->text(named);
     box.cut_right(6);
@@ -73,45 +87,62 @@ void draw_value(Frame& frame, Rect& area, CellId cell) {
 void draw_actions(Frame& frame, Rect row) {
   State& state = frame.state;
   const float third = (row.width() - 12) / 3;
-  if (ui::button("← Change", row.cut_left(third), "Goes to the previous step that changes this cell.")) frame.session.perform(seek_change(*state.selection, -1));
+  if (ui::button("← Change", row.cut_left(third),
+                 "Goes to the previous step that changes this cell."))
+    frame.session.perform(seek_change(*state.selection, -1));
   row.cut_left(6);
-  if (ui::button("Change →", row.cut_left(third), "Goes to the next step that changes this cell.")) frame.session.perform(seek_change(*state.selection, 1));
+  if (ui::button("Change →", row.cut_left(third), "Goes to the next step that changes this cell."))
+    frame.session.perform(seek_change(*state.selection, 1));
   row.cut_left(6);
-  draw::fill(row, theme::band, theme::radius);
-  if (ui::chip("Follow forwards", row, state.follow_forwards, "Also traces where this value goes from here.")) state.follow_forwards = !state.follow_forwards;
+  if (ui::button(state.follow_forwards ? "Stop following" : "Follow forwards", row,
+                 "Also traces where this value goes from here."))
+    state.follow_forwards = !state.follow_forwards;
 }
 
 /// "12 → 8" within one buffer, and otherwise the cell that was written.
 std::string movement(const Outline& outline, const Write& write) {
-  const bool within = write.copied && write.sources.front().cell.buffer == write.cell.buffer && !outline.buffer(write.cell.buffer).shared;
-  return within ? fmt::format("{} → {}", write.sources.front().cell.index, write.cell.index) : outline.local_cell_name(write.step, write.cell);
+  const bool within = write.copied && write.sources.front().cell.buffer == write.cell.buffer &&
+                      !outline.buffer(write.cell.buffer).shared;
+  return within ? fmt::format("{} → {}", write.sources.front().cell.index, write.cell.index)
+                : outline.local_cell_name(write.step, write.cell);
 }
 
-void draw_chain(Frame& frame, Rect& area, const char* title, const std::vector<std::string>& sentences, const Chain& chain) {
+void draw_chain(Frame& frame, Rect& area, const char* title,
+                const std::vector<std::string>& sentences, const Chain& chain) {
   const ui::Scope scope(title);
   area.cut_top(8);
   draw::text_in(area.cut_top(24), Font::strong, theme::text, title);
-  for (const std::string& sentence : sentences) draw::paragraph(area, Font::label, theme::secondary, sentence, 19);
+  for (const std::string& sentence : sentences)
+    draw::paragraph(area, Font::label, theme::secondary, sentence, 19);
   if (chain.writes.empty()) return;
   area.cut_top(4);
-  Columns table(area, {{"Step", 1.1F}, {"Block", 1.5F}, {"Thread", 1.4F}, {"Line", 1}, {"Wrote", 3.8F}, {"Value", 1.8F, Align::right}});
-  for (const Write& write : std::span(chain.writes).first(std::min(chain.writes.size(), most_rows))) {
+  Columns table(area, {{"Step", 1.1F},
+                       {"Block", 1.5F},
+                       {"Thread", 1.4F},
+                       {"Line", 1},
+                       {"Wrote", 3.8F},
+                       {"Value", 1.8F, Align::right}});
+  for (const Write& write :
+       std::span(chain.writes).first(std::min(chain.writes.size(), most_rows))) {
     const BufferInfo& info = frame.outline.buffer(write.cell.buffer);
-    const ui::Pointer pointer = table.row({{std::to_string(write.step), theme::text},
-                                           {std::to_string(write.block)},
-                                           {std::to_string(write.thread)},
-                                           {std::to_string(write.place.line), theme::write},
-                                           {movement(frame.outline, write), theme::text},
-                                           {info.type.field_count == 1 ? cell_text(info, write.value, 0, 8) : "…"}},
-                                          write.step == frame.step && write.cell == frame.selected);
+    const ui::Pointer pointer =
+        table.row({{std::to_string(write.step), theme::text},
+                   {std::to_string(write.block)},
+                   {std::to_string(write.thread)},
+                   {std::to_string(write.place.line), theme::write},
+                   {movement(frame.outline, write), theme::text},
+                   {info.type.field_count == 1 ? cell_text(info, write.value, 0, 8) : "…"}},
+                  write.step == frame.step && write.cell == frame.selected);
     if (pointer.hovered) frame.pointing.lines_of_cell = {write.place};
-    if (pointer.hovered && !write.sources.empty()) ui::explain("From " + name_reads(frame.outline, write.sources, true));
+    if (pointer.hovered && !write.sources.empty())
+      ui::explain("From " + name_reads(frame.outline, write.sources, true));
     if (!pointer.clicked) continue;
     frame.state.playback.go_to(write.step);
     frame.state.reveal({info.name, write.cell.index});
   }
   if (chain.writes.size() > most_rows) {
-    draw::text_in(area.cut_top(24), Font::label, theme::muted, "and " + counted(std::int64_t(chain.writes.size() - most_rows), "more write"));
+    draw::text_in(area.cut_top(24), Font::label, theme::muted,
+                  "and " + counted(std::int64_t(chain.writes.size() - most_rows), "more write"));
   }
 }
 
@@ -120,25 +151,35 @@ void draw_chain(Frame& frame, Rect& area, const char* title, const std::vector<s
 void draw_cell_tab(Frame& frame, Rect& area) {
   const std::optional<NamedCell> named = frame.state.selection;
   if (!named) {
-    draw::paragraph(area, Font::label, theme::secondary, geometry_buffer(frame.script) >= 0 ? "Click a point, a node or a cell to see why it holds its value." : "Click any cell to see why it holds its value.");
+    draw::paragraph(area, Font::label, theme::secondary,
+                    geometry_buffer(frame.script) >= 0
+                        ? "Click a point, a node or a cell to see why it holds its value."
+                        : "Click any cell to see why it holds its value.");
     area.cut_top(8);
     draw_buffers_tab(frame, area);
     return;
   }
   if (!frame.selected) {
-    draw::paragraph(area, Font::label, theme::secondary, fmt::format("{}[{}] does not exist at this step.", named->buffer, named->index), 30);
+    draw::paragraph(area, Font::label, theme::secondary,
+                    fmt::format("{}[{}] does not exist at this step.", named->buffer, named->index),
+                    30);
     if (frame.script.find(named->buffer) >= 0) draw_actions(frame, area.cut_top(26));
     return;
   }
   draw_value(frame, area, *frame.selected);
   area.cut_top(6);
   draw_actions(frame, area.cut_top(26));
-  if (const Reply<FutureQuery> future = frame.future()) draw_chain(frame, area, "Where does it go?", explain_future(frame.outline, *future), *future);
+  if (const Reply<FutureQuery> future = frame.future())
+    draw_chain(frame, area, "Where does it go?", explain_future(frame.outline, *future), *future);
   const Reply<PastQuery> past = frame.past();
-  if (!past) return draw_chain(frame, area, "Why is it here?", {frame.session.busy() ? "Tracing…" : "The trace was stopped."}, {});
+  if (!past)
+    return draw_chain(frame, area, "Why is it here?",
+                      {frame.session.busy() ? "Tracing…" : "The trace was stopped."}, {});
   draw_chain(frame, area, "Why is it here?", explain_past(frame.outline, *past), past->chain);
   area.cut_top(6);
-  if (past->has_more && ui::button("Trace back to the input", area.cut_top(26), "Replays the run under a watch on this value.")) frame.state.trace_fully = true;
+  if (past->has_more && ui::button("Trace back to the input", area.cut_top(26),
+                                   "Replays the run under a watch on this value."))
+    frame.state.trace_fully = true;
 }
 
 }  // namespace warpwalk

@@ -5,10 +5,12 @@
 
 namespace warpwalk {
 
-Columns::Columns(Rect& area, std::vector<Heading> headings) : area_(area), headings_(std::move(headings)) {
+Columns::Columns(Rect& area, std::vector<Heading> headings)
+    : area_(area), headings_(std::move(headings)) {
   const Rect row = area_.cut_top(row_height);
   for (std::size_t column = 0; column < headings_.size(); ++column) {
-    draw::text_in(cell(row, column), Font::axis, theme::muted, headings_[column].title, headings_[column].align);
+    draw::text_in(cell(row, column), Font::axis, theme::muted, headings_[column].title,
+                  headings_[column].align);
   }
   draw::rule_above(area_.cut_top(4));
 }
@@ -21,16 +23,20 @@ Rect Columns::cell(Rect row, std::size_t column) const {
     total += headings_[at].weight;
   }
   const float gap = column + 1 < headings_.size() ? 8 : 0;
-  return {row.across(before / total), row.top, row.across((before + headings_[column].weight) / total) - gap, row.bottom};
+  return {row.across(before / total), row.top,
+          row.across((before + headings_[column].weight) / total) - gap, row.bottom};
 }
 
 ui::Pointer Columns::row(const std::vector<Entry>& entries, bool marked) {
   const Rect row = area_.cut_top(row_height);
-  const ui::Pointer pointer = ui::area(std::string(headings_.back().title) + std::to_string(rows_++), row);
-  if (marked || pointer.hovered) draw::fill(row.inset(-8, 0), marked ? theme::control : theme::band, theme::cell_radius);
+  const ui::Pointer pointer =
+      ui::area(std::string(headings_.back().title) + std::to_string(rows_++), row);
+  if (marked || pointer.hovered)
+    draw::fill(row.inset(-8, 0), marked ? theme::control : theme::band, theme::cell_radius);
   for (std::size_t column = 0; column < entries.size(); ++column) {
     const Rect box = cell(row, column);
-    const Font font = draw::text_width(Font::code, entries[column].text) > box.width() ? Font::tiny : Font::code;
+    const Font font =
+        draw::text_width(Font::code, entries[column].text) > box.width() ? Font::tiny : Font::code;
     draw::text_in(box, font, entries[column].colour, entries[column].text, headings_[column].align);
   }
   return pointer;

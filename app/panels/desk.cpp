@@ -46,13 +46,17 @@ void Desk::press(Frame& frame, const Keystroke& stroke) {
   if (ui::is_typing() || dialogs_.is_open()) return;
   if (stroke.control && stroke.key == GLFW_KEY_C) return inspector_.copy(frame);
 
-  if (const int direction = stroke.key == GLFW_KEY_RIGHT ? 1 : stroke.key == GLFW_KEY_LEFT ? -1 : 0) {
-    stroke.shift ? state.playback.move_phase(direction, frame.outline) : state.playback.move(direction, frame.outline);
+  if (const int direction = stroke.key == GLFW_KEY_RIGHT  ? 1
+                            : stroke.key == GLFW_KEY_LEFT ? -1
+                                                          : 0) {
+    stroke.shift ? state.playback.move_phase(direction, frame.outline)
+                 : state.playback.move(direction, frame.outline);
   }
   if (stroke.key == GLFW_KEY_HOME) state.playback.go_to(0);
   if (stroke.key == GLFW_KEY_END) state.playback.go_to(Playback::end);
   if (stroke.character == ' ') state.playback.toggle(frame.outline.steps());
-  if (stroke.character == '[' || stroke.character == ']') state.scale_size(stroke.character == ']' ? 2 : 0.5, frame.outline.largest_size);
+  if (stroke.character == '[' || stroke.character == ']')
+    state.scale_size(stroke.character == ']' ? 2 : 0.5, frame.outline.largest_size);
   if (stroke.character == 'f' || stroke.character == 'F') {
     state.zoom = {};
     state.camera = {};
@@ -63,7 +67,8 @@ void Desk::draw_right_column(Frame& frame, Rect column) {
   float& share = frame.state.tab == InspectorTab::table ? source_share_by_table_ : source_share_;
   const Rect whole = column;
   const Rect source = column.cut_top(std::round(share * column.height()));
-  if (const auto to = splitter("source's end", {column.left, column.top, column.right, column.top})) {
+  if (const auto to =
+          splitter("source's end", {column.left, column.top, column.right, column.top})) {
     share = std::clamp((to->y - whole.top) / whole.height(), 0.08F, 0.9F);
   }
   draw::fill(whole, theme::panel);
@@ -80,8 +85,10 @@ void Desk::draw_panels(Frame& frame, Rect screen) {
   const Rect timeline = screen.cut_bottom(76);
   const Rect left = screen.cut_left(width > 1200 ? 224 : 190);
   const float usual = width >= 1500 ? 488 : width >= 1250 ? 416 : width >= 1000 ? 300 : 0;
-  const Rect right = screen.cut_right(std::round(std::min(right_width_.value_or(usual), screen.width() - 320)));
-  if (const auto to = splitter("right column's edge", {right.left - 1, right.top, right.left, right.bottom})) {
+  const Rect right =
+      screen.cut_right(std::round(std::min(right_width_.value_or(usual), screen.width() - 320)));
+  if (const auto to =
+          splitter("right column's edge", {right.left - 1, right.top, right.left, right.bottom})) {
     right_width_ = width - to->x < 140 ? 0 : std::max(width - to->x, 280.0F);
   }
   views_ = screen;
@@ -99,14 +106,16 @@ void Desk::draw_panels(Frame& frame, Rect screen) {
 }
 
 void Desk::draw(State& state, Session& session, Gui& gui, Rect screen, const FrameEvents& events) {
-  for (const Keystroke& stroke : events.keys) quit_ = quit_ || (stroke.control && stroke.key == GLFW_KEY_Q);
+  for (const Keystroke& stroke : events.keys)
+    quit_ = quit_ || (stroke.control && stroke.key == GLFW_KEY_Q);
   if (!events.dropped.empty()) state.open_file(events.dropped.front());
   views_ = screen;
   if (session.outline() != nullptr) {
     Frame frame(state, session, gui, pointing_);
     for (const Keystroke& stroke : events.keys) press(frame, stroke);
     // A cell is revealed once the step and the links that go with it are on show.
-    const bool revealed = state.revealing && frame.link && frame.step == std::min(state.playback.wanted(), frame.outline.steps());
+    const bool revealed = state.revealing && frame.link &&
+                          frame.step == std::min(state.playback.wanted(), frame.outline.steps());
     frame.revealing = revealed;
     if (revealed) state.revealing = false;
     draw_panels(frame, screen);

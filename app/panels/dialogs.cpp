@@ -63,16 +63,21 @@ void draw_keys(Rect box) {
 
 void draw_notice(State& state, Rect views) {
   const Notice notice = *state.notice;
-  const float width = std::min({draw::text_width(Font::label, notice.text) + 96, views.width() - 24, 720.0F});
-  const float height = 19.0F * static_cast<float>(draw::wrap(Font::label, notice.text, width - 84).size()) + 22;
-  const Rect box = Rect::around(glm::round(Vec2(views.centre().x, views.bottom - 14 - height / 2)), width, height);
+  const float width =
+      std::min({draw::text_width(Font::label, notice.text) + 96, views.width() - 24, 720.0F});
+  const float height =
+      19.0F * static_cast<float>(draw::wrap(Font::label, notice.text, width - 84).size()) + 22;
+  const Rect box = Rect::around(glm::round(Vec2(views.centre().x, views.bottom - 14 - height / 2)),
+                                width, height);
   ui::floating("notice", box.inset(-1, -1), [&] {
     draw_card(box);
     const Vec2 mark(box.left + 22, box.top + 20);
-    notice.is_error ? draw::arrowhead(mark - Vec2(0, 7), {0, -1}, 13, theme::finding) : draw::dot(mark, 4, theme::good);
+    notice.is_error ? draw::arrowhead(mark - Vec2(0, 7), {0, -1}, 13, theme::finding)
+                    : draw::dot(mark, 4, theme::good);
     Rect words{box.left + 40, box.top + 11, box.right - 44, box.bottom};
     draw::paragraph(words, Font::label, theme::text, notice.text, 19);
-    if (ui::chip("×", Rect::around({box.right - 22, mark.y}, 26, 26), false, {}, Font::control)) state.notice.reset();
+    if (ui::chip("×", Rect::around({box.right - 22, mark.y}, 26, 26), false, {}, Font::control))
+      state.notice.reset();
   });
 }
 
@@ -81,7 +86,8 @@ void draw_labour(State& state, Session& session, Rect views, const Worker::Labou
   ui::floating("labour", box.inset(-1, -1), [&] {
     draw_card(box);
     Rect room = box.inset(20, 16);
-    if (ui::button("Cancel", room.cut_right(80).with_height(theme::control_height), "Esc")) session.cancel(state);
+    if (ui::button("Cancel", room.cut_right(80).with_height(theme::control_height), "Esc"))
+      session.cancel(state);
     room.cut_right(16);
     draw::text_in(room.cut_top(26), Font::control, theme::text, fmt::format("{}…", labour.task));
     draw_progress(room, labour);
@@ -95,7 +101,9 @@ void draw_progress(Rect box, const Worker::Labour& labour) {
   draw::fill(box, theme::rule, 2);
   const double sweep = std::fmod(std::chrono::duration<double>(labour.elapsed).count() * 0.8, 1.3);
   const double from = labour.fraction < 0 ? std::max(sweep - 0.3, 0.0) : 0;
-  draw::fill({box.across(from), box.top, box.across(std::min(labour.fraction < 0 ? sweep : labour.fraction, 1.0)), box.bottom}, theme::text, 2);
+  draw::fill({box.across(from), box.top,
+              box.across(std::min(labour.fraction < 0 ? sweep : labour.fraction, 1.0)), box.bottom},
+             theme::text, 2);
 }
 
 void Dialogs::choose_file(std::string title, std::string suggested, Use use) {
@@ -105,17 +113,22 @@ void Dialogs::choose_file(std::string title, std::string suggested, Use use) {
 }
 
 void Dialogs::open_input() {
-  choose_file("Open a table, a .npy or a mesh", "", [](State& state, const std::filesystem::path& path) { state.open_file(path); });
+  choose_file("Open a table, a .npy or a mesh", "",
+              [](State& state, const std::filesystem::path& path) { state.open_file(path); });
 }
 
 void Dialogs::save_picture(const State& state, int step) {
-  choose_file("Save a picture", fmt::format("{}-{}.png", state.spec.lab->name, step),
-              [this](State& /*state*/, const std::filesystem::path& path) { picture_chosen_ = path; });
+  choose_file(
+      "Save a picture", fmt::format("{}-{}.png", state.spec.lab->name, step),
+      [this](State& /*state*/, const std::filesystem::path& path) { picture_chosen_ = path; });
 }
 
 void Dialogs::save_buffer(Session& session, const std::string& buffer, int step) {
-  choose_file(fmt::format("Save {} as .npy, .csv or .txt", buffer), fmt::format("{}-{}.npy", buffer, step),
-              [&session, buffer](State& /*state*/, const std::filesystem::path& path) { session.perform(warpwalk::save_buffer(buffer, path)); });
+  choose_file(fmt::format("Save {} as .npy, .csv or .txt", buffer),
+              fmt::format("{}-{}.npy", buffer, step),
+              [&session, buffer](State& /*state*/, const std::filesystem::path& path) {
+                session.perform(warpwalk::save_buffer(buffer, path));
+              });
 }
 
 void Dialogs::close() {
@@ -130,7 +143,8 @@ void Dialogs::draw(State& state, Session& session, Rect screen, Rect views) {
     // What is saved is the step that was on show when it was asked for.
     if (state.playback.playing()) state.playback.go_to(session.step());
     FileDialog::Outcome outcome;
-    const bool dismissed = draw_modal(screen, {640, 520}, [&](Rect box) { outcome = chooser_->draw(box); });
+    const bool dismissed =
+        draw_modal(screen, {640, 520}, [&](Rect box) { outcome = chooser_->draw(box); });
     folder_ = chooser_->folder();
     if (outcome.path) use_(state, *outcome.path);
     if (dismissed || outcome.closed) close();
@@ -138,7 +152,8 @@ void Dialogs::draw(State& state, Session& session, Rect screen, Rect views) {
     help_ = !draw_modal(screen, {540, 510}, draw_keys);
   } else {
     if (state.notice) draw_notice(state, views);
-    if (const auto labour = session.long_labour(); labour && labour->holds_up_views) draw_labour(state, session, views, *labour);
+    if (const auto labour = session.long_labour(); labour && labour->holds_up_views)
+      draw_labour(state, session, views, *labour);
   }
 }
 

@@ -22,7 +22,9 @@ class Dialogs {
   void draw(State& state, Session& session, Rect screen, Rect views);
 
   /// Where a picture of this frame is to be saved. Nothing floats in that frame.
-  std::optional<std::filesystem::path> take_picture_path() { return std::exchange(picture_due_, std::nullopt); }
+  std::optional<std::filesystem::path> take_picture_path() {
+    return std::exchange(picture_due_, std::nullopt);
+  }
 
  private:
   using Use = std::function<void(State&, const std::filesystem::path&)>;

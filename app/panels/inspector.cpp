@@ -10,28 +10,37 @@ namespace warpwalk {
 namespace {
 
 const char* verb_of(AccessKind kind) {
-  constexpr std::array verbs = {"read", "write", "update", "add", "min", "max", "swap", "shuffle", "fence"};
+  constexpr std::array verbs = {"read", "write", "update",  "add",  "min",
+                                "max",  "swap",  "shuffle", "fence"};
   return verbs[static_cast<int>(kind)];
 }
 
 }  // namespace
 
 void draw_buffers_tab(Frame& frame, Rect& area) {
-  Columns table(area, {{"Buffer", 3}, {"Type", 2.4F}, {"Length", 3, Align::right}, {"Bytes", 2.4F, Align::right}, {"Memory", 1.9F, Align::right}});
+  Columns table(area, {{"Buffer", 3},
+                       {"Type", 2.4F},
+                       {"Length", 3, Align::right},
+                       {"Bytes", 2.4F, Align::right},
+                       {"Memory", 1.9F, Align::right}});
   const int shown = buffer_to_show(frame.script, frame.step, frame.state.buffer);
   for (int buffer = 0; buffer < std::ssize(frame.script.buffers); ++buffer) {
     const BufferInfo& info = frame.outline.buffer(buffer);
     const int length = frame.script.length(frame.step, buffer);
     const bool exists = length != Content::absent;
     const bool passed = exists && frame.step > 0 && frame.stage()->argument_for(buffer) != nullptr;
-    const Colour name = !exists ? theme::faint : !passed ? theme::text : frame.stage()->may_write(buffer) ? theme::write : theme::read;
+    const Colour name = !exists                            ? theme::faint
+                        : !passed                          ? theme::text
+                        : frame.stage()->may_write(buffer) ? theme::write
+                                                           : theme::read;
     const Colour rest = exists ? theme::secondary : theme::faint;
-    const ui::Pointer pointer = table.row({{info.name, name},
-                                           {info.type.name, rest},
-                                           {exists ? format_count(length) : "–", rest},
-                                           {exists ? format_bytes(std::size_t{1} * length * info.type.size) : "–", rest},
-                                           {info.memory_name(), rest}},
-                                          buffer == shown);
+    const ui::Pointer pointer =
+        table.row({{info.name, name},
+                   {info.type.name, rest},
+                   {exists ? format_count(length) : "–", rest},
+                   {exists ? format_bytes(std::size_t{1} * length * info.type.size) : "–", rest},
+                   {info.memory_name(), rest}},
+                  buffer == shown);
     if (!pointer.clicked) continue;
     frame.state.buffer = info.name;
     frame.state.tab = InspectorTab::table;
@@ -43,28 +52,46 @@ void draw_thread_tab(Frame& frame, Rect& area) {
   const std::optional<int> thread = frame.state.threads.thread;
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
   if (!thread || !block) return;
-  const std::string title = fmt::format("thread {} of block {}", *thread, format_count(block->block));
+  const std::string title =
+      fmt::format("thread {} of block {}", *thread, format_count(block->block));
   const Rect heading = area.cut_top(30);
   draw::text_in(heading, Font::value, theme::text, title);
-  draw::text_in(heading, Font::label, theme::muted, fmt::format("warp {} · lane {}", *thread / warp_size, *thread % warp_size), Align::right);
+  draw::text_in(heading, Font::label, theme::muted,
+                fmt::format("warp {} · lane {}", *thread / warp_size, *thread % warp_size),
+                Align::right);
   if (std::ranges::count(block->accesses, *thread, &Access::thread) == 0) {
-    draw::paragraph(area, Font::label, theme::secondary, block->trace != nullptr ? "It reads and writes nothing in this step." : "This step leaves no trace of its threads.", 28);
+    draw::paragraph(area, Font::label, theme::secondary,
+                    block->trace != nullptr ? "It reads and writes nothing in this step."
+                                            : "This step leaves no trace of its threads.",
+                    28);
     return;
   }
   Columns table(area, {{"Line", 1}, {"Does", 1.8F}, {"Cell", 4}, {"Value", 3.6F, Align::right}});
   int rows = 0;
   for (const Access& access : block->accesses) {
     if (access.thread != *thread) continue;
-    if (++rows > most_rows) return draw::paragraph(area, Font::label, theme::muted, "It does more than can be listed.", 28);
+    if (++rows > most_rows)
+      return draw::paragraph(area, Font::label, theme::muted, "It does more than can be listed.",
+                             28);
     const bool in_memory = access.buffer >= 0;
-    const Colour colour = access.outside ? theme::finding : !in_memory ? theme::keyword : access.kind == AccessKind::read ? theme::read : theme::write;
+    const Colour colour = access.outside                    ? theme::finding
+                          : !in_memory                      ? theme::keyword
+                          : access.kind == AccessKind::read ? theme::read
+                                                            : theme::write;
     const std::string cell = in_memory ? frame.outline.local_cell_name(block.step, cell_of(access))
-                                       : access.kind == AccessKind::shuffle ? fmt::format("from lane {}", access.cell) : "";
-    const std::string value = in_memory ? frame.outline.buffer(access.buffer).text(value_of(frame.script, access)) : "";
-    const ui::Pointer pointer = table.row({{std::to_string(access.place.line), colour}, {verb_of(access.kind), colour}, {cell, theme::text}, {value}},
+                             : access.kind == AccessKind::shuffle
+                                 ? fmt::format("from lane {}", access.cell)
+                                 : "";
+    const std::string value =
+        in_memory ? frame.outline.buffer(access.buffer).text(value_of(frame.script, access)) : "";
+    const ui::Pointer pointer = table.row({{std::to_string(access.place.line), colour},
+                                           {verb_of(access.kind), colour},
+                                           {cell, theme::text},
+                                           {value}},
                                           in_memory && frame.selected == cell_of(access));
     if (pointer.hovered) frame.pointing.lines_of_cell = {access.place};
-    if (pointer.clicked && access.touches_cell()) frame.state.reveal({frame.outline.buffer(access.buffer).name, access.cell});
+    if (pointer.clicked && access.touches_cell())
+      frame.state.reveal({frame.outline.buffer(access.buffer).name, access.cell});
   }
 }
 
@@ -73,12 +100,15 @@ void Inspector::draw(Frame& frame, Rect area, Dialogs& dialogs) {
   InspectorTab& tab = frame.state.tab;
   if (tab == InspectorTab::thread && !frame.state.threads.thread) tab = InspectorTab::cell;
   ui::Header header(area, "Inspector", theme::panel_padding);
-  if (frame.state.threads.thread && header.chip("Thread", tab == InspectorTab::thread)) tab = InspectorTab::thread;
+  if (frame.state.threads.thread && header.chip("Thread", tab == InspectorTab::thread))
+    tab = InspectorTab::thread;
   if (header.chip("Table", tab == InspectorTab::table)) tab = InspectorTab::table;
   if (header.chip("Buffers", tab == InspectorTab::buffers)) tab = InspectorTab::buffers;
   if (header.chip("Cell", tab == InspectorTab::cell)) tab = InspectorTab::cell;
   if (tab == InspectorTab::table) return table_.draw(frame, area, dialogs);
-  const auto content = tab == InspectorTab::cell ? draw_cell_tab : tab == InspectorTab::buffers ? draw_buffers_tab : draw_thread_tab;
+  const auto content = tab == InspectorTab::cell      ? draw_cell_tab
+                       : tab == InspectorTab::buffers ? draw_buffers_tab
+                                                      : draw_thread_tab;
   scrollers_[tab].draw(area, [&](Rect& room) { content(frame, room); });
 }
 

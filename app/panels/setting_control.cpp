@@ -25,25 +25,36 @@ struct Scale {
   bool logarithmic;
 
   float share_of(double number) const {
-    return static_cast<float>(logarithmic ? std::log(number / low) / std::log(high / low) : (number - low) / (high - low));
+    return static_cast<float>(logarithmic ? std::log(number / low) / std::log(high / low)
+                                          : (number - low) / (high - low));
   }
-  double number_at(float share) const { return logarithmic ? low * std::pow(high / low, share) : std::lerp(low, high, share); }
+  double number_at(float share) const {
+    return logarithmic ? low * std::pow(high / low, share) : std::lerp(low, high, share);
+  }
 };
 
 double to_two_digits(double number) { return parse_number(fmt::format("{:.2g}", number)).value(); }
 
 Scale scale_of(const Frame& frame, const Setting& setting) {
   if (setting.kind == Kind::level || setting.kind == Kind::length) {
-    const auto input = frame.session.ask(StatisticsQuery{frame.outline.buffer(0).name}, input_statistics);
-    const Interval range = input && input->summary.tame && input->summary.tame->extent() > 0 ? *input->summary.tame : Interval{0, 1};
-    return setting.kind == Kind::level ? Scale{range.low, range.high, false} : Scale{range.extent() / 200, range.extent(), true};
+    const auto input =
+        frame.session.ask(StatisticsQuery{frame.outline.buffer(0).name}, input_statistics);
+    const Interval range = input && input->summary.tame && input->summary.tame->extent() > 0
+                               ? *input->summary.tame
+                               : Interval{0, 1};
+    return setting.kind == Kind::level ? Scale{range.low, range.high, false}
+                                       : Scale{range.extent() / 200, range.extent(), true};
   }
   // The last notch of a setting with no real limit stands for that.
   constexpr double most_notches = 32;
-  if (setting.kind == Kind::integer) return {setting.min, std::min(setting.max, setting.min + most_notches), false};
-  const double high = setting.name == "size" ? std::max(frame.outline.largest_size, 2) : setting.max;
+  if (setting.kind == Kind::integer)
+    return {setting.min, std::min(setting.max, setting.min + most_notches), false};
+  const double high =
+      setting.name == "size" ? std::max(frame.outline.largest_size, 2) : setting.max;
   const Spec& spec = frame.state.spec;
-  const double low = setting.name == "block" ? spec.lab->smallest_block(spec.lab->resolve(spec.given).text("variant")) : setting.min;
+  const double low = setting.name == "block"
+                         ? spec.lab->smallest_block(spec.lab->resolve(spec.given).text("variant"))
+                         : setting.min;
   return {low, high, setting.kind != Kind::number};
 }
 
@@ -56,33 +67,45 @@ double snapped(const Setting& setting, Scale scale, float share) {
       return power;
     case Kind::count:
       if (share == 1) return scale.high;
-      return std::clamp(std::abs(std::log2(number / power)) < 0.2 ? power : std::round(to_two_digits(number)), scale.low, scale.high);
+      return std::clamp(
+          std::abs(std::log2(number / power)) < 0.2 ? power : std::round(to_two_digits(number)),
+          scale.low, scale.high);
     case Kind::integer:
       return share == 1 && !setting.max_means.empty() ? setting.max : std::round(number);
     case Kind::length:
       return to_two_digits(number);
     default: {
       const double grain = round_step((scale.high - scale.low) / 120);
-      return std::clamp(parse_number(fmt::format("{:.12g}", std::round(number / grain) * grain)).value(), scale.low, scale.high);
+      return std::clamp(
+          parse_number(fmt::format("{:.12g}", std::round(number / grain) * grain)).value(),
+          scale.low, scale.high);
     }
   }
 }
 
-Typed slider_control(const Frame& frame, Rect label, Rect& area, const Setting& setting, const std::string& text) {
+Typed slider_control(const Frame& frame, Rect label, Rect& area, const Setting& setting,
+                     const std::string& text) {
   const Scale scale = scale_of(frame, setting);
   // A length that is left open is one that the lab has chosen.
-  const std::string& actual = text.empty() && frame.outline.lab == frame.state.spec.lab ? frame.outline.settings.text(setting.name) : text;
+  const std::string& actual = text.empty() && frame.outline.lab == frame.state.spec.lab
+                                  ? frame.outline.settings.text(setting.name)
+                                  : text;
   const double number = parse_number(actual).value_or(scale.low);
-  std::string shown = setting.is_whole() ? format_count(std::llround(number)) : format_short(number, 8);
-  if (setting.is_whole() && number == setting.max && !setting.max_means.empty()) shown = setting.max_means;
+  std::string shown =
+      setting.is_whole() ? format_count(std::llround(number)) : format_short(number, 8);
+  if (setting.is_whole() && number == setting.max && !setting.max_means.empty())
+    shown = setting.max_means;
   label.right += 6;
-  Typed typed = ui::text_field("number", label.inset(0, -2), actual, {.shown = shown, .bare = true});
+  Typed typed =
+      ui::text_field("number", label.inset(0, -2), actual, {.shown = shown, .bare = true});
   ui::explain(fmt::format("Click to type {}.", setting.wanted()));
-  if (const auto share = ui::slider("slider", area.cut_top(20), scale.share_of(number))) typed = fmt::format("{}", snapped(setting, scale, *share));
+  if (const auto share = ui::slider("slider", area.cut_top(20), scale.share_of(number)))
+    typed = fmt::format("{}", snapped(setting, scale, *share));
   if (setting.name == "size") {
     const Rect ends = area.cut_top(12);
     draw::text_in(ends, Font::axis, theme::muted, "1");
-    draw::text_in(ends, Font::axis, theme::muted, format_power(frame.outline.largest_size), Align::right);
+    draw::text_in(ends, Font::axis, theme::muted, format_power(frame.outline.largest_size),
+                  Align::right);
   }
   return typed;
 }
@@ -105,7 +128,8 @@ Typed choice_control(Rect box, const Setting& setting, const std::string& text) 
 
 Typed seed_control(Rect box, const std::string& text) {
   draw::fill(box, theme::control, theme::radius);
-  if (ui::chip("Shuffle", box.cut_right(64).inset(3, 3), false)) return std::to_string(std::random_device()() % 10000);
+  if (ui::chip("Shuffle", box.cut_right(64).inset(3, 3), false))
+    return std::to_string(std::random_device()() % 10000);
   return ui::text_field("seed", box, text);
 }
 
@@ -134,7 +158,11 @@ void draw_setting(Frame& frame, Rect& area, const Setting& setting) {
   } else if (setting.is_number() || setting.kind == Kind::length) {
     typed = slider_control(frame, label, area, setting, text);
   } else {
-    typed = ui::text_field("text", area.cut_top(theme::control_height), text == "\n" ? "\\n" : text == "\t" ? "\\t" : text, {.hint = setting.max_means});
+    typed = ui::text_field("text", area.cut_top(theme::control_height),
+                           text == "\n"   ? "\\n"
+                           : text == "\t" ? "\\t"
+                                          : text,
+                           {.hint = setting.max_means});
     ui::explain(setting.help);
   }
   try {

@@ -28,16 +28,21 @@ const char* example_of(InputKind kind) {
 void draw_columns(Frame& frame, Rect& area, bool several) {
   const std::vector<std::string>& available = frame.outline.available_columns;
   std::vector<std::string> chosen = frame.outline.chosen_columns;
-  if (available.size() < 2 || frame.session.spec().source.path != frame.state.spec.source.path) return;
+  if (available.size() < 2 || frame.session.spec().source.path != frame.state.spec.source.path)
+    return;
   const ui::Scope scope("columns");
-  draw_control_label(area, several ? "Columns" : "Column", "Which of the file’s numeric columns to read.");
-  const auto is_chosen = [&](int column) { return std::ranges::count(chosen, available[column]) > 0; };
+  draw_control_label(area, several ? "Columns" : "Column",
+                     "Which of the file’s numeric columns to read.");
+  const auto is_chosen = [&](int column) {
+    return std::ranges::count(chosen, available[column]) > 0;
+  };
   const auto joined = [&] {
     std::string list;
     for (const std::string& name : chosen) list += (list.empty() ? "" : ",") + name;
     return list;
   };
-  const auto picked = ui::combo("combo", area.cut_top(theme::control_height), joined(), available, several ? is_chosen : std::function<bool(int)>());
+  const auto picked = ui::combo("combo", area.cut_top(theme::control_height), joined(), available,
+                                several ? is_chosen : std::function<bool(int)>());
   if (!picked) return;
   if (several && is_chosen(*picked)) {
     if (chosen.size() > 2) std::erase(chosen, available[*picked]);
@@ -53,26 +58,36 @@ void draw_own_data(Frame& frame, Rect& area, InputKind kind) {
   Spec& spec = frame.state.spec;
   const ui::Scope scope("data");
   const Rect label = draw_control_label(area, "Your data", "Its length sets the size.");
-  draw::text_in(label, Font::control, theme::text, format_count(frame.outline.settings.whole("size")), Align::right);
+  draw::text_in(label, Font::control, theme::text,
+                format_count(frame.outline.settings.whole("size")), Align::right);
   Rect box = area.cut_top(theme::control_height);
   draw::outline(box, theme::rule, theme::radius);
-  const bool dropped = ui::chip("×", box.cut_right(30).inset(3, 3), false, "Goes back to a generated input.", Font::control);
-  draw::text_in(box.inset(10, 0), Font::control, theme::text, spec.source.values ? "Typed" : std::filesystem::path(spec.source.path).filename().string());
+  const bool dropped = ui::chip("×", box.cut_right(30).inset(3, 3), false,
+                                "Goes back to a generated input.", Font::control);
+  draw::text_in(
+      box.inset(10, 0), Font::control, theme::text,
+      spec.source.values ? "Typed" : std::filesystem::path(spec.source.path).filename().string());
   draw_columns(frame, area, kind == InputKind::points);
   if (dropped) spec.read_from({});
 }
 
 void draw_sources(Frame& frame, Rect& area, Dialogs& dialogs, InputKind kind) {
   Spec& spec = frame.state.spec;
-  if (ui::button("Open file…", area.cut_bottom(theme::control_height), "Reads a table, a .npy or a mesh (Ctrl+O). You can also drop a file on the window.")) {
+  if (ui::button(
+          "Open file…", area.cut_bottom(theme::control_height),
+          "Reads a table, a .npy or a mesh (Ctrl+O). You can also drop a file on the window.")) {
     dialogs.open_input();
   }
   area.cut_bottom(8);
-  const auto typed = ui::text_field("values", area.cut_bottom(theme::control_height), spec.source.values.value_or(""), {.hint = example_of(kind)});
-  if (typed && *typed != spec.source.values.value_or("")) spec.read_from(typed->empty() ? InputSource() : InputSource{.values = typed});
+  const auto typed = ui::text_field("values", area.cut_bottom(theme::control_height),
+                                    spec.source.values.value_or(""), {.hint = example_of(kind)});
+  if (typed && *typed != spec.source.values.value_or(""))
+    spec.read_from(typed->empty() ? InputSource() : InputSource{.values = typed});
   area.cut_bottom(8);
   if (spec.edits.empty()) return;
-  if (ui::button("Undo " + counted(std::ssize(spec.edits), "edit"), area.cut_bottom(theme::control_height), "Puts the input back as it was.")) spec.edits.clear();
+  if (ui::button("Undo " + counted(std::ssize(spec.edits), "edit"),
+                 area.cut_bottom(theme::control_height), "Puts the input back as it was."))
+    spec.edits.clear();
   area.cut_bottom(8);
 }
 

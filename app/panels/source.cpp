@@ -23,8 +23,14 @@ void light(Lights& lights, Place place, Colour colour) {
 }
 
 bool same_code(const Script& script, int first, int second) {
-  if (first == 0 || second == 0 || script.stage_of(first).code.plain != script.stage_of(second).code.plain) return false;
-  const auto barrier = [&](int step) { return script.ends_at_barrier(step) ? script.stage_of(step).barriers[script.barriers_before(step)] : Place(); };
+  if (first == 0 || second == 0 ||
+      script.stage_of(first).code.plain != script.stage_of(second).code.plain)
+    return false;
+  const auto barrier = [&](int step) {
+    return script.ends_at_barrier(step)
+               ? script.stage_of(step).barriers[script.barriers_before(step)]
+               : Place();
+  };
   return barrier(first) == barrier(second);
 }
 
@@ -34,11 +40,16 @@ Lights lights_of(const Frame& frame) {
   const Stage* stage = frame.stage();
   if (stage == nullptr) return lights;
   if (stage->library != nullptr) light(lights, stage->call, theme::write);
-  if (frame.script.ends_at_barrier(frame.step)) light(lights, stage->barriers[frame.script.barriers_before(frame.step)], theme::keyword);
-  if (!block || block->trace == nullptr || !same_code(frame.script, block.step, frame.step)) return lights;
+  if (frame.script.ends_at_barrier(frame.step))
+    light(lights, stage->barriers[frame.script.barriers_before(frame.step)], theme::keyword);
+  if (!block || block->trace == nullptr || !same_code(frame.script, block.step, frame.step))
+    return lights;
   for (const Access& access : block->trace->accesses) {
     if (access.barriers != frame.script.barriers_before(block.step)) continue;
-    light(lights, access.place, access.buffer < 0 ? theme::keyword : access.kind == AccessKind::read ? theme::read : theme::write);
+    light(lights, access.place,
+          access.buffer < 0                 ? theme::keyword
+          : access.kind == AccessKind::read ? theme::read
+                                            : theme::write);
   }
   return lights;
 }
@@ -46,7 +57,9 @@ Lights lights_of(const Frame& frame) {
 /// The line on which a function is defined, or 0.
 int line_of_function(const SourceFile& file, const std::string& name) {
   const std::string heading = fmt::format("void {}(", name);
-  const auto found = std::ranges::find_if(file.lines, [&](std::string_view line) { return line.find(heading) != std::string_view::npos; });
+  const auto found = std::ranges::find_if(file.lines, [&](std::string_view line) {
+    return line.find(heading) != std::string_view::npos;
+  });
   return found == file.lines.end() ? 0 : static_cast<int>(found - file.lines.begin()) + 1;
 }
 
@@ -57,24 +70,29 @@ std::tuple<int, int, int> lit_stretch(const Lights& lights, const SourceFile& fi
   auto [first, last, count] = best;
   for (const auto& [place, colour] : lights) {
     if (place.first != file.place(0).file) continue;
-    if (count == 0 || place.second > last + widest_gap) std::tie(first, count) = std::pair(place.second, 0);
+    if (count == 0 || place.second > last + widest_gap)
+      std::tie(first, count) = std::pair(place.second, 0);
     last = place.second;
     if (++count > std::get<2>(best)) best = {first, last, count};
   }
   return best;
 }
 
-void draw_line(Rect row, int number, std::string_view text, Colour light, bool in_stretch, bool pointed, bool dimmed) {
+void draw_line(Rect row, int number, std::string_view text, Colour light, bool in_stretch,
+               bool pointed, bool dimmed) {
   if (light != 0 || in_stretch) {
-    draw::fill(row, light != 0 ? with_alpha(light, pointed ? 0.34F : 0.14F) : with_alpha(theme::secondary, 0.06F));
+    draw::fill(row, light != 0 ? with_alpha(light, pointed ? 0.34F : 0.14F)
+                               : with_alpha(theme::secondary, 0.06F));
     draw::fill({row.left, row.top, row.left + 3, row.bottom}, light != 0 ? light : theme::raised);
   }
-  draw::text({row.left + 34, row.centre().y}, Font::tiny, light != 0 ? light : theme::faint, std::to_string(number), Align::right);
+  draw::text({row.left + 34, row.centre().y}, Font::tiny, light != 0 ? light : theme::faint,
+             std::to_string(number), Align::right);
   const Font font = row.width() < 430 ? Font::tiny : Font::code;
   const float advance = draw::text_width(font, "0");
   for (const Token& token : colour_line(text)) {
     const auto column = static_cast<float>(token.text.data() - text.data());
-    draw::text({row.left + 42 + column * advance, row.centre().y}, font, dimmed ? mix(token.colour, theme::panel, 0.3F) : token.colour, token.text);
+    draw::text({row.left + 42 + column * advance, row.centre().y}, font,
+               dimmed ? mix(token.colour, theme::panel, 0.3F) : token.colour, token.text);
   }
 }
 
@@ -82,42 +100,53 @@ void draw_line(Rect row, int number, std::string_view text, Colour light, bool i
 
 void SourcePanel::draw(Frame& frame, Rect area) {
   const ui::Scope scope("source");
-  const std::vector<const SourceFile*> files = variant_files(frame.outline.lab->name, frame.outline.settings.text("variant"));
+  const std::vector<const SourceFile*> files =
+      variant_files(frame.outline.lab->name, frame.outline.settings.text("variant"));
   const Lights lights = lights_of(frame);
   Focus focus{files.front(), 1, 1};
   int most_lit = 0;
   for (const SourceFile* file : files) {
     const int heading = frame.step > 0 ? line_of_function(*file, frame.stage()->name) : 0;
     if (heading > 0 && most_lit == 0) focus = {file, heading, heading + 8};
-    if (const auto [first, last, count] = lit_stretch(lights, *file); count > most_lit) std::tie(focus, most_lit) = std::pair(Focus{file, first, last}, count);
+    if (const auto [first, last, count] = lit_stretch(lights, *file); count > most_lit)
+      std::tie(focus, most_lit) = std::pair(Focus{file, first, last}, count);
   }
 
   ui::Header header(area, "Source", theme::panel_padding);
   const double visible = (area.height() - 6) / line_height;
   if (std::exchange(focus_, focus) != focus) {
-    const bool in_sight = file_ == focus.file && focus.first > scroll_ + 1 && focus.last < scroll_ + visible;
-    if (!in_sight) scroll_ = std::min(std::round((focus.first + focus.last - visible) / 2 - 2), focus.first - 2.0);
+    const bool in_sight =
+        file_ == focus.file && focus.first > scroll_ + 1 && focus.last < scroll_ + visible;
+    if (!in_sight)
+      scroll_ =
+          std::min(std::round((focus.first + focus.last - visible) / 2 - 2), focus.first - 2.0);
     file_ = focus.file;
   }
   for (auto file = files.rbegin(); file != files.rend() && files.size() > 1; ++file) {
-    if (header.chip((*file)->path.substr((*file)->path.find('/') + 1), *file == file_) && std::exchange(file_, *file) != *file) scroll_ = 0;
+    if (header.chip((*file)->path.substr((*file)->path.find('/') + 1), *file == file_) &&
+        std::exchange(file_, *file) != *file)
+      scroll_ = 0;
   }
   header.note(files.size() > 1 ? "" : file_->path);
 
   ui::scroll(area, scroll_, static_cast<double>(file_->lines.size()), visible, 3);
   const draw::Clip clip(area);
   const ui::Pointer pointer = ui::area("text", area);
-  for (int number = static_cast<int>(scroll_) + 1; number <= std::ssize(file_->lines) && number < scroll_ + visible + 1; ++number) {
+  for (int number = static_cast<int>(scroll_) + 1;
+       number <= std::ssize(file_->lines) && number < scroll_ + visible + 1; ++number) {
     const float top = area.top + std::round(static_cast<float>(number - 1 - scroll_) * line_height);
     const Rect row{area.left + 1, top, area.right, top + line_height};
     const Place place = file_->place(number);
     const auto lit = lights.find({place.file, place.line});
     const bool hovered = pointer.hovered && row.contains(pointer.at) && lit != lights.end();
     if (hovered) frame.pointing.line = place;
-    const bool pointed = hovered || frame.pointed.line == place || std::ranges::count(frame.pointed.lines_of_cell, place) > 0;
-    const bool in_stretch = most_lit > 0 && file_ == focus.file && number >= focus.first && number <= focus.last;
+    const bool pointed = hovered || frame.pointed.line == place ||
+                         std::ranges::count(frame.pointed.lines_of_cell, place) > 0;
+    const bool in_stretch =
+        most_lit > 0 && file_ == focus.file && number >= focus.first && number <= focus.last;
     const Colour light = lit != lights.end() ? lit->second : pointed ? theme::secondary : 0;
-    draw_line(row, number, file_->line(number), light, in_stretch, pointed, most_lit > 0 && !in_stretch && light == 0);
+    draw_line(row, number, file_->line(number), light, in_stretch, pointed,
+              most_lit > 0 && !in_stretch && light == 0);
   }
 }
 

@@ -11,7 +11,8 @@ namespace warpwalk {
 namespace {
 
 /// Gives whether it was clicked. An item that does not fit is left out.
-bool item(Rect& area, std::string_view text, std::string_view help = {}, Colour colour = theme::secondary) {
+bool item(Rect& area, std::string_view text, std::string_view help = {},
+          Colour colour = theme::secondary) {
   const float width = draw::text_width(Font::axis, text);
   if (width > area.width()) return false;
   const Rect box = area.cut_left(width);
@@ -25,9 +26,11 @@ bool item(Rect& area, std::string_view text, std::string_view help = {}, Colour 
 
 void draw_verdict(Frame& frame, Rect& area) {
   const bool due = frame.session.is_light() || frame.step == frame.outline.steps();
-  const Reply<VerdictQuery> verdict = due ? frame.session.ask(VerdictQuery()) : Reply<VerdictQuery>();
+  const Reply<VerdictQuery> verdict =
+      due ? frame.session.ask(VerdictQuery()) : Reply<VerdictQuery>();
   if (!verdict) {
-    item(area, due ? "result not yet checked" : "result is checked at the last step", {}, theme::muted);
+    item(area, due ? "result not yet checked" : "result is checked at the last step", {},
+         theme::muted);
     return;
   }
   const Vec2 mark = area.cut_left(16).centre() - Vec2(3, 0);
@@ -35,8 +38,10 @@ void draw_verdict(Frame& frame, Rect& area) {
     draw::arrowhead(mark - Vec2(0, 6), {0, -1}, 11, theme::finding);
     item(area, "wrong result", **verdict, theme::finding);
   } else {
-    draw::path(std::array{mark + Vec2(-5, 0), mark + Vec2(-1.5F, 3.5F), mark + Vec2(5, -4)}, theme::good, 1.8F);
-    item(area, "result is correct", "An independent reference has checked the last step’s buffers.", theme::good);
+    draw::path(std::array{mark + Vec2(-5, 0), mark + Vec2(-1.5F, 3.5F), mark + Vec2(5, -4)},
+               theme::good, 1.8F);
+    item(area, "result is correct", "An independent reference has checked the last step’s buffers.",
+         theme::good);
   }
 }
 
@@ -46,39 +51,52 @@ void draw_costs(Frame& frame, Rect& area) {
   if (const Stage* stage = frame.stage()) {
     item(area, launch_shape(*stage));
     if (frame.script.ends_at_barrier(frame.step)) {
-      item(area, fmt::format("barrier {} of {}", frame.script.barriers_before(frame.step) + 1, stage->barriers.size()));
+      item(area, fmt::format("barrier {} of {}", frame.script.barriers_before(frame.step) + 1,
+                             stage->barriers.size()));
     }
-    if (const auto& cost = costs != nullptr ? costs->stages[frame.script.stage_index(frame.step)] : std::nullopt) {
-      item(area, fmt::format("launch {}{}", format_seconds(cost->seconds), where), "One whole launch, with nothing tracing it.");
+    if (const auto& cost =
+            costs != nullptr ? costs->stages[frame.script.stage_index(frame.step)] : std::nullopt) {
+      item(area, fmt::format("launch {}{}", format_seconds(cost->seconds), where),
+           "One whole launch, with nothing tracing it.");
     }
   }
   if (costs != nullptr && costs->complete()) {
-    item(area, fmt::format("run {} · work {}{} · depth {}", format_seconds(costs->seconds()), format_count(static_cast<std::int64_t>(costs->work())),
-                           costs->untraced_stages() > 0 ? "+" : "", frame.outline.steps()),
-         "The sum of the launches’ times.\nWork is the reads and writes of all threads; a + means that some steps have no trace to count.\n"
+    item(area,
+         fmt::format("run {} · work {}{} · depth {}", format_seconds(costs->seconds()),
+                     format_count(static_cast<std::int64_t>(costs->work())),
+                     costs->untraced_stages() > 0 ? "+" : "", frame.outline.steps()),
+         "The sum of the launches’ times.\nWork is the reads and writes of all threads; a + means "
+         "that some steps have no trace to count.\n"
          "Depth is the launches and barriers that must follow one another.");
   } else if (!frame.session.is_light() && !frame.state.measure_all) {
-    frame.state.measure_all = item(area, "Measure the whole run", "Times every launch, and counts its reads and writes.", theme::read);
+    frame.state.measure_all =
+        item(area, "Measure the whole run", "Times every launch, and counts its reads and writes.",
+             theme::read);
   }
 }
 
 void draw_legend(Rect& area) {
   const auto entry = [&](const char* text, float swatch) {
-    draw::text_in(area.cut_right(draw::text_width(Font::axis, text)), Font::axis, theme::secondary, text);
+    draw::text_in(area.cut_right(draw::text_width(Font::axis, text)), Font::axis, theme::secondary,
+                  text);
     return area.cut_right(swatch + 24).inset(12, 0).with_height(10);
   };
-  const auto shifted = [](Rect box) { return Rect{box.left + 5, box.top, box.right + 5, box.bottom}; };
+  const auto shifted = [](Rect box) {
+    return Rect{box.left + 5, box.top, box.right + 5, box.bottom};
+  };
   draw::outline(shifted(entry("selected", 10)), theme::selection, 3, theme::wire);
   draw::fill(shifted(entry("write", 13)).with_height(2), theme::write);
   draw::fill(shifted(entry("read", 13)).with_height(2), theme::read);
   Rect ramp = shifted(entry("value", 40)).with_height(8);
-  for (int part = 0; part < 20; ++part) draw::fill(ramp.cut_left(2), value_colour(static_cast<float>(part) / 19));
+  for (int part = 0; part < 20; ++part)
+    draw::fill(ramp.cut_left(2), value_colour(static_cast<float>(part) / 19));
 }
 
 void draw_labour(Frame& frame, Rect& area, const Worker::Labour& labour) {
   if (ui::chip("Cancel", area.cut_right(64).inset(0, 3), true)) frame.session.cancel(frame.state);
   draw_progress(area.cut_right(120).inset(10, 0), labour);
-  draw::text_in(area.cut_right(draw::text_width(Font::axis, labour.task)), Font::axis, theme::text, labour.task);
+  draw::text_in(area.cut_right(draw::text_width(Font::axis, labour.task)), Font::axis, theme::text,
+                labour.task);
   area.cut_right(12);
 }
 
@@ -94,10 +112,15 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
   } else if (area.width() > 1380) {
     draw_legend(area);
   }
-  draw::dot(area.cut_left(16).centre() - Vec2(4, 0), 3.5F, machine.advice.empty() ? theme::good : theme::number);
+  draw::dot(area.cut_left(16).centre() - Vec2(4, 0), 3.5F,
+            machine.advice.empty() ? theme::good : theme::number);
   item(area, frame.session.device().name());
-  item(area, machine.path, "How pictures reach OpenGL: interop shares the GPU’s memory, copy goes through the host, and cpu draws there.");
-  if (!machine.advice.empty() && item(area, machine.path == "cpu" ? "Get the GPU path" : "Get interop", machine.advice, theme::read)) {
+  item(area, machine.path,
+       "How pictures reach OpenGL: interop shares the GPU’s memory, copy goes through the host, "
+       "and cpu draws there.");
+  if (!machine.advice.empty() &&
+      item(area, machine.path == "cpu" ? "Get the GPU path" : "Get interop", machine.advice,
+           theme::read)) {
     frame.state.notice = {machine.advice};
   }
   draw_verdict(frame, area);

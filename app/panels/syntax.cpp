@@ -8,19 +8,31 @@
 namespace warpwalk {
 namespace {
 
-constexpr std::array keywords = {"auto", "break",  "class",  "const",  "constexpr", "continue", "do",   "else",     "enum",
-                                 "for",  "if",     "include", "inline", "operator",  "return",   "struct", "template", "using", "while"};
-constexpr std::array types = {"bool", "char", "double", "float", "int", "long", "uchar4", "uint64_t", "unsigned", "void"};
+constexpr std::array keywords = {"auto",     "break",    "class",  "const",    "constexpr",
+                                 "continue", "do",       "else",   "enum",     "for",
+                                 "if",       "include",  "inline", "operator", "return",
+                                 "struct",   "template", "using",  "while"};
+constexpr std::array types = {"bool", "char",   "double",   "float",    "int",
+                              "long", "uchar4", "uint64_t", "unsigned", "void"};
 constexpr std::array constants = {"blockDim", "blockIdx", "false", "gridDim", "threadIdx", "true"};
 
-bool is_in_word(char character) { return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_'; }
+bool is_in_word(char character) {
+  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+}
 
 Colour colour_of_word(std::string_view word) {
-  const auto among = [word](const auto& words) { return std::ranges::find(words, word) != words.end(); };
-  const bool shouted = word.size() > 2 && std::ranges::none_of(word, [](unsigned char letter) { return std::islower(letter) != 0; });
-  if (among(keywords) || word.starts_with("__") || word.starts_with("atomic")) return theme::keyword;
-  if (among(constants) || shouted || std::isdigit(static_cast<unsigned char>(word[0])) != 0) return theme::number;
-  return among(types) || std::isupper(static_cast<unsigned char>(word[0])) != 0 ? theme::type : theme::text;
+  const auto among = [word](const auto& words) {
+    return std::ranges::find(words, word) != words.end();
+  };
+  const bool shouted = word.size() > 2 && std::ranges::none_of(word, [](unsigned char letter) {
+                         return std::islower(letter) != 0;
+                       });
+  if (among(keywords) || word.starts_with("__") || word.starts_with("atomic"))
+    return theme::keyword;
+  if (among(constants) || shouted || std::isdigit(static_cast<unsigned char>(word[0])) != 0)
+    return theme::number;
+  return among(types) || std::isupper(static_cast<unsigned char>(word[0])) != 0 ? theme::type
+                                                                                : theme::text;
 }
 
 }  // namespace

@@ -27,10 +27,13 @@ void draw_step_buttons(Frame& frame, Vec2 middle, int direction) {
   const Vec2 towards(direction, 0);
   bool clicked = false;
   const Vec2 near = middle + towards * 43.0F;
-  draw::chevron(near, towards, 6, icon_button(direction > 0 ? "One step on (→)" : "One step back (←)", Rect::around(near, 36, 36), clicked));
+  draw::chevron(near, towards, 6,
+                icon_button(direction > 0 ? "One step on (→)" : "One step back (←)",
+                            Rect::around(near, 36, 36), clicked));
   if (clicked) playback.move(direction, frame.outline);
   const Vec2 far = middle + towards * 82.0F;
-  const Colour colour = icon_button(direction > 0 ? "To the end (End)" : "To the input (Home)", Rect::around(far, 36, 36), clicked);
+  const Colour colour = icon_button(direction > 0 ? "To the end (End)" : "To the input (Home)",
+                                    Rect::around(far, 36, 36), clicked);
   draw::arrowhead(far + towards * 5.0F, towards, 11, colour);
   draw::fill(Rect::around(far + towards * 6.0F, 2, 12), colour);
   if (clicked) playback.go_to(direction > 0 ? Playback::end : 0);
@@ -45,35 +48,44 @@ void draw_transport(Frame& frame, Rect area) {
   if (pointer.clicked) playback.toggle(frame.outline.steps());
   draw::dot(middle, 19, pointer.hovered ? theme::selection : theme::text);
   if (!playback.playing()) return draw::arrowhead(middle + Vec2(9, 0), {1, 0}, 14, theme::canvas);
-  for (const float side : {-4.0F, 4.0F}) draw::fill(Rect::around(middle + Vec2(side, 0), 4, 14), theme::canvas, 1);
+  for (const float side : {-4.0F, 4.0F})
+    draw::fill(Rect::around(middle + Vec2(side, 0), 4, 14), theme::canvas, 1);
 }
 
 void draw_speed(Playback& playback, Rect box) {
   std::vector<std::string> names(speeds.size());
-  std::ranges::transform(speeds, names.begin(), [](double speed) { return fmt::format("{}×", speed); });
-  if (const auto picked = ui::combo("speed", box, fmt::format("{}×", playback.speed), names)) playback.speed = speeds[*picked];
+  std::ranges::transform(speeds, names.begin(),
+                         [](double speed) { return fmt::format("{}×", speed); });
+  if (const auto picked = ui::combo("speed", box, fmt::format("{}×", playback.speed), names))
+    playback.speed = speeds[*picked];
   ui::explain("How fast it plays.");
 }
 
 /// The title, or as many of its last words as fit.
 std::string_view fitting_title(std::string_view title, float width) {
-  if (draw::text_width(Font::label, title) <= width) return title;
-  const std::string_view last = title.substr(title.rfind(' ') + 1);
-  return draw::text_width(Font::label, last) <= width ? last : "";
+  while (draw::text_width(Font::label, title) > width && !title.empty()) {
+    do {
+      title.remove_prefix(std::min(title.find(' '), title.size() - 1) + 1);
+    } while (title.starts_with("of ") || title.starts_with("into ") || title.starts_with("the "));
+  }
+  return title;
 }
 
 class Track {
  public:
-  Track(Frame& frame, Rect area) : frame_(frame), area_(area), steps_(std::max(frame.outline.steps(), 1)) {}
+  Track(Frame& frame, Rect area)
+      : frame_(frame), area_(area), steps_(std::max(frame.outline.steps(), 1)) {}
 
   void draw(const Costs* costs) const {
     const ui::Pointer pointer = ui::area("track", area_.inset(-8, 0));
     const double along = std::clamp(area_.share_at(pointer.at.x), 0.0, 1.0) * steps_;
-    if (const auto nearest = static_cast<int>(std::lround(along)); pointer.held) frame_.state.playback.go_to(nearest == steps_ ? Playback::end : nearest);
+    if (const auto nearest = static_cast<int>(std::lround(along)); pointer.held)
+      frame_.state.playback.go_to(nearest == steps_ ? Playback::end : nearest);
     phases();
     if (costs != nullptr) cost_bars(*costs);
     playhead_and_ticks();
-    if (pointer.hovered && !pointer.held && frame_.outline.steps() > 0) describe(std::max(static_cast<int>(std::ceil(along)), 1), costs);
+    if (pointer.hovered && !pointer.held && frame_.outline.steps() > 0)
+      describe(std::max(static_cast<int>(std::ceil(along)), 1), costs);
   }
 
  private:
@@ -88,13 +100,21 @@ class Track {
       drawn_to = box.right;
       box = box.inset(box.width() > 5 ? 1 : 0, 0);
       const bool future = frame_.step < phase.first;
-      draw::fill(box, present ? theme::raised : future ? theme::control : theme::rule, theme::cell_radius);
+      draw::fill(box,
+                 present  ? theme::raised
+                 : future ? theme::control
+                          : theme::rule,
+                 theme::cell_radius);
       // The title keeps clear of the playhead if it can.
       Rect words = box;
       const float head = x_of(frame_.step);
-      const Rect side = head > box.centre().x ? Rect{box.left, box.top, head, box.bottom} : Rect{head, box.top, box.right, box.bottom};
+      const Rect side = head > box.centre().x ? Rect{box.left, box.top, head, box.bottom}
+                                              : Rect{head, box.top, box.right, box.bottom};
       if (present && draw::text_width(Font::label, phase.title) + 8 < side.width()) words = side;
-      draw::text(words.centre(), Font::label, present ? theme::text : future ? theme::muted : theme::secondary,
+      draw::text(words.centre(), Font::label,
+                 present  ? theme::text
+                 : future ? theme::muted
+                          : theme::secondary,
                  fitting_title(phase.title, words.width() - 4), Align::centre);
     }
   }
@@ -106,20 +126,27 @@ class Track {
       if (!costs.stages[index]) continue;
       const Stage& stage = frame_.script.stages[index];
       const float height = 1 + 11 * static_cast<float>(costs.stages[index]->seconds / dearest);
-      const Rect bar{x_of(stage.first_step - 1), area_.top + 37, x_of(stage.last_step()), area_.top + 37 + height};
-      draw::fill(bar.inset(bar.width() > 5 ? 1.5F : 0, 0), &stage == frame_.stage() ? theme::faint : theme::rule);
+      const Rect bar{x_of(stage.first_step - 1), area_.top + 37, x_of(stage.last_step()),
+                     area_.top + 37 + height};
+      draw::fill(bar.inset(bar.width() > 5 ? 1.5F : 0, 0),
+                 &stage == frame_.stage() ? theme::faint : theme::rule);
     }
   }
 
   void playhead_and_ticks() const {
     const std::string number = std::to_string(frame_.step);
-    const float head = x_of(frame_.step - static_cast<float>(frame_.state.playback.direction()) * (1.0 - frame_.blend));
-    const Rect badge = Rect::around({head, area_.top + 62}, draw::text_width(Font::axis, number) + 14, 18);
-    const auto every = static_cast<int>(std::max(round_step(steps_ * (steps_ > 99 ? 44.0 : 30.0) / std::max(area_.width(), 1.0F)), 1.0));
+    const float head = x_of(frame_.step - static_cast<float>(frame_.state.playback.direction()) *
+                                              (1.0 - frame_.blend));
+    const Rect badge =
+        Rect::around({head, area_.top + 62}, draw::text_width(Font::axis, number) + 14, 18);
+    const auto every = static_cast<int>(std::max(
+        round_step(steps_ * (steps_ > 99 ? 44.0 : 30.0) / std::max(area_.width(), 1.0F)), 1.0));
     for (int step = 0; step <= frame_.outline.steps(); step += every) {
-      draw::rule_left_of({x_of(step), area_.top + 37, 0, area_.top + 52}, step <= frame_.step ? theme::faint : theme::raised);
+      draw::rule_left_of({x_of(step), area_.top + 37, 0, area_.top + 52},
+                         step <= frame_.step ? theme::faint : theme::raised);
       if (std::abs(x_of(step) - head) < badge.width() / 2 + 12) continue;
-      draw::text({x_of(step), badge.centre().y}, Font::axis, theme::muted, std::to_string(step), Align::centre);
+      draw::text({x_of(step), badge.centre().y}, Font::axis, theme::muted, std::to_string(step),
+                 Align::centre);
     }
     draw::fill({head - 1, area_.top + 6, head + 1, badge.top}, theme::selection);
     draw::fill(badge, theme::selection, theme::cell_radius);
@@ -129,11 +156,14 @@ class Track {
   void describe(int step, const Costs* costs) const {
     const int index = frame_.script.stage_index(step);
     const Stage& stage = frame_.script.stages[index];
-    std::string text = fmt::format("Step {}: {}\n{}, {}", step, frame_.outline.labels[step], stage.name, launch_shape(stage));
+    std::string text = fmt::format("Step {}: {}\n{}, {}", step, frame_.outline.labels[step],
+                                   stage.name, launch_shape(stage));
     if (costs != nullptr && costs->stages[index]) {
       const StageCost& cost = *costs->stages[index];
       text += fmt::format("\nThe whole launch takes {}", format_seconds(cost.seconds));
-      if (cost.accesses) text += fmt::format(", for {}", counted(static_cast<std::int64_t>(*cost.accesses), "read or write", "reads and writes"));
+      if (cost.accesses)
+        text += fmt::format(", for {}", counted(static_cast<std::int64_t>(*cost.accesses),
+                                                "read or write", "reads and writes"));
     }
     ui::tooltip(text);
   }
@@ -147,14 +177,16 @@ void draw_counter(const Frame& frame, Rect area) {
   const std::string total = fmt::format(" / {}", frame.outline.steps());
   const Vec2 end(area.right - theme::panel_padding, area.centre().y);
   draw::text(end, Font::title, theme::muted, total, Align::right);
-  draw::text(end - Vec2(draw::text_width(Font::title, total), 0), Font::title, theme::text, fmt::format("Step {}", frame.step), Align::right);
+  draw::text(end - Vec2(draw::text_width(Font::title, total), 0), Font::title, theme::text,
+             fmt::format("Step {}", frame.step), Align::right);
 }
 
 }  // namespace
 
 const Costs* known_costs(const Frame& frame) {
   const bool whole = frame.session.is_light() || frame.state.measure_all;
-  if (const auto all = whole ? frame.session.ask(RunCostQuery()) : Reply<RunCostQuery>()) return all.answer;
+  if (const auto all = whole ? frame.session.ask(RunCostQuery()) : Reply<RunCostQuery>())
+    return all.answer;
   const bool wanted = !frame.session.is_light() && !frame.state.playback.playing();
   return wanted ? frame.session.ask(StepCostQuery()).answer : nullptr;
 }
@@ -162,9 +194,11 @@ const Costs* known_costs(const Frame& frame) {
 std::string launch_shape(const Stage& stage) {
   if (!stage.is_kernel()) return stage.library != nullptr ? "a library call" : "on the host";
   const auto extent = [](Extent shape, const char* noun) {
-    return shape.y == 1 ? counted(shape.count(), noun) : fmt::format("{}×{} {}s", shape.x, shape.y, noun);
+    return shape.y == 1 ? counted(shape.count(), noun)
+                        : fmt::format("{}×{} {}s", shape.x, shape.y, noun);
   };
-  return extent(stage.grid, "block") + (stage.block.y == 1 && stage.grid.y == 1 ? " × " : " of ") + extent(stage.block, "thread");
+  return extent(stage.grid, "block") + (stage.block.y == 1 && stage.grid.y == 1 ? " × " : " of ") +
+         extent(stage.block, "thread");
 }
 
 void draw_timeline(Frame& frame, Rect area) {
@@ -172,8 +206,13 @@ void draw_timeline(Frame& frame, Rect area) {
   draw::fill(area, theme::panel);
   draw::rule_above(area);
   draw_transport(frame, area.cut_left(224));
-  draw_speed(frame.state.playback, area.cut_left(112).inset(18, 0).with_height(theme::control_height));
-  draw_counter(frame, area.cut_right(std::max(draw::text_width(Font::title, fmt::format("Step {0} / {0}", frame.outline.steps())) + 52, 150.0F)));
+  draw_speed(frame.state.playback,
+             area.cut_left(112).inset(18, 0).with_height(theme::control_height));
+  draw_counter(
+      frame,
+      area.cut_right(std::max(
+          draw::text_width(Font::title, fmt::format("Step {0} / {0}", frame.outline.steps())) + 52,
+          150.0F)));
   Track(frame, area.inset(6, 0)).draw(known_costs(frame));
 }
 

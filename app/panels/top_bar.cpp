@@ -8,7 +8,8 @@ void draw_logo(Rect area) {
   const Vec2 foot(area.left + theme::panel_padding, area.centre().y + 10);
   for (int bar = 0; bar < 4; ++bar) {
     const auto place = static_cast<float>(bar);
-    draw::fill({foot.x + 6 * place, foot.y - 8 - 4 * place, foot.x + 6 * place + 4, foot.y}, value_colour(0.34F + 0.22F * place), 1.5F);
+    draw::fill({foot.x + 6 * place, foot.y - 8 - 4 * place, foot.x + 6 * place + 4, foot.y},
+               value_colour(0.34F + 0.22F * place), 1.5F);
   }
   draw::text({foot.x + 32, area.centre().y}, Font::title, theme::text, "Warpwalk");
 }
@@ -21,11 +22,14 @@ void draw_labs(State& state, Rect area) {
     width += ui::chip_width(lab.title, Font::control) + 2;
   }
   if (width > area.width()) {
-    if (const auto picked = ui::combo("lab", area.cut_left(170), state.spec.lab->title, titles)) state.switch_to(all_labs()[*picked]);
+    if (const auto picked = ui::combo("lab", area.cut_left(170), state.spec.lab->title, titles))
+      state.switch_to(all_labs()[*picked]);
     return;
   }
   for (const Lab& lab : all_labs()) {
-    if (ui::chip(lab.title, area.cut_left(ui::chip_width(lab.title, Font::control)), &lab == state.spec.lab, {}, Font::control)) state.switch_to(lab);
+    if (ui::chip(lab.title, area.cut_left(ui::chip_width(lab.title, Font::control)),
+                 &lab == state.spec.lab, {}, Font::control))
+      state.switch_to(lab);
     area.cut_left(2);
   }
 }
@@ -36,7 +40,8 @@ void draw_view_switches(Frame& frame, Rect& area) {
     if (!possible_views(frame.outline).has(name->view)) continue;
     const bool on = shown.has(name->view);
     const ViewSet after = shown.with(name->view, !on);
-    if (ui::chip(name->title, area.cut_right(ui::chip_width(name->title)).with_height(26), on, "Shows or hides this view.")) {
+    if (ui::chip(name->title, area.cut_right(ui::chip_width(name->title)).with_height(26), on,
+                 "Shows or hides this view.")) {
       frame.state.views = after == usual_views(frame.outline) ? std::nullopt : std::optional(after);
     }
     area.cut_right(3);
@@ -53,7 +58,8 @@ void draw_top_bar(Frame& frame, Rect area, Dialogs& dialogs) {
   area.cut_right(theme::panel_padding);
   if (ui::button("Help", area.cut_right(64), "Lists the keys (F1).")) dialogs.toggle_help();
   area.cut_right(8);
-  if (area.width() > 700 && ui::button("Save picture", area.cut_right(116), "Saves the caption and the views as a PNG (Ctrl+S).")) {
+  if (area.width() > 700 && ui::button("Save picture", area.cut_right(116),
+                                       "Saves the caption and the views as a PNG (Ctrl+S).")) {
     dialogs.save_picture(frame.state, frame.step);
   }
   area.cut_right(16);

@@ -8,7 +8,9 @@
 namespace warpwalk {
 namespace {
 
-bool is_global(const Argument& argument) { return argument.buffer >= 0 && argument.kind != Argument::Kind::shared; }
+bool is_global(const Argument& argument) {
+  return argument.buffer >= 0 && argument.kind != Argument::Kind::shared;
+}
 
 }  // namespace
 
@@ -38,7 +40,9 @@ Alignment::Alignment(const Script& script) : script_(script), pitches_(script.bu
 std::pair<double, double> Alignment::block_and_cell(const Stage& stage) const {
   for (const Argument& argument : stage.arguments) {
     if (!is_global(argument) || pitches_[argument.buffer] == 0) continue;
-    const auto share = static_cast<unsigned>(std::ceil(1.0 * argument.length / static_cast<double>(std::max<std::int64_t>(stage.grid.count(), 1))));
+    const auto share = static_cast<unsigned>(
+        std::ceil(1.0 * argument.length /
+                  static_cast<double>(std::max<std::int64_t>(stage.grid.count(), 1))));
     return {std::bit_ceil(share) * pitches_[argument.buffer], pitches_[argument.buffer]};
   }
   return {1, 1};
@@ -51,7 +55,8 @@ double Alignment::natural_pitch(int step, int buffer) const {
 }
 
 double Alignment::pitch(int step, int buffer) const {
-  return std::min(natural_pitch(step, buffer), columns_ / std::max(script_.length(step, buffer), 1));
+  return std::min(natural_pitch(step, buffer),
+                  columns_ / std::max(script_.length(step, buffer), 1));
 }
 
 }  // namespace warpwalk

@@ -8,7 +8,8 @@ namespace warpwalk {
 namespace {
 
 void aim(Projection& view, float yaw, float pitch) {
-  const glm::vec3 forward(std::sin(yaw) * std::cos(pitch), -std::sin(pitch), -std::cos(yaw) * std::cos(pitch));
+  const glm::vec3 forward(std::sin(yaw) * std::cos(pitch), -std::sin(pitch),
+                          -std::cos(yaw) * std::cos(pitch));
   const glm::vec3 right(std::cos(yaw), 0, std::sin(yaw));
   view.forward = to_vector3(forward);
   view.right = to_vector3(right);
@@ -44,7 +45,7 @@ Projection Camera::projection(const Box& bounds, bool flat, int width, int heigh
   const glm::vec2 size(width, height);
   const glm::vec2 fit = size / 2.0F / reach;
   if (!flat) aim(view, yaw, pitch);
-  view.focal = std::min(fit.x, fit.y) * (flat ? 0.94F : 1.02F) * zoom;
+  view.focal = std::min(fit.x, fit.y) * (flat ? 0.94F : 0.99F) * zoom;
   view.centre_x = size.x / 2 + pan.x * size.y;
   view.centre_y = size.y / 2 + pan.y * size.y;
   return view;

@@ -15,7 +15,8 @@ struct Box {
   glm::vec3 centre() const { return low / 2.0F + high / 2.0F; }
   /// The bits of `which` choose the high side of x, y and z.
   glm::vec3 corner(int which) const {
-    return {(which & 1) != 0 ? high.x : low.x, (which & 2) != 0 ? high.y : low.y, (which & 4) != 0 ? high.z : low.z};
+    return {(which & 1) != 0 ? high.x : low.x, (which & 2) != 0 ? high.y : low.y,
+            (which & 4) != 0 ? high.z : low.z};
   }
   Box moved(glm::vec3 offset) const { return {low + offset, high + offset}; }
 };

@@ -21,23 +21,31 @@ Result tell(std::string text) {
 Command seek_cell(std::string buffer, int field, Sought sought, double value, int start) {
   return [=, buffer = std::move(buffer)](Scene& scene) -> Result {
     const int id = scene.script().require(buffer, scene.step);
-    const auto column = [&] { return column_of(scene.view(id), std::min(field, scene.script().buffers[id].type.field_count - 1)); };
-    const std::optional<int> found = sought == Sought::change ? find_changed(scene.timeline(), scene.step, id, start)
-                                     : sought == Sought::nan  ? find_nan(scene.device(), column(), start)
-                                                              : find_value(scene.device(), column(), value, start);
+    const auto column = [&] {
+      return column_of(scene.view(id),
+                       std::min(field, scene.script().buffers[id].type.field_count - 1));
+    };
+    const std::optional<int> found =
+        sought == Sought::change ? find_changed(scene.timeline(), scene.step, id, start)
+        : sought == Sought::nan  ? find_nan(scene.device(), column(), start)
+                                 : find_value(scene.device(), column(), value, start);
     if (found) return [cell = NamedCell{buffer, *found}](State& state) { state.reveal(cell); };
-    if (sought == Sought::change) return tell(fmt::format("Step {} changed no cell of {}.", scene.step, buffer));
-    return tell(fmt::format("No cell of {} is {} at step {}.", buffer, sought == Sought::nan ? "NaN" : fmt::format("{}", value), scene.step));
+    if (sought == Sought::change)
+      return tell(fmt::format("Step {} changed no cell of {}.", scene.step, buffer));
+    return tell(fmt::format("No cell of {} is {} at step {}.", buffer,
+                            sought == Sought::nan ? "NaN" : fmt::format("{}", value), scene.step));
   };
 }
 
 Command seek_change(NamedCell cell, int direction) {
   return [=, cell = std::move(cell)](Scene& scene) -> Result {
     const CellId id{scene.script().require(cell.buffer), cell.index};
-    if (const std::optional<int> step = find_change_in_time(scene.timeline(), scene.step, id, direction)) {
+    if (const std::optional<int> step =
+            find_change_in_time(scene.timeline(), scene.step, id, direction)) {
       return [step](State& state) { state.playback.go_to(*step); };
     }
-    return tell(fmt::format("No {} step changes {}[{}].", direction > 0 ? "later" : "earlier", cell.buffer, cell.index));
+    return tell(fmt::format("No {} step changes {}[{}].", direction > 0 ? "later" : "earlier",
+                            cell.buffer, cell.index));
   };
 }
 
@@ -48,15 +56,18 @@ Command save_buffer(std::string buffer, std::string path) {
   };
 }
 
-Command copy_cells(std::string buffer, int first, int count, Notation notation, void (*use)(const char*)) {
+Command copy_cells(std::string buffer, int first, int count, Notation notation,
+                   void (*use)(const char*)) {
   return [=, buffer = std::move(buffer)](Scene& scene) -> Result {
     constexpr int most = 1 << 20;
     if (count > most) {
-      throw BadInput(fmt::format("At most {} cells can be copied. Save the buffer instead.", format_count(most)));
+      throw BadInput(fmt::format("At most {} cells can be copied. Save the buffer instead.",
+                                 format_count(most)));
     }
     const Cells cells = scene.cells(scene.script().require(buffer, scene.step), first, count);
     std::string text;
-    for (const Value& value : cells.values) text += as_line(scene.script().buffers[cells.buffer], value, '\t', notation);
+    for (const Value& value : cells.values)
+      text += as_line(scene.script().buffers[cells.buffer], value, '\t', notation);
     return [use, text, copied = std::ssize(cells.values)](State& state) {
       use(text.c_str());
       state.notice = {fmt::format("Copied {}.", counted(copied, "cell"))};

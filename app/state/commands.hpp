@@ -18,6 +18,7 @@ Command seek_change(NamedCell cell, int direction);
 Command save_buffer(std::string buffer, std::string path);
 
 /// Hands `use` some cells as text, a cell to a line and tabs between its fields.
-Command copy_cells(std::string buffer, int first, int count, Notation notation, void (*use)(const char*));
+Command copy_cells(std::string buffer, int first, int count, Notation notation,
+                   void (*use)(const char*));
 
 }  // namespace warpwalk

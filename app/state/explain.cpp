@@ -15,12 +15,14 @@ constexpr std::size_t most_named = 4;
 bool only_copies(const Chain& chain) { return std::ranges::all_of(chain.writes, &Write::copied); }
 
 std::string cut_list(std::vector<std::string> names, std::size_t total) {
-  if (total > names.size()) names.push_back(fmt::format("{} more", format_count(std::int64_t(total - names.size()))));
+  if (total > names.size())
+    names.push_back(fmt::format("{} more", format_count(std::int64_t(total - names.size()))));
   return listed(names);
 }
 
 std::string name_thread(const Outline& outline, const Write& write) {
-  if (outline.script->stage_of(write.step).grid.count() == 1) return fmt::format("thread {}", write.thread);
+  if (outline.script->stage_of(write.step).grid.count() == 1)
+    return fmt::format("thread {}", write.thread);
   return fmt::format("thread {} of block {}", write.thread, format_count(write.block));
 }
 
@@ -33,7 +35,8 @@ std::string deed(const Outline& outline, const Write& write) {
       return fmt::format("added {} atomically{}", value, made);
     case AccessKind::atomic_min:
     case AccessKind::atomic_max:
-      return fmt::format("won an atomic {} with {}{}", write.kind == AccessKind::atomic_min ? "minimum" : "maximum", value, made);
+      return fmt::format("won an atomic {} with {}{}",
+                         write.kind == AccessKind::atomic_min ? "minimum" : "maximum", value, made);
     default:
       if (write.sources.empty()) return "wrote it";
       return fmt::format("{} it from {}", write.copied ? "copied" : "computed", sources);
@@ -46,7 +49,9 @@ std::string name_inputs(const Outline& outline, const std::vector<CellId>& input
   std::size_t next = 0;
   while (next < inputs.size() && runs.size() < most_named) {
     const std::size_t first = next++;
-    while (next < inputs.size() && inputs[next] == CellId{inputs[first].buffer, inputs[next - 1].index + 1}) ++next;
+    while (next < inputs.size() &&
+           inputs[next] == CellId{inputs[first].buffer, inputs[next - 1].index + 1})
+      ++next;
     runs.push_back(outline.cell_name(0, inputs[first]));
     if (next - first > 1) runs.back() += " to " + outline.cell_name(0, inputs[next - 1]);
   }
@@ -61,13 +66,15 @@ std::string name_reads(const Outline& outline, const std::vector<Read>& reads, b
   for (const Read& read : std::span(reads).first(std::min(reads.size(), most_named))) {
     const BufferInfo& info = outline.buffer(read.cell.buffer);
     names.push_back(outline.local_cell_name(read.step, read.cell));
-    if (values && info.type.form == ElementType::Form::number) names.back() += " = " + info.text(read.value);
+    if (values && info.type.form == ElementType::Form::number)
+      names.back() += " = " + info.text(read.value);
   }
   return cut_list(std::move(names), reads.size());
 }
 
 std::optional<CellId> original_of(const Provenance& past) {
-  if (past.inputs.size() != 1 || !past.chain.gaps.empty() || !only_copies(past.chain)) return std::nullopt;
+  if (past.inputs.size() != 1 || !past.chain.gaps.empty() || !only_copies(past.chain))
+    return std::nullopt;
   return past.inputs.front();
 }
 
@@ -75,19 +82,25 @@ std::vector<std::string> explain_past(const Outline& outline, const Provenance& 
   std::vector<std::string> sentences;
   if (!past.chain.writes.empty()) {
     const Write& last = past.chain.writes.front();
-    sentences.push_back(fmt::format("In step {}, on line {}, {} {}.", last.step, last.place.line,
-                                    name_thread(outline, last), deed(outline, last)));
+    const std::string_view file = outline.source(last.place).path;
+    const std::string of_file =
+        file == outline.source().path ? "" : fmt::format(" of {}", file.substr(file.find('/') + 1));
+    sentences.push_back(fmt::format("In step {}, on line {}{}, {} {}.", last.step, last.place.line,
+                                    of_file, name_thread(outline, last), deed(outline, last)));
     if (!last.also_read.empty()) {
-      sentences.push_back(fmt::format("That thread also read {}.", name_reads(outline, last.also_read, true)));
+      sentences.push_back(
+          fmt::format("That thread also read {}.", name_reads(outline, last.also_read, true)));
     }
     if (const std::optional<CellId> original = original_of(past)) {
-      sentences.push_back(fmt::format("It began in {} and has moved {}.", outline.cell_name(0, *original),
+      sentences.push_back(fmt::format("It began in {} and has moved {}.",
+                                      outline.cell_name(0, *original),
                                       counted(std::ssize(past.chain.writes), "time")));
     } else if (!past.inputs.empty()) {
       sentences.push_back(fmt::format("It goes back to {}.", name_inputs(outline, past.inputs)));
     }
   } else if (!past.inputs.empty()) {
-    sentences.push_back(fmt::format("It is the input’s {}, and no thread has written it.", name_inputs(outline, past.inputs)));
+    sentences.push_back(fmt::format("It is the input’s {}, and no thread has written it.",
+                                    name_inputs(outline, past.inputs)));
   } else if (past.chain.gaps.empty()) {
     sentences.emplace_back("No thread has written it yet.");
   }
@@ -99,9 +112,10 @@ std::vector<std::string> explain_future(const Outline& outline, const Chain& fut
   std::vector<std::string> sentences;
   if (!future.writes.empty()) {
     const Write& last = future.writes.back();
-    sentences.push_back(fmt::format("From here it {} {}, last to {} in step {}.", only_copies(future) ? "moves" : "goes into",
-                                    counted(std::ssize(future.writes), only_copies(future) ? "time" : "write"),
-                                    outline.cell_name(last.step, last.cell), last.step));
+    sentences.push_back(fmt::format(
+        "From here it {} {}, last to {} in step {}.", only_copies(future) ? "moves" : "goes into",
+        counted(std::ssize(future.writes), only_copies(future) ? "time" : "write"),
+        outline.cell_name(last.step, last.cell), last.step));
   } else if (future.gaps.empty()) {
     sentences.emplace_back("No later write copies it, or is computed from it.");
   }

@@ -9,7 +9,8 @@
 
 namespace warpwalk {
 
-/// "tile[3] and tile[7]", or with `values`, "tile[3] = 1 and tile[7] = 4". A long list is cut short.
+/// "tile[3] and tile[7]", or with `values`, "tile[3] = 1 and tile[7] = 4". A long list is cut
+/// short.
 std::string name_reads(const Outline& outline, const std::vector<Read>& reads, bool values);
 
 std::vector<std::string> explain_past(const Outline& outline, const Provenance& past);

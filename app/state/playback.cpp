@@ -61,7 +61,8 @@ void Playback::advance(double seconds, int shown, int steps) {
   held_ += seconds;
   if (held_ < step_seconds()) return;
   // Only the highest speeds outrun the frames, and skip steps.
-  const int stride = std::clamp(static_cast<int>(held_ / step_seconds()), 1, std::max(static_cast<int>(speed / 16), 1));
+  const int stride = std::clamp(static_cast<int>(held_ / step_seconds()), 1,
+                                std::max(static_cast<int>(speed / 16), 1));
   direction_ = stride == 1 ? 1 : 0;
   wanted_ = std::min(shown + stride, steps);
 }

@@ -48,7 +48,9 @@ class TaskOf final : public Task {
  public:
   explicit TaskOf(Query asked) : Task(Query::rank, Query::life), query(std::move(asked)) {}
 
-  bool asks_the_same(const Task& other) const override { return query == static_cast<const TaskOf&>(other).query; }
+  bool asks_the_same(const Task& other) const override {
+    return query == static_cast<const TaskOf&>(other).query;
+  }
   std::shared_ptr<const void> answer(Scene& scene) const override {
     return std::make_shared<typename Query::Answer>(query.answer(scene));
   }

@@ -8,7 +8,8 @@ int main_buffer(const Script& script, int step, bool tags) {
   if (step == 0) return input;
   const auto kind = script.ends_at_barrier(step) ? Argument::Kind::shared : Argument::Kind::output;
   for (const Argument& argument : script.stage_of(step).arguments) {
-    if (argument.kind == kind && (script.buffers[argument.buffer].role == Role::tags) == tags) return argument.buffer;
+    if (argument.kind == kind && (script.buffers[argument.buffer].role == Role::tags) == tags)
+      return argument.buffer;
   }
   return input;
 }
@@ -18,7 +19,8 @@ int buffer_to_show(const Script& script, int step, const std::string& name) {
   return named >= 0 ? named : main_buffer(script, step);
 }
 
-std::optional<CellId> find_cell(const Script& script, int step, const std::optional<NamedCell>& cell) {
+std::optional<CellId> find_cell(const Script& script, int step,
+                                const std::optional<NamedCell>& cell) {
   const int buffer = cell ? script.find(cell->buffer) : -1;
   if (buffer < 0 || cell->index >= script.length(step, buffer)) return std::nullopt;
   return CellId{buffer, cell->index};
@@ -28,7 +30,8 @@ Summary Scene::summary(int buffer, int field) {
   const bool in_flux = script().ends_at_barrier(step) && script().stage_of(step).may_write(buffer);
   const int version = in_flux ? -step : script().content(script().stage_index(step) + 1, buffer).id;
   const std::tuple key(buffer, field, version);
-  if (!summaries_.contains(key)) summaries_.emplace(key, summarize(device(), column_of(view(buffer), field)));
+  if (!summaries_.contains(key))
+    summaries_.emplace(key, summarize(device(), column_of(view(buffer), field)));
   return summaries_[key];
 }
 

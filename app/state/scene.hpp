@@ -21,7 +21,9 @@ struct Cells {
 
   int end() const { return first + static_cast<int>(values.size()); }
   /// Null for a cell that is not among them.
-  const Value* at(int index) const { return index >= first && index < end() ? &values[index - first] : nullptr; }
+  const Value* at(int index) const {
+    return index >= first && index < end() ? &values[index - first] : nullptr;
+  }
 };
 
 /// The buffer that a step is mainly about: the first that it can write, or else the input.
@@ -32,7 +34,8 @@ int main_buffer(const Script& script, int step, bool tags = false);
 int buffer_to_show(const Script& script, int step, const std::string& name);
 
 /// Nothing if the cell does not exist at `step`.
-std::optional<CellId> find_cell(const Script& script, int step, const std::optional<NamedCell>& cell);
+std::optional<CellId> find_cell(const Script& script, int step,
+                                const std::optional<NamedCell>& cell);
 
 class Scene {
  public:
@@ -48,9 +51,13 @@ class Scene {
   Tracer& tracer() { return experiment.tracer(); }
   Device& device() { return timeline().device(); }
 
-  int length(int buffer) const { return buffer < 0 ? 0 : std::max(script().length(step, buffer), 0); }
+  int length(int buffer) const {
+    return buffer < 0 ? 0 : std::max(script().length(step, buffer), 0);
+  }
   BufferView view(int buffer) { return timeline().view(step, buffer); }
-  Cells cells(int buffer, int first, int count) { return {buffer, first, timeline().read(step, buffer, first, count)}; }
+  Cells cells(int buffer, int first, int count) {
+    return {buffer, first, timeline().read(step, buffer, first, count)};
+  }
   /// Remembered, for as long as the buffer's bytes stay the same.
   Summary summary(int buffer, int field);
 

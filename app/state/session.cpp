@@ -30,7 +30,8 @@ bool Session::begin_frame(State& state) {
     const std::vector<std::string>& notes = news.board->outline->notes;
     if (news.board->spec != board_.spec) {
       if (state.notice && state.notice->is_error) state.notice.reset();
-      if (!notes.empty() && (outline() == nullptr || notes != outline()->notes)) state.notice = {joined(notes)};
+      if (!notes.empty() && (outline() == nullptr || notes != outline()->notes))
+        state.notice = {joined(notes)};
     }
     board_ = std::move(*news.board);
   }
@@ -52,7 +53,8 @@ void Session::end_frame(const State& state) {
 void Session::fall_back(State& state) const {
   const Spec shown = outline() != nullptr ? board_.spec : Spec{state.spec.lab};
   // The lab that is left must not be parked with the spec that failed.
-  state.spec = state.parked.contains(state.spec.lab) ? state.parked[state.spec.lab] : Spec{state.spec.lab};
+  state.spec =
+      state.parked.contains(state.spec.lab) ? state.parked[state.spec.lab] : Spec{state.spec.lab};
   state.switch_to(*shown.lab);
   state.spec = shown;
   state.playback.go_to(board_.step);
@@ -71,7 +73,8 @@ std::optional<Worker::Labour> Session::long_labour() const {
 }
 
 bool Session::is_light() const {
-  return outline()->settings.whole("size") <= (device_.backend() == Backend::cuda ? 1 << 24 : 1 << 16);
+  return outline()->settings.whole("size") <=
+         (device_.backend() == Backend::cuda ? 1 << 24 : 1 << 16);
 }
 
 }  // namespace warpwalk

@@ -10,7 +10,8 @@ namespace warpwalk {
 
 class Session {
  public:
-  Session(Device& device, std::function<void()> wake) : device_(device), worker_(device, std::move(wake)) {}
+  Session(Device& device, std::function<void()> wake)
+      : device_(device), worker_(device, std::move(wake)) {}
 
   const Device& device() const { return device_; }
 

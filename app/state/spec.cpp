@@ -16,7 +16,8 @@ void Spec::change(const std::string& setting, std::string_view text) {
   Settings after = given;
   after.set(setting, declared.validate(text));
   if (after.text(setting) == before.text(setting)) return;
-  if (const int least = lab->smallest_block(text); setting == "variant" && before.whole("block") < least) {
+  if (const int least = lab->smallest_block(text);
+      setting == "variant" && before.whole("block") < least) {
     after.set("block", std::to_string(least));
   }
   const bool new_kind = lab->wants(lab->resolve(after)) != lab->wants(before);
@@ -31,7 +32,8 @@ void Spec::read_from(InputSource from) {
 }
 
 void Spec::edit(const Edit& made) {
-  const auto known = std::ranges::find_if(edits, [&](const Edit& old) { return old.cell == made.cell && old.field == made.field; });
+  const auto known = std::ranges::find_if(
+      edits, [&](const Edit& old) { return old.cell == made.cell && old.field == made.field; });
   if (known != edits.end()) {
     *known = made;
   } else {

@@ -30,7 +30,9 @@ class ViewSet {
  public:
   bool has(View view) const { return (bits_ & bit(view)) != 0; }
   bool empty() const { return bits_ == 0; }
-  ViewSet with(View view, bool on) const { return ViewSet(on ? bits_ | bit(view) : bits_ & ~bit(view)); }
+  ViewSet with(View view, bool on) const {
+    return ViewSet(on ? bits_ | bit(view) : bits_ & ~bit(view));
+  }
   ViewSet operator&(ViewSet other) const { return ViewSet(bits_ & other.bits_); }
   bool operator==(const ViewSet&) const = default;
 

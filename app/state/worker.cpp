@@ -33,7 +33,8 @@ bool Board::answers(const Slot& slot, const Task& task) const {
 }
 
 bool Board::fills(const Order& order, Rank rank) const {
-  if (outline == nullptr || spec != order.spec || step != std::min(order.step, outline->steps())) return false;
+  if (outline == nullptr || spec != order.spec || step != std::min(order.step, outline->steps()))
+    return false;
   return std::ranges::all_of(order.tasks, [&](const auto& entry) {
     return entry.second->rank > rank || answers(entry.first, *entry.second);
   });
@@ -57,7 +58,8 @@ void Worker::submit(Order order) {
   order_ = std::move(order);
   if (refused_ != std::pair(order_.spec, order_.step)) refused_.reset();
   if (job_ && !job_->abandoned) {
-    const Clock::time_point deadline = job_->started + (job_->kind == Job::Kind::compose ? grace : 0ms);
+    const Clock::time_point deadline =
+        job_->started + (job_->kind == Job::Kind::compose ? grace : 0ms);
     cancel_at_ = is_outdated(*job_) ? deadline : Clock::time_point::max();
   }
   changed_.notify_all();
@@ -78,7 +80,8 @@ void Worker::abandon() {
 Worker::News Worker::collect() {
   const Lock lock(mutex_);
   News news = std::exchange(news_, {});
-  if (posted_ && (!next_job() || Clock::now() >= *posted_ + hold || !board_.fills(order_, Rank::picture))) {
+  if (posted_ &&
+      (!next_job() || Clock::now() >= *posted_ + hold || !board_.fills(order_, Rank::picture))) {
     news.board = board_;
     posted_.reset();
   }
@@ -124,11 +127,12 @@ std::optional<Worker::Job> Worker::next_job() const {
 
 bool Worker::is_outdated(const Job& job) const {
   if (job.kind == Job::Kind::command) return false;
-  if (job.kind == Job::Kind::compose) return job.spec != order_.spec || (job.step != order_.step && !scene_lost_);
+  if (job.kind == Job::Kind::compose)
+    return job.spec != order_.spec || (job.step != order_.step && !scene_lost_);
   const auto wanted = order_.tasks.find(job.slot);
   const auto more_urgent = static_cast<Rank>(static_cast<int>(job.task->rank) - 1);
-  return wanted == order_.tasks.end() || !wanted->second->asks_the_same(*job.task) || !commands_.empty() ||
-         !board_.fills(order_, more_urgent);
+  return wanted == order_.tasks.end() || !wanted->second->asks_the_same(*job.task) ||
+         !commands_.empty() || !board_.fills(order_, more_urgent);
 }
 
 void Worker::work() {
@@ -147,7 +151,8 @@ void Worker::work() {
       if (job_->abandoned && job.kind == Job::Kind::compose) refused_ = {job.spec, job.step};
     } catch (const std::exception&) {
       const bool composing = job.kind == Job::Kind::compose;
-      news_.failures.push_back({std::current_exception(), composing ? std::optional(job.spec) : std::nullopt});
+      news_.failures.push_back(
+          {std::current_exception(), composing ? std::optional(job.spec) : std::nullopt});
       if (job.kind == Job::Kind::query) post(job, nullptr);
       if (composing) refused_ = {job.spec, order_.step};
     }
@@ -201,9 +206,11 @@ void Worker::compose(const Spec& spec, Lock& lock) {
   }
   const Order order = order_;
   job_->step = order.step;
-  Board board{spec, scene_->experiment.share_outline(), std::min(order.step, scene_->script().steps())};
+  Board board{spec, scene_->experiment.share_outline(),
+              std::min(order.step, scene_->script().steps())};
   if (board.outline == board_.outline) board.postings = board_.postings;
-  std::erase_if(board.postings, [&](const auto& entry) { return !order.tasks.contains(entry.first); });
+  std::erase_if(board.postings,
+                [&](const auto& entry) { return !order.tasks.contains(entry.first); });
   {
     const Unlocked unlocked(lock);
     scene_->step = board.step;

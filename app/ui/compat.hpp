@@ -17,12 +17,14 @@ inline ImTextureID texture_id(unsigned texture) {
 #if IMGUI_VERSION_NUM >= 19131
   return texture;
 #else
-  return reinterpret_cast<ImTextureID>(std::uintptr_t{texture});  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<ImTextureID>(
+      std::uintptr_t{texture});  // NOLINT(performance-no-int-to-ptr)
 #endif
 }
 
 /// A font that is `size` units high, and sharp at `scale` pixels to a unit.
-inline ImFont* add_font(const char* path, float size, [[maybe_unused]] float scale, const ImWchar* ranges) {
+inline ImFont* add_font(const char* path, float size, [[maybe_unused]] float scale,
+                        const ImWchar* ranges) {
   ImFontConfig config;
 #if IMGUI_VERSION_NUM >= 19200
   return ImGui::GetIO().Fonts->AddFontFromFileTTF(path, size, &config, ranges);
@@ -56,7 +58,8 @@ inline void set_mouse(Vec2 at, unsigned buttons) {
 #if IMGUI_VERSION_NUM >= 18700
   io.ConfigInputTrickleEventQueue = false;
   io.AddMousePosEvent(at.x, at.y);
-  for (int button = 0; button < 3; ++button) io.AddMouseButtonEvent(button, (buttons >> button & 1U) != 0);
+  for (int button = 0; button < 3; ++button)
+    io.AddMouseButtonEvent(button, (buttons >> button & 1U) != 0);
 #else
   io.MousePos = im(at);
   for (int button = 0; button < 3; ++button) io.MouseDown[button] = (buttons >> button & 1U) != 0;

@@ -18,25 +18,33 @@ ImVec2 far_corner(Rect box) { return {box.right, box.bottom}; }
 std::string_view fitting(Font font, std::string_view text, float width) {
   const Face face = face_of(font);
   const char* end = text.data();
-  face.font->CalcTextSizeA(face.size, std::max(width, 0.0F), 0, text.data(), text.data() + text.size(), &end);
+  face.font->CalcTextSizeA(face.size, std::max(width, 0.0F), 0, text.data(),
+                           text.data() + text.size(), &end);
   return text.substr(0, end - text.data());
 }
 
 }  // namespace
 
 void fill(Rect box, Colour colour, float radius) {
-  list().AddRectFilled(im(box.corner()), far_corner(box), colour, std::min(box.width(), box.height()) < 4 ? 0 : radius);
+  list().AddRectFilled(im(box.corner()), far_corner(box), colour,
+                       std::min(box.width(), box.height()) < 4 ? 0 : radius);
 }
 
 void outline(Rect box, Colour colour, float radius, float thickness) {
   list().AddRect(im(box.corner()), far_corner(box), colour, radius, 0, thickness);
 }
 
-void line(Vec2 from, Vec2 to, Colour colour, float thickness) { path(std::array{from, to}, colour, thickness); }
+void line(Vec2 from, Vec2 to, Colour colour, float thickness) {
+  path(std::array{from, to}, colour, thickness);
+}
 
-void rule_above(Rect box, Colour colour) { fill({box.left, std::round(box.top), box.right, std::round(box.top) + 1}, colour); }
+void rule_above(Rect box, Colour colour) {
+  fill({box.left, std::round(box.top), box.right, std::round(box.top) + 1}, colour);
+}
 
-void rule_left_of(Rect box, Colour colour) { fill({std::round(box.left), box.top, std::round(box.left) + 1, box.bottom}, colour); }
+void rule_left_of(Rect box, Colour colour) {
+  fill({std::round(box.left), box.top, std::round(box.left) + 1, box.bottom}, colour);
+}
 
 void path(std::span<const Vec2> points, Colour colour, float thickness, bool closed) {
   for (const Vec2 point : points) list().PathLineTo(im(point));
@@ -48,9 +56,13 @@ void convex(std::span<const Vec2> corners, Colour colour) {
   list().PathFillConvex(colour);
 }
 
-void dot(Vec2 centre, float radius, Colour colour) { list().AddCircleFilled(im(centre), radius, colour); }
+void dot(Vec2 centre, float radius, Colour colour) {
+  list().AddCircleFilled(im(centre), radius, colour);
+}
 
-void ring(Vec2 centre, float radius, Colour colour, float thickness) { list().AddCircle(im(centre), radius, colour, 0, thickness); }
+void ring(Vec2 centre, float radius, Colour colour, float thickness) {
+  list().AddCircle(im(centre), radius, colour, 0, thickness);
+}
 
 void arrowhead(Vec2 tip, Vec2 towards, float size, Colour colour) {
   const Vec2 side = Vec2(-towards.y, towards.x) * (size * 0.58F);
@@ -63,11 +75,14 @@ void chevron(Vec2 centre, Vec2 towards, float size, Colour colour) {
   path(std::array{back + side, centre + towards * (size / 2), back - side}, colour, 1.6F);
 }
 
-void image(unsigned texture, Rect box) { list().AddImage(compat::texture_id(texture), im(box.corner()), far_corner(box)); }
+void image(unsigned texture, Rect box) {
+  list().AddImage(compat::texture_id(texture), im(box.corner()), far_corner(box));
+}
 
 Vec2 along_wire(Vec2 from, Vec2 to, float share) {
   const float rest = 1 - share;
-  const float drop = 3 * rest * rest * share * 0.8F + 3 * rest * share * share * 0.2F + share * share * share;
+  const float drop =
+      3 * rest * rest * share * 0.8F + 3 * rest * share * share * 0.2F + share * share * share;
   return {glm::mix(from.x, to.x, ease(share)), glm::mix(from.y, to.y, drop)};
 }
 
@@ -76,7 +91,8 @@ void wire(Vec2 from, Vec2 to, Colour first_half, Colour second_half, float thick
   for (const int half : {0, 1}) {
     const int count = std::abs(from.x - to.x) < 0.5F ? 1 : segments;
     for (int at = 0; at <= count; ++at) {
-      list().PathLineTo(im(along_wire(from, to, static_cast<float>(half * count + at) / static_cast<float>(2 * count))));
+      list().PathLineTo(im(along_wire(
+          from, to, static_cast<float>(half * count + at) / static_cast<float>(2 * count))));
     }
     list().PathStroke(half == 0 ? first_half : second_half, 0, thickness);
   }
@@ -84,7 +100,11 @@ void wire(Vec2 from, Vec2 to, Colour first_half, Colour second_half, float thick
 
 float text_width(Font font, std::string_view text) {
   const Face face = face_of(font);
-  return text.empty() ? 0 : face.font->CalcTextSizeA(face.size, FLT_MAX, 0, text.data(), text.data() + text.size()).x;
+  return text.empty()
+             ? 0
+             : face.font
+                   ->CalcTextSizeA(face.size, FLT_MAX, 0, text.data(), text.data() + text.size())
+                   .x;
 }
 
 float text(Vec2 at, Font font, Colour colour, std::string_view text, Align align) {
@@ -92,12 +112,16 @@ float text(Vec2 at, Font font, Colour colour, std::string_view text, Align align
   const Face face = face_of(font);
   const float width = text_width(font, text);
   const float left = at.x - (align == Align::left ? 0 : align == Align::centre ? width / 2 : width);
-  list().AddText(face.font, face.size, {std::round(left), std::round(at.y - face.size / 2 + face.lift)}, colour, text.data(), text.data() + text.size());
+  list().AddText(face.font, face.size,
+                 {std::round(left), std::round(at.y - face.size / 2 + face.lift)}, colour,
+                 text.data(), text.data() + text.size());
   return left + width;
 }
 
 float text_in(Rect box, Font font, Colour colour, std::string_view words, Align align) {
-  const Vec2 at = align == Align::left ? box.left_middle() : align == Align::centre ? box.centre() : box.right_middle();
+  const Vec2 at = align == Align::left     ? box.left_middle()
+                  : align == Align::centre ? box.centre()
+                                           : box.right_middle();
   if (text_width(font, words) <= box.width() + 0.5F) return text(at, font, colour, words, align);
   const std::string_view start = fitting(font, words, box.width() - text_width(font, "…"));
   return start.empty() ? at.x : text(at, font, colour, std::string(start) + "…", align);
@@ -108,7 +132,12 @@ std::vector<std::string_view> wrap(Font font, std::string_view text, float width
   while (!text.empty()) {
     const std::string_view whole = text.substr(0, text.find('\n'));
     std::string_view line = fitting(font, whole, std::max(width, 40.0F));
-    if (line.size() < whole.size()) line = line.substr(0, whole.rfind(' ', line.size()));
+    // "a = 1" stays together.
+    for (std::size_t at = line.size(); line.size() < whole.size() && at > 0; --at) {
+      if (whole[at] != ' ' || whole[at - 1] == '=' || whole.substr(at).starts_with(" =")) continue;
+      line = line.substr(0, at);
+      break;
+    }
     lines.push_back(line);
     text.remove_prefix(line.size());
     if (text.starts_with(' ') || text.starts_with('\n')) text.remove_prefix(1);

@@ -13,23 +13,28 @@ constexpr Vec2 nowhere(-1e6F);
 
 }  // namespace
 
-Events& Events::of(GLFWwindow* window) { return *static_cast<Events*>(glfwGetWindowUserPointer(window)); }
+Events& Events::of(GLFWwindow* window) {
+  return *static_cast<Events*>(glfwGetWindowUserPointer(window));
+}
 
 Events::Events(gl::Window& window) : window_(window), mouse_(nowhere) {
   using Kind = Event::Kind;
   GLFWwindow* handle = window.handle();
   ImGui_ImplGlfw_InitForOpenGL(handle, false);
   glfwSetWindowUserPointer(handle, this);
-  glfwSetKeyCallback(handle, [](GLFWwindow* from, int key, int scancode, int action, int modifiers) {
-    // A held key must not run on after it is let go.
-    if (action != GLFW_REPEAT || !of(from).waiting()) of(from).queue_.push_back({Kind::key, key, action, modifiers, scancode});
-  });
+  glfwSetKeyCallback(handle,
+                     [](GLFWwindow* from, int key, int scancode, int action, int modifiers) {
+                       // A held key must not run on after it is let go.
+                       if (action != GLFW_REPEAT || !of(from).waiting())
+                         of(from).queue_.push_back({Kind::key, key, action, modifiers, scancode});
+                     });
   glfwSetCharCallback(handle, [](GLFWwindow* from, unsigned character) {
     of(from).queue_.push_back({Kind::character, static_cast<int>(character)});
   });
-  glfwSetMouseButtonCallback(handle, [](GLFWwindow* from, int button, int action, int /*modifiers*/) {
-    of(from).queue_.push_back({Kind::button, button, action});
-  });
+  glfwSetMouseButtonCallback(handle,
+                             [](GLFWwindow* from, int button, int action, int /*modifiers*/) {
+                               of(from).queue_.push_back({Kind::button, button, action});
+                             });
   glfwSetCursorPosCallback(handle, [](GLFWwindow* from, double x, double y) {
     of(from).queue_.push_back({.kind = Kind::move, .amount = Vec2(x, y)});
   });
@@ -41,7 +46,9 @@ Events::Events(gl::Window& window) : window_(window), mouse_(nowhere) {
   glfwSetScrollCallback(handle, [](GLFWwindow* from, double x, double y) {
     of(from).queue_.push_back({.kind = Kind::scroll, .amount = Vec2(x, y)});
   });
-  glfwSetDropCallback(handle, [](GLFWwindow* from, int count, const char** paths) { of(from).dropped_.assign(paths, paths + count); });
+  glfwSetDropCallback(handle, [](GLFWwindow* from, int count, const char** paths) {
+    of(from).dropped_.assign(paths, paths + count);
+  });
 }
 
 Events::~Events() { ImGui_ImplGlfw_Shutdown(); }
@@ -49,7 +56,8 @@ Events::~Events() { ImGui_ImplGlfw_Shutdown(); }
 bool Events::pass_on(const Event& event, FrameEvents& frame) {
   switch (event.kind) {
     case Event::Kind::key: {
-      ImGui_ImplGlfw_KeyCallback(window_.handle(), event.code, event.scancode, event.action, event.modifiers);
+      ImGui_ImplGlfw_KeyCallback(window_.handle(), event.code, event.scancode, event.action,
+                                 event.modifiers);
       if (event.action == GLFW_RELEASE) return false;
       const bool control = (event.modifiers & GLFW_MOD_CONTROL) != 0;
       frame.keys.push_back({event.code, 0, control, (event.modifiers & GLFW_MOD_SHIFT) != 0});
@@ -60,7 +68,8 @@ bool Events::pass_on(const Event& event, FrameEvents& frame) {
       frame.keys.push_back({0, static_cast<unsigned>(event.code)});
       return false;
     case Event::Kind::button:
-      buttons_ = event.action == GLFW_PRESS ? buttons_ | 1U << event.code : buttons_ & ~(1U << event.code);
+      buttons_ =
+          event.action == GLFW_PRESS ? buttons_ | 1U << event.code : buttons_ & ~(1U << event.code);
       return true;
     case Event::Kind::move:
       mouse_ = event.amount;

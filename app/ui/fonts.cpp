@@ -23,31 +23,37 @@ struct FontFile {
 constexpr std::array files = {
     FontFile{"Inter-Regular", 12 * inter},        FontFile{"Inter-Regular", 13 * inter},
     FontFile{"Inter-Medium", 14 * inter},         FontFile{"Inter-SemiBold", 14 * inter},
-    FontFile{"Inter-SemiBold", 17 * inter},       FontFile{"Inter-Medium", 20 * inter},
-    FontFile{"JetBrainsMono-Regular", 11 * mono}, FontFile{"JetBrainsMono-Regular", 13 * mono},
-    FontFile{"JetBrainsMono-Medium", 17 * mono}};
+    FontFile{"Inter-SemiBold", 17 * inter},       FontFile{"Inter-Medium", 17 * inter},
+    FontFile{"Inter-Medium", 20 * inter},         FontFile{"JetBrainsMono-Regular", 11 * mono},
+    FontFile{"JetBrainsMono-Regular", 13 * mono}, FontFile{"JetBrainsMono-Medium", 17 * mono}};
 
 // Latin, punctuation, superscripts, arrows and signs; then Greek and Cyrillic, for files' names.
-constexpr std::array<ImWchar, 15> any_text = {0x20, 0x17F, 0x2010, 0x2026, 0x2070, 0x2079, 0x2190, 0x2195,
-                                              0x2212, 0x221E, 0x2264, 0x2265, 0x391, 0x45F, 0};
-constexpr std::array<ImWchar, 9> own_text = {0x20, 0xFF, 0x2010, 0x2026, 0x2070, 0x2079, 0x2212, 0x221E, 0};
+constexpr std::array<ImWchar, 15> any_text = {0x20,   0x17F,  0x2010, 0x2026, 0x2070,
+                                              0x2079, 0x2190, 0x2195, 0x2212, 0x221E,
+                                              0x2264, 0x2265, 0x391,  0x45F,  0};
+constexpr std::array<ImWchar, 9> own_text = {0x20,   0xFF,   0x2010, 0x2026, 0x2070,
+                                             0x2079, 0x2212, 0x221E, 0};
 
 }  // namespace
 
 void load_fonts(float scale) {
-  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "fonts";
+  const std::filesystem::path folder =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path() / "fonts";
   for (const FontFile& file : files) {
     const std::filesystem::path path = folder / file.name;
     if (!std::filesystem::is_regular_file(path)) {
-      throw Unavailable(fmt::format("The font {} is missing. Keep the fonts folder beside the program.", path.string()));
+      throw Unavailable(fmt::format(
+          "The font {} is missing. Keep the fonts folder beside the program.", path.string()));
     }
-    compat::add_font(path.c_str(), file.size, scale, file.size > 20 ? own_text.data() : any_text.data());
+    compat::add_font(path.c_str(), file.size, scale,
+                     file.size > 20 ? own_text.data() : any_text.data());
   }
 }
 
 Face face_of(Font font) {
   const auto index = static_cast<int>(font);
-  return {ImGui::GetIO().Fonts->Fonts[index], files[index].size, font >= Font::tiny ? -0.9F : -0.6F};
+  return {ImGui::GetIO().Fonts->Fonts[index], files[index].size,
+          font >= Font::tiny ? -0.9F : -0.6F};
 }
 
 }  // namespace warpwalk

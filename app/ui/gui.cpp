@@ -19,7 +19,9 @@ void set_style() {
   style.CircleTessellationMaxError = 0.1F;
   // Textured lines are a whole number of pixels thick, and blur at any scale but 100%.
   style.AntiAliasedLinesUseTex = false;
-  const auto set = [&](ImGuiCol part, Colour colour) { style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour); };
+  const auto set = [&](ImGuiCol part, Colour colour) {
+    style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
+  };
   set(ImGuiCol_Text, theme::text);
   set(ImGuiCol_PopupBg, theme::control);
   set(ImGuiCol_Border, theme::raised);
@@ -56,8 +58,9 @@ Rect Gui::begin(glm::ivec2 pixels) {
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(im(glm::ceil(size)));
   ImGui::Begin("surface", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
-                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoNav);
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollWithMouse |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoNav);
   ImGui::GetWindowDrawList()->_FringeScale = 1 / scale_;
   return {0, 0, size.x, size.y};
 }

@@ -16,7 +16,8 @@ struct Rect {
   float bottom = 0;
 
   static Rect around(Vec2 centre, float width, float height) {
-    return {centre.x - width / 2, centre.y - height / 2, centre.x + width / 2, centre.y + height / 2};
+    return {centre.x - width / 2, centre.y - height / 2, centre.x + width / 2,
+            centre.y + height / 2};
   }
 
   float width() const { return right - left; }
@@ -26,18 +27,26 @@ struct Rect {
   Vec2 centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
   Vec2 left_middle() const { return {left, centre().y}; }
   Vec2 right_middle() const { return {right, centre().y}; }
-  bool contains(Vec2 point) const { return point.x >= left && point.x < right && point.y >= top && point.y < bottom; }
+  bool contains(Vec2 point) const {
+    return point.x >= left && point.x < right && point.y >= top && point.y < bottom;
+  }
 
   /// The x that lies `share` of the way across. It is kept near enough for a float to draw with.
-  float across(double share) const { return left + static_cast<float>(std::clamp(share, -20.0, 20.0) * width()); }
+  float across(double share) const {
+    return left + static_cast<float>(std::clamp(share, -20.0, 20.0) * width());
+  }
   double share_at(float x) const { return (x - left) / std::max(width(), 1.0F); }
 
   Rect inset(float x, float y) const { return {left + x, top + y, right - x, bottom - y}; }
   /// The same width and centre, and this height.
   Rect with_height(float height) const { return around(centre(), width(), height); }
 
-  Rect cut_top(float height) { return {left, std::exchange(top, std::min(top + height, bottom)), right, top}; }
-  Rect cut_left(float width) { return {std::exchange(left, std::min(left + width, right)), top, left, bottom}; }
+  Rect cut_top(float height) {
+    return {left, std::exchange(top, std::min(top + height, bottom)), right, top};
+  }
+  Rect cut_left(float width) {
+    return {std::exchange(left, std::min(left + width, right)), top, left, bottom};
+  }
   Rect cut_bottom(float height) {
     const float end = std::exchange(bottom, std::max(bottom - height, top));
     return {left, bottom, right, end};

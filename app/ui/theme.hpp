@@ -47,6 +47,17 @@ constexpr Colour ink_on(Colour fill) {
 
 }  // namespace theme
 
-enum class Font : std::uint8_t { axis, label, control, strong, title, caption, tiny, code, value };
+enum class Font : std::uint8_t {
+  axis,
+  label,
+  control,
+  strong,
+  title,
+  long_caption,
+  caption,
+  tiny,
+  code,
+  value
+};
 
 }  // namespace warpwalk

@@ -13,7 +13,8 @@ namespace warpwalk::ui {
 namespace {
 
 constexpr ImGuiWindowFlags bare_window = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                                         ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoScrollWithMouse;
+                                         ImGuiWindowFlags_NoNav |
+                                         ImGuiWindowFlags_NoScrollWithMouse;
 
 Vec2 from_im(ImVec2 point) { return {point.x, point.y}; }
 
@@ -26,23 +27,28 @@ void place_window(Rect box) {
 Rect beside(Rect anchor, Vec2 size) {
   const Vec2 screen = from_im(ImGui::GetIO().DisplaySize);
   const float top = anchor.bottom + size.y < screen.y ? anchor.bottom : anchor.top - size.y;
-  const Vec2 corner = glm::round(glm::max(Vec2(std::min(anchor.left, screen.x - size.x - 4), top), 4.0F));
+  const Vec2 corner =
+      glm::round(glm::max(Vec2(std::min(anchor.left, screen.x - size.x - 4), top), 4.0F));
   return {corner.x, corner.y, corner.x + size.x, corner.y + size.y};
 }
 
-std::optional<int> option_list(Rect list, std::string_view shown, const std::vector<std::string>& options,
+std::optional<int> option_list(Rect list, std::string_view shown,
+                               const std::vector<std::string>& options,
                                const std::function<bool(int)>& ticked, float row_height) {
   float& first = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("first"));
   double offset = first;
-  scroll(list, offset, static_cast<double>(options.size()), std::round(list.height() / row_height), 1);
+  scroll(list, offset, static_cast<double>(options.size()), std::round(list.height() / row_height),
+         1);
   first = static_cast<float>(offset);
   std::optional<int> picked;
-  for (auto index = static_cast<int>(offset); index < std::ssize(options) && list.height() > row_height / 2; ++index) {
+  for (auto index = static_cast<int>(offset);
+       index < std::ssize(options) && list.height() > row_height / 2; ++index) {
     const Rect row = list.cut_top(row_height);
     const Pointer pointer = area(std::to_string(index), row);
     const bool on = ticked ? ticked(index) : options[index] == shown;
     if (pointer.hovered) draw::fill(row, theme::raised, theme::cell_radius);
-    draw::text_in(row.inset(8, 0), Font::control, on || pointer.hovered ? theme::text : theme::secondary, options[index]);
+    draw::text_in(row.inset(8, 0), Font::control,
+                  on || pointer.hovered ? theme::text : theme::secondary, options[index]);
     if (on) draw::dot(row.right_middle() - Vec2(14, 0), 3, theme::text);
     if (pointer.clicked) picked = index;
   }
@@ -55,9 +61,13 @@ Pointer area(std::string_view id, Rect box) {
   constexpr float click_reach = 4;
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::SetCursorScreenPos(im(box.corner()));
-  const bool released = ImGui::InvisibleButton(std::string(id).c_str(), im(glm::max(box.size(), 1.0F)),
-                                               ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
-  const int button = io.MouseDown[1] || ImGui::IsMouseReleased(1) ? 1 : io.MouseDown[2] || ImGui::IsMouseReleased(2) ? 2 : 0;
+  const bool released =
+      ImGui::InvisibleButton(std::string(id).c_str(), im(glm::max(box.size(), 1.0F)),
+                             ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                                 ImGuiButtonFlags_MouseButtonMiddle);
+  const int button = io.MouseDown[1] || ImGui::IsMouseReleased(1)   ? 1
+                     : io.MouseDown[2] || ImGui::IsMouseReleased(2) ? 2
+                                                                    : 0;
   const bool wandered = io.MouseDragMaxDistanceSqr[button] > click_reach * click_reach;
   Pointer pointer{.hovered = ImGui::IsItemHovered() && ImGui::GetHoveredID() == ImGui::GetItemID(),
                   .pressed = ImGui::IsItemActivated(),
@@ -78,7 +88,8 @@ Scope::~Scope() { ImGui::PopID(); }
 
 void explain(std::string_view text) {
   constexpr float rest_seconds = 0.5F;
-  if (!text.empty() && ImGui::IsItemHovered() && !ImGui::IsAnyItemActive() && ImGui::GetCurrentContext()->HoveredIdTimer > rest_seconds) {
+  if (!text.empty() && ImGui::IsItemHovered() && !ImGui::IsAnyItemActive() &&
+      ImGui::GetCurrentContext()->HoveredIdTimer > rest_seconds) {
     tooltip(text);
   }
 }
@@ -87,22 +98,31 @@ void tooltip(std::string_view text) {
   constexpr float widest = 360;
   const std::vector<std::string_view> lines = draw::wrap(Font::label, text, widest);
   Vec2 size(0, 19.0F * static_cast<float>(lines.size()));
-  for (const std::string_view line : lines) size.x = std::max(size.x, draw::text_width(Font::label, line));
+  for (const std::string_view line : lines)
+    size.x = std::max(size.x, draw::text_width(Font::label, line));
   const Vec2 mouse = from_im(ImGui::GetIO().MousePos);
   const Rect box = beside({mouse.x + 12, mouse.y - 10, mouse.x, mouse.y + 20}, size + Vec2(20, 12));
   place_window(box);
-  ImGui::Begin("tooltip", nullptr, bare_window | ImGuiWindowFlags_Tooltip | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::Begin("tooltip", nullptr,
+               bare_window | ImGuiWindowFlags_Tooltip | ImGuiWindowFlags_NoInputs |
+                   ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
   draw::fill(box, theme::rule, theme::radius);
   Rect room = box.inset(10, 6);
-  for (const std::string_view line : lines) draw::text(room.cut_top(19).left_middle(), Font::label, theme::text, line);
+  for (const std::string_view line : lines)
+    draw::text(room.cut_top(19).left_middle(), Font::label, theme::text, line);
   ImGui::End();
 }
 
 bool button(std::string_view label, Rect box, std::string_view help) {
   const Pointer pointer = area(label, box);
   explain(help);
-  draw::fill(box, pointer.held ? theme::raised : pointer.hovered ? theme::rule : theme::control, theme::radius);
-  draw::text_in(box.inset(4, 0), box.height() < theme::control_height ? Font::label : Font::control, theme::text, label, Align::centre);
+  draw::fill(box,
+             pointer.held      ? theme::raised
+             : pointer.hovered ? theme::rule
+                               : theme::control,
+             theme::radius);
+  draw::text_in(box.inset(4, 0), box.height() < theme::control_height ? Font::label : Font::control,
+                theme::text, label, Align::centre);
   return pointer.clicked;
 }
 
@@ -110,30 +130,41 @@ bool chip(std::string_view label, Rect box, bool on, std::string_view help, Font
   const Pointer pointer = area(label, box);
   explain(help);
   if (on || pointer.hovered) draw::fill(box, on ? theme::rule : theme::control, theme::radius);
-  draw::text_in(box, font, on || pointer.hovered ? theme::text : font == Font::label ? theme::muted : theme::secondary, label, Align::centre);
+  draw::text_in(box, font,
+                on || pointer.hovered ? theme::text
+                : font == Font::label ? theme::muted
+                                      : theme::secondary,
+                label, Align::centre);
   return pointer.clicked;
 }
 
-float chip_width(std::string_view label, Font font) { return std::round(draw::text_width(font, label)) + (font == Font::label ? 18 : 26); }
+float chip_width(std::string_view label, Font font) {
+  return std::round(draw::text_width(font, label)) + (font == Font::label ? 18 : 26);
+}
 
-std::optional<int> combo(std::string_view id, Rect box, std::string_view shown, const std::vector<std::string>& options,
+std::optional<int> combo(std::string_view id, Rect box, std::string_view shown,
+                         const std::vector<std::string>& options,
                          const std::function<bool(int)>& ticked) {
   constexpr float row_height = 28;
   constexpr std::size_t most_rows = 14;
   const Scope scope(id);
   const Pointer pointer = area("box", box);
   draw::fill(box, pointer.hovered ? theme::rule : theme::control, theme::radius);
-  draw::text_in({box.left + 10, box.top, box.right - 26, box.bottom}, box.height() < theme::control_height ? Font::label : Font::control, theme::text, shown);
+  draw::text_in({box.left + 10, box.top, box.right - 26, box.bottom},
+                box.height() < theme::control_height ? Font::label : Font::control, theme::text,
+                shown);
   draw::chevron(box.right_middle() - Vec2(15, 0), {0, 1}, 4, theme::muted);
   if (pointer.clicked) ImGui::OpenPopup("options");
   if (!ImGui::IsPopupOpen("options")) return std::nullopt;
 
   Vec2 size(box.width(), row_height * static_cast<float>(std::min(options.size(), most_rows)) + 8);
-  for (const std::string& option : options) size.x = std::max(size.x, std::min(draw::text_width(Font::control, option) + 48, 400.0F));
+  for (const std::string& option : options)
+    size.x = std::max(size.x, std::min(draw::text_width(Font::control, option) + 48, 400.0F));
   const Rect list = beside(box.inset(0, -4), size);
   place_window(list);
   if (!ImGui::BeginPopup("options", bare_window)) return std::nullopt;
-  const std::optional<int> picked = option_list(list.inset(4, 4), shown, options, ticked, row_height);
+  const std::optional<int> picked =
+      option_list(list.inset(4, 4), shown, options, ticked, row_height);
   if ((picked && !ticked) || ImGui::IsKeyPressed(compat::escape_key())) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
   return picked;
@@ -151,14 +182,16 @@ std::optional<float> slider(std::string_view id, Rect box, float share) {
   return std::clamp(static_cast<float>(travel.share_at(pointer.at.x)), 0.0F, 1.0F);
 }
 
-std::optional<std::string> text_field(std::string_view id, Rect box, const std::string& text, const FieldLook& look) {
+std::optional<std::string> text_field(std::string_view id, Rect box, const std::string& text,
+                                      const FieldLook& look) {
   // What is being typed outlives a frame, and belongs to no state until it is entered.
   static std::map<ImGuiID, std::string> drafts;
   const std::string label = "##" + std::string(id);
   const ImGuiID key = ImGui::GetID(label.c_str());
   const bool editing = drafts.contains(key);
   std::string draft = editing ? drafts[key] : text;
-  if (editing || !look.bare || ImGui::GetCurrentContext()->HoveredIdPreviousFrame == key) draw::fill(box, theme::control, theme::radius);
+  if (editing || !look.bare || ImGui::GetCurrentContext()->HoveredIdPreviousFrame == key)
+    draw::fill(box, theme::control, theme::radius);
 
   const Face face = face_of(look.font);
   compat::push_font(face.font, face.size);
@@ -178,8 +211,12 @@ std::optional<std::string> text_field(std::string_view id, Rect box, const std::
 
   if (editing) draw::outline(box, theme::faint, theme::radius);
   if (draft.empty() || !editing) {
-    const std::string_view shown = draft.empty() ? look.hint : look.shown.empty() ? draft : look.shown;
-    draw::text_in(box.inset(look.bare ? 6 : 10, 0), look.font, draft.empty() ? theme::muted : theme::text, shown, look.bare && !editing ? Align::right : Align::left);
+    const std::string_view shown = draft.empty()        ? look.hint
+                                   : look.shown.empty() ? draft
+                                                        : look.shown;
+    draw::text_in(box.inset(look.bare ? 6 : 10, 0), look.font,
+                  draft.empty() ? theme::muted : theme::text, shown,
+                  look.bare && !editing ? Align::right : Align::left);
   }
   if (active) {
     drafts[key] = draft;
@@ -195,20 +232,26 @@ std::optional<std::string> text_field(std::string_view id, Rect box, const std::
 void scroll(Rect box, double& offset, double total, double visible, double notch) {
   const double most = std::max(total - visible, 0.0);
   if (most > 0) {
-    if (ImGui::IsWindowHovered() && box.contains(from_im(ImGui::GetIO().MousePos))) offset -= ImGui::GetIO().MouseWheel * notch;
+    if (ImGui::IsWindowHovered() && box.contains(from_im(ImGui::GetIO().MousePos)))
+      offset -= ImGui::GetIO().MouseWheel * notch;
     const Rect track = box.cut_right(12).inset(0, 2);
-    const float length = std::min(std::max(static_cast<float>(visible / total) * track.height(), 28.0F), track.height() - 1);
+    const float length = std::min(
+        std::max(static_cast<float>(visible / total) * track.height(), 28.0F), track.height() - 1);
     const Pointer pointer = area("scroll bar", track);
-    if (pointer.held) offset = most * (pointer.at.y - track.top - length / 2) / (track.height() - length);
-    const float top = track.top + static_cast<float>(std::clamp(offset / most, 0.0, 1.0)) * (track.height() - length);
-    draw::fill({track.left + 4, top, track.right - 3, top + length}, pointer.hovered || pointer.held ? theme::muted : theme::raised, 2.5F);
+    if (pointer.held)
+      offset = most * (pointer.at.y - track.top - length / 2) / (track.height() - length);
+    const float top = track.top + static_cast<float>(std::clamp(offset / most, 0.0, 1.0)) *
+                                      (track.height() - length);
+    draw::fill({track.left + 4, top, track.right - 3, top + length},
+               pointer.hovered || pointer.held ? theme::muted : theme::raised, 2.5F);
   }
   offset = std::clamp(offset, 0.0, most);
 }
 
 void floating(std::string_view id, Rect box, const std::function<void()>& content) {
   place_window(box);
-  ImGui::Begin(std::string(id).c_str(), nullptr, bare_window | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::Begin(std::string(id).c_str(), nullptr,
+               bare_window | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
   content();
   ImGui::End();
 }
@@ -217,14 +260,19 @@ bool is_typing() { return ImGui::GetIO().WantTextInput; }
 bool is_popup_open() { return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup); }
 bool is_shift_down() { return ImGui::GetIO().KeyShift; }
 bool is_mouse_down() { return ImGui::IsAnyMouseDown(); }
-void show_resize_cursor(bool sideways) { ImGui::SetMouseCursor(sideways ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS); }
+void show_resize_cursor(bool sideways) {
+  ImGui::SetMouseCursor(sideways ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+}
 void set_clipboard(const char* text) { ImGui::SetClipboardText(text); }
 
-Header::Header(Rect& area, std::string_view title, float padding) : room_(area.cut_top(theme::header_height).inset(padding, 10)) {
+Header::Header(Rect& area, std::string_view title, float padding)
+    : room_(area.cut_top(theme::header_height).inset(padding, 10)) {
   room_.left = draw::text(room_.left_middle(), Font::strong, theme::text, title) + 10;
 }
 
-bool Header::chip(std::string_view label, bool on, std::string_view help) { return ui::chip(label, take(chip_width(label)), on, help); }
+bool Header::chip(std::string_view label, bool on, std::string_view help) {
+  return ui::chip(label, take(chip_width(label)), on, help);
+}
 
 Rect Header::take(float width) {
   const Rect taken = room_.cut_right(width);

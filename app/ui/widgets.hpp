@@ -45,11 +45,13 @@ void tooltip(std::string_view text);
 
 bool button(std::string_view label, Rect box, std::string_view help = {});
 /// A tab or a switch, which is filled when it is on.
-bool chip(std::string_view label, Rect box, bool on, std::string_view help = {}, Font font = Font::label);
+bool chip(std::string_view label, Rect box, bool on, std::string_view help = {},
+          Font font = Font::label);
 float chip_width(std::string_view label, Font font = Font::label);
 
 /// Gives the option that was picked. With `ticked`, several can be on, and the list stays open.
-std::optional<int> combo(std::string_view id, Rect box, std::string_view shown, const std::vector<std::string>& options,
+std::optional<int> combo(std::string_view id, Rect box, std::string_view shown,
+                         const std::vector<std::string>& options,
                          const std::function<bool(int)>& ticked = {});
 /// From 0 to 1.
 std::optional<float> slider(std::string_view id, Rect box, float share);
@@ -63,7 +65,8 @@ struct FieldLook {
   Font font = Font::control;
 };
 
-std::optional<std::string> text_field(std::string_view id, Rect box, const std::string& text, const FieldLook& look = {});
+std::optional<std::string> text_field(std::string_view id, Rect box, const std::string& text,
+                                      const FieldLook& look = {});
 
 /// Scrolls `offset` over `total`, of which `box` shows `visible`, by the wheel and by a bar.
 void scroll(Rect box, double& offset, double total, double visible, double notch);

@@ -27,10 +27,13 @@ void draw_header(Frame& frame, Rect& area, const ArrayQuery::Answer& array) {
     }
   }
   if (info.type.field_count > 1) choose_field(frame, header.take(84), shown);
-  if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F).")) state.zoom = {};
+  if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
+    state.zoom = {};
   std::string note = fmt::format("{} · {}", info.name, counted(array.length, "value"));
-  if (info.shared && array.length > 0) note += " in the shared memory of " + counted(frame.stage()->grid.count(), "block");
-  if (array.summary.unwritten > 0) note += fmt::format(" · {} not yet written", format_count(array.summary.unwritten));
+  if (info.shared && array.length > 0)
+    note += " in the shared memory of " + counted(frame.stage()->grid.count(), "block");
+  if (array.summary.unwritten > 0)
+    note += fmt::format(" · {} not yet written", format_count(array.summary.unwritten));
   if (array.summary.nans > 0) note += fmt::format(" · {} NaN", format_count(array.summary.nans));
   header.note(note);
 }
@@ -38,21 +41,29 @@ void draw_header(Frame& frame, Rect& area, const ArrayQuery::Answer& array) {
 void draw_density_of(Frame& frame, const Bars& bars, const ArrayQuery::Answer& array) {
   const Rect plot = bars.plot();
   const draw::Clip clip(plot);
-  frame.show(array.density, {bars.x_of(array.cells.first), plot.top, bars.x_of(array.cells.first + array.count), plot.bottom});
+  frame.show(array.density, {bars.x_of(array.cells.first), plot.top,
+                             bars.x_of(array.cells.first + array.count), plot.bottom});
 }
 
 void draw_minimap(Frame& frame, Rect box, Rect plot) {
   Zoom& zoom = frame.state.zoom;
   const ui::Pointer pointer = ui::area("minimap", box);
-  const auto whole = frame.session.ask(ArrayQuery{frame.state.buffer, frame.state.field, {}, frame.pixels(box.width()), frame.pixels(box.height() - 4)}, minimap_user);
+  const auto whole = frame.session.ask(ArrayQuery{frame.state.buffer,
+                                                  frame.state.field,
+                                                  {},
+                                                  frame.pixels(box.width()),
+                                                  frame.pixels(box.height() - 4)},
+                                       minimap_user);
   draw::outline(box, theme::rule);
   draw::text(box.left_middle() - Vec2(10, 0), Font::axis, theme::muted, "all", Align::right);
   if (!whole) return;
-  frame.show(whole->density, {box.left, box.top + 2, box.across(whole->length / whole->extent), box.bottom - 2});
+  frame.show(whole->density,
+             {box.left, box.top + 2, box.across(whole->length / whole->extent), box.bottom - 2});
   if (pointer.held) zoom.centre_on(box.share_at(pointer.at.x));
   steer(zoom, pointer, box, whole->extent, false);
   if (zoom.is_whole()) return;
-  const Rect window = Rect{box.across(zoom.begin), box.top, box.across(zoom.end()), box.bottom}.inset(-2, -2);
+  const Rect window =
+      Rect{box.across(zoom.begin), box.top, box.across(zoom.end()), box.bottom}.inset(-2, -2);
   draw::line({window.left, window.bottom}, plot.corner(), theme::raised);
   draw::line({window.right, window.bottom}, {plot.right, plot.top}, theme::raised);
   draw::outline(window, theme::selection, 3, theme::wire);
@@ -68,8 +79,10 @@ void draw_magnifier(Frame& frame, Rect box, const Bars& above, const ArrayQuery:
   }
   const int first = std::clamp(middle - cells / 2, 0, array.length - cells);
   const Zoom window{(first + 1e-4) / array.extent, (cells - 2e-4) / array.extent};
-  const auto close = frame.session.ask(ArrayQuery{frame.state.buffer, frame.state.field, window, 1, 1, cells + 2}, magnifier_user);
-  const auto activity = frame.session.ask(ActivityQuery{frame.state.buffer, window, frame.state.playback.direction()}, magnifier_user);
+  const auto close = frame.session.ask(
+      ArrayQuery{frame.state.buffer, frame.state.field, window, 1, 1, cells + 2}, magnifier_user);
+  const auto activity = frame.session.ask(
+      ActivityQuery{frame.state.buffer, window, frame.state.playback.direction()}, magnifier_user);
 
   if (const float x = above.x_of(first + cells / 2.0); x >= box.left && x <= box.right) {
     draw::line({x, above.plot().bottom}, {x, box.top}, theme::muted);
@@ -79,7 +92,8 @@ void draw_magnifier(Frame& frame, Rect box, const Bars& above, const ArrayQuery:
   draw::outline(box, theme::rule, 8);
   ui::Header header(box, "Magnifier", 16);
   if (!close) return;
-  header.note(fmt::format("cells {} to {} · click above to move it", format_count(close->cells.first), format_count(close->cells.end() - 1)));
+  header.note(fmt::format("cells {} to {} · click above to move it",
+                          format_count(close->cells.first), format_count(close->cells.end() - 1)));
   const Rect room{box.left + 56, box.top + 2, box.right - 14, box.bottom - 4};
   const Bars bars(frame, room, close.query->zoom, *close);
   bars.draw_axes();
@@ -90,7 +104,8 @@ void draw_magnifier(Frame& frame, Rect box, const Bars& above, const ArrayQuery:
 
 }  // namespace
 
-void ArrayView::handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars& bars, const ArrayQuery::Answer& array) {
+void ArrayView::handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars& bars,
+                            const ArrayQuery::Answer& array) {
   if (!pointer.dragging) {
     drag_.reset();
     panning_ = false;
@@ -103,7 +118,9 @@ void ArrayView::handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars
     const Value* value = index ? array.cells.at(*index) : nullptr;
     panning_ = value == nullptr || bars.cell_width() < 4 || pull.x > pull.y;
     if (panning_) return;
-    const bool whole = field.scalar != Scalar::f32 || (array.axis.extent() >= 10 && value->number(field) == std::round(value->number(field)));
+    const bool whole =
+        field.scalar != Scalar::f32 ||
+        (array.axis.extent() >= 10 && value->number(field) == std::round(value->number(field)));
     drag_ = {{array.cells.buffer, *index}, array.axis, whole};
     frame.select(drag_->cell);
     frame.state.playback.go_to(frame.step);
@@ -114,39 +131,50 @@ void ArrayView::handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars
     ui::tooltip("Only an input’s value, or a copy of one, can be dragged.");
     return;
   }
-  const double share = std::clamp((bars.plot().bottom - pointer.at.y) / bars.plot().height(), 0.0F, 1.0F);
+  const double share =
+      std::clamp((bars.plot().bottom - pointer.at.y) / bars.plot().height(), 0.0F, 1.0F);
   const double grain = drag_->whole ? 1 : round_step(drag_->axis.extent() / 1000);
-  const double number = std::round((drag_->axis.low + share * drag_->axis.extent()) / grain) * grain;
+  const double number =
+      std::round((drag_->axis.low + share * drag_->axis.extent()) / grain) * grain;
   if (to_scalar(number, field.scalar)) frame.state.spec.edit({*drag_->origin, array.field, number});
-  ui::tooltip(fmt::format("input {} = {}", frame.outline.cell_name(0, *drag_->origin), format_short(number, 8)));
+  ui::tooltip(fmt::format("input {} = {}", frame.outline.cell_name(0, *drag_->origin),
+                          format_short(number, 8)));
 }
 
 void ArrayView::draw(Frame& frame, Rect area, Gutters gutters) {
   State& state = frame.state;
   const Reply<ArrayQuery> array = frame.session.latest<ArrayQuery>(plot_user);
   // Until there is an answer, the buffer's length is enough to lay the view out.
-  const int buffer = array ? array->cells.buffer : buffer_to_show(frame.script, frame.step, state.buffer);
-  const ArrayQuery::Answer blank{.length = std::max(frame.script.length(frame.step, buffer), 0), .cells = {buffer}};
+  const int buffer =
+      array ? array->cells.buffer : buffer_to_show(frame.script, frame.step, state.buffer);
+  const ArrayQuery::Answer blank{.length = std::max(frame.script.length(frame.step, buffer), 0),
+                                 .cells = {buffer}};
   draw_header(frame, area, array ? *array : blank);
   area = {area.left + gutters.left, area.top + 2, area.right - gutters.right, area.bottom - 4};
 
   const double extent = array ? array->extent : std::max(blank.length, 1);
-  if (frame.revealing && frame.selected && frame.selected->buffer == buffer) state.zoom.reveal((frame.selected->index + 0.5) / extent);
+  if (frame.revealing && frame.selected && frame.selected->buffer == buffer)
+    state.zoom.reveal((frame.selected->index + 0.5) / extent);
   const bool is_long = blank.length > area.width() / 14;
   const Rect minimap = area.cut_top(is_long && area.height() > 330 ? 56 : 0);
   area.cut_top(minimap.height() / 2);
-  const Rect magnifier = area.cut_bottom(is_long && state.zoom.width * extent > area.width() / 14 && area.height() > 400 ? 184 : 0);
+  const Rect magnifier = area.cut_bottom(
+      is_long && state.zoom.width * extent > area.width() / 14 && area.height() > 400 ? 184 : 0);
   area.cut_bottom(magnifier.height() > 0 ? 14 : 0);
 
   const ui::Pointer pointer = ui::area("plot", area);
   steer(state.zoom, pointer, area, extent, panning_);
-  frame.session.ask(ArrayQuery{state.buffer, state.field, state.zoom, frame.pixels(area.width()), frame.pixels(area.height() - 24),
-                               static_cast<int>(area.width())}, plot_user);
-  const auto activity = frame.session.ask(ActivityQuery{state.buffer, state.zoom, state.playback.direction()}, plot_user);
+  frame.session.ask(ArrayQuery{state.buffer, state.field, state.zoom, frame.pixels(area.width()),
+                               frame.pixels(area.height() - 24), static_cast<int>(area.width())},
+                    plot_user);
+  const auto activity = frame.session.ask(
+      ActivityQuery{state.buffer, state.zoom, state.playback.direction()}, plot_user);
   if (minimap.height() > 0) draw_minimap(frame, minimap, area);
   if (!array) return;
   if (array->length == 0) {
-    draw::text(area.centre(), Font::control, theme::muted, fmt::format("{} has no cells at this step.", frame.outline.buffer(buffer).name), Align::centre);
+    draw::text(area.centre(), Font::control, theme::muted,
+               fmt::format("{} has no cells at this step.", frame.outline.buffer(buffer).name),
+               Align::centre);
     return;
   }
 
@@ -156,8 +184,10 @@ void ArrayView::draw(Frame& frame, Rect area, Gutters gutters) {
     draw_density_of(frame, bars, *array);
     const auto crowd = std::llround(1.0 * array->count / array->density->width);
     if (crowd > 1) {
-      const std::string note = fmt::format("{} values in each pixel column · brighter is more", format_count(crowd));
-      const Rect tag{area.left + 6, area.top + 6, area.left + 22 + draw::text_width(Font::label, note), area.top + 30};
+      const std::string note =
+          fmt::format("{} values in each pixel column · brighter is more", format_count(crowd));
+      const Rect tag{area.left + 6, area.top + 6,
+                     area.left + 22 + draw::text_width(Font::label, note), area.top + 30};
       draw::fill(tag, with_alpha(theme::canvas, 0.8F), theme::radius);
       draw::text_in(tag, Font::label, theme::secondary, note, Align::centre);
     }

@@ -26,7 +26,8 @@ class ArrayView {
     std::optional<CellId> origin;
   };
 
-  void handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars& bars, const ArrayQuery::Answer& array);
+  void handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars& bars,
+                   const ArrayQuery::Answer& array);
 
   std::optional<Drag> drag_;
   bool panning_ = false;

@@ -29,16 +29,21 @@ Bars::Bars(Frame& frame, Rect area, Zoom zoom, const ArrayQuery::Answer& array)
   plot_.cut_bottom(axis_height + std::round(labelled_ * (value_height + value_gap)));
 }
 
-float Bars::y_of(double number) const { return plot_.bottom - share_of(number, array_.axis) * plot_.height(); }
+float Bars::y_of(double number) const {
+  return plot_.bottom - share_of(number, array_.axis) * plot_.height();
+}
 
 std::optional<int> Bars::cell_at(float x) const {
   const double cell = first_ + plot_.share_at(x) * count_;
-  return x >= plot_.left && x < plot_.right && cell < array_.length ? std::optional(static_cast<int>(cell)) : std::nullopt;
+  return x >= plot_.left && x < plot_.right && cell < array_.length
+             ? std::optional(static_cast<int>(cell))
+             : std::nullopt;
 }
 
 Rect Bars::column(double cell) const {
   const float gap = std::min(cell_width() * 0.08F, 4.0F);
-  return Rect{x_of(cell), plot_.top, x_of(cell + 1), plot_.bottom}.inset(std::max(cell_width() > 4 ? std::max(gap, 0.5F) : 0, cell_width() / 2 - 48), 0);
+  return Rect{x_of(cell), plot_.top, x_of(cell + 1), plot_.bottom}.inset(
+      std::max(cell_width() > 4 ? std::max(gap, 0.5F) : 0, cell_width() / 2 - 48), 0);
 }
 
 void Bars::draw_axes() const {
@@ -49,14 +54,19 @@ void Bars::draw_axes() const {
   for (int tick = 0; (lowest + tick) * step <= axis.high + step * 1e-6 && tick < 40; ++tick) {
     const double number = (lowest + tick) * step + 0.0;
     const float y = y_of(number);
-    draw::rule_above({plot_.left, std::min(y, plot_.bottom - 1), plot_.right, y}, with_alpha(theme::rule, 0.55F));
-    draw::text({plot_.left - 10, y}, Font::axis, theme::muted, format_short(number, 6), Align::right);
+    draw::rule_above({plot_.left, std::min(y, plot_.bottom - 1), plot_.right, y},
+                     with_alpha(theme::rule, 0.55F));
+    draw::text({plot_.left - 10, y}, Font::axis, theme::muted, format_short(number, 6),
+               Align::right);
   }
   const Rect indices{area_.left, area_.bottom - axis_height, area_.right, area_.bottom};
-  if (!shows_numbers() || cell_width() < 24) draw_index_axis(indices, first_, count_, array_.length);
+  if (!shows_numbers() || cell_width() < 24)
+    draw_index_axis(indices, first_, count_, array_.length);
   if (!shows_numbers()) return;
-  draw::text({plot_.left - 10, plot_.bottom + value_gap + value_height / 2}, Font::axis, theme::muted, "value", Align::right);
-  draw::text({plot_.left - 10, indices.centre().y + 1}, Font::axis, theme::muted, "cell", Align::right);
+  draw::text({plot_.left - 10, plot_.bottom + value_gap + value_height / 2}, Font::axis,
+             theme::muted, "value", Align::right);
+  draw::text({plot_.left - 10, indices.centre().y + 1}, Font::axis, theme::muted, "cell",
+             Align::right);
 }
 
 void Bars::draw_bar(double place, double number) const {
@@ -73,30 +83,41 @@ void Bars::draw_bar(double place, double number) const {
   // Narrow bars fade to the dots at their tips, which is what a density image has.
   const float solid = glm::smoothstep(0.8F, 4.0F, cell_width());
   draw::fill(bar, with_alpha(colour, solid), 3);
-  if (solid < 1) draw::fill(Rect::around({bar.centre().x, tip}, 3, 3), with_alpha(mix(colour, theme::selection, 0.15F), 1 - solid * solid));
+  if (solid < 1)
+    draw::fill(Rect::around({bar.centre().x, tip}, 3, 3),
+               with_alpha(mix(colour, theme::selection, 0.15F), 1 - solid * solid));
 }
 
-void Bars::draw_label(int index, Marks marks) const {
+void Bars::draw_label(int index, Marks marks, Font font) const {
   Rect box = column(index);
   if (marks.lit) draw::fill(box, with_alpha(theme::selection, 0.1F), theme::cell_radius);
   box.top = plot_.bottom + labelled_ * value_gap;
   box.bottom = box.top + std::max(labelled_ * value_height, 4.0F);
   const Value& value = *array_.cells.at(index);
   const bool unwritten = info_.is_unwritten(value);
-  draw::fill(box, with_alpha(marks.lit ? theme::raised : unwritten ? theme::panel : theme::control, labelled_), theme::cell_radius);
+  draw::fill(box,
+             with_alpha(marks.lit   ? theme::raised
+                        : unwritten ? theme::panel
+                                    : theme::control,
+                        labelled_),
+             theme::cell_radius);
   if (marks.read || marks.written) {
     const float inset = box.width() > 20 ? 4 : 0;
-    draw::fill({box.left + inset, box.bottom - 3, box.right - inset, box.bottom - 1}, marks.written ? theme::write : theme::read);
+    draw::fill({box.left + inset, box.bottom - 3, box.right - inset, box.bottom - 1},
+               marks.written ? theme::write : theme::read);
   }
   if (!shows_numbers()) return;
   const bool selected = frame_.is_selected({array_.cells.buffer, index});
-  write_in_cell({box.left, box.top, box.right, box.bottom - 2}, info_, value, array_.field, unwritten ? theme::faint : theme::text, Font::value);
+  write_in_cell({box.left, box.top, box.right, box.bottom - 2}, info_, value, array_.field,
+                unwritten ? theme::faint : theme::text, font);
   if (cell_width() < 24) return;
   const int per_block = frame_.script.cells_per_block(frame_.step, array_.cells.buffer);
   std::string number = std::to_string(per_block > 0 ? index % per_block : index);
-  const auto room = static_cast<std::size_t>(cell_width() / draw::text_width(Font::tiny, "0")) ;
-  if (number.size() > room) number = "…" + number.substr(number.size() - std::min<std::size_t>(room - 1, 3));
-  draw::text({box.centre().x, area_.bottom - axis_height / 2 + 2}, Font::tiny, selected ? theme::selection : theme::muted, number, Align::centre);
+  const auto room = static_cast<std::size_t>(cell_width() / draw::text_width(Font::tiny, "0"));
+  if (number.size() > room)
+    number = "…" + number.substr(number.size() - std::min<std::size_t>(room - 1, 3));
+  draw::text({box.centre().x, area_.bottom - axis_height / 2 + 2}, Font::tiny,
+             selected ? theme::selection : theme::muted, number, Align::centre);
 }
 
 void Bars::draw_cells(const ActivityQuery::Answer* activity) const {
@@ -104,7 +125,8 @@ void Bars::draw_cells(const ActivityQuery::Answer* activity) const {
   if (activity != nullptr && activity->buffer != cells.buffer) activity = nullptr;
   const draw::Clip clip(area_.inset(0, -4));
   std::vector<Marks> marks(cells.values.size());
-  for (const Touch& touch : activity != nullptr ? std::span(activity->touches) : std::span<const Touch>()) {
+  for (const Touch& touch :
+       activity != nullptr ? std::span(activity->touches) : std::span<const Touch>()) {
     if (cells.at(touch.index) == nullptr) continue;
     Marks& mark = marks[touch.index - cells.first];
     (touch.writes ? mark.written : mark.read) = true;
@@ -112,10 +134,18 @@ void Bars::draw_cells(const ActivityQuery::Answer* activity) const {
   }
   const Field& field = info_.type.fields[array_.field];
   const int per_block = frame_.script.cells_per_block(frame_.step, cells.buffer);
+  // One font for all, and the large one only if every number fits whole.
+  const bool roomy =
+      shows_numbers() && std::ranges::all_of(cells.values, [&](const Value& value) {
+        return draw::text_width(Font::value, cell_text(info_, value, array_.field, 12)) + 4 <=
+               column(first_).width();
+      });
+  const Font font = roomy ? Font::value : Font::code;
   std::vector<std::pair<double, double>> moving;
   for (int index = cells.first; index < cells.end(); ++index) {
-    if (per_block > 0 && index > 0 && index % per_block == 0) draw::rule_left_of({x_of(index), plot_.top, 0, area_.bottom}, theme::faint);
-    draw_label(index, marks[index - cells.first]);
+    if (per_block > 0 && index > 0 && index % per_block == 0)
+      draw::rule_left_of({x_of(index), plot_.top, 0, area_.bottom}, theme::faint);
+    draw_label(index, marks[index - cells.first], font);
     if (info_.is_unwritten(*cells.at(index))) continue;
     const double number = cells.at(index)->number(field);
     if (activity == nullptr || frame_.blend == 1 || !activity->motions.contains(index)) {
@@ -124,10 +154,14 @@ void Bars::draw_cells(const ActivityQuery::Answer* activity) const {
     }
     const ActivityQuery::Motion& motion = activity->motions.at(index);
     const double from = std::clamp(motion.from, first_ - count_ / 2, first_ + 1.5 * count_);
-    moving.emplace_back(std::lerp(from, index, frame_.blend), motion.before ? std::lerp(motion.before->number(field), number, frame_.blend) : number);
+    moving.emplace_back(
+        std::lerp(from, index, frame_.blend),
+        motion.before ? std::lerp(motion.before->number(field), number, frame_.blend) : number);
   }
   // The short ones go in front, so that none is hidden as two pass each other.
-  std::ranges::sort(moving, std::greater{}, [](const auto& bar) { return std::isnan(bar.second) ? 0 : std::abs(bar.second); });
+  std::ranges::sort(moving, std::greater{}, [](const auto& bar) {
+    return std::isnan(bar.second) ? 0 : std::abs(bar.second);
+  });
   for (const auto& [place, number] : moving) draw_bar(place, number);
 }
 
@@ -147,14 +181,17 @@ void Bars::draw_selection() const {
 }
 
 void Bars::answer_pointer(const ui::Pointer& pointer, const ActivityQuery::Answer* activity) const {
-  const std::optional<int> index = pointer.hovered && !pointer.dragging ? cell_at(pointer.at.x) : std::nullopt;
+  const std::optional<int> index =
+      pointer.hovered && !pointer.dragging ? cell_at(pointer.at.x) : std::nullopt;
   if (!index) return;
   const CellId cell{array_.cells.buffer, *index};
   if (pointer.clicked) frame_.select(cell);
-  if (activity != nullptr && activity->buffer == cell.buffer) frame_.point_at(*index, activity->touches);
+  if (activity != nullptr && activity->buffer == cell.buffer)
+    frame_.point_at(*index, activity->touches);
   const Value* value = array_.cells.at(*index);
   if (cell_width() > 40 && value != nullptr && info_.text(*value).size() < 4) return;
-  ui::tooltip(frame_.outline.cell_name(frame_.step, cell) + (value != nullptr ? " = " + info_.text(*value) : ""));
+  ui::tooltip(frame_.outline.cell_name(frame_.step, cell) +
+              (value != nullptr ? " = " + info_.text(*value) : ""));
 }
 
 }  // namespace warpwalk

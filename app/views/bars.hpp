@@ -35,7 +35,7 @@ class Bars {
 
   Rect column(double cell) const;
   void draw_bar(double place, double number) const;
-  void draw_label(int index, Marks marks) const;
+  void draw_label(int index, Marks marks, Font font) const;
 
   Frame& frame_;
   const ArrayQuery::Answer& array_;

@@ -19,10 +19,12 @@ std::pair<int, int> page_of(const Frame& frame, float height) {
   const int page = small ? 16 : 4;
   const int start = std::min(frame.state.playback.wanted(), frame.outline.steps()) / page * page;
   if (small && frame.outline.steps() <= 64) return {0, 64};
-  return {std::max(start - (small ? rows + page : rows * 2 / 3), 0), start + page + (small ? rows + page : rows / 3)};
+  return {std::max(start - (small ? rows + page : rows * 2 / 3), 0),
+          start + page + (small ? rows + page : rows / 3)};
 }
 
-void answer_pointer(Frame& frame, const ui::Pointer& pointer, const FlowQuery::Answer& flow, const FlowLayout& layout) {
+void answer_pointer(Frame& frame, const ui::Pointer& pointer, const FlowQuery::Answer& flow,
+                    const FlowLayout& layout) {
   if (!pointer.hovered || pointer.dragging) return;
   for (int index = 0; index < std::ssize(flow.rows); ++index) {
     const FlowRow& row = flow.rows[index];
@@ -30,11 +32,14 @@ void answer_pointer(Frame& frame, const ui::Pointer& pointer, const FlowQuery::A
     if (pointer.at.y < band.top || pointer.at.y >= band.bottom) continue;
     if (pointer.clicked) frame.state.playback.go_to(row.step);
     for (int cell = row.cells.first; cell < row.cells.end(); ++cell) {
-      if (!layout.cell(index, cell).inset(-2, -2).contains(pointer.at) || !(row.has(cell) || row.step == frame.step)) continue;
+      if (!layout.cell(index, cell).inset(-2, -2).contains(pointer.at) ||
+          !(row.has(cell) || row.step == frame.step))
+        continue;
       const CellId id{row.cells.buffer, cell};
       if (pointer.clicked) frame.select(id);
       if (row.step == frame.step) frame.point_at(cell, row.touches);
-      ui::tooltip(fmt::format("{} = {}", frame.outline.cell_name(row.step, id), frame.outline.buffer(id.buffer).text(*row.cells.at(cell))));
+      ui::tooltip(fmt::format("{} = {}", frame.outline.cell_name(row.step, id),
+                              frame.outline.buffer(id.buffer).text(*row.cells.at(cell))));
     }
   }
 }
@@ -53,8 +58,10 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
   const bool is_excerpt = zoom.width * columns > cells.width() / 6;
   if (is_excerpt) {
     constexpr double excerpt = 32;
-    if (frame.selected && frame.script.length(frame.step, frame.selected->buffer) > columns / 4) focus_ = frame.selected->index / columns;
-    const double first = std::floor(std::clamp(focus_, zoom.begin, zoom.end()) * columns / excerpt) * excerpt;
+    if (frame.selected && frame.script.length(frame.step, frame.selected->buffer) > columns / 4)
+      focus_ = frame.selected->index / columns;
+    const double first =
+        std::floor(std::clamp(focus_, zoom.begin, zoom.end()) * columns / excerpt) * excerpt;
     zoom = {first / columns, excerpt / columns};
     zoom.pan(0);
   }
@@ -67,11 +74,15 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
 
   const auto [first_step, last_step] = page_of(frame, cells.height());
   const int pinned = frame.script.find(state.buffer);
-  frame.session.ask(FlowQuery{zoom, first_step, last_step, pinned >= 0 && frame.outline.buffer(pinned).role == Role::tags});
-  if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F).")) state.zoom = {};
+  frame.session.ask(FlowQuery{zoom, first_step, last_step,
+                              pinned >= 0 && frame.outline.buffer(pinned).role == Role::tags});
+  if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
+    state.zoom = {};
   header.note(zoom.is_whole() ? "a row for each step, a wire from each read to its write"
-                              : fmt::format("cells {} to {} of {}", format_count(std::llround(zoom.begin * columns)),
-                                            format_count(std::llround(zoom.end() * columns) - 1), format_count(std::llround(columns))));
+                              : fmt::format("cells {} to {} of {}",
+                                            format_count(std::llround(zoom.begin * columns)),
+                                            format_count(std::llround(zoom.end() * columns) - 1),
+                                            format_count(std::llround(columns))));
   if (!flow) return;
   const FlowLayout layout(frame, *flow, cells, is_excerpt ? flow.query->zoom : zoom, scroll_);
   paint_flow(frame, *flow, layout, {area.left, cells.top, area.right, area.bottom});

@@ -10,27 +10,37 @@ namespace {
 /// How much room a row's wires want above it: more, the further they cross.
 float wanted_gap(const FlowRow& row, double columns_in_view) {
   double reach = 0;
-  for (const Wire& wire : row.wires) reach = std::max(reach, std::abs(wire.from_column - (wire.to + 0.5) * row.pitch));
+  for (const Wire& wire : row.wires)
+    reach = std::max(reach, std::abs(wire.from_column - (wire.to + 0.5) * row.pitch));
   return 10 + 26 * static_cast<float>(std::sqrt(std::min(reach / columns_in_view, 1.0)));
 }
 
 void add_writes(const FlowQuery::Answer& flow, const Chain& chain, FlowPath& path) {
   for (const Write& write : chain.writes) {
-    for (auto row = std::ranges::lower_bound(flow.rows, write.step, {}, &FlowRow::step); row != flow.rows.end() && row->step == write.step; ++row) {
-      if (row->cells.buffer == write.cell.buffer) path.nodes.emplace(row - flow.rows.begin(), write.cell.index);
+    for (auto row = std::ranges::lower_bound(flow.rows, write.step, {}, &FlowRow::step);
+         row != flow.rows.end() && row->step == write.step; ++row) {
+      if (row->cells.buffer == write.cell.buffer)
+        path.nodes.emplace(row - flow.rows.begin(), write.cell.index);
     }
   }
 }
 
 }  // namespace
 
-FlowLayout::FlowLayout(const Frame& frame, const FlowQuery::Answer& flow, Rect area, Zoom zoom, float& scroll)
-    : flow_(flow), area_(area), first_(zoom.begin * flow.columns), count_(zoom.width * flow.columns) {
+FlowLayout::FlowLayout(const Frame& frame, const FlowQuery::Answer& flow, Rect area, Zoom zoom,
+                       float& scroll)
+    : flow_(flow),
+      area_(area),
+      first_(zoom.begin * flow.columns),
+      count_(zoom.width * flow.columns) {
   constexpr float emphasis = 26;
   const int earlier = frame.step - frame.state.playback.direction();
-  const auto weight = [&](int step) { return (step == frame.step ? frame.blend : 0) + (step == earlier ? 1 - frame.blend : 0); };
+  const auto weight = [&](int step) {
+    return (step == frame.step ? frame.blend : 0) + (step == earlier ? 1 - frame.blend : 0);
+  };
   std::vector<float> gaps;
-  for (const FlowRow& row : flow.rows) gaps.push_back(gaps.empty() ? 0 : wanted_gap(row, count_) + emphasis * weight(row.step));
+  for (const FlowRow& row : flow.rows)
+    gaps.push_back(gaps.empty() ? 0 : wanted_gap(row, count_) + emphasis * weight(row.step));
 
   const auto rows = static_cast<float>(flow.rows.size());
   const float wanted = std::max(std::accumulate(gaps.begin(), gaps.end(), 0.0F), 1.0F);
@@ -64,12 +74,14 @@ float FlowLayout::x_of(double column, double pitch) const {
 Rect FlowLayout::cell(int row, int index) const {
   const double pitch = flow_.rows[row].pitch;
   const auto room = static_cast<float>(area_.width() / count_ * std::min(pitch, 2.0));
-  const float width = std::min(room - std::clamp(room * 0.5F - 11, std::min(room * 0.2F, 2.0F), 14.0F), 76.0F);
+  const float width =
+      std::min(room - std::clamp(room * 0.5F - 11, std::min(room * 0.2F, 2.0F), 14.0F), 76.0F);
   return Rect::around({x_of((index + 0.5) * pitch, pitch), y_of(row)}, width, cell_height_);
 }
 
 Rect FlowLayout::band(int row) const {
-  const float top = row > 0 ? y_of(row - 1) + cell_height_ / 2 + 3 : y_of(row) - cell_height_ / 2 - 4;
+  const float top =
+      row > 0 ? y_of(row - 1) + cell_height_ / 2 + 3 : y_of(row) - cell_height_ / 2 - 4;
   return {area_.left, top, area_.right, y_of(row) + cell_height_ / 2 + 3};
 }
 
@@ -79,7 +91,8 @@ FlowPath path_of_selection(const Frame& frame, const FlowQuery::Answer& flow) {
   if (!frame.selected) return {};
   const int rows = static_cast<int>(flow.rows.size());
   int start = rows - 1;
-  while (start >= 0 && (flow.rows[start].step > frame.step || flow.rows[start].cells.buffer != frame.selected->buffer ||
+  while (start >= 0 && (flow.rows[start].step > frame.step ||
+                        flow.rows[start].cells.buffer != frame.selected->buffer ||
                         !flow.rows[start].has(frame.selected->index))) {
     --start;
   }
@@ -97,8 +110,11 @@ FlowPath path_of_selection(const Frame& frame, const FlowQuery::Answer& flow) {
   }
   for (int row = start + 1; row < rows && frame.state.follow_forwards; ++row) {
     for (const Wire& wire : flow.rows[row].wires) {
-      const bool enters = wire.from_row == Wire::no_row && wire.copied && onward.nodes.contains({row, wire.to});
-      if (!enters && (wire.from_row == Wire::no_row || !onward.nodes.contains({wire.from_row, wire.from.index}))) continue;
+      const bool enters =
+          wire.from_row == Wire::no_row && wire.copied && onward.nodes.contains({row, wire.to});
+      if (!enters && (wire.from_row == Wire::no_row ||
+                      !onward.nodes.contains({wire.from_row, wire.from.index})))
+        continue;
       back.wires.insert(&wire);
       onward.nodes.emplace(row, wire.to);
     }

@@ -13,7 +13,8 @@ class FlowLayout {
  public:
   /// Shows every row if all fit in `area`; otherwise it keeps the present step in sight, and
   /// `scroll` moves it from there. `scroll` is cut down to what can be used.
-  FlowLayout(const Frame& frame, const FlowQuery::Answer& flow, Rect area, Zoom zoom, float& scroll);
+  FlowLayout(const Frame& frame, const FlowQuery::Answer& flow, Rect area, Zoom zoom,
+             float& scroll);
 
   Rect area() const { return area_; }
   float cell_height() const { return cell_height_; }
@@ -23,7 +24,9 @@ class FlowLayout {
   Rect cell(int row, int index) const;
   /// From the row above down to just below this one.
   Rect band(int row) const;
-  bool is_visible(int row) const { return band(row).bottom > area_.top && band(row).top < area_.bottom; }
+  bool is_visible(int row) const {
+    return band(row).bottom > area_.top && band(row).top < area_.bottom;
+  }
 
  private:
   const FlowQuery::Answer& flow_;

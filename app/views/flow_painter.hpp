@@ -6,6 +6,7 @@
 namespace warpwalk {
 
 /// `whole` also holds the labels at the left and the buffers' names at the right.
-void paint_flow(const Frame& frame, const FlowQuery::Answer& flow, const FlowLayout& layout, Rect whole);
+void paint_flow(const Frame& frame, const FlowQuery::Answer& flow, const FlowLayout& layout,
+                Rect whole);
 
 }  // namespace warpwalk

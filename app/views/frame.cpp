@@ -42,12 +42,16 @@ Reply<PastQuery> Frame::past() const {
 }
 
 Reply<FutureQuery> Frame::future() const {
-  return state.selection && state.follow_forwards ? session.ask_exactly(FutureQuery{*state.selection}) : Reply<FutureQuery>();
+  return state.selection && state.follow_forwards
+             ? session.ask_exactly(FutureQuery{*state.selection})
+             : Reply<FutureQuery>();
 }
 
 std::optional<CellId> Frame::editable_origin(CellId cell) const {
   const BufferInfo& info = outline.buffer(cell.buffer);
-  const bool untouched = step == 0 || script.content(script.stage_index(step) + 1, cell.buffer).id == script.content(0, cell.buffer).id;
+  const bool untouched =
+      step == 0 || script.content(script.stage_index(step) + 1, cell.buffer).id ==
+                       script.content(0, cell.buffer).id;
   std::optional<CellId> origin;
   if (info.input && untouched) {
     origin = cell;
@@ -61,9 +65,13 @@ void Frame::show(const std::shared_ptr<const Picture>& picture, Rect box) const 
   // On whole pixels, a picture of the right size is shown pixel for pixel.
   const Vec2 corner = glm::round(box.corner() * scale) / scale;
   const Vec2 size = glm::round(box.size() * scale) / scale;
-  if (picture != nullptr) draw::image(textures_.texture_of(picture), {corner.x, corner.y, corner.x + size.x, corner.y + size.y});
+  if (picture != nullptr)
+    draw::image(textures_.texture_of(picture),
+                {corner.x, corner.y, corner.x + size.x, corner.y + size.y});
 }
 
-int Frame::pixels(float length) const { return std::clamp(static_cast<int>(std::lround(length * scale)), 1, max_picture_side); }
+int Frame::pixels(float length) const {
+  return std::clamp(static_cast<int>(std::lround(length * scale)), 1, max_picture_side);
+}
 
 }  // namespace warpwalk

@@ -46,7 +46,9 @@ class Frame {
 
   /// The selected cell, or one that stands for the same thing.
   bool is_selected(CellId cell) const;
-  void select(CellId cell) { state.select(NamedCell{outline.buffer(cell.buffer).name, cell.index}); }
+  void select(CellId cell) {
+    state.select(NamedCell{outline.buffer(cell.buffer).name, cell.index});
+  }
   /// Whether an access was made by the line that is pointed at, or by the chosen thread.
   bool is_lit(const Touch& touch) const;
   /// Says that the mouse is on a cell, so that its lines light up.

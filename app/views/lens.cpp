@@ -10,12 +10,14 @@ Vec2 Lens::project(glm::vec3 point) const {
 
 glm::vec3 Lens::unproject(Vec2 at, glm::vec3 like) const {
   const Vec2 pixel = to_pixel(at);
-  const Vector3 point = projection_.unproject({pixel.x, pixel.y, projection_.project(to_vector3(like)).z});
+  const Vector3 point =
+      projection_.unproject({pixel.x, pixel.y, projection_.project(to_vector3(like)).z});
   return {point.x, point.y, flat_ ? 0 : point.z};
 }
 
 float Lens::length_of(float length, glm::vec3 where) const {
-  return length * projection_.per_radius * projection_.focal / projection_.project(to_vector3(where)).z * per_pixel_.y;
+  return length * projection_.per_radius * projection_.focal /
+         projection_.project(to_vector3(where)).z * per_pixel_.y;
 }
 
 void Lens::line(glm::vec3 from, glm::vec3 to, Colour colour, float thickness) const {
@@ -24,35 +26,43 @@ void Lens::line(glm::vec3 from, glm::vec3 to, Colour colour, float thickness) co
   const float start = projection_.project(to_vector3(from)).z;
   const float end = projection_.project(to_vector3(to)).z;
   if (start < nearest && end < nearest) return;
-  const glm::vec3 cut = start < nearest || end < nearest ? glm::mix(from, to, (nearest - start) / (end - start)) : from;
-  draw::line(project(start < nearest ? cut : from), project(end < nearest ? cut : to), colour, thickness);
+  const glm::vec3 cut = start < nearest || end < nearest
+                            ? glm::mix(from, to, (nearest - start) / (end - start))
+                            : from;
+  draw::line(project(start < nearest ? cut : from), project(end < nearest ? cut : to), colour,
+             thickness);
 }
 
 void Lens::box(const Box& box, Colour colour, float thickness) const {
   const int corners = flat_ ? 4 : 8;
   for (int corner = 0; corner < corners; ++corner) {
     for (int bit = 1; bit < corners; bit *= 2) {
-      if ((corner & bit) == 0) line(box.corner(corner), box.corner(corner | bit), colour, thickness);
+      if ((corner & bit) == 0)
+        line(box.corner(corner), box.corner(corner | bit), colour, thickness);
     }
   }
 }
 
-void Lens::plane(const Box& box, int axis, float position, float share, Colour edge, Colour face, float thickness) const {
+void Lens::plane(const Box& box, int axis, float position, float share, Colour edge, Colour face,
+                 float thickness) const {
   Box cut{glm::mix(box.centre(), box.low, share), glm::mix(box.centre(), box.high, share)};
   cut.low[axis] = cut.high[axis] = position;
   if (flat_) return line(cut.low, cut.high, edge, thickness);
   const int across = 1 << (axis + 1) % 3;
   const int along = 1 << (axis + 2) % 3;
-  const std::array corners = {project(cut.corner(0)), project(cut.corner(across)), project(cut.corner(across | along)), project(cut.corner(along))};
+  const std::array corners = {project(cut.corner(0)), project(cut.corner(across)),
+                              project(cut.corner(across | along)), project(cut.corner(along))};
   draw::convex(corners, face);
-  for (std::size_t side = 0; side < corners.size(); ++side) draw::line(corners[side], corners[(side + 1) % 4], edge, thickness);
+  for (std::size_t side = 0; side < corners.size(); ++side)
+    draw::line(corners[side], corners[(side + 1) % 4], edge, thickness);
 }
 
 void Lens::compass(Vec2 centre) const {
   for (int axis = 0; axis < (flat_ ? 2 : 3); ++axis) {
     const Vec2 towards(projection_.right[axis], projection_.down[axis]);
     draw::line(centre, centre + towards * 22.0F, theme::muted, 1.2F);
-    draw::text(centre + towards * 32.0F, Font::axis, theme::secondary, axis_names[axis], Align::centre);
+    draw::text(centre + towards * 32.0F, Font::axis, theme::secondary, axis_names[axis],
+               Align::centre);
   }
 }
 

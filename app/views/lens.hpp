@@ -24,8 +24,10 @@ class Lens {
 
   void line(glm::vec3 from, glm::vec3 to, Colour colour, float thickness) const;
   void box(const Box& box, Colour colour, float thickness) const;
-  /// The cut through a box at `position` along `axis`, grown from its middle to `share` of its size.
-  void plane(const Box& box, int axis, float position, float share, Colour edge, Colour face, float thickness) const;
+  /// The cut through a box at `position` along `axis`, grown from its middle to `share` of its
+  /// size.
+  void plane(const Box& box, int axis, float position, float share, Colour edge, Colour face,
+             float thickness) const;
   /// Which way x, y and z point.
   void compass(Vec2 centre) const;
 

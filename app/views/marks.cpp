@@ -21,7 +21,9 @@ std::string tick_label(std::int64_t index, std::int64_t step) {
 }  // namespace
 
 float share_of(double number, Interval range) {
-  return range.extent() > 0 ? static_cast<float>(std::clamp((number - range.low) / range.extent(), 0.0, 1.0)) : 0.5F;
+  return range.extent() > 0
+             ? static_cast<float>(std::clamp((number - range.low) / range.extent(), 0.0, 1.0))
+             : 0.5F;
 }
 
 Colour colour_of(double number, Interval range) {
@@ -32,16 +34,23 @@ Colour colour_of(double number, Interval range) {
 std::string cell_text(const BufferInfo& info, const Value& value, int field, int characters) {
   if (info.is_unwritten(value)) return "–";
   const std::string exact = value.text(info.type.fields[field]);
-  return std::ssize(exact) <= characters ? exact : format_short(value.number(info.type.fields[field]), characters);
+  return std::ssize(exact) <= characters
+             ? exact
+             : format_short(value.number(info.type.fields[field]), characters);
 }
 
-void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int field, Colour colour, Font largest) {
+void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int field, Colour colour,
+                   Font largest) {
   // A fraction goes to a smaller font sooner than it loses its third digit.
   constexpr int readable = 5;
-  const int wanted = std::min(static_cast<int>(value.text(info.type.fields[field]).size()), readable);
+  const int wanted =
+      std::min(static_cast<int>(value.text(info.type.fields[field]).size()), readable);
   for (const Font font : {Font::value, Font::code, Font::tiny}) {
-    const int room = static_cast<int>((box.width() - 1) / draw::text_width(font, "0"));
-    if (font > largest || room < 1 || (room < wanted && font != Font::tiny && !info.is_unwritten(value))) continue;
+    const int room =
+        static_cast<int>((box.width() - (box.width() > 48 ? 8 : 1)) / draw::text_width(font, "0"));
+    if (font > largest || room < 1 ||
+        (room < wanted && font != Font::tiny && !info.is_unwritten(value)))
+      continue;
     const std::string text = cell_text(info, value, field, std::min(room, 10));
     if (draw::text_width(font, text) > box.width()) continue;
     draw::text(box.centre(), font, colour, text, Align::centre);
@@ -53,19 +62,23 @@ void draw_index_axis(Rect box, double first, double count, int length) {
   const double label_width = draw::text_width(Font::axis, format_count(length)) + 44;
   const double least = std::max(count * label_width / std::max(box.width(), 1.0F), 1.0);
   const bool binary = std::has_single_bit(static_cast<unsigned>(length));
-  const auto step = static_cast<std::int64_t>(binary ? std::exp2(std::ceil(std::log2(least))) : round_step(least));
+  const auto step = static_cast<std::int64_t>(binary ? std::exp2(std::ceil(std::log2(least)))
+                                                     : round_step(least));
   for (auto index = (static_cast<std::int64_t>(std::ceil(first)) + step - 1) / step * step;
        index <= length && static_cast<double>(index) <= first + count; index += step) {
     const float x = box.across((static_cast<double>(index) - first) / count);
     const std::string label = tick_label(index, step);
     const float half = draw::text_width(Font::axis, label) / 2;
     draw::rule_left_of({std::min(x, box.right - 1), box.top, x, box.top + 4}, theme::faint);
-    draw::text({std::max(std::min(x, box.right - half), box.left + half), box.top + 14}, Font::axis, theme::muted, label, Align::centre);
+    draw::text({std::max(std::min(x, box.right - half), box.left + half), box.top + 14}, Font::axis,
+               theme::muted, label, Align::centre);
   }
 }
 
 void steer(Zoom& zoom, const ui::Pointer& pointer, Rect box, double cells, bool pans) {
-  if (pointer.wheel != 0) zoom.scale(std::pow(0.72, pointer.wheel), std::clamp(box.share_at(pointer.at.x), 0.0, 1.0), cells);
+  if (pointer.wheel != 0)
+    zoom.scale(std::pow(0.72, pointer.wheel), std::clamp(box.share_at(pointer.at.x), 0.0, 1.0),
+               cells);
   if (pans && pointer.moved.x != 0) zoom.pan(-pointer.moved.x / box.width());
 }
 
@@ -84,7 +97,8 @@ void choose_buffer(Frame& frame, Rect box, int shown) {
 void choose_field(Frame& frame, Rect box, int buffer) {
   const ElementType& type = frame.outline.buffer(buffer).type;
   std::vector<std::string> names;
-  for (const Field& field : std::span(type.fields, type.field_count)) names.emplace_back(field.name);
+  for (const Field& field : std::span(type.fields, type.field_count))
+    names.emplace_back(field.name);
   const std::string& shown = names[frame.state.field < type.field_count ? frame.state.field : 0];
   frame.state.field = ui::combo("field", box, shown, names).value_or(frame.state.field);
 }

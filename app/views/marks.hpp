@@ -17,7 +17,8 @@ Colour colour_of(double number, Interval range);
 std::string cell_text(const BufferInfo& info, const Value& value, int field, int characters);
 
 /// Writes a field in the largest font, up to `largest`, in which it fits the box; or not at all.
-void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int field, Colour colour, Font largest);
+void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int field, Colour colour,
+                   Font largest);
 
 /// Labels the cells of [first, first + count) at round numbers, along the top of `box`.
 void draw_index_axis(Rect box, double first, double count, int length);

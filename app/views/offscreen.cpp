@@ -8,7 +8,9 @@ namespace {
 
 /// A picture is laid out as one of about 1200 by 675 would be, so that its text reads on a slide.
 float scale_for(glm::ivec2 pixels) {
-  return std::clamp(std::min(static_cast<float>(pixels.x) / 1200, static_cast<float>(pixels.y) / 675), 0.75F, 6.0F);
+  return std::clamp(
+      std::min(static_cast<float>(pixels.x) / 1200, static_cast<float>(pixels.y) / 675), 0.75F,
+      6.0F);
 }
 
 }  // namespace

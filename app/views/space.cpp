@@ -20,14 +20,18 @@ void draw_cells(const Lens& lens, const Reply<SpaceQuery>& space) {
     const Colour colour = node_colour(node.lineage);
     const int depth = node.lineage.depth;
     if (!lens.is_flat()) {
-      if (depth == deepest_box || (depth < deepest_box && !node.expanded)) lens.box(cell, with_alpha(colour, 0.3F), 1);
-    } else if (spread > 0 ? depth == deepest_spread || (depth < deepest_spread && !node.expanded) : depth == 0) {
+      if (depth == deepest_box || (depth < deepest_box && !node.expanded))
+        lens.box(cell, with_alpha(colour, 0.3F), 1);
+    } else if (spread > 0 ? depth == deepest_spread || (depth < deepest_spread && !node.expanded)
+                          : depth == 0) {
       lens.box(cell, with_alpha(colour, 0.4F), 1);
     } else if (spread > 0) {
       continue;
     }
     if (lens.is_flat() && spread == 0 && node.has_plane() && !node.fresh) {
-      lens.plane(cell, node.node.axis, node.node.split, 1, with_alpha(theme::secondary, 0.75F - 0.055F * static_cast<float>(depth)), 0, depth < 3 ? 1.4F : 1);
+      lens.plane(cell, node.node.axis, node.node.split, 1,
+                 with_alpha(theme::secondary, 0.75F - 0.055F * static_cast<float>(depth)), 0,
+                 depth < 3 ? 1.4F : 1);
     }
   }
 }
@@ -35,10 +39,13 @@ void draw_cells(const Lens& lens, const Reply<SpaceQuery>& space) {
 void draw_measured(const Frame& frame, const Lens& lens, const Reply<SpaceQuery>& space) {
   if (space->measured.empty()) return;
   const bool written = frame.stage()->may_write(frame.script.find(Role::box_low));
-  const Colour colour = with_alpha(written ? theme::write : theme::read, (written ? 1.0F : 0.6F) * (space->measured.size() > 16 ? 0.5F : 0.9F));
+  const Colour colour =
+      with_alpha(written ? theme::write : theme::read,
+                 (written ? 1.0F : 0.6F) * (space->measured.size() > 16 ? 0.5F : 0.9F));
   for (const auto& [index, box] : space->measured) {
     const float share = written ? frame.blend : 1;
-    const Box grown{glm::mix(box.centre(), box.low, share), glm::mix(box.centre(), box.high, share)};
+    const Box grown{glm::mix(box.centre(), box.low, share),
+                    glm::mix(box.centre(), box.high, share)};
     lens.box(grown.moved(space->nodes[index].offset * space.query->spread), colour, 1.2F);
   }
 }
@@ -59,15 +66,21 @@ void draw_axis_choice(const Lens& lens, const Box& cell, int axis, float share, 
   draw::text((from + to) / 2.0F, Font::strong, theme::canvas, axis_names[axis], Align::centre);
 }
 
-void draw_callout(Rect area, Vec2 anchor, const std::vector<std::pair<std::string, Colour>>& lines) {
+void draw_callout(Rect area, Vec2 anchor,
+                  const std::vector<std::pair<std::string, Colour>>& lines) {
   float width = 0;
-  for (const auto& line : lines) width = std::max(width, draw::text_width(Font::strong, line.first));
+  for (const auto& line : lines)
+    width = std::max(width, draw::text_width(Font::strong, line.first));
   const float height = 20 * static_cast<float>(lines.size());
   const float top = std::max(std::min(anchor.y - 10, area.bottom - height - 12), area.top + 8);
-  Rect box{area.right - theme::view_padding - width, top, area.right - theme::view_padding, top + height};
-  if (area.contains(anchor) && anchor.x < box.left - 8) draw::line(anchor, {box.left - 8, top + 10}, theme::muted);
+  Rect box{area.right - theme::view_padding - width, top, area.right - theme::view_padding,
+           top + height};
+  if (area.contains(anchor) && anchor.x < box.left - 8)
+    draw::line(anchor, {box.left - 8, top + 10}, theme::muted);
   draw::fill(box.inset(-8, -4), with_alpha(theme::canvas, 0.8F), theme::radius);
-  for (const auto& [text, colour] : lines) draw::text(box.cut_top(20).left_middle(), colour == theme::text ? Font::strong : Font::label, colour, text);
+  for (const auto& [text, colour] : lines)
+    draw::text(box.cut_top(20).left_middle(), colour == theme::text ? Font::strong : Font::label,
+               colour, text);
 }
 
 /// A node's cell, with all of its parts when those are pulled apart.
@@ -75,7 +88,8 @@ Box hull_of(const TreeNode& node, const Reply<SpaceQuery>& space) {
   const float spread = space.query->spread;
   Box hull = node.cell.moved(node.offset * spread);
   for (const TreeNode& part : space->nodes) {
-    if (part.from < node.from || part.to > node.to || part.lineage.depth <= node.lineage.depth) continue;
+    if (part.from < node.from || part.to > node.to || part.lineage.depth <= node.lineage.depth)
+      continue;
     const Box cell = part.cell.moved(part.offset * spread);
     hull = {glm::min(hull.low, cell.low), glm::max(hull.high, cell.high)};
   }
@@ -83,32 +97,46 @@ Box hull_of(const TreeNode& node, const Reply<SpaceQuery>& space) {
 }
 
 glm::vec3 offset_of_selection(const Frame& frame, const Reply<SpaceQuery>& space) {
-  return frame.link->path.empty() ? glm::vec3(0) : frame.link->path.back().offset * space.query->spread;
+  return frame.link->path.empty() ? glm::vec3(0)
+                                  : frame.link->path.back().offset * space.query->spread;
 }
 
-void draw_selection(const Frame& frame, const Lens& lens, Rect area, const Reply<SpaceQuery>& space) {
+void draw_selection(const Frame& frame, const Lens& lens, Rect area,
+                    const Reply<SpaceQuery>& space) {
   if (!frame.link) return;
   const LinkQuery::Answer& link = *frame.link;
   std::vector<std::pair<std::string, Colour>> lines;
   Vec2 anchor(-INFINITY);
-  const char* noun = link.corners.size() > 1 || frame.script.find(Role::triangles) >= 0 ? "triangle" : "point";
-  if (link.item) lines.emplace_back(frame.outline.cell_name(frame.step, {geometry_buffer(frame.script), *link.item}), theme::text);
+  const char* noun =
+      link.corners.size() > 1 || frame.script.find(Role::triangles) >= 0 ? "triangle" : "point";
+  if (link.item)
+    lines.emplace_back(
+        frame.outline.cell_name(frame.step, {geometry_buffer(frame.script), *link.item}),
+        theme::text);
   if (!link.path.empty()) {
     const TreeNode& node = link.path.back();
     const Box hull = hull_of(node, space);
     lens.box(hull, theme::selection, theme::wire);
-    for (int corner = 0; corner < 8; ++corner) anchor = std::max(anchor, lens.project(hull.corner(corner)), [](Vec2 a, Vec2 b) { return a.x < b.x; });
-    lines.emplace_back(fmt::format("{} {}", link.item ? "in node" : "Node", node.id), link.item ? theme::secondary : theme::text);
+    for (int corner = 0; corner < 8; ++corner)
+      anchor = std::max(anchor, lens.project(hull.corner(corner)),
+                        [](Vec2 a, Vec2 b) { return a.x < b.x; });
+    lines.emplace_back(fmt::format("{} {}", link.item ? "in node" : "Node", node.id),
+                       link.item ? theme::secondary : theme::text);
     lines.emplace_back(counted(node.node.count(), noun), theme::secondary);
     if (node.has_plane()) {
       const int axis = node.node.axis;
-      lens.plane(hull, axis, node.node.split + node.offset[axis] * space.query->spread, 1, theme::write, with_alpha(theme::write, 0.2F), theme::wire);
-      const double split = node.node.split + (frame.outline.origin ? (*frame.outline.origin)[axis] : 0);
-      lines.emplace_back(fmt::format("split at {} = {:.{}g}", axis_names[axis], split, frame.outline.origin ? 10 : 4), theme::write);
+      lens.plane(hull, axis, node.node.split + node.offset[axis] * space.query->spread, 1,
+                 theme::write, with_alpha(theme::write, 0.2F), theme::wire);
+      const double split =
+          node.node.split + (frame.outline.origin ? (*frame.outline.origin)[axis] : 0);
+      lines.emplace_back(fmt::format("split at {} = {:.{}g}", axis_names[axis], split,
+                                     frame.outline.origin ? 10 : 4),
+                         theme::write);
     }
   }
   std::vector<Vec2> corners;
-  for (const glm::vec3 corner : link.corners) corners.push_back(lens.project(corner + offset_of_selection(frame, space)));
+  for (const glm::vec3 corner : link.corners)
+    corners.push_back(lens.project(corner + offset_of_selection(frame, space)));
   if (corners.size() > 1) draw::path(corners, theme::selection, 2, true);
   if (corners.size() == 1) {
     draw::dot(corners[0], 8, with_alpha(theme::canvas, 0.7F));
@@ -119,7 +147,8 @@ void draw_selection(const Frame& frame, const Lens& lens, Rect area, const Reply
 }
 
 void steer(Camera& camera, const ui::Pointer& pointer, Rect area, bool flat) {
-  if (pointer.wheel != 0) camera.magnify(std::pow(1.2F, pointer.wheel), (pointer.at - area.centre()) / area.height());
+  if (pointer.wheel != 0)
+    camera.magnify(std::pow(1.2F, pointer.wheel), (pointer.at - area.centre()) / area.height());
   if (flat || pointer.secondary) {
     camera.pan += pointer.moved / area.height();
   } else {
@@ -135,23 +164,31 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
   if (header.chip("Fit", false, "Goes back to the first view (F).")) state.camera = {};
   const bool points = frame.script.find(Role::points) >= 0;
   if (frame.script.find(Role::nodes) >= 0) {
-    planes_ ^= static_cast<int>(header.chip("Planes", planes_, "The planes, axes and bounds that this level is finding."));
-    cells_ ^= static_cast<int>(header.chip("Cells", cells_, "The boxes into which the planes have cut space."));
+    planes_ ^= static_cast<int>(
+        header.chip("Planes", planes_, "The planes, axes and bounds that this level is finding."));
+    cells_ ^= static_cast<int>(
+        header.chip("Cells", cells_, "The boxes into which the planes have cut space."));
     if (points) {
-      state.spread = ui::slider("spread", header.take(120).inset(8, 0), state.spread).value_or(state.spread);
+      state.spread =
+          ui::slider("spread", header.take(120).inset(8, 0), state.spread).value_or(state.spread);
       ui::explain("Pulls the cells apart.");
       draw::text_in(header.take(48), Font::label, theme::muted, "Spread", Align::right);
     }
   }
   if (!space) return;
-  const std::string by = space->coloured_by >= 0 ? frame.outline.buffer(space->coloured_by).name : space->nodes.empty() ? "" : "node";
-  header.note(fmt::format("{}{}", points ? "points" : "triangles", by.empty() ? "" : ", coloured by " + by));
+  const std::string by = space->coloured_by >= 0 ? frame.outline.buffer(space->coloured_by).name
+                         : space->nodes.empty()  ? ""
+                                                 : "node";
+  header.note(fmt::format("{}{}", points ? "points" : "triangles",
+                          by.empty() ? "" : ", coloured by " + by));
 }
 
 void SpaceView::draw_planes(const Frame& frame, const Lens& lens, const Reply<SpaceQuery>& space) {
-  if (std::exchange(planes_at_, frame.step) != frame.step) planes_before_ = std::exchange(planes_now_, {});
+  if (std::exchange(planes_at_, frame.step) != frame.step)
+    planes_before_ = std::exchange(planes_now_, {});
   const auto fresh = std::ranges::count(space->nodes, true, &TreeNode::fresh);
-  const float strength = std::clamp(2.6F / std::sqrt(static_cast<float>(fresh) + 1), lens.is_flat() ? 0.8F : 0.3F, 1.0F);
+  const float strength = std::clamp(2.6F / std::sqrt(static_cast<float>(fresh) + 1),
+                                    lens.is_flat() ? 0.8F : 0.3F, 1.0F);
   const bool choosing = frame.step > 0 && frame.stage()->may_write(frame.script.find(Role::nodes));
   for (const TreeNode& node : space->nodes) {
     if (node.has_plane()) planes_now_.insert(node.id);
@@ -159,24 +196,31 @@ void SpaceView::draw_planes(const Frame& frame, const Lens& lens, const Reply<Sp
     const glm::vec3 offset = node.offset * space.query->spread;
     const int axis = node.node.axis;
     if (node.has_plane()) {
-      lens.plane(node.cell.moved(offset), axis, node.node.split + offset[axis], planes_before_.contains(node.id) ? 1 : frame.blend,
-                 with_alpha(theme::write, strength), with_alpha(theme::write, 0.2F * strength * strength), lens.is_flat() && fresh < 64 ? 2 : 1.2F);
+      lens.plane(node.cell.moved(offset), axis, node.node.split + offset[axis],
+                 planes_before_.contains(node.id) ? 1 : frame.blend,
+                 with_alpha(theme::write, strength),
+                 with_alpha(theme::write, 0.2F * strength * strength),
+                 lens.is_flat() && fresh < 64 ? 2 : 1.2F);
     } else {
       draw_axis_choice(lens, node.cell.moved(offset), axis, choosing ? frame.blend : 1, fresh <= 8);
     }
   }
 }
 
-bool SpaceView::drag_point(Frame& frame, const ui::Pointer& pointer, const Lens& lens, const Reply<SpaceQuery>& space) {
+bool SpaceView::drag_point(Frame& frame, const ui::Pointer& pointer, const Lens& lens,
+                           const Reply<SpaceQuery>& space) {
   const bool has_point = lens.is_flat() && frame.link && frame.link->item;
   const glm::vec3 offset = has_point ? offset_of_selection(frame, space) : glm::vec3(0);
-  const bool on_point = has_point && glm::distance(lens.project(frame.link->corners[0] + offset), pointer.at) < 12;
+  const bool on_point =
+      has_point && glm::distance(lens.project(frame.link->corners[0] + offset), pointer.at) < 12;
   if (pointer.pressed && on_point) framed_ = space->bounds;
   if (!pointer.held) framed_.reset();
   if (on_point && pointer.hovered && !pointer.held) ui::tooltip("Drag to move this point.");
   if (framed_ && pointer.dragging && has_point) {
     const glm::vec3 place = lens.unproject(pointer.at, glm::vec3(0)) - offset;
-    for (const int axis : {0, 1}) frame.state.spec.edit({{geometry_buffer(frame.script), *frame.link->item}, axis, place[axis]});
+    for (const int axis : {0, 1})
+      frame.state.spec.edit(
+          {{geometry_buffer(frame.script), *frame.link->item}, axis, place[axis]});
   }
   return framed_.has_value();
 }
@@ -187,12 +231,16 @@ void SpaceView::draw(Frame& frame, Rect area) {
   draw_header(frame, area, space);
   const ui::Pointer pointer = ui::area("space", area);
   if (space && space->picture != nullptr) {
-    const Lens lens(space->projection, Vec2(space->picture->width, space->picture->height), area, space->flat);
+    const Lens lens(space->projection, Vec2(space->picture->width, space->picture->height), area,
+                    space->flat);
     if (!drag_point(frame, pointer, lens, space)) steer(state.camera, pointer, area, space->flat);
     if (pointer.clicked) {
-      frame.session.perform([query = *space.query, pixel = lens.to_pixel(pointer.at)](Scene& scene) {
-        return [picked = query.pick(scene, pixel)](State& later) { picked ? later.reveal(*picked) : later.select(std::nullopt); };
-      });
+      frame.session.perform(
+          [query = *space.query, pixel = lens.to_pixel(pointer.at)](Scene& scene) {
+            return [picked = query.pick(scene, pixel)](State& later) {
+              picked ? later.reveal(*picked) : later.select(std::nullopt);
+            };
+          });
     }
     const draw::Clip clip(area);
     if (cells_) draw_cells(lens, space);
@@ -203,7 +251,8 @@ void SpaceView::draw(Frame& frame, Rect area) {
     lens.compass({area.left + 56, area.bottom - 46});
   }
   const float spread = frame.script.find(Role::points) >= 0 ? state.spread : 0;
-  frame.session.ask(SpaceQuery{state.camera, spread, frame.pixels(area.width()), frame.pixels(area.height()), frame.scale, state.buffer, framed_});
+  frame.session.ask(SpaceQuery{state.camera, spread, frame.pixels(area.width()),
+                               frame.pixels(area.height()), frame.scale, state.buffer, framed_});
 }
 
 }  // namespace warpwalk

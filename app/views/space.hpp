@@ -18,7 +18,8 @@ class SpaceView {
   void draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& space);
   void draw_planes(const Frame& frame, const Lens& lens, const Reply<SpaceQuery>& space);
   /// Returns whether the drag is a point's, and so not the camera's.
-  bool drag_point(Frame& frame, const ui::Pointer& pointer, const Lens& lens, const Reply<SpaceQuery>& space);
+  bool drag_point(Frame& frame, const ui::Pointer& pointer, const Lens& lens,
+                  const Reply<SpaceQuery>& space);
 
   bool cells_ = true;
   bool planes_ = true;

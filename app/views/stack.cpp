@@ -22,28 +22,34 @@ float weight_of(View view) {
 
 /// The run's buffers that a row of the flow view can show.
 std::ptrdiff_t plain_buffers(const Script& script) {
-  return std::ranges::count_if(script.buffers, [](const BufferInfo& info) { return info.role != Role::tags; });
+  return std::ranges::count_if(script.buffers,
+                               [](const BufferInfo& info) { return info.role != Role::tags; });
 }
 
 }  // namespace
 
 void ViewStack::draw_caption(Frame& frame, Rect area) {
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
-  const std::string marked = frame.outline.word(frame.step, block && block.step == frame.step ? block->trace.get() : nullptr).caption;
+  const std::string marked =
+      frame.outline
+          .word(frame.step, block && block.step == frame.step ? block->trace.get() : nullptr)
+          .caption;
   const std::string plain = plain_caption(marked);
   std::vector<Colour> colours;
   Colour colour = theme::text;
   for (const char character : marked) {
     const std::size_t mark = std::string_view("[{]}").find(character);
     if (mark == std::string_view::npos) colours.push_back(colour);
-    if (mark != std::string_view::npos) colour = mark == 0 ? theme::read : mark == 1 ? theme::write : theme::text;
+    if (mark != std::string_view::npos)
+      colour = mark == 0 ? theme::read : mark == 1 ? theme::write : theme::text;
   }
 
   area = area.inset(theme::view_padding, 0);
-  Font font = Font::caption;
+  Font font =
+      draw::text_width(Font::caption, plain) <= area.width() ? Font::caption : Font::long_caption;
   if (draw::wrap(font, plain, area.width()).size() > 2) font = Font::control;
   const std::vector<std::string_view> lines = draw::wrap(font, plain, area.width());
-  const float line_height = font == Font::caption ? 25 : 18;
+  const float line_height = font == Font::control ? 18 : 23;
   Vec2 at(0, area.centre().y - line_height * static_cast<float>(lines.size() - 1) / 2);
   for (const std::string_view line : lines) {
     at.x = area.left;
@@ -74,15 +80,20 @@ void ViewStack::draw_view(Frame& frame, View view, Rect area, Gutters gutters) {
 void ViewStack::draw_views(Frame& frame, Rect area) {
   const ViewSet views = frame.state.views_for(frame.outline);
   Gutters gutters{68, theme::view_padding};
-  if (views.has(View::flow)) gutters = {132, plain_buffers(frame.script) > 1 ? 76 : theme::view_padding};
-  const float fixed = views.has(View::threads) ? std::min(ThreadsView::height(frame.script), area.height() / 2) : 0;
+  if (views.has(View::flow))
+    gutters = {132, plain_buffers(frame.script) > 1 ? 76 : theme::view_padding};
+  const float fixed =
+      views.has(View::threads) ? std::min(ThreadsView::height(frame.script), area.height() / 2) : 0;
   const float flexible = area.height() - fixed;
   float weights = 0;
-  for (const ViewName& name : view_names) weights += views.has(name.view) && name.view != View::threads ? weight_of(name.view) : 0;
+  for (const ViewName& name : view_names)
+    weights += views.has(name.view) && name.view != View::threads ? weight_of(name.view) : 0;
 
   for (const ViewName& name : view_names) {
     if (!views.has(name.view)) continue;
-    const Rect box = area.cut_top(name.view == View::threads ? area.height() : std::round(flexible * weight_of(name.view) / weights));
+    const Rect box = area.cut_top(name.view == View::threads
+                                      ? area.height()
+                                      : std::round(flexible * weight_of(name.view) / weights));
     const ui::Scope scope(name.name);
     const draw::Clip clip(box);
     draw::rule_above(box);

@@ -17,84 +17,112 @@ constexpr float row_height = 26;
 constexpr float wire_room = 24;
 
 bool has_blocks(const Script& script) {
-  return std::ranges::any_of(script.stages, [](const Stage& stage) { return stage.grid.count() > 1; });
+  return std::ranges::any_of(script.stages,
+                             [](const Stage& stage) { return stage.grid.count() > 1; });
 }
 
 bool has_warps(const Script& script) {
-  return std::ranges::any_of(script.stages, [](const Stage& stage) { return stage.block.count() > warp_size; });
+  return std::ranges::any_of(script.stages,
+                             [](const Stage& stage) { return stage.block.count() > warp_size; });
 }
 
 /// A labelled row of 32 places.
 class Row {
  public:
-  Row(Rect& area, Gutters gutters, std::string_view label) : box_(area.cut_top(row_height).inset(0, 3)) {
-    draw::text({box_.left + theme::view_padding, box_.centre().y}, Font::label, theme::secondary, label);
+  Row(Rect& area, Gutters gutters, std::string_view label)
+      : box_(area.cut_top(row_height).inset(0, 3)) {
+    draw::text({box_.left + theme::view_padding, box_.centre().y}, Font::label, theme::secondary,
+               label);
     box_.left += std::min(gutters.left, 88.0F);
     box_.right -= theme::view_padding;
   }
 
   Rect box() const { return box_; }
-  Rect place(int index) const { return Rect{box_.across(1.0 * index / warp_size), box_.top, box_.across((index + 1.0) / warp_size), box_.bottom}.inset(1.5F, 0); }
+  Rect place(int index) const {
+    return Rect{box_.across(1.0 * index / warp_size), box_.top,
+                box_.across((index + 1.0) / warp_size), box_.bottom}
+        .inset(1.5F, 0);
+  }
 
   /// `busy` is from 0 to 1.
   void mark(int index, std::string_view text, float busy, Colour colour, bool chosen) const {
     const Colour fill = busy > 0 ? mix(theme::control, colour, 0.35F + 0.65F * busy) : theme::band;
     draw::fill(place(index), fill, theme::cell_radius);
-    if (chosen) draw::outline(place(index).inset(-2, -2), theme::selection, theme::radius, theme::wire);
+    if (chosen)
+      draw::outline(place(index).inset(-2, -2), theme::selection, theme::radius, theme::wire);
     if (draw::text_width(Font::tiny, text) <= place(index).width()) {
-      draw::text(place(index).centre(), Font::tiny, busy > 0 ? theme::ink_on(fill) : theme::muted, text, Align::centre);
+      draw::text(place(index).centre(), Font::tiny, busy > 0 ? theme::ink_on(fill) : theme::muted,
+                 text, Align::centre);
     }
   }
 
-  bool clicked(int index) const { return ui::area(fmt::format("{} {}", box_.top, index), place(index)).clicked; }
+  bool clicked(int index) const {
+    return ui::area(fmt::format("{} {}", box_.top, index), place(index)).clicked;
+  }
 
  private:
   Rect box_;
 };
 
-void draw_blocks(Frame& frame, const Row& row, const BlockQuery::Answer& block, const Stage& stage) {
+void draw_blocks(Frame& frame, const Row& row, const BlockQuery::Answer& block,
+                 const Stage& stage) {
   ThreadChoice& choice = frame.state.threads;
   const std::int64_t blocks = stage.grid.count();
   if (blocks <= warp_size) {
     for (int index = 0; index < blocks; ++index) {
-      const float busy = block.working.empty() ? 0 : static_cast<float>(block.working[index]) / static_cast<float>(stage.block.count());
-      row.mark(index, std::to_string(index), busy, theme::secondary, index == static_cast<int>(block.block));
+      const float busy = block.working.empty() ? 0
+                                               : static_cast<float>(block.working[index]) /
+                                                     static_cast<float>(stage.block.count());
+      row.mark(index, std::to_string(index), busy, theme::secondary,
+               index == static_cast<int>(block.block));
       if (row.clicked(index)) choice.block = index;
     }
     return;
   }
   Rect box = row.box();
   const std::string total = "of " + format_count(blocks);
-  draw::text_in(box.cut_right(draw::text_width(Font::label, total)), Font::label, theme::muted, total);
+  draw::text_in(box.cut_right(draw::text_width(Font::label, total)), Font::label, theme::muted,
+                total);
   const std::int64_t shown = std::min(choice.block, blocks - 1);
-  if (const auto typed = ui::text_field("block number", box.cut_right(96), std::to_string(shown), {.bare = true, .font = Font::label})) {
-    choice.block = std::llround(std::clamp(parse_number(*typed).value_or(0), 0.0, static_cast<double>(blocks - 1)));
+  if (const auto typed = ui::text_field("block number", box.cut_right(96), std::to_string(shown),
+                                        {.bare = true, .font = Font::label})) {
+    choice.block = std::llround(
+        std::clamp(parse_number(*typed).value_or(0), 0.0, static_cast<double>(blocks - 1)));
   }
   const auto last = static_cast<double>(blocks - 1);
-  if (const auto share = ui::slider("block", box, static_cast<float>(static_cast<double>(shown) / last))) choice.block = std::llround(*share * last);
+  if (const auto share =
+          ui::slider("block", box, static_cast<float>(static_cast<double>(shown) / last)))
+    choice.block = std::llround(*share * last);
 }
 
 void draw_warps(Frame& frame, const Row& row, const std::set<int>& working, int threads, int warp) {
   for (int index = 0; index * warp_size < threads; ++index) {
-    const auto busy = std::distance(working.lower_bound(index * warp_size), working.lower_bound((index + 1) * warp_size));
-    row.mark(index, std::to_string(index), static_cast<float>(busy) / warp_size, theme::secondary, index == warp);
+    const auto busy = std::distance(working.lower_bound(index * warp_size),
+                                    working.lower_bound((index + 1) * warp_size));
+    row.mark(index, std::to_string(index), static_cast<float>(busy) / warp_size, theme::secondary,
+             index == warp);
     if (row.clicked(index)) frame.state.threads.warp = index;
   }
 }
 
-Colour colour_of(const Request& request) { return request.kind == AccessKind::read ? theme::read : theme::write; }
+Colour colour_of(const Request& request) {
+  return request.kind == AccessKind::read ? theme::read : theme::write;
+}
 
 std::string price_of(const Request& request) {
   if (request.queue > 1) return fmt::format("{} atomics meet", request.queue);
-  return request.sectors > 0 ? counted(request.sectors, "sector") : counted(request.conflicts, "bank conflict");
+  return request.sectors > 0 ? counted(request.sectors, "sector")
+                             : counted(request.conflicts, "bank conflict");
 }
 
 /// Gives the one that was clicked.
-std::optional<int> draw_requests(Frame& frame, const Row& row, const std::vector<const Request*>& requests, int chosen) {
+std::optional<int> draw_requests(Frame& frame, const Row& row,
+                                 const std::vector<const Request*>& requests, int chosen) {
   const auto count = static_cast<int>(requests.size());
   const int fitting = std::max(static_cast<int>(row.box().width() / 24), 1);
   const int first = std::clamp(chosen - fitting / 2, 0, std::max(count - fitting, 0));
-  const float width = std::min(row.box().width() / static_cast<float>(std::min(count, fitting)), 170.0F);
+  const float width =
+      std::min(row.box().width() / static_cast<float>(std::min(count, fitting)), 170.0F);
   Rect room = row.box();
   std::optional<int> clicked;
   for (int index = first; index < std::min(count, first + fitting); ++index) {
@@ -105,14 +133,22 @@ std::optional<int> draw_requests(Frame& frame, const Row& row, const std::vector
     if (pointer.clicked) clicked = index;
     if (pointer.hovered) {
       frame.pointing.line = request.place;
-      ui::tooltip(fmt::format("Line {} {} {}: {}", request.place.line, request.kind == AccessKind::read ? "reads" : "writes", buffer, price_of(request)));
+      ui::tooltip(fmt::format("Line {} {} {}: {}", request.place.line,
+                              request.kind == AccessKind::read ? "reads" : "writes", buffer,
+                              price_of(request)));
     }
     draw::fill(box, index == chosen ? theme::rule : theme::band, theme::cell_radius);
     Rect words = box.inset(width > 50 ? 6 : 2, 0);
-    words.left = draw::text(words.left_middle(), Font::tiny, colour_of(request), std::to_string(request.place.line)) + 6;
-    const std::string price = request.sectors > 0 ? fmt::format("{}×32 B", request.sectors) : request.conflicts > 0 ? fmt::format("{}-way", request.conflicts + 1) : "";
-    if (const float needed = draw::text_width(Font::tiny, price + buffer); needed + 4 < words.width()) {
-      draw::text_in(words, Font::tiny, request.conflicts > 0 ? theme::text : theme::muted, price, Align::right);
+    words.left = draw::text(words.left_middle(), Font::tiny, colour_of(request),
+                            std::to_string(request.place.line)) +
+                 6;
+    const std::string price = request.sectors > 0     ? fmt::format("{}×32 B", request.sectors)
+                              : request.conflicts > 0 ? fmt::format("{}-way", request.conflicts + 1)
+                                                      : "";
+    if (const float needed = draw::text_width(Font::tiny, price + buffer);
+        needed + 4 < words.width()) {
+      draw::text_in(words, Font::tiny, request.conflicts > 0 ? theme::text : theme::muted, price,
+                    Align::right);
     }
     draw::text_in(words, Font::tiny, index == chosen ? theme::text : theme::secondary, buffer);
   }
@@ -120,25 +156,34 @@ std::optional<int> draw_requests(Frame& frame, const Row& row, const std::vector
 }
 
 /// Wires each lane to its bank, or to its sector. Sectors that lie far apart are put side by side.
-void draw_memory(const Row& lanes, const Row& row, const Request& request, bool shared, std::optional<int> chosen_lane) {
+void draw_memory(const Row& lanes, const Row& row, const Request& request, bool shared,
+                 std::optional<int> chosen_lane) {
   std::map<std::int64_t, std::set<std::int64_t>> units;
-  const auto unit_of = [&](std::int64_t address) { return shared ? address / bank_bytes % bank_count : address / sector_bytes; };
+  const auto unit_of = [&](std::int64_t address) {
+    return shared ? address / bank_bytes % bank_count : address / sector_bytes;
+  };
   for (const std::int64_t address : request.addresses) {
     if (address != Request::idle) units[unit_of(address)].insert(address);
   }
   const std::int64_t first = shared ? 0 : units.begin()->first;
   const bool packed = units.rbegin()->first - first >= warp_size;
-  const auto place_of = [&](std::int64_t unit) { return static_cast<int>(packed ? std::distance(units.begin(), units.find(unit)) : unit - first); };
-  for (int index = 0; index < warp_size && !packed; ++index) row.mark(index, std::to_string(first + index), 0, 0, false);
+  const auto place_of = [&](std::int64_t unit) {
+    return static_cast<int>(packed ? std::distance(units.begin(), units.find(unit)) : unit - first);
+  };
+  for (int index = 0; index < warp_size && !packed; ++index)
+    row.mark(index, std::to_string(first + index), 0, 0, false);
   for (const auto& [unit, addresses] : units) {
     const bool queued = shared && addresses.size() > 1;
-    row.mark(place_of(unit), queued ? fmt::format("×{}", addresses.size()) : std::to_string(unit), 1, colour_of(request), false);
+    row.mark(place_of(unit), queued ? fmt::format("×{}", addresses.size()) : std::to_string(unit),
+             1, colour_of(request), false);
   }
   for (int lane = 0; lane < warp_size; ++lane) {
     if (request.addresses[lane] == Request::idle) continue;
     const Rect from = lanes.place(lane);
     const Rect to = row.place(place_of(unit_of(request.addresses[lane])));
-    const Colour colour = lane == chosen_lane ? theme::selection : with_alpha(colour_of(request), chosen_lane ? 0.45F : 0.9F);
+    const Colour colour = lane == chosen_lane
+                              ? theme::selection
+                              : with_alpha(colour_of(request), chosen_lane ? 0.45F : 0.9F);
     draw::wire({from.centre().x, from.bottom}, {to.centre().x, to.top}, colour, colour, 1.2F);
   }
 }
@@ -154,11 +199,14 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
     shared = shared || request.sectors == 0;
   }
   int queue = 0;
-  for (const Access& access : block.accesses) queue = is_atomic(access.kind) ? std::max(queue, ++atomics[cell_of(access)]) : queue;
+  for (const Access& access : block.accesses)
+    queue = is_atomic(access.kind) ? std::max(queue, ++atomics[cell_of(access)]) : queue;
   const auto write = [&](int count, std::string_view words) {
-    draw::text_in(header.take(draw::text_width(Font::label, words)), Font::label, theme::secondary, words);
+    draw::text_in(header.take(draw::text_width(Font::label, words)), Font::label, theme::secondary,
+                  words);
     const std::string number = format_count(count);
-    draw::text_in(header.take(draw::text_width(Font::strong, number) + 14), Font::strong, theme::text, number, Align::right);
+    draw::text_in(header.take(draw::text_width(Font::strong, number) + 14), Font::strong,
+                  theme::text, number, Align::right);
   };
   if (queue > 0) write(queue, queue == 1 ? "atomic at an address" : "atomics at one address");
   if (shared) write(conflicts, conflicts == 1 ? "bank conflict" : "bank conflicts");
@@ -170,7 +218,8 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
 }  // namespace
 
 float ThreadsView::height(const Script& script) {
-  return theme::header_height + wire_room + 8 + row_height * (3.0F + (has_blocks(script) ? 1.0F : 0) + (has_warps(script) ? 1.0F : 0));
+  return theme::header_height + wire_room + 8 +
+         row_height * (3.0F + (has_blocks(script) ? 1.0F : 0) + (has_warps(script) ? 1.0F : 0));
 }
 
 void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
@@ -180,7 +229,9 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{choice.block});
   if (!block || block->trace == nullptr) {
     const bool known = block && block.step == frame.step;
-    const char* why = frame.step == 0 ? "No kernel has run yet." : known ? "This step leaves no trace of its threads." : "";
+    const char* why = frame.step == 0 ? "No kernel has run yet."
+                      : known         ? "This step leaves no trace of its threads."
+                                      : "";
     draw::text(area.centre() - Vec2(0, 12), Font::control, theme::muted, why, Align::centre);
     return;
   }
@@ -191,35 +242,46 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   for (const Access& access : block->accesses) working.insert(access.thread);
   write_totals(header, *block, static_cast<int>(working.size()), threads);
   if (has_blocks(frame.script)) draw_blocks(frame, Row(area, gutters, "block"), *block, stage);
-  if (has_warps(frame.script)) draw_warps(frame, Row(area, gutters, "warp"), working, threads, warp);
+  if (has_warps(frame.script))
+    draw_warps(frame, Row(area, gutters, "warp"), working, threads, warp);
 
   std::vector<const Request*> requests;
   for (const Request& request : block->requests) {
     if (request.warp == warp) requests.push_back(&request);
   }
-  if (std::exchange(chosen_at_, frame.step) != frame.step || chosen_request_ >= std::ssize(requests)) chosen_request_ = -1;
+  if (std::exchange(chosen_at_, frame.step) != frame.step ||
+      chosen_request_ >= std::ssize(requests))
+    chosen_request_ = -1;
   const auto dearest = std::ranges::max_element(requests, {}, [&](const Request* request) {
-    return std::tuple(request->place == frame.pointed.line, request->conflicts + request->queue, request->sectors, request->kind != AccessKind::read);
+    return std::tuple(request->place == frame.pointed.line, request->conflicts + request->queue,
+                      request->sectors, request->kind != AccessKind::read);
   });
-  const bool by_line = dearest != requests.end() && (*dearest)->place == frame.pointed.line &&
-                       (chosen_request_ < 0 || requests[chosen_request_]->place != frame.pointed.line);
-  const int chosen = chosen_request_ < 0 || by_line ? static_cast<int>(dearest - requests.begin()) : chosen_request_;
+  const bool by_line =
+      dearest != requests.end() && (*dearest)->place == frame.pointed.line &&
+      (chosen_request_ < 0 || requests[chosen_request_]->place != frame.pointed.line);
+  const int chosen = chosen_request_ < 0 || by_line ? static_cast<int>(dearest - requests.begin())
+                                                    : chosen_request_;
   const Request* request = requests.empty() ? nullptr : requests[chosen];
-  chosen_request_ = draw_requests(frame, Row(area, gutters, "line"), requests, chosen).value_or(chosen_request_);
+  chosen_request_ =
+      draw_requests(frame, Row(area, gutters, "line"), requests, chosen).value_or(chosen_request_);
 
   const Row lanes(area, gutters, "lane");
   std::optional<int> chosen_lane;
   for (int lane = 0; lane < std::min(warp_size, threads - warp * warp_size); ++lane) {
     const int thread = warp * warp_size + lane;
-    const float busy = request != nullptr && request->addresses[lane] != Request::idle ? 1 : working.contains(thread) ? 0.01F : 0;
+    const float busy = request != nullptr && request->addresses[lane] != Request::idle ? 1
+                       : working.contains(thread)                                      ? 0.01F
+                                                                                       : 0;
     if (thread == choice.thread) chosen_lane = lane;
     lanes.mark(lane, std::to_string(lane), busy, theme::text, thread == choice.thread);
     if (!lanes.clicked(lane)) continue;
     choice = {block->block, warp, thread == choice.thread ? std::nullopt : std::optional(thread)};
     frame.state.tab = choice.thread ? InspectorTab::thread : InspectorTab::cell;
   }
-  header.note(fmt::format("block {} · warp {}{}", format_count(block->block), warp,
-                          request != nullptr ? fmt::format(" · line {}: {}", request->place.line, price_of(*request)) : ""));
+  header.note(fmt::format(
+      "block {} · warp {}{}", format_count(block->block), warp,
+      request != nullptr ? fmt::format(" · line {}: {}", request->place.line, price_of(*request))
+                         : ""));
   if (request == nullptr) return;
   area.cut_top(wire_room);
   const bool shared = frame.outline.buffer(request->buffer).shared;

@@ -1,4 +1,5 @@
-// The threads view: which blocks, warps and lanes worked in this step, and what their addresses cost.
+// The threads view: which blocks, warps and lanes worked in this step, and what their addresses
+// cost.
 #pragma once
 
 #include "app/views/array.hpp"

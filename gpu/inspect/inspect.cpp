@@ -33,8 +33,8 @@ std::optional<int> search(Device& device, Search job) {
 
 Column column_of(const BufferView& view, int field) {
   const Field& chosen = view.info->type.fields[field];
-  return {view.data == nullptr ? nullptr : view.data + chosen.offset, view.info->type.size, view.length,
-          chosen.scalar, view.info->input};
+  return {view.data == nullptr ? nullptr : view.data + chosen.offset, view.info->type.size,
+          view.length, chosen.scalar, view.info->input};
 }
 
 Summary summarize(Device& device, const Column& column) {
@@ -47,7 +47,8 @@ Summary summarize(Device& device, const Column& column) {
 
 std::optional<int> find_value(Device& device, const Column& column, double value, int start) {
   if (column.scalar == Scalar::f32) value = static_cast<float>(value);
-  return search(device, {.column = column, .target = Search::For::value, .value = value, .start = start});
+  return search(device,
+                {.column = column, .target = Search::For::value, .value = value, .start = start});
 }
 
 std::optional<int> find_nan(Device& device, const Column& column, int start) {
@@ -87,8 +88,8 @@ std::vector<Value> gather(Device& device, const BufferView& view, const std::vec
   const Memory listed = Memory::holding(device, indices);
   const Memory gathered(device, indices.size() * size);
   run_job_over(device, std::int64_t{count} * size / 4,
-               Gather{reinterpret_cast<const unsigned*>(view.data), size / 4, listed.data<int>(), count,
-                      gathered.data<unsigned>()});
+               Gather{reinterpret_cast<const unsigned*>(view.data), size / 4, listed.data<int>(),
+                      count, gathered.data<unsigned>()});
   const auto bytes = gathered.download<unsigned char>(gathered.bytes());
   std::vector<Value> values;
   for (std::size_t at = 0; at < bytes.size(); at += size) values.emplace_back(&bytes[at], size);

@@ -81,7 +81,8 @@ __device__ inline bool matches(const Search& job, int cell) {
   return with_scalar(job.column.scalar, [&](auto zero) {
     const auto value = job.column.at<decltype(zero)>(cell);
     const auto number = static_cast<double>(value);
-    if (job.target == Search::For::nan) return number != number;  // NOLINT(misc-redundant-expression)
+    if (job.target == Search::For::nan)
+      return number != number;  // NOLINT(misc-redundant-expression)
     return number == job.value && !job.column.is_unwritten(value);
   });
 }

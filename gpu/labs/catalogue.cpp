@@ -22,7 +22,8 @@ const std::vector<SourceFile>& all_sources() {
     std::vector<SourceFile> files;
     for (auto [path, text] : embedded_variants()) {
       files.push_back({path, {}});
-      for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+      for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+           text.remove_prefix(end + 1)) {
         files.back().lines.push_back(text.substr(0, end));
       }
     }
@@ -49,9 +50,11 @@ const Lab& find_lab(std::string_view name) {
 
 HostFunction host_function(Backend backend, std::string_view lab, std::string_view variant) {
   for (const CompiledVariant& compiled : compiled_variants()) {
-    if (compiled.backend == backend && compiled.lab == lab && compiled.name == variant) return compiled.host;
+    if (compiled.backend == backend && compiled.lab == lab && compiled.name == variant)
+      return compiled.host;
   }
-  throw std::logic_error(fmt::format("{} declares the variant {}, and has no such file", lab, variant));
+  throw std::logic_error(
+      fmt::format("{} declares the variant {}, and has no such file", lab, variant));
 }
 
 std::string_view SourceFile::line(int number) const {
@@ -73,7 +76,8 @@ std::vector<const SourceFile*> variant_files(std::string_view lab, std::string_v
       // Headers have names that are unique among the labs.
       const std::string_view quoted = line.substr(0, line.rfind('"'));
       const std::string name = "/" + std::string(quoted.substr(quoted.find_last_of("/\"") + 1));
-      const auto header = std::ranges::find_if(all_sources(), [&](const SourceFile& file) { return file.path.ends_with(name); });
+      const auto header = std::ranges::find_if(
+          all_sources(), [&](const SourceFile& file) { return file.path.ends_with(name); });
       if (header != all_sources().end()) files.push_back(&*header);
     }
   }

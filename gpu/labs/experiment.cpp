@@ -22,8 +22,9 @@ void apply_edit(Device& device, const std::vector<InputBuffer>& buffers, const E
   const std::optional<Value> value = to_scalar(edit.number, field.scalar);
   const bool is_coordinate = type.form == ElementType::Form::vector;
   if (!value || (is_coordinate && !std::isfinite(edit.number))) {
-    throw BadInput(fmt::format("{}[{}] cannot be {}: it holds {}{}.", buffer.info.name, edit.cell.index,
-                               edit.number, is_coordinate ? "finite " : "", type.name));
+    throw BadInput(fmt::format("{}[{}] cannot be {}: it holds {}{}.", buffer.info.name,
+                               edit.cell.index, edit.number, is_coordinate ? "finite " : "",
+                               type.name));
   }
   device.upload(buffer.memory.data() + std::size_t{1} * edit.cell.index * type.size + field.offset,
                 value->bytes(), value->size());
@@ -49,21 +50,24 @@ Settings check_recipe(const Recipe& recipe, std::size_t free_bytes) {
   if (recipe.input != nullptr) {
     if (recipe.input->count() > max_size) {
       throw BadInput(fmt::format("{} holds {} elements, and the limit is {}.", recipe.input->name,
-                                 format_count(static_cast<std::int64_t>(recipe.input->count())), format_count(max_size)));
+                                 format_count(static_cast<std::int64_t>(recipe.input->count())),
+                                 format_count(max_size)));
     }
     settings.set("size", std::to_string(recipe.input->count()));
   }
   const int size = settings.whole("size");
   if (const int largest = largest_size(*recipe.lab, settings, free_bytes); size > largest) {
     throw OutOfMemory(fmt::format(
-        "A size of {} needs {} of memory, and {} is free. The largest size that fits is {}.", format_count(size),
-        format_bytes(std::size_t{1} * size * recipe.lab->bytes_per_element(settings)), format_bytes(free_bytes),
-        format_count(largest)));
+        "A size of {} needs {} of memory, and {} is free. The largest size that fits is {}.",
+        format_count(size),
+        format_bytes(std::size_t{1} * size * recipe.lab->bytes_per_element(settings)),
+        format_bytes(free_bytes), format_count(largest)));
   }
   return settings;
 }
 
-Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe, std::optional<std::size_t> budget) {
+Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe,
+                       std::optional<std::size_t> budget) {
   const Lab& lab = *recipe.lab;
   const std::size_t free_bytes = device.free_bytes();
   Preparation made{device, recipe.input.get(), recipe.given, check_recipe(recipe, free_bytes)};
@@ -74,14 +78,16 @@ Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe,
 
   variant_settings_ = made.settings;
   for (const auto& [name, value] : made.derived.all()) variant_settings_.set(name, value);
-  const std::size_t needed = std::size_t{1} * made.settings.whole("size") * lab.bytes_per_element(made.settings);
+  const std::size_t needed =
+      std::size_t{1} * made.settings.whole("size") * lab.bytes_per_element(made.settings);
   timeline_.emplace(device, progress, std::move(made.buffers),
-                    host_function(device.backend(), lab.name, made.settings.text("variant")), variant_settings_,
-                    budget.value_or(spare_budget(device, free_bytes, needed)));
+                    host_function(device.backend(), lab.name, made.settings.text("variant")),
+                    variant_settings_, budget.value_or(spare_budget(device, free_bytes, needed)));
   tracer_.emplace(*timeline_);
 
-  auto outline = std::make_shared<Outline>(Outline{&lab, made.settings, timeline_->share_script(), made.origin,
-                                                   made.notes, largest_size(lab, made.settings, free_bytes)});
+  auto outline =
+      std::make_shared<Outline>(Outline{&lab, made.settings, timeline_->share_script(), made.origin,
+                                        made.notes, largest_size(lab, made.settings, free_bytes)});
   if (recipe.input != nullptr) {
     outline->available_columns = recipe.input->available_columns;
     outline->chosen_columns = recipe.input->chosen_columns;

@@ -37,7 +37,8 @@ Settings check_recipe(const Recipe& recipe, std::size_t free_bytes);
 class Experiment {
  public:
   /// Without a `budget` for checkpoints, one is taken from the memory that is to spare.
-  Experiment(Device& device, Progress& progress, const Recipe& recipe, std::optional<std::size_t> budget = {});
+  Experiment(Device& device, Progress& progress, const Recipe& recipe,
+             std::optional<std::size_t> budget = {});
 
   const Outline& outline() const { return *outline_; }
   std::shared_ptr<const Outline> share_outline() const { return outline_; }

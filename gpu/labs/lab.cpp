@@ -21,12 +21,16 @@ const Argument& nth_argument(const Stage& stage, int nth, bool is_array) {
 
 }  // namespace
 
-int StepFacts::number(int nth) const { return static_cast<int>(nth_argument(*stage, nth, false).number); }
+int StepFacts::number(int nth) const {
+  return static_cast<int>(nth_argument(*stage, nth, false).number);
+}
 
 const Argument& StepFacts::array(int nth) const { return nth_argument(*stage, nth, true); }
 
 std::string plain_caption(std::string caption) {
-  std::erase_if(caption, [](char mark) { return std::string_view("[]{}").find(mark) != std::string_view::npos; });
+  std::erase_if(caption, [](char mark) {
+    return std::string_view("[]{}").find(mark) != std::string_view::npos;
+  });
   return caption;
 }
 
@@ -34,7 +38,8 @@ void Evidence::download(const BufferView& view, void* to) const {
   constexpr std::size_t piece = std::size_t{16} << 20;
   for (std::size_t done = 0; done < view.bytes(); done += piece) {
     pace(done, view.bytes());
-    timeline_.device().download(static_cast<char*>(to) + done, view.data + done, std::min(piece, view.bytes() - done));
+    timeline_.device().download(static_cast<char*>(to) + done, view.data + done,
+                                std::min(piece, view.bytes() - done));
   }
 }
 
@@ -56,7 +61,8 @@ Settings Lab::resolve(const Settings& given) const {
     if (setting == nullptr) {
       std::vector<std::string> names(settings.size());
       std::ranges::transform(settings, names.begin(), &Setting::name);
-      throw BadInput(fmt::format("{} has no setting called '{}'. It has {}.", name, key, listed(names)));
+      throw BadInput(
+          fmt::format("{} has no setting called '{}'. It has {}.", name, key, listed(names)));
     }
     resolved.set(key, setting->validate(text));
   }
@@ -68,7 +74,8 @@ Settings Lab::resolve(const Settings& given) const {
 }
 
 std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size, int block,
-                                  std::vector<std::string> distributions, const std::vector<Setting>& more) {
+                                  std::vector<std::string> distributions,
+                                  const std::vector<Setting>& more) {
   std::vector<std::string> names;
   std::string help = "Which kernels run.";
   for (const Variant& variant : variants) {
@@ -78,11 +85,34 @@ std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size
   using Kind = Setting::Kind;
   std::vector<Setting> settings = {
       choice("variant", "Variant", help, names),
-      {"size", "Size", "How many elements to generate.", Kind::count, std::to_string(size), {}, 1, max_size},
-      {"block", "Block", "The threads in each block.", Kind::power_of_two, std::to_string(block), {}, 2, 1024},
-      choice("distribution", "Distribution", "The shape of the generated input.", std::move(distributions)),
-      {"seed", "Seed", "The same seed gives the same input, on any device.", Kind::seed, "1", {}, 0, 4294967295.0}};
-  for (Setting& setting : settings) setting.generates = setting.name != "variant" && setting.name != "block";
+      {"size",
+       "Size",
+       "How many elements to generate.",
+       Kind::count,
+       std::to_string(size),
+       {},
+       1,
+       max_size},
+      {"block",
+       "Block",
+       "The threads in each block.",
+       Kind::power_of_two,
+       std::to_string(block),
+       {},
+       2,
+       1024},
+      choice("distribution", "Distribution", "The shape of the generated input.",
+             std::move(distributions)),
+      {"seed",
+       "Seed",
+       "The same seed gives the same input, on any device.",
+       Kind::seed,
+       "1",
+       {},
+       0,
+       4294967295.0}};
+  for (Setting& setting : settings)
+    setting.generates = setting.name != "variant" && setting.name != "block";
   settings.insert(settings.end(), more.begin(), more.end());
   return settings;
 }

@@ -62,10 +62,13 @@ std::string plain_caption(std::string caption);
 /// A finished run's first and last buffers, on the host, for its reference to judge.
 class Evidence {
  public:
-  Evidence(Timeline& timeline, const Settings& settings) : timeline_(timeline), settings_(settings) {}
+  Evidence(Timeline& timeline, const Settings& settings)
+      : timeline_(timeline), settings_(settings) {}
 
   const Settings& settings() const { return settings_; }
-  const BufferInfo& info(const char* name) const { return script().buffers[script().require(name)]; }
+  const BufferInfo& info(const char* name) const {
+    return script().buffers[script().require(name)];
+  }
   Scalar scalar(const char* name) const { return info(name).type.fields[0].scalar; }
 
   template <class T>
@@ -81,7 +84,8 @@ class Evidence {
   /// Call this in every long loop: it reports progress now and then, and may throw `Cancelled`.
   void pace(std::size_t done, std::size_t total) const {
     if (done % 0x10000 == 0) {
-      timeline_.progress().report("Checking the result", static_cast<double>(done) / static_cast<double>(total));
+      timeline_.progress().report("Checking the result",
+                                  static_cast<double>(done) / static_cast<double>(total));
     }
   }
 
@@ -132,6 +136,7 @@ struct Lab {
 
 /// The settings that every lab has, followed by its own.
 std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size, int block,
-                                  std::vector<std::string> distributions, const std::vector<Setting>& more);
+                                  std::vector<std::string> distributions,
+                                  const std::vector<Setting>& more);
 
 }  // namespace warpwalk

@@ -31,12 +31,14 @@ std::string as_title(std::string name) {
 
 std::string Outline::local_cell_name(int step, CellId cell) const {
   const int per_block = script->cells_per_block(step, cell.buffer);
-  return fmt::format("{}[{}]", buffer(cell.buffer).name, per_block > 0 ? cell.index % per_block : cell.index);
+  return fmt::format("{}[{}]", buffer(cell.buffer).name,
+                     per_block > 0 ? cell.index % per_block : cell.index);
 }
 
 std::string Outline::cell_name(int step, CellId cell) const {
   const int per_block = script->cells_per_block(step, cell.buffer);
-  if (per_block == 0 || script->stage_of(step).grid.count() == 1) return local_cell_name(step, cell);
+  if (per_block == 0 || script->stage_of(step).grid.count() == 1)
+    return local_cell_name(step, cell);
   return fmt::format("{} of block {}", local_cell_name(step, cell), cell.index / per_block);
 }
 
@@ -74,7 +76,8 @@ void Outline::name_steps() {
     const Wording wording = word(step, nullptr);
     labels.push_back(wording.label);
     if (step == 0) continue;
-    if (phases.empty() || phases.back().title != wording.phase) phases.push_back({wording.phase, step, step});
+    if (phases.empty() || phases.back().title != wording.phase)
+      phases.push_back({wording.phase, step, step});
     phases.back().last = step;
   }
 }

@@ -39,7 +39,9 @@ struct Outline {
   /// As a kernel would write it: "tile[3]".
   std::string local_cell_name(int step, CellId cell) const;
   const SourceFile& source() const { return variant_source(lab->name, settings.text("variant")); }
-  const SourceFile& source(Place place) const { return source_at(lab->name, settings.text("variant"), place); }
+  const SourceFile& source(Place place) const {
+    return source_at(lab->name, settings.text("variant"), place);
+  }
 
   /// `trace` may be null. If it is the whole of the step's launch, the words can count threads.
   Wording word(int step, const Trace* trace) const;

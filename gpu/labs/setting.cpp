@@ -14,7 +14,8 @@ namespace warpwalk {
 namespace {
 
 [[noreturn]] void refuse(const Setting& setting, std::string_view text) {
-  throw BadInput(fmt::format("The setting {} cannot be '{}'. It takes {}.", setting.name, text, setting.wanted()));
+  throw BadInput(fmt::format("The setting {} cannot be '{}'. It takes {}.", setting.name, text,
+                             setting.wanted()));
 }
 
 std::string validate_whole(const Setting& setting, std::string_view text) {
@@ -65,11 +66,13 @@ std::string Setting::wanted() const {
     case Kind::length:
       return "a number above 0";
     case Kind::numbers:
-      return fmt::format("{}{} numbers with commas between them", min, max > min ? fmt::format(" or {}", max) : "");
+      return fmt::format("{}{} numbers with commas between them", min,
+                         max > min ? fmt::format(" or {}", max) : "");
     case Kind::character:
       return "one character of one byte, \\n or \\t";
     default:
-      return fmt::format("{} from {} to {}", kind == Kind::power_of_two ? "a power of two" : "a whole number",
+      return fmt::format("{} from {} to {}",
+                         kind == Kind::power_of_two ? "a power of two" : "a whole number",
                          format_count(std::llround(min)), format_count(std::llround(max)));
   }
 }
@@ -90,9 +93,11 @@ std::string Setting::validate(std::string_view text) const {
   return kind == Kind::numbers ? validate_list(*this, text) : validate_number(*this, text);
 }
 
-Setting choice(std::string name, std::string title, std::string help, std::vector<std::string> choices) {
+Setting choice(std::string name, std::string title, std::string help,
+               std::vector<std::string> choices) {
   std::string first = choices.front();
-  return {std::move(name), std::move(title), std::move(help), Setting::Kind::choice, std::move(first), std::move(choices)};
+  return {std::move(name),       std::move(title), std::move(help),
+          Setting::Kind::choice, std::move(first), std::move(choices)};
 }
 
 std::function<bool(const Settings&)> when(std::string name, std::string value) {

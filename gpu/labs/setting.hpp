@@ -51,7 +51,8 @@ struct Setting {
 };
 
 /// A choice whose default is the first.
-Setting choice(std::string name, std::string title, std::string help, std::vector<std::string> choices);
+Setting choice(std::string name, std::string title, std::string help,
+               std::vector<std::string> choices);
 
 /// For `Setting::applies`.
 std::function<bool(const Settings&)> when(std::string name, std::string value);

@@ -17,14 +17,16 @@ WARPWALK_BOTH constexpr Colour rgb(std::uint32_t hex) {
 
 WARPWALK_BOTH constexpr Colour with_alpha(Colour colour, float alpha) {
   const float clamped = alpha > 0 ? (alpha < 1 ? alpha : 1) : 0;
-  return (colour & 0xFFFFFFU) | static_cast<Colour>(static_cast<float>(colour >> 24) * clamped) << 24;
+  return (colour & 0xFFFFFFU) | static_cast<Colour>(static_cast<float>(colour >> 24) * clamped)
+                                    << 24;
 }
 
 WARPWALK_BOTH constexpr Colour mix(Colour from, Colour to, float share) {
   const auto weight = static_cast<Colour>(share > 0 ? (share < 1 ? share * 256 : 256) : 0);
   Colour mixed = 0;
   for (int shift = 0; shift < 32; shift += 8) {
-    mixed |= ((from >> shift & 0xFFU) * (256 - weight) + (to >> shift & 0xFFU) * weight) / 256 << shift;
+    mixed |= ((from >> shift & 0xFFU) * (256 - weight) + (to >> shift & 0xFFU) * weight) / 256
+             << shift;
   }
   return mixed;
 }

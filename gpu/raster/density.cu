@@ -13,7 +13,8 @@ __device__ void bin_share(const BinValues& job, Share share, unsigned* bins) {
   unsigned run = 0;
   const auto top = static_cast<float>(job.rows - 1);
   for_each_value<T>(job.column, share, [&](T value) {
-    if (job.column.is_unwritten(value) || value != value) return;  // NOLINT(misc-redundant-expression)
+    if (job.column.is_unwritten(value) || value != value)
+      return;  // NOLINT(misc-redundant-expression)
     const float height = (static_cast<float>(value) * 0.5F - job.low) * job.scale;
     const int bin = static_cast<int>(height > 0 ? min(height, top) : 0.0F);
     if (bin != run_bin) {
@@ -52,7 +53,8 @@ WARPWALK_JOB(BinValues) {
   unsigned largest = 0;
   for (int row = thread; row < job.rows; row += threads) {
     if (bins[row] == 0) continue;
-    largest = max(largest, atomicAdd(&job.counts[blockIdx.x * job.rows + row], bins[row]) + bins[row]);
+    largest =
+        max(largest, atomicAdd(&job.counts[blockIdx.x * job.rows + row], bins[row]) + bins[row]);
   }
   if (largest > 0) atomicMax(&job.counts[std::int64_t{job.columns} * job.rows], largest);
 }
@@ -72,8 +74,10 @@ WARPWALK_JOB(ShadeBins) {
     }
     const float height = (static_cast<float>(row) + 0.5F) / static_cast<float>(job.rows);
     // The dark end of the ramp is lifted: a thin line of it would be lost on the canvas.
-    const Colour colour = mix(value_colour(height), rgb(0xFFFFFF), 0.22F * (1 - height) * (1 - height));
-    job.pixels[pixel] = with_alpha(colour, count == 0 ? 0 : 0.3F + 0.7F * rough_log(count) / brightest);
+    const Colour colour =
+        mix(value_colour(height), rgb(0xFFFFFF), 0.22F * (1 - height) * (1 - height));
+    job.pixels[pixel] =
+        with_alpha(colour, count == 0 ? 0 : 0.3F + 0.7F * rough_log(count) / brightest);
   }
 }
 

@@ -9,7 +9,8 @@
 namespace warpwalk {
 
 /// Draws the cells of [first, first + count). Values outside `range` go to its edge.
-Picture draw_density(Device& device, const Column& column, int first, int count, Interval range, int width, int height);
+Picture draw_density(Device& device, const Column& column, int first, int count, Interval range,
+                     int width, int height);
 
 /// How many values fall in each of `bins` equal parts of `range`.
 std::vector<unsigned> histogram(Device& device, const Column& column, Interval range, int bins);

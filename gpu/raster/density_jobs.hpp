@@ -16,8 +16,8 @@ struct BinValues {
   int count;
   int columns;
   int rows;
-  float low;    ///< Halved, as each value is, so that no difference overflows.
-  float scale;  ///< Bins to a unit of those halves.
+  float low;         ///< Halved, as each value is, so that no difference overflows.
+  float scale;       ///< Bins to a unit of those halves.
   unsigned* counts;  ///< Column after column, then the largest of them; all 0 beforehand.
 };
 

@@ -20,7 +20,9 @@ struct Picture {
   Picture(Device& device, int columns, int rows)
       : width(columns), height(rows), pixels(device, sizeof(Colour) * columns * rows) {}
 
-  std::vector<Colour> download() const { return pixels.download<Colour>(std::size_t{1} * width * height); }
+  std::vector<Colour> download() const {
+    return pixels.download<Colour>(std::size_t{1} * width * height);
+  }
 };
 
 }  // namespace warpwalk

@@ -14,9 +14,13 @@ struct Vector3 {
   WARPWALK_BOTH float operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
   WARPWALK_BOTH Vector3 operator+(Vector3 b) const { return {x + b.x, y + b.y, z + b.z}; }
   WARPWALK_BOTH Vector3 operator-(Vector3 b) const { return {x - b.x, y - b.y, z - b.z}; }
-  WARPWALK_BOTH Vector3 operator*(float factor) const { return {x * factor, y * factor, z * factor}; }
+  WARPWALK_BOTH Vector3 operator*(float factor) const {
+    return {x * factor, y * factor, z * factor};
+  }
   WARPWALK_BOTH float dot(Vector3 b) const { return x * b.x + y * b.y + z * b.z; }
-  WARPWALK_BOTH Vector3 cross(Vector3 b) const { return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x}; }
+  WARPWALK_BOTH Vector3 cross(Vector3 b) const {
+    return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
+  }
 };
 
 /// The eye stays outside the scene, and zooming only narrows the view: nothing needs clipping.
@@ -44,8 +48,8 @@ struct Projection {
 
   WARPWALK_BOTH Vector3 unproject(Vector3 pixel) const {
     const float scale = pixel.z / focal;
-    const Vector3 offset = right * ((pixel.x - centre_x) * scale) + down * ((pixel.y - centre_y) * scale) +
-                           forward * (pixel.z - distance);
+    const Vector3 offset = right * ((pixel.x - centre_x) * scale) +
+                           down * ((pixel.y - centre_y) * scale) + forward * (pixel.z - distance);
     return centre + offset * (1 / per_radius);
   }
 };

@@ -14,7 +14,8 @@ struct Nearest {
 };
 
 Nearest find_nearest(Device& device, const SpaceDrawing& drawing) {
-  Memory memory = Memory::filled(device, sizeof(std::uint64_t) * drawing.width * drawing.height, 0xFF);
+  Memory memory =
+      Memory::filled(device, sizeof(std::uint64_t) * drawing.width * drawing.height, 0xFF);
   const SpaceScene scene{reinterpret_cast<const float*>(drawing.items.data),
                          drawing.items.info->type.field_count,
                          drawing.items.length,
@@ -25,12 +26,15 @@ Nearest find_nearest(Device& device, const SpaceDrawing& drawing) {
                          memory.data<unsigned long long>()};
   if (drawing.items.info->role == Role::triangles) {
     // A few triangles are large ones, and a GPU then needs more threads than there are triangles.
-    const int lanes = device.backend() == Backend::cuda ? std::clamp((1 << 21) / std::max(scene.count, 1), 1, 512) : 1;
+    const int lanes = device.backend() == Backend::cuda
+                          ? std::clamp((1 << 21) / std::max(scene.count, 1), 1, 512)
+                          : 1;
     run_job_over(device, std::int64_t{scene.count} * lanes, FillTriangles{scene, lanes});
   } else {
     const Memory shifts = Memory::holding(device, drawing.shifts);
     run_job_over(device, scene.count,
-                 SplatPoints{scene, shifts.data<Shift>(), static_cast<int>(drawing.shifts.size()), drawing.radius});
+                 SplatPoints{scene, shifts.data<Shift>(), static_cast<int>(drawing.shifts.size()),
+                             drawing.radius});
   }
   return {std::move(memory), scene};
 }
@@ -42,20 +46,24 @@ Picture draw_space(Device& device, const SpaceDrawing& drawing) {
   picture.has_relief = true;
   const Nearest nearest = find_nearest(device, drawing);
   const double extent = drawing.range.extent();
-  run_job_over(device, std::int64_t{drawing.width} * drawing.height,
-               ShadeSpace{nearest.scene, drawing.nodes, drawing.node_count, drawing.values.value_or(Column{}),
-                          static_cast<float>(drawing.range.low), static_cast<float>(extent > 0 ? 1 / extent : 0),
-                          picture.pixels.data<Colour>()});
+  run_job_over(
+      device, std::int64_t{drawing.width} * drawing.height,
+      ShadeSpace{nearest.scene, drawing.nodes, drawing.node_count,
+                 drawing.values.value_or(Column{}), static_cast<float>(drawing.range.low),
+                 static_cast<float>(extent > 0 ? 1 / extent : 0), picture.pixels.data<Colour>()});
   return picture;
 }
 
-std::optional<int> pick_in_space(Device& device, const SpaceDrawing& drawing, int x, int y, int reach) {
+std::optional<int> pick_in_space(Device& device, const SpaceDrawing& drawing, int x, int y,
+                                 int reach) {
   // The same view, cut down to the square around the pixel.
   SpaceDrawing square = drawing;
   square.width = square.height = 2 * reach + 1;
   square.projection.centre_x -= static_cast<float>(x - reach);
   square.projection.centre_y -= static_cast<float>(y - reach);
-  const auto keys = find_nearest(device, square).memory.download<std::uint64_t>(std::size_t{1} * square.width * square.height);
+  const auto keys =
+      find_nearest(device, square)
+          .memory.download<std::uint64_t>(std::size_t{1} * square.width * square.height);
   std::optional<int> item;
   int least = reach * reach + 1;
   for (int pixel = 0; pixel < std::ssize(keys); ++pixel) {

@@ -1,4 +1,5 @@
-// The kernels of the space view. Colour is found for each pixel, so it costs nothing for each point.
+// The kernels of the space view. Colour is found for each pixel, so it costs nothing for each
+// point.
 #include "gpu/raster/space_jobs.hpp"
 #include "gpu/runtime/job_kernel.hpp"
 
@@ -10,7 +11,8 @@ constexpr float behind_everything = 8;
 
 __device__ inline void offer(const SpaceScene& scene, int x, int y, float depth, int item) {
   unsigned long long& pixel = scene.nearest[y * scene.width + x];
-  const auto key = static_cast<unsigned long long>(__float_as_uint(depth)) << 32 | static_cast<unsigned>(item);
+  const auto key =
+      static_cast<unsigned long long>(__float_as_uint(depth)) << 32 | static_cast<unsigned>(item);
   if (key < pixel) atomicMin(&pixel, key);
 }
 
@@ -36,7 +38,9 @@ struct PixelRange {
 
   __device__ PixelRange(float low, float high, int size)
       : first(static_cast<int>(ceilf(fminf(fmaxf(low - 0.5F, 0), static_cast<float>(size))))),
-        last(static_cast<int>(floorf(fminf(fmaxf(high - 0.5F, -1), static_cast<float>(size - 1))))) {}
+        last(
+            static_cast<int>(floorf(fminf(fmaxf(high - 0.5F, -1), static_cast<float>(size - 1))))) {
+  }
 };
 
 __device__ inline void splat(const SplatPoints& job, Vector3 at, int place) {
@@ -104,7 +108,8 @@ __device__ inline Colour colour_by_value(const ShadeSpace& job, int item) {
   return with_scalar(job.values.scalar, [&](auto zero) {
     const auto value = job.values.at<decltype(zero)>(item);
     if (job.values.is_unwritten(value)) return node_colour({});
-    return mix(value_colour((static_cast<float>(value) - job.low) * job.per_unit), rgb(0xFFFFFF), 0.12F);
+    return mix(value_colour((static_cast<float>(value) - job.low) * job.per_unit), rgb(0xFFFFFF),
+               0.12F);
   });
 }
 
@@ -120,12 +125,16 @@ __device__ inline Colour colour_triangle(const ShadeSpace& job, int triangle, Ve
   const Vector3 b = corner(scene, triangle, 1);
   const Vector3 c = corner(scene, triangle, 2);
   const Vector3 spot = view.unproject(pixel);
-  const Colour colour = job.values.length > 0 ? colour_by_value(job, triangle) : colour_by_node(job, [&](const Node& node) {
-    // Kept within the triangle, or a wall that lies in a plane would flicker between its sides.
-    const float low = min(a[node.axis], min(b[node.axis], c[node.axis]));
-    const float high = max(a[node.axis], max(b[node.axis], c[node.axis]));
-    return min(max(spot[node.axis], low), high) > node.split;
-  });
+  const Colour colour =
+      job.values.length > 0
+          ? colour_by_value(job, triangle)
+          : colour_by_node(job, [&](const Node& node) {
+              // Kept within the triangle, or a wall that lies in a plane would flicker between its
+              // sides.
+              const float low = min(a[node.axis], min(b[node.axis], c[node.axis]));
+              const float high = max(a[node.axis], max(b[node.axis], c[node.axis]));
+              return min(max(spot[node.axis], low), high) > node.split;
+            });
   const Vector3 normal = ((b - a) * view.per_radius).cross((c - a) * view.per_radius);
   const Vector3 light = view.forward * 0.8F + view.down * 0.5F + view.right * 0.33F;
   const float facing = fabsf(normal.dot(light)) / sqrtf(normal.dot(normal));
@@ -149,7 +158,8 @@ WARPWALK_JOB(SplatPoints) {
 
 WARPWALK_JOB(FillTriangles) {
   const Share share = share_of(job.scene.count * job.lanes);
-  for (int item = share.begin; item < share.end; item += share.stride) fill(job, item / job.lanes, item % job.lanes);
+  for (int item = share.begin; item < share.end; item += share.stride)
+    fill(job, item / job.lanes, item % job.lanes);
 }
 
 WARPWALK_JOB(ShadeSpace) {
@@ -165,8 +175,10 @@ WARPWALK_JOB(ShadeSpace) {
     float depth = __uint_as_float(static_cast<unsigned>(key >> 32));
     if (depth > behind_everything) depth -= behind_everything;
     const int row = pixel / scene.width;
-    const Vector3 spot{static_cast<float>(pixel % scene.width) + 0.5F, static_cast<float>(row) + 0.5F, depth};
-    const Colour colour = scene.floats_per_item == 9 ? colour_triangle(job, item, spot) : colour_point(job, item);
+    const Vector3 spot{static_cast<float>(pixel % scene.width) + 0.5F,
+                       static_cast<float>(row) + 0.5F, depth};
+    const Colour colour =
+        scene.floats_per_item == 9 ? colour_triangle(job, item, spot) : colour_point(job, item);
     const float nearness = min(max(0.5F + (Projection::distance - depth) / 2.4F, 0.0F), 1.0F);
     job.pixels[pixel] = (colour & 0xFFFFFFU) | static_cast<Colour>(1 + nearness * 254) << 24;
   }

@@ -27,6 +27,7 @@ struct SpaceDrawing {
 Picture draw_space(Device& device, const SpaceDrawing& drawing);
 
 /// The input index of the item that is seen nearest to a pixel, if any is within `reach` of it.
-std::optional<int> pick_in_space(Device& device, const SpaceDrawing& drawing, int x, int y, int reach);
+std::optional<int> pick_in_space(Device& device, const SpaceDrawing& drawing, int x, int y,
+                                 int reach);
 
 }  // namespace warpwalk

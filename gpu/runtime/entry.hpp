@@ -109,7 +109,8 @@ struct Kernel<kernel, void (*)(P...)> {
   template <class... Given>
   static void record(Recorder& recorder, const char* name, Extent grid, Extent block,
                      const Given&... given) {
-    static_assert(sizeof...(Given) == sizeof...(P), "The kernel takes another number of arguments.");
+    static_assert(sizeof...(Given) == sizeof...(P),
+                  "The kernel takes another number of arguments.");
     const Argument arguments[] = {Parameter<P>::describe(given)..., Argument{}};
     const KernelCode code{reinterpret_cast<const void*>(entry<kernel, false, P...>),
                           reinterpret_cast<const void*>(entry<kernel, true, P...>)};

@@ -25,6 +25,7 @@ struct OutOfMemory : Unavailable {
 };
 
 /// What a `std::bad_alloc` means to the user.
-constexpr const char* out_of_host_memory = "There is not enough memory. Use a smaller size, or close other programs.";
+constexpr const char* out_of_host_memory =
+    "There is not enough memory. Use a smaller size, or close other programs.";
 
 }  // namespace warpwalk

@@ -31,9 +31,15 @@ struct Triangle {
             ElementType::Form::vector,
             sizeof(Triangle),
             9,
-            {{"ax", Scalar::f32, 0}, {"ay", Scalar::f32, 4}, {"az", Scalar::f32, 8},
-             {"bx", Scalar::f32, 12}, {"by", Scalar::f32, 16}, {"bz", Scalar::f32, 20},
-             {"cx", Scalar::f32, 24}, {"cy", Scalar::f32, 28}, {"cz", Scalar::f32, 32}}};
+            {{"ax", Scalar::f32, 0},
+             {"ay", Scalar::f32, 4},
+             {"az", Scalar::f32, 8},
+             {"bx", Scalar::f32, 12},
+             {"by", Scalar::f32, 16},
+             {"bz", Scalar::f32, 20},
+             {"cx", Scalar::f32, 24},
+             {"cy", Scalar::f32, 28},
+             {"cz", Scalar::f32, 32}}};
   }
 };
 

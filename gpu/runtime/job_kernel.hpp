@@ -68,13 +68,13 @@ void job_entry(void** arguments) {
 
 /// Begins the definition of a job's kernel, whose argument is called `job`. Use it in `warpwalk`.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
-#define WARPWALK_JOB(Job)                                                      \
-  namespace WARPWALK_BACKEND {                                                 \
-  __device__ inline void perform_##Job(const Job& job);                        \
-  }                                                                            \
-  template <>                                                                  \
-  const void* job_code<Job, this_backend>() {                                  \
-    return reinterpret_cast<const void*>(job_entry<Job, perform_##Job>);       \
-  }                                                                            \
+#define WARPWALK_JOB(Job)                                                \
+  namespace WARPWALK_BACKEND {                                           \
+  __device__ inline void perform_##Job(const Job& job);                  \
+  }                                                                      \
+  template <>                                                            \
+  const void* job_code<Job, this_backend>() {                            \
+    return reinterpret_cast<const void*>(job_entry<Job, perform_##Job>); \
+  }                                                                      \
   __device__ inline void WARPWALK_BACKEND::perform_##Job(const Job& job)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -57,7 +57,8 @@ constexpr int supervisor_header_bytes = 16;
 
 /// Where a supervised CUDA block's own arrays start: after the supervisor's, and on bank 0.
 WARPWALK_BOTH constexpr int supervisor_bytes(int threads) {
-  return (supervisor_header_bytes + static_cast<int>(sizeof(ThreadState)) * threads + 127) / 128 * 128;
+  return (supervisor_header_bytes + static_cast<int>(sizeof(ThreadState)) * threads + 127) / 128 *
+         128;
 }
 
 }  // namespace warpwalk

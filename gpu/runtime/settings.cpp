@@ -23,7 +23,8 @@ std::optional<double> parse_count(std::string_view text) {
     return exponent ? std::optional(std::exp2(*exponent)) : std::nullopt;
   }
   double unit = 1;
-  const std::size_t suffix = text.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(text.back());
+  const std::size_t suffix =
+      text.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(text.back());
   if (suffix != std::string_view::npos) {
     unit = std::ldexp(1024.0, static_cast<int>(suffix / 2) * 10);
     text.remove_suffix(1);

@@ -15,9 +15,9 @@ class Cell;
 struct Index {
   template <class Integer>
   requires std::is_convertible_v<Integer, int>
-  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): an Index does not convert to int.
-  __device__ Index(Integer&& at, int at_line = __builtin_LINE(),
-                   const char* in_file = __builtin_FILE())
+      // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): an Index does not convert to int.
+      __device__ Index(Integer&& at, int at_line = __builtin_LINE(),
+                       const char* in_file = __builtin_FILE())
       : value(static_cast<int>(static_cast<Integer&&>(at))), line(at_line), file(in_file) {}
 
   int value;
@@ -80,8 +80,8 @@ class Span {
 
   /// As `T*` converts to `const T*`.
   template <class Mutable>
-  requires std::is_same_v<const Mutable, T>
-  __device__ Span(const Span<Mutable>& other) : Span(other.data_, other.size_, other.window_) {}
+  requires std::is_same_v<const Mutable, T> __device__ Span(const Span<Mutable>& other)
+      : Span(other.data_, other.size_, other.window_) {}
 
   __device__ int size() const { return size_; }
 

@@ -53,7 +53,8 @@ std::string Value::text(const Field& field, Notation notation) const {
   if (notation == Notation::bits) return fmt::format("{:0{}b}", bits, 8 * size);
   switch (field.scalar) {
     case Scalar::f32:
-      return std::isnan(number(field)) ? "NaN" : fmt::format("{}", static_cast<float>(number(field)));
+      return std::isnan(number(field)) ? "NaN"
+                                       : fmt::format("{}", static_cast<float>(number(field)));
     case Scalar::i32:
       return std::to_string(static_cast<std::int32_t>(bits));
     case Scalar::i64:

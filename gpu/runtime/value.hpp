@@ -18,7 +18,9 @@ class Value {
   Value() = default;
   Value(const void* bytes, int size);
 
-  double number(const Field& field) const { return load_number(bytes_ + field.offset, field.scalar); }
+  double number(const Field& field) const {
+    return load_number(bytes_ + field.offset, field.scalar);
+  }
   bool is_unwritten() const;
   const unsigned char* bytes() const { return bytes_; }
   int size() const { return size_; }

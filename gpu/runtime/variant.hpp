@@ -40,7 +40,9 @@ class Run {
   /// A setting's number, or one of its list of numbers.
   double number(const char* name, int index = 0) const { return recorder_.number(name, index); }
   const char* text(const char* name) const { return recorder_.text(name); }
-  bool chose(const char* name, const char* choice) const { return std::strcmp(text(name), choice) == 0; }
+  bool chose(const char* name, const char* choice) const {
+    return std::strcmp(text(name), choice) == 0;
+  }
 
   template <class T>
   Buffer<T> input(const char* name) const {

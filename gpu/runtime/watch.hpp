@@ -118,7 +118,7 @@ struct Watch {
   Access* log;
   unsigned capacity;
   bool writes_only;  ///< Reads of `cells` are of no interest.
-  bool count_only;  ///< Accesses are counted, and nothing is logged.
+  bool count_only;   ///< Accesses are counted, and nothing is logged.
 
   Place* barrier_places;  ///< Null unless the barriers are being counted.
 

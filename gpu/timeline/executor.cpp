@@ -13,8 +13,10 @@ KeySet key_set(const Memory& ranges) {
 
 /// Narrows a span's slow path to the hull of the cells that are watched in its buffer.
 void watch_hull(RawSpan& span, const std::vector<KeyRange>& cells) {
-  const auto first = std::ranges::lower_bound(cells, cell_key(span.buffer, 0), {}, &KeyRange::begin);
-  const auto last = std::ranges::lower_bound(cells, cell_key(span.buffer + 1, 0), {}, &KeyRange::begin);
+  const auto first =
+      std::ranges::lower_bound(cells, cell_key(span.buffer, 0), {}, &KeyRange::begin);
+  const auto last =
+      std::ranges::lower_bound(cells, cell_key(span.buffer + 1, 0), {}, &KeyRange::begin);
   if (first == last) return;
   span.watch_begin = static_cast<int>(first->begin - cell_key(span.buffer, 0));
   span.watch_count = static_cast<int>(std::prev(last)->end - first->begin);
@@ -33,7 +35,8 @@ void combine(unsigned char* cell, const Access& atomic) {
       held += operand;
     }
   } else {
-    held = atomic.kind == AccessKind::atomic_min ? std::min(held, operand) : std::max(held, operand);
+    held =
+        atomic.kind == AccessKind::atomic_min ? std::min(held, operand) : std::max(held, operand);
   }
   std::memcpy(cell, &held, sizeof held);
 }
@@ -79,7 +82,8 @@ void Executor::call_library(const Stage& stage) {
   stage.library(device_, stage.arguments, memory);
 }
 
-void Executor::launch(const Stage& stage, const Probe& probe, Supervision supervision, Watch* watch) {
+void Executor::launch(const Stage& stage, const Probe& probe, Supervision supervision,
+                      Watch* watch) {
   const std::vector<int> offsets = shared_offsets(script_, stage);
   bool fill_shared = supervision == Supervision::accesses || probe.stop > 0;
   std::vector<Argument> values = stage.arguments;
@@ -91,13 +95,15 @@ void Executor::launch(const Stage& stage, const Probe& probe, Supervision superv
       addresses.push_back(argument.bytes);
       continue;
     }
-    spans[index] = {store_.data(argument.buffer), offsets[index], argument.length, argument.buffer, 0, 0};
+    spans[index] = {
+        store_.data(argument.buffer), offsets[index], argument.length, argument.buffer, 0, 0};
     watch_hull(spans[index], probe.cells);
     addresses.push_back(&spans[index]);
   }
   const void* code = supervision == Supervision::accesses ? stage.code.traced : stage.code.plain;
-  device_.launch({code, stage.grid, stage.block, addresses.data(), offsets.back(), supervision, watch},
-                 progress_);
+  device_.launch(
+      {code, stage.grid, stage.block, addresses.data(), offsets.back(), supervision, watch},
+      progress_);
 }
 
 std::map<int, Memory> Executor::room_for_shared(const Stage& stage) {
@@ -145,7 +151,8 @@ Observation Executor::run(const Stage& stage, const Probe& probe) {
 
   const Memory on_device = Memory::holding(device_, std::vector{watch});
   const bool traced = probe.logs() || probe.count_accesses;
-  launch(stage, probe, traced ? Supervision::accesses : Supervision::barriers, on_device.data<Watch>());
+  launch(stage, probe, traced ? Supervision::accesses : Supervision::barriers,
+         on_device.data<Watch>());
   if (!traced && !probe.count_barriers) return seen;
 
   device_.download(&watch, on_device.data(), sizeof watch);
@@ -155,7 +162,8 @@ Observation Executor::run(const Stage& stage, const Probe& probe) {
   return seen;
 }
 
-std::map<int, Memory> Executor::reenact(const Stage& stage, const std::vector<Access>& log, int stop) {
+std::map<int, Memory> Executor::reenact(const Stage& stage, const std::vector<Access>& log,
+                                        int stop) {
   std::map<int, Memory> shared = room_for_shared(stage);
   std::vector<const Access*> writes;
   for (const Access& access : log) {
@@ -167,7 +175,8 @@ std::map<int, Memory> Executor::reenact(const Stage& stage, const std::vector<Ac
     const ElementType& type = script_.buffers[argument.buffer].type;
     const bool is_shared = argument.kind == Argument::Kind::shared;
     void* memory = is_shared ? shared[argument.buffer].data() : store_.data(argument.buffer);
-    std::vector<unsigned char> bytes((is_shared ? stage.grid.count() : 1) * argument.length * type.size);
+    std::vector<unsigned char> bytes((is_shared ? stage.grid.count() : 1) * argument.length *
+                                     type.size);
     device_.download(bytes.data(), memory, bytes.size());
     for (const Access* write : writes) {
       if (write->buffer != argument.buffer) continue;

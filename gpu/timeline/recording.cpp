@@ -21,12 +21,17 @@ std::string kernel_name(std::string_view signature) {
   return std::string(signature.substr(signature.find_last_of(": &") + 1));
 }
 
-bool same_type(const ElementType& a, const ElementType& b) { return std::strcmp(a.name, b.name) == 0; }
+bool same_type(const ElementType& a, const ElementType& b) {
+  return std::strcmp(a.name, b.name) == 0;
+}
 
 class ScriptWriter final : public Recorder {
  public:
   ScriptWriter(const Settings& settings, const RecordingSite& site)
-      : settings_(settings), site_(site), script_(site.script), next_id_(std::ssize(script_.initial) + 1) {}
+      : settings_(settings),
+        site_(site),
+        script_(site.script),
+        next_id_(std::ssize(script_.initial) + 1) {}
 
   KeptLogs finish() {
     if (!stage_.changes.empty()) {
@@ -70,7 +75,8 @@ class ScriptWriter final : public Recorder {
 
   void resize(int buffer, int cells) override {
     if (cells < 0) {
-      throw BadInput(fmt::format("{} was given the length {}.", script_.buffers[buffer].name, cells));
+      throw BadInput(
+          fmt::format("{} was given the length {}.", script_.buffers[buffer].name, cells));
     }
     if (cells != length(buffer)) change({Change::Kind::resize, buffer, cells});
   }
@@ -121,7 +127,8 @@ class ScriptWriter final : public Recorder {
 
   void sort_pairs(int keys, int values, int bits, Place place) override {
     call("sort_pairs", place,
-         {argument(Argument::Kind::output, keys), argument(Argument::Kind::output, values),
+         {argument(Argument::Kind::output, keys),
+          argument(Argument::Kind::output, values),
           {.number = static_cast<double>(bits)}},
          [](Device& device, std::span<const Argument> arguments, std::span<void* const> memory) {
            device.sort_pairs(static_cast<std::uint64_t*>(memory[0]), static_cast<int*>(memory[1]),
@@ -140,7 +147,9 @@ class ScriptWriter final : public Recorder {
   }
 
  private:
-  Argument argument(Argument::Kind kind, int buffer) const { return {kind, buffer, length(buffer)}; }
+  Argument argument(Argument::Kind kind, int buffer) const {
+    return {kind, buffer, length(buffer)};
+  }
 
   void change(const Change& made) {
     site_.store.apply(made);
@@ -162,12 +171,14 @@ class ScriptWriter final : public Recorder {
     constexpr int max_shared_bytes = 48 * 1024;
     if (stage_.block.count() < 1 || stage_.block.count() > max_threads) {
       throw BadInput(fmt::format("{} was launched with {} in a block; CUDA allows 1 to {}.",
-                                 stage_.name, counted(stage_.block.count(), "thread"), max_threads));
+                                 stage_.name, counted(stage_.block.count(), "thread"),
+                                 max_threads));
     }
     int arrays = 0;
     for (const Argument& array : stage_.arguments) {
       if (array.kind != Argument::Kind::shared) continue;
-      const std::int64_t bytes = std::int64_t{array.length} * script_.buffers[array.buffer].type.size;
+      const std::int64_t bytes =
+          std::int64_t{array.length} * script_.buffers[array.buffer].type.size;
       if (++arrays > max_shared_arrays || bytes % 4 != 0 || bytes > max_shared_bytes ||
           stage_.grid.count() * array.length > INT_MAX) {
         throw BadInput(fmt::format(
@@ -191,7 +202,8 @@ class ScriptWriter final : public Recorder {
     const bool pinned = stage_.unordered;
     script_.stages.push_back(std::exchange(stage_, {}));
     site_.store.settle(before + 1);
-    if (pinned || (before + 1) % checkpoint_interval == 0) site_.store.checkpoint(before + 1, pinned);
+    if (pinned || (before + 1) % checkpoint_interval == 0)
+      site_.store.checkpoint(before + 1, pinned);
     site_.progress.report("Running the algorithm", -1);
   }
 

@@ -48,7 +48,9 @@ int Stage::name_before(int buffer) const {
   return follow_swaps(changes.rbegin(), changes.rend(), buffer);
 }
 
-int Stage::name_after(int buffer) const { return follow_swaps(changes.begin(), changes.end(), buffer); }
+int Stage::name_after(int buffer) const {
+  return follow_swaps(changes.begin(), changes.end(), buffer);
+}
 
 int Script::stage_index(int step) const {
   const auto after = std::ranges::upper_bound(stages, step, {}, &Stage::first_step);
@@ -69,15 +71,19 @@ int Script::length(int step, int buffer) const {
 
 bool Script::may_change(int step, int buffer) const {
   const int stage = stage_index(step);
-  return stages[stage].may_write(buffer) || content(stage, buffer).id != content(stage + 1, buffer).id;
+  return stages[stage].may_write(buffer) ||
+         content(stage, buffer).id != content(stage + 1, buffer).id;
 }
 
 int Script::cells_per_block(int step, int buffer) const {
-  const Argument* array = buffers[buffer].shared && step > 0 ? stage_of(step).argument_for(buffer) : nullptr;
+  const Argument* array =
+      buffers[buffer].shared && step > 0 ? stage_of(step).argument_for(buffer) : nullptr;
   return array != nullptr ? array->length : 0;
 }
 
-int Script::find(std::string_view name) const { return position_of(buffers, name, &BufferInfo::name); }
+int Script::find(std::string_view name) const {
+  return position_of(buffers, name, &BufferInfo::name);
+}
 
 int Script::find(Role role) const { return position_of(buffers, role, &BufferInfo::role); }
 
@@ -93,7 +99,8 @@ int Script::require(std::string_view name, int step) const {
   if (length(step, buffer) != Content::absent) return buffer;
   for (int other = 0; other <= steps(); ++other) {
     if (length(other, buffer) == Content::absent) continue;
-    throw BadInput(fmt::format("{} does not exist at step {}. It first does at step {}.", name, step, other));
+    throw BadInput(
+        fmt::format("{} does not exist at step {}. It first does at step {}.", name, step, other));
   }
   throw BadInput(fmt::format("{} does not exist at any step of this run.", name));
 }

@@ -26,7 +26,9 @@ struct BufferInfo {
   bool is_unwritten(const Value& value) const { return !input && value.is_unwritten(); }
   const char* memory_name() const { return shared ? "shared" : "global"; }
   /// A cell that is not yet written is a dash.
-  std::string text(const Value& value) const { return is_unwritten(value) ? "–" : value.text(type); }
+  std::string text(const Value& value) const {
+    return is_unwritten(value) ? "–" : value.text(type);
+  }
 };
 
 struct CellId {

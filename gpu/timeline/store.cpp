@@ -35,9 +35,11 @@ Memory Store::allocate(std::size_t bytes) {
 void Store::will_change(int buffer) {
   Slot& live = slot(buffer);
   const auto found = saved_.find(live.content.id);
-  const std::weak_ptr<Saved> wanted = found != saved_.end() ? found->second : std::weak_ptr<Saved>();
+  const std::weak_ptr<Saved> wanted =
+      found != saved_.end() ? found->second : std::weak_ptr<Saved>();
   if (!wanted.expired() && !wanted.lock()->copied) {
-    while (!wanted.expired() && saved_bytes() + live.memory.bytes() > budget_ && drop_checkpoint()) {
+    while (!wanted.expired() && saved_bytes() + live.memory.bytes() > budget_ &&
+           drop_checkpoint()) {
     }
     if (const std::shared_ptr<Saved> saved = wanted.lock()) {
       saved->memory = allocate(live.memory.bytes());
@@ -134,8 +136,8 @@ bool Store::drop_checkpoint() {
   for (auto at = checkpoints_.begin(); at != checkpoints_.end(); ++at) {
     if (at->second.pinned) continue;
     const auto next = std::next(at);
-    const int until = next != checkpoints_.end() ? next->first
-                                                 : static_cast<int>(script_.stages.size()) + 1;
+    const int until =
+        next != checkpoints_.end() ? next->first : static_cast<int>(script_.stages.size()) + 1;
     const double loss = (until - std::prev(at)->first) / (2.0 + std::abs(at->first - focus_));
     if (loss < least_loss) {
       least_loss = loss;

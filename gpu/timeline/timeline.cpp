@@ -87,8 +87,9 @@ BufferView Timeline::view(int step, int buffer) {
   const int length = std::max(script_->length(step, buffer), 0);
   if (length == 0) return {&info, nullptr, 0};
   // A buffer that is the same here as at `step` needs no seek.
-  const bool at_hand = !info.shared && !script_->ends_at_barrier(step) &&
-                       store_.holds(buffer, script_->content(script_->stage_index(step) + 1, buffer));
+  const bool at_hand =
+      !info.shared && !script_->ends_at_barrier(step) &&
+      store_.holds(buffer, script_->content(script_->stage_index(step) + 1, buffer));
   if (!at_hand) seek(step);
   const void* data = info.shared ? shared_.at(buffer).data() : store_.data(buffer);
   return {&info, static_cast<const unsigned char*>(data), length};

@@ -22,7 +22,8 @@ std::uint64_t Costs::work() const {
 }
 
 int Costs::untraced_stages() const {
-  return static_cast<int>(std::ranges::count_if(stages, [](const auto& cost) { return cost && !cost->accesses; }));
+  return static_cast<int>(
+      std::ranges::count_if(stages, [](const auto& cost) { return cost && !cost->accesses; }));
 }
 
 void measure_costs(Timeline& timeline, int first, int last, Costs& costs) {
@@ -33,7 +34,8 @@ void measure_costs(Timeline& timeline, int first, int last, Costs& costs) {
     StageCost cost{timeline.time(index), {}};
     const Stage& stage = timeline.script().stages[index];
     if (const auto seen = timeline.observe(index, {.count_accesses = true})) {
-      cost.accesses = stage.unordered ? std::ranges::count_if(seen->log, &Access::touches_cell) : seen->accesses;
+      cost.accesses = stage.unordered ? std::ranges::count_if(seen->log, &Access::touches_cell)
+                                      : seen->accesses;
     } else if (!stage.is_kernel() && stage.library == nullptr) {
       cost = {0, 0};
     }

@@ -10,13 +10,18 @@ namespace {
 class ForwardWalk {
  public:
   ForwardWalk(Tracer& tracer, int step, CellId cell, int limit)
-      : tracer_(tracer), script_(tracer.timeline().script()), step_(step), limit_(limit), carriers_{cell} {}
+      : tracer_(tracer),
+        script_(tracer.timeline().script()),
+        step_(step),
+        limit_(limit),
+        carriers_{cell} {}
 
   Chain walk() {
     const int stages = static_cast<int>(script_.stages.size());
     const int first = script_.stage_index(step_) + (script_.ends_at_barrier(step_) ? 0 : 1);
     for (int index = first; index < stages && !carriers_.empty(); ++index) {
-      tracer_.timeline().progress().report("Following the value", 1.0 * (index - first) / (stages - first));
+      tracer_.timeline().progress().report("Following the value",
+                                           1.0 * (index - first) / (stages - first));
       if (script_.stages[index].first_step > step_) cross_changes(index);
       cross_launch(index);
     }
@@ -37,7 +42,8 @@ class ForwardWalk {
     const Stage& stage = script_.stages[index];
     std::vector<KeyRange> cells;
     for (const CellId cell : carriers_) {
-      if (stage.argument_for(cell.buffer) != nullptr) cells.push_back(cell_range(cell.buffer, cell.index, 1));
+      if (stage.argument_for(cell.buffer) != nullptr)
+        cells.push_back(cell_range(cell.buffer, cell.index, 1));
     }
     if (cells.empty()) return;
     const auto trace = tracer_.of_cells(index, std::move(cells), Tracer::Interest::spread);
@@ -65,15 +71,18 @@ class ForwardWalk {
   }
 
   /// The reads of a step see the cells as they were when it began, so they are marked first.
-  void cross_step(const Trace& trace, int barriers, std::span<const Transfer> transfers, std::vector<bool>& carried) {
+  void cross_step(const Trace& trace, int barriers, std::span<const Transfer> transfers,
+                  std::vector<bool>& carried) {
     for (std::size_t at = 0; at < trace.accesses.size(); ++at) {
       const Access& access = trace.accesses[at];
-      if (access.barriers == barriers && access.reads()) carried[at] = carriers_.contains(cell_of(access));
+      if (access.barriers == barriers && access.reads())
+        carried[at] = carriers_.contains(cell_of(access));
     }
     for (const Transfer& transfer : transfers) {
       const Access& access = trace.accesses[transfer.write];
       Transfer own = {transfer.write, transfer.copied, {}};
-      std::ranges::copy_if(transfer.sources, std::back_inserter(own.sources), [&](int at) { return carried[at]; });
+      std::ranges::copy_if(transfer.sources, std::back_inserter(own.sources),
+                           [&](int at) { return carried[at]; });
       if (!own.sources.empty()) {
         carriers_.insert(cell_of(access));
         chain_.writes.push_back(describe(script_, trace, own));

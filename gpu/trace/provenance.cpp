@@ -14,7 +14,12 @@ namespace {
 class BackWalk {
  public:
   BackWalk(Tracer& tracer, int step, CellId cell, int limit)
-      : tracer_(tracer), script_(tracer.timeline().script()), step_(step), limit_(limit), target_(cell), wanted_{cell} {}
+      : tracer_(tracer),
+        script_(tracer.timeline().script()),
+        step_(step),
+        limit_(limit),
+        target_(cell),
+        wanted_{cell} {}
 
   Provenance walk(bool to_input) {
     const int last = script_.stage_index(step_);
@@ -22,7 +27,8 @@ class BackWalk {
       tracer_.timeline().progress().report("Tracing back", 1 - (stage + 1.0) / (last + 1));
       cross_launch(stage);
       cross_changes(stage);
-      result_.has_more = !to_input && stage > 0 && !result_.chain.writes.empty() && !wanted_.empty();
+      result_.has_more =
+          !to_input && stage > 0 && !result_.chain.writes.empty() && !wanted_.empty();
     }
     if (!result_.has_more) result_.inputs.assign(wanted_.begin(), wanted_.end());
     std::ranges::stable_sort(result_.chain.writes, std::greater{}, &Write::step);
@@ -45,7 +51,8 @@ class BackWalk {
       demands.push_back({cell, nullptr});
       cells.push_back(cell_range(cell.buffer, cell.index, 1));
     }
-    if (stage.may_write(target_.buffer)) cells.push_back(cell_range(target_.buffer, target_.index, 1));
+    if (stage.may_write(target_.buffer))
+      cells.push_back(cell_range(target_.buffer, target_.index, 1));
     if (cells.empty()) return;
     for (const Demand& demand : demands) wanted_.erase(demand.cell);
 
@@ -58,7 +65,8 @@ class BackWalk {
     index_writes(step_ - stage.first_step);
     const std::vector<const Transfer*>& to_target = writes_[target_];
     for (auto write = to_target.rbegin(); write != to_target.rend(); ++write) {
-      if (std::ssize(result_.history) < limit_) result_.history.push_back(describe(script_, *trace_, **write));
+      if (std::ssize(result_.history) < limit_)
+        result_.history.push_back(describe(script_, *trace_, **write));
     }
     followed_.clear();
     for (std::size_t next = 0; next < demands.size(); ++next) resolve(demands[next], demands);
@@ -77,7 +85,8 @@ class BackWalk {
     if (write.block != read.block) return false;
     if (write.thread == read.thread) return &write < &read;
     if (write.barriers != read.barriers) return write.barriers < read.barriers;
-    return write.thread / warp_size == read.thread / warp_size && write.warp_syncs < read.warp_syncs;
+    return write.thread / warp_size == read.thread / warp_size &&
+           write.warp_syncs < read.warp_syncs;
   }
 
   bool is_visible(const Access& write, const Access* reader) const {
@@ -116,7 +125,8 @@ class BackWalk {
   void follow(const Transfer& transfer, std::vector<Demand>& more) {
     if (!followed_.insert(&transfer).second) return;
     if (std::ssize(result_.chain.writes) >= limit_) {
-      note_fan_out(script_.stages[trace_->stage].first_step + trace_->accesses[transfer.write].barriers);
+      note_fan_out(script_.stages[trace_->stage].first_step +
+                   trace_->accesses[transfer.write].barriers);
       return;
     }
     result_.chain.writes.push_back(describe(script_, *trace_, transfer));
@@ -161,13 +171,14 @@ class BackWalk {
 }  // namespace
 
 void Chain::add_gap(const std::string& sentence) {
-  constexpr std::size_t most_gaps = 3;
+  constexpr std::size_t most_gaps = 2;
   if (gaps.size() < most_gaps) gaps.push_back(sentence);
 }
 
 std::string untraced_gap(const Stage& stage) {
-  return fmt::format("The chain stops at step {}, {}: {}, which leaves no trace.", stage.first_step, stage.name,
-                     stage.is_kernel() ? "a large launch that depends on thread order" : "a library step");
+  return fmt::format(
+      "The chain stops at step {}, {}: {}, which leaves no trace.", stage.first_step, stage.name,
+      stage.is_kernel() ? "a large launch that depends on thread order" : "a library step");
 }
 
 std::string fan_out_gap(int step) {
@@ -181,16 +192,24 @@ Write describe(const Script& script, const Trace& trace, const Transfer& transfe
     return Read{first_step + read.barriers, cell_of(read), value_of(script, read), read.place};
   };
   const Access& access = trace.accesses[transfer.write];
-  Write write{first_step + access.barriers, cell_of(access), value_of(script, access), access.place,
-              access.block, access.thread, access.kind, transfer.copied, {}, {}};
+  Write write{first_step + access.barriers,
+              cell_of(access),
+              value_of(script, access),
+              access.place,
+              access.block,
+              access.thread,
+              access.kind,
+              transfer.copied,
+              {},
+              {}};
   for (const int source : transfer.sources) write.sources.push_back(read_at(source));
 
   constexpr int most_looked_back = 16;
   for (int at = std::max(transfer.write - most_looked_back, 0); at < transfer.write; ++at) {
     const Access& other = trace.accesses[at];
     if (other.reads() && other.block == access.block && other.thread == access.thread &&
-        other.barriers == access.barriers &&
-        std::ranges::find(transfer.sources, at) == transfer.sources.end()) {
+        other.barriers == access.barriers && script.buffers[other.buffer].role != Role::tags &&
+        std::ranges::count(write.sources, cell_of(other), &Read::cell) == 0) {
       write.also_read.push_back(read_at(at));
     }
   }

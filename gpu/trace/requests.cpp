@@ -12,7 +12,8 @@ namespace warpwalk {
 namespace {
 
 /// The `unit`s that the lanes of [first, last) touch.
-std::set<std::int64_t> units_touched(const Request& request, int first, int last, int size, int unit) {
+std::set<std::int64_t> units_touched(const Request& request, int first, int last, int size,
+                                     int unit) {
   std::set<std::int64_t> units;
   for (int lane = first; lane < last; ++lane) {
     const std::int64_t address = request.addresses[lane];
@@ -29,7 +30,8 @@ int bank_conflicts(const Request& request, int size) {
   int conflicts = 0;
   for (int first = 0; first < warp_size; first += group) {
     std::array<int, bank_count> words{};
-    for (const auto word : units_touched(request, first, std::min(first + group, warp_size), size, bank_bytes)) {
+    for (const auto word :
+         units_touched(request, first, std::min(first + group, warp_size), size, bank_bytes)) {
       ++words[word % bank_count];
     }
     conflicts += std::max(std::ranges::max(words) - 1, 0);
@@ -40,14 +42,16 @@ int bank_conflicts(const Request& request, int size) {
 int longest_queue(const Request& request) {
   std::ptrdiff_t longest = 0;
   for (const std::int64_t address : request.addresses) {
-    if (address != Request::idle) longest = std::max(longest, std::ranges::count(request.addresses, address));
+    if (address != Request::idle)
+      longest = std::max(longest, std::ranges::count(request.addresses, address));
   }
   return static_cast<int>(longest);
 }
 
 }  // namespace
 
-std::vector<Request> requests_of(const Script& script, const Trace& trace, unsigned block, int barriers) {
+std::vector<Request> requests_of(const Script& script, const Trace& trace, unsigned block,
+                                 int barriers) {
   const Stage& stage = script.stages[trace.stage];
   const std::vector<int> offsets = shared_offsets(script, stage);
   using Site = std::tuple<int, int, int, AccessKind>;
@@ -75,7 +79,8 @@ std::vector<Request> requests_of(const Script& script, const Trace& trace, unsig
     if (info.shared) {
       request.conflicts = bank_conflicts(request, info.type.size);
     } else {
-      request.sectors = static_cast<int>(units_touched(request, 0, warp_size, info.type.size, sector_bytes).size());
+      request.sectors = static_cast<int>(
+          units_touched(request, 0, warp_size, info.type.size, sector_bytes).size());
     }
     if (is_atomic(request.kind)) request.queue = longest_queue(request);
   }

@@ -29,6 +29,7 @@ struct Request {
 };
 
 /// The requests of one block between two barriers, by warp and then in the order first made.
-std::vector<Request> requests_of(const Script& script, const Trace& trace, unsigned block, int barriers);
+std::vector<Request> requests_of(const Script& script, const Trace& trace, unsigned block,
+                                 int barriers);
 
 }  // namespace warpwalk

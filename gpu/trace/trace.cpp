@@ -19,7 +19,8 @@ constexpr std::size_t most_in_hand = 2048;
 
 class WarpWalker {
  public:
-  WarpWalker(const Script& script, Trace& trace) : script_(script), trace_(trace), log_(trace.accesses) {}
+  WarpWalker(const Script& script, Trace& trace)
+      : script_(script), trace_(trace), log_(trace.accesses) {}
 
   /// Walks the lanes of one warp, whose accesses are [begin, end), in step at each shuffle.
   void walk(int begin, int end) {
@@ -59,7 +60,8 @@ class WarpWalker {
     }
 
     void forget(const std::vector<int>& reads) {
-      std::erase_if(in_hand, [&](int read) { return std::ranges::find(reads, read) != reads.end(); });
+      std::erase_if(in_hand,
+                    [&](int read) { return std::ranges::find(reads, read) != reads.end(); });
     }
   };
 
@@ -87,7 +89,8 @@ class WarpWalker {
     for (Lane& lane : lanes_) {
       if (lane.next == lane.end || log_[lane.next].warp_syncs != turn) continue;
       for (const int read : offered[log_[lane.next].cell]) {
-        if (std::ranges::find(lane.in_hand, read) == lane.in_hand.end()) lane.in_hand.push_back(read);
+        if (std::ranges::find(lane.in_hand, read) == lane.in_hand.end())
+          lane.in_hand.push_back(read);
       }
       lane.last_shuffle = lane.next++;
     }
@@ -155,14 +158,17 @@ class WarpWalker {
 }  // namespace
 
 Value value_of(const Script& script, const Access& access) {
-  return {access.value, std::min<int>(script.buffers[access.buffer].type.size, sizeof access.value)};
+  return {access.value,
+          std::min<int>(script.buffers[access.buffer].type.size, sizeof access.value)};
 }
 
 Trace make_trace(const Script& script, int stage, std::vector<Access> log) {
   std::ranges::stable_sort(log, {}, [](const Access& a) { return std::pair(a.block, a.thread); });
   Trace trace{.stage = stage, .accesses = std::move(log)};
   const std::vector<Access>& accesses = trace.accesses;
-  const auto warp_of = [&](int at) { return std::pair(accesses[at].block, accesses[at].thread / warp_size); };
+  const auto warp_of = [&](int at) {
+    return std::pair(accesses[at].block, accesses[at].thread / warp_size);
+  };
   WarpWalker walker(script, trace);
   for (int begin = 0, end = 0; begin < std::ssize(accesses); begin = end) {
     while (end < std::ssize(accesses) && warp_of(end) == warp_of(begin)) ++end;

@@ -19,8 +19,8 @@ struct Transfer {
 
 struct Trace {
   int stage = 0;
-  bool whole = false;      ///< It holds every access of the launch.
-  bool truncated = false;  ///< It lacks some of what was asked for.
+  bool whole = false;               ///< It holds every access of the launch.
+  bool truncated = false;           ///< It lacks some of what was asked for.
   std::vector<Access> accesses;     ///< By block, by thread, and then in the order made.
   std::vector<Transfer> transfers;  ///< One for each write, by the barriers before it.
 };

@@ -24,11 +24,14 @@ std::vector<KeyRange> merged(std::vector<KeyRange> ranges) {
   return joined;
 }
 
-std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> cells, Interest interest) {
+std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> cells,
+                                              Interest interest) {
   // A view needs few entries, and is better off without the cell that every thread reads.
   const unsigned capacity = interest == Interest::touches ? 1U << 17 : Probe().capacity;
   return get(stage,
-             {.cells = merged(std::move(cells)), .writes_only = interest == Interest::writes, .capacity = capacity},
+             {.cells = merged(std::move(cells)),
+              .writes_only = interest == Interest::writes,
+              .capacity = capacity},
              interest);
 }
 
@@ -60,7 +63,8 @@ std::shared_ptr<const Trace> Tracer::get(int stage, Probe probe, Interest intere
   trace->whole = whole && !trace->truncated;
   recent_.push_front({stage, std::move(probe), interest, trace});
   remembered_accesses_ += trace->accesses.size();
-  while (remembered_accesses_ > most_remembered_accesses || recent_.size() > most_remembered_traces) {
+  while (remembered_accesses_ > most_remembered_accesses ||
+         recent_.size() > most_remembered_traces) {
     remembered_accesses_ -= recent_.back().trace->accesses.size();
     recent_.pop_back();
   }
@@ -86,7 +90,8 @@ std::shared_ptr<Trace> Tracer::find_and_follow(int stage, const Probe& probe, In
   std::vector<KeyRange> threads;
   for (const Access& access : seen.log) {
     const std::int64_t first = access.thread / group * group;
-    const KeyRange range{access.block * block + first, access.block * block + std::min(first + group, block)};
+    const KeyRange range{access.block * block + first,
+                         access.block * block + std::min(first + group, block)};
     if (threads.empty() || threads.back() != range) threads.push_back(range);
   }
   threads = merged(std::move(threads));

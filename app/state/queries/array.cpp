@@ -20,23 +20,30 @@ struct Stretch {
 Stretch stretch_of(const Scene& scene, int buffer, Zoom zoom) {
   const int length = scene.length(buffer);
   const double aligned = scene.alignment.columns() / scene.alignment.pitch(scene.step, buffer);
-  const double extent = aligned <= 4.0 * length ? std::max<double>(aligned, length) : std::max(length, 1);
+  const double extent =
+      aligned <= 4.0 * length ? std::max<double>(aligned, length) : std::max(length, 1);
   const int first = std::min(static_cast<int>(zoom.begin * extent), length);
-  return {extent, first, std::min(static_cast<int>(std::ceil(zoom.end() * extent)), length) - first};
+  return {extent, first,
+          std::min(static_cast<int>(std::ceil(zoom.end() * extent)), length) - first};
 }
 
 std::shared_ptr<const Trace> trace_of(Scene& scene, int step, const Cells& cells, int count) {
-  if (step < 1 || step > scene.script().steps() || scene.script().stage_of(step).argument_for(cells.buffer) == nullptr) {
+  if (step < 1 || step > scene.script().steps() ||
+      scene.script().stage_of(step).argument_for(cells.buffer) == nullptr) {
     return nullptr;
   }
-  return scene.tracer().of_cells(scene.script().stage_index(step), {cell_range(cells.buffer, cells.first, count)},
+  return scene.tracer().of_cells(scene.script().stage_index(step),
+                                 {cell_range(cells.buffer, cells.first, count)},
                                  Tracer::Interest::touches);
 }
 
 /// Going backwards, the motions of the step that is being undone run the other way.
-void add_motions(Scene& scene, int step, const Trace& trace, bool backwards, ActivityQuery::Answer& answer) {
+void add_motions(Scene& scene, int step, const Trace& trace, bool backwards,
+                 ActivityQuery::Answer& answer) {
   const auto place_of = [&](const Access& access) {
-    return (access.cell + 0.5) * scene.alignment.pitch(step, access.buffer) / scene.alignment.pitch(scene.step, answer.buffer) - 0.5;
+    return (access.cell + 0.5) * scene.alignment.pitch(step, access.buffer) /
+               scene.alignment.pitch(scene.step, answer.buffer) -
+           0.5;
   };
   for (const Transfer& transfer : trace.transfers) {
     const Access& write = trace.accesses[transfer.write];
@@ -44,12 +51,15 @@ void add_motions(Scene& scene, int step, const Trace& trace, bool backwards, Act
     if (transfer.copied) {
       const Access& read = trace.accesses[transfer.sources.front()];
       const Access& here = backwards ? read : write;
-      if (here.buffer == answer.buffer) answer.motions[here.cell] = {place_of(backwards ? write : read), {}};
+      if (here.buffer == answer.buffer)
+        answer.motions[here.cell] = {place_of(backwards ? write : read), {}};
     } else if (write.buffer == answer.buffer && !write.accumulates()) {
-      ActivityQuery::Motion motion{static_cast<double>(write.cell), backwards ? value_of(scene.script(), write) : Value()};
+      ActivityQuery::Motion motion{static_cast<double>(write.cell),
+                                   backwards ? value_of(scene.script(), write) : Value()};
       for (const int source : transfer.sources) {
         const Access& read = trace.accesses[source];
-        if (!backwards && cell_of(read) == cell_of(write)) motion.before = value_of(scene.script(), read);
+        if (!backwards && cell_of(read) == cell_of(write))
+          motion.before = value_of(scene.script(), read);
       }
       answer.motions[write.cell] = motion;
     }
@@ -88,10 +98,12 @@ ArrayQuery::Answer ArrayQuery::answer(Scene& scene) const {
     made.cells = scene.cells(id, stretch.first, stretch.count);
     return made;
   }
-  const int columns = static_cast<int>(std::lround(width * std::min(stretch.count / (zoom.width * stretch.extent), 1.0)));
-  made.density = std::make_shared<Picture>(draw_density(scene.device(), column_of(scene.view(id), made.field), stretch.first,
-                                                        stretch.count, made.axis, std::clamp(columns, 1, max_picture_side),
-                                                        std::clamp(height, 1, max_picture_side)));
+  const int columns = static_cast<int>(
+      std::lround(width * std::min(stretch.count / (zoom.width * stretch.extent), 1.0)));
+  made.density = std::make_shared<Picture>(
+      draw_density(scene.device(), column_of(scene.view(id), made.field), stretch.first,
+                   stretch.count, made.axis, std::clamp(columns, 1, max_picture_side),
+                   std::clamp(height, 1, max_picture_side)));
   return made;
 }
 
@@ -99,7 +111,9 @@ std::vector<Touch> touches_of(const Trace& trace, int barriers, const Cells& cel
   constexpr std::size_t most = 8192;
   std::vector<Touch> touches;
   for (const Access& access : trace.accesses) {
-    if (access.barriers != barriers || !access.touches_cell() || access.buffer != cells.buffer || cells.at(access.cell) == nullptr) continue;
+    if (access.barriers != barriers || !access.touches_cell() || access.buffer != cells.buffer ||
+        cells.at(access.cell) == nullptr)
+      continue;
     touches.push_back({access.cell, access.place, access.writes(), access.block, access.thread});
     if (touches.size() == most) break;
   }
@@ -115,7 +129,8 @@ ActivityQuery::Answer ActivityQuery::answer(Scene& scene) const {
     made.touches = touches_of(*trace, scene.script().barriers_before(scene.step), cells);
     if (direction > 0) add_motions(scene, scene.step, *trace, false, made);
   }
-  if (const auto undone = direction < 0 ? trace_of(scene, scene.step + 1, cells, stretch.count) : nullptr) {
+  if (const auto undone =
+          direction < 0 ? trace_of(scene, scene.step + 1, cells, stretch.count) : nullptr) {
     add_motions(scene, scene.step + 1, *undone, true, made);
   }
   return made;

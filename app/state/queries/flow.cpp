@@ -12,13 +12,15 @@ constexpr std::size_t most_wires_in_row = 1200;
 
 class FlowBuilder {
  public:
-  FlowBuilder(Scene& scene, const FlowQuery& query) : scene_(scene), script_(scene.script()), query_(query) {}
+  FlowBuilder(Scene& scene, const FlowQuery& query)
+      : scene_(scene), script_(scene.script()), query_(query) {}
 
   FlowQuery::Answer build() {
     flow_.columns = scene_.alignment.columns();
     const int last = std::min(query_.last_step, script_.steps());
     for (int step = std::min(query_.first_step, last); step <= last; ++step) {
-      scene_.timeline().progress().report("Tracing", (step - query_.first_step) / (last + 1.0 - query_.first_step));
+      scene_.timeline().progress().report(
+          "Tracing", (step - query_.first_step) / (last + 1.0 - query_.first_step));
       if (step > 0) {
         add_step(step);
         continue;
@@ -31,13 +33,16 @@ class FlowBuilder {
   }
 
  private:
-  bool is_wanted(int buffer) const { return (script_.buffers[buffer].role == Role::tags) == query_.tags; }
+  bool is_wanted(int buffer) const {
+    return (script_.buffers[buffer].role == Role::tags) == query_.tags;
+  }
 
   /// The first cell in view, and how many there are.
   std::pair<int, int> in_view(int step, int buffer) const {
     const double cells = flow_.columns / scene_.alignment.pitch(step, buffer);
     const int first = static_cast<int>(query_.zoom.begin * cells);
-    const int end = std::min(static_cast<int>(std::ceil(query_.zoom.end() * cells)), script_.length(step, buffer));
+    const int end = std::min(static_cast<int>(std::ceil(query_.zoom.end() * cells)),
+                             script_.length(step, buffer));
     return {first, std::clamp(end - first, 0, FlowQuery::most_cells_in_row)};
   }
 
@@ -46,7 +51,8 @@ class FlowBuilder {
     stage_ = &stage;
     std::map<CellId, int> renamed;
     for (const auto& [cell, row] : latest_) {
-      if (!script_.buffers[cell.buffer].shared) renamed[{stage.name_after(cell.buffer), cell.index}] = row;
+      if (!script_.buffers[cell.buffer].shared)
+        renamed[{stage.name_after(cell.buffer), cell.index}] = row;
     }
     latest_ = std::move(renamed);
 
@@ -56,21 +62,24 @@ class FlowBuilder {
       const auto [first, count] = in_view(stage.first_step, argument.buffer);
       cells.push_back(cell_range(argument.buffer, first, count));
     }
-    trace_ = scene_.tracer().of_cells(script_.stage_index(step), std::move(cells), Tracer::Interest::touches);
+    trace_ = scene_.tracer().of_cells(script_.stage_index(step), std::move(cells),
+                                      Tracer::Interest::touches);
   }
 
   void add_step(int step) {
     if (stage_ != &script_.stage_of(step)) enter_stage(step);
     std::vector<int> buffers;
     std::map<int, std::vector<const Transfer*>> writes;
-    for (const Transfer& transfer : trace_ != nullptr ? std::span(trace_->transfers) : std::span<const Transfer>()) {
+    for (const Transfer& transfer :
+         trace_ != nullptr ? std::span(trace_->transfers) : std::span<const Transfer>()) {
       const Access& write = trace_->accesses[transfer.write];
       if (write.barriers != script_.barriers_before(step) || !is_wanted(write.buffer)) continue;
       if (!writes.contains(write.buffer)) buffers.push_back(write.buffer);
       writes[write.buffer].push_back(&transfer);
     }
     // Shared memory is gone once its launch has ended.
-    std::erase_if(buffers, [&](int buffer) { return script_.length(step, buffer) == Content::absent; });
+    std::erase_if(buffers,
+                  [&](int buffer) { return script_.length(step, buffer) == Content::absent; });
     if (buffers.empty()) buffers.push_back(main_buffer(script_, step, query_.tags));
     buffers.resize(std::min(buffers.size(), most_rows_in_step));
     for (const int buffer : buffers) add_row(step, buffer, writes[buffer]);
@@ -82,15 +91,18 @@ class FlowBuilder {
                 .cells = {buffer, first, scene_.timeline().read(step, buffer, first, count)},
                 .length = script_.length(step, buffer),
                 .pitch = scene_.alignment.pitch(step, buffer),
-                .traced = step == 0 || trace_ != nullptr || (!stage_->is_kernel() && stage_->library == nullptr)};
+                .traced = step == 0 || trace_ != nullptr ||
+                          (!stage_->is_kernel() && stage_->library == nullptr)};
     row.drawn.assign(row.cells.values.size(), false);
     bool in_place = true;
     for (const Transfer* transfer : writes) {
-      in_place = in_place && transfer->copied && trace_->accesses[transfer->sources.front()].buffer == buffer;
+      in_place = in_place && transfer->copied &&
+                 trace_->accesses[transfer->sources.front()].buffer == buffer;
       add_wires(row, *transfer);
     }
     if (in_place) carry_the_rest(row);
-    if (step > 0 && trace_ != nullptr) row.touches = touches_of(*trace_, script_.barriers_before(step), row.cells);
+    if (step > 0 && trace_ != nullptr)
+      row.touches = touches_of(*trace_, script_.barriers_before(step), row.cells);
 
     const BufferInfo& info = script_.buffers[buffer];
     for (int index = first; index < row.cells.end(); ++index) {
@@ -112,8 +124,10 @@ class FlowBuilder {
     row.drawn[to - row.cells.first] = true;
     for (const int source : transfer.sources) {
       const Access& read = trace_->accesses[source];
-      if (row.wires.size() == most_wires_in_row || (!query_.tags && !is_wanted(read.buffer))) continue;
-      row.wires.push_back({row_of(cell_of(read)), cell_of(read), (read.cell + 0.5) * scene_.alignment.pitch(row.step, read.buffer),
+      if (row.wires.size() == most_wires_in_row || (!query_.tags && !is_wanted(read.buffer)))
+        continue;
+      row.wires.push_back({row_of(cell_of(read)), cell_of(read),
+                           (read.cell + 0.5) * scene_.alignment.pitch(row.step, read.buffer),
                            value_of(script_, read), to, transfer.copied, false});
     }
   }
@@ -125,7 +139,8 @@ class FlowBuilder {
       row.drawn[index - row.cells.first] = true;
       const CellId cell{row.cells.buffer, index};
       if (!row.traced || row_of(cell) == Wire::no_row) continue;
-      row.wires.push_back({row_of(cell), cell, (index + 0.5) * row.pitch, *row.cells.at(index), index, true, true});
+      row.wires.push_back(
+          {row_of(cell), cell, (index + 0.5) * row.pitch, *row.cells.at(index), index, true, true});
     }
   }
 
@@ -140,6 +155,8 @@ class FlowBuilder {
 
 }  // namespace
 
-FlowQuery::Answer FlowQuery::answer(Scene& scene) const { return FlowBuilder(scene, *this).build(); }
+FlowQuery::Answer FlowQuery::answer(Scene& scene) const {
+  return FlowBuilder(scene, *this).build();
+}
 
 }  // namespace warpwalk

@@ -10,7 +10,8 @@ BlockQuery::Answer BlockQuery::answer(Scene& scene) const {
   const Script& script = scene.script();
   const Stage& stage = script.stage_of(scene.step);
   const int barriers = script.barriers_before(scene.step);
-  Answer made{.block = static_cast<unsigned>(std::max<std::int64_t>(std::min(block, stage.grid.count() - 1), 0))};
+  Answer made{.block = static_cast<unsigned>(
+                  std::max<std::int64_t>(std::min(block, stage.grid.count() - 1), 0))};
   made.trace = scene.tracer().of_block(script.stage_index(scene.step), made.block);
   if (made.trace == nullptr) return made;
   made.requests = requests_of(script, *made.trace, made.block, barriers);
@@ -19,7 +20,9 @@ BlockQuery::Answer BlockQuery::answer(Scene& scene) const {
   for (const Access& access : made.trace->accesses) {
     if (access.barriers != barriers) continue;
     if (access.block == made.block) made.accesses.push_back(access);
-    if (!made.trace->whole || (counted != nullptr && counted->block == access.block && counted->thread == access.thread)) continue;
+    if (!made.trace->whole ||
+        (counted != nullptr && counted->block == access.block && counted->thread == access.thread))
+      continue;
     ++made.working[access.block];
     counted = &access;
   }
@@ -33,7 +36,8 @@ Costs StepCostQuery::answer(Scene& scene) {
 }
 
 Costs RunCostQuery::answer(Scene& scene) {
-  measure_costs(scene.timeline(), 0, static_cast<int>(scene.script().stages.size()), scene.experiment.costs());
+  measure_costs(scene.timeline(), 0, static_cast<int>(scene.script().stages.size()),
+                scene.experiment.costs());
   return scene.experiment.costs();
 }
 

@@ -1,4 +1,5 @@
-// What is asked about the launches: one block's trace, their costs, and whether the result is right.
+// What is asked about the launches: one block's trace, their costs, and whether the result is
+// right.
 #pragma once
 
 #include <memory>
@@ -16,7 +17,8 @@ struct BlockQuery {
     unsigned block = 0;
     std::vector<Access> accesses;  ///< This block's, in this step.
     std::vector<Request> requests;
-    std::vector<int> working;  ///< The threads of each block that did anything, if the trace is whole.
+    std::vector<int>
+        working;  ///< The threads of each block that did anything, if the trace is whole.
   };
   static constexpr Rank rank = Rank::detail;
   static constexpr Life life = Life::lingers;

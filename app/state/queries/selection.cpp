@@ -25,10 +25,12 @@ std::set<int> ancestors_of(Scene& scene, int buffer, int id) {
   return ancestors;
 }
 
-std::vector<TreeNode> path_to(const std::vector<TreeNode>& tree, const std::function<bool(const TreeNode&)>& is_goal) {
+std::vector<TreeNode> path_to(const std::vector<TreeNode>& tree,
+                              const std::function<bool(const TreeNode&)>& is_goal) {
   const auto goal = std::find_if(tree.rbegin(), tree.rend(), is_goal);
   std::vector<TreeNode> path;
-  for (auto at = static_cast<int>(tree.rend() - goal) - 1; at >= 0; at = tree[at].parent) path.insert(path.begin(), tree[at]);
+  for (auto at = static_cast<int>(tree.rend() - goal) - 1; at >= 0; at = tree[at].parent)
+    path.insert(path.begin(), tree[at]);
   return path;
 }
 
@@ -39,7 +41,9 @@ std::vector<TreeNode> path_to_node(Scene& scene, CellId node) {
 }
 
 std::vector<TreeNode> path_to_place(Scene& scene, int place) {
-  const auto holds = [place](const TreeNode& at) { return at.node.begin <= place && place < at.node.end; };
+  const auto holds = [place](const TreeNode& at) {
+    return at.node.begin <= place && place < at.node.end;
+  };
   return path_to(walk_tree(scene, holds), holds);
 }
 
@@ -47,15 +51,18 @@ void add_item(Scene& scene, int items, int item, LinkQuery::Answer& made) {
   const Script& script = scene.script();
   made.item = item;
   for (int buffer = 0; buffer < std::ssize(script.buffers); ++buffer) {
-    if (buffer == items || script.buffers[buffer].role == Role::per_item) made.cells.push_back({buffer, item});
+    if (buffer == items || script.buffers[buffer].role == Role::per_item)
+      made.cells.push_back({buffer, item});
   }
   const ElementType& type = script.buffers[items].type;
   const Value value = scene.cells(items, item, 1).values.front();
   made.corners.assign((type.field_count + 2) / 3, glm::vec3(0));
-  for (int field = 0; field < type.field_count; ++field) made.corners[field / 3][field % 3] = static_cast<float>(value.number(type.fields[field]));
+  for (int field = 0; field < type.field_count; ++field)
+    made.corners[field / 3][field % 3] = static_cast<float>(value.number(type.fields[field]));
 
   const int order = script.find(Role::order);
-  if (!made.place && scene.length(order) > 0) made.place = find_value(scene.device(), column_of(scene.view(order), 0), item, 0);
+  if (!made.place && scene.length(order) > 0)
+    made.place = find_value(scene.device(), column_of(scene.view(order), 0), item, 0);
   if (!made.place) return;
   made.cells.push_back({order, *made.place});
   made.path = path_to_place(scene, *made.place);
@@ -75,7 +82,9 @@ LinkQuery::Answer LinkQuery::answer(Scene& scene) const {
 
   double item = selected->buffer == items || info.role == Role::per_item ? selected->index : -1;
   if (info.role == Role::order || info.role == Role::picks) {
-    item = scene.cells(selected->buffer, selected->index, 1).values.front().number(info.type.fields[0]);
+    item = scene.cells(selected->buffer, selected->index, 1)
+               .values.front()
+               .number(info.type.fields[0]);
   }
   if (selected->buffer == script.find(Role::order)) made.place = selected->index;
   if (item >= 0 && item < scene.length(items)) add_item(scene, items, static_cast<int>(item), made);
@@ -85,7 +94,8 @@ LinkQuery::Answer LinkQuery::answer(Scene& scene) const {
 
 Provenance PastQuery::answer(Scene& scene) const {
   const std::optional<CellId> selected = find_cell(scene.script(), scene.step, cell);
-  return selected ? trace_back(scene.tracer(), scene.step, *selected, most_writes, to_input) : Provenance();
+  return selected ? trace_back(scene.tracer(), scene.step, *selected, most_writes, to_input)
+                  : Provenance();
 }
 
 Chain FutureQuery::answer(Scene& scene) const {

@@ -12,7 +12,9 @@ namespace {
 void add_measured(Scene& scene, SpaceQuery::Answer& made) {
   const int low = scene.script().find(Role::box_low);
   const int high = scene.script().find(Role::box_high);
-  if (scene.step == 0 || high < 0 || scene.script().stage_of(scene.step).argument_for(low) == nullptr) return;
+  if (scene.step == 0 || high < 0 ||
+      scene.script().stage_of(scene.step).argument_for(low) == nullptr)
+    return;
   const int dimensions = made.flat ? 2 : 3;
   std::vector<int> cells;
   std::vector<int> owners;
@@ -38,7 +40,8 @@ void add_measured(Scene& scene, SpaceQuery::Answer& made) {
 std::vector<Shift> shifts_of(const std::vector<TreeNode>& nodes, float spread) {
   std::vector<Shift> shifts;
   for (const TreeNode& node : nodes) {
-    if (spread > 0 && !node.expanded) shifts.push_back({node.node.begin, to_vector3(node.offset * spread)});
+    if (spread > 0 && !node.expanded)
+      shifts.push_back({node.node.begin, to_vector3(node.offset * spread)});
   }
   std::ranges::sort(shifts, {}, &Shift::begin);
   return shifts;
@@ -52,22 +55,28 @@ SpaceDrawing prepare(const SpaceQuery& query, Scene& scene, SpaceQuery::Answer& 
   made.flat = script.buffers[items].type.field_count == 2;
   made.bounds = geometry_bounds(scene);
   const int deepest = made.flat ? 11 : deepest_spread;
-  made.nodes = walk_tree(scene, [deepest](const TreeNode& node) { return node.lineage.depth < deepest; });
+  made.nodes =
+      walk_tree(scene, [deepest](const TreeNode& node) { return node.lineage.depth < deepest; });
   add_measured(scene, made);
 
   const float spread = triangles ? 0 : query.spread;
   Box framed = query.framed.value_or(made.bounds);
   if (!made.nodes.empty()) {
-    const glm::vec3 margin = made.nodes.front().gap * (1.7F * spread) * glm::vec3(1, 1, made.flat ? 0 : 1);
+    const glm::vec3 margin =
+        made.nodes.front().gap * (1.7F * spread) * glm::vec3(1, 1, made.flat ? 0 : 1);
     framed = {framed.low - margin, framed.high + margin};
   }
-  SpaceDrawing drawing{.width = std::clamp(query.width, 1, max_picture_side), .height = std::clamp(query.height, 1, max_picture_side)};
-  drawing.projection = made.projection = query.camera.projection(framed, made.flat, drawing.width, drawing.height);
+  SpaceDrawing drawing{.width = std::clamp(query.width, 1, max_picture_side),
+                       .height = std::clamp(query.height, 1, max_picture_side)};
+  drawing.projection = made.projection =
+      query.camera.projection(framed, made.flat, drawing.width, drawing.height);
   drawing.shifts = shifts_of(made.nodes, spread);
-  const float room = static_cast<float>(drawing.height) * std::sqrt(query.camera.zoom / static_cast<float>(scene.length(items)));
+  const float room = static_cast<float>(drawing.height) *
+                     std::sqrt(query.camera.zoom / static_cast<float>(scene.length(items)));
   drawing.radius = std::clamp(0.42F * room, 0.5F, 5 * query.scale);
 
-  if (const int chosen = script.find(query.colour_by); chosen >= 0 && can_colour_space(script, scene.step, chosen)) {
+  if (const int chosen = script.find(query.colour_by);
+      chosen >= 0 && can_colour_space(script, scene.step, chosen)) {
     made.coloured_by = chosen;
     drawing.range = scene.summary(chosen, 0).tame.value_or(Interval());
   }
@@ -79,7 +88,8 @@ SpaceDrawing prepare(const SpaceQuery& query, Scene& scene, SpaceQuery::Answer& 
     drawing.nodes = reinterpret_cast<const Node*>(nodes.data);
     drawing.node_count = nodes.length;
     const int order = script.find(Role::order);
-    if (!triangles && scene.length(order) == drawing.items.length) drawing.order = reinterpret_cast<const int*>(scene.view(order).data);
+    if (!triangles && scene.length(order) == drawing.items.length)
+      drawing.order = reinterpret_cast<const int*>(scene.view(order).data);
   }
   return drawing;
 }
@@ -88,7 +98,8 @@ SpaceDrawing prepare(const SpaceQuery& query, Scene& scene, SpaceQuery::Answer& 
 
 bool can_colour_space(const Script& script, int step, int buffer) {
   const int items = geometry_buffer(script);
-  return (buffer == items || script.buffers[buffer].role == Role::per_item) && script.length(step, buffer) == script.length(step, items);
+  return (buffer == items || script.buffers[buffer].role == Role::per_item) &&
+         script.length(step, buffer) == script.length(step, items);
 }
 
 SpaceQuery::Answer SpaceQuery::answer(Scene& scene) const {
@@ -103,7 +114,8 @@ std::optional<NamedCell> SpaceQuery::pick(Scene& scene, glm::vec2 pixel) const {
   if (geometry_buffer(scene.script()) < 0) return std::nullopt;
   Answer made;
   const SpaceDrawing drawing = prepare(*this, scene, made);
-  const auto item = pick_in_space(scene.device(), drawing, static_cast<int>(pixel.x), static_cast<int>(pixel.y), static_cast<int>(10 * scale));
+  const auto item = pick_in_space(scene.device(), drawing, static_cast<int>(pixel.x),
+                                  static_cast<int>(pixel.y), static_cast<int>(10 * scale));
   return item ? std::optional(NamedCell{drawing.items.info->name, *item}) : std::nullopt;
 }
 

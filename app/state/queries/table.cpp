@@ -24,7 +24,8 @@ StatisticsQuery::Answer StatisticsQuery::answer(Scene& scene) const {
   const int shown = field < scene.script().buffers[made.buffer].type.field_count ? field : 0;
   made.summary = scene.summary(made.buffer, shown);
   if (made.summary.tame) {
-    made.histogram = histogram(scene.device(), column_of(scene.view(made.buffer), shown), *made.summary.tame, bins);
+    made.histogram = histogram(scene.device(), column_of(scene.view(made.buffer), shown),
+                               *made.summary.tame, bins);
   }
   return made;
 }

@@ -3,9 +3,10 @@
 
 // One thread puts one pair of keys in order.
 template <class Key>
-__global__ void compare_exchange(
-    Span<Key> keys, Span<int> index, int width,
-    int stride, bool descending) {
+__global__ void compare_exchange(Span<Key> keys,
+                                 Span<int> index,
+                                 int width, int stride,
+                                 bool descending) {
   int t = blockIdx.x * blockDim.x + threadIdx.x;
   auto [low, high] = bitonic_pair(t, width, stride);
   if (high >= keys.size()) return;

@@ -27,13 +27,14 @@ Comparison tile_comparison(const StepFacts& facts) {
   return at;
 }
 
-std::string outcome(const StepFacts& facts, int width) {
+std::string outcome(const StepFacts& facts) {
   if (!facts.counts) {
-    return fmt::format(", and {{swaps}} them if need be, merging runs of {}.", format_power(width));
+    return ", and {swaps} them if they are out of order.";
   }
   const auto [pairs, swaps] = *facts.counts;
   if (pairs == 0) return ", but no pair is left.";
-  if (swaps == 0) return pairs == 1 ? "; they are in order already." : "; every pair is in order already.";
+  if (swaps == 0)
+    return pairs == 1 ? "; they are in order already." : "; every pair is in order already.";
   if (pairs == 1) return "; they are out of order and {swap}.";
   return fmt::format("; {} of the {} pairs {}.", swaps, pairs,
                      swaps == 1 ? "is out of order and {swaps}" : "are out of order and {swap}");
@@ -48,26 +49,35 @@ Wording word_comparison(const StepFacts& facts, Comparison at) {
   } else if (mirror) {
     pair = fmt::format("a key and its mirror in a run of {}", format_count(at.width));
   }
-  return {fmt::format("{} {}", mirror ? "mirror" : "stride", format_power(mirror ? at.width : at.stride)),
-          fmt::format("{} [reads] {}{}", textbook ? "Every other thread" : "Each thread", pair, outcome(facts, at.width))};
+  return {fmt::format("{} {}", mirror ? "mirror" : "stride",
+                      format_power(mirror ? at.width : at.stride)),
+          fmt::format("{} [reads] {}{}", textbook ? "Every other thread" : "Each thread", pair,
+                      outcome(facts))};
 }
 
 Wording word(const StepFacts& facts) {
   if (facts.name == "input") {
-    return {"", fmt::format("{} to sort: a fixed network will [compare] pairs, and {{swap}} those out of order.",
-                            counted(facts.length("keys"), "key"))};
+    return {
+        "",
+        fmt::format(
+            "{} to sort: a fixed network will [compare] pairs, and {{swap}} those out of order.",
+            counted(facts.length("keys"), "key"))};
   }
   if (facts.name == "Compare") return word_comparison(facts, tile_comparison(facts));
   if (facts.name == "Load") {
-    return {"load tile", fmt::format("Each block [reads] its {} and {{copies}} them to its shared memory.",
-                                     counted(facts.array(2).length, "key"))};
+    return {"load tile",
+            fmt::format("Each block [reads] its {} and {{copies}} them to its shared memory.",
+                        counted(facts.array(2).length, "key"))};
   }
-  if (facts.name == "merge_tile") return {"store tile", "Each block [reads] its tile and {stores} it back in global memory."};
+  if (facts.name == "merge_tile")
+    return {"store tile", "Each block [reads] its tile and {stores} it back in global memory."};
   if (facts.name == "pad") {
-    return {"", fmt::format("The network needs {} cells, so the extra ones are {{filled}} with a key that sorts last.",
+    return {"", fmt::format("The network needs {} cells, so the extra ones are {{filled}} with a "
+                            "key that sorts last.",
                             format_count(facts.length("keys")))};
   }
-  if (facts.name == "finish") return {"trim", "The padding has sunk to the end, and the host cuts it off."};
+  if (facts.name == "finish")
+    return {"trim", "The padding has sunk to the end, and the host cuts it off."};
   return word_comparison(facts, {facts.number(0), facts.number(1)});
 }
 
@@ -84,15 +94,17 @@ void prepare(Preparation& made) {
 }  // namespace
 
 Lab bitonic_lab() {
-  const std::vector<Variant> variants = {{"global", "a launch for each stage."},
-                                         {"shared", "short strides in shared memory, between barriers."},
-                                         {"textbook", "alternating directions, padded to a power of two."}};
+  const std::vector<Variant> variants = {
+      {"global", "a launch for each stage."},
+      {"shared", "short strides in shared memory, between barriers."},
+      {"textbook", "alternating directions, padded to a power of two."}};
   return {"bitonic",
           "Bitonic sort",
           variants,
-          lab_settings(variants, 16, 32, number_distributions(),
-                       {choice("order", "Order", "NaN comes last in both.", {"ascending", "descending"}),
-                        choice("type", "Type", "The type of the keys.", {"f32", "i32", "u32"})}),
+          lab_settings(
+              variants, 16, 32, number_distributions(),
+              {choice("order", "Order", "NaN comes last in both.", {"ascending", "descending"}),
+               choice("type", "Type", "The type of the keys.", {"f32", "i32", "u32"})}),
           {"keys", "index"},
           [](const Settings&) { return InputKind::numbers; },
           bytes_per_element,

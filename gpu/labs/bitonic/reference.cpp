@@ -28,11 +28,14 @@ Discrepancy judge_keys(const Evidence& evidence, bool descending) {
   for (std::size_t cell = 0; cell < keys.size(); ++cell) {
     evidence.pace(cell, keys.size());
     const auto from = static_cast<std::size_t>(index[cell]);
-    if (from >= input.size() || Value(&keys[cell], sizeof(Key)) != Value(&input[from], sizeof(Key))) {
-      return fmt::format("keys[{}] is {}, which is not the input's element {}.", cell, keys[cell], index[cell]);
+    if (from >= input.size() ||
+        Value(&keys[cell], sizeof(Key)) != Value(&input[from], sizeof(Key))) {
+      return fmt::format("keys[{}] is {}, which is not the input's element {}.", cell, keys[cell],
+                         index[cell]);
     }
     if (cell > 0 && !(rank(cell - 1) < rank(cell))) {
-      return fmt::format("keys[{}] and keys[{}] are out of order: {}, then {}.", cell - 1, cell, keys[cell - 1], keys[cell]);
+      return fmt::format("keys[{}] and keys[{}] are out of order: {}, then {}.", cell - 1, cell,
+                         keys[cell - 1], keys[cell]);
     }
   }
   return std::nullopt;
@@ -41,8 +44,10 @@ Discrepancy judge_keys(const Evidence& evidence, bool descending) {
 }  // namespace
 
 Discrepancy judge_sort(const Evidence& evidence) {
-  const bool descending = evidence.settings().has("order") && evidence.settings().text("order") == "descending";
-  return with_scalar(evidence.scalar("keys"), [&](auto zero) { return judge_keys<decltype(zero)>(evidence, descending); });
+  const bool descending =
+      evidence.settings().has("order") && evidence.settings().text("order") == "descending";
+  return with_scalar(evidence.scalar("keys"),
+                     [&](auto zero) { return judge_keys<decltype(zero)>(evidence, descending); });
 }
 
 }  // namespace warpwalk

@@ -56,9 +56,10 @@ __global__ void merge_tile(
 
 // A stage whose pairs span tiles needs a launch.
 template <class Key>
-__global__ void compare_exchange(
-    Span<Key> keys, Span<int> index, int width,
-    int stride, bool descending) {
+__global__ void compare_exchange(Span<Key> keys,
+                                 Span<int> index,
+                                 int width, int stride,
+                                 bool descending) {
   int t = blockIdx.x * blockDim.x + threadIdx.x;
   Pair pair = bitonic_pair(t, width, stride);
   put_in_order(keys, index, pair, keys.size(),

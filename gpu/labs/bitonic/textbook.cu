@@ -5,9 +5,10 @@
 // The lower cell of each pair does the work, so
 // half of the threads are idle.
 template <class Key>
-__global__ void compare_partner(
-    Span<Key> keys, Span<int> index, int width,
-    int stride, bool descending) {
+__global__ void compare_partner(Span<Key> keys,
+                                Span<int> index,
+                                int width, int stride,
+                                bool descending) {
   int cell = blockIdx.x * blockDim.x + threadIdx.x;
   int partner = cell ^ stride;
   if (cell >= keys.size() || partner < cell) return;

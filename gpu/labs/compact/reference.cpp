@@ -28,14 +28,16 @@ Discrepancy judge_values(const Evidence& evidence) {
     }
     ++kept;
   }
-  if (kept != output.size()) return fmt::format("The output has {} values, and should have {}.", output.size(), kept);
+  if (kept != output.size())
+    return fmt::format("The output has {} values, and should have {}.", output.size(), kept);
   return std::nullopt;
 }
 
 }  // namespace
 
 Discrepancy judge_compaction(const Evidence& evidence) {
-  return with_scalar(evidence.scalar("input"), [&](auto zero) { return judge_values<decltype(zero)>(evidence); });
+  return with_scalar(evidence.scalar("input"),
+                     [&](auto zero) { return judge_values<decltype(zero)>(evidence); });
 }
 
 }  // namespace warpwalk

@@ -122,8 +122,8 @@ void compact(Run& run, Buffer<T> input, Keep keep) {
   auto offsets = run.allocate<int>("offsets", n);
   scan(run, flags, offsets);
 
-  int kept = run.read(offsets, n - 1) +
-             run.read(flags, n - 1);
+  int kept =
+      run.read(offsets, n - 1) + run.read(flags, n - 1);
   auto output = run.allocate<T>("output", kept);
   run.launch_for<scatter<T>>(n, input, flags, offsets,
                              output);

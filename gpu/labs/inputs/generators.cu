@@ -76,7 +76,8 @@ __device__ inline Position on_lattice(const GeneratePoints& job, int item) {
   ++side;
   const int row = item / side;
   const int layer = row / side;
-  return {static_cast<float>(item % side), static_cast<float>(row % side), static_cast<float>(layer)};
+  return {static_cast<float>(item % side), static_cast<float>(row % side),
+          static_cast<float>(layer)};
 }
 
 __device__ inline Position position(const GeneratePoints& job, int item) {

@@ -30,7 +30,14 @@ struct GenerateNumbers {
   bool whole;  ///< They are whole numbers even as floats.
 };
 
-enum class PointShape : std::uint8_t { torus_knot, uniform, clusters, sphere, spiral_galaxy, lattice };
+enum class PointShape : std::uint8_t {
+  torus_knot,
+  uniform,
+  clusters,
+  sphere,
+  spiral_galaxy,
+  lattice
+};
 
 struct GeneratePoints {
   float* coordinates;

@@ -16,8 +16,9 @@ namespace warpwalk {
 namespace {
 
 /// In the order of `NumberShape`.
-const std::vector<std::string> shape_names = {"uniform",    "normal",   "sorted",    "reversed",   "nearly-sorted",
-                                              "few-values", "sawtooth", "all-equal", "noisy-wave", "half-zero"};
+const std::vector<std::string> shape_names = {
+    "uniform",    "normal",   "sorted",    "reversed",   "nearly-sorted",
+    "few-values", "sawtooth", "all-equal", "noisy-wave", "half-zero"};
 
 /// Up to this size, generated floats are whole, so that they are easy to read in their cells.
 constexpr int most_whole_floats = 256;
@@ -31,9 +32,10 @@ Memory load(Preparation& made, Scalar scalar) {
     const double number = input.numbers[cell];
     const std::optional<Value> value = to_scalar(number, scalar);
     if (!value) {
-      throw BadInput(fmt::format("Value {} of {} is {}, which {} cannot hold.{}", cell + 1, input.name, number,
-                                 number_type(scalar).name,
-                                 scalar != Scalar::f32 && made.settings.has("type") ? " Try --set type=f32." : ""));
+      throw BadInput(fmt::format(
+          "Value {} of {} is {}, which {} cannot hold.{}", cell + 1, input.name, number,
+          number_type(scalar).name,
+          scalar != Scalar::f32 && made.settings.has("type") ? " Try --set type=f32." : ""));
     }
     std::memcpy(&bytes[cell * size], value->bytes(), size);
     if (number == std::trunc(number) && load_number(value->bytes(), scalar) != number) ++rounded;
@@ -47,7 +49,8 @@ Memory load(Preparation& made, Scalar scalar) {
 
 Memory generate(const Preparation& made, Scalar scalar, int span) {
   const int count = made.settings.whole("size");
-  const auto shape = std::ranges::find(shape_names, made.settings.text("distribution")) - shape_names.begin();
+  const auto shape =
+      std::ranges::find(shape_names, made.settings.text("distribution")) - shape_names.begin();
   Memory memory(made.device, std::size_t{1} * count * scalar_size(scalar));
   run_job_over(made.device, count,
                GenerateNumbers{memory.data(), scalar, count, static_cast<NumberShape>(shape),
@@ -70,9 +73,8 @@ Scalar scalar_named(std::string_view name) {
 
 Scalar natural_scalar(const Input& input) {
   if (input.scalar) return *input.scalar;
-  const bool whole = std::ranges::all_of(input.numbers, [](double number) {
-    return to_scalar(number, Scalar::i32).has_value();
-  });
+  const bool whole = std::ranges::all_of(
+      input.numbers, [](double number) { return to_scalar(number, Scalar::i32).has_value(); });
   return whole ? Scalar::i32 : Scalar::f32;
 }
 

@@ -24,8 +24,9 @@ std::optional<std::array<double, 3>> choose_origin(const Input& input, int dimen
   for (std::size_t at = 0; at < input.numbers.size(); ++at) {
     const double number = input.numbers[at];
     if (!std::isfinite(static_cast<float>(number))) {
-      throw BadInput(fmt::format("Row {} of {} has the coordinate {}. Points must be finite, and fit f32.",
-                                 at / input.columns + 1, input.name, number));
+      throw BadInput(
+          fmt::format("Row {} of {} has the coordinate {}. Points must be finite, and fit f32.",
+                      at / input.columns + 1, input.name, number));
     }
     low[at % dimensions] = std::min(low[at % dimensions], number);
     high[at % dimensions] = std::max(high[at % dimensions], number);
@@ -33,12 +34,14 @@ std::optional<std::array<double, 3>> choose_origin(const Input& input, int dimen
   }
   double extent = 0;
   for (int axis = 0; axis < dimensions; ++axis) extent = std::max(extent, high[axis] - low[axis]);
-  if (rounding <= tolerable_rounding * extent || (extent == 0 && rounding < 1e-6)) return std::nullopt;
+  if (rounding <= tolerable_rounding * extent || (extent == 0 && rounding < 1e-6))
+    return std::nullopt;
 
   // A round number, so that a person can add it back.
   const double unit = extent > 0 ? std::pow(10.0, std::floor(std::log10(extent))) : 1;
   std::array<double, 3> origin{};
-  for (int axis = 0; axis < dimensions; ++axis) origin[axis] = std::round((low[axis] + high[axis]) / 2 / unit) * unit;
+  for (int axis = 0; axis < dimensions; ++axis)
+    origin[axis] = std::round((low[axis] + high[axis]) / 2 / unit) * unit;
   return origin;
 }
 
@@ -46,7 +49,8 @@ Memory load(Preparation& made, int dimensions) {
   std::vector<float> coordinates = recentred_coordinates(made, made.input->columns);
   if (made.input->columns < dimensions) {
     std::vector<float> raised(made.input->count() * 3);
-    for (std::size_t at = 0; at < coordinates.size(); ++at) raised[at / 2 * 3 + at % 2] = coordinates[at];
+    for (std::size_t at = 0; at < coordinates.size(); ++at)
+      raised[at / 2 * 3 + at % 2] = coordinates[at];
     coordinates = std::move(raised);
   }
   return Memory::holding(made.device, coordinates);
@@ -57,9 +61,10 @@ Memory generate(const Preparation& made, int dimensions) {
   const std::vector<std::string> names = point_distributions();
   const auto shape = std::ranges::find(names, made.settings.text("distribution")) - names.begin();
   Memory memory(made.device, sizeof(float) * count * dimensions);
-  run_job_over(made.device, count,
-               GeneratePoints{memory.data<float>(), dimensions, count, static_cast<PointShape>(shape),
-                              static_cast<unsigned>(made.settings.number("seed"))});
+  run_job_over(
+      made.device, count,
+      GeneratePoints{memory.data<float>(), dimensions, count, static_cast<PointShape>(shape),
+                     static_cast<unsigned>(made.settings.number("seed"))});
   return memory;
 }
 
@@ -75,8 +80,9 @@ std::vector<float> recentred_coordinates(Preparation& made, int dimensions) {
   made.origin = choose_origin(*made.input, dimensions);
   const std::array<double, 3> origin = made.origin.value_or(std::array<double, 3>{});
   if (made.origin) {
-    made.notes.push_back(fmt::format("The coordinates are too large for f32, so they are relative to ({}, {}, {}).",
-                                     origin[0], origin[1], origin[2]));
+    made.notes.push_back(
+        fmt::format("The coordinates are too large for f32, so they are relative to ({}, {}, {}).",
+                    origin[0], origin[1], origin[2]));
   }
   std::vector<float> coordinates(numbers.size());
   for (std::size_t at = 0; at < numbers.size(); ++at) {
@@ -89,7 +95,8 @@ void add_points(Preparation& made, int dimensions, bool flat_is_3d) {
   if (made.input != nullptr && !flat_is_3d) dimensions = made.input->columns;
   Memory memory = made.input != nullptr ? load(made, dimensions) : generate(made, dimensions);
   made.buffers.push_back(
-      {{"points", dimensions == 2 ? element_type<Point<2>> : element_type<Point<3>>, Role::points}, std::move(memory)});
+      {{"points", dimensions == 2 ? element_type<Point<2>> : element_type<Point<3>>, Role::points},
+       std::move(memory)});
 }
 
 void derive_local(Preparation& made, const char* setting, int positions) {

@@ -8,13 +8,16 @@ namespace warpwalk::inline WARPWALK_BACKEND {
 /// SplitMix64, started from a seed and an item, so that each item is made on its own.
 class Random {
  public:
-  __device__ Random(unsigned seed, int item) : state_(std::uint64_t{seed} << 32 | static_cast<unsigned>(item)) {
+  __device__ Random(unsigned seed, int item)
+      : state_(std::uint64_t{seed} << 32 | static_cast<unsigned>(item)) {
     state_ = bits();
   }
 
   /// In [0, 1).
   __device__ float uniform() { return static_cast<float>(bits() >> 40) / 16777216.0F; }
-  __device__ double fine_uniform() { return static_cast<double>(bits() >> 11) / 9007199254740992.0; }
+  __device__ double fine_uniform() {
+    return static_cast<double>(bits() >> 11) / 9007199254740992.0;
+  }
   __device__ float between(float low, float high) { return low + (high - low) * uniform(); }
 
   /// Close to a standard normal: the sum of twelve uniforms.
@@ -22,7 +25,8 @@ class Random {
     unsigned sum = 0;
     for (int word = 0; word < 4; ++word) {
       const std::uint64_t three = bits();
-      for (int part = 0; part < 3; ++part) sum += static_cast<unsigned>(three >> (21 * part)) & 0x1FFFFFU;
+      for (int part = 0; part < 3; ++part)
+        sum += static_cast<unsigned>(three >> (21 * part)) & 0x1FFFFFU;
     }
     return static_cast<float>(sum) / 2097152.0F - 6;
   }

@@ -23,43 +23,64 @@ Wording word_split(const StepFacts& facts) {
   const int after = facts.length("nodes");
   const int splitting = (after - before) / 2;
   const std::string who = splitting == 1 && before > 1 ? "One node" : each_node(splitting);
-  return {"", fmt::format("{} is {{split}} at {}, leaving {} cells.", who,
-                          facts.settings.text("variant") == "median" ? "its median point" : "its plane",
-                          format_count((after + 1) / 2))};
+  return {"",
+          fmt::format("{} is {{split}} at {}, leaving {} cells.", who,
+                      facts.settings.text("variant") == "median" ? "its median point" : "its plane",
+                      format_count((after + 1) / 2))};
 }
 
 Wording word(const StepFacts& facts) {
   const std::string& name = facts.name;
-  const std::string axis = facts.settings.text("axis") == "widest" ? "its widest axis" : "the next axis in turn";
+  const std::string axis =
+      facts.settings.text("axis") == "widest" ? "its widest axis" : "the next axis in turn";
   const int leaf = facts.settings.whole("leaf");
   if (name == "input") {
     return {"", fmt::format("{} to divide, a level at a time, into cells of at most {}.",
                             counted(facts.length("points"), "point"), format_count(leaf))};
   }
-  if (name == "plant") return {"root", "The root {owns} every point; only their indices, in order, will move."};
-  if (name == "empty_boxes") return {"empty", "Each new node’s box is {emptied}, ready for its points to stretch it."};
-  if (name == "measure") return {"bounds", "Threads [read] the points, and atomics {stretch} each node’s box around its own."};
+  if (name == "plant")
+    return {"root", "The root {owns} every point; only their indices, in order, will move."};
+  if (name == "empty_boxes")
+    return {"empty", "Each new node’s box is {emptied}, ready for its points to stretch it."};
+  if (name == "measure")
+    return {"bounds",
+            "Threads [read] the points, and atomics {stretch} each node’s box around its own."};
   if (name == "choose") {
-    return {"axis", fmt::format("Each node of more than {} [reads] its box and {{chooses}} {}.", counted(leaf, "point"), axis)};
+    return {"axis", fmt::format("Each node of more than {} [reads] its box and {{chooses}} {}.",
+                                counted(leaf, "point"), axis)};
   }
   if (name == "choose_plane") {
-    return {"plane", fmt::format("Each node of more than {} {{puts}} a plane through its middle, across {}.", counted(leaf, "point"), axis)};
+    return {"plane",
+            fmt::format("Each node of more than {} {{puts}} a plane through its middle, across {}.",
+                        counted(leaf, "point"), axis)};
   }
   if (name == "exclusive_scan" && facts.array_name(0) == "splits") {
-    return {"rank", "A library scan {numbers} the nodes that split, so each knows where its children go."};
+    return {"rank",
+            "A library scan {numbers} the nodes that split, so each knows where its children go."};
   }
-  if (name == "exclusive_scan") return {"scan", "A library scan {counts} the left points before each place."};
-  if (name == "make_keys") return {"keys", "Each point gets a {key}: first its node, then its coordinate on that node’s axis."};
-  if (name == "sort_pairs") return {"sort", "One library sort {partitions} every node at once: its points line up along its axis."};
-  if (name == "classify") return {"sides", "Each thread [reads] a point and {flags} it if it lies left of its node’s plane."};
-  if (name == "partition") return {"", "Left points {move} to the front of their node’s range, and the rest behind them."};
+  if (name == "exclusive_scan")
+    return {"scan", "A library scan {counts} the left points before each place."};
+  if (name == "make_keys")
+    return {"keys",
+            "Each point gets a {key}: first its node, then its coordinate on that node’s axis."};
+  if (name == "sort_pairs")
+    return {"sort",
+            "One library sort {partitions} every node at once: its points line up along its axis."};
+  if (name == "classify")
+    return {"sides",
+            "Each thread [reads] a point and {flags} it if it lies left of its node’s plane."};
+  if (name == "partition")
+    return {"", "Left points {move} to the front of their node’s range, and the rest behind them."};
   if (name == "split") return word_split(facts);
-  if (name == "descend") return {"", "Each place in order [reads] its node, and {passes} to the child that now owns it."};
+  if (name == "descend")
+    return {"",
+            "Each place in order [reads] its node, and {passes} to the child that now owns it."};
   return {"", "The tree is finished."};
 }
 
 int bytes_per_element(const Settings& settings) {
-  // Points, three or four ints or keys and the sort's spares; then nodes and boxes, copied as they grow.
+  // Points, three or four ints or keys and the sort's spares; then nodes and boxes, copied as they
+  // grow.
   return 64 + 256 / settings.whole("leaf");
 }
 
@@ -74,24 +95,41 @@ Lab kdtree_lab() {
   using Kind = Setting::Kind;
   const std::vector<Variant> variants = {{"median", "halves each node’s points, by a sort."},
                                          {"midpoint", "halves each node’s box, by a scan."}};
-  Setting dimensions = choice("dimensions", "Dimensions", "Of generated points; a file has its own.", {"2", "3"});
+  Setting dimensions =
+      choice("dimensions", "Dimensions", "Of generated points; a file has its own.", {"2", "3"});
   dimensions.fallback = "3";
   dimensions.generates = true;
-  return {"kdtree",
-          "kd-tree",
-          variants,
-          lab_settings(variants, 20000, 256, point_distributions(),
-                       {choice("axis", "Axis", "Each axis in turn, or the widest of each node’s box.", {"cycle", "widest"}),
-                        {"leaf", "Leaf", "A node of this many points or fewer is not split.", Kind::count, "128", {}, 1, 1 << 20},
-                        {"depth", "Depth", "The most levels to split.", Kind::integer, std::to_string(unlimited_depth), {}, 0,
-                         unlimited_depth, "no limit"},
-                        dimensions}),
-          {"points", "nodes", "order"},
-          [](const Settings&) { return InputKind::points; },
-          bytes_per_element,
-          prepare,
-          word,
-          judge_kdtree};
+  return {
+      "kdtree",
+      "kd-tree",
+      variants,
+      lab_settings(variants, 20000, 256, point_distributions(),
+                   {choice("axis", "Axis", "Each axis in turn, or the widest of each node’s box.",
+                           {"cycle", "widest"}),
+                    {"leaf",
+                     "Leaf",
+                     "A node of this many points or fewer is not split.",
+                     Kind::count,
+                     "128",
+                     {},
+                     1,
+                     1 << 20},
+                    {"depth",
+                     "Depth",
+                     "The most levels to split.",
+                     Kind::integer,
+                     std::to_string(unlimited_depth),
+                     {},
+                     0,
+                     unlimited_depth,
+                     "no limit"},
+                    dimensions}),
+      {"points", "nodes", "order"},
+      [](const Settings&) { return InputKind::points; },
+      bytes_per_element,
+      prepare,
+      word,
+      judge_kdtree};
 }
 
 }  // namespace warpwalk

@@ -57,8 +57,8 @@ __global__ void split(Span<Node> nodes,
   int middle = node.begin + (node.count() + 1) / 2;
   node.split = points[order[middle - 1]][node.axis];
   int next = first + ranks.size();
-  branch(nodes, first + t, node, middle, next,
-         ranks[t]);
+  int rank = ranks[t];
+  branch(nodes, first + t, node, middle, next, rank);
 }
 
 template <int D>

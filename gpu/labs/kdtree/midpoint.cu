@@ -86,8 +86,8 @@ __global__ void split(Span<Node> nodes,
   if (node.axis < 0) return;
   int middle = first_on_right(node, is_left, lefts);
   int next = first + ranks.size();
-  branch(nodes, first + t, node, middle, next,
-         ranks[t]);
+  int rank = ranks[t];
+  branch(nodes, first + t, node, middle, next, rank);
 }
 
 template <int D>

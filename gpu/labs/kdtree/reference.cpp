@@ -26,7 +26,8 @@ class TreeJudge {
         placed_(points_.size() / dimensions_) {}
 
   Discrepancy judge() {
-    if (order_.size() != placed_.size() || nodes_.empty()) return "The tree does not hold every point.";
+    if (order_.size() != placed_.size() || nodes_.empty())
+      return "The tree does not hold every point.";
     visit(0, 0, static_cast<int>(order_.size()), 0);
     if (visited_ != nodes_.size()) complain(0, "does not lead to every node");
     return complaint_;
@@ -74,7 +75,8 @@ class TreeJudge {
     if (!(box.high[node.axis] <= node.split && node.split <= right.low[node.axis])) {
       complain(id, "has a point on the wrong side of its split");
     }
-    for (int axis = 0; axis < dimensions_; ++axis) box.take(axis, right.low[axis], right.high[axis]);
+    for (int axis = 0; axis < dimensions_; ++axis)
+      box.take(axis, right.low[axis], right.high[axis]);
     if (node.count() <= leaf_ || depth >= max_depth_) complain(id, "should have been a leaf");
     if (median_ && middle != begin + (node.count() + 1) / 2) complain(id, "is not halved");
     check_plane(id, box, depth);
@@ -84,11 +86,13 @@ class TreeJudge {
   void check_plane(int id, const Box& box, int depth) {
     const Node& node = nodes_[id];
     const int turn = depth % dimensions_;
-    if (widest_ ? box.extent(node.axis) < widest_extent(box) : node.axis != turn && box.extent(turn) > 0) {
+    if (widest_ ? box.extent(node.axis) < widest_extent(box)
+                : node.axis != turn && box.extent(turn) > 0) {
       complain(id, "is split along the wrong axis");
     }
     const auto middle = static_cast<float>((double{box.low[node.axis]} + box.high[node.axis]) / 2);
-    if (!median_ && (node.split < std::nextafter(middle, -INFINITY) || node.split > std::nextafter(middle, INFINITY))) {
+    if (!median_ && (node.split < std::nextafter(middle, -INFINITY) ||
+                     node.split > std::nextafter(middle, INFINITY))) {
       complain(id, "is not split in the middle of its box");
     }
   }

@@ -47,7 +47,8 @@ class CpuDevice final : public Device {
     std::size_t bytes = status_number("/proc/meminfo", "MemAvailable:", unlimited / 1024) * 1024;
     const std::size_t used = status_number("/proc/self/status", "VmData:", 0) * 1024;
     const std::size_t resident = status_number("/proc/self/status", "VmRSS:", 0) * 1024;
-    bytes = std::min(bytes, headroom(status_number("/sys/fs/cgroup/memory.max", "", unlimited), resident));
+    bytes = std::min(bytes,
+                     headroom(status_number("/sys/fs/cgroup/memory.max", "", unlimited), resident));
     for (const auto resource : {RLIMIT_DATA, RLIMIT_AS}) {
       rlimit limit{};
       if (getrlimit(resource, &limit) == 0) bytes = std::min(bytes, headroom(limit.rlim_cur, used));
@@ -59,8 +60,9 @@ class CpuDevice final : public Device {
     constexpr std::size_t worth_asking = std::size_t{64} << 20;
     void* memory = bytes < worth_asking || bytes < free_bytes() ? std::malloc(bytes) : nullptr;
     if (memory == nullptr) {
-      throw OutOfMemory(fmt::format("This needs {} more memory, and {} is free. Use a smaller size.",
-                                    format_bytes(bytes), format_bytes(free_bytes())));
+      throw OutOfMemory(
+          fmt::format("This needs {} more memory, and {} is free. Use a smaller size.",
+                      format_bytes(bytes), format_bytes(free_bytes())));
     }
     return memory;
   }
@@ -76,7 +78,9 @@ class CpuDevice final : public Device {
   }
 
   void upload(void* to, const void* host, std::size_t bytes) override { copy(to, host, bytes); }
-  void download(void* host, const void* from, std::size_t bytes) override { copy(host, from, bytes); }
+  void download(void* host, const void* from, std::size_t bytes) override {
+    copy(host, from, bytes);
+  }
   void synchronize() override {}
 
   void launch(const Launch& launch, const Progress& progress) override {

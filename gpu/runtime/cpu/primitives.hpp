@@ -1,4 +1,5 @@
-// What a kernel stands on when the host compiler builds it: CUDA's words, given a meaning on the CPU.
+// What a kernel stands on when the host compiler builds it: CUDA's words, given a meaning on the
+// CPU.
 #pragma once
 
 #include <cmath>

@@ -246,7 +246,8 @@ void run_grid(const Launch& launch, const Progress& progress) {
   constexpr std::int64_t threads_per_batch = 4096;
   const std::int64_t blocks = launch.grid.count();
   // A block of one thread is a job's way to ask for a long plain loop.
-  const std::int64_t batch = launch.block.count() == 1 ? 1 : threads_per_batch / launch.block.count();
+  const std::int64_t batch =
+      launch.block.count() == 1 ? 1 : threads_per_batch / launch.block.count();
   std::atomic<std::int64_t> next = 0;
   std::atomic<bool> stopped = false;
   std::atomic<bool> starved = false;
@@ -263,7 +264,8 @@ void run_grid(const Launch& launch, const Progress& progress) {
     stopped = starved = true;
   }
   if (starved) {
-    throw OutOfMemory("There is no memory for the stacks of a block's threads. Use a smaller block.");
+    throw OutOfMemory(
+        "There is no memory for the stacks of a block's threads. Use a smaller block.");
   }
   if (stopped) throw Cancelled();
 }

@@ -1,0 +1,15 @@
+# Makes one translation unit of each folder's files, and drops the precompiled headers, which only
+# the compiler that made them can read.
+foreach(target warpwalk_gpu warpwalk_app warpwalk_tests)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+                                             DISABLE_PRECOMPILE_HEADERS ON)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "^${PROJECT_SOURCE_DIR}/(app|gpu|tests)/.*\\.cpp$")
+  # Each lab's files have the same private names as every other's.
+  list(FILTER sources EXCLUDE REGEX "/lab\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endforeach()

@@ -1,0 +1,106 @@
+// The commands, as a script sees them: their JSON, their files and their exit status.
+#include "app/cli/json.hpp"
+#include "tests/support/process.hpp"
+
+namespace warpwalk {
+namespace {
+
+struct Finished {
+  int status;
+  std::string output;
+  std::string errors;
+
+  Json json() const { return Json::parse(output); }
+};
+
+Finished call(const std::string& line) {
+  std::vector<std::string> words = {program_path()};
+  for (const std::string_view word : split(line, ' ')) words.emplace_back(word);
+  Process process(words);
+  return {process.status(), process.output(), process.errors()};
+}
+
+TEST(Commands, ListHasEverySettingWithItsLimits) {
+  const Json bitonic = call("list --json").json()["labs"][0];
+  EXPECT_EQ(bitonic["settings"][0]["choices"], Json::parse(R"(["global", "shared", "textbook"])"));
+  EXPECT_EQ(bitonic["settings"][1]["max"], 1 << 28);
+  EXPECT_PRED2(mentions, call("list").output, "a power of two from 2 to 1,024");
+}
+
+TEST(Commands, RunReportsAndDumpsAStep) {
+  const Scratch scratch;
+  const Json middle = call("run bitonic --values 3,1,2 --via end --step 1 --json --dump keys=" +
+                           scratch.path("a.txt"))
+                          .json();
+  EXPECT_EQ(scratch.read("a.txt"), "1\n3\n2\n");
+  EXPECT_TRUE(middle["correct"].is_null());
+  EXPECT_EQ(middle["settings"]["size"], 3);
+  EXPECT_EQ(middle["buffers"][0]["shape"], Json::array({3}));
+  EXPECT_EQ(call("run bitonic --values 3,1,2 --json").json()["correct"], true);
+}
+
+TEST(Commands, WhyNamesTheWriterAndTheInput) {
+  const Json why = call("why bitonic --values 3,1,2 --cell keys:2 --json").json();
+  EXPECT_EQ(why["value"], 3);
+  EXPECT_EQ(why["inputs"], Json::parse(R"([{"buffer": "keys", "cell": 0}])"));
+  const int line = why["writes"][0]["line"];
+  EXPECT_PRED2(mentions, variant_source("bitonic", "global").line(line), "keys[high] = a.key");
+  EXPECT_PRED2(mentions,
+               call("why bitonic --values 3,1,2 --step 0 --cell keys:0 --forwards").output,
+               "last to keys[2]");
+}
+
+TEST(Commands, RenderWritesAFileForEachStepWithNoDisplay) {
+  const Scratch scratch;
+  EXPECT_EQ(call("render compact --resolution 640x360 --steps 1..2 -o " + scratch.path("%03d.png"))
+                .status,
+            0);
+  EXPECT_TRUE(scratch.read("001.png").starts_with("\x89PNG"));
+  EXPECT_NE(scratch.read("002.png"), scratch.read("001.png"));
+  EXPECT_EQ(scratch.read("003.png"), "");
+}
+
+TEST(Commands, BenchHasFramesSeeksAndWhys) {
+  const Json bench = call("bench bitonic --size 64 --json").json();
+  EXPECT_EQ(bench["frames"][0]["size"], 64);
+  EXPECT_EQ(bench["seeks"].size(), 3U);
+  EXPECT_EQ(bench["whys"][0]["variant"], "global");
+}
+
+TEST(Commands, BadInputGivesStatusTwoAndNamesTheCause) {
+  for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"run quicksort", "bitonic"},
+           {"run bitonic --set colour=3", "colour"},
+           {"run bitonic --set block=3", "power of two"},
+           {"run bitonic --set size", "NAME=VALUE"},
+           {"run bitonic --values 1,two", "two"},
+           {"run bitonic --input absent.csv", "absent.csv"},
+           {"run bitonic --step 99", "0 to 10"},
+           {"run bitonic --dump keys=a.xls", ".npy"},
+           {"run compact --step 0 --dump output=a.npy", "step 13"},
+           {"run bitonic --set type=i32 --values 1.5", "i32"},
+           {"run kdtree --values 1,nan", "finite"},
+           {"why bitonic --cell keys:99", "16 cells"},
+           {"render bitonic -o a.bmp", ".png"},
+           {"render bitonic -o a.png --resolution 9", "WxH"},
+           {"render bitonic -o a.png --view space", "space"},
+           {"bitonic --colour", "--colour"}}) {
+    const Finished finished = call(line);
+    EXPECT_EQ(finished.status, 2) << line;
+    EXPECT_PRED2(mentions, finished.errors, cause) << line;
+    EXPECT_EQ(finished.output, "") << line;
+  }
+}
+
+TEST(Commands, WhatTheMachineLacksGivesStatusThree) {
+  EXPECT_EQ(call("bitonic --device cpu").status, 3);
+  EXPECT_EQ(call("render bitonic -o a.png --device cpu --display interop").status, 3);
+  const Json doctor = call("doctor --json").json();
+  const bool has_gpu = device_of(Backend::cuda) != nullptr;
+  EXPECT_EQ(doctor["device"], has_gpu ? "cuda" : "cpu");
+  EXPECT_EQ(doctor["window"], false);
+  EXPECT_EQ(call("run bitonic --device cuda").status, has_gpu ? 0 : 3);
+}
+
+}  // namespace
+}  // namespace warpwalk

@@ -1,0 +1,87 @@
+// The views, drawn with no display, and judged by what their pixels mean.
+#include "app/views/offscreen.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace warpwalk {
+namespace {
+
+ON_EACH_DEVICE(Pictures);
+
+constexpr glm::ivec2 picture_size(800, 450);
+
+int count_of(const Image& image, Colour colour) {
+  return static_cast<int>(std::ranges::count(image.pixels, colour));
+}
+
+State showing(const std::string& lab, Settings given, View view, int step,
+              std::optional<std::string> values = {}) {
+  State state{.spec = {&find_lab(lab), std::move(given), {.values = std::move(values)}},
+              .views = ViewSet().with(view, true)};
+  state.playback.go_to(step);
+  return state;
+}
+
+Image picture_of(Device& device, State state, const char* display = "auto") {
+  Offscreen screen(device, picture_size, display, false);
+  screen.draw(state);
+  return screen.image();
+}
+
+/// The mean x of the pixels of a colour.
+double middle_of(const Image& image, Colour colour) {
+  double sum = 0;
+  for (int at = 0; at < std::ssize(image.pixels); ++at)
+    sum += image.pixels[at] == colour ? at % image.width : 0;
+  return sum / count_of(image, colour);
+}
+
+TEST_P(Pictures, TheLargerKeyHasTheTallerBarAndEndsOnTheRight) {
+  const Image before = picture_of(device(), showing("bitonic", {}, View::array, 0, "80,20"));
+  const Image after = picture_of(device(), showing("bitonic", {}, View::array, 1, "80,20"));
+  EXPECT_NEAR(1.0 * count_of(before, value_colour(1)) / count_of(before, value_colour(0)), 4, 0.2);
+  EXPECT_LT(middle_of(before, value_colour(1)), middle_of(before, value_colour(0)));
+  EXPECT_GT(middle_of(after, value_colour(1)), middle_of(after, value_colour(0)));
+}
+
+TEST_P(Pictures, WritesAreMarkedOnlyWhereKeysSwap) {
+  EXPECT_GT(
+      count_of(picture_of(device(), showing("bitonic", {}, View::array, 1, "2,1")), theme::write),
+      0);
+  const Image sorted = picture_of(device(), showing("bitonic", {}, View::array, 1, "1,2"));
+  EXPECT_EQ(count_of(sorted, theme::write), 0);
+  EXPECT_GT(count_of(sorted, theme::read), 0);
+}
+
+TEST_P(Pictures, EveryViewDrawsEveryLabAndChangesWithItsSteps) {
+  Offscreen screen(device(), picture_size, "auto");
+  for (const int size : {1, 40, 3000}) {
+    for (const Trial& trial : every_trial(size, 32)) {
+      State state = showing(trial.lab, trial.given, View::array, 0);
+      const Outline& outline = screen.open(state);
+      state.views = possible_views(outline);
+      state.selection = {outline.buffer(0).name, 0};
+      screen.draw(state);
+      const Image first = screen.image();
+      for (const int step : {outline.steps() / 2, outline.steps()}) {
+        state.playback.go_to(step);
+        screen.draw(state);
+      }
+      EXPECT_TRUE(screen.image().pixels != first.pixels) << name_of(trial);
+      EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR}) << name_of(trial);
+    }
+  }
+}
+
+TEST(Pictures, AllThreePathsGiveTheSamePixels) {
+  Device* gpu = device_of(Backend::cuda);
+  if (gpu == nullptr) GTEST_SKIP() << "There is no CUDA device.";
+  for (const State& state : {showing("bitonic", {{"size", "100000"}}, View::array, 100),
+                             showing("kdtree", {}, View::space, 40)}) {
+    const Image on_cpu = picture_of(*device_of(Backend::cpu), state);
+    EXPECT_TRUE(picture_of(*gpu, state, "copy").pixels == on_cpu.pixels) << state.spec.lab->name;
+    EXPECT_TRUE(picture_of(*gpu, state, "auto").pixels == on_cpu.pixels) << state.spec.lab->name;
+  }
+}
+
+}  // namespace
+}  // namespace warpwalk

@@ -1,0 +1,159 @@
+// The real window, driven by real key presses and clicks under Xvfb.
+#include <cstdlib>
+
+#include "tests/support/process.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// Places are those of the window at its first size, 1600 by 900.
+class TheWindow : public testing::Test {
+ protected:
+  void SetUp() override {
+    // A machine whose Xvfb needs flags of its own can start it, and name it here.
+    if (const char* given = std::getenv("WARPWALK_TEST_DISPLAY")) {
+      display_ = given;
+      return;
+    }
+    server_.emplace(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0",
+                                             "1600x900x24", "-nolisten", "tcp", "-noreset"});
+    ASSERT_TRUE(eventually([&] { return server_->output().ends_with('\n'); })) << server_->errors();
+    display_ = fmt::format(":{}", trim(split(server_->output(), '\n')[0]));
+  }
+
+  void TearDown() override {
+    act("key ctrl+q");
+    EXPECT_EQ(app_->status(), 0) << app_->errors();
+  }
+
+  void start(const std::string& arguments) {
+    app_.emplace(words_of(program_path(), arguments), display_);
+    ASSERT_TRUE(shows("step")) << app_->errors();
+    act("search --name ^Warpwalk windowmove 0 0 windowfocus --sync");
+  }
+
+  std::string act(const std::string& line) const {
+    Process xdotool(words_of("xdotool", line), display_);
+    xdotool.status();
+    return xdotool.output();
+  }
+
+  void click(int x, int y) const { act(fmt::format("mousemove {} {} click 1", x, y)); }
+  void enter(const std::string& text) const {
+    act("type " + text);
+    act("key Return");
+  }
+
+  testing::AssertionResult shows(std::string_view part) const {
+    std::string title;
+    if (eventually(
+            [&] { return mentions(title = act("search --name ^Warpwalk getwindowname"), part); }))
+      return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "The title is " << title;
+  }
+
+  /// The table's buffer, saved through its dialog.
+  std::string saved() {
+    const std::string name = fmt::format("{}.txt", ++files_);
+    click(1553, 327);
+    enter(scratch.path(name));
+    eventually([&] { return !scratch.read(name).empty(); });
+    return scratch.read(name);
+  }
+
+  void open_table() const { click(1553, 459); }
+
+  Scratch scratch;
+
+ private:
+  static std::vector<std::string> words_of(const std::string& program, const std::string& line) {
+    std::vector<std::string> words = {program};
+    for (const std::string_view word : split(line, ' ')) {
+      if (!word.empty()) words.emplace_back(word);
+    }
+    return words;
+  }
+
+  std::string display_;
+  std::optional<Process> server_;
+  std::optional<Process> app_;
+  int files_ = 0;
+};
+
+TEST_F(TheWindow, OpensPlayingASort) {
+  start("");
+  EXPECT_TRUE(shows("Warpwalk · bitonic · step 2/10"));
+}
+
+TEST_F(TheWindow, StepsByKeysAndLosesNoneOfThem) {
+  start("bitonic --step 0");
+  for (const auto& [keys, title] : {std::pair("Right Right Right Right", "step 4/10"),
+                                    {"Left", "step 3/10"},
+                                    {"shift+Right", "step 6/10"},
+                                    {"shift+Left shift+Left", "step 1/10"},
+                                    {"bracketright", "step 1/15"},
+                                    {"End bracketleft bracketleft", "step 6/6"},
+                                    {"Home", "step 0/6"},
+                                    {"space", "step 1/6"}}) {
+    act(fmt::format("key --delay 1 {}", keys));
+    EXPECT_TRUE(shows(title)) << keys;
+  }
+}
+
+TEST_F(TheWindow, ASliderTakesEffectWhileItIsDragged) {
+  start("bitonic --step 0");
+  act("mousemove 50 153 mousedown 1 mousemove 18 153");
+  EXPECT_TRUE(shows("step 0/1\n"));
+  act("mouseup 1");
+}
+
+TEST_F(TheWindow, ScrubsAndSwitchesLabs) {
+  start("bitonic --step 0");
+  click(894, 818);
+  EXPECT_TRUE(shows("step 5/10"));
+  click(391, 24);
+  EXPECT_TRUE(shows("compact · step 0/13"));
+}
+
+TEST_F(TheWindow, OpensAFileAndKeepsItsRunWhenOneIsUnreadable) {
+  start("bitonic --step end");
+  open_table();
+  act("key ctrl+o");
+  enter(scratch.write("a.csv", "name,height\n\"b, c\",7\nd,5\n"));
+  EXPECT_TRUE(shows("step 1/1\n"));
+  act("key ctrl+o");
+  enter(scratch.path("absent.csv"));
+  EXPECT_EQ(saved(), "5\n7\n");
+}
+
+TEST_F(TheWindow, TakesTypedValuesAndEditsACell) {
+  start("bitonic --step end");
+  click(100, 723);
+  enter("30,10,20");
+  EXPECT_TRUE(shows("step 3/3"));
+  click(480, 275);
+  // The value can be typed over once the trace has found its input.
+  act("sleep 2");
+  click(1270, 496);
+  enter("99");
+  open_table();
+  EXPECT_EQ(saved(), "20\n30\n99\n");
+}
+
+TEST_F(TheWindow, DragsABar) {
+  start("bitonic --values 100,50 --step 0");
+  act("mousemove 900 230 mousedown 1 sleep 0.3 mousemove 900 200 sleep 0.3 mousemove 900 60 sleep "
+      "0.5 mouseup 1");
+  open_table();
+  EXPECT_EQ(saved(), "100\n100\n");
+}
+
+TEST_F(TheWindow, SavesAPicture) {
+  start("kdtree --step 20");
+  act("key ctrl+s");
+  enter(scratch.path("a.png"));
+  EXPECT_TRUE(eventually([&] { return scratch.read("a.png").size() > 50'000; }));
+}
+
+}  // namespace
+}  // namespace warpwalk

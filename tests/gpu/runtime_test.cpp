@@ -1,0 +1,77 @@
+// Spans, shared memory, barriers, warps and atomics mean the same on both devices.
+#include "gpu/runtime/format.hpp"
+#include "tests/support/kernels.hpp"
+
+namespace warpwalk {
+namespace {
+
+ON_EACH_DEVICE(Runtime);
+
+TEST_P(Runtime, OutOfBoundsReadsZeroAndWritesNothing) {
+  const auto run = run_kernel(device(), 4, {{"kernel", "stray"}});
+  EXPECT_EQ(values_of<int>(*run, "output"), (std::vector{100, 100, 101, 102}));
+  EXPECT_EQ(values_of<int>(*run, "input"), (std::vector{0, 1, 2, 3}));
+}
+
+TEST_P(Runtime, ABarrierIsAStepAtWhichSharedMemoryIsVisible) {
+  const auto run = run_kernel(device(), 8, {{"kernel", "reverse"}});
+  ASSERT_EQ(run->script().steps(), 2);
+  EXPECT_EQ(run->script().stages[0].name, "reverse");
+  EXPECT_EQ(values_of<int>(*run, "tile", 1), (std::vector{0, 1, 2, 3, 4, 5, 6, 7}));
+  EXPECT_TRUE(run->read(1, run->script().find("output"), 0, 1)[0].is_unwritten());
+  EXPECT_EQ(values_of<int>(*run, "output"), (std::vector{3, 2, 1, 0, 7, 6, 5, 4}));
+  EXPECT_TRUE(values_of<int>(*run, "tile").empty());
+}
+
+TEST_P(Runtime, TheBusiestBlockSetsTheSteps) {
+  const auto run = run_kernel(device(), 3, {{"kernel", "uneven"}});
+  EXPECT_EQ(run->script().steps(), 4);
+  EXPECT_EQ(values_of<int>(*run, "output", 2), (std::vector{1, 2, 2}));
+  EXPECT_EQ(values_of<int>(*run, "output"), (std::vector{1, 2, 3}));
+}
+
+TEST_P(Runtime, ShufflesAndBallotsStayWithinAWarp) {
+  const std::vector<int> output =
+      values_of<int>(*run_kernel(device(), 64, {{"kernel", "lanes"}}), "output");
+  for (int t = 0; t < 64; ++t) {
+    const int up = t % 32 == 0 ? t : t - 1;
+    const int down = t % 32 >= 30 ? t : t + 2;
+    EXPECT_EQ(output[t], up + 100 * down + 10'000 * (t ^ 4) + 11'000'000) << "thread " << t;
+  }
+}
+
+TEST_P(Runtime, AtomicsLoseNothing) {
+  std::vector<int> output =
+      values_of<int>(*run_kernel(device(), 32768, {{"kernel", "atomics"}}), "output");
+  output.resize(3);
+  EXPECT_EQ(output, (std::vector{32767 * 16384, 32767, -32767}));
+}
+
+TEST_P(Runtime, ABlockThatIsTooLargeIsRefused) {
+  EXPECT_PRED2(mentions, complaint_of([&] {
+                 run_kernel(device(), 1, {{"kernel", "oversized"}});
+               }),
+               "1 to 1024");
+}
+
+TEST(Numbers, SizesCanBeSpeltInFourWays) {
+  EXPECT_EQ(parse_count("1000"), 1000);
+  EXPECT_EQ(parse_count("4k"), 4096);
+  EXPECT_EQ(parse_count("16M"), 1 << 24);
+  EXPECT_EQ(parse_count("2^24"), 1 << 24);
+  EXPECT_EQ(parse_count("4kk"), std::nullopt);
+}
+
+TEST(Numbers, AreWrittenForPeople) {
+  EXPECT_EQ(format_count(-1048576), "-1,048,576");
+  EXPECT_EQ(format_power(1 << 20), "2²⁰");
+  EXPECT_EQ(format_short(15'000'000, 5), "1.5e7");
+  EXPECT_EQ(format_short(0.123456, 5), "0.123");
+  const Value one = to_scalar(1, Scalar::f32).value();
+  EXPECT_EQ(one.text(element_type<float>.fields[0], Notation::hex), "0x3F800000");
+  EXPECT_EQ(one.text(element_type<float>.fields[0], Notation::bits),
+            "00111111100000000000000000000000");
+}
+
+}  // namespace
+}  // namespace warpwalk

@@ -1,0 +1,98 @@
+// Opens devices once, starts runs, and keeps scratch folders.
+#include "tests/support/fixtures.hpp"
+
+#include <fstream>
+
+namespace warpwalk {
+
+Device* device_of(Backend backend) {
+  // They are never destroyed: CUDA may have shut down before the last static is.
+  static Device* const cpu = open_cpu_device().release();
+  if (backend == Backend::cpu) return cpu;
+  static Device* const cuda = []() -> Device* {
+    try {
+      return open_cuda_device().release();
+    } catch (const Unavailable&) {
+      return nullptr;
+    }
+  }();
+  return cuda;
+}
+
+std::unique_ptr<Experiment> run_lab(Device& device, std::string_view lab, Settings given,
+                                    std::optional<std::string> values,
+                                    std::optional<std::size_t> budget) {
+  static Progress unwatched;
+  const Spec spec{&find_lab(lab), std::move(given), {.values = std::move(values)}};
+  return std::make_unique<Experiment>(device, unwatched, InputCache().recipe_for(spec, unwatched),
+                                      budget);
+}
+
+std::vector<Trial> every_trial(int size, int block) {
+  const std::vector<Trial> extras = {{"compact", {{"padding", "on"}}},
+                                     {"kdtree", {{"dimensions", "2"}, {"axis", "widest"}}}};
+  std::vector<Trial> trials;
+  for (const Lab& lab : all_labs()) {
+    for (const Variant& variant : lab.variants) {
+      Settings given = {
+          {"variant", variant.name},
+          {"size", std::to_string(size)},
+          {"block", std::to_string(std::max(block, lab.smallest_block(variant.name)))}};
+      if (lab.name == "kdtree") given.set("leaf", "2");
+      trials.push_back({lab.name, given});
+      for (const Trial& extra : extras) {
+        if (extra.lab != lab.name) continue;
+        trials.push_back({lab.name, given});
+        for (const auto& [name, value] : extra.given.all()) trials.back().given.set(name, value);
+      }
+    }
+  }
+  return trials;
+}
+
+std::string name_of(const Trial& trial) {
+  std::string name = trial.lab;
+  for (const auto& [setting, value] : trial.given.all())
+    name += fmt::format(" --set {}={}", setting, value);
+  return name;
+}
+
+std::vector<unsigned char> bytes_of(Timeline& timeline, int step, int buffer) {
+  timeline.seek(step);
+  const BufferView view = timeline.view(step, buffer);
+  std::vector<unsigned char> bytes(view.bytes());
+  timeline.device().download(bytes.data(), view.data, bytes.size());
+  return bytes;
+}
+
+std::string complaint_of(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no complaint";
+}
+
+Scratch::Scratch() {
+  std::string pattern = std::filesystem::temp_directory_path() / "warpwalk-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("Cannot make a scratch folder");
+  folder_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+std::string Scratch::write(std::string_view name, std::string_view bytes) const {
+  std::ofstream(path(name), std::ios::binary) << bytes;
+  return path(name);
+}
+
+std::string Scratch::read(std::string_view name) const {
+  std::ifstream file(path(name), std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+}  // namespace warpwalk

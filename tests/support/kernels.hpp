@@ -1,0 +1,36 @@
+// Records a run of one of the kernels in kernels.cu.
+#pragma once
+
+#include <numeric>
+
+#include "tests/support/fixtures.hpp"
+
+namespace warpwalk {
+
+inline namespace on_cpu {
+namespace test_kernels {
+void host(Recorder& recorder);
+}
+}  // namespace on_cpu
+
+inline namespace on_cuda {
+namespace test_kernels {
+void host(Recorder& recorder);
+}
+}  // namespace on_cuda
+
+/// Its input is 0, 1, 2, ...
+inline std::unique_ptr<Timeline> run_kernel(Device& device, int size, const Settings& settings) {
+  static Progress unwatched;
+  std::vector<int> values(size);
+  std::iota(values.begin(), values.end(), 0);
+  std::vector<InputBuffer> inputs;
+  inputs.push_back({{"input", element_type<int>}, Memory::holding(device, values)});
+  HostFunction host = on_cpu::test_kernels::host;
+#ifdef WARPWALK_HAS_CUDA
+  if (device.backend() == Backend::cuda) host = on_cuda::test_kernels::host;
+#endif
+  return std::make_unique<Timeline>(device, unwatched, std::move(inputs), host, settings, 1 << 20);
+}
+
+}  // namespace warpwalk
