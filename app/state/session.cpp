@@ -38,8 +38,8 @@ bool Session::begin_frame(State& state) {
   for (const auto& result : news.results) result(state);
   for (const Worker::Failure& failure : news.failures) {
     if (outline() == nullptr) std::rethrow_exception(failure.error);
-    state.notice = {message_of(failure.error), true};
     if (failure.spec == state.spec) fall_back(state);
+    state.notice = {message_of(failure.error), true};
   }
   return news.board || !news.results.empty() || !news.failures.empty();
 }

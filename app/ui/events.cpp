@@ -10,6 +10,8 @@ namespace warpwalk {
 namespace {
 
 constexpr Vec2 nowhere(-1e6F);
+/// A shortcut or a click may open a dialog, whose field takes these many frames to get the keys.
+constexpr int frames_to_focus = 3;
 
 }  // namespace
 
@@ -61,6 +63,7 @@ bool Events::pass_on(const Event& event, FrameEvents& frame) {
       if (event.action == GLFW_RELEASE) return false;
       const bool control = (event.modifiers & GLFW_MOD_CONTROL) != 0;
       frame.keys.push_back({event.code, 0, control, (event.modifiers & GLFW_MOD_SHIFT) != 0});
+      if (control) frames_to_hold_ = frames_to_focus;
       return control || event.code >= GLFW_KEY_ESCAPE;
     }
     case Event::Kind::character:
@@ -70,6 +73,7 @@ bool Events::pass_on(const Event& event, FrameEvents& frame) {
     case Event::Kind::button:
       buttons_ =
           event.action == GLFW_PRESS ? buttons_ | 1U << event.code : buttons_ & ~(1U << event.code);
+      if (event.action == GLFW_RELEASE) frames_to_hold_ = frames_to_focus;
       return true;
     case Event::Kind::move:
       mouse_ = event.amount;
@@ -82,7 +86,9 @@ bool Events::pass_on(const Event& event, FrameEvents& frame) {
 
 FrameEvents Events::deliver(float scale) {
   FrameEvents frame{.dropped = std::exchange(dropped_, {}), .any = waiting()};
-  for (bool full = false; !full && waiting();) {
+  const bool held = frames_to_hold_ > 0;
+  if (held) --frames_to_hold_;
+  for (bool full = held; !full && waiting();) {
     const Event event = queue_.front();
     queue_.pop_front();
     full = pass_on(event, frame);

@@ -58,6 +58,7 @@ class Events {
   std::vector<std::string> dropped_;
   Vec2 mouse_;
   unsigned buttons_ = 0;
+  int frames_to_hold_ = 0;
 };
 
 }  // namespace warpwalk
