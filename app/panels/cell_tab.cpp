@@ -16,7 +16,9 @@ constexpr std::size_t most_rows = 200;
 
 void edit(Frame& frame, CellId origin, int field, const std::string& typed) {
   const BufferInfo& info = frame.outline.buffer(origin.buffer);
-  const std::optional<double> number = parse_number(trim(typed));
+  std::optional<double> number = parse_number(trim(typed));
+  if (info.is_text() && (typed.size() == 1 || (typed.size() == 3 && typed[0] == '\'')))
+    number = static_cast<unsigned char>(typed[typed.size() / 2]);
   if (!number) {
     frame.state.notice = {fmt::format("'{}' is not a number.", typed), true};
     return;
@@ -30,8 +32,9 @@ void edit(Frame& frame, CellId origin, int field, const std::string& typed) {
 void draw_field(Frame& frame, Rect box, CellId cell, const Value& value, int field, Font font,
                 Colour colour) {
   const BufferInfo& info = frame.outline.buffer(cell.buffer);
-  const std::string exact =
-      info.is_unwritten(value) ? "not yet written" : value.text(info.type.fields[field]);
+  const std::string exact = info.is_unwritten(value)     ? "not yet written"
+                            : info.type.field_count == 1 ? info.text(value)
+                                                         : value.text(info.type.fields[field]);
   const std::optional<CellId> origin = frame.editable_origin(cell);
   if (!origin) {
     const int room = static_cast<int>(box.width() / draw::text_width(font, "0"));

@@ -113,7 +113,7 @@ void Dialogs::choose_file(std::string title, std::string suggested, Use use) {
 }
 
 void Dialogs::open_input() {
-  choose_file("Open a table, a .npy or a mesh", "",
+  choose_file("Open a table, a .npy, a mesh, a picture or text", "",
               [](State& state, const std::filesystem::path& path) { state.open_file(path); });
 }
 

@@ -10,8 +10,8 @@ namespace warpwalk {
 namespace {
 
 const char* verb_of(AccessKind kind) {
-  constexpr std::array verbs = {"read", "write", "update",  "add",  "min",
-                                "max",  "swap",  "shuffle", "fence"};
+  constexpr std::array verbs = {"read", "write", "update",  "add",    "or",   "min",
+                                "max",  "swap",  "shuffle", "ballot", "fence"};
   return verbs[static_cast<int>(kind)];
 }
 
@@ -78,10 +78,11 @@ void draw_thread_tab(Frame& frame, Rect& area) {
                           : !in_memory                      ? theme::keyword
                           : access.kind == AccessKind::read ? theme::read
                                                             : theme::write;
-    const std::string cell = in_memory ? frame.outline.local_cell_name(block.step, cell_of(access))
-                             : access.kind == AccessKind::shuffle
-                                 ? fmt::format("from lane {}", access.cell)
-                                 : "";
+    const std::string cell =
+        in_memory ? frame.outline.local_cell_name(block.step, cell_of(access))
+        : access.kind == AccessKind::shuffle ? fmt::format("from lane {}", access.cell)
+        : access.kind == AccessKind::vote    ? (access.cell != 0 ? "votes yes" : "votes no")
+                                             : "";
     const std::string value =
         in_memory ? frame.outline.buffer(access.buffer).text(value_of(frame.script, access)) : "";
     const ui::Pointer pointer = table.row({{std::to_string(access.place.line), colour},

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "app/state/queries/table.hpp"
-#include "gpu/runtime/error.hpp"
+
 #include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
@@ -47,6 +47,7 @@ Scale scale_of(const Frame& frame, const Setting& setting) {
   }
   // The last notch of a setting with no real limit stands for that.
   constexpr double most_notches = 32;
+  if (setting.kind == Kind::number) return {setting.min, std::min(setting.max, 10.0), false};
   if (setting.kind == Kind::integer)
     return {setting.min, std::min(setting.max, setting.min + most_notches), false};
   const double high =
@@ -55,7 +56,7 @@ Scale scale_of(const Frame& frame, const Setting& setting) {
   const double low = setting.name == "block"
                          ? spec.lab->smallest_block(spec.lab->resolve(spec.given).text("variant"))
                          : setting.min;
-  return {low, high, setting.kind != Kind::number};
+  return {low, high, true};
 }
 
 /// The nearest number that a person would choose.
@@ -86,18 +87,13 @@ double snapped(const Setting& setting, Scale scale, float share) {
 Typed slider_control(const Frame& frame, Rect label, Rect& area, const Setting& setting,
                      const std::string& text) {
   const Scale scale = scale_of(frame, setting);
-  // A length that is left open is one that the lab has chosen.
-  const std::string& actual = text.empty() && frame.outline.lab == frame.state.spec.lab
-                                  ? frame.outline.settings.text(setting.name)
-                                  : text;
-  const double number = parse_number(actual).value_or(scale.low);
+  const double number = parse_number(text).value_or(scale.low);
   std::string shown =
       setting.is_whole() ? format_count(std::llround(number)) : format_short(number, 8);
   if (setting.is_whole() && number == setting.max && !setting.max_means.empty())
     shown = setting.max_means;
   label.right += 6;
-  Typed typed =
-      ui::text_field("number", label.inset(0, -2), actual, {.shown = shown, .bare = true});
+  Typed typed = ui::text_field("number", label.inset(0, -2), text, {.shown = shown, .bare = true});
   ui::explain(fmt::format("Click to type {}.", setting.wanted()));
   if (const auto share = ui::slider("slider", area.cut_top(20), scale.share_of(number)))
     typed = fmt::format("{}", snapped(setting, scale, *share));
@@ -147,8 +143,12 @@ Rect draw_control_label(Rect& area, std::string_view title, std::string_view hel
 
 void draw_setting(Frame& frame, Rect& area, const Setting& setting) {
   const ui::Scope scope(setting.name);
-  Spec& spec = frame.state.spec;
-  const std::string text = spec.lab->resolve(spec.given).text(setting.name);
+  const Spec& spec = frame.state.spec;
+  std::string text = spec.lab->resolve(spec.given).text(setting.name);
+  // What the user has left open, the input or the lab may have settled.
+  if (frame.outline.lab == spec.lab &&
+      (!spec.given.has(setting.name) || (text.empty() && setting.kind == Kind::length)))
+    text = frame.outline.settings.text(setting.name);
   const Rect label = draw_control_label(area, setting.title, setting.help);
   Typed typed;
   if (setting.kind == Kind::choice) {
@@ -165,11 +165,7 @@ void draw_setting(Frame& frame, Rect& area, const Setting& setting) {
                            {.hint = setting.max_means});
     ui::explain(setting.help);
   }
-  try {
-    if (typed) spec.change(setting.name, *typed);
-  } catch (const BadInput& error) {
-    frame.state.notice = {error.what(), true};
-  }
+  if (typed) frame.state.change(setting.name, *typed);
 }
 
 }  // namespace warpwalk

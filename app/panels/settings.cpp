@@ -73,9 +73,9 @@ void draw_own_data(Frame& frame, Rect& area, InputKind kind) {
 
 void draw_sources(Frame& frame, Rect& area, Dialogs& dialogs, InputKind kind) {
   Spec& spec = frame.state.spec;
-  if (ui::button(
-          "Open file…", area.cut_bottom(theme::control_height),
-          "Reads a table, a .npy or a mesh (Ctrl+O). You can also drop a file on the window.")) {
+  if (ui::button("Open file…", area.cut_bottom(theme::control_height),
+                 "Reads a table, a .npy, a mesh, a picture or text (Ctrl+O). You can also drop a "
+                 "file on the window.")) {
     dialogs.open_input();
   }
   area.cut_bottom(8);
@@ -109,7 +109,8 @@ void SettingsPanel::draw(Frame& frame, Rect area, Dialogs& dialogs) {
   const float top = area.top + 9 - static_cast<float>(scroll_);
   Rect list{inner.left, top, inner.right, INFINITY};
   for (const Setting& setting : lab.settings) {
-    if (spec.uses(setting)) draw_setting(frame, list, setting);
+    if (spec.uses(setting) && (!setting.applies_to || setting.applies_to(frame.script)))
+      draw_setting(frame, list, setting);
     if (setting.name != "seed") continue;
     if (!spec.source.is_generated()) draw_own_data(frame, list, kind);
     list.cut_top(12);

@@ -18,8 +18,7 @@ class Alignment {
   double pitch(int step, int buffer) const;
 
  private:
-  /// The columns that fall to one block of a launch, and to one cell of what it reads.
-  std::pair<double, double> block_and_cell(const Stage& stage) const;
+  double columns_of_block(const Stage& stage) const;
   double natural_pitch(int step, int buffer) const;
 
   const Script& script_;

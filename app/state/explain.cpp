@@ -33,6 +33,8 @@ std::string deed(const Outline& outline, const Write& write) {
   switch (write.kind) {
     case AccessKind::atomic_add:
       return fmt::format("added {} atomically{}", value, made);
+    case AccessKind::atomic_or:
+      return fmt::format("set the bits of {} atomically{}", value, made);
     case AccessKind::atomic_min:
     case AccessKind::atomic_max:
       return fmt::format("won an atomic {} with {}{}",

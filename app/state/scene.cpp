@@ -16,7 +16,13 @@ int main_buffer(const Script& script, int step, bool tags) {
 
 int buffer_to_show(const Script& script, int step, const std::string& name) {
   const int named = script.find(name);
-  return named >= 0 ? named : main_buffer(script, step);
+  if (named >= 0) return named;
+  // Where tags ride along, the input is what is being put in order, and all else is scaffolding.
+  const int written = main_buffer(script, step);
+  const bool stands_for_input =
+      script.buffers[written].shared && script.stage_of(step).may_write(0) &&
+      script.buffers[written].type.name == std::string_view(script.buffers[0].type.name);
+  return script.find(Role::tags) >= 0 && !stands_for_input ? 0 : written;
 }
 
 std::optional<CellId> find_cell(const Script& script, int step,

@@ -15,14 +15,14 @@ void Spec::change(const std::string& setting, std::string_view text) {
   const Settings before = lab->resolve(given);
   Settings after = given;
   after.set(setting, declared.validate(text));
-  if (after.text(setting) == before.text(setting)) return;
+  const bool differs = after.text(setting) != before.text(setting);
   if (const int least = lab->smallest_block(text);
       setting == "variant" && before.whole("block") < least) {
     after.set("block", std::to_string(least));
   }
   const bool new_kind = lab->wants(lab->resolve(after)) != lab->wants(before);
   given = std::move(after);
-  if (declared.generates || new_kind || setting == "type") edits.clear();
+  if (differs && (declared.generates || new_kind || setting == "type")) edits.clear();
 }
 
 void Spec::read_from(InputSource from) {

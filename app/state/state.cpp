@@ -4,7 +4,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/runtime/error.hpp"
+
 namespace warpwalk {
+
+void State::change(const std::string& setting, std::string_view text) {
+  try {
+    spec.change(setting, text);
+  } catch (const BadInput& error) {
+    notice = {error.what(), true};
+  }
+}
 
 void State::select(std::optional<NamedCell> cell) {
   if (cell != selection) trace_fully = false;

@@ -60,6 +60,8 @@ struct State {
   std::optional<Notice> notice;
   std::map<const Lab*, Spec> parked;  ///< What each other lab was left at.
 
+  /// Changes a setting, or gives notice of why it cannot be.
+  void change(const std::string& setting, std::string_view text);
   void select(std::optional<NamedCell> cell);
   /// Selects a cell, and has the views and the table bring it into sight.
   void reveal(const NamedCell& cell);

@@ -27,6 +27,12 @@ ViewSet possible_views(const Outline& outline) {
   return ViewSet()
       .with(View::space, geometry_buffer(*outline.script) >= 0)
       .with(View::tree, outline.script->find(Role::nodes) >= 0)
+      .with(View::cost, outline.script->find(Role::candidates) >= 0)
+      .with(View::image, outline.buffer(0).width > 0)
+      .with(View::text, outline.buffer(0).is_text())
+      .with(View::digits,
+            std::ranges::any_of(outline.script->stages,
+                                [](const Stage& stage) { return stage.digit.bits > 0; }))
       .with(View::array, true)
       .with(View::flow, true)
       .with(View::threads, true);
@@ -35,15 +41,17 @@ ViewSet possible_views(const Outline& outline) {
 ViewSet usual_views(const Outline& outline) {
   constexpr int most_in_flow = 128;
   const ViewSet possible = possible_views(outline);
-  if (possible.has(View::space))
-    return ViewSet()
-        .with(View::space, true)
-        .with(possible.has(View::tree) ? View::tree : View::array, true);
-  if (outline.script->length(0, 0) > most_in_flow) return ViewSet().with(View::array, true);
+  const ViewSet special =
+      possible.with(View::array, false).with(View::flow, false).with(View::threads, false);
+  const bool small = outline.script->length(0, 0) <= most_in_flow;
+  if (special.has(View::space)) return special.with(View::array, !special.has(View::tree));
+  if (special.has(View::image)) return special.with(View::threads, true);
+  if (!small) return special.with(View::array, !special.has(View::text));
+  if (!special.empty()) return special.with(View::flow, true);
   // Bars say much about values that move within one buffer, and little about flags and offsets.
   const bool in_place = std::ranges::any_of(outline.script->stages,
                                             [](const Stage& stage) { return stage.may_write(0); });
-  return ViewSet().with(View::flow, true).with(in_place ? View::array : View::threads, true);
+  return special.with(View::flow, true).with(in_place ? View::array : View::threads, true);
 }
 
 }  // namespace warpwalk

@@ -10,7 +10,7 @@
 namespace warpwalk {
 
 /// In their order on the screen, from the top.
-enum class View : std::uint8_t { space, tree, array, flow, threads };
+enum class View : std::uint8_t { space, tree, cost, image, text, digits, array, flow, threads };
 
 struct ViewName {
   View view;
@@ -19,8 +19,10 @@ struct ViewName {
 };
 
 inline constexpr std::array view_names = {
-    ViewName{View::space, "space", "Space"}, ViewName{View::tree, "tree", "Tree"},
-    ViewName{View::array, "array", "Array"}, ViewName{View::flow, "flow", "Flow"},
+    ViewName{View::space, "space", "Space"},      ViewName{View::tree, "tree", "Tree"},
+    ViewName{View::cost, "cost", "Cost"},         ViewName{View::image, "image", "Image"},
+    ViewName{View::text, "text", "Text"},         ViewName{View::digits, "digits", "Digits"},
+    ViewName{View::array, "array", "Array"},      ViewName{View::flow, "flow", "Flow"},
     ViewName{View::threads, "threads", "Threads"}};
 
 /// Throws `BadInput`, listing the views, if there is none of this name.

@@ -7,7 +7,6 @@
 
 #include "app/views/flow_painter.hpp"
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -53,22 +52,8 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
   const Reply<FlowQuery> flow = frame.session.latest<FlowQuery>();
   const double columns = flow ? flow->columns : std::max(frame.script.length(0, 0), 1);
 
-  // Wires can be told apart only in so many columns; of a longer stretch, a few are taken.
-  Zoom zoom = state.zoom;
-  const bool is_excerpt = zoom.width * columns > cells.width() / 6;
-  if (is_excerpt) {
-    constexpr double excerpt = 32;
-    if (frame.selected && frame.script.length(frame.step, frame.selected->buffer) > columns / 4)
-      focus_ = frame.selected->index / columns;
-    const double first =
-        std::floor(std::clamp(focus_, zoom.begin, zoom.end()) * columns / excerpt) * excerpt;
-    zoom = {first / columns, excerpt / columns};
-    zoom.pan(0);
-  }
   const ui::Pointer pointer = ui::area("flow", area);
-  Zoom steered = zoom;
-  steer(steered, pointer, cells, columns);
-  if (steered != zoom && steered.width * columns <= cells.width() / 6) state.zoom = zoom = steered;
+  const Zoom zoom = excerpt_.follow(frame, pointer, cells, columns);
   if (std::exchange(scrolled_at_, frame.step) != frame.step) scroll_ = 0;
   scroll_ -= pointer.moved.y;
 
@@ -79,12 +64,10 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
   if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
     state.zoom = {};
   header.note(zoom.is_whole() ? "a row for each step, a wire from each read to its write"
-                              : fmt::format("cells {} to {} of {}",
-                                            format_count(std::llround(zoom.begin * columns)),
-                                            format_count(std::llround(zoom.end() * columns) - 1),
-                                            format_count(std::llround(columns))));
+                              : Excerpt::describe(zoom, columns, "cells"));
   if (!flow) return;
-  const FlowLayout layout(frame, *flow, cells, is_excerpt ? flow.query->zoom : zoom, scroll_);
+  const FlowLayout layout(frame, *flow, cells, zoom != state.zoom ? flow.query->zoom : zoom,
+                          scroll_);
   paint_flow(frame, *flow, layout, {area.left, cells.top, area.right, area.bottom});
   answer_pointer(frame, pointer, *flow, layout);
 }

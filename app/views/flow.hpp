@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/views/array.hpp"
+#include "app/views/marks.hpp"
 
 namespace warpwalk {
 
@@ -12,7 +13,7 @@ class FlowView {
  private:
   float scroll_ = 0;  ///< Away from the present step, until that changes.
   int scrolled_at_ = 0;
-  double focus_ = 0;  ///< The share of a long buffer around which its few columns are taken.
+  Excerpt excerpt_;
 };
 
 }  // namespace warpwalk

@@ -15,10 +15,15 @@ namespace warpwalk {
 
 /// What the mouse is on. One part of the window says so, and the others show it in the next frame.
 struct Pointing {
+  struct Plane {
+    Box cell;
+    int axis;
+    float position;
+  };
+
   std::optional<Place> line;
   std::vector<Place> lines_of_cell;
-
-  bool operator==(const Pointing&) const = default;
+  std::optional<Plane> plane;
 };
 
 class Frame {

@@ -15,6 +15,8 @@ class Lens {
       : projection_(projection), per_pixel_(box.size() / pixels), box_(box), flat_(flat) {}
 
   bool is_flat() const { return flat_; }
+  /// Whether the eye looks towards the high end of an axis.
+  bool looks_up(int axis) const { return projection_.forward[axis] > 0; }
   Vec2 project(glm::vec3 point) const;
   /// The point of the scene under `at` that is as far from the eye as `like`.
   glm::vec3 unproject(Vec2 at, glm::vec3 like) const;

@@ -33,6 +33,9 @@ Colour colour_of(double number, Interval range) {
 
 std::string cell_text(const BufferInfo& info, const Value& value, int field, int characters) {
   if (info.is_unwritten(value)) return "–";
+  if (const auto word = info.word(value))
+    return info.is_text() ? *word
+                          : word->substr(0, std::ssize(*word) > characters ? 1 : characters);
   const std::string exact = value.text(info.type.fields[field]);
   return std::ssize(exact) <= characters
              ? exact
@@ -44,7 +47,7 @@ void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int fie
   // A fraction goes to a smaller font sooner than it loses its third digit.
   constexpr int readable = 5;
   const int wanted =
-      std::min(static_cast<int>(value.text(info.type.fields[field]).size()), readable);
+      std::min(static_cast<int>(cell_text(info, value, field, readable).size()), readable);
   for (const Font font : {Font::value, Font::code, Font::tiny}) {
     const int room =
         static_cast<int>((box.width() - (box.width() > 48 ? 8 : 1)) / draw::text_width(font, "0"));
@@ -80,6 +83,40 @@ void steer(Zoom& zoom, const ui::Pointer& pointer, Rect box, double cells, bool 
     zoom.scale(std::pow(0.72, pointer.wheel), std::clamp(box.share_at(pointer.at.x), 0.0, 1.0),
                cells);
   if (pans && pointer.moved.x != 0) zoom.pan(-pointer.moved.x / box.width());
+}
+
+void steer(Camera& camera, const ui::Pointer& pointer, Rect box, bool flat) {
+  if (pointer.wheel != 0)
+    camera.magnify(std::pow(1.2F, pointer.wheel), (pointer.at - box.centre()) / box.height());
+  if (flat || pointer.secondary) {
+    camera.pan += pointer.moved / box.height();
+  } else {
+    camera.orbit(pointer.moved * 0.008F);
+  }
+}
+
+Zoom Excerpt::follow(Frame& frame, const ui::Pointer& pointer, Rect box, double columns) {
+  constexpr double few = 32;
+  const double most = box.width() / 6;
+  Zoom zoom = frame.state.zoom;
+  if (zoom.width * columns > std::max(most, few)) {
+    if (frame.selected && frame.script.length(frame.step, frame.selected->buffer) > columns / 4)
+      focus_ = frame.selected->index / columns;
+    zoom = {std::floor(std::clamp(focus_, zoom.begin, zoom.end()) * columns / few) * few / columns,
+            few / columns};
+    zoom.pan(0);
+  }
+  Zoom steered = zoom;
+  steer(steered, pointer, box, columns);
+  if (steered != zoom && steered.width * columns <= most) frame.state.zoom = zoom = steered;
+  return zoom;
+}
+
+std::string Excerpt::describe(Zoom zoom, double columns, std::string_view noun) {
+  if (zoom.is_whole()) return std::string(noun);
+  return fmt::format("{} {} to {} of {}", noun, format_count(std::llround(zoom.begin * columns)),
+                     format_count(std::llround(zoom.end() * columns) - 1),
+                     format_count(std::llround(columns)));
 }
 
 void choose_buffer(Frame& frame, Rect box, int shown) {

@@ -26,6 +26,22 @@ void draw_index_axis(Rect box, double first, double count, int length);
 /// Applies the wheel, and a sideways drag if `pans`. `cells` is the whole length.
 void steer(Zoom& zoom, const ui::Pointer& pointer, Rect box, double cells, bool pans = true);
 
+/// The wheel zooms. A drag orbits, or pans if the scene is flat or Shift is held.
+void steer(Camera& camera, const ui::Pointer& pointer, Rect box, bool flat);
+
+/// The zoom of a view that can tell only so many columns apart. Of a longer stretch it takes a few
+/// columns, at the selection.
+class Excerpt {
+ public:
+  /// Also applies the mouse.
+  Zoom follow(Frame& frame, const ui::Pointer& pointer, Rect box, double columns);
+  /// "cells 0 to 31 of 4,096", or just the noun if that is all of them.
+  static std::string describe(Zoom zoom, double columns, std::string_view noun);
+
+ private:
+  double focus_ = 0;
+};
+
 /// The control that picks the buffer, and its field, of the array view and the table.
 void choose_buffer(Frame& frame, Rect box, int shown);
 void choose_field(Frame& frame, Rect box, int buffer);

@@ -5,10 +5,16 @@
 
 #include <cmath>
 
+#include "app/views/marks.hpp"
 #include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
+
+/// A search is drawn where the points really are.
+bool can_spread(const Frame& frame) {
+  return frame.script.find(Role::points) >= 0 && frame.script.find(Role::reach) < 0;
+}
 
 /// In 3D, more boxes than those of this depth would hide the points.
 constexpr int deepest_box = 4;
@@ -37,6 +43,8 @@ void draw_cells(const Lens& lens, const Reply<SpaceQuery>& space) {
 }
 
 void draw_measured(const Frame& frame, const Lens& lens, const Reply<SpaceQuery>& space) {
+  for (const Box& box : space->part_boxes)
+    lens.box(box, with_alpha(theme::write, 0.55F * frame.blend), 1);
   if (space->measured.empty()) return;
   const bool written = frame.stage()->may_write(frame.script.find(Role::box_low));
   const Colour colour =
@@ -113,6 +121,12 @@ void draw_selection(const Frame& frame, const Lens& lens, Rect area,
     lines.emplace_back(
         frame.outline.cell_name(frame.step, {geometry_buffer(frame.script), *link.item}),
         theme::text);
+  if (link.item && frame.outline.scenery.lattice)
+    draw_neighbourhood(lens, *frame.outline.scenery.lattice, link.corners[0]);
+  for (const auto& [buffer, value] : link.numbers)
+    lines.emplace_back(fmt::format("{} {}", frame.outline.buffer(buffer).name,
+                                   frame.outline.buffer(buffer).text(value)),
+                       theme::secondary);
   if (!link.path.empty()) {
     const TreeNode& node = link.path.back();
     const Box hull = hull_of(node, space);
@@ -146,16 +160,6 @@ void draw_selection(const Frame& frame, const Lens& lens, Rect area,
   if (!lines.empty()) draw_callout(area, corners.empty() ? anchor : corners[0] + Vec2(8, 0), lines);
 }
 
-void steer(Camera& camera, const ui::Pointer& pointer, Rect area, bool flat) {
-  if (pointer.wheel != 0)
-    camera.magnify(std::pow(1.2F, pointer.wheel), (pointer.at - area.centre()) / area.height());
-  if (flat || pointer.secondary) {
-    camera.pan += pointer.moved / area.height();
-  } else {
-    camera.orbit(pointer.moved * 0.008F);
-  }
-}
-
 }  // namespace
 
 void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& space) {
@@ -163,12 +167,22 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
   ui::Header header(area, "Space", theme::view_padding);
   if (header.chip("Fit", false, "Goes back to the first view (F).")) state.camera = {};
   const bool points = frame.script.find(Role::points) >= 0;
+  const Scenery& scenery = frame.outline.scenery;
+  if (scenery.seeker &&
+      header.chip(scenery.seeker->is_ray ? "Ray" : "Search", !scenery.seeker->numbers.empty(),
+                  "Walks the finished tree from a place that you can drag.") &&
+      space) {
+    toggle_search(frame, space->bounds);
+  }
+  if (scenery.lattice)
+    cells_ ^= static_cast<int>(header.chip(
+        "Cells", cells_, "The grid’s lines. Click a point to see the 27 cells around it."));
   if (frame.script.find(Role::nodes) >= 0) {
     planes_ ^= static_cast<int>(
         header.chip("Planes", planes_, "The planes, axes and bounds that this level is finding."));
     cells_ ^= static_cast<int>(
         header.chip("Cells", cells_, "The boxes into which the planes have cut space."));
-    if (points) {
+    if (can_spread(frame)) {
       state.spread =
           ui::slider("spread", header.take(120).inset(8, 0), state.spread).value_or(state.spread);
       ui::explain("Pulls the cells apart.");
@@ -230,10 +244,13 @@ void SpaceView::draw(Frame& frame, Rect area) {
   const Reply<SpaceQuery> space = frame.session.latest<SpaceQuery>();
   draw_header(frame, area, space);
   const ui::Pointer pointer = ui::area("space", area);
+  const std::optional<Lattice>& lattice = frame.outline.scenery.lattice;
   if (space && space->picture != nullptr) {
     const Lens lens(space->projection, Vec2(space->picture->width, space->picture->height), area,
                     space->flat);
-    if (!drag_point(frame, pointer, lens, space)) steer(state.camera, pointer, area, space->flat);
+    if (!seeker_.follow(frame, pointer, lens, space->bounds) &&
+        !drag_point(frame, pointer, lens, space))
+      steer(state.camera, pointer, area, space->flat);
     if (pointer.clicked) {
       frame.session.perform(
           [query = *space.query, pixel = lens.to_pixel(pointer.at)](Scene& scene) {
@@ -243,16 +260,26 @@ void SpaceView::draw(Frame& frame, Rect area) {
           });
     }
     const draw::Clip clip(area);
-    if (cells_) draw_cells(lens, space);
+    const bool searching = !space->nodes.empty() && space->nodes.front().mark != Mark::unseen;
+    if (cells_ && (!searching || space->flat)) draw_cells(lens, space);
+    if (cells_ && lattice) draw_lattice(lens, *lattice);
     frame.show(space->picture, area);
     if (planes_) draw_measured(frame, lens, space);
     if (planes_) draw_planes(frame, lens, space);
+    draw_search(frame, lens, area, *space);
     draw_selection(frame, lens, area, space);
+    if (const auto& plane = frame.pointed.plane)
+      lens.plane(plane->cell, plane->axis, plane->position, 1, theme::selection,
+                 with_alpha(theme::selection, 0.2F), theme::wire);
     lens.compass({area.left + 56, area.bottom - 46});
   }
-  const float spread = frame.script.find(Role::points) >= 0 ? state.spread : 0;
+  const float spread = can_spread(frame) ? state.spread : 0;
+  std::optional<Box> focus;
+  if (lattice && frame.link && frame.link->item)
+    focus = cells_around(*lattice, frame.link->corners[0], 1);
   frame.session.ask(SpaceQuery{state.camera, spread, frame.pixels(area.width()),
-                               frame.pixels(area.height()), frame.scale, state.buffer, framed_});
+                               frame.pixels(area.height()), frame.scale, state.buffer, framed_,
+                               focus});
 }
 
 }  // namespace warpwalk

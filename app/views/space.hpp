@@ -5,8 +5,7 @@
 #include <set>
 
 #include "app/state/queries/space.hpp"
-#include "app/views/frame.hpp"
-#include "app/views/lens.hpp"
+#include "app/views/scenery.hpp"
 
 namespace warpwalk {
 
@@ -21,6 +20,7 @@ class SpaceView {
   bool drag_point(Frame& frame, const ui::Pointer& pointer, const Lens& lens,
                   const Reply<SpaceQuery>& space);
 
+  SeekerDrag seeker_;
   bool cells_ = true;
   bool planes_ = true;
   std::optional<Box> framed_;  ///< Set while a point is dragged.

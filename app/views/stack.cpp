@@ -4,19 +4,36 @@
 #include <cmath>
 
 #include "app/state/queries/launch.hpp"
+#include "app/views/cost.hpp"
+#include "app/views/image.hpp"
 #include "app/views/tree.hpp"
 
 namespace warpwalk {
 namespace {
 
-float weight_of(View view) {
+/// A view takes the height that it needs, if it has one, and otherwise a share of what is left.
+struct Appetite {
+  float fixed = 0;
+  float weight = 0;
+};
+
+Appetite appetite_of(View view, const Script& script, Rect area) {
   switch (view) {
     case View::space:
-      return 2.3F;
+    case View::image:
+      return {.weight = 2.6F};
     case View::flow:
-      return 2.2F;
+      return {.weight = 2.2F};
+    case View::digits:
+      return {.weight = script.length(0, 0) > 128 ? 0.5F : 1.1F};
+    case View::text: {
+      const float wanted = TextView::wanted_height(script, area.width());
+      return wanted < area.height() / 2 ? Appetite{.fixed = wanted} : Appetite{.weight = 2};
+    }
+    case View::threads:
+      return {.fixed = std::min(ThreadsView::height(script), area.height() / 2)};
     default:
-      return 1;
+      return {.weight = 1};
   }
 }
 
@@ -68,6 +85,14 @@ void ViewStack::draw_view(Frame& frame, View view, Rect area, Gutters gutters) {
       return space_.draw(frame, area);
     case View::tree:
       return draw_tree_view(frame, area);
+    case View::cost:
+      return draw_cost_view(frame, area);
+    case View::image:
+      return draw_image_view(frame, area);
+    case View::text:
+      return text_.draw(frame, area);
+    case View::digits:
+      return digits_.draw(frame, area, gutters);
     case View::array:
       return array_.draw(frame, area, gutters);
     case View::flow:
@@ -82,18 +107,19 @@ void ViewStack::draw_views(Frame& frame, Rect area) {
   Gutters gutters{68, theme::view_padding};
   if (views.has(View::flow))
     gutters = {132, plain_buffers(frame.script) > 1 ? 76 : theme::view_padding};
-  const float fixed =
-      views.has(View::threads) ? std::min(ThreadsView::height(frame.script), area.height() / 2) : 0;
-  const float flexible = area.height() - fixed;
-  float weights = 0;
-  for (const ViewName& name : view_names)
-    weights += views.has(name.view) && name.view != View::threads ? weight_of(name.view) : 0;
-
+  std::vector<std::pair<ViewName, Appetite>> shown;
+  Appetite total;
   for (const ViewName& name : view_names) {
     if (!views.has(name.view)) continue;
-    const Rect box = area.cut_top(name.view == View::threads
+    const Appetite appetite =
+        shown.emplace_back(name, appetite_of(name.view, frame.script, area)).second;
+    total = {total.fixed + appetite.fixed, total.weight + appetite.weight};
+  }
+  const float per_weight = (area.height() - total.fixed) / std::max(total.weight, 0.1F);
+  for (const auto& [name, appetite] : shown) {
+    const Rect box = area.cut_top(name.view == shown.back().first.view
                                       ? area.height()
-                                      : std::round(flexible * weight_of(name.view) / weights));
+                                      : std::round(appetite.fixed + appetite.weight * per_weight));
     const ui::Scope scope(name.name);
     const draw::Clip clip(box);
     draw::rule_above(box);

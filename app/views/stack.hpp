@@ -1,8 +1,10 @@
 // The step's caption, over the chosen views. It is the middle of the window, and all of a render.
 #pragma once
 
+#include "app/views/digits.hpp"
 #include "app/views/flow.hpp"
 #include "app/views/space.hpp"
+#include "app/views/text.hpp"
 #include "app/views/threads.hpp"
 
 namespace warpwalk {
@@ -18,7 +20,9 @@ class ViewStack {
   void draw_view(Frame& frame, View view, Rect area, Gutters gutters);
 
   ArrayView array_;
+  DigitsView digits_;
   FlowView flow_;
+  TextView text_;
   SpaceView space_;
   ThreadsView threads_;
 };

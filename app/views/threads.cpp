@@ -106,10 +106,19 @@ void draw_warps(Frame& frame, const Row& row, const std::set<int>& working, int 
 }
 
 Colour colour_of(const Request& request) {
-  return request.kind == AccessKind::read ? theme::read : theme::write;
+  return request.buffer < 0                 ? theme::keyword
+         : request.kind == AccessKind::read ? theme::read
+                                            : theme::write;
+}
+
+std::string subject_of(const Frame& frame, const Request& request) {
+  return request.buffer >= 0                ? frame.outline.buffer(request.buffer).name
+         : request.kind == AccessKind::vote ? "ballot"
+                                            : "shuffle";
 }
 
 std::string price_of(const Request& request) {
+  if (request.buffer < 0) return "no memory";
   if (request.queue > 1) return fmt::format("{} atomics meet", request.queue);
   return request.sectors > 0 ? counted(request.sectors, "sector")
                              : counted(request.conflicts, "bank conflict");
@@ -127,15 +136,17 @@ std::optional<int> draw_requests(Frame& frame, const Row& row,
   std::optional<int> clicked;
   for (int index = first; index < std::min(count, first + fitting); ++index) {
     const Request& request = *requests[index];
-    const std::string& buffer = frame.outline.buffer(request.buffer).name;
+    const std::string buffer = subject_of(frame, request);
     const Rect box = room.cut_left(width).inset(1.5F, 0);
     const ui::Pointer pointer = ui::area(fmt::format("request {}", index), box);
     if (pointer.clicked) clicked = index;
     if (pointer.hovered) {
       frame.pointing.line = request.place;
       ui::tooltip(fmt::format("Line {} {} {}: {}", request.place.line,
-                              request.kind == AccessKind::read ? "reads" : "writes", buffer,
-                              price_of(request)));
+                              request.buffer < 0                 ? "holds a"
+                              : request.kind == AccessKind::read ? "reads"
+                                                                 : "writes",
+                              buffer, price_of(request)));
     }
     draw::fill(box, index == chosen ? theme::rule : theme::band, theme::cell_radius);
     Rect words = box.inset(width > 50 ? 6 : 2, 0);
@@ -188,6 +199,22 @@ void draw_memory(const Row& lanes, const Row& row, const Request& request, bool 
   }
 }
 
+/// Wires each lane to the one that gets its value, or shows the ballot's bits.
+void draw_crossing(const Row& lanes, const Row& row, const Request& request) {
+  for (int lane = 0; lane < warp_size; ++lane) {
+    const std::int64_t from = request.addresses[lane];
+    if (from == Request::idle) continue;
+    const bool vote = request.kind == AccessKind::vote;
+    const bool active = vote ? from != 0 : from != lane;
+    row.mark(lane, std::to_string(vote ? from : lane), active ? 1 : 0, theme::keyword, false);
+    const Rect source = lanes.place(vote ? lane : static_cast<int>(from));
+    if (active)
+      draw::wire({source.centre().x, source.bottom},
+                 {row.place(lane).centre().x, row.place(lane).top}, theme::keyword, theme::keyword,
+                 1.2F);
+  }
+}
+
 void write_totals(ui::Header& header, const BlockQuery::Answer& block, int working, int threads) {
   int sectors = 0;
   int conflicts = 0;
@@ -196,7 +223,7 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
   for (const Request& request : block.requests) {
     sectors += request.sectors;
     conflicts += request.conflicts;
-    shared = shared || request.sectors == 0;
+    shared = shared || (request.sectors == 0 && request.buffer >= 0);
   }
   int queue = 0;
   for (const Access& access : block.accesses)
@@ -254,7 +281,7 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
     chosen_request_ = -1;
   const auto dearest = std::ranges::max_element(requests, {}, [&](const Request* request) {
     return std::tuple(request->place == frame.pointed.line, request->conflicts + request->queue,
-                      request->sectors, request->kind != AccessKind::read);
+                      request->buffer < 0, request->sectors, request->kind != AccessKind::read);
   });
   const bool by_line =
       dearest != requests.end() && (*dearest)->place == frame.pointed.line &&
@@ -284,6 +311,10 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
                          : ""));
   if (request == nullptr) return;
   area.cut_top(wire_room);
+  if (request->buffer < 0)
+    return draw_crossing(lanes,
+                         Row(area, gutters, request->kind == AccessKind::vote ? "vote" : "to lane"),
+                         *request);
   const bool shared = frame.outline.buffer(request->buffer).shared;
   draw_memory(lanes, Row(area, gutters, shared ? "bank" : "sector"), *request, shared, chosen_lane);
 }

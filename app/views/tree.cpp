@@ -7,6 +7,7 @@
 
 #include "app/views/lens.hpp"
 #include "app/views/marks.hpp"
+#include "app/views/scenery.hpp"
 #include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
@@ -26,7 +27,9 @@ class TreePainter {
     for (const bool lit : {false, true}) {
       for (const TreeNode& node : tree_.nodes) {
         if (node.parent < 0 || on_path(node) != lit) continue;
-        const Colour colour = lit ? theme::selection : theme::raised;
+        const Colour colour = lit                         ? theme::selection
+                              : node.mark != Mark::unseen ? mark_colour(node.mark)
+                                                          : theme::raised;
         draw::wire(centre(tree_.nodes[node.parent]), centre(node), colour, colour, lit ? 2 : 1.2F);
       }
     }
@@ -77,13 +80,17 @@ class TreePainter {
                     1.5F);
   }
 
+  bool is_searching() const { return tree_.nodes.front().mark != Mark::unseen; }
+
   bool on_path(const TreeNode& node) const {
     return frame_.link && std::ranges::count(frame_.link->path, node.id, &TreeNode::id) > 0;
   }
 
   void dot(const TreeNode& node) const {
-    const Colour fill =
-        node.expanded && !node.fresh && radius(node) >= 7 ? theme::rule : node_colour(node.lineage);
+    Colour fill = (node.expanded && !node.fresh && radius(node) >= 7) || is_searching()
+                      ? theme::rule
+                      : node_colour(node.lineage);
+    if (node.mark != Mark::unseen) fill = mark_colour(node.mark);
     draw::dot(centre(node), radius(node), fill);
     if (node.node.axis >= 0 && node.node.axis < 3 && radius(node) >= 7) {
       draw::text(centre(node) - Vec2(0, 1), Font::axis, theme::ink_on(fill),
@@ -97,7 +104,11 @@ class TreePainter {
     Rect box = span(node);
     box = box.inset(box.width() > 6 ? 1 : 0, 0);
     const bool sampled = node.fresh && !tree_.samples.empty();
-    const Colour fill = mix(theme::canvas, node_colour(node.lineage), sampled ? 0.2F : 1);
+    const Colour fill =
+        mix(theme::canvas, node_colour(node.lineage),
+            sampled || (is_searching() && node.mark != Mark::visited && node.mark != Mark::present)
+                ? 0.2F
+                : 1);
     draw::fill(box, fill, 3);
     const std::string id = std::to_string(node.id);
     if (!sampled && draw::text_width(Font::code, id) + 2 < box.width()) {

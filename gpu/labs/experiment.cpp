@@ -92,6 +92,7 @@ Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe,
     outline->available_columns = recipe.input->available_columns;
     outline->chosen_columns = recipe.input->chosen_columns;
   }
+  outline->scenery = made.scenery;
   outline->name_steps();
   outline_ = std::move(outline);
 }

@@ -56,6 +56,10 @@ int Lab::smallest_block(std::string_view variant) const {
 Settings Lab::resolve(const Settings& given) const {
   Settings resolved;
   for (const Setting& setting : settings) resolved.set(setting.name, setting.fallback);
+  for (const Variant& variant : variants) {
+    if (!given.has("variant") || given.text("variant") != variant.name) continue;
+    for (const auto& [key, text] : variant.defaults.all()) resolved.set(key, text);
+  }
   for (const auto& [key, text] : given.all()) {
     const Setting* setting = find_setting(key);
     if (setting == nullptr) {

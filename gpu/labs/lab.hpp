@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpu/labs/input.hpp"
+#include "gpu/labs/scenery.hpp"
 #include "gpu/labs/setting.hpp"
 #include "gpu/timeline/timeline.hpp"
 
@@ -22,6 +23,9 @@ struct Preparation {
   std::vector<InputBuffer> buffers;
   std::optional<std::array<double, 3>> origin;
   std::vector<std::string> notes;
+  Scenery scenery;
+
+  unsigned seed() const { return static_cast<unsigned>(settings.number("seed")); }
 };
 
 /// What the threads did in a step, where the trace is whole.
@@ -112,6 +116,7 @@ struct Variant {
   std::string name;
   std::string summary;
   bool uses_warps = false;  ///< Its blocks are whole warps.
+  Settings defaults;        ///< Where those of the lab would hide what it is about.
 };
 
 struct Lab {

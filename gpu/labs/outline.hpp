@@ -29,6 +29,8 @@ struct Outline {
   std::vector<std::string> available_columns;  ///< A table's numeric columns,
   std::vector<std::string> chosen_columns;     ///< and those that were read.
 
+  Scenery scenery;
+
   std::vector<std::string> labels;  ///< By step.
   std::vector<Phase> phases;
 

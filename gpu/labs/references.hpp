@@ -9,5 +9,9 @@ namespace warpwalk {
 Discrepancy judge_sort(const Evidence& evidence);
 Discrepancy judge_compaction(const Evidence& evidence);
 Discrepancy judge_kdtree(const Evidence& evidence);
+Discrepancy judge_scan(const Evidence& evidence);
+Discrepancy judge_reduction(const Evidence& evidence);
+Discrepancy judge_sah(const Evidence& evidence);
+Discrepancy judge_grid(const Evidence& evidence);
 
 }  // namespace warpwalk

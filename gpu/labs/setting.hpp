@@ -11,6 +11,8 @@
 
 namespace warpwalk {
 
+struct Script;
+
 /// The largest size of any run: every index, doubled, still fits an int.
 constexpr int max_size = 1 << 28;
 
@@ -39,6 +41,8 @@ struct Setting {
   std::string max_means;  ///< A word for `max`, such as "no limit", or for an empty value.
   /// Whether it has any effect, given the others; it always has if this is empty.
   std::function<bool(const Settings&)> applies;
+  /// Likewise, given the run that is on show.
+  std::function<bool(const Script&)> applies_to;
   bool generates = false;  ///< It shapes the generated input, and has no effect on the user's data.
 
   bool is_whole() const { return kind >= Kind::count && kind <= Kind::seed; }

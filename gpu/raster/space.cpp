@@ -20,6 +20,7 @@ Nearest find_nearest(Device& device, const SpaceDrawing& drawing) {
                          drawing.items.info->type.field_count,
                          drawing.items.length,
                          drawing.order,
+                         drawing.places,
                          drawing.projection,
                          drawing.width,
                          drawing.height,
@@ -32,7 +33,7 @@ Nearest find_nearest(Device& device, const SpaceDrawing& drawing) {
     run_job_over(device, std::int64_t{scene.count} * lanes, FillTriangles{scene, lanes});
   } else {
     const Memory shifts = Memory::holding(device, drawing.shifts);
-    run_job_over(device, scene.count,
+    run_job_over(device, scene.places,
                  SplatPoints{scene, shifts.data<Shift>(), static_cast<int>(drawing.shifts.size()),
                              drawing.radius});
   }
@@ -46,11 +47,11 @@ Picture draw_space(Device& device, const SpaceDrawing& drawing) {
   picture.has_relief = true;
   const Nearest nearest = find_nearest(device, drawing);
   const double extent = drawing.range.extent();
-  run_job_over(
-      device, std::int64_t{drawing.width} * drawing.height,
-      ShadeSpace{nearest.scene, drawing.nodes, drawing.node_count,
-                 drawing.values.value_or(Column{}), static_cast<float>(drawing.range.low),
-                 static_cast<float>(extent > 0 ? 1 / extent : 0), picture.pixels.data<Colour>()});
+  run_job_over(device, std::int64_t{drawing.width} * drawing.height,
+               ShadeSpace{nearest.scene, drawing.nodes, drawing.node_count,
+                          drawing.values.value_or(Column{}), static_cast<float>(drawing.range.low),
+                          static_cast<float>(extent > 0 ? 1 / extent : 0), drawing.focus_low,
+                          drawing.focus_high, picture.pixels.data<Colour>()});
   return picture;
 }
 

@@ -114,8 +114,18 @@ __device__ inline Colour colour_by_value(const ShadeSpace& job, int item) {
 }
 
 __device__ inline Colour colour_point(const ShadeSpace& job, int place) {
-  if (job.values.length > 0) return colour_by_value(job, point_at(job.scene, place));
-  return colour_by_node(job, [&](const Node& node) { return place >= job.nodes[node.left].end; });
+  const int point = point_at(job.scene, place);
+  const Colour colour = job.values.length > 0 ? colour_by_value(job, point)
+                                              : colour_by_node(job, [&](const Node& node) {
+                                                  return place >= job.nodes[node.left].end;
+                                                });
+  for (int axis = 0; axis < job.scene.floats_per_item; ++axis) {
+    const float along =
+        job.scene.coordinates[std::int64_t{point} * job.scene.floats_per_item + axis];
+    if (along < job.focus_low[axis] || along > job.focus_high[axis])
+      return mix(colour, rgb(0x0D1016), 0.6F);
+  }
+  return colour;
 }
 
 __device__ inline Colour colour_triangle(const ShadeSpace& job, int triangle, Vector3 pixel) {
@@ -145,7 +155,7 @@ __device__ inline Colour colour_triangle(const ShadeSpace& job, int triangle, Ve
 
 WARPWALK_JOB(SplatPoints) {
   const SpaceScene& scene = job.scene;
-  const Share share = share_of(scene.count);
+  const Share share = share_of(scene.places);
   for (int place = share.begin; place < share.end; place += share.stride) {
     const int point = point_at(scene, place);
     if (point < 0) continue;

@@ -1,6 +1,7 @@
 // Any number of points or triangles as a picture.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -12,7 +13,10 @@ namespace warpwalk {
 
 struct SpaceDrawing {
   BufferView items;            ///< Points or triangles.
-  const int* order = nullptr;  ///< For points that are in a tree: one place for each.
+  const int* order = nullptr;  ///< The points to draw, if not all of them in input order.
+  int places = 0;
+  Vector3 focus_low{-INFINITY, -INFINITY, -INFINITY};
+  Vector3 focus_high{INFINITY, INFINITY, INFINITY};
   const Node* nodes = nullptr;
   int node_count = 0;
   std::optional<Column> values;  ///< To colour by, instead of by node.

@@ -22,6 +22,7 @@ struct SpaceScene {
   int floats_per_item;  ///< 2 or 3 for points, and 9 for triangles.
   int count;
   const int* order;  ///< If not null, a point's number is its place here.
+  int places;        ///< How many are drawn: fewer than `count`, if `order` lists only some.
   Projection projection;
   int width;
   int height;
@@ -47,6 +48,8 @@ struct ShadeSpace {
   Column values;  ///< One for each item, in input order.
   float low;
   float per_unit;
+  Vector3 focus_low;  ///< Points outside this box are dimmed.
+  Vector3 focus_high;
   Colour* pixels;
 };
 

@@ -37,15 +37,19 @@ struct ElementType {
 /// Views follow from a buffer's role, never from the algorithm that fills it.
 enum class Role : std::uint8_t {
   values,
-  tags,       ///< Ride along with the values of another buffer, as a sort's indices do.
-  points,     ///< `Point`s, in input order.
-  triangles,  ///< `Triangle`s, in input order.
-  order,      ///< Indices of points, in the ranges that nodes name.
-  per_item,   ///< A number for each point or triangle, in input order.
-  picks,      ///< The indices of some points or triangles; negative for none.
-  nodes,      ///< `Node`s; the first is the root.
-  box_low,    ///< A node's lower bounds, a float per dimension.
-  box_high,   ///< A node's upper bounds, likewise.
+  tags,        ///< Ride along with the values of another buffer, as a sort's indices do.
+  points,      ///< `Point`s, in input order.
+  triangles,   ///< `Triangle`s, in input order.
+  order,       ///< Indices of points, in the ranges that nodes name.
+  per_item,    ///< A number for each point or triangle, in input order.
+  picks,       ///< The indices of some points or triangles; negative for none.
+  nodes,       ///< `Node`s; the first is the root.
+  box_low,     ///< A node's lower bounds, a float per dimension.
+  box_high,    ///< A node's upper bounds, likewise.
+  bounds,      ///< `Bounds` of triangles, or of parts of them.
+  candidates,  ///< `Candidate` planes, with those of a node side by side.
+  marks,       ///< A `Mark` for each node.
+  reach,       ///< One float: how far from its start a search still looks.
 };
 
 /// Every byte of new storage. A cell that still holds it throughout is shown as not yet written.

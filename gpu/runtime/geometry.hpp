@@ -1,4 +1,4 @@
-// The elements that the space and tree views understand.
+// The elements that the views of space, trees and pictures understand.
 #pragma once
 
 #include "gpu/runtime/element.hpp"
@@ -65,6 +65,73 @@ struct Node {
              {"right", Scalar::i32, 12},
              {"begin", Scalar::i32, 16},
              {"end", Scalar::i32, 20}}};
+  }
+};
+
+/// What a search has done with a node.
+struct Mark {
+  enum : int { unseen, visited, pruned, present };
+};
+
+struct Bounds {
+  float low[3];
+  float high[3];
+
+  static constexpr ElementType type() {
+    return {"Bounds",
+            ElementType::Form::record,
+            sizeof(Bounds),
+            6,
+            {{"x0", Scalar::f32, 0},
+             {"y0", Scalar::f32, 4},
+             {"z0", Scalar::f32, 8},
+             {"x1", Scalar::f32, 12},
+             {"y1", Scalar::f32, 16},
+             {"z1", Scalar::f32, 20}}};
+  }
+};
+
+/// A plane at which a node might be split. A node has six for each of its triangles.
+struct Candidate {
+  float cost;  ///< Infinite if it cannot be used.
+  float position;
+  int left;
+  int right;
+  int axis;
+  int node;
+
+  static constexpr ElementType type() {
+    return {"Candidate",
+            ElementType::Form::record,
+            sizeof(Candidate),
+            6,
+            {{"cost", Scalar::f32, 0},
+             {"position", Scalar::f32, 4},
+             {"left", Scalar::i32, 8},
+             {"right", Scalar::i32, 12},
+             {"axis", Scalar::i32, 16},
+             {"node", Scalar::i32, 20}}};
+  }
+};
+
+/// A pixel. It has CUDA's name and layout, and is the same type on both back ends.
+struct alignas(4) uchar4 {  // NOLINT(readability-identifier-naming)
+  unsigned char x;
+  unsigned char y;
+  unsigned char z;
+  unsigned char w;
+
+  WARPWALK_BOTH int operator[](int channel) const {
+    return channel == 0 ? x : channel == 1 ? y : channel == 2 ? z : w;
+  }
+
+  static constexpr ElementType type() {
+    return {
+        "u8 × 4",
+        ElementType::Form::vector,
+        sizeof(uchar4),
+        4,
+        {{"r", Scalar::u8, 0}, {"g", Scalar::u8, 1}, {"b", Scalar::u8, 2}, {"a", Scalar::u8, 3}}};
   }
 };
 

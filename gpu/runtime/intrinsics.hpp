@@ -33,6 +33,10 @@ __device__ T traced_shuffle(unsigned mask, T value, int source, int line, const 
 template <bool lower, class T>
 __device__ T atomic_extreme(T* address, T value) {
   if constexpr (std::is_same_v<T, float>) {
+    // A NaN must win, so it gets the sign that puts its bits past every number's.
+    if (value != value)
+      value =
+          __uint_as_float(lower ? 0xFFC00000U : 0x7FC00000U);  // NOLINT(misc-redundant-expression)
     if (__float_as_int(value) >= 0) {
       return __uint_as_float(
           atomic_extreme<lower>(reinterpret_cast<int*>(address), __float_as_int(value)));
@@ -81,18 +85,26 @@ __device__ T __shfl_xor_sync(unsigned mask, T value, int bits, WARPWALK_CALLER) 
   return machine::traced_shuffle(mask, value, machine::lane() ^ bits, line, file);
 }
 
-__device__ inline unsigned __ballot_sync(unsigned mask, bool vote) {
+__device__ inline unsigned __ballot_sync(unsigned mask, bool vote, WARPWALK_CALLER) {
   const unsigned votes = machine::ballot(mask, vote);
   machine::count_warp_sync();
+  if (machine::traced()) {
+    const unsigned logged = votes;
+    machine::log(AccessKind::vote, -1, vote ? 1 : 0, false, &logged, sizeof logged, line, file);
+  }
   return votes;
 }
 
-__device__ inline bool __any_sync(unsigned mask, bool vote) {
-  return WARPWALK_BACKEND::__ballot_sync(mask, vote) != 0;
+/// A load that sees what another block has written since the last one.
+template <class T>
+__device__ T __ldcv(const Address<T>& at) {
+  return Cell<T>::load_afresh(at);
 }
 
-__device__ inline bool __all_sync(unsigned mask, bool vote) {
-  return WARPWALK_BACKEND::__ballot_sync(mask, !vote) == 0;
+template <class T>
+__device__ T atomicOr(const Address<T>& at, std::type_identity_t<T> value) {
+  T* address = Cell<T>::resolve(at, AccessKind::atomic_or, value);
+  return address != nullptr ? atomicOr(address, value) : T{};
 }
 
 template <class T>

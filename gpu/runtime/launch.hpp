@@ -48,6 +48,8 @@ struct Launch {
   int shared_bytes = 0;
   Supervision supervision = Supervision::none;
   Watch* watch = nullptr;
+  /// The CPU starts a block's threads out of order, so that it shows what a GPU is free to do.
+  bool scrambled = false;
 };
 
 constexpr int warp_size = 32;

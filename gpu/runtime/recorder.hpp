@@ -39,12 +39,14 @@ class Recorder {
   virtual int length(int buffer) const = 0;
   virtual int width(int buffer) const = 0;
   virtual void set_width(int buffer, int cells) = 0;
+  virtual void name_values(int buffer, const char* names) = 0;
   virtual void resize(int buffer, int length) = 0;
   virtual void release(int buffer) = 0;
   virtual void swap(int first, int second) = 0;
   virtual void read(int buffer, int cell, void* value) = 0;
 
   virtual void phase(const char* title, long long number) = 0;
+  virtual void digit(int shift, int bits) = 0;
   virtual void next_is_unordered() = 0;
   virtual void launch(const char* name, KernelCode code, Extent grid, Extent block,
                       const Argument* arguments, int count) = 0;

@@ -170,6 +170,13 @@ class Cell {
 
   __device__ Address<T> operator&() && { return {span_, index_}; }
 
+  __device__ __forceinline__ static T load_afresh(const Address<T>& at) {
+    const volatile T* data = at.span.data_;
+    const T value = at.span.holds(at.index.value) ? data[at.index.value] : T{};
+    at.span.note(AccessKind::read, at.index, value);
+    return value;
+  }
+
   /// Logs an atomic and gives the cell's real address, or null if it is out of bounds.
   __device__ __forceinline__ static T* resolve(const Address<T>& at, AccessKind kind, T operand) {
     at.span.note(kind, at.index, operand);

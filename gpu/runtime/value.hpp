@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,12 @@ class Value {
 
   double number(const Field& field) const {
     return load_number(bytes_ + field.offset, field.scalar);
+  }
+  template <class T>
+  T as() const {
+    T copy;
+    std::memcpy(&copy, bytes_, sizeof copy);
+    return copy;
   }
   bool is_unwritten() const;
   const unsigned char* bytes() const { return bytes_; }

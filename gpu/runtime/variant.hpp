@@ -68,6 +68,17 @@ class Run {
     return {recorder_.declare(name, element_type<T>, role, true), length};
   }
 
+  /// Says that a buffer is a picture, with this many cells in a row.
+  template <class T>
+  void set_width(Buffer<T> buffer, int cells) {
+    recorder_.set_width(buffer.id(), cells);
+  }
+
+  /// Gives words, with commas between them, for the values 0, 1, 2, ... of a buffer of states.
+  void name_values(Buffer<int> buffer, const char* names) {
+    recorder_.name_values(buffer.id(), names);
+  }
+
   /// Keeps the cells that fit.
   template <class T>
   void resize(Buffer<T> buffer, int length) {
@@ -96,6 +107,9 @@ class Run {
   /// Titles the steps from here on. `{}` in the title stands for `number`.
   void phase(const char* title, long long number = 0) { recorder_.phase(title, number); }
 
+  /// Says which bits of the keys the steps from here on are about.
+  void digit(int shift, int bits) { recorder_.digit(shift, bits); }
+
   /// `kernel<<<grid, block>>>(arguments...)`.
   template <auto kernel, class... Arguments>
   void launch(Extent grid, Extent block, const Arguments&... arguments) {
@@ -123,8 +137,11 @@ class Run {
     recorder_.sort_pairs(keys.id(), values.id(), bits, place_at(line, file));
   }
 
-  void exclusive_scan(Buffer<int> input, Buffer<int> output, WARPWALK_CALLER) {
+  /// Gives the sum of the whole input.
+  int exclusive_scan(Buffer<int> input, Buffer<int> output, WARPWALK_CALLER) {
     recorder_.exclusive_scan(input.id(), output.id(), place_at(line, file));
+    const int last = input.size() - 1;
+    return last < 0 ? 0 : read(output, last) + read(input, last);
   }
 
  private:

@@ -33,10 +33,12 @@ enum class AccessKind : std::uint8_t {
   write,
   update,  ///< The store of a `+=`; its load is a `read` of its own.
   atomic_add,
+  atomic_or,
   atomic_min,
   atomic_max,
   atomic_exchange,
   shuffle,  ///< `cell` is the lane that the value came from.
+  vote,     ///< A ballot; `cell` is 1 if this lane voted yes.
   fence,
 };
 
@@ -51,7 +53,7 @@ struct Access {
   unsigned block;
   int cell;  ///< In shared memory: block × the array's length + the index.
   Place place;
-  std::int16_t buffer;  ///< -1 for a shuffle or a fence.
+  std::int16_t buffer;  ///< -1 for a shuffle, a vote or a fence.
   std::uint16_t thread;
   std::uint16_t barriers;  ///< Passed so far by the thread.
   std::uint16_t warp_syncs;
@@ -64,6 +66,9 @@ struct Access {
   bool writes() const { return kind != AccessKind::read && touches_cell(); }
   /// It combines its operand with what the cell holds, instead of replacing that.
   bool accumulates() const { return is_atomic(kind) && kind != AccessKind::atomic_exchange; }
+  /// Of all such accesses to a cell, only one decides what it holds.
+  bool competes() const { return kind == AccessKind::atomic_min || kind == AccessKind::atomic_max; }
+  bool crosses_lanes() const { return kind == AccessKind::shuffle || kind == AccessKind::vote; }
 };
 
 /// A half-open range of grid-wide thread numbers, or of `cell_key`s.

@@ -28,9 +28,9 @@ void combine(unsigned char* cell, const Access& atomic) {
   T operand;
   std::memcpy(&held, cell, sizeof held);
   std::memcpy(&operand, atomic.value, sizeof operand);
-  if (atomic.kind == AccessKind::atomic_add) {
+  if (!atomic.competes()) {
     if constexpr (std::is_integral_v<T>) {
-      __builtin_add_overflow(held, operand, &held);
+      held = atomic.kind == AccessKind::atomic_or ? held | operand : held + operand;
     } else {
       held += operand;
     }
@@ -101,9 +101,9 @@ void Executor::launch(const Stage& stage, const Probe& probe, Supervision superv
     addresses.push_back(&spans[index]);
   }
   const void* code = supervision == Supervision::accesses ? stage.code.traced : stage.code.plain;
-  device_.launch(
-      {code, stage.grid, stage.block, addresses.data(), offsets.back(), supervision, watch},
-      progress_);
+  device_.launch({code, stage.grid, stage.block, addresses.data(), offsets.back(), supervision,
+                  watch, stage.unordered && offsets.back() == 0},
+                 progress_);
 }
 
 std::map<int, Memory> Executor::room_for_shared(const Stage& stage) {

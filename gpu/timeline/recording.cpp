@@ -73,10 +73,17 @@ class ScriptWriter final : public Recorder {
   int width(int buffer) const override { return script_.buffers[buffer].width; }
   void set_width(int buffer, int cells) override { script_.buffers[buffer].width = cells; }
 
+  void name_values(int buffer, const char* names) override {
+    const std::vector<std::string_view> words = split(names, ',');
+    script_.buffers[buffer].value_names.assign(words.begin(), words.end());
+  }
+
   void resize(int buffer, int cells) override {
-    if (cells < 0) {
+    constexpr int most_cells = 1 << 30;
+    if (cells < 0 || cells > most_cells) {
       throw BadInput(
-          fmt::format("{} was given the length {}.", script_.buffers[buffer].name, cells));
+          fmt::format("{} would have more than the {} cells that a buffer can. Use a smaller size.",
+                      script_.buffers[buffer].name, format_count(most_cells)));
     }
     if (cells != length(buffer)) change({Change::Kind::resize, buffer, cells});
   }
@@ -100,6 +107,7 @@ class ScriptWriter final : public Recorder {
     }
   }
 
+  void digit(int shift, int bits) override { digit_ = {shift, bits}; }
   void next_is_unordered() override { stage_.unordered = true; }
 
   void launch(const char* name, KernelCode code, Extent grid, Extent block,
@@ -174,6 +182,12 @@ class ScriptWriter final : public Recorder {
                                  stage_.name, counted(stage_.block.count(), "thread"),
                                  max_threads));
     }
+    constexpr unsigned max_rows = 65535;
+    if (stage_.grid.y > max_rows) {
+      throw BadInput(
+          fmt::format("{} needs {} rows of blocks, and CUDA allows {}. Use a larger block.",
+                      stage_.name, format_count(stage_.grid.y), format_count(max_rows)));
+    }
     int arrays = 0;
     for (const Argument& array : stage_.arguments) {
       if (array.kind != Argument::Kind::shared) continue;
@@ -198,6 +212,7 @@ class ScriptWriter final : public Recorder {
       stage_.after.push_back(content);
     }
     stage_.phase = phase_;
+    stage_.digit = digit_;
     stage_.first_step = script_.steps() + 1;
     const bool pinned = stage_.unordered;
     script_.stages.push_back(std::exchange(stage_, {}));
@@ -213,6 +228,7 @@ class ScriptWriter final : public Recorder {
   std::ptrdiff_t next_id_;
   Stage stage_;
   std::string phase_;
+  Stage::Digit digit_;
   KeptLogs kept_;
 };
 

@@ -32,6 +32,26 @@ int position_of(const std::vector<BufferInfo>& buffers, const Key& key, Member m
 
 }  // namespace
 
+std::optional<std::string> BufferInfo::word(const Value& value) const {
+  if (!is_text()) {
+    const auto state = value.as<unsigned>();
+    return state < value_names.size() ? std::optional(value_names[state]) : std::nullopt;
+  }
+  const auto byte = value.as<unsigned char>();
+  if (byte >= ' ' && byte < 0x7F) return std::string(1, static_cast<char>(byte));
+  const std::size_t escape = std::string_view("\0\n\r\t", 4).find(static_cast<char>(byte));
+  return escape != std::string_view::npos ? std::string{'\\', "0nrt"[escape]}
+                                          : fmt::format("{:02X}", byte);
+}
+
+std::string BufferInfo::text(const Value& value) const {
+  if (is_unwritten(value)) return "–";
+  const std::optional<std::string> said = word(value);
+  if (said && is_text())
+    return said->size() == 2 && said->front() != '\\' ? "0x" + *said : "'" + *said + "'";
+  return said.value_or(value.text(type));
+}
+
 const Argument* Stage::argument_for(int buffer) const {
   const auto found = std::ranges::find(arguments, buffer, &Argument::buffer);
   return buffer < 0 || found == arguments.end() ? nullptr : &*found;

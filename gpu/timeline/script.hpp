@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,13 +23,15 @@ struct BufferInfo {
   bool input = false;   ///< It is there, and written, at step 0.
   int width = 0;        ///< Above 0 for a picture: the cells in a row.
 
+  std::vector<std::string> value_names;  ///< For a buffer of states: a word for 0, for 1, ...
+
   bool is_text() const { return type.size == 1; }
   bool is_unwritten(const Value& value) const { return !input && value.is_unwritten(); }
   const char* memory_name() const { return shared ? "shared" : "global"; }
+  /// A character or a state's name, if the value stands for one.
+  std::optional<std::string> word(const Value& value) const;
   /// A cell that is not yet written is a dash.
-  std::string text(const Value& value) const {
-    return is_unwritten(value) ? "–" : value.text(type);
-  }
+  std::string text(const Value& value) const;
 };
 
 struct CellId {
@@ -61,9 +64,16 @@ using LibraryCall = void (*)(Device&, std::span<const Argument>, std::span<void*
 /// One launch or library call, with the changes that come before it. A last stage may have only
 /// changes.
 struct Stage {
+  /// The bits of the keys that a pass goes by; none if `bits` is 0.
+  struct Digit {
+    int shift = 0;
+    int bits = 0;
+  };
+
   std::vector<Change> changes;
   std::string name;
   std::string phase;
+  Digit digit;
   KernelCode code;
   LibraryCall library = nullptr;
   Place call;  ///< The line that calls the library.

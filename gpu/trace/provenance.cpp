@@ -105,7 +105,7 @@ class BackWalk {
       const Access& write = trace_->accesses[(*at)->write];
       if (!is_visible(write, demand.reader)) continue;
       replaced = !write.accumulates();
-      if (replaced || write.kind == AccessKind::atomic_add) {
+      if (!write.competes()) {
         follow(**at, more);
       } else if (extreme == nullptr || beats(write, trace_->accesses[extreme->write])) {
         extreme = *at;

@@ -59,7 +59,9 @@ std::vector<Request> requests_of(const Script& script, const Trace& trace, unsig
   std::map<std::tuple<int, Site, int>, std::size_t> positions;
   std::vector<Request> requests;
   for (const Access& access : trace.accesses) {
-    if (access.block != block || access.barriers != barriers || !access.touches_cell()) continue;
+    if (access.block != block || access.barriers != barriers ||
+        !(access.touches_cell() || access.crosses_lanes()))
+      continue;
     const Site site{access.place.file, access.place.line, access.buffer, access.kind};
     const int warp = access.thread / warp_size;
     const int nth = made_by_thread[{access.thread, site}]++;
@@ -68,6 +70,10 @@ std::vector<Request> requests_of(const Script& script, const Trace& trace, unsig
       requests.push_back({warp, access.place, access.buffer, access.kind});
       requests.back().addresses.fill(Request::idle);
     }
+    if (access.crosses_lanes()) {
+      requests[position->second].addresses[access.thread % warp_size] = access.cell;
+      continue;
+    }
     const BufferInfo& info = script.buffers[access.buffer];
     const Argument* array = stage.argument_for(access.buffer);
     const std::int64_t cell = info.shared ? access.cell % array->length : access.cell;
@@ -75,6 +81,7 @@ std::vector<Request> requests_of(const Script& script, const Trace& trace, unsig
         cell * info.type.size + (info.shared ? offsets[array - stage.arguments.data()] : 0);
   }
   for (Request& request : requests) {
+    if (request.buffer < 0) continue;
     const BufferInfo& info = script.buffers[request.buffer];
     if (info.shared) {
       request.conflicts = bank_conflicts(request, info.type.size);

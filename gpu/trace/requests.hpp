@@ -13,15 +13,16 @@ constexpr int sector_bytes = 32;
 constexpr int bank_count = 32;
 constexpr int bank_bytes = 4;
 
-/// One memory instruction of one warp: each lane's nth access to a buffer at a line.
+/// One instruction of one warp: each lane's nth access to a buffer at a line.
 struct Request {
   static constexpr std::int64_t idle = -1;
 
   int warp = 0;
   Place place;
-  int buffer = 0;
+  int buffer = 0;  ///< -1 for a shuffle or a ballot.
   AccessKind kind = AccessKind::read;
   /// From the start of the buffer, which is aligned, or of the block's shared memory.
+  /// For a shuffle it is the lane that a value came from, and for a ballot the vote.
   std::array<std::int64_t, warp_size> addresses{};
   int sectors = 0;    ///< Global memory: how many are touched.
   int conflicts = 0;  ///< Shared memory: the passes over the banks beyond the fewest possible.

@@ -1,8 +1,9 @@
 // Derives each write's sources from the reads that its thread still has in hand.
 //
 // The trace sees memory and shuffles, not registers, so "in hand" is inferred. A read stays in hand
-// until a barrier after it was copied or added somewhere, or until the thread reads back the result
-// that it made of it. A shuffle brings over what the other lane has in hand.
+// until a barrier after it was copied somewhere or the thread replaced a cell that it had read, or
+// until the thread reads back the result that it made of it. A shuffle brings over what the other
+// lane has in hand, and a ballot what all have.
 #include "gpu/trace/trace.hpp"
 
 #include <algorithm>
@@ -48,7 +49,7 @@ class WarpWalker {
     int barriers = 0;
     int last_shuffle = -1;
     std::vector<int> in_hand;
-    std::vector<int> spent;     ///< Copied or added since the last barrier.
+    std::vector<int> spent;     ///< Used up since the last barrier.
     std::vector<int> computed;  ///< The transfers whose results it has not read back.
 
     void reset() {
@@ -77,7 +78,7 @@ class WarpWalker {
         lane.forget(lane.spent);
         lane.spent.clear();
       }
-      if (access.kind == AccessKind::shuffle) return;
+      if (access.crosses_lanes()) return;
       if (access.reads()) read(lane);
       if (access.writes()) write(lane);
     }
@@ -86,9 +87,13 @@ class WarpWalker {
   void shuffle(int turn) {
     std::array<std::vector<int>, warp_size> offered;
     for (int lane = 0; lane < warp_size; ++lane) offered[lane] = lanes_[lane].in_hand;
+    std::vector<int> from_all;
+    for (const std::vector<int>& reads : offered)
+      from_all.insert(from_all.end(), reads.begin(), reads.end());
     for (Lane& lane : lanes_) {
       if (lane.next == lane.end || log_[lane.next].warp_syncs != turn) continue;
-      for (const int read : offered[log_[lane.next].cell]) {
+      const Access& crossing = log_[lane.next];
+      for (const int read : crossing.kind == AccessKind::vote ? from_all : offered[crossing.cell]) {
         if (std::ranges::find(lane.in_hand, read) == lane.in_hand.end())
           lane.in_hand.push_back(read);
       }
@@ -141,7 +146,11 @@ class WarpWalker {
                std::ranges::find(lane.spent, read) == lane.spent.end();
       });
     }
-    if (transfer.copied || access.kind == AccessKind::update) {
+    const bool replaces_own = std::ranges::any_of(
+        lane.in_hand, [&](int read) { return cell_of(log_[read]) == cell_of(access); });
+    if (replaces_own) {
+      lane.spent = lane.in_hand;
+    } else if (transfer.copied) {
       lane.spent.insert(lane.spent.end(), transfer.sources.begin(), transfer.sources.end());
     } else if (lane.computed.size() < most_in_hand) {
       lane.computed.push_back(static_cast<int>(trace_.transfers.size()));

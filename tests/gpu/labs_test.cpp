@@ -70,7 +70,8 @@ TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
       if (view.length == 0) continue;
       device().fill(const_cast<unsigned char*>(view.data), 0x7E, view.info->type.size);
       // Or the judge would replay the run, and so mend it.
-      const_cast<Store&>(run->timeline().store()).checkpoint(static_cast<int>(run->script().stages.size()), true);
+      const_cast<Store&>(run->timeline().store())
+          .checkpoint(static_cast<int>(run->script().stages.size()), true);
       EXPECT_NE(run->judge(), std::nullopt) << name_of(trial) << ", " << name;
     }
   }

@@ -29,8 +29,15 @@ std::unique_ptr<Experiment> run_lab(Device& device, std::string_view lab, Settin
 }
 
 std::vector<Trial> every_trial(int size, int block) {
-  const std::vector<Trial> extras = {{"compact", {{"padding", "on"}}},
-                                     {"kdtree", {{"dimensions", "2"}, {"axis", "widest"}}}};
+  const std::vector<Trial> extras = {
+      {"compact", {{"padding", "on"}}},
+      {"compact", {{"keep", "after"}}},
+      {"scan", {{"type", "f32"}, {"mode", "inclusive"}}},
+      {"reduce", {{"type", "f32"}}},
+      {"reduce", {{"distribution", "picture"}}},
+      {"radix", {{"type", "f32"}}},
+      {"kdtree", {{"dimensions", "2"}, {"axis", "widest"}, {"query", "0.4,-1,0.2"}}},
+      {"sah", {{"ray", "-0.9,0.6,2,0.6,-0.5,-1"}}}};
   std::vector<Trial> trials;
   for (const Lab& lab : all_labs()) {
     for (const Variant& variant : lab.variants) {

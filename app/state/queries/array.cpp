@@ -27,16 +27,6 @@ Stretch stretch_of(const Scene& scene, int buffer, Zoom zoom) {
           std::min(static_cast<int>(std::ceil(zoom.end() * extent)), length) - first};
 }
 
-std::shared_ptr<const Trace> trace_of(Scene& scene, int step, const Cells& cells, int count) {
-  if (step < 1 || step > scene.script().steps() ||
-      scene.script().stage_of(step).argument_for(cells.buffer) == nullptr) {
-    return nullptr;
-  }
-  return scene.tracer().of_cells(scene.script().stage_index(step),
-                                 {cell_range(cells.buffer, cells.first, count)},
-                                 Tracer::Interest::touches);
-}
-
 /// Going backwards, the motions of the step that is being undone run the other way.
 void add_motions(Scene& scene, int step, const Trace& trace, bool backwards,
                  ActivityQuery::Answer& answer) {
@@ -107,6 +97,16 @@ ArrayQuery::Answer ArrayQuery::answer(Scene& scene) const {
   return made;
 }
 
+std::shared_ptr<const Trace> trace_of(Scene& scene, int step, const Cells& cells) {
+  if (step < 1 || step > scene.script().steps() ||
+      scene.script().stage_of(step).argument_for(cells.buffer) == nullptr) {
+    return nullptr;
+  }
+  return scene.tracer().of_cells(scene.script().stage_index(step),
+                                 {cell_range(cells.buffer, cells.first, cells.end() - cells.first)},
+                                 Tracer::Interest::touches);
+}
+
 std::vector<Touch> touches_of(const Trace& trace, int barriers, const Cells& cells) {
   constexpr std::size_t most = 8192;
   std::vector<Touch> touches;
@@ -125,12 +125,11 @@ ActivityQuery::Answer ActivityQuery::answer(Scene& scene) const {
   const Stretch stretch = stretch_of(scene, made.buffer, zoom);
   if (stretch.count == 0 || stretch.count > most_traced_cells) return made;
   const Cells cells{made.buffer, stretch.first, std::vector<Value>(stretch.count)};
-  if (const auto trace = trace_of(scene, scene.step, cells, stretch.count)) {
+  if (const auto trace = trace_of(scene, scene.step, cells)) {
     made.touches = touches_of(*trace, scene.script().barriers_before(scene.step), cells);
     if (direction > 0) add_motions(scene, scene.step, *trace, false, made);
   }
-  if (const auto undone =
-          direction < 0 ? trace_of(scene, scene.step + 1, cells, stretch.count) : nullptr) {
+  if (const auto undone = direction < 0 ? trace_of(scene, scene.step + 1, cells) : nullptr) {
     add_motions(scene, scene.step + 1, *undone, true, made);
   }
   return made;

@@ -47,19 +47,30 @@ std::vector<TreeNode> path_to_place(Scene& scene, int place) {
   return path_to(walk_tree(scene, holds), holds);
 }
 
+/// A triangle may be in many leaves, and the one at its middle stands for them.
+std::vector<TreeNode> path_to_spot(Scene& scene, glm::vec3 spot) {
+  const auto holds = [spot](const TreeNode& at) {
+    const glm::vec3 slack = 1e-6F * glm::abs(spot);
+    return at.node.count() > 0 && glm::all(glm::lessThanEqual(at.cell.low, spot + slack)) &&
+           glm::all(glm::lessThanEqual(spot - slack, at.cell.high));
+  };
+  return path_to(walk_tree(scene, holds), holds);
+}
+
 void add_item(Scene& scene, int items, int item, LinkQuery::Answer& made) {
   const Script& script = scene.script();
   made.item = item;
-  for (int buffer = 0; buffer < std::ssize(script.buffers); ++buffer) {
-    if (buffer == items || script.buffers[buffer].role == Role::per_item)
-      made.cells.push_back({buffer, item});
+  made.cells.push_back({items, item});
+  for (const int buffer : script.buffers_at(scene.step)) {
+    if (script.buffers[buffer].role != Role::per_item) continue;
+    made.cells.push_back({buffer, item});
+    made.numbers.emplace_back(buffer, scene.cells(buffer, item, 1).values.front());
   }
-  const ElementType& type = script.buffers[items].type;
-  const Value value = scene.cells(items, item, 1).values.front();
-  made.corners.assign((type.field_count + 2) / 3, glm::vec3(0));
-  for (int field = 0; field < type.field_count; ++field)
-    made.corners[field / 3][field % 3] = static_cast<float>(value.number(type.fields[field]));
-
+  made.corners = corners_of(script.buffers[items].type, scene.cells(items, item, 1).values.front());
+  if (made.corners.size() > 1) {
+    made.path = path_to_spot(scene, (made.corners[0] + made.corners[1] + made.corners[2]) / 3.0F);
+    return;
+  }
   const int order = script.find(Role::order);
   if (!made.place && scene.length(order) > 0)
     made.place = find_value(scene.device(), column_of(scene.view(order), 0), item, 0);

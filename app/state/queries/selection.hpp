@@ -13,7 +13,8 @@ namespace warpwalk {
 struct LinkQuery {
   struct Answer {
     std::vector<CellId> cells;
-    std::vector<glm::vec3> corners;  ///< Of the point or the triangle.
+    std::vector<glm::vec3> corners;              ///< Of the point or the triangle.
+    std::vector<std::pair<int, Value>> numbers;  ///< What other buffers hold for it.
     std::optional<int> item;
     std::optional<int> place;
     std::vector<TreeNode> path;  ///< From the root to the node.

@@ -37,6 +37,45 @@ void add_measured(Scene& scene, SpaceQuery::Answer& made) {
   }
 }
 
+void add_part_boxes(Scene& scene, SpaceQuery::Answer& made) {
+  constexpr int most = 300;
+  const int buffer = scene.script().find(Role::bounds);
+  if (scene.length(buffer) == 0 || main_buffer(scene.script(), scene.step) != buffer) return;
+  std::vector<int> sample;
+  for (int at = 0; at < scene.length(buffer); at += scene.length(buffer) / most + 1)
+    sample.push_back(at);
+  for (const Value& box : gather(scene.device(), scene.view(buffer), sample))
+    made.part_boxes.push_back(box.as<Box>());
+}
+
+void add_findings(Scene& scene, int items, SpaceQuery::Answer& made) {
+  constexpr int most = 256;
+  const int reach = scene.script().find(Role::reach);
+  if (scene.length(reach) == 0) return;
+  if (const Value value = scene.cells(reach, 0, 1).values.front(); !value.is_unwritten())
+    made.reach = value.as<float>();
+  std::vector<int> found;
+  for (const Value& pick : scene.cells(scene.script().find(Role::picks), 0, most).values) {
+    if (pick.as<int>() >= 0 && pick.as<int>() < scene.length(items))
+      found.push_back(pick.as<int>());
+  }
+  for (const Value& item : gather(scene.device(), scene.view(items), found))
+    made.picks.push_back(corners_of(scene.script().buffers[items].type, item));
+}
+
+/// The named buffer if it has a number for each item, or else the latest that has; -1 for none.
+int colour_source(const Scene& scene, const std::string& name) {
+  int latest = -1;
+  for (const int buffer : scene.script().buffers_at(scene.step)) {
+    const BufferInfo& info = scene.script().buffers[buffer];
+    if (info.name == name &&
+        (info.role == Role::per_item || buffer == geometry_buffer(scene.script())))
+      return buffer;
+    if (info.role == Role::per_item) latest = buffer;
+  }
+  return latest;
+}
+
 std::vector<Shift> shifts_of(const std::vector<TreeNode>& nodes, float spread) {
   std::vector<Shift> shifts;
   for (const TreeNode& node : nodes) {
@@ -55,9 +94,12 @@ SpaceDrawing prepare(const SpaceQuery& query, Scene& scene, SpaceQuery::Answer& 
   made.flat = script.buffers[items].type.field_count == 2;
   made.bounds = geometry_bounds(scene);
   const int deepest = made.flat ? 11 : deepest_spread;
-  made.nodes =
-      walk_tree(scene, [deepest](const TreeNode& node) { return node.lineage.depth < deepest; });
+  made.nodes = walk_tree(scene, [deepest](const TreeNode& node) {
+    return node.lineage.depth < deepest || node.mark != Mark::unseen;
+  });
   add_measured(scene, made);
+  add_part_boxes(scene, made);
+  add_findings(scene, items, made);
 
   const float spread = triangles ? 0 : query.spread;
   Box framed = query.framed.value_or(made.bounds);
@@ -75,13 +117,21 @@ SpaceDrawing prepare(const SpaceQuery& query, Scene& scene, SpaceQuery::Answer& 
                      std::sqrt(query.camera.zoom / static_cast<float>(scene.length(items)));
   drawing.radius = std::clamp(0.42F * room, 0.5F, 5 * query.scale);
 
-  if (const int chosen = script.find(query.colour_by);
-      chosen >= 0 && can_colour_space(script, scene.step, chosen)) {
-    made.coloured_by = chosen;
-    drawing.range = scene.summary(chosen, 0).tame.value_or(Interval());
-  }
+  made.coloured_by = colour_source(scene, query.colour_by);
+  if (made.coloured_by >= 0)
+    drawing.range = scene.summary(made.coloured_by, 0).tame.value_or(Interval());
+  if (query.focus)
+    std::tie(drawing.focus_low, drawing.focus_high) =
+        std::pair(to_vector3(query.focus->low), to_vector3(query.focus->high));
   scene.timeline().seek(scene.step);
   drawing.items = scene.view(items);
+  drawing.places = drawing.items.length;
+  // Picks that no search has made are the points that are left.
+  if (const int picks = script.find(Role::picks);
+      picks >= 0 && script.find(Role::reach) < 0 && script.length(scene.step, picks) >= 0) {
+    drawing.order = reinterpret_cast<const int*>(scene.view(picks).data);
+    drawing.places = scene.length(picks);
+  }
   if (made.coloured_by >= 0) drawing.values = column_of(scene.view(made.coloured_by), 0);
   if (!made.nodes.empty()) {
     const BufferView nodes = scene.view(script.find(Role::nodes));
@@ -95,12 +145,6 @@ SpaceDrawing prepare(const SpaceQuery& query, Scene& scene, SpaceQuery::Answer& 
 }
 
 }  // namespace
-
-bool can_colour_space(const Script& script, int step, int buffer) {
-  const int items = geometry_buffer(script);
-  return (buffer == items || script.buffers[buffer].role == Role::per_item) &&
-         script.length(step, buffer) == script.length(step, items);
-}
 
 SpaceQuery::Answer SpaceQuery::answer(Scene& scene) const {
   Answer made;

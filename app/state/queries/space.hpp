@@ -1,6 +1,7 @@
 // What the space view asks: a picture of the geometry, and the cells to draw over it.
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -19,6 +20,9 @@ struct SpaceQuery {
     std::vector<TreeNode> nodes;
     /// The boxes that the step reads or writes, each with its node's place in `nodes`.
     std::vector<std::pair<int, Box>> measured;
+    std::vector<Box> part_boxes;  ///< A sample of the triangles' boxes, if the step writes them.
+    std::vector<std::vector<glm::vec3>> picks;  ///< The corners of what a search has found.
+    float reach = INFINITY;
     int coloured_by = -1;  ///< A buffer, or -1 for colours by node.
   };
   static constexpr Rank rank = Rank::picture;
@@ -32,14 +36,12 @@ struct SpaceQuery {
   std::string colour_by;
   /// Frames this instead of the geometry, so that the view holds still while a point is dragged.
   std::optional<Box> framed;
+  std::optional<Box> focus;  ///< Points outside it are dimmed.
 
   bool operator==(const SpaceQuery&) const = default;
   Answer answer(Scene& scene) const;
   /// The point or triangle that is drawn at a pixel.
   std::optional<NamedCell> pick(Scene& scene, glm::vec2 pixel) const;
 };
-
-/// Whether a buffer has one number for each point or triangle, in input order.
-bool can_colour_space(const Script& script, int step, int buffer);
 
 }  // namespace warpwalk

@@ -2,20 +2,12 @@
 #include "app/state/queries/tree.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace warpwalk {
 namespace {
 
 constexpr std::size_t most_nodes = 4096;
 constexpr int most_samples = 1400;
-
-template <class T>
-T as(const Value& value) {
-  T copy;
-  std::memcpy(&copy, value.bytes(), sizeof copy);
-  return copy;
-}
 
 TreeNode child_of(const std::vector<TreeNode>& tree, int parent, bool right) {
   const TreeNode& above = tree[parent];
@@ -57,7 +49,7 @@ void add_samples(Scene& scene, Zoom zoom, TreeQuery::Answer& made) {
   }
   const std::vector<Value> indices = gather(scene.device(), scene.view(made.order), places);
   std::ranges::transform(indices, places.begin(), [&](const Value& index) {
-    return std::clamp(as<int>(index), 0, scene.length(points) - 1);
+    return std::clamp(index.as<int>(), 0, scene.length(points) - 1);
   });
   const std::vector<Value> positions = gather(scene.device(), scene.view(points), places);
   for (std::size_t at = 0; at < positions.size(); ++at) {
@@ -86,12 +78,20 @@ Box geometry_bounds(Scene& scene) {
   return bounds;
 }
 
+std::vector<glm::vec3> corners_of(const ElementType& type, const Value& item) {
+  std::vector<glm::vec3> corners((type.field_count + 2) / 3, glm::vec3(0));
+  for (int field = 0; field < type.field_count; ++field)
+    corners[field / 3][field % 3] = static_cast<float>(item.number(type.fields[field]));
+  return corners;
+}
+
 std::vector<TreeNode> walk_tree(Scene& scene, const std::function<bool(const TreeNode&)>& expand) {
   const int buffer = scene.script().find(Role::nodes);
   const int count = scene.length(buffer);
   if (count == 0) return {};
   const int count_before = scene.script().length(scene.step - 1, buffer);
   const int points = scene.length(scene.script().find(Role::points));
+  const int marks = scene.script().find(Role::marks);
   const Box bounds = geometry_bounds(scene);
   const glm::vec3 extent = bounds.high - bounds.low;
   std::vector<TreeNode> tree = {
@@ -100,8 +100,13 @@ std::vector<TreeNode> walk_tree(Scene& scene, const std::function<bool(const Tre
     std::vector<int> ids;
     for (std::size_t at = level; at < end; ++at) ids.push_back(tree[at].id);
     const std::vector<Value> fetched = gather(scene.device(), scene.view(buffer), ids);
+    const std::vector<Value> marked = scene.length(marks) == count
+                                          ? gather(scene.device(), scene.view(marks), ids)
+                                          : std::vector<Value>();
     for (std::size_t at = level; at < end; ++at) {
-      const Node node = tree[at].node = as<Node>(fetched[at - level]);
+      const Node node = tree[at].node = fetched[at - level].as<Node>();
+      if (!marked.empty())
+        tree[at].mark = std::clamp<int>(marked[at - level].as<int>(), Mark::unseen, Mark::present);
       if (points > 0)
         std::tie(tree[at].from, tree[at].to) =
             std::pair(1.0 * node.begin / points, 1.0 * node.end / points);

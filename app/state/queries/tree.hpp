@@ -21,6 +21,7 @@ struct TreeNode {
   glm::vec3 gap{0};     ///< How far its children are pulled from it, along each axis.
   double from = 0;      ///< Its share of the tree view's width.
   double to = 1;
+  int mark = Mark::unseen;
   bool expanded = false;  ///< Its children are in the list.
   bool fresh = false;     ///< This step gave it its children, or it has an axis and waits for them.
 
@@ -32,6 +33,9 @@ constexpr int deepest_spread = 8;
 
 /// The bounds of the run's points or triangles.
 Box geometry_bounds(Scene& scene);
+
+/// The corners of one of those.
+std::vector<glm::vec3> corners_of(const ElementType& type, const Value& item);
 
 /// The root, and the children of every node that `expand` accepts, a level after another.
 std::vector<TreeNode> walk_tree(Scene& scene, const std::function<bool(const TreeNode&)>& expand);

@@ -1,10 +1,16 @@
-// The test that a value must pass to be kept.
+// The test that a cell must pass to be kept.
 struct Keep {
-  enum Rule { nonzero, even, above } rule;
+  enum Rule { nonzero, even, above, after } rule;
   double threshold;
+  unsigned char delimiter;
 
   template <class T>
-  __device__ bool operator()(T value) const {
+  __device__ bool operator()(Span<const T> input,
+                             int i) const {
+    // The first byte has nothing before it.
+    if (rule == after)
+      return i > 0 && input[i - 1] == delimiter;
+    T value = input[i];
     if (rule == above) return value > threshold;
     if (rule == nonzero) return value != 0;
     if constexpr (std::is_integral_v<T>)

@@ -12,6 +12,8 @@ namespace {
 
 std::string rule(const Settings& settings) {
   const std::string& keep = settings.text("keep");
+  if (keep == "after")
+    return settings.text("delimiter") == "," ? "just after a comma" : "just after the delimiter";
   return keep == "above"  ? "above " + settings.text("threshold")
          : keep == "even" ? "even"
                           : "not zero";
@@ -54,15 +56,43 @@ Wording word_scan(const StepFacts& facts) {
   return wording;
 }
 
+Wording word_shortcut(const StepFacts& facts) {
+  const std::string& name = facts.name;
+  if (name == "keep_in_place")
+    return {"in place",
+            "Each thread {writes} its own cell, the value or a zero: that leaves holes, and packs "
+            "nothing."};
+  if (name == "clear") return {"", "One counter, for all threads, {starts} at 0."};
+  if (name == "claim")
+    return {"",
+            "Each kept value {claims} the next place from the counter, in whatever order the "
+            "threads arrive."};
+  if (name == "finish")
+    return {"trim", fmt::format("The host [reads] the counter, and cuts the output to its {}.",
+                                counted(facts.length("output"), "value"))};
+  if (name == "count_votes")
+    return {"ballot",
+            "Each lane [tests] a value, the warp holds a ballot, and lane 0 {counts} the votes."};
+  if (name == "exclusive_scan")
+    return {
+        "scan",
+        "A library scan of the warps’ counts {gives} each warp the place where its values start."};
+  return {"scatter",
+          "Each kept value {moves} to its warp’s start, after the lower lanes that voted yes."};
+}
+
 Wording word(const StepFacts& facts) {
   const int size = facts.length("input");
   if (facts.name == "input") {
     return {"", fmt::format("{}: those that are {} are to be packed together, in order.",
-                            counted(size, "value"), rule(facts.settings))};
+                            counted(size, facts.script.buffers[0].is_text() ? "byte" : "value"),
+                            rule(facts.settings))};
   }
+  if (facts.settings.text("variant") != "scan") return word_shortcut(facts);
   if (facts.name == "flag") {
-    return {"flags", fmt::format("Each thread [reads] a value and {{flags}} it with 1 if it is {}.",
-                                 rule(facts.settings))};
+    return {"flags",
+            fmt::format("Each thread [tests] its cell, and {{flags}} it with 1 if it is {}.",
+                        rule(facts.settings))};
   }
   if (facts.name == "add_back") {
     return {
@@ -79,36 +109,49 @@ Wording word(const StepFacts& facts) {
 }
 
 void prepare(Preparation& made) {
+  if (made.settings.text("keep") == "after") return add_text(made);
   add_numbers(made, "input", made.input != nullptr ? natural_scalar(*made.input) : Scalar::i32);
 }
 
 }  // namespace
 
 Lab compact_lab() {
-  const std::vector<Variant> variants = {{"scan", "flag, scan the flags, and scatter."}};
+  const std::vector<Variant> variants = {
+      {"scan", "flag, scan the flags, and scatter."},
+      {"sparse", "the tempting first attempt, which leaves holes."},
+      {"atomic", "one counter, which loses the order."},
+      {"ballot", "votes within warps, and a scan of their counts.", true, {{"size", "64"}}}};
   Setting padding = choice(
       "padding", "Padding",
       "Skips a word of the tile after every 32, which ends its bank conflicts.", {"off", "on"});
   padding.applies = when("variant", "scan");
-  return {
-      "compact",
-      "Compaction",
-      variants,
-      lab_settings(variants, 16, 32, number_distributions("half-zero"),
-                   {choice("keep", "Keep", "Which values are kept.", {"nonzero", "even", "above"}),
-                    {.name = "threshold",
-                     .title = "Threshold",
-                     .help = "Values above this are kept.",
-                     .kind = Setting::Kind::level,
-                     .fallback = "50",
-                     .applies = when("keep", "above")},
-                    padding}),
-      {"output", "flags", "offsets"},
-      [](const Settings&) { return InputKind::numbers; },
-      [](const Settings&) { return 32; },
-      prepare,
-      word,
-      judge_compaction};
+  return {"compact",
+          "Compaction",
+          variants,
+          lab_settings(variants, 16, 32, number_distributions("half-zero"),
+                       {choice("keep", "Keep", "Which values are kept.",
+                               {"nonzero", "even", "above", "after"}),
+                        {.name = "delimiter",
+                         .title = "Delimiter",
+                         .help = "The input is read as text, and each byte after this one is kept.",
+                         .kind = Setting::Kind::character,
+                         .fallback = ",",
+                         .applies = when("keep", "after")},
+                        {.name = "threshold",
+                         .title = "Threshold",
+                         .help = "Values above this are kept.",
+                         .kind = Setting::Kind::level,
+                         .fallback = "50",
+                         .applies = when("keep", "above")},
+                        padding}),
+          {"output", "flags", "offsets"},
+          [](const Settings& settings) {
+            return settings.text("keep") == "after" ? InputKind::text : InputKind::numbers;
+          },
+          [](const Settings&) { return 32; },
+          prepare,
+          word,
+          judge_compaction};
 }
 
 }  // namespace warpwalk

@@ -6,7 +6,7 @@ template <class T>
 __global__ void flag(Span<const T> input,
                      Span<int> flags, Keep keep) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < input.size()) flags[i] = keep(input[i]);
+  if (i < input.size()) flags[i] = keep(input, i);
 }
 
 // Where a tile keeps its cell `i`. Padding skips

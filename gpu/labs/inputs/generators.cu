@@ -83,7 +83,12 @@ __device__ inline Position on_lattice(const GeneratePoints& job, int item) {
 __device__ inline Position position(const GeneratePoints& job, int item) {
   Random random(job.seed, item);
   switch (job.shape) {
+    case PointShape::dusty_knot:
     case PointShape::torus_knot: {
+      if (job.shape == PointShape::dusty_knot && item % 16 == 15) {
+        return {random.between(-3.6F, 3.6F), random.between(-3.6F, 3.6F),
+                random.between(-2.4F, 2.4F)};
+      }
       const Position centre = knot_at(random.uniform());
       return near(centre, on_sphere(random, 3), 0.38F);
     }
@@ -111,6 +116,12 @@ WARPWALK_JOB(GenerateNumbers) {
     const double unit = min(unit_value(job, cell), 1 - 1e-9);
     double value = job.whole ? 1 + floor(unit * (job.span - 1)) : unit * job.span;
     if (unit < 0) value = 0;
+    if (job.scalar == Scalar::u8) {
+      Random random(job.seed, -1 - cell);
+      value = random.uniform() < 0.2F ? static_cast<unsigned char>(job.delimiter)
+              : unit < 0              ? '0' + floor(random.uniform() * 10)
+                                      : 'a' - 1 + value;
+    }
     with_scalar(job.scalar, [&](auto zero) {
       static_cast<decltype(zero)*>(job.values)[cell] = static_cast<decltype(zero)>(value);
     });

@@ -26,8 +26,9 @@ struct GenerateNumbers {
   int count;
   NumberShape shape;
   unsigned seed;
-  int span;    ///< The values lie in [0, span).
-  bool whole;  ///< They are whole numbers even as floats.
+  int span;        ///< The values lie in [0, span).
+  bool whole;      ///< They are whole numbers even as floats.
+  char delimiter;  ///< Bytes are letters instead, with this now and then.
 };
 
 enum class PointShape : std::uint8_t {
@@ -36,7 +37,8 @@ enum class PointShape : std::uint8_t {
   clusters,
   sphere,
   spiral_galaxy,
-  lattice
+  lattice,
+  dusty_knot
 };
 
 struct GeneratePoints {

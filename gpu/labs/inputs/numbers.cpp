@@ -52,10 +52,11 @@ Memory generate(const Preparation& made, Scalar scalar, int span) {
   const auto shape =
       std::ranges::find(shape_names, made.settings.text("distribution")) - shape_names.begin();
   Memory memory(made.device, std::size_t{1} * count * scalar_size(scalar));
-  run_job_over(made.device, count,
-               GenerateNumbers{memory.data(), scalar, count, static_cast<NumberShape>(shape),
-                               static_cast<unsigned>(made.settings.number("seed")), span,
-                               scalar != Scalar::f32 || count <= most_whole_floats});
+  run_job_over(
+      made.device, count,
+      GenerateNumbers{memory.data(), scalar, count, static_cast<NumberShape>(shape), made.seed(),
+                      span, scalar != Scalar::f32 || count <= most_whole_floats,
+                      scalar == Scalar::u8 ? made.settings.text("delimiter")[0] : '\0'});
   return memory;
 }
 
@@ -81,6 +82,29 @@ Scalar natural_scalar(const Input& input) {
 void add_numbers(Preparation& made, const char* name, Scalar scalar, int span) {
   Memory memory = made.input != nullptr ? load(made, scalar) : generate(made, scalar, span);
   made.buffers.push_back({{name, number_type(scalar)}, std::move(memory)});
+}
+
+void add_typed_numbers(Preparation& made, int span) {
+  if (made.input != nullptr && !made.given.has("type"))
+    made.settings.set("type", natural_scalar(*made.input) == Scalar::f32 ? "f32" : "i32");
+  add_numbers(made, "input", scalar_named(made.settings.text("type")), span);
+}
+
+void add_text(Preparation& made) {
+  Memory memory = made.input != nullptr ? Memory(made.device, made.input->bytes.size())
+                                        : generate(made, Scalar::u8, 27);
+  if (made.input != nullptr)
+    made.device.upload(memory.data(), made.input->bytes.data(), memory.bytes());
+  made.buffers.push_back({{"input", element_type<unsigned char>}, std::move(memory)});
+}
+
+Setting operator_setting() {
+  return choice("op", "Operator", "How two values combine. A NaN spreads through all three.",
+                {"sum", "min", "max"});
+}
+
+std::string operator_noun(const Settings& settings) {
+  return settings.text("op") == "sum" ? "sum" : settings.text("op") + "imum";
 }
 
 void add_keys_and_index(Preparation& made, int span) {

@@ -61,18 +61,20 @@ Memory generate(const Preparation& made, int dimensions) {
   const std::vector<std::string> names = point_distributions();
   const auto shape = std::ranges::find(names, made.settings.text("distribution")) - names.begin();
   Memory memory(made.device, sizeof(float) * count * dimensions);
-  run_job_over(
-      made.device, count,
-      GeneratePoints{memory.data<float>(), dimensions, count, static_cast<PointShape>(shape),
-                     static_cast<unsigned>(made.settings.number("seed"))});
+  run_job_over(made.device, count,
+               GeneratePoints{memory.data<float>(), dimensions, count,
+                              static_cast<PointShape>(shape), made.seed()});
   return memory;
 }
 
 }  // namespace
 
-/// In the order of `PointShape`.
-std::vector<std::string> point_distributions() {
-  return {"torus-knot", "uniform", "clusters", "sphere", "spiral-galaxy", "lattice"};
+/// By default they are in the order of `PointShape`.
+std::vector<std::string> point_distributions(const std::string& first) {
+  std::vector<std::string> names = {"torus-knot",    "uniform", "clusters",  "sphere",
+                                    "spiral-galaxy", "lattice", "dusty-knot"};
+  std::ranges::stable_partition(names, [&](const std::string& name) { return name == first; });
+  return names;
 }
 
 std::vector<float> recentred_coordinates(Preparation& made, int dimensions) {

@@ -8,7 +8,8 @@
 
 namespace warpwalk {
 
-std::vector<std::string> point_distributions();
+/// The names of the generators, with `first` in front.
+std::vector<std::string> point_distributions(const std::string& first = "torus-knot");
 
 /// Adds `points`. A loaded cloud has its own dimensions, unless `flat_is_3d` gives it a z of 0.
 void add_points(Preparation& made, int dimensions, bool flat_is_3d = false);

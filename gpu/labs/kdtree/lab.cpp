@@ -5,6 +5,7 @@
 
 #include "gpu/labs/inputs/points.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
@@ -27,6 +28,27 @@ Wording word_split(const StepFacts& facts) {
           fmt::format("{} is {{split}} at {}, leaving {} cells.", who,
                       facts.settings.text("variant") == "median" ? "its median point" : "its plane",
                       format_count((after + 1) / 2))};
+}
+
+Wording word_search(const StepFacts& facts) {
+  if (facts.name == "unmark")
+    return {"", "The tree is finished, and a search will now walk it; no node is {marked} yet."};
+  if (facts.name == "Descend")
+    return {"descend",
+            "The search [reads] this node, and {stacks} both children, with the query’s own side "
+            "on top."};
+  if (facts.name == "Leaf")
+    return {"leaf",
+            "It [measures] this leaf’s points; any that is nearer {replaces} the furthest, and the "
+            "ball shrinks."};
+  if (facts.name == "Prune")
+    return {
+        "prune",
+        "The ball does not reach past this cell’s plane, so all of its points are {passed} over."};
+  if (facts.name == "search")
+    return {"done", fmt::format("No cell is left: the ball holds the nearest {}.",
+                                counted(facts.length("nearest"), "point"))};
+  return {"", "The tree is finished."};
 }
 
 Wording word(const StepFacts& facts) {
@@ -75,7 +97,7 @@ Wording word(const StepFacts& facts) {
   if (name == "descend")
     return {"",
             "Each place in order [reads] its node, and {passes} to the child that now owns it."};
-  return {"", "The tree is finished."};
+  return word_search(facts);
 }
 
 int bytes_per_element(const Settings& settings) {
@@ -86,7 +108,16 @@ int bytes_per_element(const Settings& settings) {
 
 void prepare(Preparation& made) {
   add_points(made, made.settings.whole("dimensions"));
-  made.settings.set("dimensions", std::to_string(made.buffers.back().info.type.field_count));
+  const int dimensions = made.buffers.back().info.type.field_count;
+  made.settings.set("dimensions", std::to_string(dimensions));
+  made.scenery.seeker = {"query"};
+  if (made.settings.text("query").empty()) return;
+  derive_local(made, "query", 1);
+  std::vector<double>& query = made.scenery.seeker->numbers = made.derived.numbers("query");
+  if (std::ssize(query) < dimensions)
+    throw BadInput("These points have three dimensions, so the setting query takes x,y,z.");
+  query.resize(dimensions);
+  query.resize(3);
 }
 
 }  // namespace
@@ -103,28 +134,46 @@ Lab kdtree_lab() {
       "kdtree",
       "kd-tree",
       variants,
-      lab_settings(variants, 20000, 256, point_distributions(),
-                   {choice("axis", "Axis", "Each axis in turn, or the widest of each node’s box.",
-                           {"cycle", "widest"}),
-                    {"leaf",
-                     "Leaf",
-                     "A node of this many points or fewer is not split.",
-                     Kind::count,
-                     "128",
-                     {},
-                     1,
-                     1 << 20},
-                    {"depth",
-                     "Depth",
-                     "The most levels to split.",
-                     Kind::integer,
-                     std::to_string(unlimited_depth),
-                     {},
-                     0,
-                     unlimited_depth,
-                     "no limit"},
-                    dimensions}),
-      {"points", "nodes", "order"},
+      lab_settings(
+          variants, 20000, 256, point_distributions(),
+          {choice("axis", "Axis", "Each axis in turn, or the widest of each node’s box.",
+                  {"cycle", "widest"}),
+           {"leaf",
+            "Leaf",
+            "A node of this many points or fewer is not split.",
+            Kind::count,
+            "128",
+            {},
+            1,
+            1 << 20},
+           {"depth",
+            "Depth",
+            "The most levels to split.",
+            Kind::integer,
+            std::to_string(unlimited_depth),
+            {},
+            0,
+            unlimited_depth,
+            "no limit"},
+           dimensions,
+           {"query",
+            "Query",
+            "x,y,z adds a search for the points that are nearest to it.",
+            Kind::numbers,
+            "",
+            {},
+            2,
+            3,
+            "none"},
+           {.name = "k",
+            .title = "Neighbours (k)",
+            .help = "How many of the nearest points the search finds.",
+            .kind = Kind::count,
+            .fallback = "8",
+            .min = 1,
+            .max = 4096,
+            .applies = [](const Settings& settings) { return !settings.text("query").empty(); }}}),
+      {"points", "nodes", "order", "nearest"},
       [](const Settings&) { return InputKind::points; },
       bytes_per_element,
       prepare,

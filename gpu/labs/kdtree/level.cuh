@@ -160,9 +160,6 @@ void measure_level(Run& run, Tree<D> tree, int first) {
 // count is all that the host ever learns of a level.
 template <int D>
 int rank_splits(Run& run, Tree<D> tree) {
-  int last = tree.splits.size() - 1;
-  run.resize(tree.ranks, last + 1);
-  run.exclusive_scan(tree.splits, tree.ranks);
-  return run.read(tree.ranks, last) +
-         run.read(tree.splits, last);
+  run.resize(tree.ranks, tree.splits.size());
+  return run.exclusive_scan(tree.splits, tree.ranks);
 }

@@ -1,6 +1,7 @@
 // A balanced kd-tree, a level at a time: sort each
 // node's points along its axis, and cut in the middle.
 #include "level.cuh"
+#include "nearest.cuh"
 
 // A node with too many points picks an axis.
 __global__ void choose(Span<Node> nodes,
@@ -71,7 +72,8 @@ void build(Run& run, Buffer<Point<D>> points,
   while (n >> (key_bits - 32)) ++key_bits;
 
   int first = 0;
-  for (int depth = 0; depth < max_depth; ++depth) {
+  int depth = 0;
+  for (; depth < max_depth; ++depth) {
     int fullest = blocks_for(n, 1 << depth);
     if (fullest <= rules.leaf) break;
     int count = tree.nodes.size() - first;
@@ -97,4 +99,6 @@ void build(Run& run, Buffer<Point<D>> points,
     run.launch_for<descend>(n, tree.owner, tree.nodes);
     first += count;
   }
+  find_nearest(run, points, tree.order, tree.nodes,
+               depth);
 }

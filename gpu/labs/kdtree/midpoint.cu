@@ -1,6 +1,7 @@
 // A kd-tree that cuts each node's box in half, a
 // level at a time. It needs no sort: only a scan.
 #include "level.cuh"
+#include "nearest.cuh"
 
 // A node with too many points puts a plane through
 // the middle of its box, if the points differ.
@@ -101,7 +102,8 @@ void build(Run& run, Buffer<Point<D>> points,
       run.allocate<int>("moved", n, Role::order);
 
   int first = 0;
-  for (int depth = 0; depth < max_depth; ++depth) {
+  int depth = 0;
+  for (; depth < max_depth; ++depth) {
     int count = tree.nodes.size() - first;
     run.phase("Depth {}", depth + 1);
     measure_level(run, tree, first);
@@ -129,4 +131,6 @@ void build(Run& run, Buffer<Point<D>> points,
     run.launch_for<descend>(n, tree.owner, tree.nodes);
     first += count;
   }
+  find_nearest(run, points, tree.order, tree.nodes,
+               depth);
 }

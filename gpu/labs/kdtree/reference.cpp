@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "gpu/labs/references.hpp"
 #include "gpu/runtime/geometry.hpp"
@@ -30,7 +31,7 @@ class TreeJudge {
       return "The tree does not hold every point.";
     visit(0, 0, static_cast<int>(order_.size()), 0);
     if (visited_ != nodes_.size()) complain(0, "does not lead to every node");
-    return complaint_;
+    return complaint_ || evidence_.settings().text("query").empty() ? complaint_ : judge_nearest();
   }
 
  private:
@@ -44,6 +45,33 @@ class TreeJudge {
     }
     float extent(int axis) const { return high[axis] - low[axis]; }
   };
+
+  /// Against the distances of all the points, with no tree.
+  Discrepancy judge_nearest() const {
+    const std::vector<double> query = evidence_.settings().numbers("query");
+    std::vector<double> distances(placed_.size());
+    for (std::size_t at = 0; at < points_.size(); ++at) {
+      distances[at / dimensions_] +=
+          std::pow(double{points_[at]} - static_cast<float>(query[at % dimensions_]), 2);
+    }
+    const std::vector<int> nearest = evidence_.result<int>("nearest");
+    std::vector<double> least(
+        std::min<std::size_t>(evidence_.settings().whole("k"), distances.size()));
+    std::ranges::partial_sort_copy(distances, least);
+    if (nearest.size() != least.size())
+      return fmt::format("The search found {} points, and should find {}.", nearest.size(),
+                         least.size());
+    for (std::size_t rank = 0; rank < least.size(); ++rank) {
+      const auto point = static_cast<std::size_t>(nearest[rank]);
+      // Taking each point out catches one that is listed twice.
+      if (point >= distances.size() ||
+          std::abs(std::exchange(distances[point], INFINITY) - least[rank]) > 1e-6 * least[rank]) {
+        return fmt::format("nearest[{}] is {}, which is not at the distance {:.6g}.", rank,
+                           nearest[rank], std::sqrt(least[rank]));
+      }
+    }
+    return std::nullopt;
+  }
 
   void complain(int id, const char* fault) {
     if (!complaint_) complaint_ = fmt::format("Node {} {}.", id, fault);

@@ -20,8 +20,10 @@ struct Block {
   Index3 grid_dim;
   unsigned number;
   int threads;
-  int thread;   ///< The one that is running.
-  int started;  ///< How many have begun.
+  int thread;             ///< The one that is running.
+  int started;            ///< How many have begun.
+  unsigned start_stride;  ///< With the mask, it gives the order in which they do.
+  unsigned start_mask;
   const Index3* thread_indices;
   ThreadState* states;
   unsigned char* shared;
@@ -31,7 +33,7 @@ struct Block {
   /// Makes the next unstarted thread the running one, if there is one.
   bool start_thread() {
     if (started == threads) return false;
-    switch_to(started++);
+    switch_to(static_cast<int>(started++ * start_stride & start_mask));
     return true;
   }
 
@@ -46,6 +48,9 @@ extern constinit thread_local Block running;
 /// Runs one thread after another until all have started. A thread that has to wait suspends the
 /// loop with it, and the scheduler calls the loop again on another stack.
 using ThreadLoop = void (*)(void** arguments);
+
+/// Lets the block that is being waited for, which another CPU thread has, get on.
+void yield();
 
 void wait_at_barrier(int line, const char* file);
 

@@ -23,6 +23,7 @@ namespace warpwalk::inline on_cpu {
 
 constexpr Backend this_backend = Backend::cpu;
 
+inline void __nanosleep(unsigned /*nanoseconds*/) { cpu::yield(); }
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
 inline unsigned __float_as_uint(float value) { return __builtin_bit_cast(unsigned, value); }
@@ -48,8 +49,10 @@ T modify(T* address, Change change) {
   __atomic_load(address, &before, __ATOMIC_RELAXED);
   for (;;) {
     T after = change(before);
-    if (after == before || __atomic_compare_exchange(address, &before, &after, true,
-                                                     __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+    if (std::memcmp(&after, &before, sizeof after) ==
+            0 ||  // NOLINT(bugprone-suspicious-memory-comparison)
+        __atomic_compare_exchange(address, &before, &after, true, __ATOMIC_SEQ_CST,
+                                  __ATOMIC_RELAXED)) {
       return before;
     }
   }
@@ -86,6 +89,11 @@ inline unsigned ballot(unsigned mask, bool vote) {
 template <class T>
 T atomicAdd(T* address, T value) {
   return machine::modify(address, [=](T held) { return held + value; });
+}
+
+template <class T>
+T atomicOr(T* address, T value) {
+  return machine::modify(address, [=](T held) { return held | value; });
 }
 
 template <class T>

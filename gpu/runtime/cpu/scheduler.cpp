@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <cstring>
 #include <new>
+#include <thread>
 #include <vector>
 
 #include "gpu/runtime/cpu/block.hpp"
@@ -60,6 +62,10 @@ class Scheduler {
     running.block_dim = {launch.block.x, launch.block.y, launch.block.z};
     running.grid_dim = {launch.grid.x, launch.grid.y, launch.grid.z};
     running.threads = static_cast<int>(count);
+    // An odd stride visits each of a power of two once.
+    const bool scrambled = launch.scrambled && std::has_single_bit(count);
+    running.start_stride = scrambled ? 0x9E3779B5U : 1;
+    running.start_mask = scrambled ? static_cast<unsigned>(count) - 1 : ~0U;
     running.thread_indices = indices_.data();
     running.states = states_.data();
     running.shared = reinterpret_cast<unsigned char*>(shared_.data());
@@ -235,6 +241,8 @@ class Scheduler {
 thread_local Scheduler scheduler;
 
 }  // namespace
+
+void yield() { std::this_thread::yield(); }
 
 void wait_at_barrier(int line, const char* file) { scheduler.wait_at_barrier(line, file); }
 

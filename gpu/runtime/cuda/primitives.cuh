@@ -17,6 +17,13 @@ using ::atomicCAS;
 using ::atomicExch;
 using ::atomicMax;
 using ::atomicMin;
+using ::atomicOr;
+
+/// CUDA adds only unsigned 64-bit numbers, which wrap as signed ones do.
+__device__ inline long long atomicAdd(long long* address, long long value) {
+  return ::atomicAdd(reinterpret_cast<unsigned long long*>(address),
+                     static_cast<unsigned long long>(value));
+}
 
 namespace machine {
 

@@ -1,0 +1,58 @@
+// Goes back to the step at which a node's planes were priced, and samples them.
+#include "app/state/queries/candidates.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/state/queries/selection.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr int most_planes = 3000;
+
+/// The steps so far that have priced planes.
+std::vector<int> pricing_steps(const Scene& scene, int buffer) {
+  std::vector<int> steps;
+  for (const Stage& stage : scene.script().stages) {
+    if (stage.last_step() <= scene.step && stage.may_write(buffer))
+      steps.push_back(stage.last_step());
+  }
+  return steps;
+}
+
+}  // namespace
+
+CandidatesQuery::Answer CandidatesQuery::answer(Scene& scene) const {
+  const Script& script = scene.script();
+  const int buffer = script.find(Role::candidates);
+  const int nodes = script.find(Role::nodes);
+  const std::vector<int> steps = pricing_steps(scene, buffer);
+  if (steps.empty()) return {};
+  std::vector<TreeNode> path =
+      selection ? LinkQuery{*selection}.answer(scene).path : std::vector<TreeNode>();
+  if (path.empty()) {
+    const int first =
+        scene.timeline().read(steps.back(), buffer, 0, 1).front().as<Candidate>().node;
+    path = LinkQuery{{script.buffers[nodes].name, first}}.answer(scene).path;
+  }
+  Answer made{path.back()};
+  const auto step =
+      std::ranges::find_if(steps, [&](int at) { return script.length(at, nodes) > made.node->id; });
+  if (step == steps.end()) return made;
+
+  const BufferView view = scene.timeline().view(*step, buffer);
+  const int node_field = view.info->type.field_count - 1;
+  const std::optional<int> first =
+      find_value(scene.device(), column_of(view, node_field), made.node->id, 0);
+  if (!first) return made;
+  const int count = std::min(6 * made.node->node.count(), view.length - *first);
+  std::vector<int> indices;
+  for (int at = 0; at < count; at += count / (4 * most_planes) + 1) indices.push_back(*first + at);
+  for (const Value& value : gather(scene.device(), view, indices)) {
+    if (std::isfinite(value.as<Candidate>().cost)) made.planes.push_back(value.as<Candidate>());
+  }
+  return made;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,79 @@
+// Fits the input and its blocks into a picture, and draws a buffer there.
+#include "app/state/queries/image.hpp"
+
+#include "gpu/raster/image.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// The one that the step writes, or else the one that it reads, or else the last that there is.
+int image_to_show(const Scene& scene, const std::string& name) {
+  const Script& script = scene.script();
+  const auto is_image = [&](int buffer) { return buffer >= 0 && script.buffers[buffer].width > 0; };
+  if (is_image(script.find(name))) return script.find(name);
+  if (const int written = main_buffer(script, scene.step); written > 0 && is_image(written))
+    return written;
+  int last = 0;
+  for (int buffer = 1; buffer < std::ssize(script.buffers); ++buffer) {
+    const bool unwritten =
+        scene.length(buffer) == 0 || script.stage_of(scene.step).may_write(buffer);
+    if (is_image(buffer) && (last == 0 || !unwritten)) last = buffer;
+  }
+  return last;
+}
+
+}  // namespace
+
+std::optional<glm::dvec2> block_span(const Script& script, const Stage& stage) {
+  const int covered = stage.arguments.empty() ? -1 : stage.arguments.front().buffer;
+  if (covered < 0 || script.buffers[covered].width == 0) return std::nullopt;
+  return cell_span(script, covered) * glm::dvec2(stage.block.x, stage.block.y);
+}
+
+glm::dvec2 cell_span(const Script& script, int buffer) {
+  const auto writer = std::ranges::find_if(
+      script.stages, [buffer](const Stage& stage) { return stage.may_write(buffer); });
+  if (writer == script.stages.end() || writer->arguments.front().buffer == buffer)
+    return glm::dvec2(1);
+  const Argument& covered = writer->arguments.front();
+  if (writer->argument_for(buffer)->length == covered.length)
+    return cell_span(script, covered.buffer);
+  return block_span(script, *writer).value_or(glm::dvec2(1));
+}
+
+ImageQuery::Answer ImageQuery::answer(Scene& scene) const {
+  const Script& script = scene.script();
+  const int input_width = script.buffers[0].width;
+  if (input_width == 0) return {};
+  Answer made{image_to_show(scene, buffer)};
+  const glm::dvec2 block = block_span(script, script.stages.front()).value_or(glm::dvec2(1));
+  const glm::dvec2 covered =
+      glm::ceil(glm::dvec2(input_width, scene.length(0) / input_width) / block) * block;
+  const glm::dvec2 size(width, height);
+  const double per_pixel = std::max(covered.x / size.x, covered.y / size.y) * 1.02 / camera.zoom;
+  made.extent = size * per_pixel;
+  made.corner = (covered - made.extent) / 2.0 - glm::dvec2(camera.pan) * made.extent.y;
+
+  const glm::dvec2 span = cell_span(script, made.buffer);
+  const glm::dvec2 first = made.corner / span;
+  made.range = scene.summary(made.buffer, 0).tame.value_or(Interval());
+  const BufferView view = scene.view(made.buffer);
+  made.picture = std::make_shared<Picture>(draw_image(scene.device(), view, made.range,
+                                                      {first.x, per_pixel / span.x, width},
+                                                      {first.y, per_pixel / span.y, height}));
+  if (span.x / per_pixel < least_cell || view.info->type.field_count > 1) return made;
+
+  const glm::dvec2 shape(view.info->width, view.length / view.info->width);
+  const glm::ivec2 begin = glm::clamp(first, glm::dvec2(0), shape);
+  const glm::ivec2 end = glm::clamp(glm::ceil(first + made.extent / span), glm::dvec2(0), shape);
+  std::vector<int> indices;
+  for (int y = begin.y; y < end.y; ++y) {
+    for (int x = begin.x; x < end.x; ++x) indices.push_back(y * view.info->width + x);
+  }
+  const std::vector<Value> values = gather(scene.device(), view, indices);
+  for (std::size_t at = 0; at < values.size(); ++at)
+    made.cells.emplace_back(indices[at], values[at]);
+  return made;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,95 @@
+// Plots a node's candidate planes, an axis to a panel, against the cost of staying a leaf.
+#include "app/views/cost.hpp"
+
+#include <fmt/core.h>
+
+#include "app/state/queries/candidates.hpp"
+#include "app/views/lens.hpp"
+#include "app/views/marks.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+void draw_axis(Frame& frame, Rect box, const CandidatesQuery::Answer& priced, int axis,
+               Interval costs) {
+  const TreeNode& node = *priced.node;
+  const Interval extent{node.cell.low[axis], node.cell.high[axis]};
+  const auto place = [&](double position, double cost) {
+    return Vec2(box.inset(4, 0).across(share_of(position, extent)),
+                box.bottom - share_of(cost, costs) * box.height());
+  };
+  draw::fill(box, theme::panel, theme::cell_radius);
+  draw::rule_above({box.left, place(0, node.node.count()).y, box.right, 0}, theme::faint);
+  const Rect labels{box.left, box.bottom, box.right, box.bottom + 20};
+  const double origin = frame.outline.origin ? (*frame.outline.origin)[axis] : 0;
+  draw::text_in(labels, Font::axis, theme::muted, format_short(extent.low + origin, 6));
+  draw::text_in(labels, Font::axis, theme::muted, format_short(extent.high + origin, 6),
+                Align::right);
+  draw::text_in(labels, Font::strong, axis == node.node.axis ? theme::write : theme::secondary,
+                axis_names[axis], Align::centre);
+
+  const ui::Pointer pointer = ui::area(axis_names[axis], box);
+  const Candidate* nearest = nullptr;
+  const Candidate* previous = nullptr;
+  const Candidate* chosen = nullptr;
+  const auto from_mouse = [&](const Candidate& plane) {
+    return glm::length((place(plane.position, plane.cost) - pointer.at) * Vec2(1, 0.1F));
+  };
+  for (const Candidate& plane : priced.planes) {
+    if (plane.axis != axis) continue;
+    const Vec2 at = place(plane.position, plane.cost);
+    if (previous != nullptr)
+      draw::line(place(previous->position, previous->cost), at, theme::secondary, 1.2F);
+    if (priced.planes.size() < 120) draw::dot(at, 2, theme::text);
+    if (nearest == nullptr || from_mouse(plane) < from_mouse(*nearest)) nearest = &plane;
+    if (axis == node.node.axis && plane.position == node.node.split &&
+        (chosen == nullptr || plane.cost < chosen->cost))
+      chosen = &plane;
+    previous = &plane;
+  }
+  if (axis == node.node.axis)
+    draw::line(place(node.node.split, costs.low), place(node.node.split, costs.high), theme::write,
+               theme::wire);
+  if (chosen != nullptr) draw::dot(place(chosen->position, chosen->cost), 4, theme::write);
+  if (!pointer.hovered || nearest == nullptr) return;
+  draw::ring(place(nearest->position, nearest->cost), 4, theme::selection, theme::wire);
+  frame.pointing.plane = {node.cell, axis, nearest->position};
+  ui::tooltip(fmt::format("{} = {:.6g} costs {:.4g}\n{} left, {} right", axis_names[axis],
+                          nearest->position + origin, nearest->cost, format_count(nearest->left),
+                          format_count(nearest->right)));
+}
+
+}  // namespace
+
+void draw_cost_view(Frame& frame, Rect area) {
+  ui::Header header(area, "Cost", theme::view_padding);
+  const Reply<CandidatesQuery> priced = frame.session.ask(CandidatesQuery{frame.state.selection});
+  if (!priced) return;
+  if (priced->planes.empty()) {
+    const std::string why =
+        priced->node ? fmt::format("Node {} has no priced planes at this step.", priced->node->id)
+                     : "No plane has been priced yet.";
+    draw::text(area.centre() - Vec2(0, 14), Font::control, theme::muted, why, Align::centre);
+    return;
+  }
+  const int count = priced->node->node.count();
+  header.note(fmt::format("node {} · {} · tests a ray can expect, with a plane at each place",
+                          priced->node->id, counted(count, "triangle")));
+  const auto [cheapest, dearest] = std::ranges::minmax(priced->planes, {}, &Candidate::cost);
+  Interval costs{std::min<double>(cheapest.cost, count), std::max<double>(dearest.cost, count)};
+  costs = {costs.low - 0.12 * costs.extent(), costs.high + 0.08 * costs.extent()};
+  area = {area.left + 84, area.top - 4, area.right - theme::view_padding + 10, area.bottom - 24};
+  const auto label = [&](double cost, const std::string& text) {
+    draw::text({area.left - 8, area.bottom - share_of(cost, costs) * area.height()}, Font::axis,
+               theme::muted, text, Align::right);
+  };
+  label(count, "leaf " + format_short(count, 5));
+  if ((share_of(count, costs) - share_of(cheapest.cost, costs)) * area.height() > 14)
+    label(cheapest.cost, format_short(cheapest.cost, 5));
+  const float width = area.width() / 3;
+  for (int axis = 0; axis < 3; ++axis)
+    draw_axis(frame, area.cut_left(width).cut_left(width - 10), *priced, axis, costs);
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,132 @@
+// Draws a row for each digit that the run sorts by, with the keys' own values below.
+#include "app/views/digits.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cmath>
+#include <set>
+
+namespace warpwalk {
+namespace {
+
+constexpr int digits_user = 3;
+
+/// The bits that a radix sort goes by: as an unsigned number, they order as the key does.
+unsigned sorting_bits(const Value& key, Scalar scalar) {
+  constexpr unsigned sign = 1U << 31;
+  const auto bits = key.as<unsigned>();
+  if (scalar != Scalar::f32) return scalar == Scalar::i32 ? bits ^ sign : bits;
+  if (std::isnan(key.as<float>())) return ~0U;
+  return bits > sign ? ~bits : bits | sign;
+}
+
+/// From the highest down; if not all fit, those around the present one.
+std::vector<Stage::Digit> rows_to_show(const Frame& frame, int most) {
+  std::vector<Stage::Digit> rows;
+  int present = 0;
+  for (const Stage& stage : frame.script.stages) {
+    if (stage.digit.bits > 0 && (rows.empty() || rows.back().shift != stage.digit.shift))
+      rows.push_back(stage.digit);
+    if (&stage == frame.stage()) present = static_cast<int>(rows.size()) - 1;
+  }
+  const int count = std::min(static_cast<int>(rows.size()), most);
+  const auto first =
+      rows.begin() + std::clamp(present - count / 2, 0, static_cast<int>(rows.size()) - count);
+  return {std::make_reverse_iterator(first + count), std::make_reverse_iterator(first)};
+}
+
+struct DigitRows {
+  std::vector<Stage::Digit> digits;
+  Stage::Digit present;
+  float height;
+};
+
+void draw_key(const Frame& frame, Rect column, const DigitRows& rows, const Value& key,
+              Interval range) {
+  const BufferInfo& info = frame.outline.buffer(0);
+  const unsigned bits = sorting_bits(key, info.type.fields[0].scalar);
+  const Rect label = column.cut_bottom(26);
+  const Colour colour = colour_of(key.number(info.type.fields[0]), range);
+  draw::fill(label, colour, theme::cell_radius);
+  write_in_cell(label, info, key, 0, theme::ink_on(colour), Font::code);
+  for (const Stage::Digit digit : rows.digits) {
+    const Rect box = column.cut_top(rows.height).inset(0, 1);
+    const unsigned most = (1U << digit.bits) - 1;
+    const unsigned value = bits >> digit.shift & most;
+    const float share = static_cast<float>(value) / static_cast<float>(most);
+    const bool lit = rows.present.bits > 0 && digit.shift == rows.present.shift;
+    const Colour fill =
+        lit ? mix(theme::raised, theme::text, share) : mix(theme::panel, theme::raised, share);
+    draw::fill(box, fill, 3);
+    const std::string text = std::to_string(value);
+    const Font font = box.height() < 16 ? Font::tiny : Font::code;
+    if (draw::text_width(font, text) <= box.width())
+      draw::text(box.centre(), font, lit ? theme::ink_on(fill) : theme::secondary, text,
+                 Align::centre);
+  }
+}
+
+}  // namespace
+
+void DigitsView::draw(Frame& frame, Rect area, Gutters gutters) {
+  ui::Header header(area, "Digits", theme::view_padding);
+  const Rect cells{area.left + gutters.left, area.top - 4, area.right - gutters.right,
+                   area.bottom - 10};
+  const int length = frame.script.length(0, 0);
+  const ui::Pointer pointer = ui::area("digits", cells);
+  const Zoom zoom = excerpt_.follow(frame, pointer, cells, length);
+  const std::string& name = frame.outline.buffer(0).name;
+  const auto keys = frame.session.ask(
+      ArrayQuery{name, 0, zoom, 1, 1, static_cast<int>(cells.width())}, digits_user);
+  const auto activity =
+      frame.session.ask(ActivityQuery{name, zoom, frame.state.playback.direction()}, digits_user);
+  const bool as_is = frame.outline.buffer(0).type.fields[0].scalar == Scalar::u32;
+  header.note(fmt::format("{} · only the digits that differ{}",
+                          Excerpt::describe(zoom, length, "keys"),
+                          as_is ? "" : ", of bits recoded to sort as unsigned"));
+  if (!keys) return;
+
+  const float room = cells.height() - 32;
+  DigitRows rows{rows_to_show(frame, std::max(static_cast<int>(room / 15), 1)),
+                 frame.step > 0 ? frame.stage()->digit : Stage::Digit()};
+  rows.height = std::floor(
+      std::min(room / static_cast<float>(std::max<std::size_t>(rows.digits.size(), 1)), 30.0F));
+  const float top = cells.bottom - 32 - rows.height * static_cast<float>(rows.digits.size());
+  Rect labels{area.left + 12, top, area.right - 12, cells.bottom};
+  for (const Stage::Digit digit : rows.digits) {
+    const Rect row = labels.cut_top(rows.height);
+    const bool lit = rows.present.bits > 0 && digit.shift == rows.present.shift;
+    if (lit) draw::fill(row, theme::band, theme::cell_radius);
+    const std::string text =
+        digit.bits == 1
+            ? fmt::format("bit {}", digit.shift)
+            : fmt::format("bits {}–{}", digit.shift, std::min(digit.shift + digit.bits, 32) - 1);
+    draw::text({cells.left - 10, row.centre().y}, lit ? Font::strong : Font::axis,
+               lit ? theme::read : theme::muted, text, Align::right);
+  }
+  draw::text({cells.left - 10, cells.bottom - 13}, Font::axis, theme::muted, "key", Align::right);
+
+  const draw::Clip clip(cells.inset(-4, -4));
+  const Zoom shown = keys.query->zoom;
+  const auto column_at = [&](double index) {
+    const Rect whole{cells.across((index / length - shown.begin) / shown.width), top,
+                     cells.across(((index + 1) / length - shown.begin) / shown.width),
+                     cells.bottom};
+    return whole.inset(
+        std::max(std::clamp(whole.width() * 0.1F, 0.5F, 7.0F), whole.width() / 2 - 40), 0);
+  };
+  for (int index = keys->cells.first; index < keys->cells.end(); ++index) {
+    const bool moves = activity && activity->motions.contains(index);
+    const Rect column =
+        column_at(moves ? std::lerp(activity->motions.at(index).from, index, frame.blend) : index);
+    draw_key(frame, column, rows, *keys->cells.at(index), keys->summary.tame.value_or(Interval()));
+    if (frame.is_selected({0, index}))
+      draw::outline(column.inset(-2, -2), theme::selection, theme::radius, 2);
+    if (!pointer.hovered || !column.contains(pointer.at)) continue;
+    if (pointer.clicked) frame.select({0, index});
+    if (activity) frame.point_at(index, activity->touches);
+  }
+}
+
+}  // namespace warpwalk

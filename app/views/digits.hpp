@@ -1,0 +1,17 @@
+// The digits view: each key as a column of digits, with the one that this pass sorts by lit.
+#pragma once
+
+#include "app/views/array.hpp"
+#include "app/views/marks.hpp"
+
+namespace warpwalk {
+
+class DigitsView {
+ public:
+  void draw(Frame& frame, Rect area, Gutters gutters);
+
+ private:
+  Excerpt excerpt_;
+};
+
+}  // namespace warpwalk

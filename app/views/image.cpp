@@ -1,0 +1,166 @@
+// Shows two panes that zoom together, with the blocks and their overhang drawn over each.
+#include "app/views/image.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/state/queries/image.hpp"
+#include "app/views/marks.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+class ImagePane {
+ public:
+  ImagePane(Frame& frame, Rect box, const ImageQuery::Answer& image)
+      : frame_(frame),
+        box_(box),
+        image_(image),
+        info_(frame.outline.buffer(image.buffer)),
+        span_(cell_span(frame.script, image.buffer)) {}
+
+  void draw() const {
+    const draw::Clip clip(box_);
+    frame_.show(image_.picture, box_);
+    for (const auto& [index, value] : image_.cells) {
+      if (info_.is_unwritten(value)) continue;
+      write_in_cell(cell(index), info_, value, 0,
+                    theme::ink_on(colour_of(value.number(info_.type.fields[0]), image_.range)),
+                    Font::code);
+    }
+    const bool launched = frame_.step > 0 && block_span(frame_.script, *frame_.stage());
+    draw_blocks(launched ? *frame_.stage() : frame_.script.stages.front(), launched);
+    // The same place in a buffer of the same shape is lit too.
+    if (frame_.selected && frame_.outline.buffer(frame_.selected->buffer).width == info_.width) {
+      draw::outline(cell(frame_.selected->index).inset(-2, -2), theme::selection, 2, 2);
+    }
+  }
+
+  void answer_pointer(const ui::Pointer& pointer) const {
+    const glm::dvec2 at =
+        image_.corner + glm::dvec2((pointer.at - box_.corner()) / box_.size()) * image_.extent;
+    const glm::dvec2 place = glm::floor(at / span_);
+    const double index = place.y * info_.width + place.x;
+    if (!pointer.hovered || pointer.dragging || place.x < 0 || place.y < 0 ||
+        place.x >= info_.width || index >= frame_.script.length(frame_.step, image_.buffer))
+      return;
+    ui::tooltip(fmt::format("{}[{}]\ncolumn {}, row {}", info_.name, index, place.x, place.y));
+    if (!pointer.clicked) return;
+    frame_.select({image_.buffer, static_cast<int>(index)});
+    if (const auto block =
+            frame_.step > 0 ? block_span(frame_.script, *frame_.stage()) : std::nullopt) {
+      frame_.state.threads.block = std::llround(
+          std::floor(at.y / block->y) * frame_.stage()->grid.x + std::floor(at.x / block->x));
+    }
+  }
+
+ private:
+  Rect region(glm::dvec2 from, glm::dvec2 to) const {
+    const auto place = [&](glm::dvec2 at) {
+      return box_.corner() +
+             Vec2(glm::clamp((at - image_.corner) / image_.extent, -2.0, 3.0)) * box_.size();
+    };
+    return {place(from).x, place(from).y, place(to).x, place(to).y};
+  }
+
+  Rect cell(int index) const {
+    const glm::dvec2 place(index % info_.width, index / info_.width);
+    return region(place * span_, (place + 1.0) * span_);
+  }
+
+  void draw_blocks(const Stage& stage, bool launched) const {
+    const glm::dvec2 block = block_span(frame_.script, stage).value_or(glm::dvec2(1));
+    const Argument& covered = stage.arguments.front();
+    const int width = frame_.outline.buffer(covered.buffer).width;
+    const glm::dvec2 inside = glm::dvec2(width, covered.length / std::max(width, 1)) *
+                              cell_span(frame_.script, covered.buffer);
+    const glm::dvec2 end = glm::dvec2(stage.grid.x, stage.grid.y) * block;
+    const Rect all = region(glm::dvec2(0), end);
+    for (const Rect overhang :
+         {region({inside.x, 0}, end), region({0, inside.y}, {inside.x, end.y})})
+      hatch(overhang);
+    const Vec2 size = Vec2(block / image_.extent) * box_.size();
+    const Colour line =
+        with_alpha(theme::canvas, std::clamp((std::min(size.x, size.y) - 3) / 14, 0.0F, 0.8F));
+    for (int axis = 0; axis < 2 && std::min(size.x, size.y) > 3; ++axis) {
+      const double last = std::min(image_.corner[axis] + image_.extent[axis], end[axis]);
+      for (auto at = static_cast<int>(std::max(image_.corner[axis] / block[axis], 0.0)) + 1;
+           at * block[axis] < last; ++at) {
+        const Rect edge = region(block * static_cast<double>(at), end);
+        axis == 0 ? draw::rule_left_of({edge.left, all.top, 0, all.bottom}, line)
+                  : draw::rule_above({all.left, edge.top, all.right, 0}, line);
+      }
+    }
+    draw::outline(all, theme::faint);
+    if (!launched) return;
+    const std::int64_t chosen = std::min(frame_.state.threads.block, stage.grid.count() - 1);
+    const glm::dvec2 place(chosen % stage.grid.x, chosen / stage.grid.x);
+    draw::outline(region(place * block, (place + 1.0) * block), theme::read, 0, 2);
+  }
+
+  void hatch(Rect box) const {
+    box = {std::max(box.left, box_.left), std::max(box.top, box_.top),
+           std::min(box.right, box_.right), std::min(box.bottom, box_.bottom)};
+    if (box.width() <= 0 || box.height() <= 0) return;
+    draw::fill(box, with_alpha(theme::control, 0.75F));
+    const draw::Clip clip(box);
+    for (int stripe = 0; 7.0F * static_cast<float>(stripe) < box.width() + box.height(); ++stripe) {
+      const float x = box.left + 7.0F * static_cast<float>(stripe);
+      draw::line({x, box.top}, {x - box.height(), box.bottom}, theme::faint);
+    }
+  }
+
+  Frame& frame_;
+  Rect box_;
+  const ImageQuery::Answer& image_;
+  const BufferInfo& info_;
+  glm::dvec2 span_;
+};
+
+void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user) {
+  Camera& camera = frame.state.camera;
+  const Rect title = box.cut_top(22);
+  const ui::Pointer pointer = ui::area(std::to_string(user), box);
+  steer(camera, pointer, box, true);
+  const Reply<ImageQuery> image =
+      frame.session.ask(ImageQuery{buffer, camera, frame.pixels(box.width()),
+                                   frame.pixels(box.height()), 24 * frame.scale},
+                        user);
+  if (!image || image->picture == nullptr) return;
+  const BufferInfo& info = frame.outline.buffer(image->buffer);
+  const int length = frame.script.length(frame.step, image->buffer);
+  std::string note = length < 0 ? "does not exist yet"
+                                : fmt::format("{} × {}", format_count(info.width),
+                                              format_count(length / info.width));
+  if (length > 0 && info.type.field_count == 1)
+    note += fmt::format(" · {} to {}", format_short(image->range.low, 8),
+                        format_short(image->range.high, 8));
+  draw::text(
+      {draw::text(title.left_middle(), Font::code, theme::text, info.name) + 10, title.centre().y},
+      Font::label, theme::muted, note);
+  const ImagePane pane(frame, box, *image);
+  pane.draw();
+  pane.answer_pointer(pointer);
+}
+
+}  // namespace
+
+void draw_image_view(Frame& frame, Rect area) {
+  State& state = frame.state;
+  ui::Header header(area, "Image", theme::view_padding);
+  if (header.chip("Fit", false, "Shows the whole picture (F).")) state.camera = {};
+  const int pinned = frame.script.find(state.buffer);
+  choose_buffer(frame, header.take(150),
+                pinned > 0 ? pinned : main_buffer(frame.script, frame.step));
+  header.note("lines part the blocks; hatched threads hang over the edge");
+  area = area.inset(theme::view_padding, 0);
+  area.top -= 6;
+  area.bottom -= 10;
+  const float width = (area.width() - 16) / 2;
+  draw_image_pane(frame, area.cut_left(width), frame.outline.buffer(0).name, 0);
+  draw_image_pane(frame, area.cut_right(width), pinned > 0 ? state.buffer : "", 1);
+}
+
+}  // namespace warpwalk

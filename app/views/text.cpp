@@ -1,0 +1,132 @@
+// Draws the pages of the text buffers, one above another.
+#include "app/views/text.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <cmath>
+
+#include "app/state/queries/text.hpp"
+#include "app/views/marks.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float title_height = 26;
+constexpr float offsets_width = 92;
+
+std::vector<int> text_buffers(const Script& script) {
+  std::vector<int> buffers;
+  for (int buffer = 0; buffer < std::ssize(script.buffers); ++buffer) {
+    if (script.buffers[buffer].is_text()) buffers.push_back(buffer);
+  }
+  return buffers;
+}
+
+/// A short text gets larger type.
+Vec2 cell_size(const Script& script) {
+  return script.length(0, 0) <= 128 ? Vec2(23, 32) : Vec2(12, 22);
+}
+
+int columns_in(const Script& script, float width) {
+  return std::max(
+      static_cast<int>((width - offsets_width - theme::view_padding) / cell_size(script).x) / 8 * 8,
+      8);
+}
+
+void draw_byte(Rect box, const BufferInfo& info, const Value& value, Colour mark) {
+  const auto byte = value.as<unsigned char>();
+  const bool large = box.width() > 16;
+  if (large || mark != 0)
+    draw::fill(box, mark != 0 ? mix(theme::canvas, mark, 0.24F) : theme::panel, 3);
+  if (mark != 0) draw::fill({box.left, box.bottom - 2, box.right, box.bottom}, mark);
+  if (byte == 0 && !large) return draw::ring(box.centre(), 2.2F, theme::faint);
+  std::string text = cell_text(info, value, 0, 2);
+  const bool printable = byte >= ' ' && byte < 0x7F;
+  if (!large && !printable && !info.is_unwritten(value)) text = byte == '\n' ? "¶" : "¤";
+  const Colour ink = !printable                ? theme::muted
+                     : std::isalnum(byte) != 0 ? theme::text
+                                               : theme::number;
+  draw::text(box.centre(),
+             large && printable ? Font::value
+             : large            ? Font::tiny
+                                : Font::code,
+             ink, text, Align::centre);
+}
+
+}  // namespace
+
+float TextView::wanted_height(const Script& script, float width) {
+  const int rows = (script.length(0, 0) - 1) / columns_in(script, width) + 1;
+  return theme::header_height +
+         static_cast<float>(text_buffers(script).size()) *
+             (title_height + 10 + static_cast<float>(rows) * cell_size(script).y);
+}
+
+void TextView::draw_pane(Frame& frame, Rect area, int buffer) {
+  const BufferInfo& info = frame.outline.buffer(buffer);
+  const ui::Scope scope(info.name);
+  const int length = frame.script.length(frame.step, buffer);
+  const Vec2 cell = cell_size(frame.script);
+  const int columns = columns_in(frame.script, area.width());
+  Rect title = area.cut_top(title_height).inset(theme::view_padding, 0);
+  title.left = draw::text(title.left_middle(), Font::code, length < 0 ? theme::faint : theme::text,
+                          info.name) +
+               10;
+
+  double& first_row = first_rows_[buffer];
+  const double visible = std::max(std::floor(area.height() / cell.y), 1.0F);
+  if (const int row = frame.selected ? frame.selected->index / columns : 0;
+      frame.revealing && frame.selected && frame.selected->buffer == buffer) {
+    first_row = std::clamp(first_row, row + 1 - visible, 1.0 * row);
+  }
+  ui::scroll(area, first_row, std::ceil(1.0 * std::max(length, 0) / columns), visible, 3);
+  const TextQuery wanted{info.name, static_cast<int>(first_row) * columns,
+                         static_cast<int>(visible) * columns};
+  const Reply<TextQuery> page = frame.session.ask(wanted, buffer);
+  const Reply<TouchesQuery> touches = frame.session.ask(TouchesQuery{wanted}, buffer);
+  if (!page || page->cells.buffer != buffer) return;
+  std::string note = length < 0 ? "does not exist yet" : counted(length, "byte");
+  if (page->first_nul)
+    note += fmt::format(" · printed as a string, it stops at the NUL in cell {}",
+                        format_count(*page->first_nul));
+  draw::text_in(title, Font::label, page->first_nul ? theme::number : theme::muted, note);
+
+  std::map<int, Colour> marks;
+  for (const Touch& touch : touches ? std::span(*touches) : std::span<const Touch>()) {
+    if (marks[touch.index] != theme::selection)
+      marks[touch.index] = frame.is_lit(touch) ? theme::selection
+                           : touch.writes      ? theme::write
+                                               : theme::read;
+  }
+  const ui::Pointer pointer = ui::area("page", area);
+  for (int index = page->cells.first; index < page->cells.end(); ++index) {
+    const int place = index - page->cells.first;
+    const Vec2 corner =
+        Vec2(area.left + offsets_width, area.top) + Vec2(place % columns, place / columns) * cell;
+    const Rect box{corner.x, corner.y + 1, corner.x + cell.x - 1, corner.y + cell.y - 1};
+    if (place % columns == 0)
+      draw::text({corner.x - 10, box.centre().y}, Font::tiny, theme::faint, std::to_string(index),
+                 Align::right);
+    draw_byte(box, info, *page->cells.at(index), marks.contains(index) ? marks[index] : 0);
+    if (index == page->first_nul)
+      draw::fill({box.left - 2, box.top - 3, box.left + 1, box.bottom + 3}, theme::number);
+    if (frame.is_selected({buffer, index}))
+      draw::outline(box.inset(-1, -1), theme::selection, theme::cell_radius, 2);
+    if (!pointer.hovered || !box.contains(pointer.at)) continue;
+    if (pointer.clicked) frame.select({buffer, index});
+    if (touches) frame.point_at(index, *touches);
+    ui::tooltip(fmt::format("{}[{}] = {}", info.name, index, info.text(*page->cells.at(index))));
+  }
+}
+
+void TextView::draw(Frame& frame, Rect area) {
+  ui::Header(area, "Text", theme::view_padding).note("a byte to a cell");
+  area.top -= 8;
+  const std::vector<int> buffers = text_buffers(frame.script);
+  const float height = area.height() / static_cast<float>(buffers.size());
+  for (const int buffer : buffers) draw_pane(frame, area.cut_top(height), buffer);
+}
+
+}  // namespace warpwalk

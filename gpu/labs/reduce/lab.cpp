@@ -1,0 +1,139 @@
+// The reduction lab: its settings, input and captions.
+#include "gpu/labs/lab.hpp"
+
+#include <fmt/core.h>
+
+#include "gpu/labs/inputs/numbers.hpp"
+#include "gpu/labs/inputs/pictures.hpp"
+#include "gpu/labs/references.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+std::string difference_name(const Settings& settings) {
+  const auto name = [](char channel) {
+    return channel == 'r' ? "red" : channel == 'g' ? "green" : channel == 'b' ? "blue" : "alpha";
+  };
+  return fmt::format("|{} − {}|", name(settings.text("channels")[0]),
+                     name(settings.text("channels")[2]));
+}
+
+Wording word_blocks(const StepFacts& facts, const std::string& total) {
+  const std::string who = facts.stage->grid.count() > 1 ? "Each block" : "One block";
+  if (facts.name == "Load") {
+    const bool overhangs =
+        facts.stage->grid.count() * facts.array(2).length > facts.array(0).length;
+    return {"load tile", fmt::format("{} [reads] up to {} into its {{tile}}{}.", who,
+                                     counted(facts.array(2).length, "term"),
+                                     overhangs ? "; threads over the edge bring the identity"
+                                               : " in shared memory")};
+  }
+  if (facts.name == "Fold") {
+    const int half = facts.array(2).length / 2 >> facts.repeat;
+    return {
+        fmt::format("fold {}", half),
+        fmt::format(
+            "The lower half [reads] the upper half and {{takes}} it in, leaving {} in each tile.",
+            counted(half, "value"))};
+  }
+  if (facts.name == "Fold warps")
+    return {"warps", fmt::format("Each warp [reads] 32 terms, folds them by five shuffles, and "
+                                 "{{shares}} only their {}.",
+                                 total)};
+  const char* first = facts.name == "fold_warps"
+                          ? "One warp [folds] the warps’ results, and its first thread"
+                          : "The first thread";
+  if (facts.array_name(1) == "result")
+    return {"result", fmt::format("{} {{stores}} the {} of everything.", first, total), "Result"};
+  return {"partials",
+          fmt::format("{} {{stores}} the block’s {}: {} are left to reduce.", first, total,
+                      format_count(facts.array(1).length)),
+          "Store"};
+}
+
+Wording word(const StepFacts& facts) {
+  const std::string total = operator_noun(facts.settings);
+  const int size = facts.length("input");
+  if (facts.name == "input") {
+    const int width = facts.script.buffers[0].width;
+    if (width == 0)
+      return {"",
+              fmt::format("{}, which are to become one: their {}.", counted(size, "value"), total)};
+    return {"", fmt::format("A picture of {} by {} pixels, of which the {} of {} is wanted.",
+                            format_count(width), format_count(size / width), total,
+                            difference_name(facts.settings))};
+  }
+  if (facts.name == "subtract") {
+    return {
+        "difference",
+        fmt::format("Each thread [reads] a pixel and {{writes}} its {}; {} hang over the edge.",
+                    difference_name(facts.settings), format_count(facts.stage->threads() - size)),
+        "Difference"};
+  }
+  if (facts.name == "clear")
+    return {"",
+            "The result {starts} as the identity, which changes nothing that it is combined with."};
+  if (facts.name == "pile_up") {
+    return {"atomics",
+            fmt::format("Each thread [reads] a term, and {} at one address, where they take turns.",
+                        counted(size, "{atomic} meets", "{atomics} meet")),
+            "Atomics"};
+  }
+  Wording wording = word_blocks(facts, total);
+  if (facts.array_name(0).starts_with("partials")) wording.phase = "Reduce " + facts.array_name(0);
+  return wording;
+}
+
+void prepare(Preparation& made) {
+  if (made.input != nullptr ? made.input->image_width > 0
+                            : made.settings.text("distribution") == "picture") {
+    add_picture(made, "input");
+    made.settings.set("type", "i32");
+  } else {
+    add_typed_numbers(made, made.settings.text("op") == "sum" ? 10 : 100);
+  }
+}
+
+Setting channels_setting() {
+  std::vector<std::string> pairs;
+  for (const char first : {'b', 'g', 'r', 'a'}) {
+    for (const char second : {'g', 'b', 'r', 'a'}) {
+      if (first != second) pairs.push_back({first, ',', second});
+    }
+  }
+  Setting channels =
+      choice("channels", "Channels",
+             "On a picture, the two channels whose difference is each pixel’s term.", pairs);
+  channels.applies_to = [](const Script& script) { return script.buffers[0].width > 0; };
+  return channels;
+}
+
+}  // namespace
+
+Lab reduce_lab() {
+  const std::vector<Variant> variants = {
+      {"tree", "halves a tile in shared memory, again and again."},
+      {"atomic", "every thread adds to one address."},
+      {"shuffle", "within warps, by shuffles.", true}};
+  std::vector<std::string> distributions = number_distributions();
+  distributions.insert(distributions.begin() + 1, "picture");
+  Setting type =
+      choice("type", "Type",
+             "An i32 is summed in 64 bits. Your own data picks its type, unless this is set.",
+             {"i32", "f32"});
+  type.applies_to = [](const Script& script) { return script.buffers[0].width == 0; };
+  return {
+      "reduce",
+      "Reduction",
+      variants,
+      lab_settings(variants, 16, 32, distributions, {operator_setting(), channels_setting(), type}),
+      {"result"},
+      [](const Settings&) { return InputKind::numbers_or_image; },
+      [](const Settings& settings) { return 24 + 48 / settings.whole("block"); },
+      prepare,
+      word,
+      judge_reduction};
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,147 @@
+// The scan lab: its settings, input and captions.
+#include "gpu/labs/lab.hpp"
+
+#include <fmt/core.h>
+
+#include "gpu/labs/inputs/numbers.hpp"
+#include "gpu/labs/references.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+Wording word_sweep(const StepFacts& facts, const std::string& total) {
+  const int cells = facts.array(3).length;
+  if (facts.name == "Up-sweep") {
+    return {fmt::format("up {}", 1 << facts.repeat),
+            fmt::format("Each parent [reads] its left child, and now {{holds}} the {} of {} cells.",
+                        total, format_count(2 << facts.repeat))};
+  }
+  if (facts.name == "Clear")
+    return {
+        "clear root",
+        fmt::format(
+            "The root has the whole tile’s {}; it is {{cleared}}, since nothing lies to its left.",
+            total)};
+  return {fmt::format("down {}", cells / 2 >> facts.repeat),
+          fmt::format("Each parent [reads] its left child, and {{tells}} both children the {} of "
+                      "all to their left.",
+                      total)};
+}
+
+Wording word_tile(const StepFacts& facts, const std::string& total) {
+  const std::string& name = facts.name;
+  const int gap = 1 << facts.repeat;
+  if (name == "Load") {
+    return {"load tile",
+            fmt::format("{} block [reads] {} and {{copies}} them to its shared memory.",
+                        facts.stage->grid.count() > 1 ? "Each" : "One",
+                        counted(facts.array(3).length, "value"))};
+  }
+  if (name == "Read") {
+    return {fmt::format("read {}", gap),
+            fmt::format(
+                "Each thread [reads] the cell {} to its left, and waits until all have done so.",
+                format_count(gap)),
+            "Doubling"};
+  }
+  if (name == "Combine") {
+    return {fmt::format("combine {}", gap),
+            fmt::format("Each thread takes that into its own cell, which now {{holds}} the {} of "
+                        "up to {} cells.",
+                        total, format_count(2 * gap)),
+            "Doubling"};
+  }
+  if (name == "Scan warps")
+    return {"warps", fmt::format("Each warp [reads] 32 values, scans them by five shuffles, and "
+                                 "{{shares}} only their {}.",
+                                 total)};
+  if (name == "Scan totals")
+    return {"warp totals",
+            "One warp [reads] the warps’ totals and {scans} them, by five shuffles again."};
+  if (name == "Up-sweep" || name == "Clear" || name == "Down-sweep")
+    return word_sweep(facts, total);
+  return {"store",
+          fmt::format("Each thread {{stores}} the running {}{} in {}.", total,
+                      facts.stage->grid.count() > 1 ? " within its tile" : "", facts.array_name(1)),
+          "Store"};
+}
+
+Wording word_look_back(const StepFacts& facts, const std::string& total) {
+  if (facts.name == "Ticket")
+    return {"ticket",
+            "Each block {takes} a ticket, which names its tile: tiles then start in order."};
+  if (facts.name == "Publish")
+    return {
+        "publish",
+        fmt::format("Each tile {{publishes}} its own {} at once, and its state says so.", total)};
+  if (facts.name == "Look back")
+    return {"look back",
+            "Each tile [looks] left over totals until it meets a prefix, and {publishes} its own "
+            "prefix."};
+  if (facts.name != "scan_once") return word_tile(facts, total);
+  if (facts.stage->barriers.empty())
+    return {"one pass",
+            "Each tile scans itself, [looks] back for its start, and {stores} its results, all in "
+            "one launch.",
+            "Scan"};
+  return {"store",
+          "Each thread [reads] its tile’s start, and {stores} its result: the input was read only "
+          "once.",
+          "Store"};
+}
+
+Wording word(const StepFacts& facts) {
+  const std::string total = operator_noun(facts.settings);
+  if (facts.name == "input") {
+    return {"", fmt::format("{}: each cell is to get the {} of all before it{}.",
+                            counted(facts.length("input"), "value"), total,
+                            facts.settings.text("mode") == "inclusive" ? ", and its own" : "")};
+  }
+  if (facts.name == "reset")
+    return {"",
+            "Every tile’s state is {set} to waiting: it has nothing yet for the tiles after it."};
+  if (facts.name == "add_back")
+    return {
+        "add back",
+        fmt::format("Each thread [reads] the {} of the tiles before its own, and {{takes}} it in.",
+                    total)};
+  if (facts.stage->name == "scan_once") return word_look_back(facts, total);
+  Wording wording = word_tile(facts, total);
+  if (facts.array_name(0) != "input") wording.phase = "Scan " + facts.array_name(0);
+  return wording;
+}
+
+void prepare(Preparation& made) {
+  // Small values keep the sums readable, and those of a minimum or maximum keep changing.
+  add_typed_numbers(made, made.settings.text("op") == "sum" ? 10 : 100);
+}
+
+}  // namespace
+
+Lab scan_lab() {
+  const std::vector<Variant> variants = {
+      {"blelloch", "up a tree and down again, in shared memory."},
+      {"hillis-steele", "each cell takes in the one 1, 2, 4, … to its left."},
+      {"shuffle", "within warps, by shuffles.", true},
+      {"lookback", "one pass, in which tiles look back at each other.", true, {{"size", "128"}}}};
+  return {
+      "scan",
+      "Scan",
+      variants,
+      lab_settings(
+          variants, 16, 32, number_distributions(),
+          {operator_setting(),
+           choice("mode", "Mode", "Whether a cell’s own value counts.", {"exclusive", "inclusive"}),
+           choice("type", "Type",
+                  "An i32 sum wraps around. Your own data picks its type, unless this is set.",
+                  {"i32", "f32"})}),
+      {"output"},
+      [](const Settings&) { return InputKind::numbers; },
+      [](const Settings& settings) { return 20 + 48 / settings.whole("block"); },
+      prepare,
+      word,
+      judge_scan};
+}
+
+}  // namespace warpwalk

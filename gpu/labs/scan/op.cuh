@@ -1,0 +1,25 @@
+// How two values combine. Any associative operator
+// will do, since the grouping is all that changes.
+template <class T>
+struct Op {
+  enum Kind { sum, minimum, maximum } kind;
+  T identity;  // Combining with it changes nothing.
+
+  __device__ T operator()(T a, T b) const {
+    if (kind == sum) return a + b;
+    if (b != b) return b;  // NaN spreads.
+    if (kind == minimum) return b < a ? b : a;
+    return a < b ? b : a;
+  }
+};
+
+// The operator of the setting `op`, for values that
+// lie from `lowest` to `highest`.
+template <class T>
+Op<T> chosen_op(const Run& run, T lowest, T highest) {
+  if (run.chose("op", "min"))
+    return {Op<T>::minimum, highest};
+  if (run.chose("op", "max"))
+    return {Op<T>::maximum, lowest};
+  return {Op<T>::sum, 0};
+}

@@ -1,0 +1,38 @@
+// Judges a scan against a plain loop in doubles.
+#include <fmt/core.h>
+
+#include "gpu/labs/fold.hpp"
+#include "gpu/labs/references.hpp"
+
+namespace warpwalk {
+namespace {
+
+template <class T>
+Discrepancy judge_prefixes(const Evidence& evidence) {
+  const std::vector<T> input = evidence.input<T>("input");
+  const std::vector<T> output = evidence.result<T>("output");
+  const Settings& settings = evidence.settings();
+  const bool inclusive = settings.text("mode") == "inclusive";
+  // A look-back may add up its tiles one after another.
+  const double roundings = 128 + (settings.text("variant") == "lookback"
+                                      ? settings.number("size") / settings.number("block")
+                                      : 0);
+  Fold<T> fold(settings.text("op"), roundings);
+  for (std::size_t cell = 0; cell < input.size(); ++cell) {
+    evidence.pace(cell, input.size());
+    if (inclusive) fold.take(input[cell]);
+    if (!fold.accepts(output[cell]))
+      return fmt::format("output[{}] is {}, and should be {}.", cell, output[cell], fold.value());
+    if (!inclusive) fold.take(input[cell]);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Discrepancy judge_scan(const Evidence& evidence) {
+  return evidence.scalar("input") == Scalar::f32 ? judge_prefixes<float>(evidence)
+                                                 : judge_prefixes<int>(evidence);
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,42 @@
+// The kernel of the image view. It takes a fixed number of samples for a pixel, however many cells
+// lie under it.
+#include "gpu/raster/image_jobs.hpp"
+#include "gpu/runtime/job_kernel.hpp"
+
+namespace warpwalk {
+inline namespace WARPWALK_BACKEND {
+
+/// Transparent outside the buffer, and where a cell is not yet written.
+__device__ inline Colour sample_image(const SampleImage& job, double x, double y) {
+  const int rows = job.column.length / job.row_length;
+  if (x < 0 || y < 0 || x >= job.row_length || y >= rows) return 0;
+  const int cell = static_cast<int>(y) * job.row_length + static_cast<int>(x);
+  if (job.is_colour) return job.column.at<Colour>(cell) | rgb(0);
+  return with_scalar(job.column.scalar, [&](auto zero) {
+    const auto value = job.column.at<decltype(zero)>(cell);
+    return job.column.is_unwritten(value)
+               ? 0
+               : value_colour((static_cast<float>(value) - job.low) * job.per_unit);
+  });
+}
+
+}  // namespace WARPWALK_BACKEND
+
+WARPWALK_JOB(SampleImage) {
+  const int side = job.across.step > 1 ? 3 : 1;
+  const Share share = share_of(job.across.pixels * job.down.pixels);
+  for (int pixel = share.begin; pixel < share.end; pixel += share.stride) {
+    const int row = pixel / job.across.pixels;
+    Colour mean = 0;
+    for (int sample = 0; sample < side * side; ++sample) {
+      const int sample_row = sample / side;
+      const double x = job.across.first +
+                       (pixel % job.across.pixels + (sample % side + 0.5) / side) * job.across.step;
+      const double y = job.down.first + (row + (sample_row + 0.5) / side) * job.down.step;
+      mean = mix(mean, sample_image(job, x, y), 1 / static_cast<float>(sample + 1));
+    }
+    job.pixels[pixel] = mean;
+  }
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,27 @@
+// The job that draws a two-dimensional buffer at any zoom.
+#pragma once
+
+#include "gpu/inspect/column.hpp"
+#include "gpu/raster/colour.hpp"
+
+namespace warpwalk {
+
+/// Where a picture's pixels fall among a buffer's cells, along one axis.
+struct Sampling {
+  double first;  ///< The edge of the first pixel.
+  double step;   ///< Cells to a pixel.
+  int pixels;
+};
+
+struct SampleImage {
+  Column column;
+  int row_length;
+  bool is_colour;  ///< The cells are RGBA pixels; otherwise they go through the ramp.
+  float low;
+  float per_unit;
+  Sampling across;
+  Sampling down;
+  Colour* pixels;
+};
+
+}  // namespace warpwalk
