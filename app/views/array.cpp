@@ -183,7 +183,7 @@ void ArrayView::draw(Frame& frame, Rect area, Gutters gutters) {
   if (array->density != nullptr) {
     draw_density_of(frame, bars, *array);
     const auto crowd = std::llround(1.0 * array->count / array->density->width);
-    if (crowd > 1) {
+    if (crowd > 1 && area.height() > 200) {
       const std::string note =
           fmt::format("{} values in each pixel column · brighter is more", format_count(crowd));
       const Rect tag{area.left + 6, area.top + 6,

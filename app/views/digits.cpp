@@ -3,9 +3,7 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <cmath>
-#include <set>
 
 namespace warpwalk {
 namespace {
@@ -21,15 +19,21 @@ unsigned sorting_bits(const Value& key, Scalar scalar) {
   return bits > sign ? ~bits : bits | sign;
 }
 
+std::vector<Stage::Digit> passes_of(const Script& script) {
+  std::vector<Stage::Digit> passes;
+  for (const Stage& stage : script.stages) {
+    if (stage.digit.bits > 0 && (passes.empty() || passes.back().shift != stage.digit.shift))
+      passes.push_back(stage.digit);
+  }
+  return passes;
+}
+
 /// From the highest down; if not all fit, those around the present one.
 std::vector<Stage::Digit> rows_to_show(const Frame& frame, int most) {
-  std::vector<Stage::Digit> rows;
-  int present = 0;
-  for (const Stage& stage : frame.script.stages) {
-    if (stage.digit.bits > 0 && (rows.empty() || rows.back().shift != stage.digit.shift))
-      rows.push_back(stage.digit);
-    if (&stage == frame.stage()) present = static_cast<int>(rows.size()) - 1;
-  }
+  const std::vector<Stage::Digit> rows = passes_of(frame.script);
+  const int shift = frame.step > 0 ? frame.stage()->digit.shift : 0;
+  const auto present = static_cast<int>(
+      std::ranges::lower_bound(rows, shift, {}, &Stage::Digit::shift) - rows.begin());
   const int count = std::min(static_cast<int>(rows.size()), most);
   const auto first =
       rows.begin() + std::clamp(present - count / 2, 0, static_cast<int>(rows.size()) - count);
@@ -68,6 +72,10 @@ void draw_key(const Frame& frame, Rect column, const DigitRows& rows, const Valu
 }
 
 }  // namespace
+
+float DigitsView::wanted_height(const Script& script) {
+  return theme::header_height + 40 + 23 * static_cast<float>(passes_of(script).size());
+}
 
 void DigitsView::draw(Frame& frame, Rect area, Gutters gutters) {
   ui::Header header(area, "Digits", theme::view_padding);

@@ -8,6 +8,8 @@ namespace warpwalk {
 
 class DigitsView {
  public:
+  static float wanted_height(const Script& script);
+
   void draw(Frame& frame, Rect area, Gutters gutters);
 
  private:

@@ -28,7 +28,7 @@ void answer_pointer(Frame& frame, const ui::Pointer& pointer, const FlowQuery::A
   for (int index = 0; index < std::ssize(flow.rows); ++index) {
     const FlowRow& row = flow.rows[index];
     const Rect band = layout.band(index);
-    if (pointer.at.y < band.top || pointer.at.y >= band.bottom) continue;
+    if (row.is_echo || pointer.at.y < band.top || pointer.at.y >= band.bottom) continue;
     if (pointer.clicked) frame.state.playback.go_to(row.step);
     for (int cell = row.cells.first; cell < row.cells.end(); ++cell) {
       if (!layout.cell(index, cell).inset(-2, -2).contains(pointer.at) ||

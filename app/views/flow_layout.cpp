@@ -19,7 +19,7 @@ void add_writes(const FlowQuery::Answer& flow, const Chain& chain, FlowPath& pat
   for (const Write& write : chain.writes) {
     for (auto row = std::ranges::lower_bound(flow.rows, write.step, {}, &FlowRow::step);
          row != flow.rows.end() && row->step == write.step; ++row) {
-      if (row->cells.buffer == write.cell.buffer)
+      if (row->cells.buffer == write.cell.buffer && !row->is_echo)
         path.nodes.emplace(row - flow.rows.begin(), write.cell.index);
     }
   }
@@ -39,15 +39,19 @@ FlowLayout::FlowLayout(const Frame& frame, const FlowQuery::Answer& flow, Rect a
     return (step == frame.step ? frame.blend : 0) + (step == earlier ? 1 - frame.blend : 0);
   };
   std::vector<float> gaps;
-  for (const FlowRow& row : flow.rows)
-    gaps.push_back(gaps.empty() ? 0 : wanted_gap(row, count_) + emphasis * weight(row.step));
+  for (const FlowRow& row : flow.rows) {
+    gaps.push_back(gaps.empty()
+                       ? 0
+                       : wanted_gap(row, count_) +
+                             (row.is_echo || row.wires.empty() ? 0 : emphasis * weight(row.step)));
+  }
 
   const auto rows = static_cast<float>(flow.rows.size());
   const float wanted = std::max(std::accumulate(gaps.begin(), gaps.end(), 0.0F), 1.0F);
   const float height = area.height() - 14;
   cell_height_ = std::round(std::clamp((height - wanted) / rows, 18.0F, 26.0F));
   const float fitting = (height - rows * cell_height_) / wanted;
-  const float stretch = fitting < 0.42F ? 0.8F : std::min(fitting, 2.2F);
+  const float stretch = fitting < 0.45F ? 1 : std::min(fitting, 2.2F);
   float y = area.top + 6 - cell_height_ / 2;
   float focus = 0;
   float focus_weight = 0;
@@ -73,7 +77,8 @@ float FlowLayout::x_of(double column, double pitch) const {
 
 Rect FlowLayout::cell(int row, int index) const {
   const double pitch = flow_.rows[row].pitch;
-  const auto room = static_cast<float>(area_.width() / count_ * std::min(pitch, 2.0));
+  const auto room = static_cast<float>(
+      std::min(area_.width() / count_ * pitch, std::max(area_.width() / count_, 80.0)));
   const float width =
       std::min(room - std::clamp(room * 0.5F - 11, std::min(room * 0.2F, 2.0F), 14.0F), 76.0F);
   return Rect::around({x_of((index + 0.5) * pitch, pitch), y_of(row)}, width, cell_height_);
@@ -91,7 +96,7 @@ FlowPath path_of_selection(const Frame& frame, const FlowQuery::Answer& flow) {
   if (!frame.selected) return {};
   const int rows = static_cast<int>(flow.rows.size());
   int start = rows - 1;
-  while (start >= 0 && (flow.rows[start].step > frame.step ||
+  while (start >= 0 && (flow.rows[start].step > frame.step || flow.rows[start].is_echo ||
                         flow.rows[start].cells.buffer != frame.selected->buffer ||
                         !flow.rows[start].has(frame.selected->index))) {
     --start;

@@ -71,9 +71,13 @@ class FlowPainter {
     const auto same_launch = [&](int row) {
       return row >= 0 && row < std::ssize(flow_.rows) && stage_of(row) == stage_of(first);
     };
-    if (!info(first).shared || same_launch(first - 1)) return;
+    if (!info(first).shared) return;
+    for (int row = first - 1; same_launch(row); --row) {
+      if (info(row).shared) return;
+    }
     int last = first;
-    for (int row = first; same_launch(row); ++row) last = info(row).shared ? row : last;
+    for (int row = first; same_launch(row); ++row)
+      last = info(row).shared && !at(row).is_echo ? row : last;
     const float reach = layout_.cell_height() / 2 + 4;
     draw::outline({whole_.left + 12, layout_.y_of(first) - reach, whole_.right - 12,
                    layout_.y_of(last) + reach},
@@ -86,7 +90,7 @@ class FlowPainter {
     const Colour ink = is_present(row)  ? theme::text
                        : is_future(row) ? theme::faint
                                         : theme::secondary;
-    if (row == 0 || at(row - 1).step != at(row).step) {
+    if (!at(row).is_echo && (row == 0 || at(row - 1).step != at(row).step || at(row - 1).is_echo)) {
       draw::text({whole_.left + 42, y}, Font::tiny, is_present(row) ? ink : theme::muted,
                  std::to_string(at(row).step), Align::right);
       draw::text_in({whole_.left + 52, y, cells.left - 2, y},
@@ -120,7 +124,7 @@ class FlowPainter {
     if (wire.from_row == Wire::no_row) return false;
     for (int between = wire.from_row + 1; between < row; ++between) {
       if (at(between).cells.buffer != at(wire.from_row).cells.buffer &&
-          at(between).pitch <= at(wire.from_row).pitch)
+          at(between).pitch == at(wire.from_row).pitch)
         return false;
     }
     return true;
@@ -128,7 +132,7 @@ class FlowPainter {
 
   void wires(int row, bool on_path) const {
     const Rect area = layout_.area();
-    if (layout_.band(row).bottom < area.top) return;
+    if (layout_.band(row).bottom < area.top || at(row).is_echo) return;
     for (const Wire& wire : at(row).wires) {
       if (path_.wires.contains(&wire) != on_path ||
           (wire.from_row >= 0 && layout_.y_of(wire.from_row) > area.bottom))
@@ -181,6 +185,14 @@ class FlowPainter {
                   Font::code);
   }
 
+  /// A value that was written further up, shown again where it is read.
+  void ghost(int row, int index, const Value& value, Colour ink) const {
+    const Rect box = layout_.cell(row, index);
+    draw::fill(box, theme::canvas, theme::cell_radius);
+    draw::outline(box, with_alpha(ink, 0.5F), theme::cell_radius);
+    write_in_cell(box, info(row), value, 0, ink, Font::code);
+  }
+
   void cells(int row) const {
     const FlowRow& data = at(row);
     std::set<int> arriving;
@@ -191,7 +203,13 @@ class FlowPainter {
       const Rect box = layout_.cell(row, index);
       const bool on_path = path_.nodes.contains({row, index});
       const bool selected = is_present(row) && frame_.selected == CellId{data.cells.buffer, index};
-      if (arriving.contains(index)) {
+      if (data.is_echo) {
+        if (data.has(index))
+          ghost(row, index, *data.cells.at(index),
+                on_path          ? theme::selection
+                : is_future(row) ? theme::raised
+                                 : theme::secondary);
+      } else if (arriving.contains(index)) {
         draw::outline(box, theme::raised, theme::cell_radius);
       } else if (data.has(index)) {
         const float strength = is_present(row) || on_path ? 1 : is_future(row) ? 0.17F : 0.4F;
@@ -212,10 +230,7 @@ class FlowPainter {
       if (row == 0 || wire.from.buffer != at(row - 1).cells.buffer || wire.from_row == row - 1 ||
           at(row - 1).cells.at(wire.from.index) == nullptr)
         continue;
-      const Rect ghost = layout_.cell(row - 1, wire.from.index);
-      draw::fill(ghost, theme::canvas, theme::cell_radius);
-      draw::outline(ghost, theme::faint, theme::cell_radius);
-      write_in_cell(ghost, info(row - 1), wire.value, 0, theme::secondary, Font::code);
+      if (!data.is_echo) ghost(row - 1, wire.from.index, wire.value, theme::secondary);
     }
     for (const Touch& touch : data.touches) {
       if (frame_.is_lit(touch))

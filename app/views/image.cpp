@@ -76,11 +76,12 @@ class ImagePane {
     const int width = frame_.outline.buffer(covered.buffer).width;
     const glm::dvec2 inside = glm::dvec2(width, covered.length / std::max(width, 1)) *
                               cell_span(frame_.script, covered.buffer);
-    const glm::dvec2 end = glm::dvec2(stage.grid.x, stage.grid.y) * block;
+    const glm::dvec2 end = glm::ceil(inside / block) * block;
     const Rect all = region(glm::dvec2(0), end);
     for (const Rect overhang :
-         {region({inside.x, 0}, end), region({0, inside.y}, {inside.x, end.y})})
-      hatch(overhang);
+         {region({inside.x, 0}, end), region({0, inside.y}, {inside.x, end.y})}) {
+      if (span_ == cell_span(frame_.script, covered.buffer)) hatch(overhang);
+    }
     const Vec2 size = Vec2(block / image_.extent) * box_.size();
     const Colour line =
         with_alpha(theme::canvas, std::clamp((std::min(size.x, size.y) - 3) / 14, 0.0F, 0.8F));
@@ -96,7 +97,8 @@ class ImagePane {
     draw::outline(all, theme::faint);
     if (!launched) return;
     const std::int64_t chosen = std::min(frame_.state.threads.block, stage.grid.count() - 1);
-    const glm::dvec2 place(chosen % stage.grid.x, chosen / stage.grid.x);
+    const auto across = std::llround(end.x / block.x);
+    const glm::dvec2 place(chosen % across, chosen / across);
     draw::outline(region(place * block, (place + 1.0) * block), theme::read, 0, 2);
   }
 
@@ -126,7 +128,7 @@ void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user
   steer(camera, pointer, box, true);
   const Reply<ImageQuery> image =
       frame.session.ask(ImageQuery{buffer, camera, frame.pixels(box.width()),
-                                   frame.pixels(box.height()), 24 * frame.scale},
+                                   frame.pixels(box.height()), 7 * frame.scale},
                         user);
   if (!image || image->picture == nullptr) return;
   const BufferInfo& info = frame.outline.buffer(image->buffer);

@@ -63,8 +63,8 @@ void place_seeker(Frame& frame, const std::vector<glm::vec3>& handles, bool flat
 }
 
 void draw_marked_cells(const Lens& lens, Rect area, const SpaceQuery::Answer& space) {
-  std::array<int, 4> counts{};
-  for (const int mark : {Mark::pruned, Mark::visited, Mark::present}) {
+  std::array<int, Mark::pruning + 1> counts{};
+  for (const int mark : {Mark::pruned, Mark::visited, Mark::present, Mark::pruning}) {
     for (const TreeNode& node : space.nodes) {
       if (node.mark != mark) continue;
       ++counts[mark];
@@ -72,21 +72,23 @@ void draw_marked_cells(const Lens& lens, Rect area, const SpaceQuery::Answer& sp
       if (lens.is_flat() && mark != Mark::present) {
         const Vec2 low = lens.project(node.cell.low);
         const Vec2 high = lens.project(node.cell.high);
-        draw::fill({low.x, high.y, high.x, low.y}, mark == Mark::pruned
+        draw::fill({low.x, high.y, high.x, low.y}, mark != Mark::visited
                                                        ? with_alpha(theme::canvas, 0.66F)
                                                        : with_alpha(theme::read, 0.12F));
       }
-      lens.box(node.cell, mark_colour(mark), mark == Mark::present ? 2 : 1.1F);
+      lens.box(node.cell, mark_colour(mark), mark >= Mark::present ? 2 : 1.1F);
     }
   }
   Vec2 at(area.left + theme::view_padding, area.top + 10);
-  for (const auto& [mark, word] :
-       {std::pair(Mark::present, "here"), {Mark::visited, "visited"}, {Mark::pruned, "pruned"}}) {
+  for (const auto& [mark, word] : {std::pair(Mark::present, "here"),
+                                   {Mark::pruning, "too far"},
+                                   {Mark::visited, "visited"},
+                                   {Mark::pruned, "pruned"}}) {
     if (counts[mark] == 0) continue;
     draw::outline(Rect::around(at + Vec2(5, 0), 10, 10), mark_colour(mark), 0, theme::wire);
     draw::text(
         at + Vec2(18, 0), Font::label, theme::secondary,
-        mark == Mark::present ? word : fmt::format("{} {}", format_count(counts[mark]), word));
+        mark >= Mark::present ? word : fmt::format("{} {}", format_count(counts[mark]), word));
     at.y += 20;
   }
 }
@@ -133,7 +135,7 @@ void draw_neighbourhood(const Lens& lens, const Lattice& lattice, glm::vec3 poin
 }
 
 Colour mark_colour(int mark) {
-  return mark == Mark::present ? theme::write : mark == Mark::visited ? theme::read : theme::faint;
+  return mark >= Mark::present ? theme::write : mark == Mark::visited ? theme::read : theme::faint;
 }
 
 void draw_search(const Frame& frame, const Lens& lens, Rect area, const SpaceQuery::Answer& space) {

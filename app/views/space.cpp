@@ -261,9 +261,12 @@ void SpaceView::draw(Frame& frame, Rect area) {
     }
     const draw::Clip clip(area);
     const bool searching = !space->nodes.empty() && space->nodes.front().mark != Mark::unseen;
+    // Cells can be seen through a cloud of points, but not through a surface.
+    const bool solid = frame.script.find(Role::triangles) >= 0;
+    if (solid) frame.show(space->picture, area);
     if (cells_ && (!searching || space->flat)) draw_cells(lens, space);
     if (cells_ && lattice) draw_lattice(lens, *lattice);
-    frame.show(space->picture, area);
+    if (!solid) frame.show(space->picture, area);
     if (planes_) draw_measured(frame, lens, space);
     if (planes_) draw_planes(frame, lens, space);
     draw_search(frame, lens, area, *space);

@@ -25,7 +25,7 @@ Appetite appetite_of(View view, const Script& script, Rect area) {
     case View::flow:
       return {.weight = 2.2F};
     case View::digits:
-      return {.weight = script.length(0, 0) > 128 ? 0.5F : 1.1F};
+      return {.fixed = std::min(DigitsView::wanted_height(script), area.height() * 0.36F)};
     case View::text: {
       const float wanted = TextView::wanted_height(script, area.width());
       return wanted < area.height() / 2 ? Appetite{.fixed = wanted} : Appetite{.weight = 2};

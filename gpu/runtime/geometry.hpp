@@ -70,7 +70,7 @@ struct Node {
 
 /// What a search has done with a node.
 struct Mark {
-  enum : int { unseen, visited, pruned, present };
+  enum : int { unseen, visited, pruned, present, pruning };
 };
 
 struct Bounds {

@@ -58,7 +58,7 @@ TEST_P(Pictures, EveryViewDrawsEveryLabAndChangesWithItsSteps) {
     for (const Trial& trial : every_trial(size, 32)) {
       State state = showing(trial.lab, trial.given, View::array, 0);
       const Outline& outline = screen.open(state);
-      state.views = possible_views(outline);
+      state.views = size == 40 ? possible_views(outline) : usual_views(outline);
       state.selection = {outline.buffer(0).name, 0};
       screen.draw(state);
       const Image first = screen.image();

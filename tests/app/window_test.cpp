@@ -112,7 +112,7 @@ TEST_F(TheWindow, ScrubsAndSwitchesLabs) {
   click(894, 818);
   EXPECT_TRUE(shows("step 5/10"));
   click(391, 24);
-  EXPECT_TRUE(shows("compact · step 0/13"));
+  EXPECT_TRUE(shows("radix · step 0/20"));
 }
 
 TEST_F(TheWindow, OpensAFileAndKeepsItsRunWhenOneIsUnreadable) {

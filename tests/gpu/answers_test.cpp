@@ -1,4 +1,6 @@
 // The labs on small inputs whose answers are known by hand.
+#include <climits>
+
 #include "gpu/runtime/geometry.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -64,6 +66,81 @@ TEST_P(Answers, KdTreesSplitAtTheMedianOrTheMiddle) {
       run_lab(device(), "kdtree", {{"variant", "midpoint"}, {"leaf", "4"}}, points)->timeline(),
       "nodes");
   EXPECT_EQ(std::tuple(cut[0].axis, cut[0].split, cut[1].end), std::tuple(0, 5.0F, 4));
+}
+
+TEST_P(Answers, TextCompactionKeepsTheByteAfterEachComma) {
+  const auto output = [&](const char* variant) {
+    const auto run = run_lab(device(), "compact", {{"variant", variant}, {"keep", "after"}},
+                             "230olsdl,Msdif,0aldfjk,zalsdfjk");
+    const std::vector<char> bytes = values_of<char>(run->timeline(), "output");
+    return std::string(bytes.begin(), bytes.end());
+  };
+  EXPECT_EQ(output("scan"), "M0z");
+  EXPECT_EQ(output("ballot"), "M0z");
+  EXPECT_TRUE(std::ranges::is_permutation(output("atomic"), std::string("M0z")));
+  EXPECT_EQ(output("sparse").substr(8, 3), std::string("\0M\0", 3));
+}
+
+TEST(Answers, TheCpuShowsThatAnAtomicCounterLosesTheOrder) {
+  const auto run =
+      run_lab(*device_of(Backend::cpu), "compact", {{"variant", "atomic"}}, "1,2,3,4,5,6,7,8");
+  EXPECT_FALSE(std::ranges::is_sorted(values_of<int>(run->timeline(), "output")));
+}
+
+TEST_P(Answers, ScansWrapAndStartFromTheIdentity) {
+  for (const Variant& variant : find_lab("scan").variants) {
+    const auto scan = [&](const char* op, const char* values) {
+      return run_lab(device(), "scan", {{"variant", variant.name}, {"op", op}}, values);
+    };
+    EXPECT_EQ(values_of<int>(scan("sum", "2147483647,1,5")->timeline(), "output"),
+              (std::vector{0, INT_MAX, INT_MIN}))
+        << variant.name;
+    EXPECT_EQ(values_of<int>(scan("max", "-7,-9,-2,0")->timeline(), "output"),
+              (std::vector{INT_MIN, -7, -7, -2}))
+        << variant.name;
+    const auto floats = scan("min", "2.5,nan,1");
+    const std::vector<float> least = values_of<float>(floats->timeline(), "output");
+    EXPECT_TRUE(least[0] == INFINITY && least[1] == 2.5F && std::isnan(least[2]) &&
+                !floats->judge())
+        << variant.name;
+  }
+}
+
+TEST_P(Answers, ReductionsSumIn64BitsAndSpreadNan) {
+  for (const Variant& variant : find_lab("reduce").variants) {
+    const auto reduce = [&](const char* op, const char* values) {
+      return run_lab(device(), "reduce", {{"variant", variant.name}, {"op", op}}, values);
+    };
+    EXPECT_EQ(
+        values_of<long long>(reduce("sum", "2147483647,2147483647,2")->timeline(), "result")[0],
+        1LL << 32)
+        << variant.name;
+    EXPECT_EQ(values_of<float>(reduce("max", "-2.5,-1.5,-3")->timeline(), "result")[0], -1.5F)
+        << variant.name;
+    for (const char* op : {"sum", "min", "max"})
+      EXPECT_TRUE(std::isnan(values_of<float>(reduce(op, "1,nan,-3")->timeline(), "result")[0]))
+          << variant.name << op;
+  }
+}
+
+TEST_P(Answers, AGridCountsThePointsOfTheCellsAround) {
+  const auto run = run_lab(device(), "grid", {{"box", "0,0,0,4,4,4"}, {"cell", "1"}},
+                           "1.5,0,0; 0,0,0; 4,4,9; 2,1,1");
+  EXPECT_EQ(values_of<int>(run->timeline(), "cell"), (std::vector{1, 0, 63, 22}));
+  EXPECT_EQ(values_of<int>(run->timeline(), "neighbours"), (std::vector{2, 1, 0, 1}));
+  EXPECT_EQ(values_of<int>(run->timeline(), "kept"), (std::vector{0, 1, 3}));
+  const std::string refusal = complaint_of([&] {
+    run_lab(device(), "grid", {{"box", "0,0,0,1,1,1"}, {"cell", "0.0001"}});
+  });
+  EXPECT_TRUE(mentions(refusal, "1,000,000,000,000 cells") && mentions(refusal, "would fit"))
+      << refusal;
+}
+
+TEST_P(Answers, ASearchFindsTheNearestFirstAndPrunes) {
+  const auto run = run_lab(device(), "kdtree", {{"leaf", "1"}, {"query", "0.9,0"}, {"k", "2"}},
+                           "0,0; 50,50; 1,0; 60,60; 2,0");
+  EXPECT_EQ(values_of<int>(run->timeline(), "nearest"), (std::vector{2, 0}));
+  EXPECT_GT(std::ranges::count(values_of<int>(run->timeline(), "marks"), Mark::pruned), 0);
 }
 
 TEST_P(Answers, SurveyCoordinatesAreRecentred) {

@@ -98,9 +98,10 @@ class FlowBuilder {
     for (const Transfer* transfer : writes) {
       in_place = in_place && transfer->copied &&
                  trace_->accesses[transfer->sources.front()].buffer == buffer;
-      add_wires(row, *transfer);
+      add_wires(row, *transfer, std::max<std::size_t>(most_wires_in_row / writes.size(), 1));
     }
     if (in_place) carry_the_rest(row);
+    if (!flow_.rows.empty() && flow_.rows.back().step != step) echo_sources(row);
     if (step > 0 && trace_ != nullptr)
       row.touches = touches_of(*trace_, script_.barriers_before(step), row.cells);
 
@@ -118,11 +119,45 @@ class FlowBuilder {
 
   int row_of(CellId cell) const { return latest_.contains(cell) ? latest_.at(cell) : Wire::no_row; }
 
-  void add_wires(FlowRow& row, const Transfer& transfer) const {
+  /// Wires from a buffer that is not in the row above would seem to come from the one that is.
+  void echo_sources(FlowRow& row) {
+    std::map<int, std::size_t> counts;
+    for (const Wire& wire : row.wires) {
+      const FlowRow& above = flow_.rows.back();
+      const bool near = wire.from_row != Wire::no_row &&
+                        flow_.rows[wire.from_row].cells.buffer == above.cells.buffer;
+      if (!near && !wire.carried) ++counts[wire.from.buffer];
+    }
+    const auto most =
+        std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+    if (most == counts.end() || most->second * 2 < row.wires.size() || most->second < 4) return;
+    const int buffer = most->first;
+    const auto [first, count] =
+        in_view(std::max(row.step - (script_.buffers[buffer].shared ? 1 : 0), 0), buffer);
+    FlowRow echo{.step = row.step,
+                 .cells = {buffer, first, std::vector<Value>(count)},
+                 .pitch = scene_.alignment.pitch(row.step, buffer),
+                 .is_echo = true,
+                 .drawn = std::vector<bool>(count)};
+    for (Wire& wire : row.wires) {
+      if (wire.from.buffer != buffer || echo.cells.at(wire.from.index) == nullptr) continue;
+      if (!echo.has(wire.from.index))
+        echo.wires.push_back(
+            {wire.from_row, wire.from, wire.from_column, wire.value, wire.from.index, true, true});
+      echo.cells.values[wire.from.index - first] = wire.value;
+      echo.drawn[wire.from.index - first] = true;
+      wire.from_row = static_cast<int>(flow_.rows.size());
+    }
+    if (!echo.wires.empty()) flow_.rows.push_back(std::move(echo));
+  }
+
+  /// Of more than `most` sources, the latest are kept.
+  void add_wires(FlowRow& row, const Transfer& transfer, std::size_t most) const {
     const int to = trace_->accesses[transfer.write].cell;
     if (row.cells.at(to) == nullptr) return;
     row.drawn[to - row.cells.first] = true;
-    for (const int source : transfer.sources) {
+    for (const int source :
+         std::span(transfer.sources).last(std::min(transfer.sources.size(), most))) {
       const Access& read = trace_->accesses[source];
       if (row.wires.size() == most_wires_in_row || (!query_.tags && !is_wanted(read.buffer)))
         continue;

@@ -27,6 +27,8 @@ struct FlowRow {
   int length;
   double pitch;
   bool traced = true;
+  /// It repeats, from further up, the cells that the next row is made from.
+  bool is_echo = false;
   std::vector<bool> drawn;  ///< By cell. Others are passed over, so that a tree can be seen.
   std::vector<Wire> wires;
   std::vector<Touch> touches;

@@ -27,6 +27,9 @@ int image_to_show(const Scene& scene, const std::string& name) {
 std::optional<glm::dvec2> block_span(const Script& script, const Stage& stage) {
   const int covered = stage.arguments.empty() ? -1 : stage.arguments.front().buffer;
   if (covered < 0 || script.buffers[covered].width == 0) return std::nullopt;
+  // A single column is covered as a row would be.
+  if (script.buffers[covered].width == 1)
+    return cell_span(script, covered) * glm::dvec2(1, stage.block.x);
   return cell_span(script, covered) * glm::dvec2(stage.block.x, stage.block.y);
 }
 
@@ -61,7 +64,10 @@ ImageQuery::Answer ImageQuery::answer(Scene& scene) const {
   made.picture = std::make_shared<Picture>(draw_image(scene.device(), view, made.range,
                                                       {first.x, per_pixel / span.x, width},
                                                       {first.y, per_pixel / span.y, height}));
-  if (span.x / per_pixel < least_cell || view.info->type.field_count > 1) return made;
+  const auto digits = static_cast<double>(format_short(made.range.high, 10).size());
+  if (span.x / per_pixel < std::max(digits + 1, 3.0) * digit_width ||
+      view.info->type.field_count > 1)
+    return made;
 
   const glm::dvec2 shape(view.info->width, view.length / view.info->width);
   const glm::ivec2 begin = glm::clamp(first, glm::dvec2(0), shape);

@@ -32,7 +32,7 @@ struct ImageQuery {
   Camera camera;
   int width = 1;
   int height = 1;
-  float least_cell = 0;  ///< In pixels: the narrowest that a number fits in.
+  float digit_width = 0;  ///< In pixels.
 
   bool operator==(const ImageQuery&) const = default;
   Answer answer(Scene& scene) const;

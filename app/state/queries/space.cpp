@@ -115,7 +115,7 @@ SpaceDrawing prepare(const SpaceQuery& query, Scene& scene, SpaceQuery::Answer& 
   drawing.shifts = shifts_of(made.nodes, spread);
   const float room = static_cast<float>(drawing.height) *
                      std::sqrt(query.camera.zoom / static_cast<float>(scene.length(items)));
-  drawing.radius = std::clamp(0.42F * room, 0.5F, 5 * query.scale);
+  drawing.radius = std::clamp((made.flat ? 0.24F : 0.36F) * room, 0.5F, 4.5F * query.scale);
 
   made.coloured_by = colour_source(scene, query.colour_by);
   if (made.coloured_by >= 0)

@@ -106,7 +106,7 @@ std::vector<TreeNode> walk_tree(Scene& scene, const std::function<bool(const Tre
     for (std::size_t at = level; at < end; ++at) {
       const Node node = tree[at].node = fetched[at - level].as<Node>();
       if (!marked.empty())
-        tree[at].mark = std::clamp<int>(marked[at - level].as<int>(), Mark::unseen, Mark::present);
+        tree[at].mark = std::clamp<int>(marked[at - level].as<int>(), Mark::unseen, Mark::pruning);
       if (points > 0)
         std::tie(tree[at].from, tree[at].to) =
             std::pair(1.0 * node.begin / points, 1.0 * node.end / points);

@@ -21,8 +21,9 @@ __device__ void walk(Span<const Node> nodes,
     int id = stack[top];
     float gap = gaps[top];
     if (gap > seeker.reach || gap == INFINITY) {
-      marks[id] = Mark::pruned;
+      marks[id] = Mark::pruning;
       __syncthreads();  // Prune
+      marks[id] = Mark::pruned;
       continue;
     }
 
@@ -50,7 +51,8 @@ inline Buffer<int> start_walk(Run& run,
                               Buffer<Node> nodes) {
   auto marks = run.allocate<int>("marks", nodes.size(),
                                  Role::marks);
-  run.name_values(marks, "unseen,visited,pruned,here");
+  run.name_values(marks,
+                  "unseen,visited,pruned,here,too far");
   run.launch_for<unmark>(marks.size(), marks);
   return marks;
 }

@@ -44,12 +44,13 @@ template <class T>
 Cover cover(const Run& run, Buffer<T> terms) {
   int across = run.setting("block");
   int down = 1;
-  while (terms.width() && across >= 4 * down) {
+  // A single column is as good as a row.
+  bool picture = terms.width() > 1;
+  while (picture && across >= 4 * down) {
     across /= 2;
     down *= 2;
   }
-  int width =
-      terms.width() ? terms.width() : terms.size();
+  int width = picture ? terms.width() : terms.size();
   return {{blocks_for(width, across),
            blocks_for(terms.size() / width, down)},
           {across, down},
@@ -66,7 +67,7 @@ void reduce_in_levels(Run& run, Buffer<T> terms,
   int blocks = at.grid.count();
   auto out = run.allocate<Sum>(
       blocks > 1 ? "partials" : "result", blocks);
-  if (terms.width() && blocks > 1)
+  if (terms.width() > 1 && blocks > 1)
     run.set_width(out, at.grid.x);
   reduce_blocks(terms, out, at);
   if (blocks > 1)
