@@ -1,7 +1,8 @@
 # Builds the labs named in ARGN from their folders under gpu/labs/.
 #
 # Each VARIANT.cu gets a namespace of its own, with the lab's start.cuh after it. A lab's variants
-# share one translation unit for each back end, since most of nvcc's time goes on headers.
+# share one translation unit for each back end, since most of nvcc's time goes on headers. A tuned
+# variant, which is one that includes untraced.cuh, is built for CUDA alone.
 function(warpwalk_add_labs target)
   set(root ${PROJECT_SOURCE_DIR}/gpu/labs)
   set(backends cpu)
@@ -20,11 +21,19 @@ function(warpwalk_add_labs target)
     foreach(path IN LISTS variants)
       cmake_path(GET path STEM variant)
       string(MAKE_C_IDENTIFIER ${lab}_${variant} space)
-      string(APPEND unit
-             "namespace warpwalk::inline WARPWALK_BACKEND::${space} {\n"
-             "#include \"gpu/labs/${lab}/${variant}.cu\"\n#include \"gpu/labs/${lab}/start.cuh\"\n"
-             "void host(Recorder& recorder) {\n  Run run(recorder);\n  start(run);\n}\n}\n")
-      foreach(backend IN LISTS backends)
+      set(code "namespace warpwalk::inline WARPWALK_BACKEND::${space} {
+#include \"gpu/labs/${lab}/${variant}.cu\"
+#include \"gpu/labs/${lab}/start.cuh\"
+void host(Recorder& recorder) {\n  Run run(recorder);\n  start(run);\n}\n}\n")
+      set(runs_on ${backends})
+      file(STRINGS ${path} tuned REGEX "^#include .*/untraced.cuh")
+      if(tuned)
+        list(REMOVE_ITEM runs_on cpu)
+        set(code "#ifdef __CUDACC__\n#pragma push_macro(\"__global__\")
+${code}#pragma pop_macro(\"__global__\")\n#endif\n")
+      endif()
+      string(APPEND unit "${code}")
+      foreach(backend IN LISTS runs_on)
         string(APPEND declarations
                "namespace on_${backend}::${space} { void host(Recorder&); }\n")
         string(APPEND compiled

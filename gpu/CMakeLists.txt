@@ -1,6 +1,6 @@
 # The library that runs, records, traces and rasterizes. It knows nothing of GL, ImGui or app/.
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp runtime/cpu/*.cpp timeline/*.cpp trace/*.cpp
-     inspect/*.cpp raster/*.cpp labs/*.cpp labs/inputs/*.cpp)
+     inspect/*.cpp raster/*.cpp labs/*.cpp labs/inputs/*.cpp speed/*.cpp)
 add_library(warpwalk_gpu STATIC ${sources})
 target_link_libraries(warpwalk_gpu PUBLIC warpwalk_options fmt::fmt
                                    PRIVATE Boost::context OpenMP::OpenMP_CXX FastFloat::fast_float)
@@ -10,7 +10,7 @@ target_precompile_headers(warpwalk_gpu PRIVATE
 
 if(WARPWALK_HAS_CUDA)
   target_sources(warpwalk_gpu PRIVATE runtime/cuda/check.cpp runtime/cuda/device.cpp
-                                      runtime/cuda/library.cu)
+                                      runtime/cuda/library.cu speed/cub.cu speed/pointers.cu)
   target_link_libraries(warpwalk_gpu PUBLIC CUDA::cudart_static)
 else()
   target_sources(warpwalk_gpu PRIVATE runtime/cuda/absent.cpp)

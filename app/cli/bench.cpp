@@ -1,148 +1,123 @@
-// warpwalk bench: the times of frames, seeks and provenance.
+// warpwalk bench: runs its parts, and times the kernels against their baselines.
+#include "app/cli/bench.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <random>
 
-#include "app/cli/json.hpp"
-#include "app/cli/request.hpp"
-#include "app/views/offscreen.hpp"
+#include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
 
-constexpr int frame_count = 40;
-constexpr int seek_count = 60;
-
-template <class Work>
-double milliseconds_of(Work work) {
-  const Clock::time_point start = Clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-double median_of(std::vector<double> times) {
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
-
-class Bench {
- public:
-  explicit Bench(const Options& options)
-      : options_(options), chosen_(choose_device(options.device)) {}
-
-  void measure(const Lab& lab) {
-    const InputKind kind = lab.wants(lab.resolve({}));
-    const bool spatial = kind == InputKind::points || kind == InputKind::triangles;
-    const int usual = kind == InputKind::triangles ? 20 : 24;
-    frames(spec_at(lab, lab.variants.front().name, spatial ? usual : 28), spatial);
-    for (const Variant& variant : lab.variants) seeks_and_why(spec_at(lab, variant.name, usual));
-  }
-
-  Json json() const {
-    return {{"gpu", chosen_.device->name()},
-            {"results", Json::array()},
-            {"frames", frames_},
-            {"seeks", seeks_},
-            {"whys", whys_}};
-  }
-
- private:
-  /// A CPU gets 256 times less to do.
-  Spec spec_at(const Lab& lab, const std::string& variant, int exponent) const {
-    Spec spec{&lab, {{"variant", variant}, {"block", "256"}}};
-    const int largest = largest_size(lab, lab.resolve(spec.given), chosen_.device->free_bytes());
-    const int size = 1 << (chosen_.device->backend() == Backend::cuda ? exponent : exponent - 8);
-    spec.given.set("size", options_.size.value_or(std::to_string(std::min(size, largest))));
-    return spec;
-  }
-
-  void report(Json& rows, const char* what, const Spec& spec, double milliseconds,
-              Json more) const {
-    const Settings settings = spec.lab->resolve(spec.given);
-    rows.push_back({{"lab", spec.lab->name},
-                    {"variant", settings.text("variant")},
-                    {"size", settings.whole("size")},
-                    {"display", path_},
-                    {"ms", milliseconds}});
-    rows.back().update(more);
-    if (options_.json) return;
-    fmt::print("{:<8}{:<14}{:>12}  {:<14}{:>10.2f} ms ", spec.lab->name, settings.text("variant"),
-               format_count(settings.whole("size")), what, milliseconds);
-    for (const auto& item : more.items())
-      fmt::print(" {} {:.2f}", item.key(), item.value().get<double>());
-    fmt::print("\n");
-  }
-
-  /// A frame is one launch over the whole input and the array view of it, or a turn of the space
-  /// view.
-  void frames(const Spec& spec, bool spatial) {
-    Offscreen screen(*chosen_.device, {1920, 1080}, options_.display, false);
-    path_ = screen.path();
-    State state{.spec = spec, .views = ViewSet().with(spatial ? View::space : View::array, true)};
-    const Outline& outline = screen.open(state);
-    const std::int64_t size = outline.settings.whole("size");
-    std::vector<const Stage*> launches;
-    for (const Stage& stage : outline.script->stages) {
-      if (stage.threads() * 2 >= size && !stage.unordered) launches.push_back(&stage);
-    }
-    std::vector<double> times;
-    for (int frame = 0; frame < frame_count; ++frame) {
-      const Stage* stage =
-          spatial || launches.empty() ? nullptr : launches[frame * launches.size() / frame_count];
-      state.playback.go_to(stage != nullptr ? stage->first_step - 1 : Playback::end);
-      screen.draw(state);
-      if (stage != nullptr) state.playback.go_to(stage->last_step());
-      state.camera.orbit({0.05F, 0});
-      times.push_back(milliseconds_of([&] { screen.draw(state); }));
-    }
-    report(frames_, "median frame", spec, median_of(times),
-           {{"slowest_ms", std::ranges::max(times)}});
-  }
-
-  void seeks_and_why(const Spec& spec) {
-    Progress progress;
-    Experiment experiment(*chosen_.device, progress, {spec.lab, spec.given});
-    const Script& script = experiment.script();
-    std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): every run makes the same seeks.
-    std::vector<double> times;
-    for (int seek = 0; seek < seek_count; ++seek) {
-      const int step =
-          seek < 2 ? seek * script.steps() : static_cast<int>(random() % (script.steps() + 1));
-      times.push_back(milliseconds_of([&] {
-        experiment.timeline().seek(step);
-        chosen_.device->synchronize();
-      }));
-    }
-    report(seeks_, "slowest seek", spec, std::ranges::max(times),
-           {{"median_ms", median_of(times)}});
-
-    if (script.find(Role::tags) < 0) return;
-    const CellId key{0, script.length(script.steps(), 0) / 3};
-    report(whys_, "why of a key", spec,
-           milliseconds_of([&] { trace_back(experiment.tracer(), script.steps(), key, 100'000); }),
-           Json::object());
-  }
-
-  const Options& options_;
-  ChosenDevice chosen_;
-  std::string path_;
-  Json frames_ = Json::array();
-  Json seeks_ = Json::array();
-  Json whys_ = Json::array();
+struct Part {
+  const char* name;
+  const char* title;
+  void (*measure)(Bench&, const Contest&);
 };
+
+constexpr std::array parts = {
+    Part{"results", "Kernels, against a baseline: median (least to most)", bench_results},
+    Part{"frames", "Frames: a launch and a 1080p view", bench_frames},
+    Part{"changes", "From a change of setting to the first picture", bench_changes},
+    Part{"seeks", "The slowest seek", bench_seeks},
+    Part{"back-steps", "The slowest step backwards", bench_back_steps},
+    Part{"whys", "The whole past of a sorted key", bench_whys}};
+
+void compare(Bench& bench, const Contest& contest, const Entrant& ours, const Entrant& rival,
+             int exponent) {
+  constexpr int repeats = 21;
+  Progress progress;
+  const int size = std::min(bench.size_for(*contest.lab, settings_of(contest, ours, 1), exponent),
+                            bench.size_for(*contest.lab, settings_of(contest, rival, 1), exponent));
+  const auto time = [&](const Entrant& entrant) {
+    const Timing timing = time_entrant(bench.device(), progress, contest, entrant, {size, repeats});
+    if (timing.discrepancy) {
+      fmt::print(stderr, "warpwalk: The result of {} {} is wrong. {}\n", contest.name, entrant.name,
+                 *timing.discrepancy);
+      bench.json()["correct"] = false;
+    }
+    return Spread{timing.seconds.median * 1e3, timing.seconds.least * 1e3,
+                  timing.seconds.most * 1e3};
+  };
+  const Spread own = time(ours);
+  const Spread other = time(rival);
+  const double copy = time(*contest.find(Entrant::Kind::copy)).median;
+  const bool headline = rival.kind == Entrant::Kind::cub;
+  bench.report("results",
+               {{"lab", contest.lab->name},
+                {"variant", ours.name},
+                {"size", size},
+                {"ms", own.median},
+                {"spread_ms", {own.least, own.most}},
+                {"baseline", rival.name},
+                {"baseline_ms", other.median},
+                {"baseline_spread_ms", {other.least, other.most}},
+                {"copy_ms", copy},
+                {"headline", headline ? Json(contest.name) : Json()}},
+               fmt::format("({:.3f} to {:.3f})  {:.2f}× the speed of {} at {:.3f} ({:.3f} to "
+                           "{:.3f}); a copy takes {:.3f}; {}",
+                           own.least, own.most, other.median / own.median, rival.name, other.median,
+                           other.least, other.most, copy, contest.job));
+}
 
 }  // namespace
 
+Bench::Bench(const Options& chosen_options)
+    : options(chosen_options),
+      chosen_(choose_device(options.device)),
+      json_{{"gpu", device().name()}, {"correct", true}} {
+  for (const Part& part : parts) json_[part.name] = Json::array();
+}
+
+int Bench::size_for(const Lab& lab, const Settings& given, int exponent) const {
+  if (options.size) return std::stoi(lab.find_setting("size")->validate(*options.size));
+  return std::min(1 << (on_gpu() ? exponent : exponent - 8),
+                  largest_size(lab, lab.resolve(given), device().free_bytes()));
+}
+
+void Bench::report(const char* part, const Json& row, const std::string& text) {
+  json_[part].push_back(row);
+  if (options.json) return;
+  if (std::exchange(last_part_, part) != part)
+    fmt::print("\n{}\n", std::ranges::find(parts, last_part_, &Part::name)->title);
+  fmt::print("  {:<8}{:<14}{:>12}{:>10.3f} ms  {}\n", row["lab"].get<std::string>(),
+             row["variant"].get<std::string>(), format_count(row["size"]), row["ms"].get<double>(),
+             text);
+  std::fflush(stdout);
+}
+
+void bench_results(Bench& bench, const Contest& contest) {
+  if (!bench.on_gpu()) return;
+  if (const Entrant* cub = contest.find(Entrant::Kind::cub))
+    compare(bench, contest, *contest.tuned(), *cub, contest.exponent);
+  if (const Entrant* pointers = contest.find(Entrant::Kind::pointers))
+    compare(bench, contest, contest.entrants.front(), *pointers, 24);
+}
+
 int bench_command(const Options& options) {
   const Lab* only = options.source.empty() ? nullptr : &find_lab(options.source);
+  std::vector<std::string> names(parts.size());
+  std::ranges::transform(parts, names.begin(), &Part::name);
+  for (const std::string& name : options.parts) {
+    if (std::ranges::count(names, name) == 0)
+      throw BadInput(fmt::format("bench has no part called '{}'. It has {}.", name, listed(names)));
+  }
   Bench bench(options);
-  for (const Lab& lab : all_labs()) {
-    if (only == nullptr || only == &lab) bench.measure(lab);
+  if (!options.json)
+    fmt::print("{}{}\n", bench.device().name(),
+               bench.on_gpu() ? "" : ". Kernels are timed against CUB only on a GPU.");
+  for (const Part& part : parts) {
+    if (!options.parts.empty() && std::ranges::count(options.parts, part.name) == 0) continue;
+    for (const Contest& contest : all_contests()) {
+      // A lab's other contests differ only in their kernels.
+      const bool wanted = part.measure == bench_results || contest.name == contest.lab->name;
+      if (wanted && (only == nullptr || only == contest.lab)) part.measure(bench, contest);
+    }
   }
   if (options.json) print_json(bench.json());
-  return 0;
+  return bench.json()["correct"] == true ? 0 : 1;
 }
 
 }  // namespace warpwalk

@@ -101,9 +101,12 @@ int run_command_line(int count, char** words) {
   add_views(render, options);
 
   CLI::App& bench =
-      add_command("bench", "Time frames, seeks and provenance on this machine", bench_command);
+      add_command("bench", "Time the kernels against CUB, and the app itself", bench_command);
   bench.add_option("LAB", options.source, "Only this lab");
   bench.add_option("--size", options.size, "Measure at this size, instead of the usual ones");
+  add_list(bench, "--part", options.parts,
+           "Only results, frames, changes, seeks, back-steps or whys")
+      ->type_name("NAME");
   add_device(bench, options);
   add_json(bench, options);
 

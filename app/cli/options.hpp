@@ -27,6 +27,7 @@ struct Options {
   std::optional<std::string> steps;
   std::vector<std::string> views;
   std::optional<std::string> size;
+  std::vector<std::string> parts;
 };
 
 int run_command_line(int count, char** words);

@@ -37,7 +37,7 @@ std::vector<EGLDisplay> candidate_displays() {
   if (list != nullptr && describe != nullptr)
     list(static_cast<EGLint>(devices.size()), devices.data(), &count);
   devices.resize(count);
-  std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
+  std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
     const char* extensions = describe(device, EGL_EXTENSIONS);
     return extensions != nullptr && std::strstr(extensions, "EGL_NV_device_cuda") != nullptr;
   });

@@ -39,7 +39,6 @@ void Textures::flush() {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     (picture.has_relief ? unshaded_ : entry.texture).bind(picture.width, picture.height);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset in the place of a pointer.
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.width, picture.height, GL_RGBA,
                     GL_UNSIGNED_BYTE, reinterpret_cast<const void*>(offset));
     offset += picture.pixels.bytes();

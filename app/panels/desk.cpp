@@ -31,6 +31,8 @@ void Desk::escape(Frame& frame) {
     frame.session.cancel(state);
   } else if (state.notice) {
     state.notice.reset();
+  } else if (state.speed) {
+    state.speed = false;
   } else {
     state.select(std::nullopt);
     state.threads.thread.reset();
@@ -93,8 +95,12 @@ void Desk::draw_panels(Frame& frame, Rect screen) {
   }
   views_ = screen;
 
-  ViewStack::draw_caption(frame, screen.cut_top(ViewStack::caption_height));
-  stack_.draw_views(frame, screen);
+  if (frame.state.speed) {
+    speed_.draw(frame, screen, dialogs_);
+  } else {
+    ViewStack::draw_caption(frame, screen.cut_top(ViewStack::caption_height));
+    stack_.draw_views(frame, screen);
+  }
   if (right.width() > 0) draw_right_column(frame, right);
   draw_timeline(frame, timeline);
   draw_status(frame, status, machine_);

@@ -5,6 +5,7 @@
 #include "app/panels/inspector.hpp"
 #include "app/panels/settings.hpp"
 #include "app/panels/source.hpp"
+#include "app/panels/speed.hpp"
 #include "app/ui/events.hpp"
 #include "app/views/stack.hpp"
 
@@ -29,6 +30,7 @@ class Desk {
   Machine machine_;
   SettingsPanel settings_;
   ViewStack stack_;
+  SpeedPanel speed_;
   SourcePanel source_;
   Inspector inspector_;
   Dialogs dialogs_;

@@ -6,8 +6,10 @@
 #include <array>
 #include <cmath>
 
+#include "app/io/files.hpp"
 #include "app/state/commands.hpp"
 #include "app/ui/widgets.hpp"
+#include "gpu/runtime/error.hpp"
 
 namespace warpwalk {
 namespace {
@@ -128,6 +130,20 @@ void Dialogs::save_buffer(Session& session, const std::string& buffer, int step)
               fmt::format("{}-{}.npy", buffer, step),
               [&session, buffer](State& /*state*/, const std::filesystem::path& path) {
                 session.perform(warpwalk::save_buffer(buffer, path));
+              });
+}
+
+void Dialogs::save_text(std::string title, std::string suggested, std::string text) {
+  choose_file(std::move(title), std::move(suggested),
+              [text = std::move(text)](State& state, const std::filesystem::path& path) {
+                try {
+                  OutputFile file(path);
+                  file.write(text);
+                  file.commit();
+                  state.notice = {fmt::format("Saved {}.", path.string())};
+                } catch (const Error& error) {
+                  state.notice = {error.what(), true};
+                }
               });
 }
 

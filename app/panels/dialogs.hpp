@@ -14,6 +14,7 @@ class Dialogs {
   void open_input();
   void save_picture(const State& state, int step);
   void save_buffer(Session& session, const std::string& buffer, int step);
+  void save_text(std::string title, std::string suggested, std::string text);
   void toggle_help() { help_ = !help_; }
 
   bool is_open() const { return help_ || chooser_; }

@@ -35,14 +35,22 @@ void draw_labs(State& state, Rect area) {
 }
 
 void draw_view_switches(Frame& frame, Rect& area) {
+  bool& speed = frame.state.speed;
+  if (ui::chip("Speed", area.cut_right(ui::chip_width("Speed")).with_height(26), speed,
+               "Measures every variant of this lab, at one size after another.")) {
+    speed = !speed;
+    frame.state.playback.go_to(frame.step);
+  }
+  draw::rule_left_of(area.cut_right(12).inset(5, 7));
   const ViewSet shown = frame.state.views_for(frame.outline);
   for (auto name = view_names.rbegin(); name != view_names.rend(); ++name) {
     if (!possible_views(frame.outline).has(name->view)) continue;
-    const bool on = shown.has(name->view);
+    const bool on = shown.has(name->view) && !speed;
     const ViewSet after = shown.with(name->view, !on);
     if (ui::chip(name->title, area.cut_right(ui::chip_width(name->title)).with_height(26), on,
                  "Shows or hides this view.")) {
       frame.state.views = after == usual_views(frame.outline) ? std::nullopt : std::optional(after);
+      speed = false;
     }
     area.cut_right(3);
   }

@@ -29,7 +29,8 @@ void State::reveal(const NamedCell& cell) {
 void State::switch_to(const Lab& lab) {
   if (&lab == spec.lab) return;
   parked[spec.lab] = spec;
-  State fresh{.spec = parked.contains(&lab) ? parked[&lab] : Spec{&lab}, .tab = tab};
+  State fresh{
+      .spec = parked.contains(&lab) ? parked[&lab] : Spec{&lab}, .tab = tab, .speed = speed};
   fresh.spec.revision = spec.revision;
   fresh.playback.speed = playback.speed;
   if (playback.playing()) fresh.playback.play();

@@ -55,6 +55,7 @@ struct State {
   Camera camera;
   float spread = 0;
   InspectorTab tab = InspectorTab::cell;
+  bool speed = false;        ///< The speed panel stands in the place of the views.
   bool measure_all = false;  ///< Every launch is timed, even in a large run.
 
   std::optional<Notice> notice;

@@ -17,8 +17,7 @@ inline ImTextureID texture_id(unsigned texture) {
 #if IMGUI_VERSION_NUM >= 19131
   return texture;
 #else
-  return reinterpret_cast<ImTextureID>(
-      std::uintptr_t{texture});  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<ImTextureID>(std::uintptr_t{texture});
 #endif
 }
 

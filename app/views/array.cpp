@@ -81,8 +81,12 @@ void draw_magnifier(Frame& frame, Rect box, const Bars& above, const ArrayQuery:
   const Zoom window{(first + 1e-4) / array.extent, (cells - 2e-4) / array.extent};
   const auto close = frame.session.ask(
       ArrayQuery{frame.state.buffer, frame.state.field, window, 1, 1, cells + 2}, magnifier_user);
-  const auto activity = frame.session.ask(
-      ActivityQuery{frame.state.buffer, window, frame.state.playback.direction()}, magnifier_user);
+  // A trace costs several more launches, so a large run waits for a click.
+  const auto activity = frame.session.is_light() || frame.selected
+                            ? frame.session.ask(ActivityQuery{frame.state.buffer, window,
+                                                              frame.state.playback.direction()},
+                                                magnifier_user)
+                            : Reply<ActivityQuery>();
 
   if (const float x = above.x_of(first + cells / 2.0); x >= box.left && x <= box.right) {
     draw::line({x, above.plot().bottom}, {x, box.top}, theme::muted);

@@ -47,10 +47,11 @@ std::ptrdiff_t plain_buffers(const Script& script) {
 
 void ViewStack::draw_caption(Frame& frame, Rect area) {
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
-  const std::string marked =
-      frame.outline
-          .word(frame.step, block && block.step == frame.step ? block->trace.get() : nullptr)
-          .caption;
+  const Trace* trace = block && block.step == frame.step ? block->trace.get() : nullptr;
+  write_caption(area, frame.outline.word(frame.step, trace).caption);
+}
+
+void ViewStack::write_caption(Rect area, const std::string& marked) {
   const std::string plain = plain_caption(marked);
   std::vector<Colour> colours;
   Colour colour = theme::text;

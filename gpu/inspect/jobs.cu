@@ -19,7 +19,8 @@ __device__ bool is_sentinel(T value) {
   if constexpr (sizeof(T) == 1) return false;
   const auto unsigned_max = ~0ULL >> (64 - 8 * sizeof(T));
   if constexpr (T(-1) > 0) return value == static_cast<T>(unsigned_max);
-  return value == static_cast<T>(unsigned_max / 2) || value == static_cast<T>(unsigned_max / 2 + 1);
+  const auto signed_max = unsigned_max / 2;
+  return value == static_cast<T>(signed_max) || value == static_cast<T>(signed_max + 1);
 }
 
 template <class T>
@@ -53,7 +54,7 @@ __device__ void summarize(const Column& column, Tally& tally) {
   for_each_value<T>(column, share, [&](T value) {
     if (column.is_unwritten(value)) {
       ++unwritten;
-    } else if (value != value) {  // NOLINT(misc-redundant-expression)
+    } else if (value != value) {
       ++nans;
     } else if (is_sentinel(value)) {
       sentinels.take(value);
@@ -81,8 +82,7 @@ __device__ inline bool matches(const Search& job, int cell) {
   return with_scalar(job.column.scalar, [&](auto zero) {
     const auto value = job.column.at<decltype(zero)>(cell);
     const auto number = static_cast<double>(value);
-    if (job.target == Search::For::nan)
-      return number != number;  // NOLINT(misc-redundant-expression)
+    if (job.target == Search::For::nan) return number != number;
     return number == job.value && !job.column.is_unwritten(value);
   });
 }

@@ -53,8 +53,10 @@ HostFunction host_function(Backend backend, std::string_view lab, std::string_vi
     if (compiled.backend == backend && compiled.lab == lab && compiled.name == variant)
       return compiled.host;
   }
-  throw std::logic_error(
-      fmt::format("{} declares the variant {}, and has no such file", lab, variant));
+  throw Unavailable(
+      fmt::format("The variant {} is tuned for a CUDA GPU, and cannot run on the CPU. Choose "
+                  "another variant, or see what warpwalk doctor says of the GPU.",
+                  variant));
 }
 
 std::string_view SourceFile::line(int number) const {

@@ -14,6 +14,7 @@ const std::vector<Lab>& all_labs();
 /// Throws `BadInput`, listing the labs, if there is none of this name.
 const Lab& find_lab(std::string_view name);
 
+/// Throws `Unavailable` for a tuned variant on the CPU.
 HostFunction host_function(Backend backend, std::string_view lab, std::string_view variant);
 
 struct SourceFile {

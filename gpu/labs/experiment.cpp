@@ -66,18 +66,22 @@ Settings check_recipe(const Recipe& recipe, std::size_t free_bytes) {
   return settings;
 }
 
+Preparation prepare_inputs(Device& device, const Recipe& recipe) {
+  Preparation made{device, recipe.input.get(), recipe.given,
+                   check_recipe(recipe, device.free_bytes())};
+  if (recipe.input != nullptr) made.notes = recipe.input->notes;
+  recipe.lab->prepare(made);
+  for (const Edit& edit : recipe.edits) apply_edit(device, made.buffers, edit);
+  return made;
+}
+
 Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe,
                        std::optional<std::size_t> budget) {
   const Lab& lab = *recipe.lab;
   const std::size_t free_bytes = device.free_bytes();
-  Preparation made{device, recipe.input.get(), recipe.given, check_recipe(recipe, free_bytes)};
-  if (recipe.input != nullptr) made.notes = recipe.input->notes;
   progress.report("Making the input", -1);
-  lab.prepare(made);
-  for (const Edit& edit : recipe.edits) apply_edit(device, made.buffers, edit);
-
-  variant_settings_ = made.settings;
-  for (const auto& [name, value] : made.derived.all()) variant_settings_.set(name, value);
+  Preparation made = prepare_inputs(device, recipe);
+  variant_settings_ = made.variant_settings();
   const std::size_t needed =
       std::size_t{1} * made.settings.whole("size") * lab.bytes_per_element(made.settings);
   timeline_.emplace(device, progress, std::move(made.buffers),

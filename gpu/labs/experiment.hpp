@@ -34,6 +34,9 @@ int largest_size(const Lab& lab, const Settings& settings, std::size_t free_byte
 /// The recipe's settings in full. Throws if they are invalid, or its size does not fit.
 Settings check_recipe(const Recipe& recipe, std::size_t free_bytes);
 
+/// Makes the input buffers, with the edits applied. It refers to `recipe`.
+Preparation prepare_inputs(Device& device, const Recipe& recipe);
+
 class Experiment {
  public:
   /// Without a `budget` for checkpoints, one is taken from the memory that is to spare.

@@ -21,6 +21,12 @@ const Argument& nth_argument(const Stage& stage, int nth, bool is_array) {
 
 }  // namespace
 
+Settings Preparation::variant_settings() const {
+  Settings all = settings;
+  for (const auto& [name, value] : derived.all()) all.set(name, value);
+  return all;
+}
+
 int StepFacts::number(int nth) const {
   return static_cast<int>(nth_argument(*stage, nth, false).number);
 }
@@ -117,6 +123,8 @@ std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size
        4294967295.0}};
   for (Setting& setting : settings)
     setting.generates = setting.name != "variant" && setting.name != "block";
+  if (variants.back().tuned)
+    settings[2].applies = std::not_fn(when("variant", variants.back().name));
   settings.insert(settings.end(), more.begin(), more.end());
   return settings;
 }

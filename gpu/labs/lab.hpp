@@ -25,6 +25,8 @@ struct Preparation {
   std::vector<std::string> notes;
   Scenery scenery;
 
+  /// What the variant and the judge read.
+  Settings variant_settings() const;
   unsigned seed() const { return static_cast<unsigned>(settings.number("seed")); }
 };
 
@@ -117,7 +119,12 @@ struct Variant {
   std::string summary;
   bool uses_warps = false;  ///< Its blocks are whole warps.
   Settings defaults;        ///< Where those of the lab would hide what it is about.
+  bool tuned = false;       ///< It needs CUDA, leaves no trace, and chooses its own blocks.
 };
+
+inline Variant tuned_variant(std::string name, const std::string& summary) {
+  return {std::move(name), summary + " It needs CUDA.", false, {{"size", "1048576"}}, true};
+}
 
 struct Lab {
   std::string name;

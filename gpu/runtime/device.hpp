@@ -34,7 +34,10 @@ class Device {
 
   virtual void launch(const Launch& launch, const Progress& progress) = 0;
   virtual void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) = 0;
+  virtual void sort_pairs(unsigned* keys, int* values, int count, int bits) = 0;
   virtual void exclusive_scan(const int* input, int* output, int count) = 0;
+  /// The `cudaStream_t` that the work is queued on; null on the CPU.
+  virtual void* stream() const { return nullptr; }
 
   /// The seconds that the device spends on what `work` queues.
   virtual double time(const std::function<void()>& work) = 0;

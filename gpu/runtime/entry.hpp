@@ -114,7 +114,7 @@ struct Kernel<kernel, void (*)(P...)> {
     const Argument arguments[] = {Parameter<P>::describe(given)..., Argument{}};
     const KernelCode code{reinterpret_cast<const void*>(entry<kernel, false, P...>),
                           reinterpret_cast<const void*>(entry<kernel, true, P...>)};
-    recorder.launch(name, code, grid, block, arguments, sizeof...(P));
+    recorder.launch(name, code, {grid, block}, arguments, sizeof...(P));
   }
 };
 

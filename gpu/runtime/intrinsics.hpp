@@ -34,9 +34,7 @@ template <bool lower, class T>
 __device__ T atomic_extreme(T* address, T value) {
   if constexpr (std::is_same_v<T, float>) {
     // A NaN must win, so it gets the sign that puts its bits past every number's.
-    if (value != value)
-      value =
-          __uint_as_float(lower ? 0xFFC00000U : 0x7FC00000U);  // NOLINT(misc-redundant-expression)
+    if (value != value) value = __uint_as_float(lower ? 0xFFC00000U : 0x7FC00000U);
     if (__float_as_int(value) >= 0) {
       return __uint_as_float(
           atomic_extreme<lower>(reinterpret_cast<int*>(address), __float_as_int(value)));

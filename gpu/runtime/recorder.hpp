@@ -6,7 +6,20 @@
 
 namespace warpwalk {
 
-/// A kernel's two compilations: with the tracing dropped, and with it kept.
+class Device;
+
+/// A library step, given the address of each of its arguments.
+using LibraryCall = void (*)(Device&, void** arguments);
+
+/// What goes between `<<<` and `>>>`. Only a kernel on raw pointers asks for bytes of its own.
+struct Shape {
+  Extent grid;
+  Extent block;
+  int shared_bytes = 0;
+};
+
+/// A kernel's two compilations: with the tracing dropped, and with it kept. A kernel on raw
+/// pointers has only the first.
 struct KernelCode {
   const void* plain = nullptr;
   const void* traced = nullptr;
@@ -48,10 +61,10 @@ class Recorder {
   virtual void phase(const char* title, long long number) = 0;
   virtual void digit(int shift, int bits) = 0;
   virtual void next_is_unordered() = 0;
-  virtual void launch(const char* name, KernelCode code, Extent grid, Extent block,
-                      const Argument* arguments, int count) = 0;
-  virtual void sort_pairs(int keys, int values, int bits, Place call) = 0;
-  virtual void exclusive_scan(int input, int output, Place call) = 0;
+  virtual void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
+                      int count) = 0;
+  virtual void call(const char* name, LibraryCall library, Place place, const Argument* arguments,
+                    int count) = 0;
 };
 
 /// The host's handle on an array in global memory. A kernel receives it as a `Span`.

@@ -74,12 +74,20 @@ void Executor::claim_outputs(const Stage& stage) {
   }
 }
 
-void Executor::call_library(const Stage& stage) {
-  std::vector<void*> memory;
-  for (const Argument& argument : stage.arguments) {
-    memory.push_back(argument.buffer >= 0 ? store_.data(argument.buffer) : nullptr);
+void Executor::run_raw(const Stage& stage) {
+  std::vector<Argument> values = stage.arguments;
+  std::vector<void*> addresses;
+  for (Argument& argument : values) {
+    if (argument.buffer >= 0) {
+      const void* data = store_.data(argument.buffer);
+      std::memcpy(argument.bytes, &data, sizeof data);
+    }
+    addresses.push_back(argument.bytes);
   }
-  stage.library(device_, stage.arguments, memory);
+  if (stage.library != nullptr) return stage.library(device_, addresses.data());
+  device_.launch(
+      {stage.code.plain, stage.grid, stage.block, addresses.data(), stage.raw_shared_bytes},
+      progress_);
 }
 
 void Executor::launch(const Stage& stage, const Probe& probe, Supervision supervision,
@@ -120,8 +128,11 @@ std::map<int, Memory> Executor::room_for_shared(const Stage& stage) {
 
 Observation Executor::run(const Stage& stage, const Probe& probe) {
   Observation seen;
-  if (stage.library != nullptr) call_library(stage);
-  if (!stage.is_kernel() || stage.threads() == 0) return seen;
+  if (stage.is_kernel() ? stage.threads() == 0 : stage.library == nullptr) return seen;
+  if (stage.is_raw()) {
+    run_raw(stage);
+    return seen;
+  }
   if (probe == Probe{}) {
     launch(stage, probe, Supervision::none, nullptr);
     return seen;

@@ -50,7 +50,7 @@ class Executor {
   std::map<int, Memory> reenact(const Stage& stage, const std::vector<Access>& log, int stop);
 
  private:
-  void call_library(const Stage& stage);
+  void run_raw(const Stage& stage);
   void launch(const Stage& stage, const Probe& probe, Supervision supervision, Watch* watch);
   std::map<int, Memory> room_for_shared(const Stage& stage);
 

@@ -110,16 +110,17 @@ class ScriptWriter final : public Recorder {
   void digit(int shift, int bits) override { digit_ = {shift, bits}; }
   void next_is_unordered() override { stage_.unordered = true; }
 
-  void launch(const char* name, KernelCode code, Extent grid, Extent block,
-              const Argument* arguments, int count) override {
+  void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
+              int count) override {
     stage_.name = kernel_name(name);
     stage_.code = code;
-    stage_.grid = grid;
-    stage_.block = block;
+    stage_.grid = shape.grid;
+    stage_.block = shape.block;
+    stage_.raw_shared_bytes = shape.shared_bytes;
     stage_.arguments.assign(arguments, arguments + count);
     check_shape();
 
-    Probe probe{.count_barriers = !stage_.too_large_to_keep()};
+    Probe probe{.count_barriers = stage_.traceable()};
     const bool keep = stage_.unordered && stage_.traceable();
     if (keep) probe.threads = {{0, stage_.threads()}};
     site_.executor.claim_outputs(stage_);
@@ -133,45 +134,21 @@ class ScriptWriter final : public Recorder {
     close_stage();
   }
 
-  void sort_pairs(int keys, int values, int bits, Place place) override {
-    call("sort_pairs", place,
-         {argument(Argument::Kind::output, keys),
-          argument(Argument::Kind::output, values),
-          {.number = static_cast<double>(bits)}},
-         [](Device& device, std::span<const Argument> arguments, std::span<void* const> memory) {
-           device.sort_pairs(static_cast<std::uint64_t*>(memory[0]), static_cast<int*>(memory[1]),
-                             std::min(arguments[0].length, arguments[1].length),
-                             static_cast<int>(arguments[2].number));
-         });
-  }
-
-  void exclusive_scan(int input, int output, Place place) override {
-    call("exclusive_scan", place,
-         {argument(Argument::Kind::input, input), argument(Argument::Kind::output, output)},
-         [](Device& device, std::span<const Argument> arguments, std::span<void* const> memory) {
-           device.exclusive_scan(static_cast<const int*>(memory[0]), static_cast<int*>(memory[1]),
-                                 std::min(arguments[0].length, arguments[1].length));
-         });
-  }
-
- private:
-  Argument argument(Argument::Kind kind, int buffer) const {
-    return {kind, buffer, length(buffer)};
-  }
-
-  void change(const Change& made) {
-    site_.store.apply(made);
-    stage_.changes.push_back(made);
-  }
-
-  void call(const char* name, Place place, std::vector<Argument> arguments, LibraryCall library) {
-    stage_.name = name;
+  void call(const char* name, LibraryCall library, Place place, const Argument* arguments,
+            int count) override {
+    stage_.name = kernel_name(name);
     stage_.library = library;
     stage_.call = place;
-    stage_.arguments = std::move(arguments);
+    stage_.arguments.assign(arguments, arguments + count);
     site_.executor.claim_outputs(stage_);
     site_.executor.run(stage_);
     close_stage();
+  }
+
+ private:
+  void change(const Change& made) {
+    site_.store.apply(made);
+    stage_.changes.push_back(made);
   }
 
   void check_shape() const {

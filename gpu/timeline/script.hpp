@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,8 +11,6 @@
 #include "gpu/runtime/value.hpp"
 
 namespace warpwalk {
-
-class Device;
 
 struct BufferInfo {
   std::string name;
@@ -58,9 +55,6 @@ struct Change {
   int operand;  ///< The new length, which may be `Content::absent`, or the other buffer.
 };
 
-/// A library step, given each of its arguments' memory.
-using LibraryCall = void (*)(Device&, std::span<const Argument>, std::span<void* const>);
-
 /// One launch or library call, with the changes that come before it. A last stage may have only
 /// changes.
 struct Stage {
@@ -79,6 +73,7 @@ struct Stage {
   Place call;  ///< The line that calls the library.
   Extent grid;
   Extent block;
+  int raw_shared_bytes = 0;
   std::vector<Argument> arguments;
   std::vector<Place> barriers;  ///< Those that its busiest block passes.
   bool unordered = false;       ///< Its result depends on the order of its threads.
@@ -86,6 +81,8 @@ struct Stage {
   int first_step = 0;
 
   bool is_kernel() const { return code.plain != nullptr; }
+  bool does_work() const { return is_kernel() || library != nullptr; }
+  bool is_raw() const { return code.traced == nullptr; }
   std::int64_t threads() const { return grid.count() * block.count(); }
   int last_step() const { return first_step + static_cast<int>(barriers.size()); }
 
@@ -97,7 +94,7 @@ struct Stage {
   int name_after(int buffer) const;
   /// An unordered launch above this size keeps no trace, and is a single step.
   bool too_large_to_keep() const { return unordered && threads() > 8192; }
-  bool traceable() const { return is_kernel() && !too_large_to_keep(); }
+  bool traceable() const { return !is_raw() && !too_large_to_keep(); }
 };
 
 /// Step 0 is the input. Each later step ends at a barrier, or at the end of a stage.

@@ -127,4 +127,29 @@ double Timeline::time(int stage) {
   return seconds;
 }
 
+double Timeline::time_run(std::string_view only) {
+  go_to(0);
+  stages_done_.reset();
+  const std::vector<Stage>& stages = script_->stages;
+  double seconds = 0;
+  for (std::size_t first = 0, end = 0; first < stages.size(); first = end) {
+    progress_.check();
+    // Launches with nothing between them share one timer, as they would queue up in a program.
+    do {
+      executor_.prepare(stages[end++]);
+    } while (end < stages.size() && stages[end].changes.empty() && only.empty());
+    const auto work = [&] {
+      for (std::size_t index = first; index < end; ++index) executor_.run(stages[index]);
+    };
+    if (only.empty() ? stages[first].does_work() : stages[first].name == only) {
+      seconds += device_.time(work);
+    } else {
+      work();
+    }
+  }
+  stages_done_ = static_cast<int>(stages.size());
+  store_.settle(*stages_done_);
+  return seconds;
+}
+
 }  // namespace warpwalk

@@ -53,6 +53,9 @@ class Timeline {
   std::optional<Observation> observe(int stage, const Probe& probe);
   /// The seconds that a stage takes with nothing watching it.
   double time(int stage);
+  /// Runs it all again from the input, and gives the seconds of its launches, or of those called
+  /// `only`. The host's allocations between them do not count. The buffers keep this run's result.
+  double time_run(std::string_view only = {});
 
  private:
   void go_to(int stages_done);

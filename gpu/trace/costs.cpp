@@ -36,7 +36,7 @@ void measure_costs(Timeline& timeline, int first, int last, Costs& costs) {
     if (const auto seen = timeline.observe(index, {.count_accesses = true})) {
       cost.accesses = stage.unordered ? std::ranges::count_if(seen->log, &Access::touches_cell)
                                       : seen->accesses;
-    } else if (!stage.is_kernel() && stage.library == nullptr) {
+    } else if (!stage.does_work()) {
       cost = {0, 0};
     }
     costs.stages[index] = cost;

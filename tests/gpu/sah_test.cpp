@@ -111,7 +111,8 @@ TEST_P(Sah, AwkwardTrianglesAreNeitherLostNorSplitForEver) {
     fan += fmt::format("0,0,0, {},{},1, {},{},1;", std::cos(at / 6.0), std::sin(at / 6.0),
                        std::cos((at + 1) / 6.0), std::sin((at + 1) / 6.0));
   }
-  for (const std::string& triangles : {flat, same, empty, fan, flat + same + empty + fan}) {
+  const std::string all = flat + same + empty + fan;
+  for (const std::string& triangles : {flat, same, empty, fan, all}) {
     const auto run = run_lab(device(), "sah", {{"leaf", "1"}}, triangles);
     EXPECT_EQ(run->judge(), std::nullopt) << triangles;
     EXPECT_LT(values_of<Node>(run->timeline(), "nodes").size(), 4000U);

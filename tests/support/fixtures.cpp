@@ -28,7 +28,7 @@ std::unique_ptr<Experiment> run_lab(Device& device, std::string_view lab, Settin
                                       budget);
 }
 
-std::vector<Trial> every_trial(int size, int block) {
+std::vector<Trial> every_trial(int size, int block, bool tuned) {
   const std::vector<Trial> extras = {
       {"compact", {{"padding", "on"}}},
       {"compact", {{"keep", "after"}}},
@@ -41,6 +41,7 @@ std::vector<Trial> every_trial(int size, int block) {
   std::vector<Trial> trials;
   for (const Lab& lab : all_labs()) {
     for (const Variant& variant : lab.variants) {
+      if (variant.tuned != tuned) continue;
       Settings given = {
           {"variant", variant.name},
           {"size", std::to_string(size)},

@@ -44,8 +44,9 @@ struct Trial {
   Settings given;
 };
 
-/// Every variant of every lab, and the settings that launch kernels of their own.
-std::vector<Trial> every_trial(int size, int block);
+/// Every traced variant of every lab, or else every tuned one, and the settings that launch kernels
+/// of their own.
+std::vector<Trial> every_trial(int size, int block, bool tuned = false);
 std::string name_of(const Trial& trial);
 
 std::vector<unsigned char> bytes_of(Timeline& timeline, int step, int buffer);

@@ -91,8 +91,7 @@ class FlowBuilder {
                 .cells = {buffer, first, scene_.timeline().read(step, buffer, first, count)},
                 .length = script_.length(step, buffer),
                 .pitch = scene_.alignment.pitch(step, buffer),
-                .traced = step == 0 || trace_ != nullptr ||
-                          (!stage_->is_kernel() && stage_->library == nullptr)};
+                .traced = step == 0 || trace_ != nullptr || !stage_->does_work()};
     row.drawn.assign(row.cells.values.size(), false);
     bool in_place = true;
     for (const Transfer* transfer : writes) {

@@ -63,6 +63,16 @@ Wording word(const StepFacts& facts) {
             "{} to sort: a fixed network will [compare] pairs, and {{swap}} those out of order.",
             counted(facts.length("keys"), "key"))};
   }
+  if (facts.name == "sort_tiles")
+    return {
+        "sort tiles",
+        "Each block [reads] 8,192 keys, joins each with its index in one word, and {sorts} them."};
+  if (facts.name == "merge_tiles")
+    return {"merge",
+            "Each block [gathers] 8,192 words that pair only with each other, and {takes} them "
+            "through many stages."};
+  if (facts.name == "unpack")
+    return {"", "Each word is [read], and {parted} again into a key and its index."};
   if (facts.name == "Compare") return word_comparison(facts, tile_comparison(facts));
   if (facts.name == "Load") {
     return {"load tile",
@@ -83,7 +93,10 @@ Wording word(const StepFacts& facts) {
 
 int bytes_per_element(const Settings& settings) {
   // Keys and indices: live, as the input, and before a barrier step; then tiles, or the padding.
-  return settings.text("variant") == "global" ? 24 : settings.text("variant") == "shared" ? 32 : 40;
+  return settings.text("variant") == "global"     ? 24
+         : settings.text("variant") == "shared"   ? 32
+         : settings.text("variant") == "textbook" ? 40
+                                                  : 56;
 }
 
 void prepare(Preparation& made) {
@@ -97,7 +110,8 @@ Lab bitonic_lab() {
   const std::vector<Variant> variants = {
       {"global", "a launch for each stage."},
       {"shared", "short strides in shared memory, between barriers."},
-      {"textbook", "alternating directions, padded to a power of two."}};
+      {"textbook", "alternating directions, padded to a power of two."},
+      tuned_variant("fused", "many stages in each pass, in registers and gathered tiles.")};
   return {"bitonic",
           "Bitonic sort",
           variants,

@@ -10,7 +10,11 @@ struct Keep {
     // The first byte has nothing before it.
     if (rule == after)
       return i > 0 && input[i - 1] == delimiter;
-    T value = input[i];
+    return passes(input[i]);
+  }
+
+  template <class T>
+  __device__ bool passes(T value) const {
     if (rule == above) return value > threshold;
     if (rule == nonzero) return value != 0;
     if constexpr (std::is_integral_v<T>)

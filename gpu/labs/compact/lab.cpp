@@ -62,13 +62,20 @@ Wording word_shortcut(const StepFacts& facts) {
     return {"in place",
             "Each thread {writes} its own cell, the value or a zero: that leaves holes, and packs "
             "nothing."};
+  if (name == "reset")
+    return {"",
+            "Every tile’s state is {set} to waiting: it has no count yet for the tiles after it."};
+  if (name == "compact_once")
+    return {"one pass",
+            "Each tile packs itself, [looks] back for its start, and {stores} what it keeps.",
+            "Compact"};
   if (name == "clear") return {"", "One counter, for all threads, {starts} at 0."};
   if (name == "claim")
     return {"",
             "Each kept value {claims} the next place from the counter, in whatever order the "
             "threads arrive."};
   if (name == "finish")
-    return {"trim", fmt::format("The host [reads] the counter, and cuts the output to its {}.",
+    return {"trim", fmt::format("The host [reads] the count, and cuts the output to its {}.",
                                 counted(facts.length("output"), "value"))};
   if (name == "count_votes")
     return {"ballot",
@@ -120,7 +127,8 @@ Lab compact_lab() {
       {"scan", "flag, scan the flags, and scatter."},
       {"sparse", "the tempting first attempt, which leaves holes."},
       {"atomic", "one counter, which loses the order."},
-      {"ballot", "votes within warps, and a scan of their counts.", true, {{"size", "64"}}}};
+      {"ballot", "votes within warps, and a scan of their counts.", true, {{"size", "64"}}},
+      tuned_variant("tuned", "one pass, with large tiles and a look-back.")};
   Setting padding = choice(
       "padding", "Padding",
       "Skips a word of the tile after every 32, which ends its bank conflicts.", {"off", "on"});

@@ -119,7 +119,7 @@ WARPWALK_JOB(GenerateNumbers) {
     if (job.scalar == Scalar::u8) {
       Random random(job.seed, -1 - cell);
       value = random.uniform() < 0.2F ? static_cast<unsigned char>(job.delimiter)
-              : unit < 0              ? '0' + floor(random.uniform() * 10)
+              : unit < 0              ? '0' + floorf(random.uniform() * 10)
                                       : 'a' - 1 + value;
     }
     with_scalar(job.scalar, [&](auto zero) {

@@ -64,7 +64,8 @@ Memory generate(const Preparation& made, Scalar scalar, int span) {
 
 std::vector<std::string> number_distributions(const std::string& first) {
   std::vector<std::string> names = shape_names;
-  std::ranges::stable_partition(names, [&](const std::string& name) { return name == first; });
+  std::stable_partition(names.begin(), names.end(),
+                        [&](const std::string& name) { return name == first; });
   return names;
 }
 

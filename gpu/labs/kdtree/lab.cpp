@@ -51,6 +51,31 @@ Wording word_search(const StepFacts& facts) {
   return {"", "The tree is finished."};
 }
 
+Wording word_tuned(const StepFacts& facts) {
+  const std::string& name = facts.name;
+  if (name == "reset")
+    return {"", "The state of every tile of every later partition is {set} to waiting."};
+  if (name == "take_axis")
+    return {"keys", "Each point’s coordinate on one axis becomes its {key}."};
+  if (name == "sort_words")
+    return {"sort", "A library sort {orders} all the points along that axis, once and for all."};
+  if (name == "fill_list")
+    return {"list", "Each point is [fetched] and {copied} to its place in that axis’s list."};
+  if (name == "choose_medians")
+    return {"medians", "Each node [reads] the middle of a sorted list, and so {has} its median."};
+  if (name == "partition_list")
+    return {"partition",
+            "A list is {partitioned} about each node’s median, and both halves stay sorted."};
+  if (name == "finish_subtrees")
+    return {"subtrees", "Each block [reads] one small node, and {splits} it all the way down."};
+  if (name == "copy_order")
+    return {"order", "The indices of one list are {copied} out as the tree’s order."};
+  if (name == "write_nodes")
+    return {"nodes",
+            "The tree’s shape follows from its size, so all its nodes are {written} at once."};
+  return word_search(facts);
+}
+
 Wording word(const StepFacts& facts) {
   const std::string& name = facts.name;
   const std::string axis =
@@ -60,6 +85,7 @@ Wording word(const StepFacts& facts) {
     return {"", fmt::format("{} to divide, a level at a time, into cells of at most {}.",
                             counted(facts.length("points"), "point"), format_count(leaf))};
   }
+  if (facts.settings.text("variant") == "tuned") return word_tuned(facts);
   if (name == "plant")
     return {"root", "The root {owns} every point; only their indices, in order, will move."};
   if (name == "empty_boxes")
@@ -103,7 +129,7 @@ Wording word(const StepFacts& facts) {
 int bytes_per_element(const Settings& settings) {
   // Points, three or four ints or keys and the sort's spares; then nodes and boxes, copied as they
   // grow.
-  return 64 + 256 / settings.whole("leaf");
+  return (settings.text("variant") == "tuned" ? 144 : 64) + 256 / settings.whole("leaf");
 }
 
 void prepare(Preparation& made) {
@@ -124,8 +150,10 @@ void prepare(Preparation& made) {
 
 Lab kdtree_lab() {
   using Kind = Setting::Kind;
-  const std::vector<Variant> variants = {{"median", "halves each node’s points, by a sort."},
-                                         {"midpoint", "halves each node’s box, by a scan."}};
+  const std::vector<Variant> variants = {
+      {"median", "halves each node’s points, by a sort."},
+      {"midpoint", "halves each node’s box, by a scan."},
+      tuned_variant("tuned", "the median tree, with one sort for each axis.")};
   Setting dimensions =
       choice("dimensions", "Dimensions", "Of generated points; a file has its own.", {"2", "3"});
   dimensions.fallback = "3";

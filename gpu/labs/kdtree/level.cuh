@@ -1,7 +1,8 @@
-// The parts of a level that both variants share.
+// The parts of a level that two variants share.
 // A node owns a range of `order`, and `owner` names
 // the node of each place in it. The nodes of one
 // level are neighbours, from `first` on.
+#include "rules.cuh"
 
 __device__ inline Node leaf(int begin, int end) {
   return {-1, NAN, -1, -1, begin, end};
@@ -59,12 +60,6 @@ __global__ void measure(Span<const Point<D>> points,
     }
   }
 }
-
-struct Rules {
-  int dimensions;
-  int leaf;
-  bool widest;
-};
 
 // The widest axis of a node's box, or the next in
 // turn along which its points differ at all.

@@ -21,6 +21,12 @@ Wording word(const StepFacts& facts) {
             "{} to sort with no comparison: by their lowest digit first, and their highest last.",
             counted(facts.length("keys"), "key"))};
   }
+  if (name == "to_bits")
+    return {"bits", "Each thread [reads] a key, and {writes} bits that sort as it does."};
+  if (name == "sort_words")
+    return {"sort", "CUB {sorts} the keys with their indices, in four passes of 8 bits."};
+  if (name == "gather")
+    return {"", "Each thread [reads] an index, and {fetches} the key that it names."};
   if (name == "clear") return {"", "No bit is {marked} yet as one in which the keys differ."};
   if (name == "find_varying")
     return {"survey",
@@ -58,7 +64,7 @@ Wording word(const StepFacts& facts) {
 }
 
 int bytes_per_element(const Settings& settings) {
-  return settings.text("variant") == "split"
+  return settings.text("variant") != "digits"
              ? 56
              : 44 + (16 << settings.whole("bits")) / settings.whole("block");
 }
@@ -72,7 +78,8 @@ void prepare(Preparation& made) {
 
 Lab radix_lab() {
   const std::vector<Variant> variants = {{"split", "a bit at a time, by a scan."},
-                                         {"digits", "several bits at a time, by a histogram."}};
+                                         {"digits", "several bits at a time, by a histogram."},
+                                         tuned_variant("cub", "the library’s sort.")};
   return {"radix",
           "Radix sort",
           variants,

@@ -71,6 +71,14 @@ Wording word(const StepFacts& facts) {
                     difference_name(facts.settings), format_count(facts.stage->threads() - size)),
         "Difference"};
   }
+  if (facts.name == "fold_all") {
+    return {
+        "fold",
+        fmt::format(
+            "Each thread [folds] many terms alone, 16 bytes to a load, and {} {{stores}} its {}.",
+            facts.stage->grid.count() > 1 ? "each block" : "one block", total),
+        "Fold " + facts.array_name(1)};
+  }
   if (facts.name == "clear")
     return {"",
             "The result {starts} as the identity, which changes nothing that it is combined with."};
@@ -115,7 +123,8 @@ Lab reduce_lab() {
   const std::vector<Variant> variants = {
       {"tree", "halves a tile in shared memory, again and again."},
       {"atomic", "every thread adds to one address."},
-      {"shuffle", "within warps, by shuffles.", true}};
+      {"shuffle", "within warps, by shuffles.", true},
+      tuned_variant("tuned", "many terms to a thread, by wide loads.")};
   std::vector<std::string> distributions = number_distributions();
   distributions.insert(distributions.begin() + 1, "picture");
   Setting type =

@@ -124,7 +124,8 @@ Lab scan_lab() {
       {"blelloch", "up a tree and down again, in shared memory."},
       {"hillis-steele", "each cell takes in the one 1, 2, 4, … to its left."},
       {"shuffle", "within warps, by shuffles.", true},
-      {"lookback", "one pass, in which tiles look back at each other.", true, {{"size", "128"}}}};
+      {"lookback", "one pass, in which tiles look back at each other.", true, {{"size", "128"}}},
+      tuned_variant("tuned", "look-back with large tiles and wide loads.")};
   return {
       "scan",
       "Scan",

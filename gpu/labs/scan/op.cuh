@@ -23,3 +23,15 @@ Op<T> chosen_op(const Run& run, T lowest, T highest) {
     return {Op<T>::maximum, lowest};
   return {Op<T>::sum, 0};
 }
+
+// Hands `use` the operator with its kind as a
+// constant, so that the choice leaves the inner loop.
+template <class T, class Use>
+__device__ void with_kind(Op<T> op, Use use) {
+  if (op.kind == op.sum)
+    use(Op<T>{op.sum, 0});
+  else if (op.kind == op.minimum)
+    use(Op<T>{op.minimum, op.identity});
+  else
+    use(Op<T>{op.maximum, op.identity});
+}

@@ -14,9 +14,11 @@ Discrepancy judge_prefixes(const Evidence& evidence) {
   const Settings& settings = evidence.settings();
   const bool inclusive = settings.text("mode") == "inclusive";
   // A look-back may add up its tiles one after another.
-  const double roundings = 128 + (settings.text("variant") == "lookback"
-                                      ? settings.number("size") / settings.number("block")
-                                      : 0);
+  const double roundings =
+      128 + (settings.text("variant") == "lookback"
+                 ? settings.number("size") / settings.number("block")
+             : settings.text("variant") == "tuned" ? settings.number("size") / 8192
+                                                   : 0);
   Fold<T> fold(settings.text("op"), roundings);
   for (std::size_t cell = 0; cell < input.size(); ++cell) {
     evidence.pace(cell, input.size());

@@ -34,6 +34,17 @@ std::size_t status_number(const char* path, const std::string& key, std::size_t 
 
 std::size_t headroom(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
 
+template <class Key>
+void sort_by_bits(Key* keys, int* values, int count, int bits) {
+  const std::uint64_t mask = ~std::uint64_t{0} >> (64 - bits);
+  std::vector<std::pair<Key, int>> pairs(count);
+  for (int i = 0; i < count; ++i) pairs[i] = {keys[i], values[i]};
+  std::stable_sort(pairs.begin(), pairs.end(), [mask](const auto& a, const auto& b) {
+    return (a.first & mask) < (b.first & mask);
+  });
+  for (int i = 0; i < count; ++i) std::tie(keys[i], values[i]) = pairs[i];
+}
+
 class CpuDevice final : public Device {
  public:
   Backend backend() const override { return Backend::cpu; }
@@ -88,11 +99,10 @@ class CpuDevice final : public Device {
   }
 
   void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) override {
-    const std::uint64_t mask = ~std::uint64_t{0} >> (64 - bits);
-    std::vector<std::pair<std::uint64_t, int>> pairs(count);
-    for (int i = 0; i < count; ++i) pairs[i] = {keys[i], values[i]};
-    std::ranges::stable_sort(pairs, {}, [mask](const auto& pair) { return pair.first & mask; });
-    for (int i = 0; i < count; ++i) std::tie(keys[i], values[i]) = pairs[i];
+    sort_by_bits(keys, values, count, bits);
+  }
+  void sort_pairs(unsigned* keys, int* values, int count, int bits) override {
+    sort_by_bits(keys, values, count, bits);
   }
 
   void exclusive_scan(const int* input, int* output, int count) override {

@@ -49,8 +49,8 @@ T modify(T* address, Change change) {
   __atomic_load(address, &before, __ATOMIC_RELAXED);
   for (;;) {
     T after = change(before);
-    if (std::memcmp(&after, &before, sizeof after) ==
-            0 ||  // NOLINT(bugprone-suspicious-memory-comparison)
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what matters.
+    if (std::memcmp(&after, &before, sizeof after) == 0 ||
         __atomic_compare_exchange(address, &before, &after, true, __ATOMIC_SEQ_CST,
                                   __ATOMIC_RELAXED)) {
       return before;

@@ -130,7 +130,7 @@ class Scheduler {
   static void run_threads(context::transfer_t from) {
     auto& self = *static_cast<Scheduler*>(from.data);
     self.home_ = from.fctx;
-    reinterpret_cast<ThreadLoop>(self.launch_->code)(self.launch_->arguments);
+    reinterpret_cast<ThreadLoop>(const_cast<void*>(self.launch_->code))(self.launch_->arguments);
     context::jump_fcontext(self.home_, nullptr);
   }
 

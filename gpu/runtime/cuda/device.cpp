@@ -7,6 +7,7 @@
 
 #include "gpu/runtime/cuda/check.hpp"
 #include "gpu/runtime/cuda/library.hpp"
+#include "gpu/runtime/cuda/scratch.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/memory.hpp"
 
@@ -112,22 +113,19 @@ class CudaDevice final : public Device {
   }
 
   void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) override {
-    const Memory spare_keys(*this, count * sizeof *keys);
-    const Memory spare_values(*this, count * sizeof *values);
-    cuda::Alternates<std::uint64_t> key_pair{keys, spare_keys.data<std::uint64_t>()};
-    cuda::Alternates<int> value_pair{values, spare_values.data<int>()};
-    with_scratch("sorting", [&](void* scratch, std::size_t& bytes) {
-      return cuda::sort_pairs(scratch, bytes, key_pair, value_pair, count, bits, stream_.get());
-    });
-    if (key_pair.current != keys) copy(keys, key_pair.current, spare_keys.bytes());
-    if (value_pair.current != values) copy(values, value_pair.current, spare_values.bytes());
+    sort(keys, values, count, bits);
+  }
+  void sort_pairs(unsigned* keys, int* values, int count, int bits) override {
+    sort(keys, values, count, bits);
   }
 
   void exclusive_scan(const int* input, int* output, int count) override {
-    with_scratch("scanning", [&](void* scratch, std::size_t& bytes) {
-      return cuda::exclusive_scan(scratch, bytes, input, output, count, stream_.get());
+    cuda::with_scratch(*this, "scanning", [&](void* scratch, std::size_t& bytes, cudaStream_t on) {
+      return cuda::exclusive_scan(scratch, bytes, input, output, count, on);
     });
   }
+
+  void* stream() const override { return stream_.get(); }
 
   double time(const std::function<void()>& work) override {
     const Event start;
@@ -152,12 +150,17 @@ class CudaDevice final : public Device {
     if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, kind, stream_.get()), "copying memory");
   }
 
-  template <class Call>
-  void with_scratch(const char* doing, Call call) {
-    std::size_t bytes = 0;
-    check(call(nullptr, bytes), doing);
-    const Memory scratch(*this, bytes + 1);
-    check(call(scratch.data(), bytes), doing);
+  template <class Key>
+  void sort(Key* keys, int* values, int count, int bits) {
+    const Memory spare_keys(*this, count * sizeof *keys);
+    const Memory spare_values(*this, count * sizeof *values);
+    cuda::Alternates<Key> key_pair{keys, spare_keys.data<Key>()};
+    cuda::Alternates<int> value_pair{values, spare_values.data<int>()};
+    cuda::with_scratch(*this, "sorting", [&](void* scratch, std::size_t& bytes, cudaStream_t on) {
+      return cuda::sort_pairs(scratch, bytes, key_pair, value_pair, count, bits, on);
+    });
+    if (key_pair.current != keys) copy(keys, key_pair.current, spare_keys.bytes());
+    if (value_pair.current != values) copy(values, value_pair.current, spare_values.bytes());
   }
 
   cuda::Stream stream_;

@@ -1,4 +1,4 @@
-// The only file that instantiates CUB, because each such file is slow to compile.
+// The library steps' CUB calls, all in one file, because each such file is slow to compile.
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
@@ -11,9 +11,10 @@ __global__ void do_nothing() {}
 
 }  // namespace
 
-cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<std::uint64_t>& keys,
+template <class Key>
+cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<Key>& keys,
                        Alternates<int>& values, int count, int bits, cudaStream_t stream) {
-  cub::DoubleBuffer<std::uint64_t> key_pair(keys.current, keys.spare);
+  cub::DoubleBuffer<Key> key_pair(keys.current, keys.spare);
   cub::DoubleBuffer<int> value_pair(values.current, values.spare);
   const cudaError_t status = cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, key_pair,
                                                              value_pair, count, 0, bits, stream);
@@ -21,6 +22,11 @@ cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<std
   values = {value_pair.Current(), value_pair.Alternate()};
   return status;
 }
+
+template cudaError_t sort_pairs(void*, std::size_t&, Alternates<unsigned>&, Alternates<int>&, int,
+                                int, cudaStream_t);
+template cudaError_t sort_pairs(void*, std::size_t&, Alternates<std::uint64_t>&, Alternates<int>&,
+                                int, int, cudaStream_t);
 
 cudaError_t exclusive_scan(void* scratch, std::size_t& scratch_bytes, const int* input, int* output,
                            int count, cudaStream_t stream) {

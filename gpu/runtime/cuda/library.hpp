@@ -15,7 +15,9 @@ struct Alternates {
   T* spare;
 };
 
-cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<std::uint64_t>& keys,
+/// For keys of 32 and of 64 bits.
+template <class Key>
+cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<Key>& keys,
                        Alternates<int>& values, int count, int bits, cudaStream_t stream);
 
 cudaError_t exclusive_scan(void* scratch, std::size_t& scratch_bytes, const int* input, int* output,

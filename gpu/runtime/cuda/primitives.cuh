@@ -1,6 +1,8 @@
 // What a kernel stands on when nvcc compiles it: the block's supervisor, barriers and warps.
 #pragma once
 
+#include <cuda_pipeline_primitives.h>
+
 #include <cstdint>
 #include <cstring>
 

@@ -1,0 +1,38 @@
+// The parts of warpwalk bench. Each measures one contest, and adds rows to the report.
+#pragma once
+
+#include "app/cli/json.hpp"
+#include "app/cli/request.hpp"
+#include "gpu/speed/timing.hpp"
+
+namespace warpwalk {
+
+class Bench {
+ public:
+  explicit Bench(const Options& chosen_options);
+
+  const Options& options;
+
+  Device& device() const { return *chosen_.device; }
+  bool on_gpu() const { return device().backend() == Backend::cuda; }
+  /// 2^exponent, or what fits; a CPU gets 256 times less. `--size` overrules that.
+  int size_for(const Lab& lab, const Settings& given, int exponent) const;
+
+  /// `row` has a lab, a variant, a size and ms. `text` is what a person reads after those.
+  void report(const char* part, const Json& row, const std::string& text);
+  Json& json() { return json_; }
+
+ private:
+  ChosenDevice chosen_;
+  Json json_;
+  std::string last_part_;
+};
+
+void bench_results(Bench& bench, const Contest& contest);
+void bench_frames(Bench& bench, const Contest& contest);
+void bench_changes(Bench& bench, const Contest& contest);
+void bench_seeks(Bench& bench, const Contest& contest);
+void bench_back_steps(Bench& bench, const Contest& contest);
+void bench_whys(Bench& bench, const Contest& contest);
+
+}  // namespace warpwalk

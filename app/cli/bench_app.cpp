@@ -1,0 +1,151 @@
+// The parts of warpwalk bench that time the app itself, by the clock on the wall.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "app/cli/bench.hpp"
+#include "app/views/offscreen.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+template <class Work>
+double milliseconds_of(Work work) {
+  const Clock::time_point start = Clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+bool is_spatial(const Lab& lab) {
+  const InputKind kind = lab.wants(lab.resolve({}));
+  return kind == InputKind::points || kind == InputKind::triangles;
+}
+
+int usual_exponent(const Contest& contest) { return std::min(contest.exponent, 24); }
+int largest_exponent(const Contest& contest) {
+  return is_spatial(*contest.lab) ? contest.exponent : 28;
+}
+
+Spec spec_at(const Bench& bench, const Lab& lab, const Variant& variant, int exponent) {
+  Spec spec{&lab, {{"variant", variant.name}, {"block", "256"}}};
+  spec.given.set("size", std::to_string(bench.size_for(lab, spec.given, exponent)));
+  return spec;
+}
+
+Json row_of(const Spec& spec, double milliseconds) {
+  return {{"lab", spec.lab->name},
+          {"variant", spec.given.text("variant")},
+          {"size", spec.given.whole("size")},
+          {"ms", milliseconds}};
+}
+
+void report_median(Bench& bench, const char* part, const Spec& spec, const Offscreen& screen,
+                   std::vector<double> times) {
+  const Spread spread = spread_of(std::move(times));
+  Json row = row_of(spec, spread.median);
+  row.update({{"display", screen.path()}, {"slowest_ms", spread.most}});
+  bench.report(part, row,
+               fmt::format("median; the slowest took {:.3f}, by {}", spread.most, screen.path()));
+}
+
+/// Seeks to each step that `next` gives.
+template <class Next>
+void report_slowest(Bench& bench, const char* part, const Spec& spec, int count, Next next) {
+  Progress progress;
+  Experiment experiment(bench.device(), progress, {spec.lab, spec.given});
+  Timeline& timeline = experiment.timeline();
+  std::vector<double> times;
+  for (int seek = 0; seek < count; ++seek) {
+    const int step = next(seek, experiment.script().steps());
+    times.push_back(milliseconds_of([&] {
+      timeline.seek(step);
+      bench.device().synchronize();
+    }));
+  }
+  const Spread spread = spread_of(std::move(times));
+  Json row = row_of(spec, spread.most);
+  row["median_ms"] = spread.median;
+  bench.report(part, row, fmt::format("the median is {:.3f}", spread.median));
+}
+
+}  // namespace
+
+/// A frame is one launch over the whole input and the array view of it, or a turn of the space
+/// view.
+void bench_frames(Bench& bench, const Contest& contest) {
+  constexpr int frames = 40;
+  const bool spatial = is_spatial(*contest.lab);
+  const Spec spec =
+      spec_at(bench, *contest.lab, contest.lab->variants.front(), largest_exponent(contest));
+  Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
+  State state{.spec = spec, .views = ViewSet().with(spatial ? View::space : View::array, true)};
+  const Outline& outline = screen.open(state);
+  std::vector<const Stage*> launches;
+  for (const Stage& stage : outline.script->stages) {
+    if (stage.threads() * 2 >= spec.given.whole("size") && !stage.unordered)
+      launches.push_back(&stage);
+  }
+  std::vector<double> times;
+  for (int frame = 0; frame < frames; ++frame) {
+    const Stage* stage =
+        spatial || launches.empty() ? nullptr : launches[frame * launches.size() / frames];
+    state.playback.go_to(stage != nullptr ? stage->first_step - 1 : Playback::end);
+    screen.draw(state);
+    if (stage != nullptr) state.playback.go_to(stage->last_step());
+    state.camera.orbit({0.05F, 0});
+    times.push_back(milliseconds_of([&] { screen.draw(state); }));
+  }
+  report_median(bench, "frames", spec, screen, std::move(times));
+}
+
+/// A new seed has the input generated, the whole run recorded, and the usual views drawn.
+void bench_changes(Bench& bench, const Contest& contest) {
+  const Spec spec =
+      spec_at(bench, *contest.lab, contest.lab->variants.front(), usual_exponent(contest));
+  Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
+  State state{.spec = spec};
+  screen.open(state);
+  screen.draw(state);
+  std::vector<double> times;
+  for (int seed = 2; seed < 9; ++seed) {
+    state.spec.change("seed", std::to_string(seed));
+    times.push_back(milliseconds_of([&] { screen.draw(state); }));
+  }
+  report_median(bench, "changes", spec, screen, std::move(times));
+}
+
+void bench_seeks(Bench& bench, const Contest& contest) {
+  for (const Variant& variant : contest.lab->variants) {
+    if (variant.tuned && !bench.on_gpu()) continue;
+    std::mt19937 random(1);
+    report_slowest(bench, "seeks", spec_at(bench, *contest.lab, variant, usual_exponent(contest)),
+                   60, [&](int seek, int steps) {
+                     return seek < 2 ? seek * steps : static_cast<int>(random() % (steps + 1));
+                   });
+  }
+}
+
+void bench_back_steps(Bench& bench, const Contest& contest) {
+  report_slowest(
+      bench, "back-steps",
+      spec_at(bench, *contest.lab, contest.lab->variants.front(), largest_exponent(contest)), 60,
+      [](int seek, int steps) { return std::max(steps - 1 - seek, 0); });
+}
+
+void bench_whys(Bench& bench, const Contest& contest) {
+  if (std::ranges::count(contest.lab->results, "index") == 0) return;
+  for (const Variant& variant : contest.lab->variants) {
+    if (variant.tuned) continue;
+    const Spec spec = spec_at(bench, *contest.lab, variant, usual_exponent(contest));
+    Progress progress;
+    Experiment experiment(bench.device(), progress, {spec.lab, spec.given});
+    const CellId key{0, spec.given.whole("size") / 3};
+    const double milliseconds = milliseconds_of(
+        [&] { trace_back(experiment.tracer(), experiment.script().steps(), key, 100'000); });
+    bench.report("whys", row_of(spec, milliseconds), "");
+  }
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,49 @@
+// A lab's entrants, measured at one size after another.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/state/queries/speed.hpp"
+#include "app/state/session.hpp"
+
+namespace warpwalk {
+
+class Sweep {
+ public:
+  struct Sample {
+    int size;
+    SpeedQuery::Answer found;
+  };
+
+  struct Series {
+    const Entrant* entrant;
+    std::vector<Sample> samples;
+    int next_size;  ///< 0 once it is finished.
+  };
+
+  /// Without a GPU, only the variants that run on the CPU take part.
+  Sweep(const Lab& lab, Backend backend, int attempt);
+
+  const Contest& contest() const { return *contest_; }
+  bool is_timed() const { return timed_; }
+  const std::vector<Series>& series() const { return series_; }
+  int smallest() const { return timed_ ? 1 << 8 : 1 << 4; }
+  int largest() const { return timed_ ? 1 << contest_->exponent : 1 << 16; }
+
+  /// Takes in what has been measured, and asks for the next point. Gives that, or null at the end.
+  const Series* advance(Session& session);
+  /// From 0 to 1.
+  double progress() const;
+  std::string csv() const;
+
+ private:
+  Series* next();
+
+  const Contest* contest_;
+  bool timed_;
+  int attempt_;
+  std::vector<Series> series_;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,6 @@
+// What decides whether a node is split, and how.
+struct Rules {
+  int dimensions;
+  int leaf;
+  bool widest;
+};

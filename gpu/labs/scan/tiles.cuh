@@ -1,0 +1,180 @@
+// What the tuned single-pass kernels share: 16-byte
+// loads, and a look-back by a whole warp.
+constexpr unsigned full_warp = 0xFFFFFFFF;
+
+// As much as one instruction can load.
+template <class T>
+struct alignas(16) Pack {
+  static constexpr int size = 16 / sizeof(T);
+  T cells[size];
+};
+
+// The pack at cell `i`, with `filler` past the end.
+template <class T>
+__device__ Pack<T> load_pack(const T* in, int i, int n,
+                             T filler) {
+  if (i + Pack<T>::size <= n)
+    return *reinterpret_cast<const Pack<T>*>(in + i);
+  Pack<T> pack;
+#pragma unroll
+  for (int k = 0; k < pack.size; ++k)
+    pack.cells[k] = i + k < n ? in[i + k] : filler;
+  return pack;
+}
+
+// A warp copies its stretch straight to shared
+// memory. That holds more than registers can, so
+// more loads are under way while other tiles wait.
+template <class T, int packs>
+__device__ void fetch(Pack<T> (&stretch)[packs],
+                      const T* in, int first, int n,
+                      T filler) {
+  constexpr int size = Pack<T>::size;
+  int lane = threadIdx.x % 32;
+  if (first + packs * size <= n) {
+#pragma unroll
+    for (int p = 0; p < packs; p += 32)
+      __pipeline_memcpy_async(
+          &stretch[p + lane],
+          in + first + (p + lane) * size, 16);
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+  } else {
+    for (int p = lane; p < packs; p += 32)
+      stretch[p] =
+          load_pack(in, first + p * size, n, filler);
+  }
+  __syncwarp();
+}
+
+template <class T, class Combine>
+__device__ T fold_lanes(T value, Combine op) {
+  for (int gap = 16; gap > 0; gap /= 2)
+    value = op(value,
+               __shfl_xor_sync(full_warp, value, gap));
+  return value;
+}
+
+template <class T, class Combine>
+__device__ T scan_lanes(T value, Combine op) {
+  for (int gap = 1; gap < 32; gap *= 2) {
+    T left = __shfl_up_sync(full_warp, value, gap);
+    if (threadIdx.x % 32 >= gap)
+      value = op(left, value);
+  }
+  return value;
+}
+
+struct Add {
+  int identity = 0;
+  __device__ int operator()(int a, int b) const {
+    return a + b;
+  }
+};
+
+// A tile's state and its value share one word, so a
+// reader sees both or neither, and needs no fence.
+enum State : unsigned {
+  waiting,
+  has_total,
+  has_prefix
+};
+
+template <class T>
+struct News {
+  T value;
+  State state;
+};
+
+template <class T>
+__device__ void publish(uint64_t* cell, News<T> news) {
+  uint64_t word;
+  memcpy(&word, &news, sizeof word);
+  *(volatile uint64_t*)cell = word;
+}
+
+template <class T>
+__device__ News<T> news_of(uint64_t* states, int tile,
+                           T identity) {
+  News<T> news{identity, has_prefix};
+  if (tile < 0) return news;
+  uint64_t word = *(volatile uint64_t*)&states[tile];
+  memcpy(&news, &word, sizeof word);
+  return news;
+}
+
+__global__ void reset(uint64_t* states, int count) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) states[i] = waiting;
+}
+
+inline Buffer<uint64_t> waiting_tiles(Run& run,
+                                      int count) {
+  auto states = run.allocate<uint64_t>("states", count);
+  run.launch_raw<reset>({blocks_for(count, 256), 256},
+                        states, count);
+  return states;
+}
+
+// One warp finds what lies before a tile that has
+// published its total, 32 tiles at a glance. Blocks
+// start in order, so all those tiles are running.
+template <class T, class Combine>
+__device__ T look_back(uint64_t* states, int tile,
+                       T total, Combine op) {
+  int lane = threadIdx.x % 32;
+  T start = op.identity;
+  unsigned prefixes = 0;
+  for (int other = tile - 1 - lane; !prefixes;
+       other -= 32) {
+    auto news = news_of(states, other, op.identity);
+    while (
+        __any_sync(full_warp, news.state == waiting)) {
+      __nanosleep(100);
+      if (news.state == waiting)
+        news = news_of(states, other, op.identity);
+    }
+    prefixes = __ballot_sync(full_warp,
+                             news.state == has_prefix);
+    // The nearest prefix stands for all beyond it.
+    if (!(prefixes & ((1u << lane) - 1)))
+      start = op(start, news.value);
+  }
+  start = fold_lanes(start, op);
+  if (lane == 0)
+    publish<T>(&states[tile],
+               {op(start, total), has_prefix});
+  return start;
+}
+
+// Every thread calls this with its warp's total, and
+// learns what lies before its warp. `meanwhile` runs
+// while the tiles before this one catch up.
+template <int warps, class T, class Combine, class Work>
+__device__ T start_of_warp(uint64_t* states, int tile,
+                           T warp_total, Combine op,
+                           Work meanwhile) {
+  __shared__ T totals[warps];
+  int lane = threadIdx.x % 32;
+  int warp = threadIdx.x / 32;
+  if (lane == 0) totals[warp] = warp_total;
+  __syncthreads();
+
+  T upto = op.identity;
+  if (warp == 0) {
+    if (lane < warps) upto = totals[lane];
+    upto = scan_lanes(upto, op);
+    if (lane == 31)
+      publish<T>(&states[tile], {upto, has_total});
+  }
+  meanwhile();
+  if (warp == 0) {
+    T total = __shfl_sync(full_warp, upto, 31);
+    T start = look_back(states, tile, total, op);
+    T before = __shfl_up_sync(full_warp, upto, 1);
+    if (lane < warps)
+      totals[lane] = lane ? op(start, before) : start;
+  }
+  __syncthreads();
+  return totals[warp];
+}

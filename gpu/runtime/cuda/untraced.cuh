@@ -1,0 +1,14 @@
+// Gives CUDA's words their own meaning back, for the rest of a variant's file. A variant that
+// includes this runs on raw pointers, leaves no trace, and is built for the GPU alone.
+#undef __global__
+#define __global__ __location__(global)
+
+using ::__ballot_sync;
+using ::__shfl_down_sync;
+using ::__shfl_sync;
+using ::__shfl_up_sync;
+using ::__shfl_xor_sync;
+using ::__syncwarp;
+
+// The host compiler, which also reads this, has no such name to use.
+__device__ __forceinline__ void __syncthreads() { ::__syncthreads(); }
