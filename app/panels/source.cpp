@@ -96,6 +96,25 @@ void draw_line(Rect row, int number, std::string_view text, Colour light, bool i
   }
 }
 
+/// A tab for each file, or a list if they do not fit in `room`.
+const SourceFile* choose_file(ui::Header& header, const std::vector<const SourceFile*>& files,
+                              const SourceFile* shown, float room) {
+  const auto name_of = [](const SourceFile* file) {
+    return std::string(file->path.substr(file->path.rfind('/') + 1));
+  };
+  std::vector<std::string> names;
+  for (const SourceFile* file : files)
+    room -= ui::chip_width(names.emplace_back(name_of(file))) + 3;
+  if (room < 0) {
+    const auto picked = ui::combo("file", header.take(160), name_of(shown), names);
+    return picked ? files[*picked] : shown;
+  }
+  for (auto file = files.rbegin(); file != files.rend() && files.size() > 1; ++file) {
+    if (header.chip(name_of(*file), *file == shown)) shown = *file;
+  }
+  return shown;
+}
+
 }  // namespace
 
 void SourcePanel::draw(Frame& frame, Rect area) {
@@ -122,11 +141,9 @@ void SourcePanel::draw(Frame& frame, Rect area) {
           std::min(std::round((focus.first + focus.last - visible) / 2 - 2), focus.first - 2.0);
     file_ = focus.file;
   }
-  for (auto file = files.rbegin(); file != files.rend() && files.size() > 1; ++file) {
-    if (header.chip((*file)->path.substr((*file)->path.find('/') + 1), *file == file_) &&
-        std::exchange(file_, *file) != *file)
-      scroll_ = 0;
-  }
+  if (const SourceFile* chosen = choose_file(header, files, file_, area.width() - 110);
+      std::exchange(file_, chosen) != chosen)
+    scroll_ = 0;
   header.note(files.size() > 1 ? "" : file_->path);
 
   ui::scroll(area, scroll_, static_cast<double>(file_->lines.size()), visible, 3);

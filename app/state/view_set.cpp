@@ -23,6 +23,13 @@ int geometry_buffer(const Script& script) {
   return std::max(script.find(Role::points), script.find(Role::triangles));
 }
 
+int states_buffer(const Script& script) {
+  const auto found = std::ranges::find_if(script.buffers, [](const BufferInfo& info) {
+    return !info.value_names.empty() && info.role != Role::marks;
+  });
+  return found == script.buffers.end() ? -1 : static_cast<int>(found - script.buffers.begin());
+}
+
 ViewSet possible_views(const Outline& outline) {
   return ViewSet()
       .with(View::space, geometry_buffer(*outline.script) >= 0)
@@ -33,6 +40,7 @@ ViewSet possible_views(const Outline& outline) {
       .with(View::digits,
             std::ranges::any_of(outline.script->stages,
                                 [](const Stage& stage) { return stage.digit.bits > 0; }))
+      .with(View::states, states_buffer(*outline.script) >= 0)
       .with(View::array, true)
       .with(View::flow, true)
       .with(View::threads, true);

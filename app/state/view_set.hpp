@@ -10,7 +10,18 @@
 namespace warpwalk {
 
 /// In their order on the screen, from the top.
-enum class View : std::uint8_t { space, tree, cost, image, text, digits, array, flow, threads };
+enum class View : std::uint8_t {
+  space,
+  tree,
+  cost,
+  image,
+  text,
+  digits,
+  states,
+  array,
+  flow,
+  threads
+};
 
 struct ViewName {
   View view;
@@ -19,11 +30,11 @@ struct ViewName {
 };
 
 inline constexpr std::array view_names = {
-    ViewName{View::space, "space", "Space"},      ViewName{View::tree, "tree", "Tree"},
-    ViewName{View::cost, "cost", "Cost"},         ViewName{View::image, "image", "Image"},
-    ViewName{View::text, "text", "Text"},         ViewName{View::digits, "digits", "Digits"},
-    ViewName{View::array, "array", "Array"},      ViewName{View::flow, "flow", "Flow"},
-    ViewName{View::threads, "threads", "Threads"}};
+    ViewName{View::space, "space", "Space"},    ViewName{View::tree, "tree", "Tree"},
+    ViewName{View::cost, "cost", "Cost"},       ViewName{View::image, "image", "Image"},
+    ViewName{View::text, "text", "Text"},       ViewName{View::digits, "digits", "Digits"},
+    ViewName{View::states, "states", "States"}, ViewName{View::array, "array", "Array"},
+    ViewName{View::flow, "flow", "Flow"},       ViewName{View::threads, "threads", "Threads"}};
 
 /// Throws `BadInput`, listing the views, if there is none of this name.
 View view_named(std::string_view name);
@@ -52,5 +63,7 @@ ViewSet usual_views(const Outline& outline);
 
 /// The buffer of points or triangles, or -1.
 int geometry_buffer(const Script& script);
+/// A buffer of named states other than a search's marks, or -1.
+int states_buffer(const Script& script);
 
 }  // namespace warpwalk

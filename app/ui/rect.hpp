@@ -38,6 +38,11 @@ struct Rect {
   double share_at(float x) const { return (x - left) / std::max(width(), 1.0F); }
 
   Rect inset(float x, float y) const { return {left + x, top + y, right - x, bottom - y}; }
+  /// The part that lies inside `other`.
+  Rect within(Rect other) const {
+    return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
+            std::min(bottom, other.bottom)};
+  }
   /// The same width and centre, and this height.
   Rect with_height(float height) const { return around(centre(), width(), height); }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/state/queries/image.hpp"
+#include "app/state/queries/strips.hpp"
 #include "app/views/marks.hpp"
 #include "gpu/runtime/format.hpp"
 
@@ -26,11 +27,14 @@ class ImagePane {
     frame_.show(image_.picture, box_);
     for (const auto& [index, value] : image_.cells) {
       if (info_.is_unwritten(value)) continue;
-      write_in_cell(cell(index), info_, value, 0,
+      write_in_cell(cell(index).within(box_), info_, value, 0,
                     theme::ink_on(colour_of(value.number(info_.type.fields[0]), image_.range)),
                     Font::code);
     }
-    const bool launched = frame_.step > 0 && block_span(frame_.script, *frame_.stage());
+    // A block that spans the whole picture has no edge worth drawing.
+    const bool launched =
+        frame_.step > 0 && block_span(frame_.script, *frame_.stage()) &&
+        (frame_.stage()->grid.count() > 1 || frame_.script.stages.front().grid.count() == 1);
     draw_blocks(launched ? *frame_.stage() : frame_.script.stages.front(), launched);
     // The same place in a buffer of the same shape is lit too.
     if (frame_.selected && frame_.outline.buffer(frame_.selected->buffer).width == info_.width) {
@@ -103,8 +107,7 @@ class ImagePane {
   }
 
   void hatch(Rect box) const {
-    box = {std::max(box.left, box_.left), std::max(box.top, box_.top),
-           std::min(box.right, box_.right), std::min(box.bottom, box_.bottom)};
+    box = box.within(box_);
     if (box.width() <= 0 || box.height() <= 0) return;
     draw::fill(box, with_alpha(theme::control, 0.75F));
     const draw::Clip clip(box);
@@ -156,6 +159,15 @@ void draw_image_view(Frame& frame, Rect area) {
   const int pinned = frame.script.find(state.buffer);
   choose_buffer(frame, header.take(150),
                 pinned > 0 ? pinned : main_buffer(frame.script, frame.step));
+  const auto written = frame.session.ask(
+      StripsQuery{{frame.outline.buffer(main_buffer(frame.script, frame.step)).name}, 0, 2});
+  if (written && written->front().values.size() == 1) {
+    const BufferInfo& info = frame.outline.buffer(written->front().buffer);
+    const std::string total =
+        fmt::format("{} = {}", info.name, info.text(written->front().values[0]));
+    draw::text_in(header.take(draw::text_width(Font::value, total) + 16), Font::value, theme::write,
+                  total);
+  }
   header.note("lines part the blocks; hatched threads hang over the edge");
   area = area.inset(theme::view_padding, 0);
   area.top -= 6;

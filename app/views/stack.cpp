@@ -6,6 +6,7 @@
 #include "app/state/queries/launch.hpp"
 #include "app/views/cost.hpp"
 #include "app/views/image.hpp"
+#include "app/views/states.hpp"
 #include "app/views/tree.hpp"
 
 namespace warpwalk {
@@ -26,6 +27,8 @@ Appetite appetite_of(View view, const Script& script, Rect area) {
       return {.weight = 2.2F};
     case View::digits:
       return {.fixed = std::min(DigitsView::wanted_height(script), area.height() * 0.36F)};
+    case View::states:
+      return {.fixed = states_height(script)};
     case View::text: {
       const float wanted = TextView::wanted_height(script, area.width());
       return wanted < area.height() / 2 ? Appetite{.fixed = wanted} : Appetite{.weight = 2};
@@ -94,6 +97,8 @@ void ViewStack::draw_view(Frame& frame, View view, Rect area, Gutters gutters) {
       return text_.draw(frame, area);
     case View::digits:
       return digits_.draw(frame, area, gutters);
+    case View::states:
+      return draw_states_view(frame, area, gutters);
     case View::array:
       return array_.draw(frame, area, gutters);
     case View::flow:

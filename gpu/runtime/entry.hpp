@@ -82,7 +82,12 @@ __device__ __forceinline__ void run_thread(const typename Parameter<P>::Raw&... 
 template <auto kernel, bool traced, class... P>
 __global__ void __launch_bounds__(1024)
     entry(Watch* watch, bool fill_shared, typename Parameter<P>::Raw... raw) {
-  enter(watch, fill_shared);
+  if constexpr (traced) {
+    enter(watch, fill_shared);
+  } else {
+    // With this known, a barrier is CUDA's own and nothing more.
+    __builtin_assume(supervision() == Supervision::none);
+  }
   run_thread<kernel, traced, P...>(raw...);
 }
 

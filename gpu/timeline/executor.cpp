@@ -108,7 +108,10 @@ void Executor::launch(const Stage& stage, const Probe& probe, Supervision superv
     watch_hull(spans[index], probe.cells);
     addresses.push_back(&spans[index]);
   }
-  const void* code = supervision == Supervision::accesses ? stage.code.traced : stage.code.plain;
+  // The CPU's scheduler supervises the barriers of plain code too.
+  const bool plain = supervision == Supervision::none ||
+                     (supervision == Supervision::barriers && device_.backend() == Backend::cpu);
+  const void* code = plain ? stage.code.plain : stage.code.traced;
   device_.launch({code, stage.grid, stage.block, addresses.data(), offsets.back(), supervision,
                   watch, stage.unordered && offsets.back() == 0},
                  progress_);

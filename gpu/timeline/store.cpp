@@ -138,7 +138,8 @@ bool Store::drop_checkpoint() {
     const auto next = std::next(at);
     const int until =
         next != checkpoints_.end() ? next->first : static_cast<int>(script_.stages.size()) + 1;
-    const double loss = (until - std::prev(at)->first) / (2.0 + std::abs(at->first - focus_));
+    const double loss =
+        (until - std::prev(at)->first) / (2.0 + std::abs(at->first - focus_.value_or(at->first)));
     if (loss < least_loss) {
       least_loss = loss;
       worst = at;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "gpu/runtime/memory.hpp"
@@ -68,7 +69,7 @@ class Store {
   Device& device_;
   const Script& script_;
   std::size_t budget_;
-  int focus_ = 0;
+  std::optional<int> focus_;  ///< Nothing while the run is recorded, which spreads them evenly.
   std::vector<Slot> slots_;
   std::map<int, Checkpoint> checkpoints_;
   std::map<int, std::weak_ptr<Saved>> saved_;  ///< By content id.

@@ -22,7 +22,8 @@ Finished call(const std::string& line) {
 
 TEST(Commands, ListHasEverySettingWithItsLimits) {
   const Json bitonic = call("list --json").json()["labs"][0];
-  EXPECT_EQ(bitonic["settings"][0]["choices"], Json::parse(R"(["global", "shared", "textbook"])"));
+  EXPECT_EQ(bitonic["settings"][0]["choices"],
+            Json::parse(R"(["global", "shared", "textbook", "fused"])"));
   EXPECT_EQ(bitonic["settings"][1]["max"], 1 << 28);
   EXPECT_PRED2(mentions, call("list").output, "a power of two from 2 to 1,024");
 }
@@ -61,7 +62,7 @@ TEST(Commands, RenderWritesAFileForEachStepWithNoDisplay) {
 }
 
 TEST(Commands, BenchHasFramesSeeksAndWhys) {
-  const Json bench = call("bench bitonic --size 64 --json").json();
+  const Json bench = call("bench bitonic --size 64 --device cpu --json").json();
   EXPECT_EQ(bench["frames"][0]["size"], 64);
   EXPECT_EQ(bench["seeks"].size(), 3U);
   EXPECT_EQ(bench["whys"][0]["variant"], "global");

@@ -21,9 +21,10 @@ class Tuned : public testing::Test {
 };
 
 TEST_F(Tuned, AreRightAroundEveryPackWarpAndTileEdge) {
-  for (const int size : {1,    2,    3,      5,      15,     16,     17,     31,      33,
-                         48,   511,  513,    1025,   2047,   2048,   2049,   4097,    8191,
-                         8192, 8193, 12'289, 16'385, 32'767, 32'769, 49'153, 262'145, 1'200'007}) {
+  for (const int size :
+       {1,    2,    3,      5,      15,     16,     17,     31,     33,      48,
+        511,  513,  1025,   2047,   2048,   2049,   4097,   2816,   2817,    8191,
+        8192, 8193, 11'263, 11'264, 11'265, 16'385, 45'055, 45'057, 262'145, 1'200'007}) {
     for (const Trial& trial : every_trial(size, 32, true)) expect_right(trial);
   }
 }

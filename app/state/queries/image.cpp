@@ -6,7 +6,10 @@
 namespace warpwalk {
 namespace {
 
-/// The one that the step writes, or else the one that it reads, or else the last that there is.
+/// Fewer cells than this no longer look like the picture.
+constexpr int fewest_telling_cells = 32;
+
+/// The one that the step writes, or else the last written one that still looks like the picture.
 int image_to_show(const Scene& scene, const std::string& name) {
   const Script& script = scene.script();
   const auto is_image = [&](int buffer) { return buffer >= 0 && script.buffers[buffer].width > 0; };
@@ -15,9 +18,9 @@ int image_to_show(const Scene& scene, const std::string& name) {
     return written;
   int last = 0;
   for (int buffer = 1; buffer < std::ssize(script.buffers); ++buffer) {
-    const bool unwritten =
-        scene.length(buffer) == 0 || script.stage_of(scene.step).may_write(buffer);
-    if (is_image(buffer) && (last == 0 || !unwritten)) last = buffer;
+    const bool telling = scene.length(buffer) >= fewest_telling_cells &&
+                         !script.stage_of(scene.step).may_write(buffer);
+    if (is_image(buffer) && (last == 0 || telling)) last = buffer;
   }
   return last;
 }

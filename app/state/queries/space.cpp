@@ -64,14 +64,17 @@ void add_findings(Scene& scene, int items, SpaceQuery::Answer& made) {
 }
 
 /// The named buffer if it has a number for each item, or else the latest that has; -1 for none.
-int colour_source(const Scene& scene, const std::string& name) {
+int colour_source(Scene& scene, const std::string& name) {
   int latest = -1;
   for (const int buffer : scene.script().buffers_at(scene.step)) {
     const BufferInfo& info = scene.script().buffers[buffer];
     if (info.name == name &&
         (info.role == Role::per_item || buffer == geometry_buffer(scene.script())))
       return buffer;
-    if (info.role == Role::per_item) latest = buffer;
+    if (info.role != Role::per_item) continue;
+    // One that is the same for every item says nothing.
+    const bool varies = scene.summary(buffer, 0).tame.value_or(Interval()).extent() > 0;
+    if (varies || latest < 0) latest = buffer;
   }
   return latest;
 }

@@ -1,13 +1,26 @@
 // Bitonic sort with its stages fused: five at a time
-// in registers, and nine or more in a tile of shared
-// memory. 300 passes over 2^24 keys become 20.
+// in registers, and ten or more in a tile of shared
+// memory. 300 passes over 2^24 keys become 19.
 #include "gpu/runtime/cuda/untraced.cuh"
 #include "../radix/sortable.cuh"
 #include "passes.cuh"
 
-// The key is the high half and its index the low, so
-// one comparison also breaks the tie.
+// A key stands above its index in one word, so one
+// comparison also breaks the tie.
 using Word = uint64_t;
+constexpr int index_bits = 28;
+
+// With its top bits clear, a word orders as the
+// double of the same bits does. That is a third less
+// integer work on the GPUs whose doubles are fast.
+__device__ inline bool above(Word a, Word b) {
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
+  return __longlong_as_double(a) >
+         __longlong_as_double(b);
+#else
+  return a > b;
+#endif
+}
 
 // A thread holds the cells that differ in five bits,
 // from the bit `window` up.
@@ -54,7 +67,7 @@ __device__ inline void shift_window(Word (&words)[held],
 
 __device__ inline void order(Word& a, Word& b,
                              bool backwards) {
-  bool swap = (a > b) != backwards;
+  bool swap = above(a, b) != backwards;
   Word first = swap ? b : a;
   b = swap ? a : b;
   a = first;
@@ -111,7 +124,7 @@ __device__ unsigned rank_of(Key key, bool descending) {
 // Words know their indices, so it does not matter
 // which thread begins with which.
 template <class Key>
-__global__ void __launch_bounds__(threads, 2)
+__global__ void __launch_bounds__(threads, 3)
     sort_tiles(Word* all, const Key* keys, int n,
                bool descending, Pass pass) {
   Word words[held];
@@ -122,7 +135,7 @@ __global__ void __launch_bounds__(threads, 2)
     Word rank = cell < n
                     ? rank_of(keys[cell], descending)
                     : ~0u;
-    words[i] = rank << 32 | cell;
+    words[i] = rank << index_bits | cell;
   }
 #pragma unroll
   for (int width = 1; width < held_bits; ++width)
@@ -136,7 +149,7 @@ __global__ void __launch_bounds__(threads, 2)
   finish_pass(all, words, 0, pass);
 }
 
-__global__ void __launch_bounds__(threads, 2)
+__global__ void __launch_bounds__(threads, 3)
     merge_tiles(Word* all, Pass pass) {
   Word words[held];
   int top = pass.local_bit(pass.first.bit);
@@ -161,17 +174,18 @@ __global__ void unpack(Key* keys, int* index,
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
   Word word = all[i];
-  unsigned bits = word >> 32;
+  int from = word & ((1 << index_bits) - 1);
+  unsigned bits = word >> index_bits;
   bool last = bits == ~0u;
   if (descending) bits = ~bits;
   Key key = bits ^ sortable(Key(0));
   if constexpr (std::is_same_v<Key, float>) {
     key = __uint_as_float(bits >> 31 ? bits ^ 1u << 31
                                      : ~bits);
-    if (key == 0 || last) key = old_keys[int(word)];
+    if (key == 0 || last) key = old_keys[from];
   }
   keys[i] = key;
-  index[i] = int(word);
+  index[i] = from;
 }
 
 template <class Key>
@@ -198,8 +212,8 @@ void sort(Run& run, Buffer<Key> keys, Buffer<int> index,
   for (Stage next{tile_bits + 1, tile_bits};
        next.width <= levels;) {
     run.phase("Merge into runs of {}", 1 << next.width);
-    run.launch_raw<merge_tiles>(
-        tiles, words, plan_pass(next, levels));
+    pass = plan_pass(next, levels, !pass.reversed);
+    run.launch_raw<merge_tiles>(tiles, words, pass);
   }
 
   run.phase("Unpack");

@@ -6,7 +6,7 @@
 // stage on those bits. It takes the lowest few, which
 // keep its loads whole, and a run of higher ones.
 constexpr int tile_bits = 13;
-constexpr int least_low_bits = 4;
+constexpr int least_low_bits = 3;
 
 // A stage of the merge into runs of 2^width.
 struct Stage {
@@ -25,6 +25,9 @@ struct Pass {
   int stages;
   int low_bits;  // The tile has the bits below this,
   int high_bit;  // and the rest from this one up.
+  // Blocks take the tiles from alternate ends, so a
+  // pass begins with what is still in the cache.
+  bool reversed;
 
   __device__ int local_bit(int bit) const {
     return bit < low_bits ? bit
@@ -40,17 +43,20 @@ struct Pass {
   // The block's number fills the bits that are left.
   __device__ int first_cell() const {
     int gap = high_bit - low_bits;
-    int between = blockIdx.x & ((1 << gap) - 1);
+    int tile = reversed ? gridDim.x - 1 - blockIdx.x
+                        : blockIdx.x;
+    int between = tile & ((1 << gap) - 1);
     return between << low_bits |
-           blockIdx.x >> gap << (tile_bits + gap);
+           tile >> gap << (tile_bits + gap);
   }
 };
 
 // The longest pass from `next` on, in a sort of
 // 2^levels cells. The end of one merge shares a pass
 // with the start of the following one.
-inline Pass plan_pass(Stage& next, int levels) {
-  Pass pass{next, 0, least_low_bits};
+inline Pass plan_pass(Stage& next, int levels,
+                      bool reversed) {
+  Pass pass{next, 0, least_low_bits, 0, reversed};
   if (next.bit < tile_bits) {
     pass.stages = next.bit + 1;
     pass.low_bits = max(pass.stages, least_low_bits);

@@ -6,7 +6,7 @@
 #include "../scan/tiles.cuh"
 
 constexpr int warps = 8;
-constexpr int rounds = 8;  // Packs for each lane.
+constexpr int rounds = 11;  // Packs for each lane.
 constexpr int packs = 32 * rounds;
 
 // A bit for each cell of pack `p` that is kept.

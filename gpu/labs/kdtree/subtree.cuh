@@ -3,7 +3,7 @@
 // the lists change. To partition a list, left points
 // mark their places in a row of bits, and each point
 // then counts the marks before its own place.
-constexpr int subtree_threads = 512;
+constexpr int subtree_threads = 256;
 constexpr int each = 4;  // Points for each thread.
 constexpr int subtree_points = subtree_threads * each;
 constexpr int mark_words = subtree_points / 32;
@@ -59,7 +59,7 @@ __device__ T pick(const T (&three)[3], int axis) {
 }
 
 template <int D, bool widest>
-__global__ void __launch_bounds__(subtree_threads, 2)
+__global__ void __launch_bounds__(subtree_threads, 4)
     finish_subtrees(int* order, float* splits,
                     int* axes, const Entry* xs,
                     const Entry* ys, const Entry* zs,

@@ -1,6 +1,6 @@
 // A median kd-tree with one sort for each axis. After
 // those, a level is only a stable partition of the
-// lists, and the last 11 levels stay inside a block.
+// lists, and the last 10 levels stay inside a block.
 #include "rules.cuh"
 #include "nearest.cuh"
 
@@ -11,7 +11,7 @@
 #include "subtree.cuh"
 
 constexpr int warps = 8;
-constexpr int rounds = 8;
+constexpr int rounds = 11;
 constexpr int tile_entries = 32 * warps * rounds;
 
 // `splits` and `axes` number nodes from 1, so that
@@ -47,22 +47,23 @@ __global__ void partition_list(
   int nth = blockIdx.x / tiles;
   int tile = blockIdx.x % tiles;
   int lane = threadIdx.x % 32;
+  int warp = threadIdx.x / 32;
   Range range = range_of(n, depth, nth);
   int first = range.begin + tile * tile_entries +
-              threadIdx.x / 32 * 32 * rounds + lane;
-
-  Entry own[rounds];
-#pragma unroll
-  for (int r = 0; r < rounds; ++r)
-    own[r] = from[min(first + 32 * r, range.end - 1)];
+              warp * 32 * rounds;
   uint64_t median = medians[nth];
   int axis = axes[(1 << depth) + nth];
+  __shared__ Pack<Entry> staged[warps][32 * rounds];
+  fetch(staged[warp], from, first, range.end, Entry{});
+  const Entry* own = staged[warp][lane].cells;
+  first += lane;
+
   unsigned votes[rounds];
   int lefts = 0;
 #pragma unroll
   for (int r = 0; r < rounds; ++r) {
     bool left = first + 32 * r < range.end &&
-                own[r].key(axis) <= median;
+                own[32 * r].key(axis) <= median;
     votes[r] = __ballot_sync(full_warp, left);
     lefts += __popc(votes[r]);
   }
@@ -79,7 +80,7 @@ __global__ void partition_list(
                     ? range.begin + ahead
                     : range.middle() +
                           (i - range.begin - ahead);
-    if (i < range.end) to[place] = own[r];
+    if (i < range.end) to[place] = own[32 * r];
     lefts += __popc(votes[r]);
   }
 }

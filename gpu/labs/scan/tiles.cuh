@@ -40,6 +40,7 @@ __device__ void fetch(Pack<T> (&stretch)[packs],
     __pipeline_commit();
     __pipeline_wait_prior(0);
   } else {
+#pragma unroll
     for (int p = lane; p < packs; p += 32)
       stretch[p] =
           load_pack(in, first + p * size, n, filler);

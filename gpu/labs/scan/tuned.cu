@@ -5,7 +5,8 @@
 #include "tiles.cuh"
 
 constexpr int warps = 8;
-constexpr int packs = 256;  // For each warp.
+// For each warp. Five tiles of 44 KiB fill an SM.
+constexpr int packs = 352;
 constexpr int tile_cells = warps * packs * 4;
 
 // A warp's stretch is scanned 128 cells at a time:

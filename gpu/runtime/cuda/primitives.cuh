@@ -44,7 +44,8 @@ __device__ inline unsigned char* shared_memory() {
 
 /// A barrier cannot see the kernel's arguments, so the launch adds its `Supervision` to the size
 /// of its shared memory, which is otherwise a multiple of 4. Reading that costs no memory access.
-__device__ inline Supervision supervision() {
+/// As a const call, the compiler can know its result for a whole kernel.
+__device__ __noinline__ __attribute__((const)) inline Supervision supervision() {
   unsigned bytes;
   asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
   return static_cast<Supervision>(bytes % 4);
@@ -72,13 +73,11 @@ __device__ inline unsigned char* shared_arrays() {
   return shared_memory() + (supervision() == Supervision::none ? 0 : supervisor_bytes(threads()));
 }
 
-/// Runs in every thread before the kernel's first line.
+/// Runs in every supervised thread before the kernel's first line.
 __device__ inline void enter(Watch* watch, bool fill_shared) {
-  if (supervision() == Supervision::none) return;
   if (thread() == 0) header() = {watch, 0, 0};
   state() = {};
-  if (!fill_shared) return;
-  for (int array = 0; array < watch->shared_count; ++array) {
+  for (int array = 0; fill_shared && array < watch->shared_count; ++array) {
     unsigned char* bytes = shared_arrays() + watch->shared[array].offset;
     for (int at = thread() * 4; at < watch->shared[array].bytes; at += threads() * 4) {
       *reinterpret_cast<unsigned*>(bytes + at) = unwritten_byte * 0x01010101U;
