@@ -1,10 +1,36 @@
-# Builds the labs named in ARGN from their folders under gpu/labs/.
-#
-# Each VARIANT.cu gets a namespace of its own, with the lab's start.cuh after it. A lab's variants
-# share one translation unit for each back end, since most of nvcc's time goes on headers. A tuned
-# variant, which is one that includes untraced.cuh, is built for CUDA alone.
+# Builds the labs from their folders under gpu/labs/.
+include(${CMAKE_CURRENT_LIST_DIR}/faults.cmake)
+
+# Adds a variant's file, in a namespace of its own and with the lab's start.cuh after it, to the
+# caller's `unit`, `declarations` and `compiled`. A tuned variant, which is one that includes
+# untraced.cuh, is built for CUDA alone.
+function(warpwalk_wrap_variant lab name folder variant)
+  string(MAKE_C_IDENTIFIER ${lab}_${name} space)
+  set(code "namespace warpwalk::inline WARPWALK_BACKEND::${space} {
+#include \"${folder}/${variant}.cu\"
+#include \"${folder}/start.cuh\"
+void host(Recorder& recorder) {\n  Run run(recorder);\n  start(run);\n}\n}\n")
+  file(STRINGS ${folder}/${variant}.cu tuned REGEX "^#include .*/untraced.cuh")
+  if(tuned)
+    list(REMOVE_ITEM backends cpu)
+    set(code "#ifdef __CUDACC__\n#pragma push_macro(\"__global__\")
+${code}#pragma pop_macro(\"__global__\")\n#endif\n")
+  endif()
+  foreach(backend IN LISTS backends)
+    string(APPEND declarations "namespace on_${backend}::${space} { void host(Recorder&); }\n")
+    string(APPEND compiled
+           "    {Backend::${backend}, \"${lab}\", \"${name}\", on_${backend}::${space}::host},\n")
+  endforeach()
+  set(unit "${unit}${code}" PARENT_SCOPE)
+  set(declarations "${declarations}" PARENT_SCOPE)
+  set(compiled "${compiled}" PARENT_SCOPE)
+endfunction()
+
+# Builds the labs named in ARGN. A lab's variants share one translation unit for each back end, and
+# its faults another, since most of nvcc's time goes on headers.
 function(warpwalk_add_labs target)
   set(root ${PROJECT_SOURCE_DIR}/gpu/labs)
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
   set(backends cpu)
   if(WARPWALK_HAS_CUDA)
     list(APPEND backends cuda)
@@ -19,31 +45,25 @@ function(warpwalk_add_labs target)
     set(unit "#include \"gpu/runtime/variant.hpp\"\n")
     file(GLOB variants CONFIGURE_DEPENDS ${root}/${lab}/*.cu)
     foreach(path IN LISTS variants)
-      cmake_path(GET path STEM variant)
-      string(MAKE_C_IDENTIFIER ${lab}_${variant} space)
-      set(code "namespace warpwalk::inline WARPWALK_BACKEND::${space} {
-#include \"gpu/labs/${lab}/${variant}.cu\"
-#include \"gpu/labs/${lab}/start.cuh\"
-void host(Recorder& recorder) {\n  Run run(recorder);\n  start(run);\n}\n}\n")
-      set(runs_on ${backends})
-      file(STRINGS ${path} tuned REGEX "^#include .*/untraced.cuh")
-      if(tuned)
-        list(REMOVE_ITEM runs_on cpu)
-        set(code "#ifdef __CUDACC__\n#pragma push_macro(\"__global__\")
-${code}#pragma pop_macro(\"__global__\")\n#endif\n")
-      endif()
-      string(APPEND unit "${code}")
-      foreach(backend IN LISTS runs_on)
-        string(APPEND declarations
-               "namespace on_${backend}::${space} { void host(Recorder&); }\n")
-        string(APPEND compiled
-               "    {Backend::${backend}, \"${lab}\", \"${variant}\", on_${backend}::${space}::host},\n")
-      endforeach()
+      cmake_path(GET path STEM name)
+      warpwalk_wrap_variant(${lab} ${name} ${root}/${lab} ${name})
     endforeach()
     warpwalk_compile_twice(${target} ${lab} "${unit}")
+
+    # Forgetting to use something is what many a bug is.
+    set(unit "#pragma GCC diagnostic ignored \"-Wunused-parameter\"
+#include \"gpu/runtime/variant.hpp\"\n")
+    file(GLOB patches CONFIGURE_DEPENDS ${root}/${lab}/faults/*.patch)
+    foreach(patch IN LISTS patches)
+      cmake_path(GET patch STEM name)
+      set(folder ${generated}/faults/${name}/${lab})
+      warpwalk_apply_fault(${patch} ${root}/${lab} ${folder} ${generated}/differences/${name}/${lab})
+      warpwalk_wrap_variant(${lab} ${name} ${folder} ${variant})
+    endforeach()
+    warpwalk_compile_twice(${target} ${lab}_faults "${unit}")
   endforeach()
 
-  set(index ${CMAKE_CURRENT_BINARY_DIR}/generated/index.cpp)
+  set(index ${generated}/index.cpp)
   file(CONFIGURE OUTPUT ${index} @ONLY CONTENT [[
 #include "gpu/labs/generated.hpp"
 #include "gpu/labs/lab.hpp"
@@ -58,4 +78,6 @@ std::vector<CompiledVariant> compiled_variants() {
 ]])
   target_sources(${target} PRIVATE ${index})
   warpwalk_embed(${target} embedded_variants ${root} */*.cu */*.cuh)
+  warpwalk_embed(${target} embedded_faults ${root} */faults/*.patch)
+  warpwalk_embed(${target} embedded_differences ${generated}/differences */*/*)
 endfunction()

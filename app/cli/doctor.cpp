@@ -11,7 +11,7 @@
 namespace warpwalk {
 namespace {
 
-struct Findings {
+struct Diagnosis {
   std::string path = "none";
   std::string renderer;
   bool has_window = false;
@@ -20,7 +20,7 @@ struct Findings {
 
 /// Tries the paths on a context that lives as long as this call.
 template <class Context, class... Arguments>
-bool examine(Device& device, const Options& options, Findings& found, Arguments... arguments) {
+bool diagnose(Device& device, const Options& options, Diagnosis& found, Arguments... arguments) {
   try {
     const Context context(arguments...);
     found.renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
@@ -38,10 +38,10 @@ bool examine(Device& device, const Options& options, Findings& found, Arguments.
 
 int doctor_command(const Options& options) {
   const ChosenDevice chosen = choose_device(options.device);
-  Findings found;
+  Diagnosis found;
   if (!chosen.advice.empty()) found.advice.push_back(chosen.advice);
-  found.has_window = examine<gl::Window>(*chosen.device, options, found, false);
-  if (found.renderer.empty()) examine<gl::Headless>(*chosen.device, options, found, 16, 16);
+  found.has_window = diagnose<gl::Window>(*chosen.device, options, found, false);
+  if (found.renderer.empty()) diagnose<gl::Headless>(*chosen.device, options, found, 16, 16);
 
   if (options.json) {
     print_json({{"device", backend_name(chosen.device->backend())},

@@ -1,4 +1,4 @@
-// warpwalk list: the labs, with their settings and result buffers.
+// warpwalk list: the labs, with their settings, result buffers and faults.
 #include <fmt/core.h>
 
 #include "app/cli/json.hpp"
@@ -24,7 +24,13 @@ Json describe(const Lab& lab) {
   Json entry = {{"name", lab.name}, {"title", lab.title}};
   for (const Setting& setting : lab.settings) entry["settings"].push_back(describe(setting));
   entry["buffers"] = lab.results;
-  entry["faults"] = Json::array();
+  for (const Fault* fault : faults_of(lab)) {
+    entry["faults"].push_back({{"name", fault->name},
+                               {"kind", bug_name(fault->kind)},
+                               {"summary", fault->summary},
+                               {"variant", fault->variant()},
+                               {"story", fault->story}});
+  }
   return entry;
 }
 
@@ -35,6 +41,8 @@ void print(const Lab& lab) {
     fmt::print("  {:<26}{}\n  {:<26}It takes {}.\n", assigned,
                setting.help.substr(0, setting.help.find('\n')), "", setting.wanted());
   }
+  for (const Fault* fault : faults_of(lab))
+    fmt::print("  --break {:<22}{}.\n", fault->name, fault->summary);
   fmt::print("  Results: {}.\n\n", listed(lab.results));
 }
 

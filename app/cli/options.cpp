@@ -39,6 +39,8 @@ CLI::Option* add_source(CLI::App& command, Options& options) {
   command.add_option("--step", options.step, "The step to show; 0 is the input")
       ->type_name("N|end");
   command.add_option("--via", options.via, "Go to this step first")->type_name("N|end");
+  command.add_option("--break", options.fault, "Put a known bug in; 'warpwalk list' has them all")
+      ->type_name("FAULT");
   add_device(command, options);
   return command.add_option("SOURCE", options.source, "A lab's name");
 }
@@ -75,6 +77,7 @@ int run_command_line(int count, char** words) {
   add_source(run, options)->required();
   add_list(run, "--dump", options.dumps, "Save a buffer as .npy, .csv or .txt")
       ->type_name("BUFFER=FILE");
+  run.add_flag("--check", options.check, "Look for races, stray accesses and other bugs");
   add_json(run, options);
 
   CLI::App& why = add_command("why", "Tell how a cell got its value", why_command);

@@ -20,6 +20,8 @@ struct Options {
   bool json = false;
 
   std::vector<std::string> dumps;
+  std::string fault;
+  bool check = false;
   std::string cell;
   bool forwards = false;
   std::string output;

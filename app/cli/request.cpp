@@ -39,6 +39,10 @@ Spec spec_of(const Options& options) {
       throw BadInput(fmt::format("--set takes NAME=VALUE, and got '{}'.", setting));
     spec.given.set(setting.substr(0, equals), setting.substr(equals + 1));
   }
+  if (!options.fault.empty()) {
+    spec.fault = &find_fault(*spec.lab, options.fault);
+    spec.given = spec.fault->overlaid(spec.given);
+  }
   spec.lab->resolve(spec.given);
   if (!spec.source.columns.empty() && spec.source.path.empty()) {
     throw BadInput("--columns picks from a file, so it needs --input.");
@@ -48,6 +52,7 @@ Spec spec_of(const Options& options) {
 
 State state_of(const Options& options) {
   State state{.spec = spec_of(options)};
+  if (state.spec.fault != nullptr) state.tab = InspectorTab::findings;
   if (options.step) state.playback.go_to(parse_step(*options.step));
   if (!options.cell.empty()) state.selection = parse_cell(options.cell);
   for (const std::string& name : options.views) {

@@ -4,6 +4,7 @@
 #include "app/cli/json.hpp"
 #include "app/cli/request.hpp"
 #include "app/io/dump.hpp"
+#include "gpu/labs/findings.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
 
@@ -24,7 +25,34 @@ Dump parse_dump(const std::string& text) {
   return dump;
 }
 
-Json report(Errand& errand) {
+Json finding_json(const Outline& outline, const Finding& finding) {
+  Json json = {{"kind", bug_name(finding.kind)},
+               {"step", finding.step},
+               {"buffer", nullptr},
+               {"cell", nullptr},
+               {"threads", finding.threads},
+               {"line", nullptr},
+               {"message", finding.message},
+               {"count", finding.count},
+               {"places", Json::array()}};
+  if (finding.cell)
+    json.update(
+        {{"buffer", outline.buffer(finding.cell->buffer).name}, {"cell", finding.cell->index}});
+  if (!finding.places.empty()) json["line"] = finding.places.front().line;
+  for (const Place place : finding.places)
+    json["places"].push_back({{"file", outline.source(place).path}, {"line", place.line}});
+  return json;
+}
+
+void print(const Findings& findings) {
+  for (const Finding& finding : findings.all) {
+    fmt::print("{}, step {}: {}{}\n", bug_name(finding.kind), finding.step, finding.message,
+               finding.count > 1 ? fmt::format(" ({} in all)", format_count(finding.count)) : "");
+  }
+  if (findings.all.empty()) fmt::print("The checker finds nothing.\n");
+}
+
+Json report(Errand& errand, const Findings& findings) {
   const Outline& outline = errand.experiment.outline();
   Json json = {{"lab", outline.lab->name},
                {"device", backend_name(errand.chosen.device->backend())}};
@@ -42,6 +70,10 @@ Json report(Errand& errand) {
                                {"memory", info.memory_name()}});
   }
   json["findings"] = Json::array();
+  for (const Finding& finding : findings.all)
+    json["findings"].push_back(finding_json(outline, finding));
+  if (findings.unchecked_launches > 0) json["unchecked_launches"] = findings.unchecked_launches;
+  if (outline.fault != nullptr) json["fault"] = outline.fault->name;
   if (outline.origin) json["origin"] = *outline.origin;
   return json;
 }
@@ -87,11 +119,16 @@ int run_command(const Options& options) {
   for (const Dump& dump : dumps) {
     dump_buffer(errand.experiment.timeline(), errand.step, script.find(dump.buffer), dump.path);
   }
+  const bool checks = options.check || errand.spec.fault != nullptr;
+  const Findings findings = checks ? examine(errand.experiment) : Findings();
   if (options.json) {
-    print_json(report(errand));
+    print_json(report(errand, findings));
   } else {
     print(errand);
+    if (checks) print(findings);
   }
+  if (findings.unchecked_launches > 0) fmt::print(stderr, "warpwalk: {}\n", findings.caveat());
+  if (!findings.all.empty()) return 1;
   if (errand.step < script.steps() || !errand.experiment.judge()) return 0;
   fmt::print(stderr, "warpwalk: The result is wrong. {}\n", *errand.experiment.judge());
   return 1;

@@ -55,6 +55,7 @@ class Pacer {
 
 int window_command(const Options& options) {
   State state = state_of(options);
+  state.checking = Checking::if_quick;
   if (!options.step) state.playback.play();
   const ChosenDevice chosen = choose_device(options.device);
   gl::Window window(true);

@@ -19,6 +19,10 @@ std::optional<Vec2> splitter(const char* id, Rect line) {
   return pointer.dragging ? std::optional(pointer.at) : std::nullopt;
 }
 
+float usual_source_share(InspectorTab tab) {
+  return tab == InspectorTab::table ? 0.3F : tab == InspectorTab::findings ? 0.42F : 0.52F;
+}
+
 }  // namespace
 
 void Desk::escape(Frame& frame) {
@@ -66,7 +70,8 @@ void Desk::press(Frame& frame, const Keystroke& stroke) {
 }
 
 void Desk::draw_right_column(Frame& frame, Rect column) {
-  float& share = frame.state.tab == InspectorTab::table ? source_share_by_table_ : source_share_;
+  float& share = source_shares_.try_emplace(frame.state.tab, usual_source_share(frame.state.tab))
+                     .first->second;
   const Rect whole = column;
   const Rect source = column.cut_top(std::round(share * column.height()));
   if (const auto to =

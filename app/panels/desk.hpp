@@ -37,8 +37,7 @@ class Desk {
   Pointing pointing_;
   Rect views_;
   std::optional<float> right_width_;  ///< Nothing until the user drags the splitter.
-  float source_share_ = 0.52F;
-  float source_share_by_table_ = 0.3F;
+  std::map<InspectorTab, float> source_shares_;
   bool quit_ = false;
 };
 

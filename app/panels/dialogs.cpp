@@ -74,8 +74,7 @@ void draw_notice(State& state, Rect views) {
   ui::floating("notice", box.inset(-1, -1), [&] {
     draw_card(box);
     const Vec2 mark(box.left + 22, box.top + 20);
-    notice.is_error ? draw::arrowhead(mark - Vec2(0, 7), {0, -1}, 13, theme::finding)
-                    : draw::dot(mark, 4, theme::good);
+    notice.is_error ? draw::warning(mark, 13) : draw::dot(mark, 4, theme::good);
     Rect words{box.left + 40, box.top + 11, box.right - 44, box.bottom};
     draw::paragraph(words, Font::label, theme::text, notice.text, 19);
     if (ui::chip("×", Rect::around({box.right - 22, mark.y}, 26, 26), false, {}, Font::control))

@@ -10,8 +10,8 @@ namespace warpwalk {
 namespace {
 
 const char* verb_of(AccessKind kind) {
-  constexpr std::array verbs = {"read", "write", "update",  "add",    "or",   "min",
-                                "max",  "swap",  "shuffle", "ballot", "fence"};
+  constexpr std::array verbs = {"read", "write",   "update", "add",   "or",      "min",      "max",
+                                "swap", "shuffle", "ballot", "fence", "barrier", "warp sync"};
   return verbs[static_cast<int>(kind)];
 }
 
@@ -100,7 +100,8 @@ void Inspector::draw(Frame& frame, Rect area, Dialogs& dialogs) {
   const ui::Scope scope("inspector");
   InspectorTab& tab = frame.state.tab;
   if (tab == InspectorTab::thread && !frame.state.threads.thread) tab = InspectorTab::cell;
-  ui::Header header(area, "Inspector", theme::panel_padding);
+  ui::Header header(area, area.width() > 440 ? "Inspector" : "", theme::panel_padding);
+  if (header.chip("Findings", tab == InspectorTab::findings)) tab = InspectorTab::findings;
   if (frame.state.threads.thread && header.chip("Thread", tab == InspectorTab::thread))
     tab = InspectorTab::thread;
   if (header.chip("Table", tab == InspectorTab::table)) tab = InspectorTab::table;
@@ -109,7 +110,8 @@ void Inspector::draw(Frame& frame, Rect area, Dialogs& dialogs) {
   if (tab == InspectorTab::table) return table_.draw(frame, area, dialogs);
   const auto content = tab == InspectorTab::cell      ? draw_cell_tab
                        : tab == InspectorTab::buffers ? draw_buffers_tab
-                                                      : draw_thread_tab;
+                       : tab == InspectorTab::thread  ? draw_thread_tab
+                                                      : draw_findings_tab;
   scrollers_[tab].draw(area, [&](Rect& room) { content(frame, room); });
 }
 

@@ -1,4 +1,5 @@
-// The inspector: the selected cell, the buffers, a table of one of them, and a thread's accesses.
+// The inspector: the selected cell, the buffers, a table of one of them, a thread's accesses, and
+// the checker's findings.
 #pragma once
 
 #include "app/panels/columns.hpp"
@@ -19,6 +20,7 @@ class Inspector {
 // Each draws at the top of `area`, and cuts that much off.
 void draw_cell_tab(Frame& frame, Rect& area);
 void draw_buffers_tab(Frame& frame, Rect& area);
+void draw_findings_tab(Frame& frame, Rect& area);
 void draw_thread_tab(Frame& frame, Rect& area);
 
 }  // namespace warpwalk

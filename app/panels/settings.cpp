@@ -71,6 +71,24 @@ void draw_own_data(Frame& frame, Rect& area, InputKind kind) {
   if (dropped) spec.read_from({});
 }
 
+void draw_break_it(State& state, Rect box) {
+  std::vector<const Fault*> faults = faults_of(*state.spec.lab);
+  const Fault* present = state.spec.fault;
+  if (present != nullptr) faults.push_back(nullptr);
+  std::vector<std::string> names(faults.size());
+  std::ranges::transform(faults, names.begin(), [](const Fault* fault) {
+    return fault != nullptr ? fault->summary : "Mend it";
+  });
+  const auto picked = ui::combo("break", box, "", names);
+  ui::explain("Puts a classic bug into the code, and has the checker find it.");
+  draw::warning(box.left_middle() + Vec2(17, 0), 12,
+                present != nullptr ? theme::finding : theme::secondary);
+  draw::text_in({box.left + 32, box.top, box.right - 26, box.bottom}, Font::control,
+                present != nullptr ? theme::finding : theme::text,
+                present != nullptr ? present->name : "Break it");
+  if (picked) state.put_in(faults[*picked]);
+}
+
 void draw_sources(Frame& frame, Rect& area, Dialogs& dialogs, InputKind kind) {
   Spec& spec = frame.state.spec;
   if (ui::button("Open file…", area.cut_bottom(theme::control_height),
@@ -101,6 +119,8 @@ void SettingsPanel::draw(Frame& frame, Rect area, Dialogs& dialogs) {
   draw::fill(area, theme::panel);
   Rect inner = area.inset(theme::panel_padding, 0);
   inner.cut_bottom(theme::panel_padding);
+  draw_break_it(frame.state, inner.cut_bottom(theme::control_height));
+  inner.cut_bottom(8);
   draw_sources(frame, inner, dialogs, kind);
 
   area.bottom = inner.bottom;
@@ -109,7 +129,8 @@ void SettingsPanel::draw(Frame& frame, Rect area, Dialogs& dialogs) {
   const float top = area.top + 9 - static_cast<float>(scroll_);
   Rect list{inner.left, top, inner.right, INFINITY};
   for (const Setting& setting : lab.settings) {
-    if (spec.uses(setting) && (!setting.applies_to || setting.applies_to(frame.script)))
+    const bool heeded = !setting.cpu_only || frame.session.device().backend() == Backend::cpu;
+    if (heeded && spec.uses(setting) && (!setting.applies_to || setting.applies_to(frame.script)))
       draw_setting(frame, list, setting);
     if (setting.name != "seed") continue;
     if (!spec.source.is_generated()) draw_own_data(frame, list, kind);

@@ -19,7 +19,7 @@ using Lights = std::map<std::pair<int, int>, Colour>;
 
 void light(Lights& lights, Place place, Colour colour) {
   Colour& lit = lights[{place.file, place.line}];
-  if (lit != theme::write) lit = colour;
+  if (lit != theme::write || colour == theme::finding) lit = colour;
 }
 
 bool same_code(const Script& script, int first, int second) {
@@ -34,7 +34,7 @@ bool same_code(const Script& script, int first, int second) {
   return barrier(first) == barrier(second);
 }
 
-Lights lights_of(const Frame& frame) {
+Lights traced_lights(const Frame& frame) {
   Lights lights;
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
   const Stage* stage = frame.stage();
@@ -52,6 +52,21 @@ Lights lights_of(const Frame& frame) {
                                             : theme::write);
   }
   return lights;
+}
+
+Lights lights_of(const Frame& frame) {
+  Lights lights = traced_lights(frame);
+  for (const Finding* finding : frame.findings_here()) {
+    for (const Place place : finding->places) light(lights, place, theme::finding);
+  }
+  return lights;
+}
+
+/// The number of the line at or before a file's first change, or 0 if no fault has patched it.
+int first_change(const SourceFile& file) {
+  const auto changed = std::ranges::find_if(
+      file.rows, [](const SourceFile::Row& row) { return row.added || row.number == 0; });
+  return changed == file.rows.end() ? 0 : static_cast<int>(changed - file.rows.begin());
 }
 
 /// The line on which a function is defined, or 0.
@@ -78,30 +93,44 @@ std::tuple<int, int, int> lit_stretch(const Lights& lights, const SourceFile& fi
   return best;
 }
 
-void draw_line(Rect row, int number, std::string_view text, Colour light, bool in_stretch,
-               bool pointed, bool dimmed) {
+void draw_line(Rect row, const SourceFile::Row& line, Colour light, bool in_stretch, bool pointed,
+               bool dimmed) {
+  const std::string_view text = line.text;
+  const bool removed = line.number == 0;
+  if (line.added || removed)
+    draw::fill(row, with_alpha(theme::finding, line.added ? 0.16F : 0.07F));
   if (light != 0 || in_stretch) {
     draw::fill(row, light != 0 ? with_alpha(light, pointed ? 0.34F : 0.14F)
                                : with_alpha(theme::secondary, 0.06F));
     draw::fill({row.left, row.top, row.left + 3, row.bottom}, light != 0 ? light : theme::raised);
   }
-  draw::text({row.left + 34, row.centre().y}, Font::tiny, light != 0 ? light : theme::faint,
-             std::to_string(number), Align::right);
+  draw::text({row.left + 34, row.centre().y}, Font::tiny,
+             line.added || removed ? theme::finding
+             : light != 0          ? light
+                                   : theme::faint,
+             removed ? "-" : (line.added ? "+" : "") + std::to_string(line.number), Align::right);
   const Font font = row.width() < 430 ? Font::tiny : Font::code;
   const float advance = draw::text_width(font, "0");
   for (const Token& token : colour_line(text)) {
     const auto column = static_cast<float>(token.text.data() - text.data());
     draw::text({row.left + 42 + column * advance, row.centre().y}, font,
-               dimmed ? mix(token.colour, theme::panel, 0.3F) : token.colour, token.text);
+               removed                 ? theme::secondary
+               : dimmed && !line.added ? mix(token.colour, theme::panel, 0.3F)
+                                       : token.colour,
+               token.text);
   }
+  if (!removed || text.empty()) return;
+  const auto x_of = [&](std::size_t column) {
+    return row.left + 42 + static_cast<float>(column) * advance;
+  };
+  draw::rule_above({x_of(text.find_first_not_of(' ')), row.centre().y, x_of(text.size()), 0},
+                   theme::finding);
 }
 
 /// A tab for each file, or a list if they do not fit in `room`.
 const SourceFile* choose_file(ui::Header& header, const std::vector<const SourceFile*>& files,
                               const SourceFile* shown, float room) {
-  const auto name_of = [](const SourceFile* file) {
-    return std::string(file->path.substr(file->path.rfind('/') + 1));
-  };
+  const auto name_of = [](const SourceFile* file) { return std::string(file->name()); };
   std::vector<std::string> names;
   for (const SourceFile* file : files)
     room -= ui::chip_width(names.emplace_back(name_of(file))) + 3;
@@ -119,8 +148,7 @@ const SourceFile* choose_file(ui::Header& header, const std::vector<const Source
 
 void SourcePanel::draw(Frame& frame, Rect area) {
   const ui::Scope scope("source");
-  const std::vector<const SourceFile*> files =
-      variant_files(frame.outline.lab->name, frame.outline.settings.text("variant"));
+  const std::vector<const SourceFile*>& files = frame.outline.files;
   const Lights lights = lights_of(frame);
   Focus focus{files.front(), 1, 1};
   int most_lit = 0;
@@ -129,6 +157,14 @@ void SourcePanel::draw(Frame& frame, Rect area) {
     if (heading > 0 && most_lit == 0) focus = {file, heading, heading + 8};
     if (const auto [first, last, count] = lit_stretch(lights, *file); count > most_lit)
       std::tie(focus, most_lit) = std::pair(Focus{file, first, last}, count);
+  }
+  // While the findings are on show, so is the bug.
+  for (const SourceFile* file : files) {
+    if (const int line = first_change(*file);
+        line > 0 && frame.state.tab == InspectorTab::findings) {
+      focus = {file, line, line + 5};
+      most_lit = 0;
+    }
   }
 
   ui::Header header(area, "Source", theme::panel_padding);
@@ -146,12 +182,13 @@ void SourcePanel::draw(Frame& frame, Rect area) {
     scroll_ = 0;
   header.note(files.size() > 1 ? "" : file_->path);
 
-  ui::scroll(area, scroll_, static_cast<double>(file_->lines.size()), visible, 3);
+  ui::scroll(area, scroll_, static_cast<double>(file_->rows.size()), visible, 3);
   const draw::Clip clip(area);
   const ui::Pointer pointer = ui::area("text", area);
-  for (int number = static_cast<int>(scroll_) + 1;
-       number <= std::ssize(file_->lines) && number < scroll_ + visible + 1; ++number) {
-    const float top = area.top + std::round(static_cast<float>(number - 1 - scroll_) * line_height);
+  for (auto index = static_cast<int>(scroll_);
+       index < std::ssize(file_->rows) && index < scroll_ + visible; ++index) {
+    const int number = file_->rows[index].number;
+    const float top = area.top + std::round(static_cast<float>(index - scroll_) * line_height);
     const Rect row{area.left + 1, top, area.right, top + line_height};
     const Place place = file_->place(number);
     const auto lit = lights.find({place.file, place.line});
@@ -162,7 +199,7 @@ void SourcePanel::draw(Frame& frame, Rect area) {
     const bool in_stretch =
         most_lit > 0 && file_ == focus.file && number >= focus.first && number <= focus.last;
     const Colour light = lit != lights.end() ? lit->second : pointed ? theme::secondary : 0;
-    draw_line(row, number, file_->line(number), light, in_stretch, pointed,
+    draw_line(row, file_->rows[index], light, in_stretch, pointed,
               most_lit > 0 && !in_stretch && light == 0);
   }
 }

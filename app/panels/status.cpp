@@ -35,7 +35,7 @@ void draw_verdict(Frame& frame, Rect& area) {
   }
   const Vec2 mark = area.cut_left(16).centre() - Vec2(3, 0);
   if (*verdict) {
-    draw::arrowhead(mark - Vec2(0, 6), {0, -1}, 11, theme::finding);
+    draw::warning(mark, 11);
     item(area, "wrong result", **verdict, theme::finding);
   } else {
     draw::path(std::array{mark + Vec2(-5, 0), mark + Vec2(-1.5F, 3.5F), mark + Vec2(5, -4)},
@@ -43,6 +43,15 @@ void draw_verdict(Frame& frame, Rect& area) {
     item(area, "result is correct", "An independent reference has checked the last step’s buffers.",
          theme::good);
   }
+}
+
+void draw_finding_count(Frame& frame, Rect& area) {
+  if (!frame.findings || frame.findings->all.empty()) return;
+  if (!item(area, counted(std::ssize(frame.findings->all), "finding"), "Goes to the first.",
+            theme::finding))
+    return;
+  frame.state.tab = InspectorTab::findings;
+  frame.state.go_to(frame.findings->all.front(), frame.script);
 }
 
 void draw_costs(Frame& frame, Rect& area) {
@@ -84,6 +93,7 @@ void draw_legend(Rect& area) {
   const auto shifted = [](Rect box) {
     return Rect{box.left + 5, box.top, box.right + 5, box.bottom};
   };
+  draw::warning(shifted(entry("finding", 10)).centre(), 10);
   draw::outline(shifted(entry("selected", 10)), theme::selection, 3, theme::wire);
   draw::fill(shifted(entry("write", 13)).with_height(2), theme::write);
   draw::fill(shifted(entry("read", 13)).with_height(2), theme::read);
@@ -124,6 +134,7 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
     frame.state.notice = {machine.advice};
   }
   draw_verdict(frame, area);
+  draw_finding_count(frame, area);
   draw_costs(frame, area);
 }
 

@@ -84,6 +84,9 @@ class Track {
     phases();
     if (costs != nullptr) cost_bars(*costs);
     playhead_and_ticks();
+    for (const Finding& finding :
+         frame_.findings ? std::span(frame_.findings->all) : std::span<const Finding>())
+      draw::warning({x_of(finding.step), area_.top + 43}, 12);
     if (pointer.hovered && !pointer.held && frame_.outline.steps() > 0)
       describe(std::max(static_cast<int>(std::ceil(along)), 1), costs);
   }

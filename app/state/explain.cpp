@@ -84,11 +84,9 @@ std::vector<std::string> explain_past(const Outline& outline, const Provenance& 
   std::vector<std::string> sentences;
   if (!past.chain.writes.empty()) {
     const Write& last = past.chain.writes.front();
-    const std::string_view file = outline.source(last.place).path;
-    const std::string of_file =
-        file == outline.source().path ? "" : fmt::format(" of {}", file.substr(file.find('/') + 1));
-    sentences.push_back(fmt::format("In step {}, on line {}{}, {} {}.", last.step, last.place.line,
-                                    of_file, name_thread(outline, last), deed(outline, last)));
+    sentences.push_back(fmt::format("In step {}, on {}, {} {}.", last.step,
+                                    outline.line_name(last.place), name_thread(outline, last),
+                                    deed(outline, last)));
     if (!last.also_read.empty()) {
       sentences.push_back(
           fmt::format("That thread also read {}.", name_reads(outline, last.also_read, true)));

@@ -22,7 +22,15 @@ void Spec::change(const std::string& setting, std::string_view text) {
   }
   const bool new_kind = lab->wants(lab->resolve(after)) != lab->wants(before);
   given = std::move(after);
+  if (differs && setting == "variant") fault = nullptr;
   if (differs && (declared.generates || new_kind || setting == "type")) edits.clear();
+}
+
+void Spec::put_in(const Fault* chosen) {
+  fault = chosen;
+  if (fault == nullptr) return;
+  given = fault->settings;
+  read_from({});
 }
 
 void Spec::read_from(InputSource from) {
@@ -44,7 +52,7 @@ void Spec::edit(const Edit& made) {
 Recipe InputCache::recipe_for(const Spec& spec, Progress& progress) {
   if (spec.source.is_generated()) {
     input_ = nullptr;
-    return {spec.lab, spec.given, nullptr, spec.edits};
+    return {spec.lab, spec.given, nullptr, spec.edits, spec.fault};
   }
   const InputKind kind = spec.lab->wants(spec.lab->resolve(spec.given));
   if (input_ == nullptr || source_ != spec.source || kind_ != kind || revision_ < spec.revision) {
@@ -53,7 +61,7 @@ Recipe InputCache::recipe_for(const Spec& spec, Progress& progress) {
     kind_ = kind;
     revision_ = spec.revision;
   }
-  return {spec.lab, spec.given, input_, spec.edits};
+  return {spec.lab, spec.given, input_, spec.edits, spec.fault};
 }
 
 }  // namespace warpwalk

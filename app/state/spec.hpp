@@ -15,6 +15,7 @@ struct Spec {
   Settings given;
   InputSource source;
   std::vector<Edit> edits;
+  const Fault* fault = nullptr;
   int revision = 0;  ///< Raised to have a file read again.
 
   bool operator==(const Spec&) const = default;
@@ -22,8 +23,11 @@ struct Spec {
   /// Whether the setting has any effect, given the others and the input.
   bool uses(const Setting& setting) const;
   /// Throws `BadInput` and changes nothing if `text` is not valid. A block that is too small for a
-  /// new variant is raised, and a new generated input drops the edits.
+  /// new variant is raised, and a new generated input drops the edits. Another variant has no
+  /// fault.
   void change(const std::string& setting, std::string_view text);
+  /// Takes the settings at which it shows; null mends the run, and leaves the settings be.
+  void put_in(const Fault* chosen);
   void read_from(InputSource from);
   /// Replaces any earlier edit of the same field.
   void edit(const Edit& made);

@@ -26,11 +26,43 @@ void State::reveal(const NamedCell& cell) {
   revealing = true;
 }
 
+std::optional<CellId> marked_cell(const Finding& finding, const Script& script) {
+  const int length = finding.cell ? script.length(finding.step, finding.cell->buffer) : 0;
+  if (length <= 0) return std::nullopt;
+  return CellId{finding.cell->buffer, std::clamp(finding.cell->index, 0, length - 1)};
+}
+
+void State::put_in(const Fault* fault) {
+  spec.put_in(fault);
+  tab = InspectorTab::findings;
+  if (fault == nullptr) return;
+  select(std::nullopt);
+  threads = {};
+  zoom = {};
+  speed = false;
+  playback.go_to(Playback::end);
+}
+
+void State::go_to(const Finding& finding, const Script& script) {
+  playback.go_to(finding.step);
+  speed = false;
+  select(std::nullopt);
+  if (const std::optional<CellId> cell = marked_cell(finding, script))
+    reveal({script.buffers[cell->buffer].name, cell->index});
+  threads = {};
+  if (finding.threads.empty()) return;
+  const std::int64_t block = script.stage_of(finding.step).block.count();
+  const auto thread = static_cast<int>(finding.threads.front() % block);
+  threads = {finding.threads.front() / block, thread / warp_size, thread};
+}
+
 void State::switch_to(const Lab& lab) {
   if (&lab == spec.lab) return;
   parked[spec.lab] = spec;
-  State fresh{
-      .spec = parked.contains(&lab) ? parked[&lab] : Spec{&lab}, .tab = tab, .speed = speed};
+  State fresh{.spec = parked.contains(&lab) ? parked[&lab] : Spec{&lab},
+              .tab = tab,
+              .speed = speed,
+              .checking = std::min(checking, Checking::if_quick)};
   fresh.spec.revision = spec.revision;
   fresh.playback.speed = playback.speed;
   if (playback.playing()) fresh.playback.play();

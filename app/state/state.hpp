@@ -12,6 +12,7 @@
 #include "app/state/spec.hpp"
 #include "app/state/view_set.hpp"
 #include "app/state/zoom.hpp"
+#include "gpu/labs/findings.hpp"
 
 namespace warpwalk {
 
@@ -30,13 +31,19 @@ struct ThreadChoice {
   std::optional<int> thread;  ///< Within the block.
 };
 
-enum class InspectorTab : std::uint8_t { cell, buffers, table, thread };
+enum class InspectorTab : std::uint8_t { cell, buffers, table, thread, findings };
+
+/// When the checker runs. All but the last wait for a size at which it is quick.
+enum class Checking : std::uint8_t { if_broken, if_quick, always };
 
 /// A message over the views, until it is dismissed or outdated.
 struct Notice {
   std::string text;
   bool is_error = false;
 };
+
+/// The cell that a finding marks: its own, or the nearest that exists.
+std::optional<CellId> marked_cell(const Finding& finding, const Script& script);
 
 struct State {
   Spec spec;
@@ -55,7 +62,8 @@ struct State {
   Camera camera;
   float spread = 0;
   InspectorTab tab = InspectorTab::cell;
-  bool speed = false;        ///< The speed panel stands in the place of the views.
+  bool speed = false;  ///< The speed panel stands in the place of the views.
+  Checking checking = Checking::if_broken;
   bool measure_all = false;  ///< Every launch is timed, even in a large run.
 
   std::optional<Notice> notice;
@@ -66,6 +74,10 @@ struct State {
   void select(std::optional<NamedCell> cell);
   /// Selects a cell, and has the views and the table bring it into sight.
   void reveal(const NamedCell& cell);
+  /// Puts a fault in, or takes it out, and shows what the checker makes of that.
+  void put_in(const Fault* fault);
+  /// Goes to a finding's step, cell and thread.
+  void go_to(const Finding& finding, const Script& script);
   void switch_to(const Lab& lab);
   /// Reads a file, in another lab if this one has no use for its kind.
   void open_file(const std::string& path);

@@ -69,6 +69,14 @@ void arrowhead(Vec2 tip, Vec2 towards, float size, Colour colour) {
   convex(std::array{tip, tip - towards * size + side, tip - towards * size - side}, colour);
 }
 
+void warning(Vec2 centre, float size, Colour colour) {
+  const Vec2 half(size * 0.56F, size / 2);
+  convex(std::array{centre - Vec2(0, half.y), centre + half, centre + Vec2(-half.x, half.y)},
+         colour);
+  fill(Rect::around(centre + Vec2(0, size * 0.02F), size / 8, size / 3), theme::canvas);
+  fill(Rect::around(centre + Vec2(0, size * 0.33F), size / 8, size / 8), theme::canvas);
+}
+
 void chevron(Vec2 centre, Vec2 towards, float size, Colour colour) {
   const Vec2 side = Vec2(-towards.y, towards.x) * size;
   const Vec2 back = centre - towards * (size / 2);

@@ -27,6 +27,8 @@ void dot(Vec2 centre, float radius, Colour colour);
 void ring(Vec2 centre, float radius, Colour colour, float thickness = 1);
 /// Its tip is at `tip`, and it points along the unit vector `towards`.
 void arrowhead(Vec2 tip, Vec2 towards, float size, Colour colour);
+/// The red triangle of a finding.
+void warning(Vec2 centre, float size, Colour colour = theme::finding);
 void chevron(Vec2 centre, Vec2 towards, float size, Colour colour);
 void image(unsigned texture, Rect box);
 

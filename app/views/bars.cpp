@@ -176,7 +176,15 @@ void Bars::draw_selection() const {
       if (!std::isnan(number)) box.top = std::min(y_of(number), y_of(0)) - 4;
     }
     box.bottom = area_.bottom - axis_height + 3;
-    draw::outline(box, theme::selection, theme::radius, cell_width() > 4 ? 2 : 1);
+    draw::outline(box, frame_.selection_colour(), theme::radius, cell_width() > 4 ? 2 : 1);
+  }
+  for (const Finding* finding : frame_.findings_here()) {
+    const std::optional<CellId> cell = marked_cell(*finding, frame_.script);
+    if (!cell || cell->buffer != array_.cells.buffer) continue;
+    const Rect box = column(cell->index);
+    mark_if_at_fault(frame_, *cell,
+                     {box.left, shows_numbers() ? plot_.bottom + value_gap : box.top + 4, box.right,
+                      area_.bottom - axis_height});
   }
 }
 

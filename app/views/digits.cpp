@@ -131,6 +131,7 @@ void DigitsView::draw(Frame& frame, Rect area, Gutters gutters) {
     draw_key(frame, column, rows, *keys->cells.at(index), keys->summary.tame.value_or(Interval()));
     if (frame.is_selected({0, index}))
       draw::outline(column.inset(-2, -2), theme::selection, theme::radius, 2);
+    mark_if_at_fault(frame, {0, index}, column);
     if (!pointer.hovered || !column.contains(pointer.at)) continue;
     if (pointer.clicked) frame.select({0, index});
     if (activity) frame.point_at(index, activity->touches);

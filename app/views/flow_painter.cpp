@@ -232,6 +232,8 @@ class FlowPainter {
         continue;
       if (!data.is_echo) ghost(row - 1, wire.from.index, wire.value, theme::secondary);
     }
+    for (int index = data.cells.first; index < data.cells.end() && !data.is_echo; ++index)
+      mark_if_at_fault(frame_, {data.cells.buffer, index}, layout_.cell(row, index));
     for (const Touch& touch : data.touches) {
       if (frame_.is_lit(touch))
         draw::outline(layout_.cell(row, touch.index).inset(-3, -3),

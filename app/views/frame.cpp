@@ -8,6 +8,19 @@
 
 namespace warpwalk {
 
+namespace {
+
+bool wants_checking(const State& state, const Outline& outline) {
+  constexpr int quick_size = 1 << 16;
+  // A triangle leads to far more accesses than a key or a point does.
+  const int weight = outline.script->find(Role::triangles) >= 0 ? 32 : 1;
+  const bool wanted = state.checking == Checking::if_quick || outline.fault != nullptr;
+  return state.checking == Checking::always ||
+         (wanted && outline.settings.whole("size") <= quick_size / weight);
+}
+
+}  // namespace
+
 Frame::Frame(State& chosen, Session& shown, Gui& gui, Pointing earlier)
     : state(chosen),
       session(shown),
@@ -19,10 +32,27 @@ Frame::Frame(State& chosen, Session& shown, Gui& gui, Pointing earlier)
       pointed(std::move(earlier)),
       selected(find_cell(script, step, chosen.selection)),
       link(chosen.selection ? shown.ask_exactly(LinkQuery{*chosen.selection}) : Reply<LinkQuery>()),
+      is_checked(wants_checking(chosen, outline)),
+      findings(is_checked ? shown.ask(FindingsQuery()) : Reply<FindingsQuery>()),
       textures_(gui.textures()) {}
 
 bool Frame::is_selected(CellId cell) const {
   return cell == selected || (link && std::ranges::find(link->cells, cell) != link->cells.end());
+}
+
+std::vector<const Finding*> Frame::findings_here() const {
+  std::vector<const Finding*> here;
+  if (!findings) return here;
+  for (const Finding& finding : findings->all) {
+    if (finding.step == step) here.push_back(&finding);
+  }
+  return here;
+}
+
+bool Frame::is_at_fault(CellId cell) const {
+  return findings && std::ranges::any_of(findings->all, [&](const Finding& finding) {
+           return finding.step == step && marked_cell(finding, script) == cell;
+         });
 }
 
 bool Frame::is_lit(const Touch& touch) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/state/queries/array.hpp"
+#include "app/state/queries/findings.hpp"
 #include "app/state/queries/selection.hpp"
 #include "app/state/session.hpp"
 #include "app/ui/gui.hpp"
@@ -45,12 +46,22 @@ class Frame {
 
   const std::optional<CellId> selected;
   const Reply<LinkQuery> link;
+  const bool is_checked;
+  const Reply<FindingsQuery> findings;
 
   /// Null at step 0.
   const Stage* stage() const { return step > 0 ? &script.stage_of(step) : nullptr; }
 
   /// The selected cell, or one that stands for the same thing.
   bool is_selected(CellId cell) const;
+  /// Those of this step.
+  std::vector<const Finding*> findings_here() const;
+  /// Whether one of those is about the cell.
+  bool is_at_fault(CellId cell) const;
+  /// Of the selection's outline: red if it is at fault.
+  Colour selection_colour() const {
+    return selected && is_at_fault(*selected) ? theme::finding : theme::selection;
+  }
   void select(CellId cell) {
     state.select(NamedCell{outline.buffer(cell.buffer).name, cell.index});
   }

@@ -38,7 +38,7 @@ class ImagePane {
     draw_blocks(launched ? *frame_.stage() : frame_.script.stages.front(), launched);
     // The same place in a buffer of the same shape is lit too.
     if (frame_.selected && frame_.outline.buffer(frame_.selected->buffer).width == info_.width) {
-      draw::outline(cell(frame_.selected->index).inset(-2, -2), theme::selection, 2, 2);
+      draw::outline(cell(frame_.selected->index).inset(-2, -2), frame_.selection_colour(), 2, 2);
     }
   }
 

@@ -61,6 +61,13 @@ void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int fie
   }
 }
 
+void mark_if_at_fault(const Frame& frame, CellId cell, Rect box) {
+  if (!frame.is_at_fault(cell)) return;
+  draw::outline(box.inset(-2, -2), theme::finding, theme::radius, 2.5F);
+  draw::dot({box.right, box.top - 2}, 8, theme::canvas);
+  draw::warning({box.right, box.top - 3}, 11);
+}
+
 void draw_index_axis(Rect box, double first, double count, int length) {
   const double label_width = draw::text_width(Font::axis, format_count(length)) + 44;
   const double least = std::max(count * label_width / std::max(box.width(), 1.0F), 1.0);

@@ -20,6 +20,9 @@ std::string cell_text(const BufferInfo& info, const Value& value, int field, int
 void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int field, Colour colour,
                    Font largest);
 
+/// Outlines a cell in red, with the mark of a finding, if one of this step is about it.
+void mark_if_at_fault(const Frame& frame, CellId cell, Rect box);
+
 /// Labels the cells of [first, first + count) at round numbers, along the top of `box`.
 void draw_index_axis(Rect box, double first, double count, int length);
 

@@ -130,7 +130,7 @@ void draw_selection(const Frame& frame, const Lens& lens, Rect area,
   if (!link.path.empty()) {
     const TreeNode& node = link.path.back();
     const Box hull = hull_of(node, space);
-    lens.box(hull, theme::selection, theme::wire);
+    lens.box(hull, frame.selection_colour(), theme::wire);
     for (int corner = 0; corner < 8; ++corner)
       anchor = std::max(anchor, lens.project(hull.corner(corner)),
                         [](Vec2 a, Vec2 b) { return a.x < b.x; });
@@ -151,11 +151,11 @@ void draw_selection(const Frame& frame, const Lens& lens, Rect area,
   std::vector<Vec2> corners;
   for (const glm::vec3 corner : link.corners)
     corners.push_back(lens.project(corner + offset_of_selection(frame, space)));
-  if (corners.size() > 1) draw::path(corners, theme::selection, 2, true);
+  if (corners.size() > 1) draw::path(corners, frame.selection_colour(), 2, true);
   if (corners.size() == 1) {
     draw::dot(corners[0], 8, with_alpha(theme::canvas, 0.7F));
-    draw::dot(corners[0], 3, theme::selection);
-    draw::ring(corners[0], 8, theme::selection, 2);
+    draw::dot(corners[0], 3, frame.selection_colour());
+    draw::ring(corners[0], 8, frame.selection_colour(), 2);
   }
   if (!lines.empty()) draw_callout(area, corners.empty() ? anchor : corners[0] + Vec2(8, 0), lines);
 }

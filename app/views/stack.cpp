@@ -83,6 +83,22 @@ void ViewStack::write_caption(Rect area, const std::string& marked) {
   }
 }
 
+void ViewStack::draw_finding(const Frame& frame, Rect& area) {
+  const std::vector<const Finding*> here = frame.findings_here();
+  if (here.empty()) return;
+  const auto selected = std::ranges::find_if(here, [&](const Finding* finding) {
+    return frame.selected && marked_cell(*finding, frame.script) == frame.selected;
+  });
+  const std::string& message = (selected != here.end() ? *selected : here.front())->message;
+  const float width = area.width() - 2 * theme::view_padding - 28;
+  Rect box = area.cut_top(
+      20.0F * static_cast<float>(draw::wrap(Font::control, message, width).size()) + 16);
+  draw::fill(box, with_alpha(theme::finding, 0.13F));
+  box = box.inset(theme::view_padding, 8);
+  draw::warning(box.cut_left(28).corner() + Vec2(8, 10), 14);
+  draw::paragraph(box, Font::control, theme::text, message);
+}
+
 void ViewStack::draw_view(Frame& frame, View view, Rect area, Gutters gutters) {
   switch (view) {
     case View::space:
@@ -109,6 +125,7 @@ void ViewStack::draw_view(Frame& frame, View view, Rect area, Gutters gutters) {
 }
 
 void ViewStack::draw_views(Frame& frame, Rect area) {
+  draw_finding(frame, area);
   const ViewSet views = frame.state.views_for(frame.outline);
   Gutters gutters{68, theme::view_padding};
   if (views.has(View::flow))

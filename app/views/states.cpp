@@ -36,6 +36,7 @@ void draw_state_cell(Frame& frame, Rect box, CellId cell, const Value& value) {
     write_in_cell(box, info, value, 0, theme::ink_on(fill), Font::code);
   }
   if (frame.is_selected(cell)) draw::outline(box.inset(-2, -2), theme::selection, theme::radius, 2);
+  mark_if_at_fault(frame, cell, box);
   if (ui::area(fmt::format("{} {}", cell.buffer, cell.index), box).clicked) frame.select(cell);
 }
 

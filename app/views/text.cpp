@@ -114,6 +114,7 @@ void TextView::draw_pane(Frame& frame, Rect area, int buffer) {
       draw::fill({box.left - 2, box.top - 3, box.left + 1, box.bottom + 3}, theme::number);
     if (frame.is_selected({buffer, index}))
       draw::outline(box.inset(-1, -1), theme::selection, theme::cell_radius, 2);
+    mark_if_at_fault(frame, {buffer, index}, box);
     if (!pointer.hovered || !box.contains(pointer.at)) continue;
     if (pointer.clicked) frame.select({buffer, index});
     if (touches) frame.point_at(index, *touches);

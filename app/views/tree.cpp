@@ -45,8 +45,8 @@ class TreePainter {
                  mix(node_colour(tree_.nodes[sample.node].lineage), theme::selection, 0.3F));
     }
     if (frame_.link && !frame_.link->path.empty()) {
-      draw::outline(span(frame_.link->path.back()).inset(-2, -2), theme::selection, theme::radius,
-                    2);
+      draw::outline(span(frame_.link->path.back()).inset(-2, -2), frame_.selection_colour(),
+                    theme::radius, 2);
     }
   }
 
@@ -97,7 +97,7 @@ class TreePainter {
                  axis_names[node.node.axis], Align::centre);
     }
     if (on_path(node) && node.id == frame_.link->path.back().id)
-      draw::ring(centre(node), radius(node) + 3, theme::selection, theme::wire);
+      draw::ring(centre(node), radius(node) + 3, frame_.selection_colour(), theme::wire);
   }
 
   void range(const TreeNode& node) const {

@@ -55,16 +55,22 @@ std::optional<int> find_nan(Device& device, const Column& column, int start) {
   return search(device, {.column = column, .target = Search::For::nan, .start = start});
 }
 
+std::optional<int> find_different(Device& device, const BufferView& view, const BufferView& other,
+                                  int start) {
+  return search(device, {.column = column_of(view, 0),
+                         .target = Search::For::change,
+                         .before = other.data,
+                         .length_before = other.length,
+                         .start = start});
+}
+
 std::optional<int> find_changed(Timeline& timeline, int step, int buffer, int start) {
   if (step == 0 || !timeline.script().may_change(step, buffer)) return std::nullopt;
   const BufferView before = timeline.view(step - 1, buffer);
   const Memory copy = timeline.allocate(before.bytes());
   timeline.device().copy(copy.data(), before.data, before.bytes());
-  return search(timeline.device(), {.column = column_of(timeline.view(step, buffer), 0),
-                                    .target = Search::For::change,
-                                    .before = copy.data(),
-                                    .length_before = before.length,
-                                    .start = start});
+  return find_different(timeline.device(), timeline.view(step, buffer),
+                        {before.info, copy.data(), before.length}, start);
 }
 
 std::optional<int> find_change_in_time(Timeline& timeline, int step, CellId cell, int direction) {

@@ -34,6 +34,9 @@ Summary summarize(Device& device, const Column& column);
 /// A float matches the f32 that is nearest to `value`.
 std::optional<int> find_value(Device& device, const Column& column, double value, int start);
 std::optional<int> find_nan(Device& device, const Column& column, int start);
+/// A cell of `view` whose bytes are not those of the same cell in `other`, or that `other` lacks.
+std::optional<int> find_different(Device& device, const BufferView& view, const BufferView& other,
+                                  int start);
 /// A cell that `step` changed, or brought into being.
 std::optional<int> find_changed(Timeline& timeline, int step, int buffer, int start);
 

@@ -3,33 +3,45 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <filesystem>
+#include <map>
 #include <stdexcept>
 
 #include "gpu/labs/generated.hpp"
-#include "gpu/runtime/embedded.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 
-std::span<const EmbeddedFile> embedded_variants();
-
 namespace {
 
-const std::vector<SourceFile>& all_sources() {
-  static const std::vector<SourceFile> sources = [] {
-    std::vector<SourceFile> files;
-    for (auto [path, text] : embedded_variants()) {
-      files.push_back({path, {}});
-      for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
-           text.remove_prefix(end + 1)) {
-        files.back().lines.push_back(text.substr(0, end));
-      }
-    }
+SourceFile read_source(std::string_view path, std::string_view text) {
+  SourceFile file{path};
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+       text.remove_prefix(end + 1)) {
+    const std::string_view line = text.substr(0, end);
+    const char change = line.starts_with("+|") || line.starts_with("-|") ? line[0] : ' ';
+    const std::string_view code = line.substr(change == ' ' ? 0 : 2);
+    if (change != '-') file.lines.push_back(code);
+    file.rows.push_back(
+        {code, change == '-' ? 0 : static_cast<int>(file.lines.size()), change == '+'});
+  }
+  return file;
+}
+
+/// The file of this path as the fault, which may be null, leaves it. Null if there is none.
+const SourceFile* find_source(const std::filesystem::path& path, const Fault* fault) {
+  static const auto sources = [] {
+    std::map<std::string, SourceFile> files;
+    for (const auto [name, text] : embedded_variants())
+      files.emplace(name, read_source(name, text));
+    for (const auto [name, text] : embedded_differences())
+      files.emplace(name, read_source(name.substr(name.find('/') + 1), text));
     return files;
   }();
-  return sources;
+  auto found = fault != nullptr ? sources.find(fault->name / path) : sources.end();
+  if (found == sources.end()) found = sources.find(path);
+  return found != sources.end() ? &found->second : nullptr;
 }
 
 }  // namespace
@@ -63,34 +75,22 @@ std::string_view SourceFile::line(int number) const {
   return number >= 1 && number <= std::ssize(lines) ? lines[number - 1] : "";
 }
 
-const SourceFile& variant_source(std::string_view lab, std::string_view variant) {
-  const std::string path = fmt::format("{}/{}.cu", lab, variant);
-  const auto found = std::ranges::find(all_sources(), path, &SourceFile::path);
-  if (found == all_sources().end()) throw std::logic_error(path + " is not embedded");
-  return *found;
-}
-
-std::vector<const SourceFile*> variant_files(std::string_view lab, std::string_view variant) {
-  std::vector<const SourceFile*> files = {&variant_source(lab, variant)};
+std::vector<const SourceFile*> variant_files(std::string_view lab, std::string_view variant,
+                                             const Fault* fault) {
+  std::vector<const SourceFile*> files = {
+      find_source(fmt::format("{}/{}.cu", lab, variant), fault)};
+  if (files.front() == nullptr)
+    throw std::logic_error(fmt::format("{} has no file for {}", lab, variant));
   for (std::size_t next = 0; next < files.size(); ++next) {
+    const std::filesystem::path folder = std::filesystem::path(files[next]->path).parent_path();
     for (const std::string_view line : files[next]->lines) {
       if (!line.starts_with("#include \"")) continue;
-      // Headers have names that are unique among the labs.
-      const std::string_view quoted = line.substr(0, line.rfind('"'));
-      const std::string name = "/" + std::string(quoted.substr(quoted.find_last_of("/\"") + 1));
-      const auto header = std::ranges::find_if(
-          all_sources(), [&](const SourceFile& file) { return file.path.ends_with(name); });
-      if (header != all_sources().end()) files.push_back(&*header);
+      if (const SourceFile* header =
+              find_source((folder / split(line, '"')[1]).lexically_normal(), fault))
+        files.push_back(header);
     }
   }
   return files;
-}
-
-const SourceFile& source_at(std::string_view lab, std::string_view variant, Place place) {
-  for (const SourceFile* file : variant_files(lab, variant)) {
-    if (file->place(0).file == place.file) return *file;
-  }
-  return variant_source(lab, variant);
 }
 
 }  // namespace warpwalk

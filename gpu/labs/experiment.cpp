@@ -38,6 +38,20 @@ std::size_t spare_budget(const Device& device, std::size_t free_bytes, std::size
   return std::min(spare, std::max(plenty, copies * needed));
 }
 
+Conduct conduct_of(const Preparation& made, const Fault* fault) {
+  using Order = ThreadOrder::Kind;
+  const std::string& order = made.settings.text("thread-order");
+  // A stray access reads zero or writes nothing, so it is as repeatable as a plain mistake.
+  const bool erratic = fault != nullptr && fault->kind != BugKind::wrong_result &&
+                       fault->kind != BugKind::out_of_bounds;
+  return {{order == "forwards"    ? Order::forwards
+           : order == "backwards" ? Order::backwards
+                                  : Order::shuffled,
+           made.seed()},
+          fault != nullptr,
+          erratic};
+}
+
 }  // namespace
 
 int largest_size(const Lab& lab, const Settings& settings, std::size_t free_bytes) {
@@ -76,7 +90,8 @@ Preparation prepare_inputs(Device& device, const Recipe& recipe) {
 }
 
 Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe,
-                       std::optional<std::size_t> budget) {
+                       std::optional<std::size_t> budget)
+    : recipe_(recipe) {
   const Lab& lab = *recipe.lab;
   const std::size_t free_bytes = device.free_bytes();
   progress.report("Making the input", -1);
@@ -84,9 +99,12 @@ Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe,
   variant_settings_ = made.variant_settings();
   const std::size_t needed =
       std::size_t{1} * made.settings.whole("size") * lab.bytes_per_element(made.settings);
+  const std::string& variant = made.settings.text("variant");
   timeline_.emplace(device, progress, std::move(made.buffers),
-                    host_function(device.backend(), lab.name, made.settings.text("variant")),
-                    variant_settings_, budget.value_or(spare_budget(device, free_bytes, needed)));
+                    host_function(device.backend(), lab.name,
+                                  recipe.fault != nullptr ? recipe.fault->name : variant),
+                    variant_settings_, budget.value_or(spare_budget(device, free_bytes, needed)),
+                    conduct_of(made, recipe.fault));
   tracer_.emplace(*timeline_);
 
   auto outline =
@@ -97,9 +115,13 @@ Experiment::Experiment(Device& device, Progress& progress, const Recipe& recipe,
     outline->chosen_columns = recipe.input->chosen_columns;
   }
   outline->scenery = made.scenery;
+  outline->fault = recipe.fault;
+  outline->files = variant_files(lab.name, variant, recipe.fault);
   outline->name_steps();
   outline_ = std::move(outline);
 }
+
+Checker& Experiment::checker() { return checker_ ? *checker_ : checker_.emplace(*timeline_); }
 
 const Discrepancy& Experiment::judge() {
   if (!verdict_) verdict_.emplace(outline_->lab->judge(Evidence(*timeline_, variant_settings_)));

@@ -26,6 +26,7 @@ struct Recipe {
   Settings given;
   std::shared_ptr<const Input> input;  ///< Null to generate one.
   std::vector<Edit> edits;
+  const Fault* fault = nullptr;  ///< `given` must then name its variant.
 };
 
 /// The largest size whose buffers fit in `free_bytes`.
@@ -48,15 +49,19 @@ class Experiment {
   const Script& script() const { return timeline_->script(); }
   Timeline& timeline() { return *timeline_; }
   Tracer& tracer() { return *tracer_; }
+  Checker& checker();
+  const Recipe& recipe() const { return recipe_; }
   Costs& costs() { return costs_; }
 
   /// Has the lab's reference judge the final result, once.
   const Discrepancy& judge();
 
  private:
+  Recipe recipe_;
   Settings variant_settings_;
   std::optional<Timeline> timeline_;
   std::optional<Tracer> tracer_;
+  std::optional<Checker> checker_;
   std::shared_ptr<const Outline> outline_;
   Costs costs_;
   std::optional<Discrepancy> verdict_;

@@ -1,9 +1,11 @@
 // What the build generates from the labs' folders: see cmake/labs.cmake.
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
+#include "gpu/runtime/embedded.hpp"
 #include "gpu/runtime/launch.hpp"
 
 namespace warpwalk {
@@ -14,11 +16,17 @@ struct Lab;
 struct CompiledVariant {
   Backend backend;
   std::string_view lab;
-  std::string_view name;
+  std::string_view name;  ///< The variant's, or that of the fault that is put in.
   void (*host)(Recorder&);
 };
 
 std::vector<CompiledVariant> compiled_variants();
+
+/// Paths are from gpu/labs/.
+std::span<const EmbeddedFile> embedded_variants();
+std::span<const EmbeddedFile> embedded_faults();
+/// Each file that a fault patches, as FAULT/LAB/FILE, with "+|" or "-|" before a changed line.
+std::span<const EmbeddedFile> embedded_differences();
 
 /// Calls `NAME_lab()`, of each lab's lab.cpp, in the order of the list of labs.
 std::vector<Lab> declared_labs();

@@ -126,6 +126,15 @@ std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size
   if (variants.back().tuned)
     settings[2].applies = std::not_fn(when("variant", variants.back().name));
   settings.insert(settings.end(), more.begin(), more.end());
+  Setting& order =
+      settings.emplace_back(choice("thread-order", "Thread order",
+                                   "The order in which the CPU runs threads; shuffled goes by the "
+                                   "seed, and interleaves them. A GPU has its own.",
+                                   {"forwards", "backwards", "shuffled"}));
+  order.cpu_only = true;
+  order.applies_to = [](const Script& script) {
+    return script.conduct.broken || std::ranges::any_of(script.stages, &Stage::unordered);
+  };
   return settings;
 }
 

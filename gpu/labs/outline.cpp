@@ -42,6 +42,19 @@ std::string Outline::cell_name(int step, CellId cell) const {
   return fmt::format("{} of block {}", local_cell_name(step, cell), cell.index / per_block);
 }
 
+const SourceFile& Outline::source(Place place) const {
+  for (const SourceFile* file : files) {
+    if (file->place(0).file == place.file) return *file;
+  }
+  return source();
+}
+
+std::string Outline::line_name(Place place) const {
+  const SourceFile& file = source(place);
+  return &file == &source() ? fmt::format("line {}", place.line)
+                            : fmt::format("line {} of {}", place.line, file.name());
+}
+
 std::string Outline::step_name(int step) const {
   if (step == 0) return "input";
   const Stage& stage = script->stage_of(step);
@@ -64,6 +77,11 @@ Wording Outline::word(int step, const Trace* trace) const {
     if (trace != nullptr && trace->whole) facts.counts = count_threads(*trace, barriers);
   }
   Wording wording = lab->word(facts);
+  if (fault != nullptr && fault->captions.contains(facts.name))
+    wording.caption = fault->captions.at(facts.name);
+  if (step > 0 && !facts.stage->refusal.empty())
+    wording.caption =
+        "The launch fails and no thread runs, but the program goes on: nothing checks its error.";
   if (wording.label.empty()) wording.label = facts.name;
   if (wording.phase.empty() && step > 0) {
     wording.phase = facts.stage->phase.empty() ? as_title(facts.name) : facts.stage->phase;

@@ -30,6 +30,8 @@ struct Outline {
   std::vector<std::string> chosen_columns;     ///< and those that were read.
 
   Scenery scenery;
+  const Fault* fault = nullptr;
+  std::vector<const SourceFile*> files;
 
   std::vector<std::string> labels;  ///< By step.
   std::vector<Phase> phases;
@@ -40,10 +42,10 @@ struct Outline {
   std::string cell_name(int step, CellId cell) const;
   /// As a kernel would write it: "tile[3]".
   std::string local_cell_name(int step, CellId cell) const;
-  const SourceFile& source() const { return variant_source(lab->name, settings.text("variant")); }
-  const SourceFile& source(Place place) const {
-    return source_at(lab->name, settings.text("variant"), place);
-  }
+  const SourceFile& source() const { return *files.front(); }
+  const SourceFile& source(Place place) const;
+  /// "line 14", with " of keep.cuh" if that is not in the variant's own file.
+  std::string line_name(Place place) const;
 
   /// `trace` may be null. If it is the whole of the step's launch, the words can count threads.
   Wording word(int step, const Trace* trace) const;

@@ -43,6 +43,7 @@ struct Setting {
   std::function<bool(const Settings&)> applies;
   /// Likewise, given the run that is on show.
   std::function<bool(const Script&)> applies_to;
+  bool cpu_only = false;
   bool generates = false;  ///< It shapes the generated input, and has no effect on the user's data.
 
   bool is_whole() const { return kind >= Kind::count && kind <= Kind::seed; }

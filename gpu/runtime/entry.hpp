@@ -112,14 +112,13 @@ struct Kernel;
 template <auto kernel, class... P>
 struct Kernel<kernel, void (*)(P...)> {
   template <class... Given>
-  static void record(Recorder& recorder, const char* name, Extent grid, Extent block,
-                     const Given&... given) {
+  static void record(Recorder& recorder, const char* name, Shape shape, const Given&... given) {
     static_assert(sizeof...(Given) == sizeof...(P),
                   "The kernel takes another number of arguments.");
     const Argument arguments[] = {Parameter<P>::describe(given)..., Argument{}};
     const KernelCode code{reinterpret_cast<const void*>(entry<kernel, false, P...>),
                           reinterpret_cast<const void*>(entry<kernel, true, P...>)};
-    recorder.launch(name, code, {grid, block}, arguments, sizeof...(P));
+    recorder.launch(name, code, shape, arguments, sizeof...(P));
   }
 };
 

@@ -16,6 +16,11 @@ __device__ inline void count_warp_sync() {
   if (traced()) ++state().warp_syncs;
 }
 
+__device__ inline void log_sync(AccessKind kind, unsigned mask, int line, const char* file) {
+  if (traced() && watch().log_syncs)
+    log(kind, -1, static_cast<int>(mask), false, file, 0, line, file);
+}
+
 template <class T>
 __device__ T traced_shuffle(unsigned mask, T value, int source, int line, const char* file) {
   if (source < 0 || source >= warp_size) source = lane();
@@ -51,9 +56,13 @@ __device__ T atomic_extreme(T* address, T value) {
 /// The last parameters of a function that wants to know where it is called.
 #define WARPWALK_CALLER int line = __builtin_LINE(), const char *file = __builtin_FILE()
 
-__device__ inline void __syncthreads(WARPWALK_CALLER) { machine::barrier(line, file); }
+__device__ inline void __syncthreads(WARPWALK_CALLER) {
+  machine::log_sync(AccessKind::barrier, 0, line, file);
+  machine::barrier(line, file);
+}
 
-__device__ inline void __syncwarp(unsigned mask = ~0U) {
+__device__ inline void __syncwarp(unsigned mask = ~0U, WARPWALK_CALLER) {
+  machine::log_sync(AccessKind::warp_sync, mask, line, file);
   machine::sync_warp(mask);
   machine::count_warp_sync();
 }

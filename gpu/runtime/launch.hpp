@@ -39,6 +39,18 @@ enum class Supervision : std::uint8_t {
   accesses,  ///< Accesses are logged or counted too.
 };
 
+/// The order in which the CPU takes blocks and threads. A GPU is free to take them in any.
+struct ThreadOrder {
+  enum class Kind : std::uint8_t {
+    forwards,
+    backwards,
+    shuffled,  ///< Traced threads also take turns at every read.
+  };
+
+  Kind kind = Kind::forwards;
+  unsigned seed = 0;
+};
+
 struct Launch {
   /// A `__global__` function on CUDA, a `cpu::ThreadLoop` on the CPU.
   const void* code;
@@ -48,8 +60,7 @@ struct Launch {
   int shared_bytes = 0;
   Supervision supervision = Supervision::none;
   Watch* watch = nullptr;
-  /// The CPU starts a block's threads out of order, so that it shows what a GPU is free to do.
-  bool scrambled = false;
+  ThreadOrder order;
 };
 
 constexpr int warp_size = 32;

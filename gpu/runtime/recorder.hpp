@@ -16,6 +16,7 @@ struct Shape {
   Extent grid;
   Extent block;
   int shared_bytes = 0;
+  Place place;  ///< Of the launch, if the variant chose its grid itself.
 };
 
 /// A kernel's two compilations: with the tracing dropped, and with it kept. A kernel on raw

@@ -24,6 +24,15 @@ constexpr int next_power_of_two(int count) {
   return power;
 }
 
+/// The blocks of a launch, and the line that asks for them.
+struct Blocks {
+  template <class Count>
+  Blocks(Count count, WARPWALK_CALLER) : grid(count), place(place_at(line, file)) {}
+
+  Extent grid;
+  Place place;
+};
+
 /// A variant's host function runs once, against this. All that it does is recorded for replay.
 class Run {
  public:
@@ -105,8 +114,9 @@ class Run {
 
   /// `kernel<<<grid, block>>>(arguments...)`.
   template <auto kernel, class... Arguments>
-  void launch(Extent grid, Extent block, const Arguments&... arguments) {
-    machine::Kernel<kernel>::record(recorder_, __PRETTY_FUNCTION__, grid, block, arguments...);
+  void launch(Blocks blocks, Extent block, const Arguments&... arguments) {
+    machine::Kernel<kernel>::record(recorder_, __PRETTY_FUNCTION__,
+                                    {blocks.grid, block, 0, blocks.place}, arguments...);
   }
 
   /// Marks the next launch as one whose result depends on the order in which threads run. It is
@@ -116,11 +126,12 @@ class Run {
     return *this;
   }
 
-  /// Launches enough blocks of the chosen size for `threads` threads.
+  /// Launches enough blocks of the chosen size for `threads` threads, which may be none.
   template <auto kernel, class... Arguments>
   void launch_for(int threads, const Arguments&... arguments) {
     const int block = setting("block");
-    launch<kernel>(blocks_for(threads, block), block, arguments...);
+    machine::Kernel<kernel>::record(recorder_, __PRETTY_FUNCTION__,
+                                    {blocks_for(threads, block), block}, arguments...);
   }
 
   /// `kernel<<<grid, block, shared_bytes>>>(arguments...)`, for a kernel on raw pointers. It is one

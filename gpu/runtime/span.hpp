@@ -30,7 +30,8 @@ namespace machine {
 /// The slow path of every traced access.
 __device__ __attribute__((noinline)) inline void log(AccessKind kind, int buffer, int cell,
                                                      bool outside, const void* value, int bytes,
-                                                     int line, const char* file) {
+                                                     int line, const char* file,
+                                                     bool fresh = false) {
   Watch& shared_watch = watch();
   ThreadState& own = state();
   if (shared_watch.count_only) {
@@ -54,7 +55,9 @@ __device__ __attribute__((noinline)) inline void log(AccessKind kind, int buffer
   entry.warp_syncs = own.warp_syncs;
   entry.kind = kind;
   entry.outside = outside;
+  entry.fresh = fresh;
   shared_watch.log[slot] = entry;
+  if (kind == AccessKind::read) give_way();
 }
 
 /// The cells of a span whose accesses take the slow path. An untraced launch passes constants,
@@ -108,12 +111,13 @@ class Span {
     return static_cast<unsigned>(at) < static_cast<unsigned>(size_);
   }
 
-  __device__ __forceinline__ void note(AccessKind kind, const Index& index, Value value) const {
+  __device__ __forceinline__ void note(AccessKind kind, const Index& index, Value value,
+                                       bool fresh = false) const {
     const unsigned cell = static_cast<unsigned>(window_.origin) + index.value;
     if (cell - window_.begin < window_.count || window_.count == ~0U) {
       const Value logged = value;  // Only this copy has its address taken.
       machine::log(kind, window_.buffer, static_cast<int>(cell), !holds(index.value), &logged,
-                   sizeof logged, index.line, index.file);
+                   sizeof logged, index.line, index.file, fresh);
     }
   }
 
@@ -173,7 +177,7 @@ class Cell {
   __device__ __forceinline__ static T load_afresh(const Address<T>& at) {
     const volatile T* data = at.span.data_;
     const T value = at.span.holds(at.index.value) ? data[at.index.value] : T{};
-    at.span.note(AccessKind::read, at.index, value);
+    at.span.note(AccessKind::read, at.index, value, true);
     return value;
   }
 

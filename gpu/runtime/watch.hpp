@@ -40,6 +40,8 @@ enum class AccessKind : std::uint8_t {
   shuffle,  ///< `cell` is the lane that the value came from.
   vote,     ///< A ballot; `cell` is 1 if this lane voted yes.
   fence,
+  barrier,    ///< Logged only on request, as the next is.
+  warp_sync,  ///< `cell` is the mask of lanes.
 };
 
 constexpr bool is_atomic(AccessKind kind) {
@@ -53,12 +55,13 @@ struct Access {
   unsigned block;
   int cell;  ///< In shared memory: block × the array's length + the index.
   Place place;
-  std::int16_t buffer;  ///< -1 for a shuffle, a vote or a fence.
+  std::int16_t buffer;  ///< -1 for what touches no memory.
   std::uint16_t thread;
   std::uint16_t barriers;  ///< Passed so far by the thread.
   std::uint16_t warp_syncs;
   AccessKind kind;
   bool outside;  ///< Out of bounds: a read gave zero, and a write was dropped.
+  bool fresh;    ///< A read that is meant to see what other threads write meanwhile.
 
   bool operator==(const Access&) const = default;
   bool touches_cell() const { return buffer >= 0 && !outside; }
@@ -68,6 +71,7 @@ struct Access {
   bool accumulates() const { return is_atomic(kind) && kind != AccessKind::atomic_exchange; }
   /// Of all such accesses to a cell, only one decides what it holds.
   bool competes() const { return kind == AccessKind::atomic_min || kind == AccessKind::atomic_max; }
+  bool synchronizes() const { return kind >= AccessKind::barrier; }
   bool crosses_lanes() const { return kind == AccessKind::shuffle || kind == AccessKind::vote; }
 };
 
@@ -124,6 +128,7 @@ struct Watch {
   unsigned capacity;
   bool writes_only;  ///< Reads of `cells` are of no interest.
   bool count_only;   ///< Accesses are counted, and nothing is logged.
+  bool log_syncs;
 
   Place* barrier_places;  ///< Null unless the barriers are being counted.
 

@@ -113,7 +113,7 @@ void Executor::launch(const Stage& stage, const Probe& probe, Supervision superv
                      (supervision == Supervision::barriers && device_.backend() == Backend::cpu);
   const void* code = plain ? stage.code.plain : stage.code.traced;
   device_.launch({code, stage.grid, stage.block, addresses.data(), offsets.back(), supervision,
-                  watch, stage.unordered && offsets.back() == 0},
+                  watch, script_.conduct.order},
                  progress_);
 }
 
@@ -131,12 +131,13 @@ std::map<int, Memory> Executor::room_for_shared(const Stage& stage) {
 
 Observation Executor::run(const Stage& stage, const Probe& probe) {
   Observation seen;
-  if (stage.is_kernel() ? stage.threads() == 0 : stage.library == nullptr) return seen;
+  if (stage.is_kernel() ? stage.threads() == 0 || !stage.refusal.empty() : stage.library == nullptr)
+    return seen;
   if (stage.is_raw()) {
     run_raw(stage);
     return seen;
   }
-  if (probe == Probe{}) {
+  if (probe == Probe{} && !script_.conduct.broken) {
     launch(stage, probe, Supervision::none, nullptr);
     return seen;
   }
@@ -153,6 +154,7 @@ Observation Executor::run(const Stage& stage, const Probe& probe) {
               .capacity = probe.logs() ? probe.capacity : 0,
               .writes_only = probe.writes_only,
               .count_only = probe.count_accesses,
+              .log_syncs = probe.log_syncs,
               .barrier_places = places.data<Place>()};
   const std::vector<int> offsets = shared_offsets(script_, stage);
   for (std::size_t index = 0; index < stage.arguments.size(); ++index) {

@@ -18,6 +18,7 @@ struct Probe {
   std::vector<KeyRange> threads;  ///< Sorted and disjoint, as `cells` is.
   std::vector<KeyRange> cells;
   bool writes_only = false;
+  bool log_syncs = false;
   unsigned capacity = 1U << 20;  ///< The most entries to log.
 
   bool logs() const { return !threads.empty() || !cells.empty(); }

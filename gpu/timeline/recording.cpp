@@ -118,10 +118,16 @@ class ScriptWriter final : public Recorder {
     stage_.block = shape.block;
     stage_.raw_shared_bytes = shape.shared_bytes;
     stage_.arguments.assign(arguments, arguments + count);
-    check_shape();
+    stage_.call = shape.place;
+    stage_.refusal = refusal();
+    const Conduct conduct = script_.conduct;
+    if (!stage_.refusal.empty() && !conduct.broken) throw BadInput(stage_.refusal);
+    check_shared_arrays();
+    if (conduct.erratic || (conduct.broken && stage_.threads() <= Stage::most_kept_threads))
+      stage_.unordered = true;
 
-    Probe probe{.count_barriers = stage_.traceable()};
     const bool keep = stage_.unordered && stage_.traceable();
+    Probe probe{.count_barriers = stage_.traceable(), .log_syncs = keep};
     if (keep) probe.threads = {{0, stage_.threads()}};
     site_.executor.claim_outputs(stage_);
     Observation seen = site_.executor.run(stage_, probe);
@@ -151,20 +157,25 @@ class ScriptWriter final : public Recorder {
     stage_.changes.push_back(made);
   }
 
-  void check_shape() const {
+  /// Empty if CUDA would run the launch.
+  std::string refusal() const {
     constexpr int max_threads = 1024;
-    constexpr int max_shared_bytes = 48 * 1024;
-    if (stage_.block.count() < 1 || stage_.block.count() > max_threads) {
-      throw BadInput(fmt::format("{} was launched with {} in a block; CUDA allows 1 to {}.",
-                                 stage_.name, counted(stage_.block.count(), "thread"),
-                                 max_threads));
-    }
     constexpr unsigned max_rows = 65535;
-    if (stage_.grid.y > max_rows) {
-      throw BadInput(
-          fmt::format("{} needs {} rows of blocks, and CUDA allows {}. Use a larger block.",
-                      stage_.name, format_count(stage_.grid.y), format_count(max_rows)));
+    if (stage_.block.count() < 1 || stage_.block.count() > max_threads) {
+      return fmt::format("{} was launched with {} in a block; CUDA allows 1 to {}.", stage_.name,
+                         counted(stage_.block.count(), "thread"), format_count(max_threads));
     }
+    if (stage_.grid.y > max_rows) {
+      return fmt::format("{} needs {} rows of blocks, and CUDA allows {}. Use a larger block.",
+                         stage_.name, format_count(stage_.grid.y), format_count(max_rows));
+    }
+    if (stage_.grid.count() == 0 && stage_.call.line > 0)
+      return fmt::format("{} was launched with no blocks; CUDA needs at least 1.", stage_.name);
+    return "";
+  }
+
+  void check_shared_arrays() const {
+    constexpr int max_shared_bytes = 48 * 1024;
     int arrays = 0;
     for (const Argument& array : stage_.arguments) {
       if (array.kind != Argument::Kind::shared) continue;

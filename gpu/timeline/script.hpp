@@ -70,7 +70,8 @@ struct Stage {
   Digit digit;
   KernelCode code;
   LibraryCall library = nullptr;
-  Place call;  ///< The line that calls the library.
+  Place call;           ///< The line that calls the library, or that chose the grid.
+  std::string refusal;  ///< Why CUDA would not run a broken variant's launch; it then does nothing.
   Extent grid;
   Extent block;
   int raw_shared_bytes = 0;
@@ -93,12 +94,23 @@ struct Stage {
   int name_before(int buffer) const;
   int name_after(int buffer) const;
   /// An unordered launch above this size keeps no trace, and is a single step.
-  bool too_large_to_keep() const { return unordered && threads() > 8192; }
-  bool traceable() const { return !is_raw() && !too_large_to_keep(); }
+  static constexpr int most_kept_threads = 8192;
+  bool too_large_to_keep() const { return unordered && threads() > most_kept_threads; }
+  bool traceable() const { return !is_raw() && refusal.empty() && !too_large_to_keep(); }
+};
+
+/// How a run's launches are carried out.
+struct Conduct {
+  ThreadOrder order;
+  /// It has a bug put in. Its kernels are always supervised, a launch that CUDA would refuse is
+  /// recorded as such, and no small launch is trusted to give the same bytes twice.
+  bool broken = false;
+  bool erratic = false;  ///< Nor is any large one.
 };
 
 /// Step 0 is the input. Each later step ends at a barrier, or at the end of a stage.
 struct Script {
+  Conduct conduct;
   std::vector<BufferInfo> buffers;
   std::vector<Content> initial;
   std::vector<Stage> stages;

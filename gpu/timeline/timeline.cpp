@@ -7,12 +7,13 @@
 namespace warpwalk {
 
 Timeline::Timeline(Device& device, Progress& progress, std::vector<InputBuffer> inputs,
-                   HostFunction host, const Settings& settings, std::size_t budget)
+                   HostFunction host, const Settings& settings, std::size_t budget, Conduct conduct)
     : device_(device),
       progress_(progress),
       script_(std::make_shared<Script>()),
       store_(device, *script_, budget),
       executor_(device, *script_, store_, progress) {
+  script_->conduct = conduct;
   for (InputBuffer& input : inputs) {
     const int buffer = static_cast<int>(script_->buffers.size());
     input.info.input = true;
@@ -113,8 +114,15 @@ std::optional<Observation> Timeline::observe(int stage, const Probe& probe) {
   if (script_->stages[stage].unordered) {
     const auto kept = kept_.find(stage);
     if (kept == kept_.end()) return std::nullopt;
-    return Observation{.log = kept->second, .accesses = kept->second.size()};
+    Observation seen{.log = kept->second};
+    if (!probe.log_syncs) std::erase_if(seen.log, std::mem_fn(&Access::synchronizes));
+    seen.accesses = seen.log.size();
+    return seen;
   }
+  return rerun(stage, probe);
+}
+
+Observation Timeline::rerun(int stage, const Probe& probe) {
   Observation seen = executor_.run(enter(stage), probe);
   leave(stage);
   return seen;

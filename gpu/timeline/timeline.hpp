@@ -33,7 +33,7 @@ class Timeline {
  public:
   /// Records the run. Checkpoints other than the input's stay within `budget` bytes.
   Timeline(Device& device, Progress& progress, std::vector<InputBuffer> inputs, HostFunction host,
-           const Settings& settings, std::size_t budget);
+           const Settings& settings, std::size_t budget, Conduct conduct = {});
 
   Device& device() const { return device_; }
   Progress& progress() const { return progress_; }
@@ -51,6 +51,8 @@ class Timeline {
   /// The log of a stage's kernel under `probe`. That of an unordered one is always whole, and
   /// comes from its one execution. Gives nothing for a stage that has no trace.
   std::optional<Observation> observe(int stage, const Probe& probe);
+  /// As `observe`, but of a new execution, which an unordered stage's steps will not show.
+  Observation rerun(int stage, const Probe& probe);
   /// The seconds that a stage takes with nothing watching it.
   double time(int stage);
   /// Runs it all again from the input, and gives the seconds of its launches, or of those called

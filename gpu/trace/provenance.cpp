@@ -178,9 +178,10 @@ void Chain::add_gap(const std::string& sentence) {
 std::string untraced_gap(const Stage& stage) {
   return fmt::format("The chain stops at step {}, {}: {}, which leaves no trace.", stage.first_step,
                      stage.name,
-                     !stage.is_raw()     ? "a large launch that depends on thread order"
-                     : stage.is_kernel() ? "a tuned kernel"
-                                         : "a library step");
+                     !stage.refusal.empty() ? "a launch that failed"
+                     : !stage.is_raw()      ? "a large launch that depends on thread order"
+                     : stage.is_kernel()    ? "a tuned kernel"
+                                            : "a library step");
 }
 
 std::string fan_out_gap(int step) {

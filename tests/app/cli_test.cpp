@@ -45,7 +45,7 @@ TEST(Commands, WhyNamesTheWriterAndTheInput) {
   EXPECT_EQ(why["value"], 3);
   EXPECT_EQ(why["inputs"], Json::parse(R"([{"buffer": "keys", "cell": 0}])"));
   const int line = why["writes"][0]["line"];
-  EXPECT_PRED2(mentions, variant_source("bitonic", "global").line(line), "keys[high] = a.key");
+  EXPECT_PRED2(mentions, variant_files("bitonic", "global")[0]->line(line), "keys[high] = a.key");
   EXPECT_PRED2(mentions,
                call("why bitonic --values 3,1,2 --step 0 --cell keys:0 --forwards").output,
                "last to keys[2]");
@@ -59,6 +59,19 @@ TEST(Commands, RenderWritesAFileForEachStepWithNoDisplay) {
   EXPECT_TRUE(scratch.read("001.png").starts_with("\x89PNG"));
   EXPECT_NE(scratch.read("002.png"), scratch.read("001.png"));
   EXPECT_EQ(scratch.read("003.png"), "");
+}
+
+TEST(Commands, BreakReportsFindingsAndFails) {
+  const Finished broken = call("run compact --break read-before-start --json");
+  EXPECT_EQ(broken.status, 1);
+  const Json finding = broken.json()["findings"].at(0);
+  EXPECT_EQ(finding["kind"], "out-of-bounds");
+  EXPECT_EQ(finding["cell"], -1);
+  EXPECT_EQ(finding["threads"], Json::parse("[0]"));
+  EXPECT_EQ(finding["places"][0]["file"], "compact/keep.cuh");
+  EXPECT_EQ(call("run compact --check").status, 0);
+  EXPECT_PRED2(mentions, call("run compact --break nothing").errors, "It has lost-last,");
+  EXPECT_EQ(call("run compact --break lost-last --set variant=atomic").status, 2);
 }
 
 TEST(Commands, BenchHasFramesSeeksAndWhys) {

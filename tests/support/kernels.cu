@@ -51,11 +51,14 @@ __global__ void strided(Span<const int> input, Span<int> output, Shared<int> til
   output[t] = value;
 }
 
+#include "tests/support/suspects.cu"
+
 void host(Recorder& recorder) {
   Run run(recorder);
   const Buffer<int> input = run.input<int>("input");
   const Buffer<int> output = run.allocate<int>("output", input.size());
   const int n = input.size();
+  if (run.chose("kernel", "suspect")) launch_suspect(run, output);
   if (run.chose("kernel", "stray")) run.launch<stray>(1, n + 8, input, output);
   if (run.chose("kernel", "reverse"))
     run.launch<reverse>(n / 4, 4, input, output, run.shared<int>("tile", 4));

@@ -20,7 +20,8 @@ void host(Recorder& recorder);
 }  // namespace on_cuda
 
 /// Its input is 0, 1, 2, ...
-inline std::unique_ptr<Timeline> run_kernel(Device& device, int size, const Settings& settings) {
+inline std::unique_ptr<Timeline> run_kernel(Device& device, int size, const Settings& settings,
+                                            Conduct conduct = {}) {
   static Progress unwatched;
   std::vector<int> values(size);
   std::iota(values.begin(), values.end(), 0);
@@ -30,7 +31,8 @@ inline std::unique_ptr<Timeline> run_kernel(Device& device, int size, const Sett
 #ifdef WARPWALK_HAS_CUDA
   if (device.backend() == Backend::cuda) host = on_cuda::test_kernels::host;
 #endif
-  return std::make_unique<Timeline>(device, unwatched, std::move(inputs), host, settings, 1 << 20);
+  return std::make_unique<Timeline>(device, unwatched, std::move(inputs), host, settings, 1 << 20,
+                                    conduct);
 }
 
 }  // namespace warpwalk

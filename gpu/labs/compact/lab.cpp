@@ -126,7 +126,7 @@ Lab compact_lab() {
   const std::vector<Variant> variants = {
       {"scan", "flag, scan the flags, and scatter."},
       {"sparse", "the tempting first attempt, which leaves holes."},
-      {"atomic", "one counter, which loses the order."},
+      {"atomic", "one counter, which loses the order.", false, {{"thread-order", "shuffled"}}},
       {"ballot", "votes within warps, and a scan of their counts.", true, {{"size", "64"}}},
       tuned_variant("tuned", "one pass, with large tiles and a look-back.")};
   Setting padding = choice(

@@ -122,6 +122,9 @@ WARPWALK_JOB(GenerateNumbers) {
               : unit < 0              ? '0' + floorf(random.uniform() * 10)
                                       : 'a' - 1 + value;
     }
+    // An unsigned number wraps around.
+    if (job.shape == NumberShape::negative && job.scalar != Scalar::u8)
+      value = (job.scalar == Scalar::u32 ? 0x1p32 : 0) - value;
     with_scalar(job.scalar, [&](auto zero) {
       static_cast<decltype(zero)*>(job.values)[cell] = static_cast<decltype(zero)>(value);
     });

@@ -18,6 +18,7 @@ enum class NumberShape : std::uint8_t {
   all_equal,
   noisy_wave,
   half_zero,
+  negative,
 };
 
 struct GenerateNumbers {

@@ -20,10 +20,9 @@ struct Block {
   Index3 grid_dim;
   unsigned number;
   int threads;
-  int thread;             ///< The one that is running.
-  int started;            ///< How many have begun.
-  unsigned start_stride;  ///< With the mask, it gives the order in which they do.
-  unsigned start_mask;
+  int thread;        ///< The one that is running.
+  int started;       ///< How many have begun.
+  const int* order;  ///< In which they do.
   const Index3* thread_indices;
   ThreadState* states;
   unsigned char* shared;
@@ -33,7 +32,7 @@ struct Block {
   /// Makes the next unstarted thread the running one, if there is one.
   bool start_thread() {
     if (started == threads) return false;
-    switch_to(static_cast<int>(started++ * start_stride & start_mask));
+    switch_to(order[started++]);
     return true;
   }
 
@@ -51,6 +50,9 @@ using ThreadLoop = void (*)(void** arguments);
 
 /// Lets the block that is being waited for, which another CPU thread has, get on.
 void yield();
+
+/// Lets the block's other threads have a turn, if their order is shuffled.
+void give_way();
 
 void wait_at_barrier(int line, const char* file);
 

@@ -66,6 +66,7 @@ inline Watch& watch() { return *cpu::running.watch; }
 inline ThreadState& state() { return cpu::running.states[thread()]; }
 inline unsigned char* shared_arrays() { return cpu::running.shared; }
 inline void barrier(int line, const char* file) { cpu::wait_at_barrier(line, file); }
+inline void give_way() { cpu::give_way(); }
 inline void sync_warp(unsigned mask) { cpu::exchange_in_warp(mask, 0); }
 inline void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 

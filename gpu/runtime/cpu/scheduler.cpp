@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <bit>
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <cstring>
 #include <new>
+#include <numeric>
+#include <random>
 #include <thread>
 #include <vector>
 
@@ -24,6 +25,8 @@ namespace {
 // Boost's `fiber` unwinds with an exception when it is dropped. Stopping at a barrier drops every
 // thread of the grid, so the raw contexts are used: a kernel's frames own nothing.
 namespace context = boost::context::detail;
+
+using Order = ThreadOrder::Kind;
 
 class Stack {
  public:
@@ -62,10 +65,10 @@ class Scheduler {
     running.block_dim = {launch.block.x, launch.block.y, launch.block.z};
     running.grid_dim = {launch.grid.x, launch.grid.y, launch.grid.z};
     running.threads = static_cast<int>(count);
-    // An odd stride visits each of a power of two once.
-    const bool scrambled = launch.scrambled && std::has_single_bit(count);
-    running.start_stride = scrambled ? 0x9E3779B5U : 1;
-    running.start_mask = scrambled ? static_cast<unsigned>(count) - 1 : ~0U;
+    order_.resize(count);
+    std::iota(order_.begin(), order_.end(), 0);
+    if (launch.order.kind == Order::backwards) std::reverse(order_.begin(), order_.end());
+    running.order = order_.data();
     running.thread_indices = indices_.data();
     running.states = states_.data();
     running.shared = reinterpret_cast<unsigned char*>(shared_.data());
@@ -77,17 +80,21 @@ class Scheduler {
     running.number = number;
     running.block_index = unflatten(number, launch_->grid);
     running.started = 0;
+    if (launch_->order.kind == Order::shuffled) shuffle(number);
     std::memset(running.shared, unwritten_byte, launch_->shared_bytes);
     if (running.supervision == Supervision::accesses) std::ranges::fill(states_, ThreadState{});
 
-    at_barrier_ = in_warp_ = 0;
+    at_barrier_ = in_warp_ = giving_way_ = 0;
     for (std::size_t stack = 0; running.started < running.threads; ++stack) {
       if (stack == stacks_.size()) stacks_.emplace_back();
       resume(stacks_[stack].begin(run_threads, stack));
     }
     // Threads that have returned count as arrived, as they do on the GPU.
-    for (int passed = 0; at_barrier_ + in_warp_ > 0;) {
-      if (in_warp_ > 0) {
+    for (int passed = 0; at_barrier_ + in_warp_ + giving_way_ > 0;) {
+      if (giving_way_ > 0) {
+        giving_way_ = 0;
+        wake_all(Waits::turn);
+      } else if (in_warp_ > 0) {
         if (!release_warps(false)) release_warps(true);
       } else if (!pass_barrier(++passed)) {
         std::ranges::fill(threads_, Thread{});
@@ -103,6 +110,13 @@ class Scheduler {
     suspend(Waits::barrier);
   }
 
+  void give_way() {
+    // A coin decides, so that threads drift apart as warps do.
+    if (launch_->order.kind != Order::shuffled || random_() % 2 == 0) return;
+    ++giving_way_;
+    suspend(Waits::turn);
+  }
+
   const std::uint64_t* exchange(unsigned mask, std::uint64_t value) {
     const int thread = running.thread;
     threads_[thread].mask = mask;
@@ -113,7 +127,7 @@ class Scheduler {
   }
 
  private:
-  enum class Waits : std::uint8_t { nothing, barrier, warp };
+  enum class Waits : std::uint8_t { nothing, barrier, warp, turn };
 
   struct Thread {
     context::fcontext_t context = nullptr;
@@ -149,6 +163,22 @@ class Scheduler {
     threads_[thread].waits = Waits::nothing;
     running.switch_to(thread);
     resume(threads_[thread].context);
+  }
+
+  void wake_all(Waits reason) {
+    for (const int thread : order_) {
+      if (threads_[thread].waits == reason) wake(thread);
+    }
+  }
+
+  /// The same for a block and a seed, whichever CPU thread runs it.
+  void shuffle(unsigned block) {
+    random_.seed(launch_->order.seed * 0x9E3779B9U + block * 0x85EBCA6BU);
+    for (int place = 0; place < running.threads; ++place) {
+      const std::size_t other = random_() % (place + 1);
+      order_[place] = order_[other];
+      order_[other] = place;
+    }
   }
 
   /// Wakes each group of lanes that is complete. With `force`, a group does not wait for lanes
@@ -201,9 +231,7 @@ class Scheduler {
       for (ThreadState& state : states_) state.barriers = static_cast<std::uint16_t>(passed);
     }
     at_barrier_ = 0;
-    for (int thread = 0; thread < running.threads; ++thread) {
-      if (threads_[thread].waits == Waits::barrier) wake(thread);
-    }
+    wake_all(Waits::barrier);
     return true;
   }
 
@@ -234,6 +262,9 @@ class Scheduler {
   context::fcontext_t home_ = nullptr;
   int at_barrier_ = 0;
   int in_warp_ = 0;
+  int giving_way_ = 0;
+  std::vector<int> order_;
+  std::minstd_rand random_;
   int barrier_line_ = 0;
   const char* barrier_file_ = "";
 };
@@ -243,6 +274,8 @@ thread_local Scheduler scheduler;
 }  // namespace
 
 void yield() { std::this_thread::yield(); }
+
+void give_way() { scheduler.give_way(); }
 
 void wait_at_barrier(int line, const char* file) { scheduler.wait_at_barrier(line, file); }
 
@@ -264,7 +297,8 @@ void run_grid(const Launch& launch, const Progress& progress) {
     scheduler.prepare(launch);
     for (std::int64_t first = 0; !stopped && (first = next.fetch_add(batch)) < blocks;) {
       for (std::int64_t block = first; block < std::min(first + batch, blocks); ++block) {
-        scheduler.run_block(static_cast<unsigned>(block));
+        scheduler.run_block(static_cast<unsigned>(
+            launch.order.kind == Order::backwards ? blocks - 1 - block : block));
       }
       if (progress.cancelled()) stopped = true;
     }

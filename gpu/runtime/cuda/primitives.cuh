@@ -116,9 +116,14 @@ __device__ __noinline__ inline void supervise_barrier(int line, const char* file
 }
 
 __device__ inline void barrier(int line, const char* file) {
-  __syncthreads();
-  if (supervision() != Supervision::none) supervise_barrier(line, file);
+  if (supervision() == Supervision::none) return __syncthreads();
+  // Unlike __syncthreads, this is defined even if a warp's lanes reach it on different lines.
+  __barrier_sync(0);
+  supervise_barrier(line, file);
 }
+
+/// A GPU interleaves its threads by itself.
+__device__ inline void give_way() {}
 
 __device__ inline void sync_warp(unsigned mask) { __syncwarp(mask); }
 

@@ -1,0 +1,96 @@
+// The inspector's findings: the fault that is put in, what the checker finds, and where it hides.
+#include <fmt/core.h>
+
+#include "app/panels/inspector.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+using Exposure = ExposureQuery::Exposure;
+
+void draw_findings(Frame& frame, Rect& area) {
+  if (!frame.is_checked) {
+    draw::paragraph(area, Font::label, theme::secondary,
+                    "This run is too large to be checked unasked.", 26);
+    if (ui::button("Check it", area.cut_top(theme::control_height).cut_left(110)))
+      frame.state.checking = Checking::always;
+    return;
+  }
+  if (!frame.findings) return draw::paragraph(area, Font::label, theme::muted, "Checking…", 26);
+  if (frame.findings->all.empty()) {
+    draw::paragraph(area, Font::label, theme::good,
+                    frame.outline.fault != nullptr
+                        ? "At this size and on this input, the bug does no harm."
+                        : "No race, stray access, unwritten read or divergent barrier.",
+                    26);
+  }
+  for (const Finding& finding : frame.findings->all) {
+    const float width = area.width() - 24;
+    Rect box = area.cut_top(
+        18.0F * static_cast<float>(draw::wrap(Font::label, finding.message, width).size()) + 30);
+    const ui::Pointer pointer = ui::area(finding.message, box);
+    if (pointer.hovered || finding.step == frame.step)
+      draw::fill(box.inset(-8, 1), pointer.hovered ? theme::rule : theme::control, theme::radius);
+    if (pointer.clicked) frame.state.go_to(finding, frame.script);
+    if (pointer.hovered) frame.pointing.lines_of_cell = finding.places;
+    draw::warning(box.cut_left(24).corner() + Vec2(7, 14), 12);
+    box.cut_top(4);
+    const Rect heading = box.cut_top(20);
+    draw::text_in(heading, Font::strong, theme::finding, bug_name(finding.kind));
+    draw::text_in(
+        heading, Font::axis, theme::muted,
+        fmt::format(
+            "step {}{}", finding.step,
+            finding.count > 1 ? fmt::format(" · {} in all", format_count(finding.count)) : ""),
+        Align::right);
+    draw::paragraph(box, Font::label, theme::text, finding.message, 18);
+  }
+  if (frame.findings->unchecked_launches > 0)
+    draw::paragraph(area, Font::label, theme::muted, frame.findings->caveat());
+}
+
+void draw_exposures(Frame& frame, Rect& area) {
+  constexpr std::array colours = {theme::good, theme::number, theme::finding};
+  constexpr std::array meanings = {"hidden", "right, but found", "wrong"};
+  if (!frame.state.spec.source.is_generated()) return;
+  const Reply<ExposureQuery> exposures = frame.session.ask(ExposureQuery());
+  Rect heading = area.cut_top(28);
+  draw::text_in(heading, Font::label, theme::secondary, "At other sizes");
+  for (int kind = 2; kind >= 0 && heading.width() > 130; --kind) {
+    draw::text_in(heading.cut_right(draw::text_width(Font::axis, meanings[kind]) + 12), Font::axis,
+                  colours[kind], meanings[kind], Align::right);
+  }
+  Rect row = area.cut_top(24);
+  if (!exposures) return;
+  for (const auto& [size, exposure] : *exposures) {
+    const std::string text = std::to_string(size);
+    const float width = draw::text_width(Font::tiny, text) + 13;
+    if (width > row.width()) row = area.cut_top(24);
+    const Rect box = row.cut_left(width).inset(1.5F, 1.5F);
+    const Colour colour = colours[static_cast<int>(exposure)];
+    const bool present = size == frame.outline.settings.whole("size");
+    // A wrong size is filled, so that colour is not the only sign.
+    draw::fill(box, with_alpha(colour, exposure == Exposure::wrong ? 1 : 0.12F),
+               theme::cell_radius);
+    if (present || exposure == Exposure::latent)
+      draw::outline(box, present ? theme::selection : colour, theme::cell_radius, present ? 2 : 1);
+    draw::text(box.centre(), Font::tiny, exposure == Exposure::wrong ? theme::canvas : colour, text,
+               Align::centre);
+    if (ui::area(text, box).clicked) frame.state.change("size", text);
+  }
+}
+
+}  // namespace
+
+void draw_findings_tab(Frame& frame, Rect& area) {
+  if (const Fault* fault = frame.outline.fault) {
+    draw::paragraph(area, Font::strong, theme::text, fault->summary, 22);
+    draw::paragraph(area, Font::label, theme::secondary, fault->story, 18);
+    draw_exposures(frame, area);
+    area.cut_top(8);
+  }
+  draw_findings(frame, area);
+}
+
+}  // namespace warpwalk

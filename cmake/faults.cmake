@@ -1,0 +1,36 @@
+# Applies a fault's patch, whose format is in docs/architecture.md.
+
+# Writes a copy of the lab's files with the patch applied under `into`, and the patched file with
+# its changes marked under `differences`. Sets `variant` to the one that the fault is in.
+function(warpwalk_apply_fault patch folder into differences)
+  file(READ ${patch} text)
+  string(REGEX MATCH "variant=([a-z-]+)" found "${text}")
+  set(variant ${CMAKE_MATCH_1} PARENT_SCOPE)
+  string(REGEX MATCH "\n--- ([^\n]+)(\n.*)\n$" found "${text}")
+  set(patched ${CMAKE_MATCH_1})
+  set(hunk "${CMAKE_MATCH_2}")
+
+  string(REGEX REPLACE "\n\\+[^\n]*" "" before "${hunk}")
+  string(REGEX REPLACE "\n[ -]" "\n" before "${before}")
+  string(REGEX REPLACE "\n([+-])" "\n\\1|" marked "${hunk}")
+  string(REPLACE "\n " "\n" marked "${marked}")
+
+  file(GLOB names RELATIVE ${folder} ${folder}/*.cu ${folder}/*.cuh)
+  foreach(name IN LISTS names)
+    file(READ ${folder}/${name} code)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${patch} ${folder}/${name})
+    if(name STREQUAL patched)
+      string(FIND "${code}" "${before}\n" first)
+      string(FIND "${code}" "${before}\n" last REVERSE)
+      if(first EQUAL -1 OR NOT first EQUAL last)
+        message(FATAL_ERROR "The lines of ${patch} must stand exactly once in ${name}.")
+      endif()
+      string(REPLACE "${before}\n" "${marked}\n" code "${code}")
+      file(CONFIGURE OUTPUT ${differences}/${name} CONTENT "${code}" @ONLY)
+      string(REGEX REPLACE "\n-\\|[^\n]*" "" code "${code}")
+      string(REPLACE "\n+|" "\n" code "${code}")
+    endif()
+    string(REPLACE "#include \"../" "#include \"gpu/labs/" code "${code}")
+    file(CONFIGURE OUTPUT ${into}/${name} CONTENT "${code}" @ONLY)
+  endforeach()
+endfunction()

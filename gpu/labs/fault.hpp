@@ -1,0 +1,34 @@
+// A classic bug, kept as a patch in its lab's faults/ folder. docs/architecture.md has the format.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpu/labs/lab.hpp"
+#include "gpu/trace/checker.hpp"
+
+namespace warpwalk {
+
+struct Fault {
+  std::string lab;
+  std::string name;
+  std::string summary;
+  std::string story;                     ///< The symptom, the cause and the fix.
+  BugKind kind = BugKind::wrong_result;  ///< What the checker should find. It is never told.
+  Settings settings;                     ///< Its variant, and others at which it shows.
+  /// By the step's name, where the lab's own caption would no longer be true.
+  std::map<std::string, std::string> captions;
+
+  const std::string& variant() const { return settings.text("variant"); }
+  /// Its settings, overlaid with `given`. Throws `BadInput` if those name another variant.
+  Settings overlaid(const Settings& given) const;
+};
+
+std::vector<const Fault*> faults_of(const Lab& lab);
+
+/// Throws `BadInput`, listing the lab's faults, if it has none of this name.
+const Fault& find_fault(const Lab& lab, std::string_view name);
+
+}  // namespace warpwalk

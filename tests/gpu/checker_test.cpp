@@ -1,0 +1,151 @@
+// The checker on kernels whose guilt is known, and on every fault and every correct variant.
+#include <set>
+
+#include "gpu/labs/findings.hpp"
+#include "tests/support/kernels.hpp"
+
+namespace warpwalk {
+namespace {
+
+ON_EACH_DEVICE(Checks);
+
+std::vector<Hazard> hazards_of(Device& device, const char* suspect, bool guilty,
+                               ThreadOrder order = {}) {
+  const auto timeline = run_kernel(
+      device, 64, {{"kernel", "suspect"}, {"suspect", suspect}, {"guilty", guilty ? "yes" : "no"}},
+      {order, true});
+  return Checker(*timeline).hazards();
+}
+
+std::unique_ptr<Experiment> run_broken(Device& device, std::string_view lab, std::string_view name,
+                                       const Settings& given = {}) {
+  static Progress unwatched;
+  const Fault& fault = find_fault(find_lab(lab), name);
+  return std::make_unique<Experiment>(
+      device, unwatched,
+      Recipe{.lab = &find_lab(lab), .given = fault.overlaid(given), .fault = &fault});
+}
+
+TEST_P(Checks, ConvictTheGuiltyAndOnlyThemInAnyThreadOrder) {
+  const std::map<const char*, BugKind> suspects = {{"barrier", BugKind::race},
+                                                   {"other-warp", BugKind::race},
+                                                   {"other-lanes", BugKind::race},
+                                                   {"sum", BugKind::race},
+                                                   {"blocks", BugKind::race},
+                                                   {"fence", BugKind::race},
+                                                   {"unwritten-sum", BugKind::uninitialized},
+                                                   {"unwritten-tile", BugKind::uninitialized},
+                                                   {"branch", BugKind::divergent_barrier},
+                                                   {"bounds", BugKind::out_of_bounds},
+                                                   {"launch", BugKind::bad_launch}};
+  using Order = ThreadOrder::Kind;
+  for (const Order order : {Order::forwards, Order::backwards, Order::shuffled}) {
+    for (const auto& [suspect, kind] : suspects) {
+      EXPECT_TRUE(hazards_of(device(), suspect, false, {order}).empty()) << suspect;
+      const std::vector<Hazard> found = hazards_of(device(), suspect, true, {order});
+      ASSERT_EQ(found.size(), 1U) << suspect;
+      EXPECT_EQ(found[0].kind, kind) << suspect;
+    }
+  }
+}
+
+TEST_P(Checks, NameTheThreadsAndTheCellAndGroupTheRepeats) {
+  const Hazard race = hazards_of(device(), "barrier", true).at(0);
+  EXPECT_EQ(race.count, 64);
+  EXPECT_EQ(race.step, 2);
+  EXPECT_EQ(std::tuple(race.accesses[0].cell, race.accesses[0].thread, race.accesses[1].thread),
+            std::tuple(0, 0, 63));
+  EXPECT_EQ(race.accesses[1].place.line, race.accesses[0].place.line + 2);
+  const Hazard unwritten = hazards_of(device(), "unwritten-tile", true).at(0);
+  EXPECT_EQ(std::tuple(unwritten.count, unwritten.step, unwritten.accesses[0].cell),
+            std::tuple(32, 3, 1));
+}
+
+TEST_P(Checks, FindNothingInAnyCorrectVariant) {
+  for (const auto& [size, block] : {std::pair(1, 32), std::pair(37, 2), std::pair(300, 64)}) {
+    for (const Trial& trial : every_trial(size, block)) {
+      const Findings found = examine(*run_lab(device(), trial.lab, trial.given));
+      EXPECT_EQ(found.unchecked_launches, 0) << name_of(trial);
+      for (const Finding& finding : found.all) ADD_FAILURE() << name_of(trial) << finding.message;
+    }
+  }
+}
+
+TEST_P(Checks, FollowALookBackThatIsTooLargeToKeep) {
+  const Findings found = examine(
+      *run_lab(device(), "scan", {{"variant", "lookback"}, {"size", "20000"}, {"block", "128"}}));
+  EXPECT_TRUE(found.all.empty() && found.unchecked_launches == 0);
+}
+
+TEST_P(Checks, FindEveryFaultAtItsOwnSettings) {
+  for (const Lab& lab : all_labs()) {
+    EXPECT_FALSE(faults_of(lab).empty()) << lab.name;
+    for (const Fault* fault : faults_of(lab)) {
+      const auto run = run_broken(device(), lab.name, fault->name);
+      EXPECT_TRUE(examine(*run).has(fault->kind)) << fault->name;
+      EXPECT_TRUE(!fault->summary.empty() && fault->story.ends_with('.')) << fault->name;
+      std::ptrdiff_t changed = 0;
+      for (const SourceFile* file : run->outline().files)
+        changed += std::ranges::count_if(
+            file->rows, [](const auto& row) { return row.added || row.number == 0; });
+      EXPECT_GT(changed, 0) << fault->name;
+    }
+  }
+}
+
+TEST_P(Checks, EveryFaultEndsAtAnySizeAndShowsTheSameBytesBothWays) {
+  for (const Lab& lab : all_labs()) {
+    for (const Fault* fault : faults_of(lab)) {
+      for (const auto& [size, block] : {std::pair("1", "32"), std::pair("7", "2"),
+                                        std::pair("130", "1024"), std::pair("515", "32")}) {
+        const auto run =
+            run_broken(device(), lab.name, fault->name, {{"size", size}, {"block", block}});
+        const int last = run->script().steps();
+        const int buffer = run->script().require(lab.results.front());
+        const auto first_seen = bytes_of(run->timeline(), last / 2, buffer);
+        for (const Finding& finding : examine(*run).all) EXPECT_LE(finding.step, last);
+        EXPECT_TRUE(bytes_of(run->timeline(), last / 2, buffer) == first_seen)
+            << fault->name << " " << size;
+      }
+    }
+  }
+}
+
+TEST_P(Checks, SayNothingWhereAFaultDoesNoHarm) {
+  EXPECT_TRUE(
+      examine(*run_broken(device(), "bitonic", "power-of-two-only", {{"size", "64"}})).all.empty());
+  EXPECT_TRUE(
+      examine(*run_broken(device(), "reduce", "zero-identity", {{"size", "16"}})).all.empty());
+  EXPECT_TRUE(
+      examine(*run_broken(device(), "grid", "swapped-launch", {{"size", "500"}})).all.empty());
+}
+
+TEST_P(Checks, ShowWhereAWrongRunLeavesTheCorrectOne) {
+  // Tiles of 8: the first is right without its offset.
+  const auto run = run_broken(device(), "scan", "missing-block-offset");
+  const Finding wrong = examine(*run).all.at(0);
+  EXPECT_EQ(wrong.step, run->script().steps());
+  EXPECT_EQ(wrong.cell, (CellId{run->script().require("output"), 8}));
+  // The first spare thread's cell, as soon as the tile is loaded.
+  const auto padded = run_broken(device(), "reduce", "zero-identity");
+  const Finding early = examine(*padded).all.at(0);
+  EXPECT_EQ(early.step, 1);
+  EXPECT_EQ(early.cell, (CellId{padded->script().require("tile"), 12}));
+}
+
+TEST(ThreadOrders, ChangeTheAnswerOfARaceAndRepeatWithTheSeed) {
+  const auto answer = [](const char* order) {
+    return values_of<int>(
+        run_broken(*device_of(Backend::cpu), "scan", "in-place", {{"thread-order", order}})
+            ->timeline(),
+        "output");
+  };
+  // Going backwards, each thread reads its left neighbour before that is overwritten.
+  EXPECT_EQ(answer("backwards"),
+            values_of<int>(run_lab(*device_of(Backend::cpu), "scan", {})->timeline(), "output"));
+  EXPECT_EQ((std::set{answer("forwards"), answer("backwards"), answer("shuffled")}).size(), 3U);
+  EXPECT_EQ(answer("shuffled"), answer("shuffled"));
+}
+
+}  // namespace
+}  // namespace warpwalk
