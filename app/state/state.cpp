@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/state/scene.hpp"
 #include "gpu/runtime/error.hpp"
 
 namespace warpwalk {
@@ -37,6 +38,7 @@ void State::put_in(const Fault* fault) {
   tab = InspectorTab::findings;
   if (fault == nullptr) return;
   select(std::nullopt);
+  buffer.clear();
   threads = {};
   zoom = {};
   speed = false;
@@ -47,8 +49,11 @@ void State::go_to(const Finding& finding, const Script& script) {
   playback.go_to(finding.step);
   speed = false;
   select(std::nullopt);
-  if (const std::optional<CellId> cell = marked_cell(finding, script))
+  buffer.clear();
+  if (const std::optional<CellId> cell = marked_cell(finding, script)) {
     reveal({script.buffers[cell->buffer].name, cell->index});
+    if (cell->buffer != buffer_to_show(script, finding.step, "")) buffer = selection->buffer;
+  }
   threads = {};
   if (finding.threads.empty()) return;
   const std::int64_t block = script.stage_of(finding.step).block.count();
