@@ -11,9 +11,12 @@ target_compile_definitions(warpwalk_app PRIVATE WARPWALK_VERSION="${PROJECT_VERS
 target_precompile_headers(warpwalk_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp
                           <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
 # Laying out a frame takes no time worth saving, and this code is a third quicker to build so.
-file(GLOB layout CONFIGURE_DEPENDS cli/*.cpp panels/*.cpp views/*.cpp)
+file(GLOB layout CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp views/*.cpp)
 set_source_files_properties(${layout} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 warpwalk_embed(warpwalk_app embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *.vert *.frag)
+warpwalk_embed(warpwalk_app embedded_lessons ${CMAKE_CURRENT_SOURCE_DIR}/lessons texts/*.md
+               covers/*.png)
+warpwalk_embed(warpwalk_app embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/export page.css page.js)
 
 add_executable(warpwalk main.cpp)
 target_link_libraries(warpwalk PRIVATE warpwalk_app)

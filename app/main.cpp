@@ -5,6 +5,7 @@
 #include <new>
 
 #include "app/cli/options.hpp"
+#include "app/io/files.hpp"
 #include "gpu/runtime/error.hpp"
 
 namespace {
@@ -19,6 +20,9 @@ int fail(const char* message, int status) {
 int main(int count, char** words) {
   // Past a limit on file size, a write then fails and is reported, instead of killing the program.
   std::signal(SIGXFSZ, SIG_IGN);
+  // Likewise when a program that is being fed has ended.
+  std::signal(SIGPIPE, SIG_IGN);
+  warpwalk::clean_up_on_signals();
   try {
     return warpwalk::run_command_line(count, words);
   } catch (const warpwalk::BadInput& error) {

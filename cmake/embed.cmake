@@ -1,9 +1,16 @@
-# Puts text files inside the program. As a script, this file writes the source that holds them.
+# Puts files inside the program. As a script, this file writes the source that holds them.
 if(CMAKE_SCRIPT_MODE_FILE)
   set(entries "")
   foreach(path IN LISTS FILES)
-    file(READ ${ROOT}/${path} text)
-    string(APPEND entries "    {\"${path}\", R\"embedded(${text})embedded\"},\n")
+    if(path MATCHES "\\.png$")
+      file(READ ${ROOT}/${path} digits HEX)
+      file(SIZE ${ROOT}/${path} size)
+      string(REGEX REPLACE ".." "\\\\x\\0" bytes "${digits}")
+      string(APPEND entries "    {\"${path}\", {\"${bytes}\", ${size}}},\n")
+    else()
+      file(READ ${ROOT}/${path} text)
+      string(APPEND entries "    {\"${path}\", R\"embedded(${text})embedded\"},\n")
+    endif()
   endforeach()
   file(WRITE ${OUTPUT} "#include <span>\n#include \"gpu/runtime/embedded.hpp\"\n"
        "namespace warpwalk {\nstd::span<const EmbeddedFile> ${FUNCTION}() {\n"

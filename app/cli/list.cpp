@@ -1,8 +1,9 @@
-// warpwalk list: the labs, with their settings, result buffers and faults.
+// warpwalk list: the labs, with their settings, result buffers and faults; and the lessons.
 #include <fmt/core.h>
 
 #include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
+#include "app/lessons/lesson.hpp"
 #include "gpu/labs/catalogue.hpp"
 #include "gpu/runtime/format.hpp"
 
@@ -51,11 +52,20 @@ void print(const Lab& lab) {
 int list_command(const Options& options) {
   if (!options.json) {
     for (const Lab& lab : all_labs()) print(lab);
+    fmt::print("Lessons\n");
+    for (const Lesson& lesson : shipped_lessons())
+      fmt::print("  {:<26}{}\n", lesson.name, lesson.title);
     return 0;
   }
+  Json lessons = Json::array();
+  for (const Lesson& lesson : shipped_lessons())
+    lessons.push_back({{"name", lesson.name},
+                       {"title", lesson.title},
+                       {"summary", plain_text(lesson.summary)},
+                       {"pages", lesson.pages.size()}});
   Json labs;
   for (const Lab& lab : all_labs()) labs.push_back(describe(lab));
-  print_json({{"labs", labs}, {"lessons", Json::array()}});
+  print_json({{"labs", labs}, {"lessons", lessons}});
   return 0;
 }
 

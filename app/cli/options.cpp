@@ -24,31 +24,67 @@ CLI::Option* add_list(CLI::App& command, const char* flag, std::vector<std::stri
   return command.add_option(flag, values, help)->allow_extra_args(false);
 }
 
+CLI::Option* add_directive(CLI::App& command, Options& options, const std::string& name,
+                           const char* form, const char* help) {
+  return add_list(command, ("--" + name).c_str(), options.directives[name], help)->type_name(form);
+}
+
 CLI::Option* add_source(CLI::App& command, Options& options) {
-  add_list(command, "--set", options.settings, "A setting; 'warpwalk list' has them all")
-      ->type_name("NAME=VALUE");
+  add_directive(command, options, "set", "NAME=VALUE", "A setting; 'warpwalk list' has them all");
   CLI::Option* file =
-      command.add_option("--input", options.input.path, "Your data, instead of a generated input");
-  file->type_name("FILE");
+      add_directive(command, options, "input", "FILE", "Your data, instead of a generated input");
+  add_directive(command, options, "columns", "A,B,C",
+                "A table's columns, by name or by number from 1");
+  // A list's values are split at commas if they stand in brackets, and typed text must not be.
   command
-      .add_option("--columns", options.input.columns,
-                  "A table's columns, by name or by number from 1")
-      ->type_name("A,B,C");
-  command.add_option("--values", options.input.values, "Typed data: 3,1,2, or points as 0,1;2,3")
+      .add_option_function<std::string>(
+          "--values",
+          [&options](const std::string& text) { options.directives["values"] = {text}; },
+          "Typed data: 3,1,2, or points as 0,1;2,3")
       ->excludes(file);
-  command.add_option("--step", options.step, "The step to show; 0 is the input")
-      ->type_name("N|end");
+  add_directive(command, options, "edit", "CELL[:FIELD]=NUMBER", "Change one cell of the input");
+  add_directive(command, options, "break", "FAULT",
+                "Put a known bug in; 'warpwalk list' has them all");
+  command
+      .add_option("--step", options.step,
+                  "The step to show: 0 is the input, and a phase's title its last step")
+      ->type_name("N|end|PHASE");
   command.add_option("--via", options.via, "Go to this step first")->type_name("N|end");
-  command.add_option("--break", options.fault, "Put a known bug in; 'warpwalk list' has them all")
-      ->type_name("FAULT");
   add_device(command, options);
   return command.add_option("SOURCE", options.source, "A lab's name");
 }
 
+void add_theme(CLI::App& command, Options& options) {
+  command.add_option("--theme", options.theme, "The colours")
+      ->check(CLI::IsMember({"dark", "light"}));
+}
+
 void add_views(CLI::App& command, Options& options) {
-  add_list(command, "--view", options.views, "A view to show, instead of the usual ones")
-      ->type_name("NAME");
-  command.add_option("--cell", options.cell, "The cell to select")->type_name("BUFFER:INDEX");
+  add_directive(command, options, "view", "NAME", "A view to show, instead of the usual ones");
+  add_directive(command, options, "against", "NAME=VALUE|correct",
+                "Show a second run beside it, which differs so");
+  add_directive(command, options, "buffer", "NAME", "The buffer of the array view");
+  add_directive(command, options, "field", "N", "Its field, from 0");
+  add_directive(command, options, "cell", "BUFFER:INDEX", "The cell to select");
+  add_directive(command, options, "follow", "forwards", "Follow its value into the future too");
+  add_directive(command, options, "thread", "BLOCK[:THREAD]", "Whose work to show");
+  add_directive(command, options, "zoom", "FROM,TO", "The part of the buffer in view, from 0 to 1");
+  add_directive(command, options, "camera", "YAW,PITCH,ZOOM,X,Y", "The space view's camera");
+  add_directive(command, options, "spread", "SHARE",
+                "How far a tree's cells are pulled apart, from 0 to 1");
+  add_theme(command, options);
+}
+
+void add_window(CLI::App& command, Options& options) {
+  command.add_option("--scale", options.scale, "Of text and lines; 1 is 100%")
+      ->check(CLI::Range(1.0, 3.0));
+  command.add_flag("--present", options.present, "Start in full screen, as F5 does");
+}
+
+CLI::Option* add_output(CLI::App& command, Options& options, const char* help) {
+  command.add_option("--resolution", options.resolution, "In pixels")->type_name("WxH");
+  command.add_flag("--progress", options.progress, "Report progress, even to what is no terminal");
+  return command.add_option("-o,--output", options.output, help)->type_name("FILE");
 }
 
 }  // namespace
@@ -62,6 +98,7 @@ int run_command_line(int count, char** words) {
   program.require_subcommand(0, 1);
   add_source(program, options);
   add_views(program, options);
+  add_window(program, options);
 
   int (*chosen)(const Options&) = window_command;
   const auto add_command = [&](const char* name, const char* help,
@@ -89,19 +126,21 @@ int run_command_line(int count, char** words) {
   add_json(why, options);
 
   CLI::App& render =
-      add_command("render", "Draw the views to a picture, with no display", render_command);
+      add_command("render", "Draw the views to a picture, a movie or a web page, with no display",
+                  render_command);
   add_source(render, options)->required();
-  render
-      .add_option("-o,--output", options.output,
-                  "A .png; %03d in its name gives a file for each step")
-      ->type_name("FILE")
+  add_output(render, options, "A .png, .svg, .gif, .mp4 or .html; %03d gives a still for each step")
       ->required();
-  render.add_option("--resolution", options.resolution, "In pixels")
-      ->type_name("WxH")
-      ->capture_default_str();
-  render.add_option("--steps", options.steps, "The steps to draw, a file for each")
-      ->type_name("A..B");
+  render.add_option("--steps", options.steps, "The steps to draw")->type_name("A..B");
   add_views(render, options);
+
+  CLI::App& lesson = add_command("lesson", "Play a lesson, check it, or export it", lesson_command);
+  lesson.add_option("NAME", options.lesson, "A lesson's name, or a Markdown file")->required();
+  lesson.add_flag("--verify", options.verify, "Run every page, and check what it claims");
+  add_output(lesson, options, "A .html with the whole lesson, or a .png of its cover");
+  add_theme(lesson, options);
+  add_window(lesson, options);
+  add_device(lesson, options);
 
   CLI::App& bench =
       add_command("bench", "Time the kernels against CUB, and the app itself", bench_command);

@@ -1,18 +1,17 @@
 // What the command line can say, and the commands that act on it. Each returns an exit status.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "app/io/load.hpp"
 
 namespace warpwalk {
 
 struct Options {
   std::string source;
-  std::vector<std::string> settings;
-  InputSource input;
+  /// The flags that a lesson's page can say too, by name: see `Viewpoint`.
+  std::map<std::string, std::vector<std::string>> directives;
   std::optional<std::string> step;
   std::optional<std::string> via;
   std::string device = "auto";
@@ -20,14 +19,18 @@ struct Options {
   bool json = false;
 
   std::vector<std::string> dumps;
-  std::string fault;
   bool check = false;
   std::string cell;
   bool forwards = false;
   std::string output;
-  std::string resolution = "1600x900";
+  std::optional<std::string> resolution;
+  std::optional<std::string> theme;
+  std::optional<float> scale;
+  bool present = false;
+  bool progress = false;
+  std::string lesson;
+  bool verify = false;
   std::optional<std::string> steps;
-  std::vector<std::string> views;
   std::optional<std::string> size;
   std::vector<std::string> parts;
 };
@@ -39,6 +42,7 @@ int list_command(const Options& options);
 int run_command(const Options& options);
 int why_command(const Options& options);
 int render_command(const Options& options);
+int lesson_command(const Options& options);
 int bench_command(const Options& options);
 int doctor_command(const Options& options);
 

@@ -1,16 +1,33 @@
-// warpwalk render: the caption and the views of a step, or of each of several, as PNG files.
+// warpwalk render and warpwalk lesson -o: pictures, movies and web pages, with no display.
 #include <fmt/core.h>
-
-#include <cstdio>
+#include <unistd.h>
 
 #include "app/cli/request.hpp"
-#include "app/views/offscreen.hpp"
-#include "gpu/runtime/error.hpp"
+#include "app/export/html.hpp"
+#include "app/export/steps.hpp"
+#include "app/io/files.hpp"
+#include "app/lessons/question.hpp"
+#include "app/state/step_name.hpp"
+#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
 
-constexpr std::string_view step_mark = "%03d";
+/// A percentage on standard error, for a terminal or for whoever asks with --progress.
+class Meter final : public Progress {
+ public:
+  explicit Meter(bool asked) : shown_(asked || isatty(STDERR_FILENO) != 0) {}
+  ~Meter() override {
+    if (shown_) std::fputs("\r              \r", stderr);
+  }
+
+ private:
+  void show(const char* task, double fraction) override {
+    if (shown_) fmt::print(stderr, "\r{} {:.0f}%", task, 100 * fraction);
+  }
+
+  bool shown_;
+};
 
 glm::ivec2 parse_resolution(const std::string& text) {
   const std::vector<std::string_view> sides = split(text, 'x');
@@ -27,57 +44,85 @@ glm::ivec2 parse_resolution(const std::string& text) {
   return size;
 }
 
-std::pair<int, int> steps_to_draw(const Options& options, bool several, int steps) {
+/// A web page scales its pictures, and a GIF grows large.
+glm::ivec2 resolution_of(const Options& options) {
+  const std::string kind = extension_of(options.output);
+  return parse_resolution(options.resolution.value_or(kind == ".html"  ? "1120x675"
+                                                      : kind == ".gif" ? "1200x675"
+                                                                       : "1600x900"));
+}
+
+std::pair<int, int> steps_to_draw(const Options& options, const Outline& outline) {
   if (!options.steps) {
-    const int step = step_within(options.step.value_or("end"), steps);
-    return {several && !options.step ? 0 : step, step};
+    const int step = find_step(outline, options.step.value_or("end"));
+    return {holds_several_steps(options.output) && !options.step ? 0 : step, step};
   }
   const std::size_t dots = options.steps->find("..");
   if (dots != std::string::npos) {
-    const std::pair range(step_within(options.steps->substr(0, dots), steps),
-                          step_within(options.steps->substr(dots + 2), steps));
+    const std::pair range(find_step(outline, options.steps->substr(0, dots)),
+                          find_step(outline, options.steps->substr(dots + 2)));
     if (range.first <= range.second) return range;
   }
   throw BadInput(fmt::format("--steps takes A..B with A first, such as 0..end, and got '{}'.",
                              *options.steps));
 }
 
-void check_choices(const State& state, const Outline& outline, int step) {
-  for (const ViewName& name : view_names) {
-    if (state.views && state.views->has(name.view) && !possible_views(outline).has(name.view)) {
-      throw BadInput(fmt::format("This run of {} has nothing for the {} view to show.",
-                                 outline.lab->name, name.name));
-    }
-  }
-  if (state.selection) require_cell(*outline.script, step, *state.selection);
+void export_lesson(const Options& options, const Lesson& lesson, Device& device) {
+  const std::string kind = extension_of(options.output);
+  if (kind != ".html" && kind != ".png")
+    throw BadInput(fmt::format(
+        "A lesson is exported as .html, or its cover as .png, and not as '{}'.", options.output));
+  theme::use(options.theme.value_or(kind == ".html" ? "light" : "dark") == "light");
+  Offscreen screen(device, resolution_of(options), options.display, kind == ".html");
+  Meter meter(options.progress);
+  if (kind == ".html")
+    return write_file(options.output, lesson_as_html(lesson, screen, device, meter));
+  const Page& page = lesson.pages[lesson.cover];
+  State state = state_from(page.viewpoint);
+  const Outline& outline = screen.open(state);
+  const int step = last_step_of(page, outline);
+  export_steps(screen, state, outline, step, step, options.output, meter);
 }
 
 }  // namespace
 
 int render_command(const Options& options) {
-  State state = state_of(options);
-  const glm::ivec2 pixels = parse_resolution(options.resolution);
-  check_picture_name(options.output);
-  const std::size_t mark = options.output.find(step_mark);
-  if (options.steps && mark == std::string::npos)
+  const Viewpoint viewpoint = viewpoint_of(options);
+  State state = state_from(viewpoint);
+  const glm::ivec2 pixels = resolution_of(options);
+  check_export_name(options.output);
+  if (options.steps && !holds_several_steps(options.output))
     throw BadInput("--steps gives a file for each step, so the name needs %03d in it.");
+  theme::use(options.theme == "light");
   const ChosenDevice chosen = choose_device(options.device);
   Offscreen screen(*chosen.device, pixels, options.display);
   const Outline& outline = screen.open(state);
   print_notes(outline);
-  const auto [first, last] = steps_to_draw(options, mark != std::string::npos, outline.steps());
-  check_choices(state, outline, last);
+  const auto [first, last] = steps_to_draw(options, outline);
+  // Among several steps, the cell may be one that only some have.
+  if (first == last) check_viewpoint(viewpoint, outline, last);
   if (options.via) {
-    state.playback.go_to(step_within(*options.via, outline.steps()));
+    state.playback.go_to(find_step(outline, *options.via));
     screen.draw(state);
   }
-  for (int step = first; step <= last; ++step) {
-    state.playback.go_to(step);
-    screen.draw(state);
-    std::string name = options.output;
-    if (mark != std::string::npos) name.replace(mark, step_mark.size(), fmt::format("{:03}", step));
-    save_png(screen.image(), name);
+  Meter meter(options.progress);
+  export_steps(screen, state, outline, first, last, options.output, meter);
+  return 0;
+}
+
+int lesson_command(const Options& options) {
+  const Lesson lesson = open_lesson(options.lesson);
+  if (!options.verify && options.output.empty()) return window_command(options);
+  const ChosenDevice chosen = choose_device(options.device);
+  for (const Page& page : lesson.pages) {
+    if (!options.verify) break;
+    const std::optional<Solution> solution = verify(page, *chosen.device);
+    fmt::print("{}{}\n", page.title,
+               solution ? fmt::format(" ({} = {})", page.question->value, solution->text) : "");
   }
+  if (options.verify)
+    fmt::print("{}: {} checked.\n", lesson.title, counted(std::ssize(lesson.pages), "page"));
+  if (!options.output.empty()) export_lesson(options, lesson, *chosen.device);
   return 0;
 }
 

@@ -54,37 +54,59 @@ class Pacer {
 }  // namespace
 
 int window_command(const Options& options) {
-  State state = state_of(options);
+  State state = state_from(viewpoint_of(options));
   state.checking = Checking::if_quick;
   if (!options.step) state.playback.play();
+  const std::optional<Lesson> lesson =
+      options.lesson.empty() ? std::nullopt : std::optional(open_lesson(options.lesson));
+  PreferenceFile kept;
+  Preferences preferences = kept.saved();
+
   const ChosenDevice chosen = choose_device(options.device);
+  const std::unique_ptr<Device> second_device = open_device_like(*chosen.device);
   gl::Window window(true);
   const gl::ChosenTransfer transfer = gl::choose_transfer(*chosen.device, options.display);
-  Desk desk({transfer.transfer->path(), chosen.advice + transfer.advice});
   Gui gui(*transfer.transfer, window.scale());
   Events events(window);
   Session session(*chosen.device, gl::Window::wake);
+  Theatre theatre(*second_device, gl::Window::wake);
+  Desk desk({state, session, theatre, gui, preferences},
+            {transfer.transfer->path(), chosen.advice + transfer.advice},
+            {options.theme ? std::optional(options.theme == "light") : std::nullopt, options.scale,
+             options.present, options.source.empty() && !lesson});
+  if (lesson) desk.play(*lesson);
   Pacer pacer;
 
   while (!window.is_closing() && !desk.wants_to_quit()) {
     const double seconds = pacer.begin_frame();
     if (session.begin_frame(state)) pacer.stir();
     if (const Outline* outline = session.outline()) {
+      if (session.spec() == state.spec) state.attempt([&] { state.take_cue(*outline); });
       if (session.spec().lab == state.spec.lab)
         state.playback.advance(seconds, session.step(), outline->steps());
       window.set_title(fmt::format("Warpwalk · {} · step {}/{}", outline->lab->name, session.step(),
                                    outline->steps()));
+      if (const auto complaint = kept.take_complaint()) state.notice = {*complaint, true};
     }
+    if (theatre.begin_frame(state, session, seconds)) pacer.stir();
+
+    window.fill_screen(desk.is_presenting());
+    const glm::ivec2 pixels = glm::max(window.pixels(), 1);
+    desk.restyle(pixels, window.scale());
     const FrameEvents happened = events.deliver(gui.scale());
     if (happened.any) pacer.stir();
-    const glm::ivec2 pixels = glm::max(window.pixels(), 1);
-    desk.draw(state, session, gui, gui.begin(pixels), happened);
+    desk.draw(gui.begin(pixels), happened);
     session.end_frame(state);
+    theatre.end_frame();
     gui.end();
-    desk.save_picture(state, pixels, gui.scale());
+    desk.save_picture(pixels);
     window.present();
-    gl::Window::wait(events.waiting() ? 0 : pacer.rest(state.playback.rest(), session.busy()));
+    if (!ui::is_mouse_down()) kept.save(preferences);
+    const bool busy = session.busy() || theatre.busy() || desk.is_exporting();
+    gl::Window::wait(
+        events.waiting() ? 0 : pacer.rest(std::min(state.playback.rest(), theatre.rest()), busy));
   }
+  kept.save(preferences);
   return 0;
 }
 

@@ -18,13 +18,13 @@ namespace {
 
 using cuda::check;
 
-void copy_all(std::span<const Picture* const> pictures, void* to, cudaMemcpyKind kind,
-              const cuda::Stream& stream) {
+/// A picture is in the host's memory if a lesson has put its run on the CPU.
+void copy_all(std::span<const Picture* const> pictures, void* to, const cuda::Stream& stream) {
   auto* next = static_cast<unsigned char*>(to);
   for (const Picture* picture : pictures) {
-    check(
-        cudaMemcpyAsync(next, picture->pixels.data(), picture->pixels.bytes(), kind, stream.get()),
-        "copying a picture");
+    check(cudaMemcpyAsync(next, picture->pixels.data(), picture->pixels.bytes(), cudaMemcpyDefault,
+                          stream.get()),
+          "copying a picture");
     next += picture->pixels.bytes();
   }
   // A picture may be freed as soon as this returns.
@@ -87,7 +87,7 @@ class InteropTransfer final : public Transfer {
           "registering an OpenGL buffer");
     }
     const Mapping mapping(resource_, stream_.get());
-    copy_all(pictures, mapping.data(), cudaMemcpyDeviceToDevice, stream_);
+    copy_all(pictures, mapping.data(), stream_);
   }
 
   cuda::Stream stream_;
@@ -103,7 +103,7 @@ class CopyTransfer final : public Transfer {
     std::size_t bytes = 0;
     for (const Picture* picture : pictures) bytes += picture->pixels.bytes();
     host_.resize(std::max(host_.size(), bytes));
-    copy_all(pictures, host_.data(), cudaMemcpyDeviceToHost, stream_);
+    copy_all(pictures, host_.data(), stream_);
     glBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, static_cast<GLsizeiptr>(bytes), host_.data());
   }
 

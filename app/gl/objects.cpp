@@ -64,6 +64,16 @@ void load(GLADloadfunc find) {
   }
 }
 
+Image read_texture(GLuint texture) {
+  Image image;
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &image.width);
+  glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &image.height);
+  image.pixels.resize(std::size_t{1} * image.width * image.height);
+  glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
+  return image;
+}
+
 Image read_pixels(glm::ivec2 corner, glm::ivec2 size) {
   const int width = size.x;
   const int height = size.y;

@@ -33,6 +33,18 @@ glm::ivec2 first_size() {
   return size;
 }
 
+GLFWmonitor* monitor_at(glm::ivec2 point) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (int index = 0; index < count; ++index) {
+    glm::ivec2 corner(0);
+    glm::ivec2 size(0);
+    glfwGetMonitorWorkarea(monitors[index], &corner.x, &corner.y, &size.x, &size.y);
+    if (glm::clamp(point, corner, corner + size) == point) return monitors[index];
+  }
+  return glfwGetPrimaryMonitor();
+}
+
 }  // namespace
 
 Window::Window(bool visible) {
@@ -46,6 +58,8 @@ Window::Window(bool visible) {
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  // A talk stays on the projector while the speaker uses another screen.
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
   const glm::ivec2 size = first_size();
   window_ = glfwCreateWindow(size.x, size.y, "Warpwalk", nullptr, nullptr);
@@ -79,6 +93,18 @@ float Window::scale() const {
 
 void Window::set_title(const std::string& title) {
   if (title != std::exchange(title_, title)) glfwSetWindowTitle(window_, title.c_str());
+}
+
+void Window::fill_screen(bool on) {
+  if (on == (glfwGetWindowMonitor(window_) != nullptr)) return;
+  if (!on)
+    return glfwSetWindowMonitor(window_, nullptr, windowed_corner_.x, windowed_corner_.y,
+                                windowed_size_.x, windowed_size_.y, GLFW_DONT_CARE);
+  glfwGetWindowPos(window_, &windowed_corner_.x, &windowed_corner_.y);
+  glfwGetWindowSize(window_, &windowed_size_.x, &windowed_size_.y);
+  GLFWmonitor* monitor = monitor_at(windowed_corner_ + windowed_size_ / 2);
+  if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr)
+    glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 
 void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }

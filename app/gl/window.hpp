@@ -22,6 +22,8 @@ class Window {
   float scale() const;
 
   void set_title(const std::string& title);
+  /// On the monitor that most of the window is on.
+  void fill_screen(bool on);
   void close();
   bool is_closing() const;
   void present();
@@ -34,6 +36,8 @@ class Window {
  private:
   GLFWwindow* window_ = nullptr;
   std::string title_;
+  glm::ivec2 windowed_corner_{0};
+  glm::ivec2 windowed_size_{0};
 };
 
 }  // namespace warpwalk::gl

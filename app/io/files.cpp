@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <memory>
 #include <utility>
@@ -58,16 +60,42 @@ std::string read_file(const std::filesystem::path& path, Progress& progress) {
   return bytes;
 }
 
+namespace {
+
+/// The latest scratch file, for the signal handler.
+std::atomic<const char*> unfinished = nullptr;
+
+}  // namespace
+
+void clean_up_on_signals() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    std::signal(number, [](int caught) {
+      if (const char* path = unfinished.load()) unlink(path);
+      std::signal(caught, SIG_DFL);
+      std::raise(caught);
+    });
+  }
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
 OutputFile::OutputFile(std::filesystem::path path)
     : path_(std::move(path)),
       scratch_(path_.parent_path() / fmt::format(".warpwalk-{}-{}.part", getpid(), gettid())),
-      file_(std::fopen(scratch_.c_str(), "wb")) {
+      file_(std::fopen(scratch_.c_str(), "wbe")) {
   if (file_ == nullptr) fail();
+  unfinished = scratch_.c_str();
 }
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr) std::fclose(file_);
   std::remove(scratch_.c_str());
+  const char* own = scratch_.c_str();
+  unfinished.compare_exchange_strong(own, nullptr);
 }
 
 void OutputFile::write(std::string_view bytes) {

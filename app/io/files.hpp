@@ -27,6 +27,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  /// For another program to write through.
+  int descriptor() const { return fileno(file_); }
   void commit();
 
  private:
@@ -36,5 +38,10 @@ class OutputFile {
   std::filesystem::path scratch_;
   std::FILE* file_ = nullptr;
 };
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// From here on, a signal that ends the program first removes the file that is being written.
+void clean_up_on_signals();
 
 }  // namespace warpwalk

@@ -16,6 +16,8 @@
 
 namespace warpwalk {
 
+using Pixels = std::unique_ptr<unsigned char, void (*)(void*)>;
+
 Input read_image(const Reading& reading) {
   const auto* bytes = reinterpret_cast<const unsigned char*>(reading.bytes.data());
   const int size = static_cast<int>(std::min<std::size_t>(reading.bytes.size(), INT_MAX));
@@ -28,8 +30,8 @@ Input read_image(const Reading& reading) {
                                format_count(max_size)));
   }
   reading.progress.report("Reading the file", -1);
-  const std::unique_ptr<unsigned char, void (*)(void*)> pixels(
-      stbi_load_from_memory(bytes, size, &width, &height, &channels, 4), stbi_image_free);
+  const Pixels pixels(stbi_load_from_memory(bytes, size, &width, &height, &channels, 4),
+                      stbi_image_free);
   if (pixels == nullptr)
     reading.refuse(
         fmt::format("it is not a whole PNG or JPEG picture ({})", stbi_failure_reason()));
@@ -45,24 +47,39 @@ void check_picture_name(const std::filesystem::path& path) {
         fmt::format("Cannot tell how to write '{}'. End its name in .png.", path.string()));
 }
 
-void save_png(const Image& image, const std::filesystem::path& path) {
-  std::vector<unsigned char> opaque;
-  opaque.reserve(image.pixels.size() * 3);
+std::string encode_png(const Image& image, bool with_alpha) {
+  const int channels = with_alpha ? 4 : 3;
+  std::vector<unsigned char> bytes;
+  bytes.reserve(image.pixels.size() * channels);
   for (const Colour pixel : image.pixels) {
-    for (const int shift : {0, 8, 16}) opaque.push_back(pixel >> shift & 0xFFU);
+    for (int channel = 0; channel < channels; ++channel)
+      bytes.push_back(pixel >> 8 * channel & 0xFFU);
   }
   std::string encoded;
-  const auto append = [](void* to, void* bytes, int size) {
-    static_cast<std::string*>(to)->append(static_cast<char*>(bytes), size);
+  const auto append = [](void* to, void* part, int size) {
+    static_cast<std::string*>(to)->append(static_cast<char*>(part), size);
   };
-  if (stbi_write_png_to_func(append, &encoded, image.width, image.height, 3, opaque.data(),
-                             image.width * 3) == 0) {
-    throw OutOfMemory(
-        fmt::format("There is no memory to encode {}. Use a lower resolution.", path.string()));
-  }
-  OutputFile file(path);
-  file.write(encoded);
-  file.commit();
+  if (stbi_write_png_to_func(append, &encoded, image.width, image.height, channels, bytes.data(),
+                             image.width * channels) == 0)
+    throw OutOfMemory("There is no memory to encode the picture. Use a lower resolution.");
+  return encoded;
+}
+
+Image decode_png(std::string_view bytes) {
+  Image image;
+  int channels = 0;
+  const Pixels pixels(stbi_load_from_memory(reinterpret_cast<const unsigned char*>(bytes.data()),
+                                            static_cast<int>(bytes.size()), &image.width,
+                                            &image.height, &channels, 4),
+                      stbi_image_free);
+  if (pixels == nullptr) return {};
+  const auto* first = reinterpret_cast<const Colour*>(pixels.get());
+  image.pixels.assign(first, first + std::ptrdiff_t{image.width} * image.height);
+  return image;
+}
+
+void save_png(const Image& image, const std::filesystem::path& path) {
+  write_file(path, encode_png(image, false));
 }
 
 }  // namespace warpwalk

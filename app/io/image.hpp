@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "gpu/raster/colour.hpp"
@@ -19,6 +20,9 @@ struct Image {
 /// Throws `BadInput` unless the extension is .png.
 void check_picture_name(const std::filesystem::path& path);
 
+std::string encode_png(const Image& image, bool with_alpha);
+/// Empty if it is no picture.
+Image decode_png(std::string_view bytes);
 void save_png(const Image& image, const std::filesystem::path& path);
 
 }  // namespace warpwalk

@@ -14,7 +14,16 @@ struct Machine {
   std::string advice;  ///< How to get a faster path; empty if there is none to get.
 };
 
-void draw_top_bar(Frame& frame, Rect area, Dialogs& dialogs);
+/// Something that the user can have done.
+struct Action {
+  std::string title;
+  std::function<void()> perform;
+  std::string help;
+};
+
+/// The `buttons` that do not fit go at the head of the `menu`.
+void draw_top_bar(Frame& frame, Rect area, const std::vector<Action>& buttons,
+                  std::vector<Action> menu);
 void draw_timeline(Frame& frame, Rect area);
 void draw_status(Frame& frame, Rect area, const Machine& machine);
 

@@ -30,7 +30,7 @@ Rect Columns::cell(Rect row, std::size_t column) const {
 ui::Pointer Columns::row(const std::vector<Entry>& entries, bool marked) {
   const Rect row = area_.cut_top(row_height);
   const ui::Pointer pointer =
-      ui::area(std::string(headings_.back().title) + std::to_string(rows_++), row);
+      ui::control(std::string(headings_.back().title) + std::to_string(rows_++), row);
   if (marked || pointer.hovered)
     draw::fill(row.inset(-8, 0), marked ? theme::control : theme::band, theme::cell_radius);
   for (std::size_t column = 0; column < entries.size(); ++column) {
@@ -47,8 +47,13 @@ void Scroller::draw(Rect area, const std::function<void(Rect&)>& content) {
   const draw::Clip clip(area);
   const float top = area.top - std::round(static_cast<float>(offset_));
   Rect room{area.left + theme::panel_padding, top, area.right - theme::panel_padding, INFINITY};
+  const bool focus_came_before = ui::new_focus() != nullptr;
   content(room);
   height_ = room.top - top + 10;
+  if (std::exchange(to_end_, false)) offset_ = height_;
+  if (const Rect* focus = focus_came_before ? nullptr : ui::new_focus())
+    offset_ +=
+        std::max(focus->bottom + 8 - area.bottom, 0.0F) + std::min(focus->top - 8 - area.top, 0.0F);
 }
 
 }  // namespace warpwalk

@@ -41,10 +41,13 @@ class Columns {
 class Scroller {
  public:
   void draw(Rect area, const std::function<void(Rect&)>& content);
+  /// Once the next frame has measured it.
+  void go_to_end() { to_end_ = true; }
 
  private:
   double offset_ = 0;
   float height_ = 0;
+  bool to_end_ = false;
 };
 
 }  // namespace warpwalk

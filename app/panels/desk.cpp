@@ -1,13 +1,12 @@
-// Cuts the screen into panels, with splitters between them, and handles the keys.
+// Cuts the screen into panels, with splitters between them.
 #include "app/panels/desk.hpp"
 
-#include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "app/io/files.hpp"
-#include "gpu/runtime/error.hpp"
 
 namespace warpwalk {
 namespace {
@@ -19,133 +18,174 @@ std::optional<Vec2> splitter(const char* id, Rect line) {
   return pointer.dragging ? std::optional(pointer.at) : std::nullopt;
 }
 
-float usual_source_share(InspectorTab tab) {
-  return tab == InspectorTab::table ? 0.3F : tab == InspectorTab::findings ? 0.42F : 0.52F;
+/// The name under which a tab's layout is remembered, and the source's usual share beside it.
+std::pair<const char*, float> layout_of(InspectorTab tab) {
+  if (tab == InspectorTab::table) return {"table", 0.3F};
+  return tab == InspectorTab::findings ? std::pair("findings", 0.42F) : std::pair("other", 0.52F);
+}
+
+/// Dims all but a disc around the mouse.
+void draw_spotlight(Rect screen) {
+  constexpr int corners = 96;
+  constexpr float radius = 90;
+  const std::optional<Vec2> centre = ui::mouse();
+  if (!centre) return;
+  const float width = 2 * glm::length(screen.size());
+  std::vector<Vec2> circle;
+  for (int corner = 0; corner < corners; ++corner) {
+    const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(corner) / corners;
+    circle.push_back(*centre + (radius + width / 2) * Vec2(std::cos(angle), std::sin(angle)));
+  }
+  draw::path(circle, with_alpha(rgb(0x000000), 0.6F), width, true);
 }
 
 }  // namespace
 
-void Desk::escape(Frame& frame) {
-  State& state = frame.state;
-  if (dialogs_.is_open()) {
-    dialogs_.close();
-  } else if (ui::is_typing() || ui::is_popup_open()) {
-    return;
-  } else if (frame.session.long_labour()) {
-    frame.session.cancel(state);
-  } else if (state.notice) {
-    state.notice.reset();
-  } else if (state.speed) {
-    state.speed = false;
-  } else {
-    state.select(std::nullopt);
-    state.threads.thread.reset();
-  }
+Desk::Desk(Parts parts, Machine machine, Opening opening)
+    : state_(parts.state),
+      session_(parts.session),
+      theatre_(parts.theatre),
+      gui_(parts.gui),
+      preferences_(parts.preferences),
+      machine_(std::move(machine)),
+      opening_(opening) {}
+
+void Desk::restyle(glm::ivec2 pixels, float desktop_scale) {
+  // A talk is laid out as a screen 600 units high would be; no layout is smaller than the least
+  // window.
+  const Vec2 size(pixels);
+  float scale = opening_.scale.value_or(preferences_.scale.value_or(desktop_scale));
+  if (is_presenting())
+    scale = std::max(scale, std::floor(8 * std::min(size.y / 600, size.x / 800)) / 8);
+  scale = std::min(scale, std::max(std::floor(8 * std::min(size.x / 640, size.y / 450)) / 8, 1.0F));
+  theme::use(opening_.light.value_or(preferences_.light));
+  gui_.restyle(scale);
+  state_.playback.glides = preferences_.motion;
 }
 
-void Desk::press(Frame& frame, const Keystroke& stroke) {
-  State& state = frame.state;
-  if (stroke.key == GLFW_KEY_ESCAPE) return escape(frame);
-  if (stroke.key == GLFW_KEY_F1) return dialogs_.toggle_help();
-  if (stroke.control && stroke.key == GLFW_KEY_O) return dialogs_.open_input();
-  if (stroke.control && stroke.key == GLFW_KEY_S) return dialogs_.save_picture(state, frame.step);
-  if (ui::is_typing() || dialogs_.is_open()) return;
-  if (stroke.control && stroke.key == GLFW_KEY_C) return inspector_.copy(frame);
+void Desk::draw_right_column(Frame& frame, Rect& screen, float window_width) {
+  const Page* page = follows_lesson() ? &player_->page() : nullptr;
+  const bool spare = page == nullptr && !is_presenting();
+  float width = window_width >= 1500 ? 488 : window_width >= 1250 || !spare ? 416 : 300;
+  if (spare) width = preferences_.right_width.value_or(width);
+  const bool usual =
+      page != nullptr ? page->shows_source : spare && window_width >= 1000 && !state_.against;
+  const bool has_source = usual != toggles_.source;
+  const bool has_inspector = page != nullptr ? page->tab.has_value() : spare && has_source;
+  if (!has_source && !has_inspector) return;
 
-  if (const int direction = stroke.key == GLFW_KEY_RIGHT  ? 1
-                            : stroke.key == GLFW_KEY_LEFT ? -1
-                                                          : 0) {
-    stroke.shift ? state.playback.move_phase(direction, frame.outline)
-                 : state.playback.move(direction, frame.outline);
-  }
-  if (stroke.key == GLFW_KEY_HOME) state.playback.go_to(0);
-  if (stroke.key == GLFW_KEY_END) state.playback.go_to(Playback::end);
-  if (stroke.character == ' ') state.playback.toggle(frame.outline.steps());
-  if (stroke.character == '[' || stroke.character == ']')
-    state.scale_size(stroke.character == ']' ? 2 : 0.5, frame.outline.largest_size);
-  if (stroke.character == 'f' || stroke.character == 'F') {
-    state.zoom = {};
-    state.camera = {};
-  }
-}
-
-void Desk::draw_right_column(Frame& frame, Rect column) {
-  float& share = source_shares_.try_emplace(frame.state.tab, usual_source_share(frame.state.tab))
-                     .first->second;
+  Rect column =
+      screen.cut_right(std::round(std::min(std::max(width, 280.0F), screen.width() - 300)));
   const Rect whole = column;
-  const Rect source = column.cut_top(std::round(share * column.height()));
-  if (const auto to =
-          splitter("source's end", {column.left, column.top, column.right, column.top})) {
-    share = std::clamp((to->y - whole.top) / whole.height(), 0.08F, 0.9F);
-  }
+  if (const auto to = spare ? splitter("right column's edge",
+                                       {whole.left - 1, whole.top, whole.left, whole.bottom})
+                            : std::nullopt)
+    preferences_.right_width = std::max(window_width - to->x, 280.0F);
   draw::fill(whole, theme::panel);
+  draw::rule_left_of(whole);
   const draw::Clip clip(whole);
-  source_.draw(frame, source);
-  draw::rule_above(column);
+  if (!has_inspector) return source_.draw(frame, column);
+  if (has_source) {
+    const auto [layout, usual_share] = layout_of(state_.tab);
+    const auto kept = preferences_.source_shares.find(layout);
+    const Rect source = column.cut_top(std::round(
+        column.height() * (kept != preferences_.source_shares.end() ? kept->second : usual_share)));
+    if (const auto to =
+            splitter("source's end", {column.left, column.top, column.right, column.top}))
+      preferences_.source_shares[layout] =
+          std::clamp((to->y - whole.top) / whole.height(), 0.08F, 0.9F);
+    source_.draw(frame, source);
+    draw::rule_above(column);
+  }
   inspector_.draw(frame, column, dialogs_);
+}
+
+void Desk::draw_left_column(Frame& frame, Rect& screen) {
+  const bool has_settings = (!follows_lesson() && !is_presenting()) != toggles_.settings;
+  if (has_settings) {
+    if (settings_.draw(frame, screen.cut_left(screen.width() > 1200 ? 224 : 190))) choose_input();
+  } else if (follows_lesson()) {
+    if (!lesson_panel_.draw(
+            *player_, state_,
+            screen.cut_left(std::round(std::clamp(screen.width() / 4, 280.0F, 400.0F))))) {
+      player_.reset();
+      state_.veiled = false;
+    }
+  } else {
+    return;
+  }
+  draw::rule_left_of({screen.left - 1, screen.top, 0, screen.bottom});
 }
 
 void Desk::draw_panels(Frame& frame, Rect screen) {
   const float width = screen.width();
-  const Rect top = screen.cut_top(48);
-  const Rect status = screen.cut_bottom(28);
-  const Rect timeline = screen.cut_bottom(76);
-  const Rect left = screen.cut_left(width > 1200 ? 224 : 190);
-  const float usual = width >= 1500 ? 488 : width >= 1250 ? 416 : width >= 1000 ? 300 : 0;
-  const Rect right =
-      screen.cut_right(std::round(std::min(right_width_.value_or(usual), screen.width() - 320)));
-  if (const auto to =
-          splitter("right column's edge", {right.left - 1, right.top, right.left, right.bottom})) {
-    right_width_ = width - to->x < 140 ? 0 : std::max(width - to->x, 280.0F);
+  if (!is_presenting()) {
+    draw_top_bar(frame, screen.cut_top(48), buttons(), menu());
+    draw::rule_above({screen.left, screen.top - 1, screen.right, 0});
   }
+  const Rect status = screen.cut_bottom(is_presenting() ? 0 : 28);
+  const Rect timeline = screen.cut_bottom(76);
+  draw_left_column(frame, screen);
+  draw_right_column(frame, screen, width);
   views_ = screen;
-
-  if (frame.state.speed) {
+  if (state_.speed) {
     speed_.draw(frame, screen, dialogs_);
   } else {
-    ViewStack::draw_caption(frame, screen.cut_top(ViewStack::caption_height));
-    stack_.draw_views(frame, screen);
+    theatre_.draw(frame, gui_, screen);
   }
-  if (right.width() > 0) draw_right_column(frame, right);
   draw_timeline(frame, timeline);
-  draw_status(frame, status, machine_);
-  settings_.draw(frame, left, dialogs_);
-  draw_top_bar(frame, top, dialogs_);
-  draw::rule_above({top.left, top.bottom - 1, top.right, 0});
-  draw::rule_left_of({left.right - 1, left.top, 0, left.bottom});
-  draw::rule_left_of(right);
+  if (!is_presenting()) draw_status(frame, status, machine_);
 }
 
-void Desk::draw(State& state, Session& session, Gui& gui, Rect screen, const FrameEvents& events) {
-  for (const Keystroke& stroke : events.keys)
-    quit_ = quit_ || (stroke.control && stroke.key == GLFW_KEY_Q);
-  if (!events.dropped.empty()) state.open_file(events.dropped.front());
+void Desk::draw_tour_offer() {
+  const Rect box = Rect::around(glm::round(Vec2(views_.centre().x, views_.bottom - 44)),
+                                std::min(views_.width() - 16, 500.0F), 56);
+  ui::floating("tour", box.inset(-1, -1), [&] {
+    draw_card(box);
+    Rect row = box.inset(16, 13);
+    const Rect decline = row.cut_right(84);
+    row.cut_right(6);
+    const bool taken = ui::button("Take the tour", row.cut_right(120));
+    draw::text_in(row, Font::control, theme::text, "New here? It takes one minute.");
+    if (ui::chip("No thanks", decline, false) || taken) preferences_.toured = true;
+    if (taken) play(open_lesson("tour"));
+  });
+}
+
+void Desk::draw(Rect screen, const FrameEvents& events) {
+  ui::move_focus(focus_key_of(events));
+  for (const Keystroke& stroke : events.keys) press(stroke);
+  if (!events.dropped.empty()) open(events.dropped.front());
+  if (player_) state_.attempt([&] { player_->update(state_, session_); });
   views_ = screen;
-  if (session.outline() != nullptr) {
-    Frame frame(state, session, gui, pointing_);
-    for (const Keystroke& stroke : events.keys) press(frame, stroke);
+  if (toggles_.blank) return draw::fill(screen, rgb(0x000000));
+  if (session_.outline() != nullptr) {
+    Frame frame(state_, session_, gui_, pointing_);
+    if (std::exchange(copy_due_, false)) inspector_.copy(frame);
     // A cell is revealed once the step and the links that go with it are on show.
-    const bool revealed = state.revealing && frame.link &&
-                          frame.step == std::min(state.playback.wanted(), frame.outline.steps());
-    frame.revealing = revealed;
-    if (revealed) state.revealing = false;
+    frame.revealing = state_.revealing && frame.link &&
+                      frame.step == std::min(state_.playback.wanted(), frame.outline.steps());
+    if (frame.revealing) state_.revealing = false;
     draw_panels(frame, screen);
     pointing_ = frame.pointing;
+    if (opening_.may_offer_tour && !preferences_.toured && !player_ && !is_presenting() &&
+        !dialogs_.is_open() && !state_.notice)
+      draw_tour_offer();
   }
-  dialogs_.draw(state, session, screen, views_);
+  if (toggles_.spotlight) draw_spotlight(screen);
+  dialogs_.draw(state_, session_, screen, views_);
+  exporter_.draw(state_, views_);
 }
 
-void Desk::save_picture(State& state, glm::ivec2 pixels, float scale) {
-  std::optional<std::filesystem::path> path = dialogs_.take_picture_path();
+void Desk::save_picture(glm::ivec2 pixels) {
+  const std::optional<std::filesystem::path> path = dialogs_.take_picture_path();
   if (!path) return;
-  const glm::ivec2 corner = glm::round(Vec2(views_.left, views_.bottom) * scale);
-  try {
+  const glm::ivec2 corner = glm::round(Vec2(views_.left, views_.bottom) * gui_.scale());
+  state_.attempt([&] {
     check_picture_name(*path);
-    save_png(gl::read_pixels({corner.x, pixels.y - corner.y}, views_.size() * scale), *path);
-    state.notice = {fmt::format("Saved the picture in {}.", path->string())};
-  } catch (const Error& error) {
-    state.notice = {error.what(), true};
-  }
+    save_png(gl::read_pixels({corner.x, pixels.y - corner.y}, views_.size() * gui_.scale()), *path);
+    state_.notice = {fmt::format("Saved the picture in {}.", path->string())};
+  });
 }
 
 }  // namespace warpwalk

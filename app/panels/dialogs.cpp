@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 
 #include "app/io/files.hpp"
@@ -14,29 +13,6 @@
 namespace warpwalk {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 15> keys = {{
-    {"Space", "Play or pause"},
-    {"←  →", "One step back or on"},
-    {"Shift + ←  →", "One phase back or on"},
-    {"Home, End", "The input, or the result"},
-    {"[  ]", "Halve or double the size"},
-    {"Click", "Select a cell, and see why it holds its value"},
-    {"Wheel", "Zoom"},
-    {"Drag", "Pan or orbit; with Shift, pan in space"},
-    {"Drag a bar", "Change the input; so does a selected 2D point"},
-    {"F", "Fit everything in view"},
-    {"Esc", "Close, cancel, or let go of the selection"},
-    {"Ctrl + O", "Open a file"},
-    {"Ctrl + S", "Save a picture"},
-    {"Ctrl + C", "Copy the table’s marked rows"},
-    {"Ctrl + Q", "Quit"},
-}};
-
-void draw_card(Rect box) {
-  draw::fill(box, theme::panel, 10);
-  draw::outline(box, theme::raised, 10);
-}
-
 /// Gives whether the user clicked outside it.
 bool draw_modal(Rect screen, Vec2 size, const std::function<void(Rect)>& content) {
   bool dismissed = false;
@@ -45,22 +21,12 @@ bool draw_modal(Rect screen, Vec2 size, const std::function<void(Rect)>& content
     const Rect box = Rect::around(glm::round(screen.centre()), fitted.x, fitted.y);
     draw::fill(screen, with_alpha(theme::canvas, 0.7F));
     draw_card(box);
+    const ui::FocusTrap trap;
     content(box.inset(24, 20));
     const ui::Pointer pointer = ui::area("outside", screen);
     dismissed = pointer.clicked && !box.contains(pointer.at);
   });
   return dismissed;
-}
-
-void draw_keys(Rect box) {
-  draw::text_in(box.cut_top(28), Font::title, theme::text, "Keys and mouse");
-  box.cut_top(8);
-  const float row_height = box.height() / keys.size();
-  for (const auto& [key, meaning] : keys) {
-    Rect row = box.cut_top(row_height);
-    draw::text_in(row.cut_left(140), Font::strong, theme::text, key);
-    draw::text_in(row, Font::control, theme::secondary, meaning);
-  }
 }
 
 void draw_notice(State& state, Rect views) {
@@ -82,20 +48,26 @@ void draw_notice(State& state, Rect views) {
   });
 }
 
-void draw_labour(State& state, Session& session, Rect views, const Worker::Labour& labour) {
+}  // namespace
+
+void draw_card(Rect box) {
+  draw::fill(box, theme::panel, 10);
+  draw::outline(box, theme::raised, 10);
+}
+
+bool draw_labour_card(Rect views, const Worker::Labour& labour) {
+  bool cancelled = false;
   const Rect box = Rect::around(glm::round(views.centre()), 380, 76);
   ui::floating("labour", box.inset(-1, -1), [&] {
     draw_card(box);
     Rect room = box.inset(20, 16);
-    if (ui::button("Cancel", room.cut_right(80).with_height(theme::control_height), "Esc"))
-      session.cancel(state);
+    cancelled = ui::button("Cancel", room.cut_right(80).with_height(theme::control_height), "Esc");
     room.cut_right(16);
     draw::text_in(room.cut_top(26), Font::control, theme::text, fmt::format("{}…", labour.task));
     draw_progress(room, labour);
   });
+  return cancelled;
 }
-
-}  // namespace
 
 void draw_progress(Rect box, const Worker::Labour& labour) {
   box = box.with_height(4);
@@ -107,15 +79,15 @@ void draw_progress(Rect box, const Worker::Labour& labour) {
              theme::text, 2);
 }
 
-void Dialogs::choose_file(std::string title, std::string suggested, Use use) {
-  help_ = false;
-  chooser_.emplace(std::move(title), folder_, std::move(suggested));
+void Dialogs::choose_file(std::string title, std::string suggested, Use use, bool appends) {
+  modal_.reset();
+  chooser_.emplace(std::move(title), folder_, std::move(suggested), appends);
   use_ = std::move(use);
 }
 
-void Dialogs::open_input() {
-  choose_file("Open a table, a .npy, a mesh, a picture or text", "",
-              [](State& state, const std::filesystem::path& path) { state.open_file(path); });
+void Dialogs::show(std::string title, Vec2 size, Content content) {
+  chooser_.reset();
+  modal_ = {std::move(title), size, std::move(content)};
 }
 
 void Dialogs::save_picture(const State& state, int step) {
@@ -135,19 +107,13 @@ void Dialogs::save_buffer(Session& session, const std::string& buffer, int step)
 void Dialogs::save_text(std::string title, std::string suggested, std::string text) {
   choose_file(std::move(title), std::move(suggested),
               [text = std::move(text)](State& state, const std::filesystem::path& path) {
-                try {
-                  OutputFile file(path);
-                  file.write(text);
-                  file.commit();
-                  state.notice = {fmt::format("Saved {}.", path.string())};
-                } catch (const Error& error) {
-                  state.notice = {error.what(), true};
-                }
+                write_file(path, text);
+                state.notice = {fmt::format("Saved {}.", path.string())};
               });
 }
 
 void Dialogs::close() {
-  help_ = false;
+  modal_.reset();
   chooser_.reset();
 }
 
@@ -161,14 +127,25 @@ void Dialogs::draw(State& state, Session& session, Rect screen, Rect views) {
     const bool dismissed =
         draw_modal(screen, {640, 520}, [&](Rect box) { outcome = chooser_->draw(box); });
     folder_ = chooser_->folder();
-    if (outcome.path) use_(state, *outcome.path);
     if (dismissed || outcome.closed) close();
-  } else if (help_) {
-    help_ = !draw_modal(screen, {540, 510}, draw_keys);
+    if (outcome.path) state.attempt([&] { use_(state, *outcome.path); });
+  } else if (modal_) {
+    // A copy, since its content may put another dialog in its place.
+    const Modal shown = *modal_;
+    bool done = false;
+    const bool dismissed = draw_modal(screen, shown.size, [&](Rect box) {
+      Rect heading = box.cut_top(28);
+      done = ui::chip("×", heading.cut_right(28), false, "Esc", Font::control);
+      draw::text_in(heading, Font::title, theme::text, shown.title);
+      box.cut_top(10);
+      done = shown.content(state, box) || done;
+    });
+    if (dismissed || done) modal_.reset();
   } else {
     if (state.notice) draw_notice(state, views);
-    if (const auto labour = session.long_labour(); labour && labour->holds_up_views)
-      draw_labour(state, session, views, *labour);
+    if (const auto labour = session.long_labour();
+        labour && labour->holds_up_views && draw_labour_card(views, *labour))
+      session.cancel(state);
   }
 }
 

@@ -1,4 +1,4 @@
-// What floats over the window: the file chooser, the list of keys, a notice, and long work.
+// What floats over the window: the file chooser, other dialogs, a notice, and long work.
 #pragma once
 
 #include <functional>
@@ -11,13 +11,18 @@ namespace warpwalk {
 
 class Dialogs {
  public:
-  void open_input();
+  using Use = std::function<void(State&, const std::filesystem::path&)>;
+  /// Draws a dialog's inside, and gives whether it is done.
+  using Content = std::function<bool(State&, Rect)>;
+
+  /// An `Error` that `use` throws becomes a notice. See `FileDialog` for the rest.
+  void choose_file(std::string title, std::string suggested, Use use, bool appends = false);
+  void show(std::string title, Vec2 size, Content content);
   void save_picture(const State& state, int step);
   void save_buffer(Session& session, const std::string& buffer, int step);
   void save_text(std::string title, std::string suggested, std::string text);
-  void toggle_help() { help_ = !help_; }
 
-  bool is_open() const { return help_ || chooser_; }
+  bool is_open() const { return modal_ || chooser_; }
   void close();
   /// Notices and progress go over `views`, and the rest over the whole `screen`.
   void draw(State& state, Session& session, Rect screen, Rect views);
@@ -28,11 +33,13 @@ class Dialogs {
   }
 
  private:
-  using Use = std::function<void(State&, const std::filesystem::path&)>;
+  struct Modal {
+    std::string title;
+    Vec2 size;
+    Content content;
+  };
 
-  void choose_file(std::string title, std::string suggested, Use use);
-
-  bool help_ = false;
+  std::optional<Modal> modal_;
   std::optional<FileDialog> chooser_;
   Use use_;
   std::filesystem::path folder_ = ".";
@@ -40,6 +47,9 @@ class Dialogs {
   std::optional<std::filesystem::path> picture_due_;
 };
 
+void draw_card(Rect box);
 void draw_progress(Rect box, const Worker::Labour& labour);
+/// A card in the middle of `views`. Gives whether the user cancels the work.
+bool draw_labour_card(Rect views, const Worker::Labour& labour);
 
 }  // namespace warpwalk

@@ -13,8 +13,12 @@ namespace warpwalk {
 
 namespace fs = std::filesystem;
 
-FileDialog::FileDialog(std::string title, const fs::path& folder, std::string suggested)
-    : title_(std::move(title)), saving_(!suggested.empty()), name_(std::move(suggested)) {
+FileDialog::FileDialog(std::string title, const fs::path& folder, std::string suggested,
+                       bool appends)
+    : title_(std::move(title)),
+      saving_(!suggested.empty()),
+      appends_(appends),
+      name_(std::move(suggested)) {
   enter(folder);
 }
 
@@ -48,7 +52,7 @@ FileDialog::Outcome FileDialog::choose(const std::string& name) {
     return {};
   }
   name_ = name;
-  if (!saving_ || !fs::exists(path, ignored) || std::exchange(warned_of_, path) == path)
+  if (!saving_ || appends_ || !fs::exists(path, ignored) || std::exchange(warned_of_, path) == path)
     return {true, path};
   warning_ = "That file exists. Save again to replace it.";
   return {};
@@ -65,7 +69,7 @@ std::optional<std::string> FileDialog::draw_entries(Rect list) {
        index < entries_.size() && list.height() >= row_height; ++index) {
     const Entry& entry = entries_[index];
     const Rect row = list.cut_top(row_height);
-    const ui::Pointer pointer = ui::area(std::to_string(index), row);
+    const ui::Pointer pointer = ui::control(std::to_string(index), row);
     if (pointer.hovered) draw::fill(row, theme::control, theme::cell_radius);
     draw::text_in(row.inset(10, 0), Font::control, entry.is_folder ? theme::secondary : theme::text,
                   entry.name + (entry.is_folder ? " /" : ""));

@@ -17,8 +17,10 @@ class FileDialog {
     std::optional<std::filesystem::path> path;
   };
 
-  /// With a `suggested` name it is for saving, and asks before it replaces a file.
-  FileDialog(std::string title, const std::filesystem::path& folder, std::string suggested);
+  /// With a `suggested` name it is for saving, and asks before it replaces a file,
+  /// unless the file is one that it `appends` to.
+  FileDialog(std::string title, const std::filesystem::path& folder, std::string suggested,
+             bool appends);
 
   Outcome draw(Rect box);
   const std::filesystem::path& folder() const { return folder_; }
@@ -35,6 +37,7 @@ class FileDialog {
 
   std::string title_;
   bool saving_;
+  bool appends_;
   std::string name_;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;

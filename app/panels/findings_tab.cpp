@@ -29,7 +29,7 @@ void draw_findings(Frame& frame, Rect& area) {
     const float width = area.width() - 24;
     Rect box = area.cut_top(
         18.0F * static_cast<float>(draw::wrap(Font::label, finding.message, width).size()) + 30);
-    const ui::Pointer pointer = ui::area(finding.message, box);
+    const ui::Pointer pointer = ui::control(finding.message, box);
     if (pointer.hovered || finding.step == frame.step)
       draw::fill(box.inset(-8, 1), pointer.hovered ? theme::rule : theme::control, theme::radius);
     if (pointer.clicked) frame.state.go_to(finding, frame.script);
@@ -51,7 +51,7 @@ void draw_findings(Frame& frame, Rect& area) {
 }
 
 void draw_exposures(Frame& frame, Rect& area) {
-  constexpr std::array colours = {theme::good, theme::number, theme::finding};
+  const std::array colours = {theme::good, theme::number, theme::finding};
   constexpr std::array meanings = {"hidden", "right, but found", "wrong"};
   if (!frame.state.spec.source.is_generated()) return;
   const Reply<ExposureQuery> exposures = frame.session.ask(ExposureQuery());
@@ -77,7 +77,7 @@ void draw_exposures(Frame& frame, Rect& area) {
       draw::outline(box, present ? theme::selection : colour, theme::cell_radius, present ? 2 : 1);
     draw::text(box.centre(), Font::tiny, exposure == Exposure::wrong ? theme::canvas : colour, text,
                Align::centre);
-    if (ui::area(text, box).clicked) frame.state.change("size", text);
+    if (ui::control(text, box).clicked) frame.state.change("size", text);
   }
 }
 

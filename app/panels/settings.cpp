@@ -72,15 +72,12 @@ void draw_own_data(Frame& frame, Rect& area, InputKind kind) {
 }
 
 void draw_break_it(State& state, Rect box) {
-  std::vector<const Fault*> faults = faults_of(*state.spec.lab);
+  const std::vector<const Fault*> faults = fault_choices(state.spec);
   const Fault* present = state.spec.fault;
-  if (present != nullptr) faults.push_back(nullptr);
   std::vector<std::string> names(faults.size());
-  std::ranges::transform(faults, names.begin(), [](const Fault* fault) {
-    return fault != nullptr ? fault->summary : "Mend it";
-  });
+  std::ranges::transform(faults, names.begin(), fault_title);
   const auto picked = ui::combo("break", box, "", names);
-  ui::explain("Puts a classic bug into the code, and has the checker find it.");
+  ui::explain("Puts a classic bug into the code, and has the checker find it (X).");
   draw::warning(box.left_middle() + Vec2(17, 0), 12,
                 present != nullptr ? theme::finding : theme::secondary);
   draw::text_in({box.left + 32, box.top, box.right - 26, box.bottom}, Font::control,
@@ -89,55 +86,102 @@ void draw_break_it(State& state, Rect box) {
   if (picked) state.put_in(faults[*picked]);
 }
 
-void draw_sources(Frame& frame, Rect& area, Dialogs& dialogs, InputKind kind) {
-  Spec& spec = frame.state.spec;
-  if (ui::button("Open file…", area.cut_bottom(theme::control_height),
-                 "Reads a table, a .npy, a mesh, a picture or text (Ctrl+O). You can also drop a "
-                 "file on the window.")) {
-    dialogs.open_input();
+bool has_effect(const Frame& frame, const Setting& setting) {
+  return (!setting.cpu_only || frame.session.device().backend() == Backend::cpu) &&
+         frame.state.spec.uses(setting) &&
+         (!setting.applies_to || setting.applies_to(frame.script));
+}
+
+/// Offers each run that differs from this one in one thing, and has the same input.
+void draw_compare(Frame& frame, Rect box) {
+  State& state = frame.state;
+  const Settings settings = state.spec.lab->resolve(state.spec.given);
+  std::vector<std::string> names;
+  std::vector<std::optional<Contrast>> contrasts;
+  const auto offer = [&](std::string name, std::optional<Contrast> contrast) {
+    names.push_back(std::move(name));
+    contrasts.push_back(std::move(contrast));
+  };
+  if (state.against) offer("Nothing", std::nullopt);
+  if (state.spec.fault != nullptr) offer("The correct code", Contrast{{}, true});
+  for (const Setting& setting : state.spec.lab->settings) {
+    if (setting.generates || !has_effect(frame, setting) || setting.name == "keep") continue;
+    std::vector<std::string> others = setting.choices;
+    for (const double factor : {0.5, 2.0}) {
+      const double number =
+          setting.is_whole() ? std::floor(settings.number(setting.name) * factor) : -1;
+      if (number >= setting.min && number < setting.max + 1 && setting.is_whole())
+        others.push_back(fmt::format("{}", number));
+    }
+    for (const std::string& other : others) {
+      if (other != settings.text(setting.name))
+        offer(fmt::format("{} {}", setting.name, other), Contrast{{{setting.name, other}}});
+    }
   }
-  area.cut_bottom(8);
-  const auto typed = ui::text_field("values", area.cut_bottom(theme::control_height),
-                                    spec.source.values.value_or(""), {.hint = example_of(kind)});
+  const auto present =
+      static_cast<std::size_t>(std::ranges::find(contrasts, state.against) - contrasts.begin());
+  const auto picked = ui::combo("compare", box,
+                                !state.against           ? "Compare with"
+                                : present < names.size() ? "vs " + names[present]
+                                                         : "Comparing",
+                                names);
+  ui::explain("Shows a second run beside this one, on the same input.");
+  if (picked) state.against = contrasts[*picked];
+}
+
+bool draw_sources(Spec& spec, Rect& area, InputKind kind) {
+  const auto row = [&] { return area.cut_top(theme::control_height + 6).inset(0, 3); };
+  if (!spec.edits.empty() && ui::button("Undo " + counted(std::ssize(spec.edits), "edit"), row(),
+                                        "Puts the input back as it was."))
+    spec.edits.clear();
+  const auto typed =
+      ui::text_field("values", row(), spec.source.values.value_or(""), {.hint = example_of(kind)});
+  ui::explain("Your own data, instead of a generated input.");
   if (typed && *typed != spec.source.values.value_or(""))
     spec.read_from(typed->empty() ? InputSource() : InputSource{.values = typed});
-  area.cut_bottom(8);
-  if (spec.edits.empty()) return;
-  if (ui::button("Undo " + counted(std::ssize(spec.edits), "edit"),
-                 area.cut_bottom(theme::control_height), "Puts the input back as it was."))
-    spec.edits.clear();
-  area.cut_bottom(8);
+  return ui::button("Open file…", row(),
+                    "Reads a table, a .npy, a mesh, a picture or text (Ctrl+O). You can also drop "
+                    "a file on the window.");
 }
 
 }  // namespace
 
-void SettingsPanel::draw(Frame& frame, Rect area, Dialogs& dialogs) {
+std::vector<const Fault*> fault_choices(const Spec& spec) {
+  std::vector<const Fault*> faults = faults_of(*spec.lab);
+  if (spec.fault != nullptr) faults.push_back(nullptr);
+  return faults;
+}
+
+std::string fault_title(const Fault* fault) {
+  return fault != nullptr ? fault->summary : "Mend it";
+}
+
+bool SettingsPanel::draw(Frame& frame, Rect area) {
+  constexpr float row_height = theme::control_height + 6;
   const ui::Scope scope("settings");
-  const Spec& spec = frame.state.spec;
+  Spec& spec = frame.state.spec;
   const Lab& lab = *spec.lab;
   const InputKind kind = lab.wants(lab.resolve(spec.given));
   draw::fill(area, theme::panel);
-  Rect inner = area.inset(theme::panel_padding, 0);
-  inner.cut_bottom(theme::panel_padding);
-  draw_break_it(frame.state, inner.cut_bottom(theme::control_height));
-  inner.cut_bottom(8);
-  draw_sources(frame, inner, dialogs, kind);
-
-  area.bottom = inner.bottom;
-  ui::scroll(area, scroll_, content_height_, area.height(), 40);
-  const draw::Clip clip(area);
-  const float top = area.top + 9 - static_cast<float>(scroll_);
-  Rect list{inner.left, top, inner.right, INFINITY};
-  for (const Setting& setting : lab.settings) {
-    const bool heeded = !setting.cpu_only || frame.session.device().backend() == Backend::cpu;
-    if (heeded && spec.uses(setting) && (!setting.applies_to || setting.applies_to(frame.script)))
-      draw_setting(frame, list, setting);
-    if (setting.name != "seed") continue;
-    if (!spec.source.is_generated()) draw_own_data(frame, list, kind);
-    list.cut_top(12);
-    draw::rule_above(list.cut_top(2));
-  }
-  content_height_ = list.top - top + 16;
+  area.cut_bottom(12);
+  Rect foot =
+      area.cut_bottom(row_height * (spec.edits.empty() ? 4 : 5)).inset(theme::panel_padding, 0);
+  area.cut_bottom(6);
+  scroller_.draw(area, [&](Rect& list) {
+    list.cut_top(9);
+    for (const Setting& setting : lab.settings) {
+      if (has_effect(frame, setting)) draw_setting(frame, list, setting);
+      if (setting.name != "seed") continue;
+      if (!spec.source.is_generated()) draw_own_data(frame, list, kind);
+      list.cut_top(12);
+      draw::rule_above(list.cut_top(2));
+    }
+  });
+  Rect actions = foot.cut_bottom(2 * row_height);
+  const bool opens = draw_sources(spec, foot, kind);
+  draw_compare(frame, actions.cut_top(row_height).inset(0, 3));
+  draw_break_it(frame.state, actions.inset(0, 3));
+  return opens;
 }
 
 }  // namespace warpwalk

@@ -1,18 +1,22 @@
-// The settings panel: a control for each of the lab's settings, and the choice of input.
+// The settings panel: the lab's settings, where its input comes from, and what to do to its run.
 #pragma once
 
-#include "app/panels/dialogs.hpp"
+#include "app/panels/columns.hpp"
 #include "app/views/frame.hpp"
 
 namespace warpwalk {
 
 class SettingsPanel {
  public:
-  void draw(Frame& frame, Rect area, Dialogs& dialogs);
+  /// Gives whether the user wants to open a file.
+  bool draw(Frame& frame, Rect area);
 
  private:
-  double scroll_ = 0;
-  float content_height_ = 0;
+  Scroller scroller_;
 };
+
+/// The lab's faults, and null for mending the one that is in.
+std::vector<const Fault*> fault_choices(const Spec& spec);
+std::string fault_title(const Fault* fault);
 
 }  // namespace warpwalk

@@ -15,9 +15,12 @@ using Found = SpeedQuery::Answer;
 /// Variants have hues, and their rivals shades of grey.
 Colour colour_of(const Sweep& sweep, const Entrant& entrant) {
   constexpr std::array hues = {rgb(0xB69CFF), rgb(0x4CC9E8), rgb(0xF28FC0), rgb(0x6FD6A0)};
-  if (&entrant == sweep.contest().tuned()) return rgb(0xFDE725);
+  const auto legible = [](Colour hue) {
+    return theme::is_light ? mix(hue, rgb(0x000000), 0.35F) : hue;
+  };
+  if (&entrant == sweep.contest().tuned()) return legible(rgb(0xFDE725));
   if (entrant.kind == Entrant::Kind::variant)
-    return hues[(&entrant - sweep.contest().entrants.data()) % hues.size()];
+    return legible(hues[(&entrant - sweep.contest().entrants.data()) % hues.size()]);
   return entrant.kind == Entrant::Kind::cub        ? theme::text
          : entrant.kind == Entrant::Kind::standard ? theme::secondary
                                                    : theme::muted;

@@ -17,7 +17,8 @@ bool item(Rect& area, std::string_view text, std::string_view help = {},
   if (width > area.width()) return false;
   const Rect box = area.cut_left(width);
   draw::text(box.left_middle(), Font::axis, colour, text);
-  const bool clicked = ui::area(text, box).clicked;
+  const bool is_link = colour == theme::read || colour == theme::finding;
+  const bool clicked = (is_link ? ui::control : ui::area)(text, box).clicked;
   ui::explain(help);
   area.cut_left(11);
   draw::rule_left_of(area.cut_left(12).with_height(14));
@@ -36,7 +37,8 @@ void draw_verdict(Frame& frame, Rect& area) {
   const Vec2 mark = area.cut_left(16).centre() - Vec2(3, 0);
   if (*verdict) {
     draw::warning(mark, 11);
-    item(area, "wrong result", **verdict, theme::finding);
+    if (item(area, "wrong result", **verdict, theme::finding))
+      frame.state.tab = InspectorTab::findings;
   } else {
     draw::path(std::array{mark + Vec2(-5, 0), mark + Vec2(-1.5F, 3.5F), mark + Vec2(5, -4)},
                theme::good, 1.8F);
@@ -133,6 +135,7 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
            theme::read)) {
     frame.state.notice = {machine.advice};
   }
+  if (frame.state.veiled) return;
   draw_verdict(frame, area);
   draw_finding_count(frame, area);
   draw_costs(frame, area);

@@ -211,6 +211,11 @@ void draw_timeline(Frame& frame, Rect area) {
   draw_transport(frame, area.cut_left(224));
   draw_speed(frame.state.playback,
              area.cut_left(112).inset(18, 0).with_height(theme::control_height));
+  if (frame.state.veiled) {
+    draw::text_in(area.inset(theme::panel_padding, 0), Font::control, theme::muted,
+                  "The steps ahead are hidden until the question is answered.", Align::centre);
+    return;
+  }
   draw_counter(
       frame,
       area.cut_right(std::max(

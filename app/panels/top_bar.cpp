@@ -1,4 +1,4 @@
-// The top bar: a tab for each lab, and a switch for each view.
+// The top bar: a tab for each lab, a switch for each view, and the actions.
 #include "app/panels/bars.hpp"
 
 namespace warpwalk {
@@ -14,66 +14,104 @@ void draw_logo(Rect area) {
   draw::text({foot.x + 32, area.centre().y}, Font::title, theme::text, "Warpwalk");
 }
 
-void draw_labs(State& state, Rect area) {
-  std::vector<std::string> titles;
+float width_of_tabs() {
   float width = 0;
-  for (const Lab& lab : all_labs()) {
-    titles.push_back(lab.title);
-    width += ui::chip_width(lab.title, Font::control) + 2;
-  }
-  if (width > area.width()) {
-    if (const auto picked = ui::combo("lab", area.cut_left(170), state.spec.lab->title, titles))
+  for (const Lab& lab : all_labs()) width += ui::chip_width(lab.title, Font::control) - 4;
+  return width;
+}
+
+void draw_labs(State& state, Rect area) {
+  if (area.width() < width_of_tabs()) {
+    std::vector<std::string> titles;
+    for (const Lab& lab : all_labs()) titles.push_back(lab.title);
+    if (const auto picked = ui::combo("lab", area, state.spec.lab->title, titles))
       state.switch_to(all_labs()[*picked]);
     return;
   }
   for (const Lab& lab : all_labs()) {
-    if (ui::chip(lab.title, area.cut_left(ui::chip_width(lab.title, Font::control)),
+    if (ui::chip(lab.title, area.cut_left(ui::chip_width(lab.title, Font::control) - 4),
                  &lab == state.spec.lab, {}, Font::control))
       state.switch_to(lab);
-    area.cut_left(2);
   }
 }
 
-void draw_view_switches(Frame& frame, Rect& area) {
-  bool& speed = frame.state.speed;
-  if (ui::chip("Speed", area.cut_right(ui::chip_width("Speed")).with_height(26), speed,
-               "Measures every variant of this lab, at one size after another.")) {
-    speed = !speed;
-    frame.state.playback.go_to(frame.step);
+/// Chips if there is room for them, and else a list.
+void draw_view_switches(Frame& frame, Rect area) {
+  State& state = frame.state;
+  const ViewSet shown = state.views_for(frame.outline);
+  std::vector<View> views;
+  std::vector<std::string> titles;
+  for (const ViewName& name : view_names) {
+    if (!possible_views(frame.outline).has(name.view)) continue;
+    views.push_back(name.view);
+    titles.emplace_back(name.title);
   }
-  draw::rule_left_of(area.cut_right(12).inset(5, 7));
-  const ViewSet shown = frame.state.views_for(frame.outline);
-  for (auto name = view_names.rbegin(); name != view_names.rend(); ++name) {
-    if (!possible_views(frame.outline).has(name->view)) continue;
-    const bool on = shown.has(name->view) && !speed;
-    const ViewSet after = shown.with(name->view, !on);
-    if (ui::chip(name->title, area.cut_right(ui::chip_width(name->title)).with_height(26), on,
-                 "Shows or hides this view.")) {
-      frame.state.views = after == usual_views(frame.outline) ? std::nullopt : std::optional(after);
-      speed = false;
-    }
-    area.cut_right(3);
+  titles.emplace_back("Speed");
+  const auto is_on = [&](int index) {
+    return index == std::ssize(views) ? state.speed : shown.has(views[index]) && !state.speed;
+  };
+
+  float width = 0;
+  for (const std::string& title : titles) width += ui::chip_width(title) + 2;
+  std::optional<int> picked;
+  const bool roomy = width <= area.width();
+  if (!roomy) picked = ui::combo("views", area.cut_right(90), "Views", titles, is_on);
+  Rect row = area.cut_right(width).with_height(26);
+  for (int index = 0; roomy && index < std::ssize(titles); ++index) {
+    if (ui::chip(titles[index], row.cut_left(ui::chip_width(titles[index])), is_on(index),
+                 index == std::ssize(views)
+                     ? "Measures every variant of this lab, at one size after another."
+                     : "Shows or hides this view."))
+      picked = index;
+    row.cut_left(2);
   }
+  if (!picked) return;
+  if (*picked == std::ssize(views)) {
+    state.speed = !state.speed;
+    state.playback.go_to(frame.step);
+    return;
+  }
+  const ViewSet after = shown.with(views[*picked], !is_on(*picked));
+  state.views = after == usual_views(frame.outline) ? std::nullopt : std::optional(after);
+  state.speed = false;
+}
+
+float width_of_button(const Action& action) {
+  return ui::chip_width(action.title, Font::control) + 6;
 }
 
 }  // namespace
 
-void draw_top_bar(Frame& frame, Rect area, Dialogs& dialogs) {
+void draw_top_bar(Frame& frame, Rect area, const std::vector<Action>& buttons,
+                  std::vector<Action> menu) {
+  constexpr float lab_list = 150;
+  constexpr float view_list = 110;
   const ui::Scope scope("top bar");
   draw::fill(area, theme::panel);
-  draw_logo(area.cut_left(area.width() > 1100 ? 234 : 164));
+  draw_logo(area.cut_left(area.width() > 1500 ? 232 : 160));
   area = area.with_height(theme::control_height);
   area.cut_right(theme::panel_padding);
-  if (ui::button("Help", area.cut_right(64), "Lists the keys (F1).")) dialogs.toggle_help();
-  area.cut_right(8);
-  if (area.width() > 700 && ui::button("Save picture", area.cut_right(116),
-                                       "Saves the caption and the views as a PNG (Ctrl+S).")) {
-    dialogs.save_picture(frame.state, frame.step);
+  const Rect more = area.cut_right(72);
+  float wanted = 0;
+  std::size_t fitting = 0;
+  while (fitting < buttons.size() &&
+         wanted + width_of_button(buttons[fitting]) < area.width() - lab_list - view_list)
+    wanted += width_of_button(buttons[fitting++]);
+  Rect row = area.cut_right(wanted);
+
+  draw_labs(
+      frame.state,
+      area.cut_left(area.width() > width_of_tabs() + view_list ? width_of_tabs() + 1 : lab_list));
+  draw_view_switches(frame, area.inset(10, 0));
+  for (const Action& button : std::span(buttons).first(fitting)) {
+    if (ui::button(button.title, row.cut_left(width_of_button(button) - 6), button.help))
+      button.perform();
+    row.cut_left(6);
   }
-  area.cut_right(16);
-  draw_view_switches(frame, area);
-  area.cut_right(16);
-  draw_labs(frame.state, area);
+  menu.insert(menu.begin(), buttons.begin() + static_cast<std::ptrdiff_t>(fitting), buttons.end());
+  std::vector<std::string> titles(menu.size());
+  std::ranges::transform(menu, titles.begin(), &Action::title);
+  if (const auto picked = ui::combo("more", more, "More", titles)) menu[*picked].perform();
 }
 
 }  // namespace warpwalk

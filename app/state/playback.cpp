@@ -15,6 +15,7 @@ void Playback::go_to(int step) {
   direction_ = 0;
   blend_ = 1;
   wanted_ = step;
+  held_ = 0;
   playing_ = false;
 }
 
@@ -38,6 +39,7 @@ void Playback::move_phase(int direction, const Outline& outline) {
 
 void Playback::toggle(int steps) {
   playing_ = !playing_;
+  until_ = end;
   const bool restart = playing_ && wanted_ >= steps;
   if (restart) wanted_ = direction_ = 0;
   held_ = restart ? 0 : step_seconds();
@@ -45,7 +47,7 @@ void Playback::toggle(int steps) {
 
 void Playback::advance(double seconds, int shown, int steps) {
   if (shown != shown_) {
-    blend_ = shown - shown_ == direction_ ? 0 : 1;
+    blend_ = glides && shown - shown_ == direction_ ? 0 : 1;
     shown_ = shown;
     held_ = 0;
     return;
@@ -53,9 +55,9 @@ void Playback::advance(double seconds, int shown, int steps) {
   const double glide_seconds = 0.55 * step_seconds();
   blend_ = std::min(1.0F, blend_ + static_cast<float>(seconds / glide_seconds));
   if (!playing_ || shown != std::min(wanted_, steps)) return;
-  if (shown == steps) {
+  if (shown >= std::min(steps, until_)) {
     playing_ = false;
-    wanted_ = steps > 0 ? end : 0;
+    if (shown == steps) wanted_ = steps > 0 ? end : 0;
     return;
   }
   held_ += seconds;
@@ -64,7 +66,7 @@ void Playback::advance(double seconds, int shown, int steps) {
   const int stride = std::clamp(static_cast<int>(held_ / step_seconds()), 1,
                                 std::max(static_cast<int>(speed / 16), 1));
   direction_ = stride == 1 ? 1 : 0;
-  wanted_ = std::min(shown + stride, steps);
+  wanted_ = std::min({shown + stride, steps, until_});
 }
 
 }  // namespace warpwalk

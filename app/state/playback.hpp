@@ -23,9 +23,18 @@ class Playback {
   double rest() const;
 
   double speed = 1;
+  bool glides = true;  ///< Values move along their wires between steps.
 
   /// Plays from the wanted step, which is shown for its whole time first.
-  void play() { playing_ = true; }
+  void play(int until = end) {
+    playing_ = true;
+    until_ = until;
+  }
+  /// Follows another run's steps: it glides if that is a single step from the last.
+  void follow(int step, const Outline& outline) {
+    if (step != std::min(wanted_, outline.steps()))
+      move(step - std::min(wanted_, outline.steps()), outline);
+  }
   // All of these but `toggle` pause.
   void go_to(int step);
   void move(int steps, const Outline& outline);
@@ -40,6 +49,7 @@ class Playback {
   double step_seconds() const { return 1.1 / speed; }
 
   int wanted_ = 0;
+  int until_ = end;
   int shown_ = 0;
   int direction_ = 0;
   bool playing_ = false;

@@ -74,7 +74,7 @@ std::optional<Worker::Labour> Session::long_labour() const {
 
 bool Session::is_light() const {
   return outline()->settings.whole("size") <=
-         (device_.backend() == Backend::cuda ? 1 << 24 : 1 << 16);
+         (device().backend() == Backend::cuda ? 1 << 24 : 1 << 16);
 }
 
 }  // namespace warpwalk

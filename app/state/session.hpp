@@ -13,7 +13,8 @@ class Session {
   Session(Device& device, std::function<void()> wake)
       : device_(device), worker_(device, std::move(wake)) {}
 
-  const Device& device() const { return device_; }
+  /// Of the run on show.
+  const Device& device() const { return board_.spec.runner(device_); }
 
   /// Takes in the worker's news. A spec that failed is put back to the one on show, with a notice;
   /// if there is none yet, the failure is thrown. Gives whether there was any news.

@@ -26,6 +26,12 @@ void Spec::change(const std::string& setting, std::string_view text) {
   if (differs && (declared.generates || new_kind || setting == "type")) edits.clear();
 }
 
+Device& Spec::runner(Device& usual) const {
+  // It keeps no state, and it outlives every picture that was drawn on it.
+  static const std::unique_ptr<Device> cpu = open_cpu_device();
+  return on_cpu ? *cpu : usual;
+}
+
 void Spec::put_in(const Fault* chosen) {
   fault = chosen;
   if (fault == nullptr) return;
@@ -47,6 +53,14 @@ void Spec::edit(const Edit& made) {
   } else {
     edits.push_back(made);
   }
+}
+
+Spec Contrast::applied_to(Spec spec) const {
+  // Another variant would otherwise bring a size of its own.
+  spec.given.set("size", spec.lab->resolve(spec.given).text("size"));
+  if (mended) spec.fault = nullptr;
+  for (const auto& [setting, text] : changes.all()) spec.change(setting, text);
+  return spec;
 }
 
 Recipe InputCache::recipe_for(const Spec& spec, Progress& progress) {

@@ -16,7 +16,8 @@ struct Spec {
   InputSource source;
   std::vector<Edit> edits;
   const Fault* fault = nullptr;
-  int revision = 0;  ///< Raised to have a file read again.
+  bool on_cpu = false;  ///< Even beside a GPU, since only the CPU's threads can be put in order.
+  int revision = 0;     ///< Raised to have a file read again.
 
   bool operator==(const Spec&) const = default;
 
@@ -28,9 +29,20 @@ struct Spec {
   void change(const std::string& setting, std::string_view text);
   /// Takes the settings at which it shows; null mends the run, and leaves the settings be.
   void put_in(const Fault* chosen);
+  Device& runner(Device& usual) const;
   void read_from(InputSource from);
   /// Replaces any earlier edit of the same field.
   void edit(const Edit& made);
+};
+
+/// How the run beside another differs from it.
+struct Contrast {
+  Settings changes;
+  bool mended = false;
+
+  bool operator==(const Contrast&) const = default;
+  /// The other run, on the same input as `spec`.
+  Spec applied_to(Spec spec) const;
 };
 
 /// Keeps the last file that was read, so that moving a slider does not read it again.

@@ -5,16 +5,13 @@
 #include <cmath>
 
 #include "app/state/scene.hpp"
+#include "app/state/step_name.hpp"
 #include "gpu/runtime/error.hpp"
 
 namespace warpwalk {
 
 void State::change(const std::string& setting, std::string_view text) {
-  try {
-    spec.change(setting, text);
-  } catch (const BadInput& error) {
-    notice = {error.what(), true};
-  }
+  attempt([&] { spec.change(setting, text); });
 }
 
 void State::select(std::optional<NamedCell> cell) {
@@ -35,6 +32,7 @@ std::optional<CellId> marked_cell(const Finding& finding, const Script& script) 
 
 void State::put_in(const Fault* fault) {
   spec.put_in(fault);
+  against.reset();
   tab = InspectorTab::findings;
   if (fault == nullptr) return;
   select(std::nullopt);
@@ -59,6 +57,15 @@ void State::go_to(const Finding& finding, const Script& script) {
   const std::int64_t block = script.stage_of(finding.step).block.count();
   const auto thread = static_cast<int>(finding.threads.front() % block);
   threads = {finding.threads.front() / block, thread / warp_size, thread};
+}
+
+void State::take_cue(const Outline& outline) {
+  const Cue taken = std::exchange(cue, {});
+  const auto find = [&](const Directive& named) {
+    return named.blame([&] { return find_step(outline, named.value); });
+  };
+  if (taken.step && taken.step->value != "end") playback.go_to(find(*taken.step));
+  if (taken.play) playback.play(find(*taken.play));
 }
 
 void State::switch_to(const Lab& lab) {

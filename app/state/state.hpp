@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/state/camera.hpp"
+#include "app/state/directive.hpp"
 #include "app/state/playback.hpp"
 #include "app/state/spec.hpp"
 #include "app/state/view_set.hpp"
@@ -45,9 +46,19 @@ struct Notice {
 /// The cell that a finding marks: its own, or the nearest that exists.
 std::optional<CellId> marked_cell(const Finding& finding, const Script& script);
 
+/// Steps that are named by their phases, and so wait for their run.
+struct Cue {
+  std::optional<Directive> step;
+  std::optional<Directive> play;  ///< Plays on to this one.
+};
+
 struct State {
   Spec spec;
+  std::optional<Contrast> against;  ///< The run that stands beside this one.
   Playback playback;
+  Cue cue;
+  /// A question is open: nothing past the step on show may be seen or reached.
+  bool veiled = false;
 
   std::optional<NamedCell> selection;
   bool revealing = false;        ///< From `reveal` until the views have done so.
@@ -69,6 +80,16 @@ struct State {
   std::optional<Notice> notice;
   std::map<const Lab*, Spec> parked;  ///< What each other lab was left at.
 
+  /// Does `work`, or gives notice of the `Error` that stops it.
+  template <class Work>
+  void attempt(Work work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      notice = {error.what(), true};
+    }
+  }
+
   /// Changes a setting, or gives notice of why it cannot be.
   void change(const std::string& setting, std::string_view text);
   void select(std::optional<NamedCell> cell);
@@ -78,6 +99,8 @@ struct State {
   void put_in(const Fault* fault);
   /// Goes to a finding's step, cell and thread.
   void go_to(const Finding& finding, const Script& script);
+  /// Goes where the cue says, once. Throws `BadInput` if the run has no such step.
+  void take_cue(const Outline& outline);
   void switch_to(const Lab& lab);
   /// Reads a file, in another lab if this one has no use for its kind.
   void open_file(const std::string& path);

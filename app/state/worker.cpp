@@ -193,7 +193,7 @@ void Worker::record(const Spec& spec) {
   // The file is read first, so that an unreadable one costs the present run nothing.
   const Recipe recipe = inputs_.recipe_for(spec, *this);
   scene_ = nullptr;
-  scene_ = std::make_unique<Scene>(device_, static_cast<Progress&>(*this), recipe);
+  scene_ = std::make_unique<Scene>(spec.runner(device_), static_cast<Progress&>(*this), recipe);
   scene_spec_ = spec;
   task_ = "";
 }

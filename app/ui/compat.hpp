@@ -2,6 +2,7 @@
 #pragma once
 
 #include <imgui.h>
+#include <imgui_impl_opengl3.h>
 
 #include <cstdint>
 
@@ -32,6 +33,19 @@ inline ImFont* add_font(const char* path, float size, [[maybe_unused]] float sca
   ImFont* font = ImGui::GetIO().Fonts->AddFontFromFileTTF(path, size * scale, &config, ranges);
   font->Scale = 1 / scale;
   return font;
+#endif
+}
+
+/// From 1.92 on, ImGui draws its fonts afresh for each scale by itself.
+template <class Load>
+void reload_fonts([[maybe_unused]] Load load) {
+#if IMGUI_VERSION_NUM < 19200
+  // Before its first frame, the back end has made nothing yet, and will make it then.
+  const bool uploaded = ImGui::GetIO().Fonts->TexID != ImTextureID();
+  if (uploaded) ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui::GetIO().Fonts->Clear();
+  load();
+  if (uploaded) ImGui_ImplOpenGL3_CreateFontsTexture();
 #endif
 }
 

@@ -1,4 +1,4 @@
-// Draws into the current ImGui window's list.
+// Draws into the current ImGui window's list, and into the SVG that is being recorded.
 #include "app/ui/draw.hpp"
 
 #include <array>
@@ -6,6 +6,7 @@
 
 #include "app/ui/compat.hpp"
 #include "app/ui/fonts.hpp"
+#include "app/ui/svg.hpp"
 
 namespace warpwalk::draw {
 namespace {
@@ -13,6 +14,10 @@ namespace {
 ImDrawList& list() { return *ImGui::GetWindowDrawList(); }
 
 ImVec2 far_corner(Rect box) { return {box.right, box.bottom}; }
+
+float pixels_per_unit() { return ImGui::GetIO().DisplayFramebufferScale.x; }
+/// The nearest edge of a pixel.
+float snapped(float length) { return std::round(length * pixels_per_unit()) / pixels_per_unit(); }
 
 /// The longest start of `text`, in whole characters, that fits.
 std::string_view fitting(Font font, std::string_view text, float width) {
@@ -26,11 +31,14 @@ std::string_view fitting(Font font, std::string_view text, float width) {
 }  // namespace
 
 void fill(Rect box, Colour colour, float radius) {
+  if (Svg* svg = Svg::recording()) svg->rectangle(box, radius, {colour});
   list().AddRectFilled(im(box.corner()), far_corner(box), colour,
                        std::min(box.width(), box.height()) < 4 ? 0 : radius);
 }
 
 void outline(Rect box, Colour colour, float radius, float thickness) {
+  if (Svg* svg = Svg::recording())
+    svg->rectangle(box.inset(0.5F, 0.5F), radius, {colour, thickness});
   list().AddRect(im(box.corner()), far_corner(box), colour, radius, 0, thickness);
 }
 
@@ -39,28 +47,32 @@ void line(Vec2 from, Vec2 to, Colour colour, float thickness) {
 }
 
 void rule_above(Rect box, Colour colour) {
-  fill({box.left, std::round(box.top), box.right, std::round(box.top) + 1}, colour);
+  fill({box.left, snapped(box.top), box.right, snapped(box.top) + snapped(0.9F)}, colour);
 }
 
 void rule_left_of(Rect box, Colour colour) {
-  fill({std::round(box.left), box.top, std::round(box.left) + 1, box.bottom}, colour);
+  fill({snapped(box.left), box.top, snapped(box.left) + snapped(0.9F), box.bottom}, colour);
 }
 
 void path(std::span<const Vec2> points, Colour colour, float thickness, bool closed) {
+  if (Svg* svg = Svg::recording()) svg->polyline(points, closed, {colour, thickness});
   for (const Vec2 point : points) list().PathLineTo(im(point));
   list().PathStroke(colour, closed ? ImDrawFlags_Closed : 0, thickness);
 }
 
 void convex(std::span<const Vec2> corners, Colour colour) {
+  if (Svg* svg = Svg::recording()) svg->polyline(corners, true, {colour});
   for (const Vec2 corner : corners) list().PathLineTo(im(corner));
   list().PathFillConvex(colour);
 }
 
 void dot(Vec2 centre, float radius, Colour colour) {
+  if (Svg* svg = Svg::recording()) svg->circle(centre, radius, {colour});
   list().AddCircleFilled(im(centre), radius, colour);
 }
 
 void ring(Vec2 centre, float radius, Colour colour, float thickness) {
+  if (Svg* svg = Svg::recording()) svg->circle(centre, radius, {colour, thickness});
   list().AddCircle(im(centre), radius, colour, 0, thickness);
 }
 
@@ -83,8 +95,10 @@ void chevron(Vec2 centre, Vec2 towards, float size, Colour colour) {
   path(std::array{back + side, centre + towards * (size / 2), back - side}, colour, 1.6F);
 }
 
-void image(unsigned texture, Rect box) {
-  list().AddImage(compat::texture_id(texture), im(box.corner()), far_corner(box));
+void image(unsigned texture, Rect box, Colour tint) {
+  if (Svg* svg = Svg::recording()) svg->image(texture, box);
+  list().AddImage(compat::texture_id(texture), im(box.corner()), far_corner(box), {0, 0}, {1, 1},
+                  tint);
 }
 
 Vec2 along_wire(Vec2 from, Vec2 to, float share) {
@@ -98,11 +112,11 @@ void wire(Vec2 from, Vec2 to, Colour first_half, Colour second_half, float thick
   constexpr int segments = 10;
   for (const int half : {0, 1}) {
     const int count = std::abs(from.x - to.x) < 0.5F ? 1 : segments;
-    for (int at = 0; at <= count; ++at) {
-      list().PathLineTo(im(along_wire(
-          from, to, static_cast<float>(half * count + at) / static_cast<float>(2 * count))));
-    }
-    list().PathStroke(half == 0 ? first_half : second_half, 0, thickness);
+    std::array<Vec2, segments + 1> points{};
+    for (int at = 0; at <= count; ++at)
+      points[at] = along_wire(
+          from, to, static_cast<float>(half * count + at) / static_cast<float>(2 * count));
+    path(std::span(points).first(count + 1), half == 0 ? first_half : second_half, thickness);
   }
 }
 
@@ -120,9 +134,17 @@ float text(Vec2 at, Font font, Colour colour, std::string_view text, Align align
   const Face face = face_of(font);
   const float width = text_width(font, text);
   const float left = at.x - (align == Align::left ? 0 : align == Align::centre ? width / 2 : width);
-  list().AddText(face.font, face.size,
-                 {std::round(left), std::round(at.y - face.size / 2 + face.lift)}, colour,
-                 text.data(), text.data() + text.size());
+  if (Svg* svg = Svg::recording())
+    svg->text({left, at.y + face.size * 0.29F}, width, font, colour, text);
+  const Vec2 corner(left, at.y - face.size / 2 + face.lift);
+  const Vec2 whole = glm::round(corner);
+  const int first_vertex = list().VtxBuffer.Size;
+  list().AddText(face.font, face.size, im(whole), colour, text.data(), text.data() + text.size());
+  // ImGui puts text on whole units, which at 150% are not whole pixels.
+  for (int vertex = first_vertex; vertex < list().VtxBuffer.Size; ++vertex) {
+    list().VtxBuffer[vertex].pos.x += snapped(corner.x) - whole.x;
+    list().VtxBuffer[vertex].pos.y += snapped(corner.y) - whole.y;
+  }
   return left + width;
 }
 
@@ -159,7 +181,14 @@ void paragraph(Rect& area, Font font, Colour colour, std::string_view words, flo
   }
 }
 
-Clip::Clip(Rect box) { ImGui::PushClipRect(im(box.corner()), far_corner(box), true); }
-Clip::~Clip() { ImGui::PopClipRect(); }
+Clip::Clip(Rect box) {
+  if (Svg* svg = Svg::recording()) svg->begin_clip(box);
+  ImGui::PushClipRect(im(box.corner()), far_corner(box), true);
+}
+
+Clip::~Clip() {
+  if (Svg* svg = Svg::recording()) svg->end_clip();
+  ImGui::PopClipRect();
+}
 
 }  // namespace warpwalk::draw

@@ -30,7 +30,7 @@ void arrowhead(Vec2 tip, Vec2 towards, float size, Colour colour);
 /// The red triangle of a finding.
 void warning(Vec2 centre, float size, Colour colour = theme::finding);
 void chevron(Vec2 centre, Vec2 towards, float size, Colour colour);
-void image(unsigned texture, Rect box);
+void image(unsigned texture, Rect box, Colour tint = rgb(0xFFFFFF));
 
 /// A point of the curve that leaves `from` downwards and reaches `to` downwards.
 Vec2 along_wire(Vec2 from, Vec2 to, float share);

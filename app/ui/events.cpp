@@ -62,8 +62,9 @@ bool Events::pass_on(const Event& event, FrameEvents& frame) {
                                  event.modifiers);
       if (event.action == GLFW_RELEASE) return false;
       const bool control = (event.modifiers & GLFW_MOD_CONTROL) != 0;
-      frame.keys.push_back({event.code, 0, control, (event.modifiers & GLFW_MOD_SHIFT) != 0});
-      if (control) frames_to_hold_ = frames_to_focus;
+      frame.keys.push_back({event.code, 0, control, (event.modifiers & GLFW_MOD_SHIFT) != 0,
+                            (event.modifiers & GLFW_MOD_ALT) != 0});
+      if (control || event.code == GLFW_KEY_ENTER) frames_to_hold_ = frames_to_focus;
       return control || event.code >= GLFW_KEY_ESCAPE;
     }
     case Event::Kind::character:

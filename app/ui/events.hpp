@@ -17,6 +17,7 @@ struct Keystroke {
   unsigned character = 0;
   bool control = false;
   bool shift = false;
+  bool alt = false;
 };
 
 struct FrameEvents {

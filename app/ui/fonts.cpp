@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 
+#include "app/io/child.hpp"
 #include "app/ui/compat.hpp"
 #include "gpu/runtime/error.hpp"
 
@@ -24,7 +25,8 @@ constexpr std::array files = {
     FontFile{"Inter-Regular", 12 * inter},        FontFile{"Inter-Regular", 13 * inter},
     FontFile{"Inter-Medium", 14 * inter},         FontFile{"Inter-SemiBold", 14 * inter},
     FontFile{"Inter-SemiBold", 17 * inter},       FontFile{"Inter-Medium", 17 * inter},
-    FontFile{"Inter-Medium", 20 * inter},         FontFile{"JetBrainsMono-Regular", 11 * mono},
+    FontFile{"Inter-Medium", 20 * inter},         FontFile{"Inter-Regular", 15 * inter},
+    FontFile{"Inter-SemiBold", 15 * inter},       FontFile{"JetBrainsMono-Regular", 11 * mono},
     FontFile{"JetBrainsMono-Regular", 13 * mono}, FontFile{"JetBrainsMono-Medium", 17 * mono}};
 
 // Latin, punctuation, superscripts, arrows and signs; then Greek and Cyrillic, for files' names.
@@ -37,8 +39,7 @@ constexpr std::array<ImWchar, 9> own_text = {0x20,   0xFF,   0x2010, 0x2026, 0x2
 }  // namespace
 
 void load_fonts(float scale) {
-  const std::filesystem::path folder =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path() / "fonts";
+  const auto folder = std::filesystem::path(own_program()).replace_filename("fonts");
   for (const FontFile& file : files) {
     const std::filesystem::path path = folder / file.name;
     if (!std::filesystem::is_regular_file(path)) {
@@ -54,6 +55,18 @@ Face face_of(Font font) {
   const auto index = static_cast<int>(font);
   return {ImGui::GetIO().Fonts->Fonts[index], files[index].size,
           font >= Font::tiny ? -0.9F : -0.6F};
+}
+
+std::string css_font(Font font) {
+  const FontFile& file = files[static_cast<int>(font)];
+  const std::string_view name = file.name;
+  const bool is_mono = font >= Font::tiny;
+  return fmt::format("{} {:.0f}px {}",
+                     name.ends_with("Regular")  ? 400
+                     : name.ends_with("Medium") ? 500
+                                                : 600,
+                     file.size / (is_mono ? mono : inter),
+                     is_mono ? "'JetBrains Mono',monospace" : "Inter,sans-serif");
 }
 
 }  // namespace warpwalk

@@ -1,6 +1,8 @@
 // The font files behind each `Font`.
 #pragma once
 
+#include <string>
+
 #include "app/ui/theme.hpp"
 
 struct ImFont;
@@ -17,5 +19,7 @@ struct Face {
 void load_fonts(float scale);
 
 Face face_of(Font font);
+/// As the `font` property of CSS takes it.
+std::string css_font(Font font);
 
 }  // namespace warpwalk

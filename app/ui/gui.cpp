@@ -37,9 +37,15 @@ Gui::Gui(gl::Transfer& transfer, float scale) : textures_(transfer), scale_(scal
   io.IniFilename = nullptr;
   // A blinking caret would keep a still window drawing.
   io.ConfigInputTextCursorBlink = false;
+  if (theme::canvas == 0) theme::use(false);
   set_style();
   load_fonts(scale);
   ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+void Gui::restyle(float scale) {
+  set_style();
+  if (std::exchange(scale_, scale) != scale) compat::reload_fonts([scale] { load_fonts(scale); });
 }
 
 Gui::~Gui() {

@@ -15,6 +15,8 @@ class Gui {
   ~Gui();
 
   float scale() const { return scale_; }
+  /// Between frames. It also takes up a change of theme.
+  void restyle(float scale);
   gl::Textures& textures() { return textures_; }
 
   /// Gives the whole surface, in units of the layout.

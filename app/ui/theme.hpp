@@ -10,26 +10,29 @@ namespace warpwalk {
 
 namespace theme {
 
-constexpr Colour canvas = rgb(0x0D1016);
-constexpr Colour panel = rgb(0x141820);
-constexpr Colour band = rgb(0x181D28);
-constexpr Colour control = rgb(0x1F2530);
-constexpr Colour rule = rgb(0x2A3140);
-constexpr Colour raised = rgb(0x3A4458);
-constexpr Colour faint = rgb(0x566075);
-constexpr Colour muted = rgb(0x7C879B);
-constexpr Colour secondary = rgb(0xA9B3C4);
-constexpr Colour text = rgb(0xE9EDF4);
+// `use` sets all of these.
+inline Colour canvas = 0;
+inline Colour panel = 0;
+inline Colour band = 0;
+inline Colour control = 0;
+inline Colour rule = 0;
+inline Colour raised = 0;
+inline Colour faint = 0;
+inline Colour muted = 0;
+inline Colour secondary = 0;
+inline Colour text = 0;
+inline Colour read = 0;
+inline Colour write = 0;
+inline Colour finding = 0;
+inline Colour good = 0;
+inline Colour selection = 0;
+inline Colour keyword = 0;
+inline Colour type = 0;
+inline Colour number = 0;
+inline bool is_light = false;
 
-constexpr Colour read = rgb(0x5AA9FF);
-constexpr Colour write = rgb(0xFF9E45);
-constexpr Colour finding = rgb(0xFF5A6A);
-constexpr Colour good = rgb(0x6FD6B4);
-constexpr Colour selection = rgb(0xFFFFFF);
-
-constexpr Colour keyword = rgb(0xC4A7FF);
-constexpr Colour type = rgb(0x7FD6C2);
-constexpr Colour number = rgb(0xE3D98F);
+/// The light theme is for projectors and for paper.
+void use(bool light);
 
 constexpr float panel_padding = 20;
 constexpr float view_padding = 24;
@@ -42,7 +45,7 @@ constexpr float wire = 1.5F;
 /// Dark or light, whichever can be read on `fill`.
 constexpr Colour ink_on(Colour fill) {
   const Colour luminance = 3 * (fill & 0xFFU) + 6 * (fill >> 8 & 0xFFU) + (fill >> 16 & 0xFFU);
-  return luminance > 1150 ? canvas : selection;
+  return luminance > 1150 ? rgb(0x0D1016) : rgb(0xFFFFFF);
 }
 
 }  // namespace theme
@@ -55,6 +58,8 @@ enum class Font : std::uint8_t {
   title,
   long_caption,
   caption,
+  body,
+  body_strong,
   tiny,
   code,
   value

@@ -16,6 +16,8 @@ constexpr ImGuiWindowFlags bare_window = ImGuiWindowFlags_NoDecoration | ImGuiWi
                                          ImGuiWindowFlags_NoNav |
                                          ImGuiWindowFlags_NoScrollWithMouse;
 
+bool controls_hidden = false;
+
 Vec2 from_im(ImVec2 point) { return {point.x, point.y}; }
 
 void place_window(Rect box) {
@@ -40,11 +42,15 @@ std::optional<int> option_list(Rect list, std::string_view shown,
   scroll(list, offset, static_cast<double>(options.size()), std::round(list.height() / row_height),
          1);
   first = static_cast<float>(offset);
+  const FocusTrap trap;
   std::optional<int> picked;
   for (auto index = static_cast<int>(offset);
        index < std::ssize(options) && list.height() > row_height / 2; ++index) {
     const Rect row = list.cut_top(row_height);
-    const Pointer pointer = area(std::to_string(index), row);
+    const Pointer pointer = control(std::to_string(index), row);
+    // The list moves on under the focus, so that there is always a next row to go to.
+    if (pointer.focus.held && list.height() < row_height / 2) ++first;
+    if (pointer.focus.held && index == static_cast<int>(offset)) --first;
     const bool on = ticked ? ticked(index) : options[index] == shown;
     if (pointer.hovered) draw::fill(row, theme::raised, theme::cell_radius);
     draw::text_in(row.inset(8, 0), Font::control,
@@ -83,6 +89,18 @@ Pointer area(std::string_view id, Rect box) {
   return pointer;
 }
 
+Pointer control(std::string_view id, Rect box) {
+  Pointer pointer = area(id, box);
+  pointer.focus = focusable(ImGui::GetItemID(), box);
+  pointer.hovered = pointer.hovered || pointer.focus.held;
+  pointer.clicked = pointer.clicked || pointer.focus.entered;
+  return pointer;
+}
+
+HiddenControls::HiddenControls() { controls_hidden = true; }
+HiddenControls::~HiddenControls() { controls_hidden = false; }
+bool shows_controls() { return !controls_hidden; }
+
 Scope::Scope(std::string_view name) { ImGui::PushID(name.data(), name.data() + name.size()); }
 Scope::~Scope() { ImGui::PopID(); }
 
@@ -114,7 +132,7 @@ void tooltip(std::string_view text) {
 }
 
 bool button(std::string_view label, Rect box, std::string_view help) {
-  const Pointer pointer = area(label, box);
+  const Pointer pointer = control(label, box);
   explain(help);
   draw::fill(box,
              pointer.held      ? theme::raised
@@ -127,7 +145,8 @@ bool button(std::string_view label, Rect box, std::string_view help) {
 }
 
 bool chip(std::string_view label, Rect box, bool on, std::string_view help, Font font) {
-  const Pointer pointer = area(label, box);
+  if (controls_hidden) return false;
+  const Pointer pointer = control(label, box);
   explain(help);
   if (on || pointer.hovered) draw::fill(box, on ? theme::rule : theme::control, theme::radius);
   draw::text_in(box, font,
@@ -146,9 +165,10 @@ std::optional<int> combo(std::string_view id, Rect box, std::string_view shown,
                          const std::vector<std::string>& options,
                          const std::function<bool(int)>& ticked) {
   constexpr float row_height = 28;
-  constexpr std::size_t most_rows = 14;
+  constexpr std::size_t most_rows = 15;
+  if (controls_hidden) return std::nullopt;
   const Scope scope(id);
-  const Pointer pointer = area("box", box);
+  const Pointer pointer = control("box", box);
   draw::fill(box, pointer.hovered ? theme::rule : theme::control, theme::radius);
   draw::text_in({box.left + 10, box.top, box.right - 26, box.bottom},
                 box.height() < theme::control_height ? Font::label : Font::control, theme::text,
@@ -171,13 +191,16 @@ std::optional<int> combo(std::string_view id, Rect box, std::string_view shown,
 }
 
 std::optional<float> slider(std::string_view id, Rect box, float share) {
-  const Pointer pointer = area(id, box);
+  if (controls_hidden) return std::nullopt;
+  const Pointer pointer = control(id, box);
   const Rect travel = box.inset(6, 0);
   const Vec2 knob(travel.across(std::clamp(share, 0.0F, 1.0F)), box.centre().y);
   Rect track = box.with_height(4);
   draw::fill(track, theme::rule, 2);
   draw::fill(track.cut_left(knob.x - box.left), theme::muted, 2);
   draw::dot(knob, pointer.hovered || pointer.held ? 7.5F : 6.5F, theme::text);
+  if (pointer.focus.nudge != 0)
+    return std::clamp(share + 0.1F * static_cast<float>(pointer.focus.nudge), 0.0F, 1.0F);
   if (!pointer.held) return std::nullopt;
   return std::clamp(static_cast<float>(travel.share_at(pointer.at.x)), 0.0F, 1.0F);
 }
@@ -199,7 +222,7 @@ std::optional<std::string> text_field(std::string_view id, Rect box, const std::
   ImGui::PushStyleColor(ImGuiCol_Text, editing ? theme::text : 0);
   ImGui::SetCursorScreenPos(im(box.corner()));
   ImGui::SetNextItemWidth(box.width());
-  if (look.focus) ImGui::SetKeyboardFocusHere();
+  if (focusable(key, box).entered || look.focus) ImGui::SetKeyboardFocusHere();
   constexpr std::size_t room_to_paste = 1 << 16;
   draft.resize(draft.size() + room_to_paste);
   ImGui::InputText(label.c_str(), draft.data(), draft.size(), ImGuiInputTextFlags_AutoSelectAll);
@@ -254,6 +277,10 @@ void floating(std::string_view id, Rect box, const std::function<void()>& conten
                bare_window | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
   content();
   ImGui::End();
+}
+
+std::optional<Vec2> mouse() {
+  return ImGui::IsMousePosValid() ? std::optional(from_im(ImGui::GetIO().MousePos)) : std::nullopt;
 }
 
 bool is_typing() { return ImGui::GetIO().WantTextInput; }

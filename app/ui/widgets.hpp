@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/ui/draw.hpp"
+#include "app/ui/focus.hpp"
 
 namespace warpwalk::ui {
 
@@ -24,10 +25,26 @@ struct Pointer {
   Vec2 from{0};   ///< Where it was pressed.
   Vec2 moved{0};  ///< Since the last frame, while dragging.
   float wheel = 0;
+  Focus focus;
 };
 
 /// Where areas overlap, the one that comes first in a frame gets the mouse.
 Pointer area(std::string_view id, Rect box);
+
+/// An area that the keyboard can reach too. In focus it counts as hovered, and Enter clicks it.
+Pointer control(std::string_view id, Rect box);
+
+/// While one lives, chips, lists and sliders are not drawn: an exported picture has no use for
+/// them.
+class HiddenControls {
+ public:
+  HiddenControls();
+  HiddenControls(const HiddenControls&) = delete;
+  HiddenControls& operator=(const HiddenControls&) = delete;
+  ~HiddenControls();
+};
+
+bool shows_controls();
 
 /// Keeps the ids within its lifetime apart from the same ids elsewhere.
 class Scope {
@@ -74,6 +91,8 @@ void scroll(Rect box, double& offset, double total, double visible, double notch
 /// Something that floats over the surface, in `box`, and takes the mouse from what is under it.
 void floating(std::string_view id, Rect box, const std::function<void()>& content);
 
+/// Where the mouse is, if it is in the window.
+std::optional<Vec2> mouse();
 bool is_typing();
 bool is_popup_open();
 bool is_shift_down();

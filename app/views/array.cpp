@@ -38,11 +38,16 @@ void draw_header(Frame& frame, Rect& area, const ArrayQuery::Answer& array) {
   header.note(note);
 }
 
+/// The ramp's yellow end would be lost on white.
+Colour density_tint() { return theme::is_light ? rgb(0xB8B8B8) : rgb(0xFFFFFF); }
+
 void draw_density_of(Frame& frame, const Bars& bars, const ArrayQuery::Answer& array) {
   const Rect plot = bars.plot();
   const draw::Clip clip(plot);
-  frame.show(array.density, {bars.x_of(array.cells.first), plot.top,
-                             bars.x_of(array.cells.first + array.count), plot.bottom});
+  frame.show(array.density,
+             {bars.x_of(array.cells.first), plot.top, bars.x_of(array.cells.first + array.count),
+              plot.bottom},
+             density_tint());
 }
 
 void draw_minimap(Frame& frame, Rect box, Rect plot) {
@@ -58,7 +63,8 @@ void draw_minimap(Frame& frame, Rect box, Rect plot) {
   draw::text(box.left_middle() - Vec2(10, 0), Font::axis, theme::muted, "all", Align::right);
   if (!whole) return;
   frame.show(whole->density,
-             {box.left, box.top + 2, box.across(whole->length / whole->extent), box.bottom - 2});
+             {box.left, box.top + 2, box.across(whole->length / whole->extent), box.bottom - 2},
+             density_tint());
   if (pointer.held) zoom.centre_on(box.share_at(pointer.at.x));
   steer(zoom, pointer, box, whole->extent, false);
   if (zoom.is_whole()) return;

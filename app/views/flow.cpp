@@ -17,6 +17,7 @@ std::pair<int, int> page_of(const Frame& frame, float height) {
   const int rows = static_cast<int>(height / 30) + 1;
   const int page = small ? 16 : 4;
   const int start = std::min(frame.state.playback.wanted(), frame.outline.steps()) / page * page;
+  if (frame.state.veiled) return {std::max(frame.step - rows, 0), frame.step};
   if (small && frame.outline.steps() <= 64) return {0, 64};
   return {std::max(start - (small ? rows + page : rows * 2 / 3), 0),
           start + page + (small ? rows + page : rows / 3)};
@@ -65,7 +66,7 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
     state.zoom = {};
   header.note(zoom.is_whole() ? "a row for each step, a wire from each read to its write"
                               : Excerpt::describe(zoom, columns, "cells"));
-  if (!flow) return;
+  if (!flow || (state.veiled && flow.query->last_step > frame.step)) return;
   const FlowLayout layout(frame, *flow, cells, zoom != state.zoom ? flow.query->zoom : zoom,
                           scroll_);
   paint_flow(frame, *flow, layout, {area.left, cells.top, area.right, area.bottom});

@@ -15,6 +15,7 @@ bool wants_checking(const State& state, const Outline& outline) {
   // A triangle leads to far more accesses than a key or a point does.
   const int weight = outline.script->find(Role::triangles) >= 0 ? 32 : 1;
   const bool wanted = state.checking == Checking::if_quick || outline.fault != nullptr;
+  if (state.veiled) return false;
   return state.checking == Checking::always ||
          (wanted && outline.settings.whole("size") <= quick_size / weight);
 }
@@ -72,7 +73,7 @@ Reply<PastQuery> Frame::past() const {
 }
 
 Reply<FutureQuery> Frame::future() const {
-  return state.selection && state.follow_forwards
+  return state.selection && state.follow_forwards && !state.veiled
              ? session.ask_exactly(FutureQuery{*state.selection})
              : Reply<FutureQuery>();
 }
@@ -91,13 +92,13 @@ std::optional<CellId> Frame::editable_origin(CellId cell) const {
   return origin && outline.buffer(origin->buffer).role != Role::tags ? origin : std::nullopt;
 }
 
-void Frame::show(const std::shared_ptr<const Picture>& picture, Rect box) const {
+void Frame::show(const std::shared_ptr<const Picture>& picture, Rect box, Colour tint) const {
   // On whole pixels, a picture of the right size is shown pixel for pixel.
   const Vec2 corner = glm::round(box.corner() * scale) / scale;
   const Vec2 size = glm::round(box.size() * scale) / scale;
   if (picture != nullptr)
     draw::image(textures_.texture_of(picture),
-                {corner.x, corner.y, corner.x + size.x, corner.y + size.y});
+                {corner.x, corner.y, corner.x + size.x, corner.y + size.y}, tint);
 }
 
 int Frame::pixels(float length) const {

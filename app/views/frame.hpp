@@ -76,7 +76,8 @@ class Frame {
   /// The input cell to change so that `cell` changes, if its value is a plain copy of one.
   std::optional<CellId> editable_origin(CellId cell) const;
 
-  void show(const std::shared_ptr<const Picture>& picture, Rect box) const;
+  void show(const std::shared_ptr<const Picture>& picture, Rect box,
+            Colour tint = rgb(0xFFFFFF)) const;
   /// A length of the layout, in whole pixels of a picture.
   int pixels(float length) const;
 

@@ -1,6 +1,7 @@
 // Lays the views out until they have nothing more to ask, and then paints them.
 #include "app/views/offscreen.hpp"
 
+#include "app/ui/svg.hpp"
 #include "gpu/runtime/error.hpp"
 
 namespace warpwalk {
@@ -19,38 +20,54 @@ Offscreen::Offscreen(Device& device, glm::ivec2 pixels, std::string_view display
     : pixels_(pixels),
       with_caption_(with_caption),
       context_(pixels.x, pixels.y),
+      second_device_(open_device_like(device)),
       chosen_(gl::choose_transfer(device, display)),
       gui_(*chosen_.transfer, with_caption ? scale_for(pixels) : 1),
-      session_(device, [] {}) {}
+      session_(device, [] {}),
+      theatre_(*second_device_, [] {}) {}
 
-void Offscreen::lay_out(State& state, bool paint) {
+void Offscreen::lay_out(State& state, double seconds, bool paint,
+                        const std::function<void(Frame&)>& also) {
   session_.begin_frame(state);
+  theatre_.begin_frame(state, session_, seconds);
   if (state.notice && state.notice->is_error) throw Unavailable(state.notice->text);
-  Rect area = gui_.begin(pixels_);
+  const ui::HiddenControls hidden;
+  const Rect area = gui_.begin(pixels_);
   if (session_.outline() != nullptr) {
-    state.playback.advance(0, session_.step(), session_.outline()->steps());
+    state.playback.advance(seconds, session_.step(), session_.outline()->steps());
     Frame frame(state, session_, gui_, {});
-    if (with_caption_) ViewStack::draw_caption(frame, area.cut_top(ViewStack::caption_height));
-    stack_.draw_views(frame, area);
+    theatre_.draw(frame, gui_, area, with_caption_);
+    if (also) also(frame);
   }
   gui_.end(paint);
   session_.end_frame(state);
+  theatre_.end_frame();
 }
 
 const Outline& Offscreen::open(State& state) {
   session_.end_frame(state);
   session_.wait();
   session_.begin_frame(state);
+  if (state.notice && state.notice->is_error) throw BadInput(state.notice->text);
+  state.take_cue(*session_.outline());
   return *session_.outline();
 }
 
-void Offscreen::draw(State& state) {
-  lay_out(state, false);
+void Offscreen::draw(State& state, double seconds, const std::function<void(Frame&)>& also) {
+  lay_out(state, seconds, false, also);
   do {
     session_.wait();
-    lay_out(state, true);
-  } while (session_.busy());
+    theatre_.wait();
+    lay_out(state, 0, true, also);
+  } while (session_.busy() || theatre_.busy());
   glFinish();
+}
+
+std::string Offscreen::svg(State& state, const std::function<void(Frame&)>& also) {
+  draw(state, 0, also);
+  Svg svg;
+  lay_out(state, 0, false, also);
+  return svg.document(Vec2(pixels_) / gui_.scale(), pixels_);
 }
 
 }  // namespace warpwalk

@@ -1,36 +1,42 @@
-// The views with no window, for `render` and `bench`.
+// The views with no window, for exports and for `bench`.
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "app/gl/headless.hpp"
-#include "app/views/stack.hpp"
+#include "app/views/theatre.hpp"
 
 namespace warpwalk {
 
 class Offscreen {
  public:
-  /// `display` is auto, interop or copy.
+  /// `display` is auto, interop or copy. With no caption, a unit of the layout is a pixel.
   Offscreen(Device& device, glm::ivec2 pixels, std::string_view display, bool with_caption = true);
 
   const char* path() const { return chosen_.transfer->path(); }
+  glm::ivec2 pixels() const { return pixels_; }
 
-  /// Records the run of `state`. What it gives is valid until another is drawn.
+  /// Records the run of `state`, and takes its cue. What it gives is valid until another is drawn.
   const Outline& open(State& state);
-  /// Draws `state` once all that its views ask for has been answered. Throws if that fails.
-  void draw(State& state);
+  /// Lets `seconds` pass, and draws `state` once all that its views ask for has been answered.
+  /// Throws if that fails. `also` is called in each frame, and may ask for more.
+  void draw(State& state, double seconds = 0, const std::function<void(Frame&)>& also = {});
   Image image() const { return gl::read_pixels({0, 0}, pixels_); }
+  /// Draws it too.
+  std::string svg(State& state, const std::function<void(Frame&)>& also = {});
 
  private:
-  void lay_out(State& state, bool paint);
+  void lay_out(State& state, double seconds, bool paint, const std::function<void(Frame&)>& also);
 
   glm::ivec2 pixels_;
   bool with_caption_;
   gl::Headless context_;
+  std::unique_ptr<Device> second_device_;
   gl::ChosenTransfer chosen_;
   Gui gui_;
   Session session_;
-  ViewStack stack_;
+  Theatre theatre_;
 };
 
 }  // namespace warpwalk

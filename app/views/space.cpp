@@ -186,7 +186,8 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
       state.spread =
           ui::slider("spread", header.take(120).inset(8, 0), state.spread).value_or(state.spread);
       ui::explain("Pulls the cells apart.");
-      draw::text_in(header.take(48), Font::label, theme::muted, "Spread", Align::right);
+      if (ui::shows_controls())
+        draw::text_in(header.take(48), Font::label, theme::muted, "Spread", Align::right);
     }
   }
   if (!space) return;

@@ -1,4 +1,4 @@
-// The step's caption, over the chosen views. It is the middle of the window, and all of a render.
+// The step's caption, over the chosen views.
 #pragma once
 
 #include "app/views/digits.hpp"

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "gpu/inspect/inspect.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"

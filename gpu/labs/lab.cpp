@@ -54,6 +54,14 @@ const Setting* Lab::find_setting(std::string_view setting) const {
   return found == settings.end() ? nullptr : &*found;
 }
 
+const Setting& Lab::require_setting(std::string_view setting) const {
+  if (const Setting* found = find_setting(setting)) return *found;
+  std::vector<std::string> names(settings.size());
+  std::ranges::transform(settings, names.begin(), &Setting::name);
+  throw BadInput(
+      fmt::format("{} has no setting called '{}'. It has {}.", name, setting, listed(names)));
+}
+
 int Lab::smallest_block(std::string_view variant) const {
   const auto found = std::ranges::find(variants, variant, &Variant::name);
   return found != variants.end() && found->uses_warps ? warp_size : 2;
@@ -66,16 +74,8 @@ Settings Lab::resolve(const Settings& given) const {
     if (!given.has("variant") || given.text("variant") != variant.name) continue;
     for (const auto& [key, text] : variant.defaults.all()) resolved.set(key, text);
   }
-  for (const auto& [key, text] : given.all()) {
-    const Setting* setting = find_setting(key);
-    if (setting == nullptr) {
-      std::vector<std::string> names(settings.size());
-      std::ranges::transform(settings, names.begin(), &Setting::name);
-      throw BadInput(
-          fmt::format("{} has no setting called '{}'. It has {}.", name, key, listed(names)));
-    }
-    resolved.set(key, setting->validate(text));
-  }
+  for (const auto& [key, text] : given.all())
+    resolved.set(key, require_setting(key).validate(text));
   if (resolved.whole("block") < smallest_block(resolved.text("variant"))) {
     throw BadInput(fmt::format("The variant {} uses whole warps, so block must be {} or more.",
                                resolved.text("variant"), warp_size));

@@ -141,6 +141,8 @@ struct Lab {
   Discrepancy (*judge)(const Evidence&);
 
   const Setting* find_setting(std::string_view setting) const;
+  /// Throws `BadInput`, listing the settings, if there is none.
+  const Setting& require_setting(std::string_view setting) const;
   int smallest_block(std::string_view variant) const;
   /// The defaults, overlaid with `given`. Throws `BadInput` for an unknown or invalid setting.
   Settings resolve(const Settings& given) const;

@@ -1,4 +1,4 @@
-// A text file that the build has put inside the program: see cmake/embed.cmake.
+// A file that the build has put inside the program: see cmake/embed.cmake.
 #pragma once
 
 #include <string_view>

@@ -31,7 +31,7 @@ struct machine::Parameter<bare::Span<T>> : Parameter<Span<T>> {
 template <class T>
 struct machine::Parameter<bare::Shared<T>> : Parameter<Shared<T>> {
   __device__ static bare::Shared<T> bind(const RawSpan& raw, bool, bool) {
-    return {{reinterpret_cast<T*>(shared_memory() + raw.shared_offset), raw.size}};
+    return {{reinterpret_cast<T*>(shared_arrays() + raw.shared_offset), raw.size}};
   }
 };
 

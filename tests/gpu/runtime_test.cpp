@@ -51,7 +51,7 @@ TEST_P(Runtime, ABlockThatIsTooLargeIsRefused) {
   EXPECT_PRED2(mentions, complaint_of([&] {
                  run_kernel(device(), 1, {{"kernel", "oversized"}});
                }),
-               "1 to 1024");
+               "1 to 1,024");
 }
 
 TEST(Numbers, SizesCanBeSpeltInFourWays) {

@@ -15,8 +15,10 @@ std::string program_path() {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename("warpwalk");
 }
 
-Process::Process(std::vector<std::string> words, const std::string& display) {
-  words.insert(words.begin(), {"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display});
+Process::Process(std::vector<std::string> words, const std::string& display,
+                 const std::string& home) {
+  words.insert(words.begin(), {"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display,
+                               "XDG_CONFIG_HOME=" + (home.empty() ? scratch_.path("") : home)});
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t actions;

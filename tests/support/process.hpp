@@ -16,8 +16,10 @@ std::string program_path();
 
 class Process {
  public:
-  /// `display` becomes its DISPLAY. It has none if that is empty.
-  explicit Process(std::vector<std::string> words, const std::string& display = "");
+  /// `display` becomes its DISPLAY. It has none if that is empty. Its preferences are kept in
+  /// `home`, or else in a folder of its own.
+  explicit Process(std::vector<std::string> words, const std::string& display = "",
+                   const std::string& home = "");
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

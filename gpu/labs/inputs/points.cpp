@@ -73,7 +73,8 @@ Memory generate(const Preparation& made, int dimensions) {
 std::vector<std::string> point_distributions(const std::string& first) {
   std::vector<std::string> names = {"torus-knot",    "uniform", "clusters",  "sphere",
                                     "spiral-galaxy", "lattice", "dusty-knot"};
-  std::ranges::stable_partition(names, [&](const std::string& name) { return name == first; });
+  std::stable_partition(names.begin(), names.end(),
+                        [&](const std::string& name) { return name == first; });
   return names;
 }
 

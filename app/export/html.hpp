@@ -1,0 +1,16 @@
+// One offline HTML file, from a lesson or from some steps of a run.
+#pragma once
+
+#include "app/lessons/lesson.hpp"
+#include "app/views/offscreen.hpp"
+
+namespace warpwalk {
+
+std::string lesson_as_html(const Lesson& lesson, Offscreen& screen, Device& device,
+                           Progress& progress);
+
+/// `state` is open on `screen`. Throws `BadInput` for more steps than a page should hold.
+std::string run_as_html(State& state, const Outline& outline, int first, int last,
+                        Offscreen& screen, Progress& progress);
+
+}  // namespace warpwalk

@@ -1,0 +1,74 @@
+// Draws stills one by one, and a movie's steps with their motion.
+#include "app/export/steps.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/export/html.hpp"
+#include "app/io/movie.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::string_view step_mark = "%03d";
+
+bool is_movie(const std::string& path) {
+  return extension_of(path) == ".gif" || extension_of(path) == ".mp4";
+}
+
+void film(Offscreen& screen, State& state, const Outline& outline, int first, int last,
+          const std::string& path, Progress& progress) {
+  const int rate = Movie::rate_of(path);
+  Movie movie(path, screen.pixels().x, screen.pixels().y, (last - first + 2) * rate * 6 / 5);
+  const auto hold = [&](int frames) {
+    const Image image = screen.image();
+    for (int frame = 0; frame < frames; ++frame) movie.add(image);
+  };
+  state.playback.go_to(first);
+  screen.draw(state);
+  hold(rate);
+  for (int step = first + 1; step <= last; ++step) {
+    progress.report("Exporting", 1.0 * (step - first) / (last - first + 1));
+    state.playback.move(1, outline);
+    for (screen.draw(state); state.playback.blend() < 1; screen.draw(state, 1.0 / rate)) hold(1);
+    hold(step == last ? rate * 3 / 2 : rate / 2);
+  }
+  movie.finish();
+}
+
+}  // namespace
+
+void check_export_name(const std::string& path) {
+  constexpr std::array kinds = {".png", ".svg", ".gif", ".mp4", ".html"};
+  if (std::ranges::count(kinds, extension_of(path)) == 0)
+    throw BadInput(fmt::format(
+        "Cannot tell how to write '{}'. End its name in .png, .svg, .gif, .mp4 or .html.", path));
+}
+
+bool holds_several_steps(const std::string& path) {
+  return is_movie(path) || extension_of(path) == ".html" ||
+         path.find(step_mark) != std::string::npos;
+}
+
+void export_steps(Offscreen& screen, State& state, const Outline& outline, int first, int last,
+                  const std::string& path, Progress& progress) {
+  if (is_movie(path)) return film(screen, state, outline, first, last, path, progress);
+  if (extension_of(path) == ".html")
+    return write_file(path, run_as_html(state, outline, first, last, screen, progress));
+  for (int step = first; step <= last; ++step) {
+    progress.report("Exporting", 1.0 * (step - first) / (last - first + 1));
+    state.playback.go_to(step);
+    std::string name = path;
+    if (const std::size_t mark = path.rfind(step_mark); mark != std::string::npos)
+      name.replace(mark, step_mark.size(), fmt::format("{:03}", step));
+    if (extension_of(path) == ".svg") {
+      write_file(name, screen.svg(state));
+    } else {
+      screen.draw(state);
+      save_png(screen.image(), name);
+    }
+  }
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,19 @@
+// Some steps of a run, as files of whichever kind their name asks for.
+#pragma once
+
+#include <string>
+
+#include "app/views/offscreen.hpp"
+
+namespace warpwalk {
+
+/// Throws `BadInput` unless the name ends in a kind that can be written.
+void check_export_name(const std::string& path);
+/// Whether the name asks for more than one step: a movie, a web page, or a file for each.
+bool holds_several_steps(const std::string& path);
+
+/// `state` is open on `screen`.
+void export_steps(Offscreen& screen, State& state, const Outline& outline, int first, int last,
+                  const std::string& path, Progress& progress);
+
+}  // namespace warpwalk

@@ -1,0 +1,51 @@
+// A lesson: pages of Markdown, each with what it shows. docs/lessons.md has the format.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/lessons/prose.hpp"
+#include "app/state/viewpoint.hpp"
+
+namespace warpwalk {
+
+struct Page {
+  std::string title;
+  std::string where;  ///< "FILE:LINE" of its heading.
+  Prose text;
+  Prose afterword;  ///< Held back until its question is answered.
+  Viewpoint viewpoint;
+  std::optional<Directive> question;
+  std::optional<Directive> reveal;  ///< The step that answers it; the next one if not given.
+  std::vector<Directive> claims;    ///< What the text says of the run, for `verify`.
+  bool shows_source = false;
+  std::optional<InspectorTab> tab;  ///< Nothing if the inspector is not shown.
+};
+
+struct Lesson {
+  std::string name;
+  std::string source;  ///< What `open_lesson` takes to give it.
+  std::string title;
+  Prose summary;
+  std::vector<Page> pages;
+  int cover = 0;  ///< The page that stands for it.
+};
+
+/// Throws `BadInput`, naming the line. A page's input is found from the folder of `path`.
+Lesson parse_lesson(std::string_view text, const std::filesystem::path& path);
+
+/// In the order of a course. The tour is not among them.
+const std::vector<Lesson>& shipped_lessons();
+/// A PNG file's bytes; empty for a lesson that is not shipped.
+std::string_view cover_of(const Lesson& lesson);
+
+/// A shipped lesson by its name, the tour, or else a file.
+Lesson open_lesson(const std::string& name);
+
+/// Adds a page to a lesson's file, which is begun if there is none.
+void append_page(const std::filesystem::path& path, std::string_view title, std::string_view text,
+                 Viewpoint viewpoint);
+
+}  // namespace warpwalk

@@ -1,0 +1,40 @@
+// What a page can ask of a run, or claim about it. The answer always comes from the run.
+#pragma once
+
+#include "app/lessons/lesson.hpp"
+#include "app/state/query.hpp"
+#include "gpu/labs/experiment.hpp"
+
+namespace warpwalk {
+
+struct Solution {
+  std::string text;
+  int step;  ///< The one that shows it.
+
+  bool is_matched_by(std::string_view guess) const;
+};
+
+/// The step that a page's views begin at.
+int first_step_of(const Page& page, const Outline& outline);
+/// The one where they end, once it has played or its question is answered.
+int last_step_of(const Page& page, const Outline& outline);
+
+/// `what` is such as "value keys:3". Throws `BadInput` if the run has no such thing.
+Solution solve(Experiment& experiment, const Page& page, std::string_view what);
+
+/// Runs a page, checks that it names nothing absent and claims nothing false, and solves its
+/// question.
+std::optional<Solution> verify(const Page& page, Device& device);
+
+struct SolutionQuery {
+  using Answer = Solution;
+  static constexpr Rank rank = Rank::background;
+  static constexpr Life life = Life::run;
+
+  std::shared_ptr<const Page> page;
+
+  bool operator==(const SolutionQuery&) const = default;
+  Answer answer(Scene& scene) const;
+};
+
+}  // namespace warpwalk

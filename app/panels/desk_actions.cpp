@@ -1,0 +1,130 @@
+// The top bar's buttons and menu, and what they and their keys do.
+#include <fmt/core.h>
+
+#include "app/io/files.hpp"
+#include "app/panels/desk.hpp"
+#include "app/panels/help.hpp"
+#include "app/state/step_name.hpp"
+
+namespace warpwalk {
+
+std::vector<Action> Desk::buttons() {
+  std::vector<Action> actions = {
+      {"Lessons", [this] { offer_lessons(); }, "Ten lessons to read or to teach from (L)."},
+      {"Present", [this] { present(true); }, "Full screen, in large type (F5)."},
+      {"Export", [this] { offer_export(); }, "A picture, a movie or a web page (Ctrl+E)."}};
+  if (player_ && player_->is_exploring())
+    actions.insert(actions.begin(), {"Back to lesson", [this] { turn(0); },
+                                     "Returns to the page that you left (PageDown)."});
+  return actions;
+}
+
+std::vector<Action> Desk::menu() {
+  std::vector<Action> actions = {
+      {"Keys (F1)", [this] { show_help(dialogs_); }},
+      {"Save picture…", [this] { dialogs_.save_picture(state_, session_.step()); }},
+      {"Copy as command", [this] { copy_command(); }},
+      {"Add this view as a page…", [this] { add_page(); }},
+      {theme::is_light ? "Dark theme" : "Light theme", [this] { switch_theme(); }},
+      {preferences_.motion ? "Turn motion off" : "Turn motion on",
+       [this] { preferences_.motion = !preferences_.motion; }},
+      {"Larger text", [this] { rescale(0.25F); }},
+      {"Smaller text", [this] { rescale(-0.25F); }}};
+  for (const std::string& path : preferences_.recent)
+    actions.push_back(
+        {"Open " + std::filesystem::path(path).filename().string(), [this, path] { open(path); }});
+  return actions;
+}
+
+void Desk::play(Lesson lesson) {
+  toggles_ = {};
+  lesson_panel_ = {};
+  player_.emplace(std::move(lesson), state_);
+}
+
+void Desk::open(const std::string& path) {
+  state_.attempt([&] {
+    const bool wants_text =
+        state_.spec.lab->wants(state_.spec.lab->resolve(state_.spec.given)) == InputKind::text;
+    extension_of(path) == ".md" && !wants_text ? play(open_lesson(path)) : state_.open_file(path);
+    if (std::error_code ignored; std::filesystem::exists(path, ignored))
+      preferences_.remember(path);
+  });
+}
+
+void Desk::choose_input() {
+  dialogs_.choose_file("Open a table, a .npy, a mesh, a picture, text or a lesson", "",
+                       [this](State& /*state*/, const std::filesystem::path& path) { open(path); });
+}
+
+void Desk::offer_lessons() {
+  dialogs_.show("Lessons", {1040, 500}, [this](State& /*state*/, Rect box) {
+    const std::optional<std::string> name = gallery_.draw(box);
+    if (name) play(open_lesson(*name));
+    return name.has_value();
+  });
+}
+
+void Desk::offer_faults() {
+  constexpr float row_height = 38;
+  const std::vector<const Fault*> faults = fault_choices(state_.spec);
+  dialogs_.show("Break it", {420, 78 + row_height * static_cast<float>(faults.size())},
+                [faults](State& state, Rect box) {
+                  for (const Fault* fault : faults) {
+                    if (!ui::button(fault_title(fault), box.cut_top(row_height).inset(0, 3)))
+                      continue;
+                    state.put_in(fault);
+                    return true;
+                  }
+                  return false;
+                });
+}
+
+void Desk::offer_export() {
+  exporter_.offer(dialogs_, state_, session_, player_ ? player_->lesson().source : "");
+}
+
+void Desk::add_page() {
+  const Outline& outline = *session_.outline();
+  const Wording wording = outline.word(session_.step(), nullptr);
+  dialogs_.choose_file(
+      "Add this view to a lesson", own_lesson_,
+      [this, wording, viewpoint = viewpoint_of(state_, outline, session_.step())](
+          State& state, const std::filesystem::path& path) {
+        append_page(path, wording.phase.empty() ? "The input" : wording.phase,
+                    plain_caption(wording.caption), viewpoint);
+        own_lesson_ = path;
+        preferences_.remember(path);
+        state.notice = {
+            fmt::format("Added a page to {}. Write its words in any editor.", path.string())};
+      },
+      true);
+}
+
+void Desk::copy_command() {
+  const std::string line = as_command(viewpoint_of(state_, *session_.outline(), session_.step()));
+  ui::set_clipboard(line.c_str());
+  state_.notice = {"Copied: " +
+                   (line.size() > 300 ? line.substr(0, line.rfind(' ', 300)) + " …" : line)};
+}
+
+void Desk::present(bool on) {
+  opening_.presenting = on;
+  toggles_ = {};
+  state_.notice.reset();
+}
+
+void Desk::switch_theme() {
+  preferences_.light = !theme::is_light;
+  opening_.light.reset();
+}
+
+void Desk::rescale(std::optional<float> change) {
+  preferences_.scale.reset();
+  opening_.scale.reset();
+  if (change)
+    preferences_.scale =
+        std::clamp(gui_.scale() + *change, Preferences::least_scale, Preferences::most_scale);
+}
+
+}  // namespace warpwalk

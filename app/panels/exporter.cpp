@@ -1,0 +1,151 @@
+// Asks what to export, starts the command, and watches it.
+#include "app/panels/exporter.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "app/export/steps.hpp"
+#include "app/panels/setting_control.hpp"
+
+namespace warpwalk {
+namespace {
+
+struct ExportKind {
+  const char* title;
+  const char* extension;
+  const char* resolution;
+  const char* about;
+};
+
+constexpr std::array export_kinds = {
+    ExportKind{"PNG", "png", "1920x1080", "This step, as a picture."},
+    ExportKind{"SVG", "svg", "1600x900",
+               "This step, as shapes and text that a slide program can edit."},
+    ExportKind{"GIF", "gif", "1200x675", "A range of steps with their motion, as a loop."},
+    ExportKind{"MP4", "mp4", "1920x1080", "A range of steps with their motion, as a movie."},
+    ExportKind{"Web page", "html", "1120x675",
+               "A range of steps with their source, in one offline file."},
+    ExportKind{"Lesson", "html", "1120x675",
+               "The whole lesson in one offline file, which prints as a worksheet."}};
+constexpr int first_range_kind = 2;
+constexpr int lesson_kind = 5;
+
+}  // namespace
+
+void Exporter::offer(Dialogs& dialogs, const State& state, const Session& session,
+                     const std::string& lesson) {
+  constexpr int usual_steps = 40;
+  if (busy()) return;
+  const Outline& outline = *session.outline();
+  viewpoint_ = viewpoint_of(state, outline, session.step());
+  std::erase_if(viewpoint_, [](const Directive& said) { return said.name == "device"; });
+  lesson_ = lesson;
+  device_ = backend_name(session.device().backend());
+  views_ = {"Those on show"};
+  for (const ViewName& view : view_names) {
+    if (possible_views(outline).has(view.view)) views_.emplace_back(view.name);
+  }
+  if (kind_ == lesson_kind && lesson.empty()) kind_ = 0;
+  view_ = 0;
+  light_ = theme::is_light;
+  resolution_ = export_kinds[kind_].resolution;
+  const int first = std::clamp(outline.steps() - usual_steps, 0, session.step());
+  steps_ = fmt::format("{}..{}", first, std::min(first + usual_steps, outline.steps()));
+  dialogs.show("Export", {520, 350},
+               [this, &dialogs](State& /*state*/, Rect box) { return draw_choices(dialogs, box); });
+}
+
+bool Exporter::draw_choices(Dialogs& dialogs, Rect box) {
+  Rect row = box.cut_top(theme::control_height);
+  for (int kind = 0; kind < lesson_kind + (lesson_.empty() ? 0 : 1); ++kind) {
+    const char* title = export_kinds[kind].title;
+    if (ui::chip(title, row.cut_left(ui::chip_width(title, Font::control)), kind == kind_, {},
+                 Font::control))
+      resolution_ = export_kinds[kind_ = kind].resolution;
+  }
+  draw::text_in(box.cut_top(32), Font::label, theme::secondary, export_kinds[kind_].about);
+  const Rect foot = box.cut_bottom(theme::control_height);
+  Rect right = box.cut_right(box.width() / 2 - 8);
+  box.cut_right(16);
+  const auto labelled = [](Rect& column, const char* title, const char* help) {
+    const ui::Scope scope(title);
+    draw_control_label(column, title, help);
+    return column.cut_top(theme::control_height);
+  };
+  resolution_ =
+      ui::text_field("resolution", labelled(box, "Resolution", "Width x height, in pixels."),
+                     resolution_)
+          .value_or(resolution_);
+  if (const auto picked =
+          ui::combo("theme", labelled(right, "Theme", "Light suits paper and most slides."),
+                    light_ ? "light" : "dark", {"dark", "light"}))
+    light_ = *picked == 1;
+  if (kind_ != lesson_kind)
+    view_ = ui::combo("view", labelled(box, "Views", "All that are on show, or one."),
+                      views_[view_], views_)
+                .value_or(view_);
+  if (kind_ >= first_range_kind && kind_ != lesson_kind)
+    steps_ = ui::text_field("steps",
+                            labelled(right, "Steps", "From the first to the last: 0..end."), steps_)
+                 .value_or(steps_);
+  if (!ui::button("Export…", Rect(foot).cut_right(110))) return false;
+
+  dialogs.choose_file("Export to",
+                      fmt::format("{}.{}", viewpoint_.front().value, export_kinds[kind_].extension),
+                      [this](State& /*state*/, const std::filesystem::path& path) {
+                        path_ = path;
+                        child_.emplace(command(path_));
+                      });
+  return true;
+}
+
+std::vector<std::string> Exporter::command(const std::string& path) const {
+  std::vector<std::string> words = {"lesson", lesson_};
+  if (kind_ != lesson_kind) {
+    Viewpoint shown = viewpoint_;
+    if (view_ > 0) {
+      std::erase_if(shown, [](const Directive& said) { return said.name == "view"; });
+      shown.push_back({"view", views_[view_]});
+    }
+    if (kind_ >= first_range_kind && holds_several_steps(path)) shown.push_back({"steps", steps_});
+    words = as_arguments(shown);
+    words.insert(words.begin(), "render");
+  }
+  words.insert(words.begin(), own_program());
+  words.insert(words.end(),
+               {"--progress", "--device", device_, "--theme", light_ ? "light" : "dark",
+                "--resolution=" + resolution_, "--output", path});
+  return words;
+}
+
+void Exporter::cancel(State& state) {
+  child_.reset();
+  state.notice = {"The export was cancelled."};
+}
+
+void Exporter::draw(State& state, Rect views) {
+  if (!child_) return;
+  const std::optional<int> status = child_->status();
+  const std::string log = child_->log();
+  if (!status) {
+    const std::size_t end = log.rfind('%');
+    const std::size_t start = log.rfind(' ', end) + 1;
+    const double percent =
+        end == std::string::npos ? 0 : parse_number(log.substr(start, end - start)).value_or(0);
+    if (draw_labour_card(views, {"Exporting", percent / 100})) cancel(state);
+    return;
+  }
+  constexpr std::string_view prefix = "warpwalk: ";
+  const std::size_t complaint = log.rfind(prefix);
+  state.notice = {
+      *status == 0 ? fmt::format("Exported {}.", path_)
+      : complaint == std::string::npos
+          ? fmt::format("The export ended with status {}.", *status)
+          : std::string(
+                trim(split(std::string_view(log).substr(complaint + prefix.size()), '\n').front())),
+      *status != 0};
+  child_.reset();
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,27 @@
+// One flag of the command line, or one line of a lesson's page.
+#pragma once
+
+#include <string>
+
+#include "gpu/runtime/error.hpp"
+
+namespace warpwalk {
+
+struct Directive {
+  std::string name;
+  std::string value;
+  std::string where;  ///< "FILE:LINE", or empty for a flag.
+
+  /// Does `work`, and puts this place in front of its complaint.
+  template <class Work>
+  auto blame(Work work) const {
+    try {
+      return work();
+    } catch (const BadInput& error) {
+      if (where.empty()) throw;
+      throw BadInput(where + ": " + error.what());
+    }
+  }
+};
+
+}  // namespace warpwalk

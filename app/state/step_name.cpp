@@ -1,0 +1,67 @@
+// Looks steps up by their phases.
+#include "app/state/step_name.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "app/io/files.hpp"
+#include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+const Phase* phase_called(const Outline& outline, std::string_view title) {
+  const auto found = std::ranges::find(outline.phases, lower_case(title),
+                                       [](const Phase& phase) { return lower_case(phase.title); });
+  return found == outline.phases.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+std::optional<int> parse_index(std::string_view text) {
+  int index = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), index);
+  return error == std::errc() && end == text.end() && index >= 0 ? std::optional(index)
+                                                                 : std::nullopt;
+}
+
+int find_step(const Outline& outline, std::string_view name) {
+  if (name == "end") return outline.steps();
+  if (const std::optional<int> step = parse_index(name)) {
+    if (*step <= outline.steps()) return *step;
+    throw BadInput(fmt::format("There is no step {}. This run has the steps 0 to {}.", *step,
+                               outline.steps()));
+  }
+  const std::size_t mark = name.find('#');
+  const Phase* phase = phase_called(outline, trim(name.substr(0, mark)));
+  if (phase == nullptr) {
+    std::vector<std::string> names = {"a whole number from 0", "end"};
+    for (const Phase& known : outline.phases) {
+      if (names.size() < 12) names.push_back("'" + known.title + "'");
+    }
+    throw BadInput(fmt::format("There is no step '{}'. A step is {}.", name, listed(names, "or")));
+  }
+  if (mark == std::string_view::npos) return phase->last;
+  const std::optional<int> nth = parse_index(name.substr(mark + 1));
+  const int count = phase->last - phase->first + 1;
+  if (!nth || *nth > count)
+    throw BadInput(fmt::format("There is no step '{}': {} has {}.", name, phase->title,
+                               counted(count, "step")));
+  return phase->first - 1 + *nth;
+}
+
+std::string name_step(const Outline& outline, int step) {
+  if (step > 0 && step == outline.steps()) return "end";
+  for (const Phase& phase : outline.phases) {
+    if (step < phase.first || step > phase.last || phase_called(outline, phase.title) != &phase)
+      continue;
+    return step == phase.last ? phase.title
+                              : fmt::format("{} #{}", phase.title, step - phase.first + 1);
+  }
+  return std::to_string(step);
+}
+
+}  // namespace warpwalk

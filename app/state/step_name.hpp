@@ -1,0 +1,20 @@
+// Names for steps that still mean the same at another size.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "gpu/labs/outline.hpp"
+
+namespace warpwalk {
+
+/// `name` is a number, "end", a phase's title for its last step, or "TITLE #N" for its nth; #0 is
+/// the step before the phase. Throws `BadInput`, saying what the run has.
+int find_step(const Outline& outline, std::string_view name);
+
+std::string name_step(const Outline& outline, int step);
+
+/// A whole number from 0, and nothing else.
+std::optional<int> parse_index(std::string_view text);
+
+}  // namespace warpwalk

@@ -1,0 +1,112 @@
+// Finds the lines of a step in its trace.
+#include "app/views/lit_lines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/state/queries/launch.hpp"
+
+namespace warpwalk {
+namespace {
+
+void light(Lights& lights, Place place, Colour colour) {
+  Colour& lit = lights[{place.file, place.line}];
+  if (lit != theme::write || colour == theme::finding) lit = colour;
+}
+
+bool same_code(const Script& script, int first, int second) {
+  if (first == 0 || second == 0 ||
+      script.stage_of(first).code.plain != script.stage_of(second).code.plain)
+    return false;
+  const auto barrier = [&](int step) {
+    return script.ends_at_barrier(step)
+               ? script.stage_of(step).barriers[script.barriers_before(step)]
+               : Place();
+  };
+  return barrier(first) == barrier(second);
+}
+
+Lights traced_lights(const Frame& frame) {
+  Lights lights;
+  const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
+  const Stage* stage = frame.stage();
+  if (stage == nullptr) return lights;
+  if (stage->library != nullptr) light(lights, stage->call, theme::write);
+  if (frame.script.ends_at_barrier(frame.step))
+    light(lights, stage->barriers[frame.script.barriers_before(frame.step)], theme::keyword);
+  if (!block || block->trace == nullptr || !same_code(frame.script, block.step, frame.step))
+    return lights;
+  for (const Access& access : block->trace->accesses) {
+    if (access.barriers != frame.script.barriers_before(block.step)) continue;
+    light(lights, access.place,
+          access.buffer < 0                 ? theme::keyword
+          : access.kind == AccessKind::read ? theme::read
+                                            : theme::write);
+  }
+  return lights;
+}
+
+/// The number of the line at or before a file's first change, or 0 if no fault has patched it.
+int first_change(const SourceFile& file) {
+  const auto changed = std::ranges::find_if(
+      file.rows, [](const SourceFile::Row& row) { return row.added || row.number == 0; });
+  return changed == file.rows.end() ? 0 : static_cast<int>(changed - file.rows.begin());
+}
+
+/// The line on which a function is defined, or 0.
+int line_of_function(const SourceFile& file, const std::string& name) {
+  const std::string heading = fmt::format("void {}(", name);
+  const auto found = std::ranges::find_if(file.lines, [&](std::string_view line) {
+    return line.find(heading) != std::string_view::npos;
+  });
+  return found == file.lines.end() ? 0 : static_cast<int>(found - file.lines.begin()) + 1;
+}
+
+/// The first and last of the largest group of lit lines in a file, and how many it has.
+std::tuple<int, int, int> lit_stretch(const Lights& lights, const SourceFile& file) {
+  constexpr int widest_gap = 9;
+  std::tuple<int, int, int> best;
+  auto [first, last, count] = best;
+  for (const auto& [place, colour] : lights) {
+    if (place.first != file.place(0).file) continue;
+    if (count == 0 || place.second > last + widest_gap)
+      std::tie(first, count) = std::pair(place.second, 0);
+    last = place.second;
+    if (++count > std::get<2>(best)) best = {first, last, count};
+  }
+  return best;
+}
+
+}  // namespace
+
+Lights lights_of(const Frame& frame) {
+  Lights lights = traced_lights(frame);
+  for (const Finding* finding : frame.findings_here()) {
+    for (const Place place : finding->places) light(lights, place, theme::finding);
+  }
+  return lights;
+}
+
+SourceFocus focus_of(const Frame& frame, const Lights& lights) {
+  const std::vector<const SourceFile*>& files = frame.outline.files;
+  SourceFocus focus{files.front(), 1, 1};
+  int most_lit = 0;
+  for (const SourceFile* file : files) {
+    const int heading = frame.step > 0 ? line_of_function(*file, frame.stage()->name) : 0;
+    if (heading > 0 && most_lit == 0) focus = {file, heading, heading + 8};
+    if (const auto [first, last, count] = lit_stretch(lights, *file); count > most_lit)
+      std::tie(focus, most_lit) = std::pair(SourceFocus{file, first, last, true}, count);
+  }
+  // While the findings are on show, so is the bug.
+  for (const SourceFile* file : files) {
+    if (const int line = first_change(*file);
+        line > 0 && frame.state.tab == InspectorTab::findings) {
+      focus = {file, line, line + 5};
+    }
+  }
+
+  return focus;
+}
+
+}  // namespace warpwalk
