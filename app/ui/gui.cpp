@@ -37,7 +37,6 @@ Gui::Gui(gl::Transfer& transfer, float scale) : textures_(transfer), scale_(scal
   io.IniFilename = nullptr;
   // A blinking caret would keep a still window drawing.
   io.ConfigInputTextCursorBlink = false;
-  if (theme::canvas == 0) theme::use(false);
   set_style();
   load_fonts(scale);
   ImGui_ImplOpenGL3_Init("#version 330 core");

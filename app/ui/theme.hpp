@@ -10,25 +10,25 @@ namespace warpwalk {
 
 namespace theme {
 
-// `use` sets all of these.
-inline Colour canvas = 0;
-inline Colour panel = 0;
-inline Colour band = 0;
-inline Colour control = 0;
-inline Colour rule = 0;
-inline Colour raised = 0;
-inline Colour faint = 0;
-inline Colour muted = 0;
-inline Colour secondary = 0;
-inline Colour text = 0;
-inline Colour read = 0;
-inline Colour write = 0;
-inline Colour finding = 0;
-inline Colour good = 0;
-inline Colour selection = 0;
-inline Colour keyword = 0;
-inline Colour type = 0;
-inline Colour number = 0;
+// The dark theme, until `use` says otherwise.
+inline Colour canvas = rgb(0x0D1016);
+inline Colour panel = rgb(0x141820);
+inline Colour band = rgb(0x181D28);
+inline Colour control = rgb(0x1F2530);
+inline Colour rule = rgb(0x2A3140);
+inline Colour raised = rgb(0x3A4458);
+inline Colour faint = rgb(0x566075);
+inline Colour muted = rgb(0x7C879B);
+inline Colour secondary = rgb(0xA9B3C4);
+inline Colour text = rgb(0xE9EDF4);
+inline Colour read = rgb(0x5AA9FF);
+inline Colour write = rgb(0xFF9E45);
+inline Colour finding = rgb(0xFF5A6A);
+inline Colour good = rgb(0x6FD6B4);
+inline Colour selection = rgb(0xFFFFFF);
+inline Colour keyword = rgb(0xC4A7FF);
+inline Colour type = rgb(0x7FD6C2);
+inline Colour number = rgb(0xE3D98F);
 inline bool is_light = false;
 
 /// The light theme is for projectors and for paper.

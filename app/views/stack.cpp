@@ -127,7 +127,8 @@ void ViewStack::draw_view(Frame& frame, View view, Rect area, Gutters gutters) {
 void ViewStack::draw_views(Frame& frame, Rect area) {
   draw_finding(frame, area);
   const ViewSet views = frame.state.views_for(frame.outline);
-  Gutters gutters{68, theme::view_padding};
+  Gutters gutters{views.has(View::digits) || views.has(View::states) ? 92.0F : 68.0F,
+                  theme::view_padding};
   if (views.has(View::flow))
     gutters = {132, plain_buffers(frame.script) > 1 ? 76 : theme::view_padding};
   std::vector<std::pair<ViewName, Appetite>> shown;

@@ -1,24 +1,8 @@
 // The commands, as a script sees them: their JSON, their files and their exit status.
-#include "app/cli/json.hpp"
-#include "tests/support/process.hpp"
+#include "tests/support/command.hpp"
 
 namespace warpwalk {
 namespace {
-
-struct Finished {
-  int status;
-  std::string output;
-  std::string errors;
-
-  Json json() const { return Json::parse(output); }
-};
-
-Finished call(const std::string& line) {
-  std::vector<std::string> words = {program_path()};
-  for (const std::string_view word : split(line, ' ')) words.emplace_back(word);
-  Process process(words);
-  return {process.status(), process.output(), process.errors()};
-}
 
 TEST(Commands, ListHasEverySettingWithItsLimits) {
   const Json bitonic = call("list --json").json()["labs"][0];

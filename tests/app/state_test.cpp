@@ -5,6 +5,7 @@
 #include "app/state/queries/space.hpp"
 #include "app/state/queries/table.hpp"
 #include "app/state/session.hpp"
+#include "app/state/sweep.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {
@@ -153,6 +154,21 @@ TEST(Zooming, KeepsTheAnchorAndStaysInside) {
   EXPECT_EQ(zoom.end(), 1);
   zoom.scale(1e-9, 0, 1024);
   EXPECT_EQ(zoom.width * 1024, 4);
+}
+
+TEST(Sweeps, WithNoGpuCountWorkAndDepthAndGiveNoTimes) {
+  State state{.spec = {&find_lab("reduce")}};
+  Session session(*device_of(Backend::cpu), [] {});
+  Sweep sweep(find_lab("reduce"), Backend::cpu, 0);
+  while (sweep.advance(session) != nullptr && sweep.progress() < 0.3) {
+    session.end_frame(state);
+    session.wait();
+    session.begin_frame(state);
+  }
+  EXPECT_EQ(sweep.series().size(), 3U);
+  // One clear, and for each of 64 terms a read and an atomic, in two launches.
+  EXPECT_PRED2(mentions, sweep.csv(), "reduce,atomic,64,129,2,false\n");
+  EXPECT_FALSE(mentions(sweep.csv(), "ms"));
 }
 
 }  // namespace

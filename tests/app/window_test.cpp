@@ -27,7 +27,7 @@ class TheWindow : public testing::Test {
   }
 
   void start(const std::string& arguments) {
-    app_.emplace(words_of(program_path(), arguments), display_);
+    app_.emplace(words_of(program_path(), arguments), display_, scratch.path(""));
     ASSERT_TRUE(shows("step")) << app_->errors();
     act("search --name ^Warpwalk windowmove 0 0 windowfocus --sync");
   }
@@ -61,7 +61,7 @@ class TheWindow : public testing::Test {
     return scratch.read(name);
   }
 
-  void open_table() const { click(1553, 459); }
+  void open_table() const { click(1482, 459); }
 
   Scratch scratch;
 
@@ -128,7 +128,7 @@ TEST_F(TheWindow, OpensAFileAndKeepsItsRunWhenOneIsUnreadable) {
 
 TEST_F(TheWindow, TakesTypedValuesAndEditsACell) {
   start("bitonic --step end");
-  click(100, 723);
+  click(100, 658);
   enter("30,10,20");
   EXPECT_TRUE(shows("step 3/3"));
   click(480, 275);
@@ -146,6 +146,47 @@ TEST_F(TheWindow, DragsABar) {
       "0.5 mouseup 1");
   open_table();
   EXPECT_EQ(saved(), "100\n100\n");
+}
+
+TEST_F(TheWindow, TurnsALessonsPagesAndHoldsBackAQuestionsFuture) {
+  start("lesson " +
+        scratch.write("a.md",
+                      "## A\n```warpwalk\nlab: scan\nstep: Up-sweep\n```\n"
+                      "## B\n```warpwalk\nlab: bitonic\nstep: 1\nask: steps\nreveal: 3\n```\n"));
+  EXPECT_TRUE(shows("scan · step 5/11"));
+  act("key Next");
+  EXPECT_TRUE(shows("bitonic · step 1/10"));
+  act("key End sleep 1");
+  EXPECT_TRUE(shows("step 1/10"));
+  act("key Next");
+  EXPECT_TRUE(shows("step 3/10"));
+  act("key Prior");
+  EXPECT_TRUE(shows("scan · step 5/11"));
+}
+
+TEST_F(TheWindow, PresentsWithAClickerAndRemembersItsTheme) {
+  start("bitonic --step 0");
+  act("key F5 sleep 1 search --name ^Warpwalk windowfocus --sync");
+  act("key Next Down Next Up t");
+  EXPECT_TRUE(shows("step 2/10"));
+  EXPECT_TRUE(
+      eventually([&] { return mentions(scratch.read("warpwalk/preferences.json"), "light"); }));
+}
+
+TEST_F(TheWindow, IsWorkedByTheKeyboardAlone) {
+  start("bitonic --step end");
+  act("key Tab Tab Return");
+  EXPECT_TRUE(shows("radix"));
+  // The first control of the dialog is its close button.
+  act("key Escape bracketright x sleep 0.5 key Tab Tab Return");
+  EXPECT_TRUE(shows("radix · step 14/14"));
+}
+
+TEST_F(TheWindow, ExportsWhatIsOnShow) {
+  start("bitonic --values 731,5 --step 0");
+  act("key ctrl+e sleep 0.5 key Tab Tab Tab Return shift+Tab shift+Tab shift+Tab Return");
+  enter(scratch.path("a.svg"));
+  EXPECT_TRUE(eventually([&] { return mentions(scratch.read("a.svg"), ">731</text>"); }));
 }
 
 TEST_F(TheWindow, SavesAPicture) {

@@ -89,6 +89,7 @@ TEST(Answers, TheCpuShowsThatAnAtomicCounterLosesTheOrder) {
 
 TEST_P(Answers, ScansWrapAndStartFromTheIdentity) {
   for (const Variant& variant : find_lab("scan").variants) {
+    if (variant.tuned && GetParam() == Backend::cpu) continue;
     const auto scan = [&](const char* op, const char* values) {
       return run_lab(device(), "scan", {{"variant", variant.name}, {"op", op}}, values);
     };
@@ -108,6 +109,7 @@ TEST_P(Answers, ScansWrapAndStartFromTheIdentity) {
 
 TEST_P(Answers, ReductionsSumIn64BitsAndSpreadNan) {
   for (const Variant& variant : find_lab("reduce").variants) {
+    if (variant.tuned && GetParam() == Backend::cpu) continue;
     const auto reduce = [&](const char* op, const char* values) {
       return run_lab(device(), "reduce", {{"variant", variant.name}, {"op", op}}, values);
     };

@@ -1,0 +1,110 @@
+// Exports, judged by the programs that will read them.
+#include <csignal>
+#include <set>
+
+#include "app/io/image.hpp"
+#include "app/io/markup.hpp"
+#include "tests/support/command.hpp"
+
+namespace warpwalk {
+namespace {
+
+std::ptrdiff_t files_in(const Scratch& scratch) {
+  return std::distance(std::filesystem::directory_iterator(scratch.path("")), {});
+}
+
+TEST(Markup, KeepsAnyBytesAsText) {
+  EXPECT_EQ(escaped("<a b='c'>&é"), "&#60;a b=&#39;c&#39;&#62;&#38;é");
+  EXPECT_EQ(escaped(std::string("\x01\xFF\xC3\0", 4)), "\uFFFD\uFFFD\uFFFD\uFFFD");
+  EXPECT_EQ(base64("Man") + base64("Ma") + base64("M"), "TWFuTWE=TQ==");
+}
+
+TEST(Exports, AnSvgHasRealTextAndShapes) {
+  const Scratch scratch;
+  ASSERT_EQ(call("render bitonic --values 731,5,62 --view flow -o " + scratch.path("a.svg")).status,
+            0);
+  const std::string flow = scratch.read("a.svg");
+  EXPECT_TRUE(mentions(flow, ">731</text>") && mentions(flow, "<path") &&
+              !mentions(flow, "<image"));
+  ASSERT_EQ(call("render kdtree --set size=40 --set leaf=5 -o " + scratch.path("b.svg")).status, 0);
+  EXPECT_TRUE(mentions(scratch.read("b.svg"), "data:image/png;base64,iVBOR") &&
+              mentions(scratch.read("b.svg"), "<circle"));
+}
+
+TEST(Exports, TheLightThemeIsLightAndSideBySideShowsBothRuns) {
+  const Scratch scratch;
+  ASSERT_EQ(
+      call("render scan --theme light --resolution 640x360 -o " + scratch.path("a.png")).status, 0);
+  EXPECT_EQ(decode_png(scratch.read("a.png")).at(2, 2), rgb(0xFFFFFF));
+  ASSERT_EQ(call("render scan --against variant=hillis-steele -o " + scratch.path("a.svg")).status,
+            0);
+  for (const char* text : {">blelloch<", ">hillis-steele<", "depth 11", "depth 10"})
+    EXPECT_PRED2(mentions, scratch.read("a.svg"), text);
+}
+
+TEST(Exports, AMovieMovesBetweenItsStepsWhateverItsName) {
+  const Scratch scratch;
+  for (const char* name : {"-a: it's $(x); %d.gif", "pipe:1 é.mp4"}) {
+    const Finished made = call("render bitonic --set size=4 --steps 0..1 --resolution 321x181 -o",
+                               {scratch.path(name)});
+    ASSERT_EQ(made.status, 0) << made.errors;
+    const Finished frames =
+        finish({"ffmpeg", "-v", "error", "-i", scratch.write("movie", scratch.read(name)), "-f",
+                "framemd5", "-"});
+    std::set<std::string_view> pictures;
+    for (const std::string_view line : split(frames.output, '\n')) {
+      if (line.starts_with("0,")) pictures.insert(split(line, ',').back());
+    }
+    EXPECT_GT(pictures.size(), 8U) << name;
+  }
+}
+
+TEST(Exports, OneThatFailsOrIsStoppedLeavesTheOldFileAndNoOther) {
+  const Scratch scratch;
+  const std::string path = scratch.write("talk.mp4", "last week's");
+  const Finished failed =
+      finish({"env", "PATH=/nonexistent", program_path(), "render", "bitonic", "-o", path});
+  EXPECT_TRUE(failed.status == 3 && mentions(failed.errors, "install ffmpeg")) << failed.errors;
+  Process stopped(
+      {program_path(), "render", "bitonic", "--set", "size=4096", "--progress", "-o", path});
+  ASSERT_TRUE(eventually([&] { return mentions(stopped.errors(), "%"); }));
+  EXPECT_EQ(files_in(scratch), 2);
+  kill(stopped.id(), SIGTERM);
+  EXPECT_EQ(stopped.status(), 128 + SIGTERM);
+  EXPECT_EQ(files_in(scratch), 1);
+  EXPECT_EQ(scratch.read("talk.mp4"), "last week's");
+}
+
+/// Presses keys in the page, and writes what can then be seen into its title.
+constexpr const char* browser_script = R"(<script>
+const seen = [];
+const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+const visible = (what) => [...document.querySelectorAll(what)].filter((e) => e.offsetHeight > 0);
+const look = () => seen.push(`${visible("h2").map((h) => h.innerText)}/${visible("figure").map((f) => f.classList[0])}/${visible(".verdict").map((v) => v.innerText)}`);
+look();
+press("ArrowRight"); look();
+press("ArrowRight"); look();
+visible("input")[0].value = "3"; visible("form button")[0].click(); look();
+press("ArrowLeft"); look();
+document.title = seen.join(" | ");
+</script>)";
+
+TEST(Exports, ALessonWorksInARealBrowser) {
+  if (finish({"chromium", "--version"}).status != 0) GTEST_SKIP() << "There is no chromium.";
+  const Scratch scratch;
+  const std::string lesson = scratch.write(
+      "a.md",
+      "# T\n## One</script>\n```warpwalk\nlab: bitonic\nvalues: 9,1,5,7\nstep: 0\nplay: 1\n```\n"
+      "## Two\n```warpwalk\nask: destination keys:0\nreveal: end\n```\n");
+  ASSERT_EQ(call("lesson " + lesson + " -o " + scratch.path("a.html")).status, 0);
+  const Finished browser = finish(
+      {"timeout", "120", "chromium", "--headless", "--no-sandbox", "--disable-gpu",
+       "--disable-background-networking", "--user-data-dir=" + scratch.path("profile"),
+       "--dump-dom", "file://" + scratch.write("b.html", scratch.read("a.html") + browser_script)});
+  EXPECT_PRED2(mentions, browser.output.substr(0, 600),
+               "One&lt;/script&gt;/step/ | One&lt;/script&gt;/step/ | Two/question/ | "
+               "Two/step/Right: 3. | One");
+}
+
+}  // namespace
+}  // namespace warpwalk
