@@ -66,12 +66,13 @@ void Desk::restyle(glm::ivec2 pixels, float desktop_scale) {
 void Desk::draw_right_column(Frame& frame, Rect& screen, float window_width) {
   const Page* page = follows_lesson() ? &player_->page() : nullptr;
   const bool spare = page == nullptr && !is_presenting();
-  float width = window_width >= 1500 ? 488 : window_width >= 1250 || !spare ? 416 : 300;
+  const bool roomy = spare && !state_.against && window_width >= 1000;
+  // A narrow window keeps the inspector, and leaves the source to its key.
+  const bool has_source =
+      (page != nullptr ? page->shows_source : roomy && window_width >= 1250) != toggles_.source;
+  const bool has_inspector = page != nullptr ? page->tab.has_value() : roomy;
+  float width = window_width >= 1500 ? 488 : has_source || !spare ? 416 : 340;
   if (spare) width = preferences_.right_width.value_or(width);
-  const bool usual =
-      page != nullptr ? page->shows_source : spare && window_width >= 1000 && !state_.against;
-  const bool has_source = usual != toggles_.source;
-  const bool has_inspector = page != nullptr ? page->tab.has_value() : spare && has_source;
   if (!has_source && !has_inspector) return;
 
   Rect column =

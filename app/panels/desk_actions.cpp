@@ -22,6 +22,7 @@ std::vector<Action> Desk::buttons() {
 std::vector<Action> Desk::menu() {
   std::vector<Action> actions = {
       {"Keys (F1)", [this] { show_help(dialogs_); }},
+      {"Show or hide the code (C)", [this] { toggles_.source = !toggles_.source; }},
       {"Save picture…", [this] { dialogs_.save_picture(state_, session_.step()); }},
       {"Copy as command", [this] { copy_command(); }},
       {"Add this view as a page…", [this] { add_page(); }},

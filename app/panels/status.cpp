@@ -75,7 +75,7 @@ void draw_costs(Frame& frame, Rect& area) {
     item(area,
          fmt::format("run {} · work {}{} · depth {}", format_seconds(costs->seconds()),
                      format_count(static_cast<std::int64_t>(costs->work())),
-                     costs->untraced_stages() > 0 ? "+" : "", frame.outline.steps()),
+                     costs->untraced_stages() > 0 ? "+" : "", costs->depth(frame.script)),
          "The sum of the launches’ times.\nWork is the reads and writes of all threads; a + means "
          "that some steps have no trace to count.\n"
          "Depth is the launches and barriers that must follow one another.");

@@ -6,8 +6,10 @@ namespace warpwalk {
 int main_buffer(const Script& script, int step, bool tags) {
   const int input = tags ? std::max(script.find(Role::tags), 0) : 0;
   if (step == 0) return input;
+  const Stage& stage = script.stage_of(step);
+  if (!stage.does_work() && !tags) return stage.changes.front().buffer;
   const auto kind = script.ends_at_barrier(step) ? Argument::Kind::shared : Argument::Kind::output;
-  for (const Argument& argument : script.stage_of(step).arguments) {
+  for (const Argument& argument : stage.arguments) {
     if (argument.kind == kind && (script.buffers[argument.buffer].role == Role::tags) == tags)
       return argument.buffer;
   }

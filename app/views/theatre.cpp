@@ -45,12 +45,13 @@ void draw_totals(const Frame& frame, Rect& area, const Contrast& contrast) {
   if (frame.state.veiled) return;
   draw::text_in(heading, Font::label, theme::muted, fmt::format("step {}", frame.step),
                 Align::right);
-  std::string totals = fmt::format("depth {}", frame.outline.steps());
+  std::string totals;
   if (const auto costs = frame.session.ask(RunCostQuery())) {
-    totals = fmt::format(
-        "work {}{} · {} · {}{}", format_count(static_cast<std::int64_t>(costs->work())),
-        costs->untraced_stages() > 0 ? "+" : "", totals, format_seconds(costs->seconds()),
-        frame.session.device().backend() == Backend::cpu ? " on the CPU" : "");
+    totals = fmt::format("work {}{} · depth {} · {}{}",
+                         format_count(static_cast<std::int64_t>(costs->work())),
+                         costs->untraced_stages() > 0 ? "+" : "", costs->depth(frame.script),
+                         format_seconds(costs->seconds()),
+                         frame.session.device().backend() == Backend::cpu ? " on the CPU" : "");
   }
   draw::text_in(box, Font::label, theme::secondary, totals);
 }

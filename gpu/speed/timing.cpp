@@ -68,7 +68,7 @@ Effort count_effort(Device& device, Progress& progress, const Contest& contest,
   Costs& costs = experiment.costs();
   measure_costs(experiment.timeline(), 0, static_cast<int>(experiment.script().stages.size()),
                 costs);
-  return {costs.work(), experiment.script().steps(), costs.untraced_stages() > 0};
+  return {costs.work(), costs.depth(experiment.script()), costs.untraced_stages() > 0};
 }
 
 }  // namespace warpwalk

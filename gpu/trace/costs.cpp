@@ -21,6 +21,12 @@ std::uint64_t Costs::work() const {
   return total;
 }
 
+int Costs::depth(const Script& script) const {
+  int total = script.steps();
+  for (const auto& cost : stages) total += cost ? cost->unseen_barriers : 0;
+  return total;
+}
+
 int Costs::untraced_stages() const {
   return static_cast<int>(
       std::ranges::count_if(stages, [](const auto& cost) { return cost && !cost->accesses; }));
@@ -36,6 +42,11 @@ void measure_costs(Timeline& timeline, int first, int last, Costs& costs) {
     if (const auto seen = timeline.observe(index, {.count_accesses = true})) {
       cost.accesses = stage.unordered ? std::ranges::count_if(seen->log, &Access::touches_cell)
                                       : seen->accesses;
+    } else if (stage.too_large_to_keep() && !stage.is_raw()) {
+      const Observation again =
+          timeline.rerun(index, {.count_barriers = true, .count_accesses = true});
+      cost.accesses = again.accesses;
+      cost.unseen_barriers = static_cast<int>(again.barriers.size());
     } else if (!stage.does_work()) {
       cost = {0, 0};
     }

@@ -13,6 +13,7 @@ struct StageCost {
   double seconds = 0;  ///< Of an execution with nothing watching it.
   /// The reads and writes of all its threads; nothing for a stage that has no trace.
   std::optional<std::uint64_t> accesses;
+  int unseen_barriers = 0;  ///< Those of a launch that is shown as a single step.
 };
 
 struct Costs {
@@ -22,6 +23,8 @@ struct Costs {
   double seconds() const;
   /// The reads and writes of the whole run, but for its stages with no trace.
   std::uint64_t work() const;
+  /// The launches and barriers that must follow one another.
+  int depth(const Script& script) const;
   int untraced_stages() const;
 };
 
