@@ -24,7 +24,10 @@ int buffer_to_show(const Script& script, int step, const std::string& name) {
   const bool stands_for_input =
       script.buffers[written].shared && script.stage_of(step).may_write(0) &&
       script.buffers[written].type.name == std::string_view(script.buffers[0].type.name);
-  return script.find(Role::tags) >= 0 && !stands_for_input ? 0 : written;
+  // A tuned sort does all its work in a buffer of its own.
+  const bool is_tuned =
+      step > 0 && script.stage_of(step).is_kernel() && script.stage_of(step).is_raw();
+  return script.find(Role::tags) >= 0 && !stands_for_input && !is_tuned ? 0 : written;
 }
 
 std::optional<CellId> find_cell(const Script& script, int step,

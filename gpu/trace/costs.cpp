@@ -38,6 +38,9 @@ void measure_costs(Timeline& timeline, int first, int last, Costs& costs) {
     if (costs.stages[index]) continue;
     timeline.progress().report("Measuring", 1.0 * (index - first) / (last - first));
     StageCost cost{timeline.time(index), {}};
+    // A GPU that is also drawing the window may have kept a short launch waiting.
+    if (timeline.device().backend() == Backend::cuda && cost.seconds < 2e-3)
+      cost.seconds = std::min(cost.seconds, timeline.time(index));
     const Stage& stage = timeline.script().stages[index];
     if (const auto seen = timeline.observe(index, {.count_accesses = true})) {
       cost.accesses = stage.unordered ? std::ranges::count_if(seen->log, &Access::touches_cell)

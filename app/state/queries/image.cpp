@@ -69,7 +69,7 @@ ImageQuery::Answer ImageQuery::answer(Scene& scene) const {
                                                       {first.y, per_pixel / span.y, height}));
   const auto digits = static_cast<double>(format_short(made.range.high, 10).size());
   if (span.x / per_pixel < std::max(digits + 1, 3.0) * digit_width ||
-      view.info->type.field_count > 1)
+      span.y / per_pixel < 2.2 * digit_width || view.info->type.field_count > 1)
     return made;
 
   const glm::dvec2 shape(view.info->width, view.length / view.info->width);
