@@ -12,7 +12,9 @@ target_precompile_headers(warpwalk_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/commo
                           <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
 # Laying out a frame takes no time worth saving, and this code is a third quicker to build so.
 file(GLOB layout CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp views/*.cpp)
-set_source_files_properties(${layout} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+if(NOT WARPWALK_LINT_UNITS) # A file with flags of its own joins no unit.
+  set_source_files_properties(${layout} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endif()
 warpwalk_embed(warpwalk_app embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *.vert *.frag)
 warpwalk_embed(warpwalk_app embedded_lessons ${CMAKE_CURRENT_SOURCE_DIR}/lessons texts/*.md
                covers/*.png)

@@ -4,12 +4,16 @@ foreach(target warpwalk_gpu warpwalk_app warpwalk_tests)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
                                              DISABLE_PRECOMPILE_HEADERS ON)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources INCLUDE REGEX "^${PROJECT_SOURCE_DIR}/(app|gpu|tests)/.*\\.cpp$")
-  # Each lab's files have the same private names as every other's.
-  list(FILTER sources EXCLUDE REGEX "/lab\\.cpp$")
+  list(FILTER sources INCLUDE REGEX "^/.*\\.cpp$")
+  # Each lab's lab.cpp has the same private names as every other's, and jobs are no variants.
+  list(FILTER sources EXCLUDE REGEX "/(lab|jobs|index|embedded_[a-z]+)\\.cpp$")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
-    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+    if(source MATCHES "/reference\\.cpp$")
+      set(group references)
+    endif()
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target}
+                                PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endforeach()

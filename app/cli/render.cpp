@@ -87,7 +87,7 @@ void export_lesson(const Options& options, const Lesson& lesson, Device& device)
 }  // namespace
 
 int render_command(const Options& options) {
-  const Viewpoint viewpoint = viewpoint_of(options);
+  Viewpoint viewpoint = viewpoint_of(options);
   State state = state_from(viewpoint);
   const glm::ivec2 pixels = resolution_of(options);
   check_export_name(options.output);
@@ -100,7 +100,9 @@ int render_command(const Options& options) {
   print_notes(outline);
   const auto [first, last] = steps_to_draw(options, outline);
   // Among several steps, the cell may be one that only some have.
-  if (first == last) check_viewpoint(viewpoint, outline, last);
+  if (first != last)
+    std::erase_if(viewpoint, [](const Directive& said) { return said.name == "cell"; });
+  check_viewpoint(viewpoint, outline, last);
   if (options.via) {
     state.playback.go_to(find_step(outline, *options.via));
     screen.draw(state);

@@ -42,6 +42,7 @@ std::vector<EGLDisplay> candidate_displays() {
     return extensions != nullptr && std::strstr(extensions, "EGL_NV_device_cuda") != nullptr;
   });
   std::vector<EGLDisplay> displays;
+  displays.reserve(devices.size() + 2);
   for (EGLDeviceEXT device : devices)
     displays.push_back(EGL_CALL(eglGetPlatformDisplay)(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
   displays.push_back(

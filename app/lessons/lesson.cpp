@@ -211,7 +211,7 @@ Lesson open_lesson(const std::string& name) {
 }
 
 void append_page(const std::filesystem::path& path, std::string_view title, std::string_view text,
-                 Viewpoint viewpoint) {
+                 const Viewpoint& viewpoint) {
   if (extension_of(path) != ".md")
     throw BadInput(fmt::format("A lesson’s name ends in .md, unlike '{}'.", path.string()));
   std::error_code ignored;
@@ -221,7 +221,7 @@ void append_page(const std::filesystem::path& path, std::string_view title, std:
           ? read_file(path, unwatched)
           : fmt::format("{}{} -->\n# {}\n", version_mark, lesson_version, path.stem().string());
   lesson += fmt::format("\n## {}\n\n```warpwalk\n", title);
-  for (auto& [name, value, where] : viewpoint) {
+  for (auto [name, value, where] : viewpoint) {
     if (name == "input")
       value = std::filesystem::proximate(value, std::filesystem::absolute(path).parent_path());
     if (value.find('\n') != std::string::npos)

@@ -46,6 +46,6 @@ Lesson open_lesson(const std::string& name);
 
 /// Adds a page to a lesson's file, which is begun if there is none.
 void append_page(const std::filesystem::path& path, std::string_view title, std::string_view text,
-                 Viewpoint viewpoint);
+                 const Viewpoint& viewpoint);
 
 }  // namespace warpwalk

@@ -52,7 +52,8 @@ void Player::update(State& state, Session& session) {
   if (!guess_ || reply.query == nullptr || *reply.query != query) return;
   state.veiled = false;
   if (!reply) return;
-  solution_ = *reply;
+  if (const auto* complaint = std::get_if<std::string>(reply.answer)) throw BadInput(*complaint);
+  solution_ = std::get<Solution>(*reply);
   state.select(selection_);
   state.follow_forwards = takes_clicks();
   state.playback.go_to(first);

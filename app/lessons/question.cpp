@@ -142,9 +142,13 @@ std::optional<Solution> verify(const Page& page, Device& device) {
   return page.question->blame([&] { return solve(*run, page, page.question->value); });
 }
 
-Solution SolutionQuery::answer(Scene& scene) const {
-  return page->question->blame(
-      [&] { return solve(scene.experiment, *page, page->question->value); });
+SolutionQuery::Answer SolutionQuery::answer(Scene& scene) const {
+  try {
+    return page->question->blame(
+        [&] { return solve(scene.experiment, *page, page->question->value); });
+  } catch (const BadInput& error) {
+    return error.what();
+  }
 }
 
 }  // namespace warpwalk

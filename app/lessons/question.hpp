@@ -1,6 +1,8 @@
 // What a page can ask of a run, or claim about it. The answer always comes from the run.
 #pragma once
 
+#include <variant>
+
 #include "app/lessons/lesson.hpp"
 #include "app/state/query.hpp"
 #include "gpu/labs/experiment.hpp"
@@ -27,7 +29,8 @@ Solution solve(Experiment& experiment, const Page& page, std::string_view what);
 std::optional<Solution> verify(const Page& page, Device& device);
 
 struct SolutionQuery {
-  using Answer = Solution;
+  /// Or why there is none: that is no failure if the page has been turned meanwhile.
+  using Answer = std::variant<Solution, std::string>;
   static constexpr Rank rank = Rank::background;
   static constexpr Life life = Life::run;
 

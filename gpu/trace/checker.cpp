@@ -22,6 +22,16 @@ void for_each_run(Positions all, Same same, Use use) {
   }
 }
 
+/// A stable sort that works out each key once, since the log is too large for the cache.
+template <class KeyOf>
+void sort_positions(std::vector<int>& positions, KeyOf key_of) {
+  std::vector<std::pair<decltype(key_of(0)), int>> keyed;
+  keyed.reserve(positions.size());
+  for (const int at : positions) keyed.emplace_back(key_of(at), at);
+  std::ranges::sort(keyed);
+  std::ranges::transform(keyed, positions.begin(), [](const auto& entry) { return entry.second; });
+}
+
 class Examination {
  public:
   Examination(const Stage& stage, const std::vector<Access>& log,
@@ -37,14 +47,15 @@ class Examination {
       if (log_[at].touches_cell()) touches.push_back(at);
       if (log_[at].outside) report(BugKind::out_of_bounds, {log_[at]});
     }
-    const auto interval = [&](int at) { return std::pair(log_[at].block, log_[at].barriers); };
+    const auto interval = [&](int at) {
+      return std::int64_t{log_[at].block} << 16 | log_[at].barriers;
+    };
     const auto same_interval = [&](int a, int b) { return interval(a) == interval(b); };
-    std::ranges::stable_sort(arrivals, {}, interval);
+    sort_positions(arrivals, interval);
     for_each_run(arrivals, same_interval, [&](Positions arrived) { examine_barrier(arrived); });
 
     const auto cell = [&](int at) { return cell_key(log_[at].buffer, log_[at].cell); };
-    std::ranges::stable_sort(touches, {},
-                             [&](int at) { return std::pair(cell(at), interval(at)); });
+    sort_positions(touches, [&](int at) { return std::pair(cell(at), interval(at)); });
     for_each_run(
         touches, [&](int a, int b) { return cell(a) == cell(b); },
         [&](Positions all) {
