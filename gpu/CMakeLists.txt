@@ -22,5 +22,13 @@ list(TRANSFORM jobs REPLACE ".+" "#include \"\\0\"\n")
 string(JOIN "" jobs ${jobs})
 warpwalk_compile_twice(warpwalk_gpu jobs "${jobs}")
 
+# What a user's own lab is compiled against.
+set(headers backend.hpp cell.hpp element.hpp entry.hpp geometry.hpp intrinsics.hpp launch.hpp
+            library.hpp loaded.hpp porting.hpp raw.hpp recorder.hpp run.hpp span.hpp variant.hpp
+            watch.hpp cpu/block.hpp cpu/primitives.hpp cuda/launcher.hpp cuda/primitives.cuh
+            cuda/untraced.cuh)
+list(TRANSFORM headers PREPEND gpu/runtime/)
+set(WARPWALK_LAB_HEADERS ${headers} PARENT_SCOPE)
+
 # The list of labs, in the order of the window's tabs.
 warpwalk_add_labs(warpwalk_gpu bitonic radix scan compact reduce kdtree sah grid)

@@ -66,7 +66,7 @@ void compare(Bench& bench, const Contest& contest, const Entrant& ours, const En
 
 Bench::Bench(const Options& chosen_options)
     : options(chosen_options),
-      chosen_(choose_device(options.device)),
+      chosen_(choose_device(options)),
       json_{{"gpu", device().name()}, {"correct", true}} {
   for (const Part& part : parts) json_[part.name] = Json::array();
 }

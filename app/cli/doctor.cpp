@@ -6,7 +6,10 @@
 #include "app/gl/headless.hpp"
 #include "app/gl/transfer.hpp"
 #include "app/gl/window.hpp"
+#include "app/own/compiler.hpp"
 #include "gpu/runtime/error.hpp"
+#include "gpu/runtime/format.hpp"
+#include "gpu/runtime/remedies.hpp"
 
 namespace warpwalk {
 namespace {
@@ -34,15 +37,49 @@ bool diagnose(Device& device, const Options& options, Diagnosis& found, Argument
   }
 }
 
+void check_gpu(const Device& device, std::vector<std::string>& advice) {
+  constexpr std::size_t little = std::size_t{512} << 20;
+  if (device.free_bytes() < little)
+    advice.push_back(fmt::format("The GPU has only {} free. {}", format_bytes(device.free_bytes()),
+                                 remedy::gpu_memory));
+  std::vector<std::string> names = cuda_device_names();
+  for (std::size_t number = 0; number < names.size(); ++number)
+    names[number] = fmt::format("{} ({})", number, names[number]);
+  if (names.size() > 1)
+    advice.push_back(fmt::format("There are the GPUs {}. {}", listed(names), remedy::several_gpus));
+  if (!find_nvcc()) advice.emplace_back(no_nvcc);
+}
+
+void check_tools(std::vector<std::string>& advice) {
+  constexpr std::size_t little = std::size_t{64} << 20;
+  if (!find_host_compiler()) advice.emplace_back(no_host_compiler);
+  if (!find_program("ffmpeg")) advice.emplace_back("Movies need ffmpeg: sudo apt install ffmpeg.");
+  const char* home = std::getenv("HOME");
+  for (const auto& [folder, name] :
+       {std::pair(".", "this folder"), {home != nullptr ? home : "", "your home"}}) {
+    std::error_code unknown;
+    if (const std::uintmax_t room = std::filesystem::space(folder, unknown).available;
+        !unknown && room < little)
+      advice.push_back(fmt::format("The disk of {} has only {} free. {}", name, format_bytes(room),
+                                   remedy::full_disk));
+  }
+}
+
 }  // namespace
 
 int doctor_command(const Options& options) {
-  const ChosenDevice chosen = choose_device(options.device);
+  if (options.explain) {
+    for (const auto& [fault, cure] : remedy::all) fmt::print("{}.\n  {}\n\n", fault, cure);
+    return 0;
+  }
+  const ChosenDevice chosen = choose_device(options);
   Diagnosis found;
   if (!chosen.advice.empty()) found.advice.push_back(chosen.advice);
   found.has_window = diagnose<gl::Window>(*chosen.device, options, found, false);
   if (found.renderer.empty()) diagnose<gl::Headless>(*chosen.device, options, found, 16, 16);
 
+  if (chosen.device->backend() == Backend::cuda) check_gpu(*chosen.device, found.advice);
+  check_tools(found.advice);
   if (options.json) {
     print_json({{"device", backend_name(chosen.device->backend())},
                 {"display", found.path},
@@ -56,6 +93,8 @@ int doctor_command(const Options& options) {
         chosen.device->name(), found.renderer.empty() ? "nothing" : found.renderer, found.path,
         found.has_window ? "yes" : "no");
     for (const std::string& advice : found.advice) fmt::print("\n{}\n", advice);
+    fmt::print(
+        "\nwarpwalk doctor --explain has the remedy for each fault that can come up later.\n");
   }
   return found.path == "none" ? 3 : 0;
 }

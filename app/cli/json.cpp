@@ -6,14 +6,11 @@
 #include <span>
 
 namespace warpwalk {
-namespace {
 
 Json number_json(const std::string& text) {
   Json number = Json::parse(text, nullptr, false);
   return number.is_number() ? number : Json(text);
 }
-
-}  // namespace
 
 Json setting_json(const Setting& setting, const std::string& text) {
   return setting.is_number() || setting.kind == Setting::Kind::length ? number_json(text)

@@ -10,6 +10,9 @@ namespace warpwalk {
 
 using Json = nlohmann::ordered_json;
 
+/// A number if `text` is one, and otherwise itself.
+Json number_json(const std::string& text);
+
 /// A number where the setting is one, and otherwise its text.
 Json setting_json(const Setting& setting, const std::string& text);
 

@@ -51,7 +51,8 @@ CLI::Option* add_source(CLI::App& command, Options& options) {
       ->type_name("N|end|PHASE");
   command.add_option("--via", options.via, "Go to this step first")->type_name("N|end");
   add_device(command, options);
-  return command.add_option("SOURCE", options.source, "A lab's name");
+  return command.add_option("SOURCE", options.source,
+                            "A lab's name, a recording (.wwk), or a lab of your own (.cu)");
 }
 
 void add_theme(CLI::App& command, Options& options) {
@@ -61,7 +62,7 @@ void add_theme(CLI::App& command, Options& options) {
 
 void add_views(CLI::App& command, Options& options) {
   add_directive(command, options, "view", "NAME", "A view to show, instead of the usual ones");
-  add_directive(command, options, "against", "NAME=VALUE|correct",
+  add_directive(command, options, "against", "NAME=VALUE|correct|FILE.wwk",
                 "Show a second run beside it, which differs so");
   add_directive(command, options, "buffer", "NAME", "The buffer of the array view");
   add_directive(command, options, "field", "N", "Its field, from 0");
@@ -87,34 +88,21 @@ CLI::Option* add_output(CLI::App& command, Options& options, const char* help) {
   return command.add_option("-o,--output", options.output, help)->type_name("FILE");
 }
 
-}  // namespace
+using AddCommand =
+    std::function<CLI::App&(const char* name, const char* help, int (*)(const Options&))>;
 
-int run_command_line(int count, char** words) {
-  Options options;
-  CLI::App program(
-      "Runs real GPU algorithms, and walks through them. With no command, it opens the window.",
-      "warpwalk");
-  program.set_version_flag("--version", WARPWALK_VERSION);
-  program.require_subcommand(0, 1);
-  add_source(program, options);
-  add_views(program, options);
-  add_window(program, options);
-
-  int (*chosen)(const Options&) = window_command;
-  const auto add_command = [&](const char* name, const char* help,
-                               int (*command)(const Options&)) -> CLI::App& {
-    return *program.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
-  };
-
-  add_json(add_command("list", "List the labs, their settings and their buffers", list_command),
-           options);
-
+/// Those that take a SOURCE.
+void add_run_commands(const AddCommand& add_command, Options& options) {
   CLI::App& run =
       add_command("run", "Run a lab, check its result, and save its buffers", run_command);
   add_source(run, options)->required();
   add_list(run, "--dump", options.dumps, "Save a buffer as .npy, .csv or .txt")
       ->type_name("BUFFER=FILE");
   run.add_flag("--check", options.check, "Look for races, stray accesses and other bugs");
+  run.add_option("--record", options.record, "Save every step, with its time")
+      ->type_name("FILE.wwk");
+  add_directive(run, options, "against", "FILE.wwk",
+                "Tell where a recording first differs from this one");
   add_json(run, options);
 
   CLI::App& why = add_command("why", "Tell how a cell got its value", why_command);
@@ -133,7 +121,9 @@ int run_command_line(int count, char** words) {
       ->required();
   render.add_option("--steps", options.steps, "The steps to draw")->type_name("A..B");
   add_views(render, options);
+}
 
+void add_other_commands(const AddCommand& add_command, Options& options) {
   CLI::App& lesson = add_command("lesson", "Play a lesson, check it, or export it", lesson_command);
   lesson.add_option("NAME", options.lesson, "A lesson's name, or a Markdown file")->required();
   lesson.add_flag("--verify", options.verify, "Run every page, and check what it claims");
@@ -141,6 +131,19 @@ int run_command_line(int count, char** words) {
   add_theme(lesson, options);
   add_window(lesson, options);
   add_device(lesson, options);
+
+  CLI::App& start = add_command("new", "Write a starter for a lab of your own", new_command);
+  start.add_option("FILE", options.output, "A .cu file that is not there yet")->required();
+  start
+      .add_option("--exercise", options.exercise,
+                  "A skeleton to fill in: scan, bitonic, compact or reduce")
+      ->type_name("LAB");
+
+  CLI::App& grade =
+      add_command("grade", "Mark exercises. This runs their code, with your rights", grade_command);
+  grade.add_option("FILE", options.files, "Files that began as 'warpwalk new --exercise'")
+      ->required();
+  add_json(grade, options);
 
   CLI::App& bench =
       add_command("bench", "Time the kernels against CUB, and the app itself", bench_command);
@@ -156,6 +159,36 @@ int run_command_line(int count, char** words) {
       add_command("doctor", "Check the GPU and OpenGL, and say how to mend them", doctor_command);
   add_device(doctor, options);
   add_json(doctor, options);
+  doctor.add_flag("--explain", options.explain, "List each fault of a machine, with its remedy")
+      ->excludes("--json");
+}
+
+}  // namespace
+
+int run_command_line(int count, char** words) {
+  Options options;
+  CLI::App program(
+      "Runs real GPU algorithms, and walks through them. With no command, it opens the window.",
+      "warpwalk");
+  program.set_version_flag("--version", WARPWALK_VERSION);
+  program.require_subcommand(0, 1);
+  add_source(program, options);
+  program.add_option("OTHER", options.second_source,
+                     "A second recording, to show beside the first");
+  add_views(program, options);
+  add_window(program, options);
+
+  int (*chosen)(const Options&) = window_command;
+  const auto add_command = [&](const char* name, const char* help,
+                               int (*command)(const Options&)) -> CLI::App& {
+    return *program.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
+  };
+
+  add_json(add_command("list", "List the labs, their settings and their buffers", list_command),
+           options);
+
+  add_run_commands(add_command, options);
+  add_other_commands(add_command, options);
 
   try {
     program.parse(count, words);

@@ -10,6 +10,7 @@ namespace warpwalk {
 
 struct Options {
   std::string source;
+  std::string second_source;
   /// The flags that a lesson's page can say too, by name: see `Viewpoint`.
   std::map<std::string, std::vector<std::string>> directives;
   std::optional<std::string> step;
@@ -17,8 +18,10 @@ struct Options {
   std::string device = "auto";
   std::string display = "auto";
   bool json = false;
+  bool explain = false;
 
   std::vector<std::string> dumps;
+  std::string record;
   bool check = false;
   std::string cell;
   bool forwards = false;
@@ -28,6 +31,9 @@ struct Options {
   std::optional<float> scale;
   bool present = false;
   bool progress = false;
+  std::vector<std::string> files;
+  std::string exercise;
+
   std::string lesson;
   bool verify = false;
   std::optional<std::string> steps;
@@ -43,6 +49,8 @@ int run_command(const Options& options);
 int why_command(const Options& options);
 int render_command(const Options& options);
 int lesson_command(const Options& options);
+int new_command(const Options& options);
+int grade_command(const Options& options);
 int bench_command(const Options& options);
 int doctor_command(const Options& options);
 

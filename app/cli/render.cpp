@@ -13,22 +13,6 @@
 namespace warpwalk {
 namespace {
 
-/// A percentage on standard error, for a terminal or for whoever asks with --progress.
-class Meter final : public Progress {
- public:
-  explicit Meter(bool asked) : shown_(asked || isatty(STDERR_FILENO) != 0) {}
-  ~Meter() override {
-    if (shown_) std::fputs("\r              \r", stderr);
-  }
-
- private:
-  void show(const char* task, double fraction) override {
-    if (shown_) fmt::print(stderr, "\r{} {:.0f}%", task, 100 * fraction);
-  }
-
-  bool shown_;
-};
-
 glm::ivec2 parse_resolution(const std::string& text) {
   const std::vector<std::string_view> sides = split(text, 'x');
   const auto side = [&](int index) {
@@ -94,7 +78,7 @@ int render_command(const Options& options) {
   if (options.steps && !holds_several_steps(options.output))
     throw BadInput("--steps gives a file for each step, so the name needs %03d in it.");
   theme::use(options.theme == "light");
-  const ChosenDevice chosen = choose_device(options.device);
+  const ChosenDevice chosen = choose_device(options);
   Offscreen screen(*chosen.device, pixels, options.display);
   const Outline& outline = screen.open(state);
   print_notes(outline);
@@ -115,7 +99,7 @@ int render_command(const Options& options) {
 int lesson_command(const Options& options) {
   const Lesson lesson = open_lesson(options.lesson);
   if (!options.verify && options.output.empty()) return window_command(options);
-  const ChosenDevice chosen = choose_device(options.device);
+  const ChosenDevice chosen = choose_device(options);
   for (const Page& page : lesson.pages) {
     if (!options.verify) break;
     const std::optional<Solution> solution = verify(page, *chosen.device);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/cli/meter.hpp"
 #include "app/cli/options.hpp"
 #include "app/state/viewpoint.hpp"
 
@@ -15,8 +16,11 @@ struct ChosenDevice {
   std::string advice;  ///< How to get the GPU path, if it was wanted and is not there.
 };
 
-/// `name` is auto, cuda or cpu. Only auto falls back.
-ChosenDevice choose_device(std::string_view name);
+/// Only --device auto falls back.
+ChosenDevice choose_device(const Options& options);
+
+/// The window, on the device that `choose` gives, and on the CPU if that is lost.
+int show_window(const Options& options, const std::function<ChosenDevice()>& choose);
 
 Viewpoint viewpoint_of(const Options& options);
 
@@ -27,9 +31,9 @@ void print_notes(const Outline& outline);
 struct Errand {
   explicit Errand(const Options& options);
 
-  Spec spec;
+  State state;
   ChosenDevice chosen;
-  Progress progress;
+  Meter progress;
   Experiment experiment;
   int step;
 };

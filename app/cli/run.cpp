@@ -4,6 +4,8 @@
 #include "app/cli/json.hpp"
 #include "app/cli/request.hpp"
 #include "app/io/dump.hpp"
+#include "app/recordings/recording.hpp"
+#include "gpu/labs/departure.hpp"
 #include "gpu/labs/findings.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
@@ -52,16 +54,32 @@ void print(const Findings& findings) {
   if (findings.all.empty()) fmt::print("The checker finds nothing.\n");
 }
 
+bool is_judged(const Errand& errand) {
+  return errand.step == errand.experiment.script().steps() &&
+         errand.experiment.outline().has_reference();
+}
+
 Json report(Errand& errand, const Findings& findings) {
   const Outline& outline = errand.experiment.outline();
   Json json = {{"lab", outline.lab->name},
                {"device", backend_name(errand.chosen.device->backend())}};
+  json["settings"] = Json::object();
+  if (const SavedRun* saved = outline.saved.get()) {
+    for (const auto& [name, text] : saved->settings.all())
+      json["settings"][name] = number_json(text);
+    if (!saved->lab.empty()) json.update({{"lab", saved->lab}, {"recorded_on", saved->device}});
+    json["errors"] = Json::array();
+    for (const Finding& error : saved->errors)
+      json["errors"].push_back(finding_json(outline, error));
+  }
   for (const Setting& setting : outline.lab->settings) {
     json["settings"][setting.name] = setting_json(setting, outline.settings.text(setting.name));
   }
   json["step"] = errand.step;
   json["steps"] = outline.steps();
-  json["correct"] = errand.step == outline.steps() ? Json(!errand.experiment.judge()) : Json();
+  json["name"] = outline.labels[errand.step];
+  json["correct"] = is_judged(errand) ? Json(!errand.experiment.judge()) : Json();
+  json["buffers"] = Json::array();
   for (const int buffer : outline.script->buffers_at(errand.step)) {
     const BufferInfo& info = outline.buffer(buffer);
     json["buffers"].push_back({{"name", info.name},
@@ -76,6 +94,29 @@ Json report(Errand& errand, const Findings& findings) {
   if (outline.fault != nullptr) json["fault"] = outline.fault->name;
   if (outline.origin) json["origin"] = *outline.origin;
   return json;
+}
+
+/// Nothing if no other recording is named, and null if the two agree.
+std::optional<Json> difference_of(Errand& errand) {
+  if (!errand.state.against) return std::nullopt;
+  const Lab* other = errand.state.against->recording;
+  if (other == nullptr)
+    throw BadInput("run --against compares two recordings. Save each with run --record.");
+  Experiment second(*errand.chosen.device, errand.progress,
+                    InputCache().recipe_for({other}, errand.progress));
+  const std::optional<Departure> first = find_difference(errand.experiment, second);
+  if (!first) return Json();
+  return Json{{"step", first->step},
+              {"buffer", errand.experiment.outline().buffer(first->cell.buffer).name},
+              {"cell", first->cell.index},
+              {"message", first->how}};
+}
+
+void print_difference(const Json& difference) {
+  if (difference.is_null())
+    return fmt::print("The two agree, in every step and buffer that both have.\n");
+  fmt::print("They first differ at step {}, where {}.\n", difference["step"].dump(),
+             difference["message"].get<std::string>());
 }
 
 std::string first_values(Errand& errand, int buffer) {
@@ -94,8 +135,8 @@ std::string first_values(Errand& errand, int buffer) {
 
 void print(Errand& errand) {
   const Outline& outline = errand.experiment.outline();
-  fmt::print("{} {} on {}, step {} of {}\n{}\n", outline.lab->name,
-             outline.settings.text("variant"), errand.chosen.device->name(), errand.step,
+  fmt::print("{}{}, step {} of {}\n{}\n", outline.title(),
+             outline.saved != nullptr ? "" : " on " + errand.chosen.device->name(), errand.step,
              outline.steps(), plain_caption(outline.word(errand.step, nullptr).caption));
   for (const int buffer : outline.script->buffers_at(errand.step)) {
     const BufferInfo& info = outline.buffer(buffer);
@@ -103,8 +144,7 @@ void print(Errand& errand) {
                format_count(outline.script->length(errand.step, buffer)),
                first_values(errand, buffer));
   }
-  if (errand.step == outline.steps() && !errand.experiment.judge())
-    fmt::print("The result is correct.\n");
+  if (is_judged(errand) && !errand.experiment.judge()) fmt::print("The result is correct.\n");
 }
 
 }  // namespace
@@ -112,6 +152,7 @@ void print(Errand& errand) {
 int run_command(const Options& options) {
   std::vector<Dump> dumps;
   for (const std::string& text : options.dumps) dumps.push_back(parse_dump(text));
+  if (!options.record.empty()) check_recording_name(options.record);
   Errand errand(options);
   const Script& script = errand.experiment.script();
   // Every name is checked before any file is written.
@@ -119,17 +160,27 @@ int run_command(const Options& options) {
   for (const Dump& dump : dumps) {
     dump_buffer(errand.experiment.timeline(), errand.step, script.find(dump.buffer), dump.path);
   }
-  const bool checks = options.check || errand.spec.fault != nullptr;
+  if (!options.record.empty()) write_recording(errand.experiment, options.record);
+  const std::optional<Json> difference = difference_of(errand);
+  const bool checks = options.check || errand.state.spec.fault != nullptr;
   const Findings findings = checks ? examine(errand.experiment) : Findings();
+  if (is_judged(errand)) errand.experiment.judge();
+  errand.progress.clear();
   if (options.json) {
-    print_json(report(errand, findings));
+    Json json = report(errand, findings);
+    if (difference) json["difference"] = *difference;
+    print_json(json);
   } else {
     print(errand);
-    if (checks) print(findings);
+    if (checks && (!script.saved || !findings.all.empty())) print(findings);
+    if (difference) print_difference(*difference);
   }
+  for (const Finding& error :
+       script.saved && !checks ? errand.experiment.outline().saved->errors : std::vector<Finding>())
+    fmt::print(stderr, "warpwalk: At step {}: {}\n", error.step, error.message);
   if (findings.unchecked_launches > 0) fmt::print(stderr, "warpwalk: {}\n", findings.caveat());
-  if (!findings.all.empty()) return 1;
-  if (errand.step < script.steps() || !errand.experiment.judge()) return 0;
+  if (!findings.all.empty() || (difference && !difference->is_null())) return 1;
+  if (!is_judged(errand) || !errand.experiment.judge()) return 0;
   fmt::print(stderr, "warpwalk: The result is wrong. {}\n", *errand.experiment.judge());
   return 1;
 }

@@ -63,6 +63,7 @@ int why_command(const Options& options) {
       options.forwards ? trace_forward(errand.experiment.tracer(), errand.step, cell, most_writes)
                        : Chain();
 
+  errand.progress.clear();
   if (!options.json) {
     fmt::print("{} = {} at step {}\n", outline.cell_name(errand.step, cell), info.text(value),
                errand.step);

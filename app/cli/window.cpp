@@ -7,6 +7,7 @@
 
 #include "app/cli/request.hpp"
 #include "app/panels/desk.hpp"
+#include "app/state/reloader.hpp"
 
 namespace warpwalk {
 namespace {
@@ -51,25 +52,18 @@ class Pacer {
   bool tooltip_owed_ = false;
 };
 
-}  // namespace
-
-int window_command(const Options& options) {
-  State state = state_from(viewpoint_of(options));
-  state.checking = Checking::if_quick;
-  if (!options.step) state.playback.play();
-  const std::optional<Lesson> lesson =
-      options.lesson.empty() ? std::nullopt : std::optional(open_lesson(options.lesson));
+/// Throws `DeviceLost` with `state` as it then is.
+void show(const Options& options, const ChosenDevice& chosen, gl::Window& window, State& state,
+          const std::optional<Lesson>& lesson) {
   PreferenceFile kept;
   Preferences preferences = kept.saved();
-
-  const ChosenDevice chosen = choose_device(options.device);
   const std::unique_ptr<Device> second_device = open_device_like(*chosen.device);
-  gl::Window window(true);
   const gl::ChosenTransfer transfer = gl::choose_transfer(*chosen.device, options.display);
   Gui gui(*transfer.transfer, window.scale());
   Events events(window);
   Session session(*chosen.device, gl::Window::wake);
   Theatre theatre(*second_device, gl::Window::wake);
+  Reloader reloader(gl::Window::wake);
   Desk desk({state, session, theatre, gui, preferences},
             {transfer.transfer->path(), chosen.advice + transfer.advice},
             {options.theme ? std::optional(options.theme == "light") : std::nullopt, options.scale,
@@ -78,8 +72,14 @@ int window_command(const Options& options) {
   Pacer pacer;
 
   while (!window.is_closing() && !desk.wants_to_quit()) {
+    // A minimized window has no pixels, and some drivers would hold its swap for ever.
+    if (window.is_minimized()) {
+      gl::Window::wait(INFINITY);
+      continue;
+    }
     const double seconds = pacer.begin_frame();
     if (session.begin_frame(state)) pacer.stir();
+    reloader.update(state, session);
     if (const Outline* outline = session.outline()) {
       if (session.spec() == state.spec) state.attempt([&] { state.take_cue(*outline); });
       if (session.spec().lab == state.spec.lab)
@@ -107,7 +107,43 @@ int window_command(const Options& options) {
         events.waiting() ? 0 : pacer.rest(std::min(state.playback.rest(), theatre.rest()), busy));
   }
   kept.save(preferences);
+}
+
+/// What was on the GPU may be too large for the CPU, or not be for it at all.
+void fit_to_cpu(Spec& spec) {
+  constexpr int most = 1 << 20;
+  if (spec.lab->is_recording()) return;
+  if (spec.lab->variants.back().tuned && spec.given.has("variant") &&
+      spec.given.text("variant") == spec.lab->variants.back().name)
+    spec.given.erase("variant");
+  if (spec.lab->resolve(spec.given).whole("size") > most) spec.change("size", std::to_string(most));
+}
+
+}  // namespace
+
+int show_window(const Options& options, const std::function<ChosenDevice()>& choose) {
+  State state = state_from(viewpoint_of(options));
+  state.checking = Checking::if_quick;
+  if (!options.step) state.playback.play();
+  const std::optional<Lesson> lesson =
+      options.lesson.empty() ? std::nullopt : std::optional(open_lesson(options.lesson));
+  const ChosenDevice chosen = choose();
+  gl::Window window(true);
+  try {
+    show(options, chosen, window, state, lesson);
+  } catch (const DeviceLost& loss) {
+    // A device that was asked for by name is never replaced.
+    if (options.device != "auto" || options.display != "auto") throw;
+    fit_to_cpu(state.spec);
+    state.against.reset();
+    state.notice = {fmt::format("The window carries on with the CPU. {}", loss.what())};
+    show(options, {open_cpu_device(), loss.what()}, window, state, lesson);
+  }
   return 0;
+}
+
+int window_command(const Options& options) {
+  return show_window(options, [&] { return choose_device(options); });
 }
 
 }  // namespace warpwalk

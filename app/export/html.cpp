@@ -33,10 +33,11 @@ std::string html_of(const Prose& prose) {
 
 std::string lit_source(const Frame& frame) {
   constexpr int most_lines = 14;
+  if (frame.outline.files.empty()) return "";
   const Lights lights = lights_of(frame);
   const SourceFocus focus = focus_of(frame, lights);
   if (frame.step == 0 && frame.outline.fault == nullptr) return "";
-  std::string html = fmt::format("<pre><i>{}</i>", escaped(focus.file->path));
+  std::string html = fmt::format("<pre><i>{}</i>", escaped(focus.file->short_path()));
   const int first = std::max(focus.first - 3, 0);
   const int end =
       std::min({focus.last + 2, first + most_lines, static_cast<int>(focus.file->rows.size())});

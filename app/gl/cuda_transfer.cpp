@@ -5,6 +5,7 @@
 #ifdef WARPWALK_HAS_CUDA
 
 #include <cuda_gl_interop.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -39,13 +40,18 @@ class Mapping {
   }
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
-  ~Mapping() { cudaGraphicsUnmapResources(1, &resource_, stream_); }
+  ~Mapping() {
+    if (cudaGraphicsUnmapResources(1, &resource_, stream_) != cudaSuccess) cudaGetLastError();
+  }
 
-  void* data() const {
+  /// OpenGL may have had no memory for the buffer, and then has left it smaller than it was asked
+  /// to.
+  void* data(std::size_t needed) const {
     void* address = nullptr;
     std::size_t bytes = 0;
     check(cudaGraphicsResourceGetMappedPointer(&address, &bytes, resource_),
           "finding an OpenGL buffer");
+    if (bytes < needed) check(cudaErrorMemoryAllocation, "making an OpenGL buffer");
     return address;
   }
 
@@ -63,11 +69,12 @@ class InteropTransfer final : public Transfer {
     check(cudaGetDevice(&current), "asking which GPU is in use");
     const cudaError_t status =
         cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll);
-    if (status != cudaSuccess ||
-        std::count(devices.begin(), devices.begin() + count, current) == 0) {
-      cudaGetLastError();
-      throw Unavailable("It is not on the CUDA device.");
-    }
+    cudaGetLastError();
+    count = status == cudaSuccess ? std::min<unsigned>(count, devices.size()) : 0;
+    if (count == 0) throw Unavailable("It is not on the CUDA device.");
+    if (std::count(devices.begin(), devices.begin() + count, current) == 0)
+      throw Unavailable(fmt::format(
+          "It is on another GPU: start Warpwalk with CUDA_VISIBLE_DEVICES={}.", devices[0]));
   }
   ~InteropTransfer() override { unregister(); }
 
@@ -77,7 +84,9 @@ class InteropTransfer final : public Transfer {
   void before_growing() override { unregister(); }
 
   void unregister() {
-    if (resource_ != nullptr) cudaGraphicsUnregisterResource(std::exchange(resource_, nullptr));
+    if (resource_ != nullptr &&
+        cudaGraphicsUnregisterResource(std::exchange(resource_, nullptr)) != cudaSuccess)
+      cudaGetLastError();
   }
 
   void write(std::span<const Picture* const> pictures) override {
@@ -87,7 +96,7 @@ class InteropTransfer final : public Transfer {
           "registering an OpenGL buffer");
     }
     const Mapping mapping(resource_, stream_.get());
-    copy_all(pictures, mapping.data(), stream_);
+    copy_all(pictures, mapping.data(bytes_of(pictures)), stream_);
   }
 
   cuda::Stream stream_;
@@ -100,8 +109,7 @@ class CopyTransfer final : public Transfer {
 
  private:
   void write(std::span<const Picture* const> pictures) override {
-    std::size_t bytes = 0;
-    for (const Picture* picture : pictures) bytes += picture->pixels.bytes();
+    const std::size_t bytes = bytes_of(pictures);
     host_.resize(std::max(host_.size(), bytes));
     copy_all(pictures, host_.data(), stream_);
     glBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, static_cast<GLsizeiptr>(bytes), host_.data());

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "gpu/runtime/error.hpp"
+#include "gpu/runtime/remedies.hpp"
 
 namespace warpwalk::gl {
 namespace {
@@ -46,9 +47,14 @@ class CpuTransfer final : public Transfer {
 
 }  // namespace
 
-void Transfer::send(std::span<const Picture* const> pictures) {
+std::size_t bytes_of(std::span<const Picture* const> pictures) {
   std::size_t bytes = 0;
   for (const Picture* picture : pictures) bytes += picture->pixels.bytes();
+  return bytes;
+}
+
+void Transfer::send(std::span<const Picture* const> pictures) {
+  const std::size_t bytes = bytes_of(pictures);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer());
   if (bytes > capacity_) {
     before_growing();
@@ -56,7 +62,12 @@ void Transfer::send(std::span<const Picture* const> pictures) {
     glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(capacity_), nullptr,
                  GL_STREAM_DRAW);
   }
-  write(pictures);
+  try {
+    write(pictures);
+  } catch (const Unavailable& failure) {
+    // Whatever the cause, a GPU whose pictures cannot be shown is of no use to the window.
+    throw DeviceLost(failure.what());
+  }
 }
 
 ChosenTransfer choose_transfer([[maybe_unused]] Device& device, std::string_view wanted) {
@@ -66,11 +77,10 @@ ChosenTransfer choose_transfer([[maybe_unused]] Device& device, std::string_view
     try {
       if (wanted != "copy") return {tested(device, open_interop_transfer()), ""};
     } catch (const Unavailable& failure) {
-      advice = fmt::format(
-          "OpenGL ({}) shares no memory with CUDA, so each picture is copied. {} On a laptop with "
-          "two GPUs, start "
-          "Warpwalk with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.",
-          reinterpret_cast<const char*>(glGetString(GL_RENDERER)), failure.what());
+      advice =
+          fmt::format("OpenGL ({}) shares no memory with CUDA, so each picture is copied. {} {}",
+                      reinterpret_cast<const char*>(glGetString(GL_RENDERER)), failure.what(),
+                      remedy::other_gpu);
       if (wanted == "interop") throw Unavailable("The interop path does not work here. " + advice);
     }
     return {tested(device, open_copy_transfer()), advice};

@@ -35,6 +35,8 @@ class Transfer {
   std::size_t capacity_ = 0;
 };
 
+std::size_t bytes_of(std::span<const Picture* const> pictures);
+
 struct ChosenTransfer {
   std::unique_ptr<Transfer> transfer;
   std::string advice;  ///< Why it is not interop on a CUDA device, and how to get that.

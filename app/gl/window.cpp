@@ -10,6 +10,7 @@
 
 #include "app/gl/objects.hpp"
 #include "gpu/runtime/error.hpp"
+#include "gpu/runtime/remedies.hpp"
 
 namespace warpwalk::gl {
 namespace {
@@ -47,12 +48,16 @@ GLFWmonitor* monitor_at(glm::ivec2 point) {
 
 }  // namespace
 
-Window::Window(bool visible) {
+Window::Library::Library() {
   if (glfwInit() == GLFW_FALSE) {
-    throw Unavailable(fmt::format(
-        "There is no display for a window ({}). Use a desktop, or 'warpwalk render' for pictures.",
-        last_error()));
+    throw Unavailable(
+        fmt::format("There is no display for a window ({}). {}", last_error(), remedy::no_display));
   }
+}
+
+Window::Library::~Library() { glfwTerminate(); }
+
+Window::Window(bool visible) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -61,23 +66,24 @@ Window::Window(bool visible) {
   // A talk stays on the projector while the speaker uses another screen.
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+  // The desktop finds the icon by this name.
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "warpwalk");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "warpwalk");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "warpwalk");
+#endif
   const glm::ivec2 size = first_size();
   window_ = glfwCreateWindow(size.x, size.y, "Warpwalk", nullptr, nullptr);
   if (window_ == nullptr) {
     const std::string cause = last_error();
-    glfwTerminate();
     throw Unavailable(
-        fmt::format("The display has no OpenGL 3.3 ({}). Update the graphics driver, or set "
-                    "LIBGL_ALWAYS_SOFTWARE=1.",
-                    cause));
+        fmt::format("The display has no OpenGL 3.3 ({}). {}", cause, remedy::old_opengl));
   }
   glfwSetWindowSizeLimits(window_, 640, 480, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
   load(glfwGetProcAddress);
 }
-
-Window::~Window() { glfwTerminate(); }
 
 glm::ivec2 Window::pixels() const {
   glm::ivec2 size(0);
@@ -109,6 +115,10 @@ void Window::fill_screen(bool on) {
 
 void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
 bool Window::is_closing() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
+bool Window::is_minimized() const {
+  return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
+}
+
 void Window::present() { glfwSwapBuffers(window_); }
 
 void Window::wait(double seconds) {

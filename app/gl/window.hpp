@@ -14,7 +14,6 @@ class Window {
   explicit Window(bool visible);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
-  ~Window();
 
   GLFWwindow* handle() const { return window_; }
   glm::ivec2 pixels() const;
@@ -26,6 +25,7 @@ class Window {
   void fill_screen(bool on);
   void close();
   bool is_closing() const;
+  bool is_minimized() const;
   void present();
 
   /// Handles events, after waiting up to `seconds` for one. That may be infinite.
@@ -34,6 +34,15 @@ class Window {
   static void wake();
 
  private:
+  /// GLFW's own lifetime, whose end takes the window with it.
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+  };
+
+  Library library_;
   GLFWwindow* window_ = nullptr;
   std::string title_;
   glm::ivec2 windowed_corner_{0};

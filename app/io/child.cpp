@@ -17,11 +17,12 @@
 #include <utility>
 
 #include "gpu/runtime/error.hpp"
+#include "gpu/runtime/settings.hpp"
 
 namespace warpwalk {
 
-Child::Child(std::vector<std::string> words, std::optional<int> output)
-    : log_(memfd_create("log", MFD_CLOEXEC)) {
+Child::Child(std::vector<std::string> words, Wiring wiring)
+    : disposable_(wiring.disposable), log_(memfd_create("log", MFD_CLOEXEC)) {
   std::array ends = {-1, -1};
   int failure = log_ < 0 || pipe2(ends.data(), O_CLOEXEC) != 0 ? errno : 0;
   input_ = ends[1];
@@ -30,10 +31,16 @@ Child::Child(std::vector<std::string> words, std::optional<int> output)
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.value_or(log_), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, wiring.output.value_or(log_), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, log_, STDERR_FILENO);
+  if (wiring.channel)
+    posix_spawn_file_actions_adddup2(&actions, *wiring.channel, channel_descriptor);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (disposable_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   if (failure == 0)
-    failure = posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
+    failure = posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[0]);
   if (failure == 0) return;
@@ -43,7 +50,7 @@ Child::Child(std::vector<std::string> words, std::optional<int> output)
 }
 
 Child::~Child() {
-  if (!status_) kill(id_, SIGTERM);
+  if (!status_) disposable_ ? kill(-id_, SIGKILL) : kill(id_, SIGTERM);
   finish();
   close(log_);
 }
@@ -74,13 +81,30 @@ std::optional<int> Child::status() {
   return status_;
 }
 
-std::string Child::log() const {
+std::string Child::log(bool beginning) const {
   struct stat facts {};
   fstat(log_, &facts);
   std::string text(std::min<off_t>(facts.st_size, 1 << 16), '\0');
   text.resize(std::max<ssize_t>(
-      pread(log_, text.data(), text.size(), facts.st_size - std::ssize(text)), 0));
+      pread(log_, text.data(), text.size(), beginning ? 0 : facts.st_size - std::ssize(text)), 0));
   return text;
+}
+
+void Child::clear_log() const {
+  if (ftruncate(log_, 0) == 0) lseek(log_, 0, SEEK_SET);
+}
+
+std::optional<std::string> find_program(const std::string& name) {
+  const char* folders = std::getenv("PATH");
+  for (const std::string_view folder : split(folders != nullptr ? folders : "/usr/bin:/bin", ':')) {
+    const std::filesystem::path path = name.find('/') != std::string::npos
+                                           ? std::filesystem::path(name)
+                                           : std::filesystem::path(folder) / name;
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0)
+      return path;
+  }
+  return std::nullopt;
 }
 
 std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }

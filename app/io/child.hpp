@@ -12,9 +12,17 @@ namespace warpwalk {
 
 class Child {
  public:
-  /// Its standard output goes to `output`, or else to the log with its errors.
+  static constexpr int channel_descriptor = 3;
+
+  struct Wiring {
+    std::optional<int>
+        output;  ///< For its standard output, which else joins its errors in the log.
+    std::optional<int> channel;  ///< It gets this as `channel_descriptor`.
+    bool disposable;             ///< It is ended by force, with all that it has started.
+  };
+
   /// Throws `Unavailable` if it cannot be started.
-  explicit Child(std::vector<std::string> words, std::optional<int> output = {});
+  explicit Child(std::vector<std::string> words, Wiring wiring = {});
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   /// Ends it, if it is still running.
@@ -26,17 +34,22 @@ class Child {
   int finish();
   /// Nothing while it runs.
   std::optional<int> status();
-  /// The end of what it has said.
-  std::string log() const;
+  /// The end of what it has said, or else the beginning.
+  std::string log(bool beginning = false) const;
+  void clear_log() const;
 
  private:
   void reap(int flags);
 
   pid_t id_ = 0;
+  bool disposable_;
   int input_ = -1;
   int log_ = -1;
   std::optional<int> status_;
 };
+
+/// The file of a program on the PATH, or at this path.
+std::optional<std::string> find_program(const std::string& name);
 
 /// This program's own file.
 std::string own_program();

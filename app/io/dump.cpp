@@ -20,9 +20,19 @@ std::string npy_header(const ElementType& type, const std::vector<std::int64_t>&
   std::string description = npy_scalar(type.fields[0].scalar);
   if (type.form == ElementType::Form::record) {
     description = "[";
+    int end = 0;
+    const auto pad_to = [&](int offset) {
+      if (offset > end) description += fmt::format("('', '|V{}'), ", offset - end);
+    };
     for (const Field& field : std::span(type.fields, type.field_count)) {
-      description += fmt::format("('{}', {}), ", field.name, npy_scalar(field.scalar));
+      pad_to(field.offset);
+      std::string name = field.name;
+      std::ranges::replace_if(
+          name, [](char letter) { return letter < ' ' || letter == '\'' || letter == '\\'; }, '_');
+      description += fmt::format("('{}', {}), ", name, npy_scalar(field.scalar));
+      end = field.offset + scalar_size(field.scalar);
     }
+    pad_to(type.size);
     description += "]";
   }
   std::string extents;
@@ -68,7 +78,7 @@ std::vector<std::int64_t> shape_of(const Script& script, int step, int buffer) {
   const int length = std::max(script.length(step, buffer), 0);
   const int row = info.shared ? script.cells_per_block(step, buffer) : info.width;
   std::vector<std::int64_t> shape = {length};
-  if (row > 0) shape = {length / row, row};
+  if (row > 0 && length % row == 0) shape = {length / row, row};
   if (info.role == Role::triangles) {
     shape.insert(shape.end(), {3, 3});
   } else if (info.type.form == ElementType::Form::vector) {

@@ -14,6 +14,7 @@
 
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
+#include "gpu/runtime/remedies.hpp"
 
 namespace warpwalk {
 namespace {
@@ -83,6 +84,21 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   file.commit();
 }
 
+void write_new_file(const std::filesystem::path& path, std::string_view bytes) {
+  // Claiming the name first keeps a file that appears meanwhile safe too.
+  std::FILE* claim = std::fopen(path.c_str(), "wxe");
+  if (claim == nullptr && errno == EEXIST)
+    throw BadInput(fmt::format("{} is there already, and is left as it is. Choose another name.",
+                               path.string()));
+  if (claim != nullptr) std::fclose(claim);
+  try {
+    write_file(path, bytes);
+  } catch (const Error&) {
+    if (claim != nullptr) std::remove(path.c_str());
+    throw;
+  }
+}
+
 OutputFile::OutputFile(std::filesystem::path path)
     : path_(std::move(path)),
       scratch_(path_.parent_path() / fmt::format(".warpwalk-{}-{}.part", getpid(), gettid())),
@@ -112,8 +128,7 @@ void OutputFile::fail() const {
   const int cause = errno;
   const std::string message =
       fmt::format("Cannot write {}: {}.", path_.string(), std::strerror(cause));
-  if (cause == ENOSPC || cause == EDQUOT)
-    throw Unavailable(message + " Free some space, or choose another folder.");
+  if (cause == ENOSPC || cause == EDQUOT) throw Unavailable(message + " " + remedy::full_disk);
   throw BadInput(message);
 }
 

@@ -41,6 +41,9 @@ class OutputFile {
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Throws `BadInput` if there is such a file already.
+void write_new_file(const std::filesystem::path& path, std::string_view bytes);
+
 /// From here on, a signal that ends the program first removes the file that is being written.
 void clean_up_on_signals();
 

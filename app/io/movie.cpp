@@ -33,7 +33,7 @@ Movie::Movie(const std::filesystem::path& path, int width, int height, int frame
   }
   words.emplace_back("file:/dev/stdout");
   try {
-    encoder_.emplace(words, file_.descriptor());
+    encoder_.emplace(words, Child::Wiring{.output = file_.descriptor()});
   } catch (const Unavailable& error) {
     throw Unavailable(fmt::format("{} Movies need it: sudo apt install ffmpeg.", error.what()));
   }

@@ -29,11 +29,12 @@ std::string_view entry(const Reading& reading, std::string_view dictionary, std:
 
 void read_type(const Reading& reading, std::string_view description, Header& header) {
   const std::string_view type = description.substr(0, description.find(','));
-  const bool simple = type.size() == 5 && type[0] == type[4];
+  const bool is_long = type.substr(std::min<std::size_t>(type.size(), 2)).starts_with("f16");
+  const bool simple = type.size() == (is_long ? 6 : 5) && type.front() == type.back();
   header.kind = simple ? (type[2] == 'b' ? 'u' : type[2]) : '?';
-  header.size = simple ? type[3] - '0' : 0;
+  header.size = !simple ? 0 : is_long ? 16 : type[3] - '0';
   header.big_endian = simple && type[1] == '>';
-  const bool sized = header.size == 2 || header.size == 4 || header.size == 8 ||
+  const bool sized = header.size == 2 || header.size == 4 || header.size == 8 || is_long ||
                      (header.size == 1 && header.kind != 'f');
   if (!sized || std::string_view("fiu").find(header.kind) == std::string_view::npos) {
     reading.refuse(

@@ -44,6 +44,16 @@ double decode_half(std::uint64_t bits) {
   return (bits & 0x8000) != 0 ? -size : size;
 }
 
+/// The 80-bit long double of x86, which NumPy pads to 16 bytes.
+double decode_extended(const char* bytes, bool big_endian) {
+  const auto head =
+      static_cast<int>(decode_number(bytes + (big_endian ? 6 : 8), 'u', 2, big_endian));
+  const double fraction = decode_number(bytes + (big_endian ? 8 : 0), 'u', 8, big_endian);
+  double size = std::ldexp(fraction, (head & 0x7FFF) - 16383 - 63);
+  if ((head & 0x7FFF) == 0x7FFF) size = fraction == 0x1p63 ? INFINITY : NAN;
+  return (head & 0x8000) != 0 ? -size : size;
+}
+
 int find_name(const std::vector<std::string>& names, std::string_view name) {
   const auto exact = std::ranges::find(names, name);
   const auto found =
@@ -159,6 +169,7 @@ std::vector<int> choose_columns(const Reading& reading, const std::vector<std::s
 }
 
 double decode_number(const char* bytes, char kind, int size, bool big_endian) {
+  if (size == 16) return decode_extended(bytes, big_endian);
   std::uint64_t bits = 0;
   for (int at = 0; at < size; ++at)
     bits = bits << 8 | static_cast<unsigned char>(bytes[big_endian ? at : size - 1 - at]);

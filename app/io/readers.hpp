@@ -50,7 +50,7 @@ std::string_view as_utf8(std::string_view bytes, std::string& storage);
 std::vector<int> choose_columns(const Reading& reading, const std::vector<std::string>& names,
                                 const std::vector<bool>& numeric, Input& input);
 
-/// A number of 1 to 8 bytes as NumPy names kinds: 'f', 'i' or 'u'.
+/// A number of 1 to 16 bytes as NumPy names kinds: 'f', 'i' or 'u'.
 double decode_number(const char* bytes, char kind, int size, bool big_endian);
 
 /// Cuts the next word, between white space, off the front of `text`; empty at the end.

@@ -27,6 +27,12 @@ bool carries_over(const Directive& directive) {
   return names.contains(directive.name);
 }
 
+/// In a lesson, a file is named from the lesson's own folder.
+bool names_file(const Directive& said) {
+  return said.name == "input" ||
+         ((said.name == "lab" || said.name == "against") && is_source_file(said.value));
+}
+
 class LessonReader {
  public:
   explicit LessonReader(const std::filesystem::path& path)
@@ -102,7 +108,7 @@ class LessonReader {
     // Quotes keep the spaces at a value's ends.
     if (said.value.size() > 1 && said.value.starts_with('"') && said.value.ends_with('"'))
       said.value = said.value.substr(1, said.value.size() - 2);
-    if (said.name == "input") said.value = path_.parent_path() / said.value;
+    if (names_file(said)) said.value = path_.parent_path() / said.value;
     Page& page = lesson_.pages.back();
     if (said.name == "ask" || said.name == "reveal") {
       (said.name == "ask" ? page.question : page.reveal) = said;
@@ -222,7 +228,7 @@ void append_page(const std::filesystem::path& path, std::string_view title, std:
           : fmt::format("{}{} -->\n# {}\n", version_mark, lesson_version, path.stem().string());
   lesson += fmt::format("\n## {}\n\n```warpwalk\n", title);
   for (auto [name, value, where] : viewpoint) {
-    if (name == "input")
+    if (names_file({name, value}))
       value = std::filesystem::proximate(value, std::filesystem::absolute(path).parent_path());
     if (value.find('\n') != std::string::npos)
       throw BadInput("A page cannot hold a value with a line break in it.");

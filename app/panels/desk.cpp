@@ -63,12 +63,18 @@ void Desk::restyle(glm::ivec2 pixels, float desktop_scale) {
   state_.playback.glides = preferences_.motion;
 }
 
+void Desk::draw_source(Frame& frame, Rect area) {
+  if (frame.outline.saved != nullptr) return recording_.draw_steps(frame, area);
+  if (source_.draw(frame, area)) edit_source();
+}
+
 void Desk::draw_right_column(Frame& frame, Rect& screen, float window_width) {
   const Page* page = follows_lesson() ? &player_->page() : nullptr;
   const bool spare = page == nullptr && !is_presenting();
   const bool roomy = spare && !state_.against && window_width >= 1000;
   // A narrow window keeps the inspector, and leaves the source to its key.
   const bool has_source =
+      state_.rejection != nullptr ||
       (page != nullptr ? page->shows_source : roomy && window_width >= 1250) != toggles_.source;
   const bool has_inspector = page != nullptr ? page->tab.has_value() : roomy;
   float width = window_width >= 1500 ? 488 : has_source || !spare ? 416 : 340;
@@ -85,7 +91,7 @@ void Desk::draw_right_column(Frame& frame, Rect& screen, float window_width) {
   draw::fill(whole, theme::panel);
   draw::rule_left_of(whole);
   const draw::Clip clip(whole);
-  if (!has_inspector) return source_.draw(frame, column);
+  if (!has_inspector) return draw_source(frame, column);
   if (has_source) {
     const auto [layout, usual_share] = layout_of(state_.tab);
     const auto kept = preferences_.source_shares.find(layout);
@@ -95,7 +101,7 @@ void Desk::draw_right_column(Frame& frame, Rect& screen, float window_width) {
             splitter("source's end", {column.left, column.top, column.right, column.top}))
       preferences_.source_shares[layout] =
           std::clamp((to->y - whole.top) / whole.height(), 0.08F, 0.9F);
-    source_.draw(frame, source);
+    draw_source(frame, source);
     draw::rule_above(column);
   }
   inspector_.draw(frame, column, dialogs_);
@@ -104,7 +110,10 @@ void Desk::draw_right_column(Frame& frame, Rect& screen, float window_width) {
 void Desk::draw_left_column(Frame& frame, Rect& screen) {
   const bool has_settings = (!follows_lesson() && !is_presenting()) != toggles_.settings;
   if (has_settings) {
-    if (settings_.draw(frame, screen.cut_left(screen.width() > 1200 ? 224 : 190))) choose_input();
+    const Rect column = screen.cut_left(screen.width() > 1200 ? 224 : 190);
+    if (state_.spec.lab->is_recording() ? recording_.draw_facts(frame, column, dialogs_)
+                                        : settings_.draw(frame, column))
+      choose_input();
   } else if (follows_lesson()) {
     if (!lesson_panel_.draw(
             *player_, state_,
@@ -129,7 +138,7 @@ void Desk::draw_panels(Frame& frame, Rect screen) {
   draw_left_column(frame, screen);
   draw_right_column(frame, screen, width);
   views_ = screen;
-  if (state_.speed) {
+  if (state_.speed && frame.outline.lab->origin == Lab::Origin::built_in) {
     speed_.draw(frame, screen, dialogs_);
   } else {
     theatre_.draw(frame, gui_, screen);
@@ -169,6 +178,8 @@ void Desk::draw(Rect screen, const FrameEvents& events) {
     if (frame.revealing) state_.revealing = false;
     draw_panels(frame, screen);
     pointing_ = frame.pointing;
+    if (!follows_lesson() && !is_presenting() && !dialogs_.is_open())
+      ask_for_columns(frame, views_);
     if (opening_.may_offer_tour && !preferences_.toured && !player_ && !is_presenting() &&
         !dialogs_.is_open() && !state_.notice)
       draw_tour_offer();

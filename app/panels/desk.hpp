@@ -7,6 +7,7 @@
 #include "app/panels/gallery.hpp"
 #include "app/panels/inspector.hpp"
 #include "app/panels/lesson_panel.hpp"
+#include "app/panels/recording.hpp"
 #include "app/panels/settings.hpp"
 #include "app/panels/source.hpp"
 #include "app/panels/speed.hpp"
@@ -60,6 +61,7 @@ class Desk {
   void draw_panels(Frame& frame, Rect screen);
   void draw_left_column(Frame& frame, Rect& screen);
   void draw_right_column(Frame& frame, Rect& screen, float window_width);
+  void draw_source(Frame& frame, Rect area);
   void draw_tour_offer();
 
   ui::FocusKey focus_key_of(const FrameEvents& events) const;
@@ -74,6 +76,8 @@ class Desk {
   std::vector<Action> menu();
   void open(const std::string& path);
   void choose_input();
+  void start_own_lab();
+  void edit_source();
   void offer_lessons();
   void offer_faults();
   void offer_export();
@@ -94,6 +98,7 @@ class Desk {
   SettingsPanel settings_;
   SpeedPanel speed_;
   SourcePanel source_;
+  RecordingPanels recording_;
   Inspector inspector_;
   LessonPanel lesson_panel_;
   Gallery gallery_;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "app/io/files.hpp"
+#include "app/own/starters.hpp"
 #include "app/panels/desk.hpp"
 #include "app/panels/help.hpp"
 #include "app/state/step_name.hpp"
@@ -24,6 +25,8 @@ std::vector<Action> Desk::menu() {
       {"Keys (F1)", [this] { show_help(dialogs_); }},
       {"Show or hide the code (C)", [this] { toggles_.source = !toggles_.source; }},
       {"Save picture…", [this] { dialogs_.save_picture(state_, session_.step()); }},
+      {"Save a recording…", [this] { dialogs_.save_recording(state_, session_); }},
+      {"New lab of your own…", [this] { start_own_lab(); }},
       {"Copy as command", [this] { copy_command(); }},
       {"Add this view as a page…", [this] { add_page(); }},
       {theme::is_light ? "Dark theme" : "Light theme", [this] { switch_theme(); }},
@@ -54,8 +57,46 @@ void Desk::open(const std::string& path) {
 }
 
 void Desk::choose_input() {
-  dialogs_.choose_file("Open a table, a .npy, a mesh, a picture, text or a lesson", "",
+  dialogs_.choose_file("Open data, a lesson, a recording, or a .cu file to run", "",
                        [this](State& /*state*/, const std::filesystem::path& path) { open(path); });
+}
+
+namespace {
+
+void hand_to_editor(State& state, const std::filesystem::path& path) {
+  state.notice = {fmt::format("{} {}. The window follows each save.",
+                              open_in_editor(path) ? "Opened your editor on"
+                                                   : "Set VISUAL to have an editor opened, or edit",
+                              path.string())};
+}
+
+}  // namespace
+
+void Desk::start_own_lab() {
+  dialogs_.choose_file(
+      "Write a starter to", "mine.cu",
+      [](State& state, const std::filesystem::path& path) {
+        write_own_file(path, starter_text(""));
+        state.switch_to(open_source(path));
+        hand_to_editor(state, path);
+      },
+      true);
+}
+
+void Desk::edit_source() {
+  const Outline& outline = *session_.outline();
+  if (outline.lab->origin == Lab::Origin::own)
+    return state_.attempt([&] { hand_to_editor(state_, outline.lab->path); });
+  dialogs_.choose_file(
+      "Save your copy as", fmt::format("my-{}.cu", outline.lab->name),
+      [text = copy_of_variant(outline), spec = session_.spec()](State& state,
+                                                                const std::filesystem::path& path) {
+        write_own_file(path, text);
+        state.spec = spec;
+        state.adopt(open_source(path));
+        hand_to_editor(state, path);
+      },
+      true);
 }
 
 void Desk::offer_lessons() {
@@ -69,6 +110,7 @@ void Desk::offer_lessons() {
 void Desk::offer_faults() {
   constexpr float row_height = 38;
   const std::vector<const Fault*> faults = fault_choices(state_.spec);
+  if (faults.empty()) return;
   dialogs_.show("Break it", {420, 78 + row_height * static_cast<float>(faults.size())},
                 [faults](State& state, Rect box) {
                   for (const Fault* fault : faults) {

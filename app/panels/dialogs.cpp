@@ -104,6 +104,14 @@ void Dialogs::save_buffer(Session& session, const std::string& buffer, int step)
               });
 }
 
+void Dialogs::save_recording(const State& state, Session& session) {
+  choose_file("Save every step as a recording",
+              std::filesystem::path(state.spec.lab->name).replace_extension(".wwk"),
+              [&session](State& /*state*/, const std::filesystem::path& path) {
+                session.perform(warpwalk::save_recording(path));
+              });
+}
+
 void Dialogs::save_text(std::string title, std::string suggested, std::string text) {
   choose_file(std::move(title), std::move(suggested),
               [text = std::move(text)](State& state, const std::filesystem::path& path) {

@@ -20,6 +20,7 @@ class Dialogs {
   void show(std::string title, Vec2 size, Content content);
   void save_picture(const State& state, int step);
   void save_buffer(Session& session, const std::string& buffer, int step);
+  void save_recording(const State& state, Session& session);
   void save_text(std::string title, std::string suggested, std::string text);
 
   bool is_open() const { return modal_ || chooser_; }

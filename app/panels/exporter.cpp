@@ -91,12 +91,14 @@ bool Exporter::draw_choices(Dialogs& dialogs, Rect box) {
                  .value_or(steps_);
   if (!ui::button("Export…", Rect(foot).cut_right(110))) return false;
 
-  dialogs.choose_file("Export to",
-                      fmt::format("{}.{}", viewpoint_.front().value, export_kinds[kind_].extension),
-                      [this](State& /*state*/, const std::filesystem::path& path) {
-                        path_ = path;
-                        child_.emplace(command(path_));
-                      });
+  dialogs.choose_file(
+      "Export to",
+      fmt::format("{}.{}", std::filesystem::path(viewpoint_.front().value).stem().string(),
+                  export_kinds[kind_].extension),
+      [this](State& /*state*/, const std::filesystem::path& path) {
+        path_ = path;
+        child_.emplace(command(path_));
+      });
   return true;
 }
 

@@ -19,11 +19,14 @@ void draw_findings(Frame& frame, Rect& area) {
   }
   if (!frame.findings) return draw::paragraph(area, Font::label, theme::muted, "Checking…", 26);
   if (frame.findings->all.empty()) {
-    draw::paragraph(area, Font::label, theme::good,
-                    frame.outline.fault != nullptr
-                        ? "At this size and on this input, the bug does no harm."
-                        : "No race, stray access, unwritten read or divergent barrier.",
-                    26);
+    draw::paragraph(
+        area, Font::label, theme::good,
+        frame.script.saved
+            ? "The program met no error. A recording has no trace in which to look for races."
+        : frame.outline.fault != nullptr
+            ? "At this size and on this input, the bug does no harm."
+            : "No race, stray access, unwritten read or divergent barrier.",
+        26);
   }
   for (const Finding& finding : frame.findings->all) {
     const float width = area.width() - 24;

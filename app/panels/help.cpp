@@ -37,7 +37,7 @@ constexpr auto keys =
                           {"L,  T,  M", "Lessons, the theme, and motion"},
                           {"Ctrl +  +  −  0", "Larger or smaller text, or the usual"},
                           {"Files", ""},
-                          {"Ctrl + O", "Open data or a lesson"},
+                          {"Ctrl + O", "Open data, a lesson, a recording or code"},
                           {"Ctrl + S", "Save a picture"},
                           {"Ctrl + E", "Export for slides"},
                           {"Ctrl + C", "Copy the table’s marked rows"},

@@ -47,9 +47,11 @@ Scale scale_of(const Frame& frame, const Setting& setting) {
   }
   // The last notch of a setting with no real limit stands for that.
   constexpr double most_notches = 32;
-  if (setting.kind == Kind::number) return {setting.min, std::min(setting.max, 10.0), false};
+  if (setting.kind == Kind::number)
+    return {setting.min, setting.slides_to.value_or(std::min(setting.max, 10.0)), false};
   if (setting.kind == Kind::integer)
-    return {setting.min, std::min(setting.max, setting.min + most_notches), false};
+    return {setting.min,
+            setting.slides_to.value_or(std::min(setting.max, setting.min + most_notches)), false};
   const double high =
       setting.name == "size" ? std::max(frame.outline.largest_size, 2) : setting.max;
   const Spec& spec = frame.state.spec;

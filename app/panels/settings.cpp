@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "app/panels/dialogs.hpp"
 #include "app/panels/setting_control.hpp"
 #include "gpu/runtime/format.hpp"
 
@@ -24,37 +25,40 @@ const char* example_of(InputKind kind) {
   }
 }
 
+std::string with_commas(const std::vector<std::string>& names) {
+  std::string list;
+  for (const std::string& name : names) list += (list.empty() ? "" : ",") + name;
+  return list;
+}
+
+bool has_choice_of_columns(const Frame& frame) {
+  return frame.outline.available_columns.size() > 1 &&
+         frame.session.spec().lab == frame.state.spec.lab &&
+         frame.session.spec().source.path == frame.state.spec.source.path;
+}
+
 /// A list of numbers takes one column, and points take two or three.
-void draw_columns(Frame& frame, Rect& area, bool several) {
+void draw_columns(Frame& frame, Rect box) {
   const std::vector<std::string>& available = frame.outline.available_columns;
   std::vector<std::string> chosen = frame.outline.chosen_columns;
-  if (available.size() < 2 || frame.session.spec().source.path != frame.state.spec.source.path)
-    return;
-  const ui::Scope scope("columns");
-  draw_control_label(area, several ? "Columns" : "Column",
-                     "Which of the file’s numeric columns to read.");
+  const bool several = chosen.size() > 1;
   const auto is_chosen = [&](int column) {
     return std::ranges::count(chosen, available[column]) > 0;
   };
-  const auto joined = [&] {
-    std::string list;
-    for (const std::string& name : chosen) list += (list.empty() ? "" : ",") + name;
-    return list;
-  };
-  const auto picked = ui::combo("combo", area.cut_top(theme::control_height), joined(), available,
+  const auto picked = ui::combo("columns", box, with_commas(chosen), available,
                                 several ? is_chosen : std::function<bool(int)>());
   if (!picked) return;
   if (several && is_chosen(*picked)) {
-    if (chosen.size() > 2) std::erase(chosen, available[*picked]);
+    if (chosen.size() == 3) std::erase(chosen, available[*picked]);
   } else {
-    if (!several || chosen.size() == 3) chosen.erase(chosen.begin());
+    if (chosen.size() != 2) chosen.erase(chosen.begin());
     chosen.push_back(available[*picked]);
   }
-  frame.state.spec.source.columns = joined();
+  frame.state.spec.source.columns = with_commas(chosen);
   frame.state.spec.edits.clear();
 }
 
-void draw_own_data(Frame& frame, Rect& area, InputKind kind) {
+void draw_own_data(Frame& frame, Rect& area) {
   Spec& spec = frame.state.spec;
   const ui::Scope scope("data");
   const Rect label = draw_control_label(area, "Your data", "Its length sets the size.");
@@ -67,7 +71,12 @@ void draw_own_data(Frame& frame, Rect& area, InputKind kind) {
   draw::text_in(
       box.inset(10, 0), Font::control, theme::text,
       spec.source.values ? "Typed" : std::filesystem::path(spec.source.path).filename().string());
-  draw_columns(frame, area, kind == InputKind::points);
+  if (has_choice_of_columns(frame)) {
+    const ui::Scope columns("columns");
+    draw_control_label(area, frame.outline.chosen_columns.size() > 1 ? "Columns" : "Column",
+                       "Which of the file’s numeric columns to read.");
+    draw_columns(frame, area.cut_top(theme::control_height));
+  }
   if (dropped) spec.read_from({});
 }
 
@@ -156,6 +165,32 @@ std::string fault_title(const Fault* fault) {
   return fault != nullptr ? fault->summary : "Mend it";
 }
 
+void ask_for_columns(Frame& frame, Rect views) {
+  InputSource& source = frame.state.spec.source;
+  const Outline& outline = frame.outline;
+  if (!has_choice_of_columns(frame) ||
+      outline.available_columns.size() == outline.chosen_columns.size())
+    return;
+  if (source.columns.empty()) frame.state.columns_in_question = source.path;
+  if (frame.state.columns_in_question != source.path) return;
+  const Rect box = Rect::around(glm::round(Vec2(views.centre().x, views.top + 104)),
+                                std::min(views.width() - 16, 620.0F), 56);
+  ui::floating("which columns", box.inset(-1, -1), [&] {
+    draw_card(box);
+    Rect row = box.inset(16, 13);
+    if (ui::button("Done", row.cut_right(64))) {
+      if (source.columns.empty()) source.columns = with_commas(outline.chosen_columns);
+      frame.state.columns_in_question.clear();
+    }
+    row.cut_right(8);
+    draw_columns(frame, row.cut_right(row.width() * 0.48F));
+    draw::text_in(row, Font::control, theme::text,
+                  fmt::format("Which {} of these {}?",
+                              outline.chosen_columns.size() > 1 ? "columns" : "column",
+                              outline.available_columns.size()));
+  });
+}
+
 bool SettingsPanel::draw(Frame& frame, Rect area) {
   constexpr float row_height = theme::control_height + 6;
   const ui::Scope scope("settings");
@@ -164,23 +199,24 @@ bool SettingsPanel::draw(Frame& frame, Rect area) {
   const InputKind kind = lab.wants(lab.resolve(spec.given));
   draw::fill(area, theme::panel);
   area.cut_bottom(12);
-  Rect foot =
-      area.cut_bottom(row_height * (spec.edits.empty() ? 4 : 5)).inset(theme::panel_padding, 0);
+  const float action_rows = faults_of(lab).empty() ? 1 : 2;
+  Rect foot = area.cut_bottom(row_height * (action_rows + (spec.edits.empty() ? 2.0F : 3.0F)))
+                  .inset(theme::panel_padding, 0);
   area.cut_bottom(6);
   scroller_.draw(area, [&](Rect& list) {
     list.cut_top(9);
     for (const Setting& setting : lab.settings) {
       if (has_effect(frame, setting)) draw_setting(frame, list, setting);
       if (setting.name != "seed") continue;
-      if (!spec.source.is_generated()) draw_own_data(frame, list, kind);
+      if (!spec.source.is_generated()) draw_own_data(frame, list);
       list.cut_top(12);
       draw::rule_above(list.cut_top(2));
     }
   });
-  Rect actions = foot.cut_bottom(2 * row_height);
+  Rect actions = foot.cut_bottom(action_rows * row_height);
   const bool opens = draw_sources(spec, foot, kind);
   draw_compare(frame, actions.cut_top(row_height).inset(0, 3));
-  draw_break_it(frame.state, actions.inset(0, 3));
+  if (action_rows > 1) draw_break_it(frame.state, actions.inset(0, 3));
   return opens;
 }
 

@@ -6,6 +6,9 @@
 
 namespace warpwalk {
 
+/// Asks over the views which columns to read, if the file leaves that open.
+void ask_for_columns(Frame& frame, Rect views);
+
 class SettingsPanel {
  public:
   /// Gives whether the user wants to open a file.

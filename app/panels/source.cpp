@@ -47,6 +47,23 @@ void draw_line(Rect row, const SourceFile::Row& line, Colour light, bool in_stre
                    theme::finding);
 }
 
+double visible_lines(Rect area) { return (area.height() - 6) / line_height; }
+
+/// The last lines of what a user's code printed, at the foot of the panel.
+void draw_printed(std::string_view printed, Rect& area) {
+  constexpr std::size_t most_lines = 5;
+  if (trim(printed).empty()) return;
+  const std::vector<std::string_view> all = split(trim(printed), '\n');
+  const std::span lines = std::span(all).last(std::min(all.size(), most_lines));
+  Rect box = area.cut_bottom(18.0F * static_cast<float>(lines.size()) + 30);
+  draw::rule_above(box);
+  box = box.inset(theme::panel_padding, 4);
+  draw::text_in(box.cut_top(20), Font::label, theme::muted,
+                all.size() > most_lines ? "The end of what it printed" : "It printed");
+  for (const std::string_view line : lines)
+    draw::text_in(box.cut_top(18), Font::tiny, theme::secondary, line.substr(0, 200));
+}
+
 /// A tab for each file, or a list if they do not fit in `room`.
 const SourceFile* choose_file(ui::Header& header, const std::vector<const SourceFile*>& files,
                               const SourceFile* shown, float room) {
@@ -66,15 +83,22 @@ const SourceFile* choose_file(ui::Header& header, const std::vector<const Source
 
 }  // namespace
 
-void SourcePanel::draw(Frame& frame, Rect area) {
+bool SourcePanel::draw(Frame& frame, Rect area) {
   const ui::Scope scope("source");
-  const std::vector<const SourceFile*>& files = frame.outline.files;
+  const Rejection* rejection = frame.state.rejection.get();
+  const std::vector<const SourceFile*>& files =
+      rejection != nullptr ? rejection->files : frame.outline.files;
   const Lights lights = lights_of(frame);
-  const SourceFocus focus = focus_of(frame, lights);
-
+  SourceFocus focus = focus_of(frame, lights);
+  if (rejection != nullptr) {
+    const Complaint& first = rejection->complaints.front();
+    focus = {first.file, first.line, first.line + 4};
+  }
   ui::Header header(area, "Source", theme::panel_padding);
-  const double visible = (area.height() - 6) / line_height;
+  if (rejection == nullptr) draw_printed(frame.outline.printed, area);
+
   if (std::exchange(focus_, focus) != focus) {
+    const double visible = visible_lines(area);
     const bool in_sight =
         file_ == focus.file && focus.first > scroll_ + 1 && focus.last < scroll_ + visible;
     if (!in_sight)
@@ -82,11 +106,51 @@ void SourcePanel::draw(Frame& frame, Rect area) {
           std::min(std::round((focus.first + focus.last - visible) / 2 - 2), focus.first - 2.0);
     file_ = focus.file;
   }
-  if (const SourceFile* chosen = choose_file(header, files, file_, area.width() - 110);
+  const bool is_own = frame.outline.lab->origin == Lab::Origin::own;
+  const bool edits =
+      is_own ? header.chip("Edit", false, "Opens the file in your editor.")
+             : header.chip("Edit a copy", false,
+                           "Saves this variant as a file of your own, which the window then runs.");
+  if (const SourceFile* chosen = choose_file(header, files, file_, area.width() - 200);
       std::exchange(file_, chosen) != chosen)
     scroll_ = 0;
-  header.note(files.size() > 1 ? "" : file_->path);
+  header.note(rejection != nullptr ? "does not compile"
+              : files.size() > 1   ? ""
+                                   : file_->short_path());
+  rejection != nullptr ? draw_rejected(*rejection, area) : draw_text(frame, area, lights, focus);
+  return edits;
+}
 
+void SourcePanel::draw_rejected(const Rejection& rejection, Rect area) {
+  const auto rows = static_cast<double>(file_->rows.size() + 4 * rejection.complaints.size());
+  ui::scroll(area, scroll_, rows, visible_lines(area), 3);
+  const draw::Clip clip(area);
+  Rect room{area.left + 1, area.top, area.right, INFINITY};
+  for (auto index = static_cast<int>(scroll_);
+       index < std::ssize(file_->rows) && room.top < area.bottom; ++index) {
+    const auto is_here = [&](const Complaint& complaint) {
+      return complaint.file == file_ && complaint.line == index + 1;
+    };
+    const bool faulty = std::ranges::any_of(rejection.complaints, is_here);
+    draw_line(room.cut_top(line_height), file_->rows[index], faulty ? theme::finding : 0, false,
+              false, false);
+    for (const Complaint& complaint : rejection.complaints) {
+      if (!is_here(complaint)) continue;
+      Rect box = room.cut_top(
+          18.0F * static_cast<float>(
+                      draw::wrap(Font::label, complaint.message, room.width() - 58).size()) +
+          10);
+      draw::fill(box, with_alpha(theme::finding, 0.07F));
+      draw::warning(box.corner() + Vec2(26, 14), 12);
+      box = {box.left + 42, box.top + 5, box.right - 16, box.bottom};
+      draw::paragraph(box, Font::label, theme::text, complaint.message, 18);
+    }
+  }
+}
+
+void SourcePanel::draw_text(Frame& frame, Rect area, const Lights& lights,
+                            const SourceFocus& focus) {
+  const double visible = visible_lines(area);
   ui::scroll(area, scroll_, static_cast<double>(file_->rows.size()), visible, 3);
   const draw::Clip clip(area);
   const ui::Pointer pointer = ui::area("text", area);

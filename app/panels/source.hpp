@@ -7,9 +7,13 @@ namespace warpwalk {
 
 class SourcePanel {
  public:
-  void draw(Frame& frame, Rect area);
+  /// Gives whether the user wants to edit the text.
+  bool draw(Frame& frame, Rect area);
 
  private:
+  void draw_text(Frame& frame, Rect area, const Lights& lights, const SourceFocus& focus);
+  void draw_rejected(const Rejection& rejection, Rect area);
+
   SourceFocus focus_;  ///< The panel scrolls only when this changes.
   const SourceFile* file_ = nullptr;
   double scroll_ = 0;  ///< In lines.

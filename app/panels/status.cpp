@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "app/own/compiler.hpp"
 #include "app/panels/bars.hpp"
 #include "app/state/queries/launch.hpp"
 #include "gpu/runtime/format.hpp"
@@ -26,6 +27,7 @@ bool item(Rect& area, std::string_view text, std::string_view help = {},
 }
 
 void draw_verdict(Frame& frame, Rect& area) {
+  if (!frame.outline.has_reference() || frame.session.spec().dormant) return;
   const bool due = frame.session.is_light() || frame.step == frame.outline.steps();
   const Reply<VerdictQuery> verdict =
       due ? frame.session.ask(VerdictQuery()) : Reply<VerdictQuery>();
@@ -58,7 +60,16 @@ void draw_finding_count(Frame& frame, Rect& area) {
 
 void draw_costs(Frame& frame, Rect& area) {
   const Costs* costs = known_costs(frame);
-  const char* where = frame.session.device().backend() == Backend::cpu ? " on the CPU" : "";
+  const std::string where = frame.where_timed();
+  if (frame.outline.saved != nullptr && frame.outline.saved->lab.empty()) {
+    if (frame.step > 0)
+      item(area,
+           format_seconds(
+               frame.outline.saved->costs.stages[frame.script.stage_index(frame.step)]->seconds) +
+               " since the step before",
+           "By the program’s clock, without the time of saving.");
+    return;
+  }
   if (const Stage* stage = frame.stage()) {
     item(area, launch_shape(*stage));
     if (frame.script.ends_at_barrier(frame.step)) {
@@ -130,7 +141,11 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
   item(area, machine.path,
        "How pictures reach OpenGL: interop shares the GPU’s memory, copy goes through the host, "
        "and cpu draws there.");
-  if (!machine.advice.empty() &&
+  if (frame.outline.lab->origin == Lab::Origin::own && machine.path != "cpu" &&
+      frame.session.device().backend() == Backend::cpu &&
+      item(area, "Run it on the GPU", no_nvcc, theme::read))
+    frame.state.notice = {no_nvcc};
+  if (!machine.advice.empty() && !frame.script.saved &&
       item(area, machine.path == "cpu" ? "Get the GPU path" : "Get interop", machine.advice,
            theme::read)) {
     frame.state.notice = {machine.advice};

@@ -163,7 +163,9 @@ class Track {
                                    stage.name, launch_shape(stage));
     if (costs != nullptr && costs->stages[index]) {
       const StageCost& cost = *costs->stages[index];
-      text += fmt::format("\nThe whole launch takes {}", format_seconds(cost.seconds));
+      text += fmt::format(
+          "\n{} {}", stage.kind == Stage::Kind::captured ? "It took" : "The whole launch takes",
+          format_seconds(cost.seconds));
       if (cost.accesses)
         text += fmt::format(", for {}", counted(static_cast<std::int64_t>(*cost.accesses),
                                                 "read or write", "reads and writes"));
@@ -195,7 +197,8 @@ const Costs* known_costs(const Frame& frame) {
 }
 
 std::string launch_shape(const Stage& stage) {
-  if (!stage.is_kernel()) return stage.library != nullptr ? "a library call" : "on the host";
+  if (stage.kind == Stage::Kind::captured) return "a captured step";
+  if (!stage.is_kernel()) return stage.does_work() ? "a library call" : "on the host";
   const auto extent = [](Extent shape, const char* noun) {
     return shape.y == 1 ? counted(shape.count(), noun)
                         : fmt::format("{}×{} {}s", shape.x, shape.y, noun);

@@ -14,24 +14,33 @@ void draw_logo(Rect area) {
   draw::text({foot.x + 32, area.centre().y}, Font::title, theme::text, "Warpwalk");
 }
 
-float width_of_tabs() {
+/// The built-in labs, and then the user's latest file.
+std::vector<const Lab*> tabs_of(const State& state) {
+  std::vector<const Lab*> tabs;
+  for (const Lab& lab : all_labs()) tabs.push_back(&lab);
+  if (state.opened != nullptr) tabs.push_back(state.opened);
+  return tabs;
+}
+
+float width_of_tabs(const State& state) {
   float width = 0;
-  for (const Lab& lab : all_labs()) width += ui::chip_width(lab.title, Font::control) - 4;
+  for (const Lab* lab : tabs_of(state)) width += ui::chip_width(lab->title, Font::control) - 4;
   return width;
 }
 
 void draw_labs(State& state, Rect area) {
-  if (area.width() < width_of_tabs()) {
-    std::vector<std::string> titles;
-    for (const Lab& lab : all_labs()) titles.push_back(lab.title);
+  const std::vector<const Lab*> tabs = tabs_of(state);
+  if (area.width() < width_of_tabs(state)) {
+    std::vector<std::string> titles(tabs.size());
+    std::ranges::transform(tabs, titles.begin(), &Lab::title);
     if (const auto picked = ui::combo("lab", area, state.spec.lab->title, titles))
-      state.switch_to(all_labs()[*picked]);
+      state.switch_to(*tabs[*picked]);
     return;
   }
-  for (const Lab& lab : all_labs()) {
-    if (ui::chip(lab.title, area.cut_left(ui::chip_width(lab.title, Font::control) - 4),
-                 &lab == state.spec.lab, {}, Font::control))
-      state.switch_to(lab);
+  for (const Lab* lab : tabs) {
+    if (ui::chip(lab->title, area.cut_left(ui::chip_width(lab->title, Font::control) - 4),
+                 lab == state.spec.lab, {}, Font::control))
+      state.switch_to(*lab);
   }
 }
 
@@ -46,7 +55,7 @@ void draw_view_switches(Frame& frame, Rect area) {
     views.push_back(name.view);
     titles.emplace_back(name.title);
   }
-  titles.emplace_back("Speed");
+  if (frame.outline.lab->origin == Lab::Origin::built_in) titles.emplace_back("Speed");
   const auto is_on = [&](int index) {
     return index == std::ssize(views) ? state.speed : shown.has(views[index]) && !state.speed;
   };
@@ -99,9 +108,9 @@ void draw_top_bar(Frame& frame, Rect area, const std::vector<Action>& buttons,
     wanted += width_of_button(buttons[fitting++]);
   Rect row = area.cut_right(wanted);
 
-  draw_labs(
-      frame.state,
-      area.cut_left(area.width() > width_of_tabs() + view_list ? width_of_tabs() + 1 : lab_list));
+  draw_labs(frame.state, area.cut_left(area.width() > width_of_tabs(frame.state) + view_list
+                                           ? width_of_tabs(frame.state) + 1
+                                           : lab_list));
   draw_view_switches(frame, area.inset(10, 0));
   for (const Action& button : std::span(buttons).first(fitting)) {
     if (ui::button(button.title, row.cut_left(width_of_button(button) - 6), button.help))

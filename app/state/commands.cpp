@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "app/io/dump.hpp"
+#include "app/recordings/recording.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
 
@@ -53,6 +54,13 @@ Command save_buffer(std::string buffer, std::string path) {
   return [buffer = std::move(buffer), path = std::move(path)](Scene& scene) {
     dump_buffer(scene.timeline(), scene.step, scene.script().require(buffer, scene.step), path);
     return tell(fmt::format("Saved {}, as it is at step {}, in {}.", buffer, scene.step, path));
+  };
+}
+
+Command save_recording(std::string path) {
+  return [path = std::move(path)](Scene& scene) {
+    write_recording(scene.experiment, path);
+    return tell(fmt::format("Saved every step in {}.", path));
   };
 }
 

@@ -17,6 +17,8 @@ Command seek_change(NamedCell cell, int direction);
 
 Command save_buffer(std::string buffer, std::string path);
 
+Command save_recording(std::string path);
+
 /// Hands `use` some cells as text, a cell to a line and tabs between its fields.
 Command copy_cells(std::string buffer, int first, int count, Notation notation,
                    void (*use)(const char*));

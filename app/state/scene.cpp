@@ -7,13 +7,16 @@ int main_buffer(const Script& script, int step, bool tags) {
   const int input = tags ? std::max(script.find(Role::tags), 0) : 0;
   if (step == 0) return input;
   const Stage& stage = script.stage_of(step);
-  if (!stage.does_work() && !tags) return stage.changes.front().buffer;
+  if (!stage.does_work() && !tags && !stage.changes.empty()) return stage.changes.front().buffer;
   const auto kind = script.ends_at_barrier(step) ? Argument::Kind::shared : Argument::Kind::output;
   for (const Argument& argument : stage.arguments) {
     if (argument.kind == kind && (script.buffers[argument.buffer].role == Role::tags) == tags)
       return argument.buffer;
   }
-  return input;
+  // A captured step that changed nothing shows the first buffer that it has.
+  return stage.kind == Stage::Kind::captured && !stage.arguments.empty()
+             ? stage.arguments.front().buffer
+             : input;
 }
 
 int buffer_to_show(const Script& script, int step, const std::string& name) {
@@ -22,18 +25,19 @@ int buffer_to_show(const Script& script, int step, const std::string& name) {
   // Where tags ride along, the input is what is being put in order, and all else is scaffolding.
   const int written = main_buffer(script, step);
   const bool stands_for_input =
-      script.buffers[written].shared && script.stage_of(step).may_write(0) &&
+      step > 0 && script.buffers[written].shared && script.stage_of(step).may_write(0) &&
       script.buffers[written].type.name == std::string_view(script.buffers[0].type.name);
   // A tuned sort does all its work in a buffer of its own.
-  const bool is_tuned =
-      step > 0 && script.stage_of(step).is_kernel() && script.stage_of(step).is_raw();
+  const bool is_tuned = step > 0 && script.stage_of(step).is_kernel() &&
+                        script.stage_of(step).is_raw() && !script.saved;
   return script.find(Role::tags) >= 0 && !stands_for_input && !is_tuned ? 0 : written;
 }
 
 std::optional<CellId> find_cell(const Script& script, int step,
                                 const std::optional<NamedCell>& cell) {
   const int buffer = cell ? script.find(cell->buffer) : -1;
-  if (buffer < 0 || cell->index >= script.length(step, buffer)) return std::nullopt;
+  if (buffer < 0 || cell->index < 0 || cell->index >= script.length(step, buffer))
+    return std::nullopt;
   return CellId{buffer, cell->index};
 }
 

@@ -6,16 +6,6 @@
 namespace warpwalk {
 namespace {
 
-std::string message_of(const std::exception_ptr& error) {
-  try {
-    std::rethrow_exception(error);
-  } catch (const std::bad_alloc&) {
-    return out_of_host_memory;
-  } catch (const std::exception& caught) {
-    return caught.what();
-  }
-}
-
 std::string joined(const std::vector<std::string>& sentences) {
   std::string text;
   for (const std::string& sentence : sentences) text += (text.empty() ? "" : " ") + sentence;
@@ -29,17 +19,34 @@ bool Session::begin_frame(State& state) {
   if (news.board) {
     const std::vector<std::string>& notes = news.board->outline->notes;
     if (news.board->spec != board_.spec) {
-      if (state.notice && state.notice->is_error) state.notice.reset();
-      if (!notes.empty() && (outline() == nullptr || notes != outline()->notes))
+      if (state.notice && state.notice->is_error && !news.board->spec.dormant) state.notice.reset();
+      // A recording that is still being written would have a new note each time.
+      const bool has_grown =
+          board_.spec.lab == news.board->spec.lab && board_.spec.lab->is_recording();
+      if (!notes.empty() && !has_grown && (outline() == nullptr || notes != outline()->notes))
         state.notice = {joined(notes)};
     }
     board_ = std::move(*news.board);
   }
   for (const auto& result : news.results) result(state);
   for (const Worker::Failure& failure : news.failures) {
-    if (outline() == nullptr) std::rethrow_exception(failure.error);
-    if (failure.spec == state.spec) fall_back(state);
-    state.notice = {message_of(failure.error), true};
+    try {
+      std::rethrow_exception(failure.error);
+    } catch (const DeviceLost&) {
+      throw;
+    } catch (const std::exception& error) {
+      const bool is_wanted = failure.spec == state.spec;
+      // With no good run of the user's code to go back to, its input is shown beside the errors.
+      if (is_wanted && state.spec.lab->origin == Lab::Origin::own && !state.spec.dormant &&
+          dynamic_cast<const BadInput*>(&error) != nullptr && !shows_file_of(state.spec)) {
+        state.spec.dormant = true;
+      } else if (outline() == nullptr) {
+        throw;
+      } else if (is_wanted) {
+        fall_back(state);
+      }
+      state.complain(error);
+    }
   }
   return news.board || !news.results.empty() || !news.failures.empty();
 }
@@ -50,8 +57,20 @@ void Session::end_frame(const State& state) {
   worker_.submit(std::exchange(order_, {}));
 }
 
+bool Session::shows_file_of(const Spec& spec) const {
+  return outline() != nullptr && board_.spec.lab->source() == spec.lab->source();
+}
+
 void Session::fall_back(State& state) const {
-  const Spec shown = outline() != nullptr ? board_.spec : Spec{state.spec.lab};
+  const Spec shown =
+      outline() != nullptr
+          ? board_.spec
+          : Spec{.lab = state.spec.lab, .dormant = state.spec.lab->origin == Lab::Origin::own};
+  if (shows_file_of(state.spec)) {
+    if (state.opened == state.spec.lab) state.opened = shown.lab;
+    state.spec = shown;
+    return state.playback.go_to(board_.step);
+  }
   // The lab that is left must not be parked with the spec that failed.
   state.spec =
       state.parked.contains(state.spec.lab) ? state.parked[state.spec.lab] : Spec{state.spec.lab};
@@ -73,8 +92,10 @@ std::optional<Worker::Labour> Session::long_labour() const {
 }
 
 bool Session::is_light() const {
-  return outline()->settings.whole("size") <=
-         (device().backend() == Backend::cuda ? 1 << 24 : 1 << 16);
+  const bool is_quick =
+      device().backend() == Backend::cuda && outline()->lab->origin != Lab::Origin::own;
+  return outline()->saved != nullptr ||
+         outline()->settings.whole("size") <= (is_quick ? 1 << 24 : 1 << 16);
 }
 
 }  // namespace warpwalk

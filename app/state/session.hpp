@@ -14,10 +14,13 @@ class Session {
       : device_(device), worker_(device, std::move(wake)) {}
 
   /// Of the run on show.
-  const Device& device() const { return board_.spec.runner(device_); }
+  const Device& device() const {
+    return outline() != nullptr ? board_.spec.runner(device_) : device_;
+  }
 
   /// Takes in the worker's news. A spec that failed is put back to the one on show, with a notice;
-  /// if there is none yet, the failure is thrown. Gives whether there was any news.
+  /// if there is none yet, the failure is thrown, as `DeviceLost` always is. Gives whether there
+  /// was any news.
   bool begin_frame(State& state);
   void end_frame(const State& state);
 
@@ -63,6 +66,7 @@ class Session {
   bool is_light() const;
 
  private:
+  bool shows_file_of(const Spec& spec) const;
   void fall_back(State& state) const;
 
   Device& device_;

@@ -3,6 +3,12 @@
 
 #include <algorithm>
 
+#include "app/io/files.hpp"
+#include "app/own/compiler.hpp"
+#include "app/own/own_lab.hpp"
+#include "app/own/program.hpp"
+#include "app/recordings/recording.hpp"
+
 namespace warpwalk {
 
 bool Spec::uses(const Setting& setting) const {
@@ -11,7 +17,7 @@ bool Spec::uses(const Setting& setting) const {
 }
 
 void Spec::change(const std::string& setting, std::string_view text) {
-  const Setting& declared = *lab->find_setting(setting);
+  const Setting& declared = lab->require_setting(setting);
   const Settings before = lab->resolve(given);
   Settings after = given;
   after.set(setting, declared.validate(text));
@@ -22,6 +28,7 @@ void Spec::change(const std::string& setting, std::string_view text) {
   }
   const bool new_kind = lab->wants(lab->resolve(after)) != lab->wants(before);
   given = std::move(after);
+  dormant = dormant && !differs;
   if (differs && setting == "variant") fault = nullptr;
   if (differs && (declared.generates || new_kind || setting == "type")) edits.clear();
 }
@@ -29,7 +36,8 @@ void Spec::change(const std::string& setting, std::string_view text) {
 Device& Spec::runner(Device& usual) const {
   // It keeps no state, and it outlives every picture that was drawn on it.
   static const std::unique_ptr<Device> cpu = open_cpu_device();
-  return on_cpu ? *cpu : usual;
+  static const bool has_nvcc = find_nvcc().has_value();
+  return on_cpu || (lab->origin == Lab::Origin::own && !has_nvcc) ? *cpu : usual;
 }
 
 void Spec::put_in(const Fault* chosen) {
@@ -37,6 +45,24 @@ void Spec::put_in(const Fault* chosen) {
   if (fault == nullptr) return;
   given = fault->settings;
   read_from({});
+}
+
+void Spec::adopt(const Lab& other) {
+  if (other.wants(other.resolve({})) != lab->wants(lab->resolve({}))) read_from({});
+  const Settings before = std::exchange(given, {});
+  for (const auto& [name, text] : before.all()) {
+    try {
+      Settings with = given;
+      with.set(name, text);
+      other.resolve(with);
+      given = with;
+    } catch (const BadInput&) {
+      continue;  // The setting is gone, or its range has changed.
+    }
+  }
+  lab = &other;
+  fault = nullptr;
+  dormant = false;
 }
 
 void Spec::read_from(InputSource from) {
@@ -56,6 +82,7 @@ void Spec::edit(const Edit& made) {
 }
 
 Spec Contrast::applied_to(Spec spec) const {
+  if (recording != nullptr) return {.lab = recording, .revision = spec.revision};
   // Another variant would otherwise bring a size of its own.
   spec.given.set("size", spec.lab->resolve(spec.given).text("size"));
   if (mended) spec.fault = nullptr;
@@ -63,19 +90,38 @@ Spec Contrast::applied_to(Spec spec) const {
   return spec;
 }
 
-Recipe InputCache::recipe_for(const Spec& spec, Progress& progress) {
-  if (spec.source.is_generated()) {
-    input_ = nullptr;
-    return {spec.lab, spec.given, nullptr, spec.edits, spec.fault};
-  }
+bool is_source_file(const std::string& path) {
+  return extension_of(path) == ".cu" || extension_of(path) == ".wwk";
+}
+
+const Lab& open_source(const std::string& source) {
+  if (!is_source_file(source)) return find_lab(source);
+  return extension_of(source) == ".cu" ? own_lab(source) : recording_lab(source);
+}
+
+std::shared_ptr<const Input> InputCache::input_for(const Spec& spec, Progress& progress) {
+  if (spec.source.is_generated()) return input_ = nullptr;
   const InputKind kind = spec.lab->wants(spec.lab->resolve(spec.given));
   if (input_ == nullptr || source_ != spec.source || kind_ != kind || revision_ < spec.revision) {
     input_ = std::make_shared<Input>(load_input(spec.source, kind, progress));
     source_ = spec.source;
     kind_ = kind;
-    revision_ = spec.revision;
   }
-  return {spec.lab, spec.given, input_, spec.edits, spec.fault};
+  return input_;
+}
+
+Recipe InputCache::recipe_for(const Spec& spec, Progress& progress) {
+  const Lab& lab = *spec.lab;
+  if (lab_ != &lab || (lab.is_recording() && revision_ < spec.revision)) {
+    saved_ = lab.is_recording() ? open_recording(lab.path, progress) : nullptr;
+    program_ = lab.origin == Lab::Origin::own ? program_of(lab) : nullptr;
+    lab_ = &lab;
+  }
+  Recipe recipe{&lab,       spec.given, input_for(spec, progress),
+                spec.edits, spec.fault, spec.dormant ? nullptr : program_,
+                saved_};
+  revision_ = spec.revision;
+  return recipe;
 }
 
 }  // namespace warpwalk

@@ -16,8 +16,9 @@ struct Spec {
   InputSource source;
   std::vector<Edit> edits;
   const Fault* fault = nullptr;
-  bool on_cpu = false;  ///< Even beside a GPU, since only the CPU's threads can be put in order.
-  int revision = 0;     ///< Raised to have a file read again.
+  bool on_cpu = false;   ///< Even beside a GPU, since only the CPU's threads can be put in order.
+  bool dormant = false;  ///< A user's code has failed, and only its input is shown.
+  int revision = 0;      ///< Raised to have a file read again.
 
   bool operator==(const Spec&) const = default;
 
@@ -30,6 +31,8 @@ struct Spec {
   /// Takes the settings at which it shows; null mends the run, and leaves the settings be.
   void put_in(const Fault* chosen);
   Device& runner(Device& usual) const;
+  /// Goes over to another version of its lab, with the settings that this still takes.
+  void adopt(const Lab& other);
   void read_from(InputSource from);
   /// Replaces any earlier edit of the same field.
   void edit(const Edit& made);
@@ -39,18 +42,28 @@ struct Spec {
 struct Contrast {
   Settings changes;
   bool mended = false;
+  const Lab* recording = nullptr;  ///< Another one, beside a recording.
 
   bool operator==(const Contrast&) const = default;
   /// The other run, on the same input as `spec`.
   Spec applied_to(Spec spec) const;
 };
 
-/// Keeps the last file that was read, so that moving a slider does not read it again.
+/// A lab's name, a recording, or a user's .cu file, which is read and not yet compiled.
+const Lab& open_source(const std::string& source);
+bool is_source_file(const std::string& path);
+
+/// Keeps the last file that was read or compiled, so that moving a slider does not do that again.
 class InputCache {
  public:
   Recipe recipe_for(const Spec& spec, Progress& progress);
 
  private:
+  std::shared_ptr<const Input> input_for(const Spec& spec, Progress& progress);
+
+  const Lab* lab_ = nullptr;
+  std::shared_ptr<Program> program_;
+  std::shared_ptr<const SavedRun> saved_;
   InputSource source_;
   InputKind kind_ = InputKind::numbers;
   int revision_ = 0;

@@ -14,6 +14,15 @@ void State::change(const std::string& setting, std::string_view text) {
   attempt([&] { spec.change(setting, text); });
 }
 
+void State::complain(const std::exception& error) {
+  notice = {error.what(), true};
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) notice->text = out_of_host_memory;
+  if (const auto* rejected = dynamic_cast<const Rejection*>(&error)) {
+    rejection = std::make_shared<Rejection>(*rejected);
+    notice->text.resize(std::min(notice->text.find('\n'), notice->text.size()));
+  }
+}
+
 void State::select(std::optional<NamedCell> cell) {
   if (cell != selection) trace_fully = false;
   selection = std::move(cell);
@@ -73,18 +82,34 @@ void State::switch_to(const Lab& lab) {
   parked[spec.lab] = spec;
   State fresh{.spec = parked.contains(&lab) ? parked[&lab] : Spec{&lab},
               .tab = tab,
-              .speed = speed,
+              .speed = speed && lab.origin == Lab::Origin::built_in,
               .checking = std::min(checking, Checking::if_quick)};
   fresh.spec.revision = spec.revision;
+  fresh.opened = lab.origin == Lab::Origin::built_in ? opened : &lab;
   fresh.playback.speed = playback.speed;
   if (playback.playing()) fresh.playback.play();
   fresh.parked = std::move(parked);
   *this = std::move(fresh);
 }
 
+void State::adopt(const Lab& lab) {
+  if (spec.lab->origin == Lab::Origin::built_in) parked[spec.lab] = spec;
+  spec.adopt(lab);
+  opened = &lab;
+  speed = false;
+  rejection = nullptr;
+  if (against && std::ranges::any_of(against->changes.all(), [&](const auto& change) {
+        return change.first == "variant" || lab.find_setting(change.first) == nullptr;
+      }))
+    against.reset();
+}
+
 void State::open_file(const std::string& path) {
+  if (is_source_file(path) && spec.lab->wants(spec.lab->resolve(spec.given)) != InputKind::text)
+    return switch_to(open_source(path));
   const std::optional<InputKind> kind = evident_kind(path);
   const auto reads_it = [&](const Lab& lab) {
+    if (lab.is_recording()) return false;
     const InputKind wanted = lab.wants(lab.resolve(&lab == spec.lab ? spec.given : Settings()));
     return !kind || wanted == kind || (wanted == InputKind::triangles && kind == InputKind::points);
   };
@@ -97,6 +122,7 @@ void State::open_file(const std::string& path) {
 }
 
 void State::scale_size(double factor, int largest) {
+  if (spec.lab->is_recording()) return;
   if (!spec.source.is_generated()) {
     notice = {"Your data sets the size. Go back to a generated input to change it."};
     return;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/own/rejection.hpp"
 #include "app/state/camera.hpp"
 #include "app/state/directive.hpp"
 #include "app/state/playback.hpp"
@@ -78,6 +79,9 @@ struct State {
   bool measure_all = false;  ///< Every launch is timed, even in a large run.
 
   std::optional<Notice> notice;
+  std::string columns_in_question;  ///< The file whose columns the user is being asked for.
+  std::shared_ptr<const Rejection> rejection;  ///< Of the user's file as it was last saved.
+  const Lab* opened = nullptr;  ///< The latest file of the user's, which has a tab beside the labs.
   std::map<const Lab*, Spec> parked;  ///< What each other lab was left at.
 
   /// Does `work`, or gives notice of the `Error` that stops it.
@@ -85,10 +89,13 @@ struct State {
   void attempt(Work work) {
     try {
       work();
+    } catch (const DeviceLost&) {
+      throw;
     } catch (const Error& error) {
-      notice = {error.what(), true};
+      complain(error);
     }
   }
+  void complain(const std::exception& error);
 
   /// Changes a setting, or gives notice of why it cannot be.
   void change(const std::string& setting, std::string_view text);
@@ -102,7 +109,10 @@ struct State {
   /// Goes where the cue says, once. Throws `BadInput` if the run has no such step.
   void take_cue(const Outline& outline);
   void switch_to(const Lab& lab);
-  /// Reads a file, in another lab if this one has no use for its kind.
+  /// Goes over to a copy or a later version of the lab, and keeps the step and the views.
+  void adopt(const Lab& lab);
+  /// Opens a recording or a user's code; or reads data, in another lab if this one has no use for
+  /// it.
   void open_file(const std::string& path);
   /// Halves or doubles a generated input.
   void scale_size(double factor, int largest);

@@ -24,26 +24,33 @@ int geometry_buffer(const Script& script) {
 }
 
 int states_buffer(const Script& script) {
-  const auto found = std::ranges::find_if(script.buffers, [](const BufferInfo& info) {
-    return !info.value_names.empty() && info.role != Role::marks;
-  });
-  return found == script.buffers.end() ? -1 : static_cast<int>(found - script.buffers.begin());
+  return script.find_if(
+      [](const BufferInfo& info) { return !info.value_names.empty() && info.role != Role::marks; });
 }
 
+int image_buffer(const Script& script) {
+  return script.find_if([](const BufferInfo& info) { return info.width > 0 && !info.shared; });
+}
+
+int text_buffer(const Script& script) { return script.find_if(std::mem_fn(&BufferInfo::is_text)); }
+
 ViewSet possible_views(const Outline& outline) {
+  const Script& script = *outline.script;
+  const bool has_tree = geometry_buffer(script) >= 0 && script.find(Role::nodes) >= 0;
   return ViewSet()
-      .with(View::space, geometry_buffer(*outline.script) >= 0)
-      .with(View::tree, outline.script->find(Role::nodes) >= 0)
-      .with(View::cost, outline.script->find(Role::candidates) >= 0)
-      .with(View::image, outline.buffer(0).width > 0)
-      .with(View::text, outline.buffer(0).is_text())
+      .with(View::space, geometry_buffer(script) >= 0)
+      .with(View::tree, has_tree)
+      .with(View::cost, has_tree && script.find(Role::candidates) >= 0)
+      .with(View::image, image_buffer(script) >= 0)
+      .with(View::text, text_buffer(script) >= 0)
       .with(View::digits,
-            std::ranges::any_of(outline.script->stages,
-                                [](const Stage& stage) { return stage.digit.bits > 0; }))
+            outline.buffer(0).type.size == 4 && script.length(0, 0) > 0 &&
+                std::ranges::any_of(script.stages,
+                                    [](const Stage& stage) { return stage.digit.bits > 0; }))
       .with(View::states, states_buffer(*outline.script) >= 0)
       .with(View::array, true)
       .with(View::flow, true)
-      .with(View::threads, true);
+      .with(View::threads, !script.saved);
 }
 
 ViewSet usual_views(const Outline& outline) {
@@ -53,6 +60,11 @@ ViewSet usual_views(const Outline& outline) {
       possible.with(View::array, false).with(View::flow, false).with(View::threads, false);
   const bool small = outline.script->length(0, 0) <= most_in_flow;
   if (special.has(View::space)) return special.with(View::array, !special.has(View::tree));
+  if (outline.saved != nullptr && special.empty())
+    return special.with(View::array, true).with(View::flow, small);
+  if (outline.saved != nullptr)
+    return special.with(View::array, outline.saved->lab.empty() || special.has(View::digits) ||
+                                         special.has(View::states));
   if (special.has(View::image)) return special.with(View::threads, true);
   if (!small) return special.with(View::array, !special.has(View::text));
   if (!special.empty()) return special.with(View::flow, true);

@@ -63,6 +63,10 @@ ViewSet usual_views(const Outline& outline);
 
 /// The buffer of points or triangles, or -1.
 int geometry_buffer(const Script& script);
+/// The first picture, which the others are laid over, or -1.
+int image_buffer(const Script& script);
+/// The first text, or -1.
+int text_buffer(const Script& script);
 /// A buffer of named states other than a search's marks, or -1.
 int states_buffer(const Script& script);
 

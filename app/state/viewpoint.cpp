@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "app/io/files.hpp"
 #include "app/state/step_name.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
@@ -63,7 +64,11 @@ Zoom parse_zoom(const Directive& directive) {
 bool read_run(Spec& spec, const Directive& directive) {
   const auto& [name, value, where] = directive;
   if (name == "lab") {
-    spec.lab = &find_lab(value);
+    if (!where.empty() && extension_of(value) == ".cu")
+      throw BadInput(
+          "A lesson is data, and never runs code of its own. Record the run with warpwalk run "
+          "FILE.cu --record FILE.wwk, and name that.");
+    spec.lab = &open_source(value);
   } else if (name == "set") {
     const auto [setting, text] = sides_of(directive, "NAME=VALUE");
     spec.given.set(setting, spec.lab->require_setting(setting).validate(text));
@@ -86,8 +91,13 @@ bool read_run(Spec& spec, const Directive& directive) {
 
 void read_against(State& state, const Directive& directive) {
   if (!state.against) state.against.emplace();
-  if (directive.value == "correct") {
+  if (directive.value == "correct" && !state.spec.lab->is_recording()) {
     state.against->mended = true;
+    return;
+  }
+  if (state.spec.lab->is_recording()) {
+    if (extension_of(directive.value) != ".wwk") refuse(directive, "another recording");
+    state.against->recording = &open_source(directive.value);
     return;
   }
   const auto [setting, text] = sides_of(directive, "NAME=VALUE, or correct");
@@ -139,7 +149,7 @@ void read_look(State& state, const Directive& directive) {
 }
 
 void write_run(Viewpoint& words, const Spec& spec) {
-  words.push_back({"lab", spec.lab->name});
+  words.push_back({"lab", spec.lab->source()});
   if (spec.on_cpu) words.push_back({"device", "cpu"});
   if (spec.fault != nullptr) words.push_back({"break", spec.fault->name});
   for (const auto& [setting, text] : spec.given.all())
@@ -165,9 +175,12 @@ State state_from(const Viewpoint& viewpoint) {
   (viewpoint.empty() ? Directive() : viewpoint.back()).blame([&] {
     if (spec.fault != nullptr) spec.given = spec.fault->overlaid(spec.given);
     spec.lab->resolve(spec.given);
+    if (spec.lab->is_recording() && (!spec.source.is_generated() || !spec.edits.empty()))
+      throw BadInput(spec.lab->name + " is a recording, whose input cannot be changed.");
     if (!spec.source.columns.empty() && spec.source.path.empty())
       throw BadInput("--columns picks from a file, so it needs --input.");
   });
+  if (spec.lab->origin != Lab::Origin::built_in) state.opened = spec.lab;
   if (spec.fault != nullptr) state.tab = InspectorTab::findings;
   return state;
 }
@@ -180,6 +193,7 @@ Viewpoint viewpoint_of(const State& state, const Outline& outline, int step) {
   };
   const Contrast against = state.against.value_or(Contrast());
   add(against.mended, "against", "correct");
+  if (against.recording != nullptr) add(true, "against", against.recording->path);
   for (const auto& [setting, text] : against.changes.all())
     add(true, "against", fmt::format("{}={}", setting, text));
   add(true, "step", name_step(outline, step));

@@ -190,8 +190,9 @@ void Worker::post(const Job& job, std::shared_ptr<const void> answer) {
 }
 
 void Worker::record(const Spec& spec) {
-  // The file is read first, so that an unreadable one costs the present run nothing.
+  // Files are read and compiled first, so that a faulty one costs the present run nothing.
   const Recipe recipe = inputs_.recipe_for(spec, *this);
+  if (recipe.program != nullptr) recipe.program->compile(spec.runner(device_), *this);
   scene_ = nullptr;
   scene_ = std::make_unique<Scene>(spec.runner(device_), static_cast<Progress&>(*this), recipe);
   scene_spec_ = spec;

@@ -129,7 +129,7 @@ void ArrayView::handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars
     panning_ = value == nullptr || bars.cell_width() < 4 || pull.x > pull.y;
     if (panning_) return;
     const bool whole =
-        field.scalar != Scalar::f32 ||
+        !is_float(field.scalar) ||
         (array.axis.extent() >= 10 && value->number(field) == std::round(value->number(field)));
     drag_ = {{array.cells.buffer, *index}, array.axis, whole};
     frame.select(drag_->cell);

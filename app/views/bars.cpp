@@ -49,7 +49,7 @@ Rect Bars::column(double cell) const {
 void Bars::draw_axes() const {
   const Interval axis = array_.axis;
   double step = round_step(axis.extent() * std::min(44 / std::max(plot_.height(), 1.0F), 1.0F));
-  if (info_.type.fields[array_.field].scalar != Scalar::f32) step = std::max(step, 1.0);
+  if (!is_float(info_.type.fields[array_.field].scalar)) step = std::max(step, 1.0);
   const double lowest = std::ceil(axis.low / step - 1e-9);
   for (int tick = 0; (lowest + tick) * step <= axis.high + step * 1e-6 && tick < 40; ++tick) {
     const double number = (lowest + tick) * step + 0.0;

@@ -64,8 +64,9 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
                               pinned >= 0 && frame.outline.buffer(pinned).role == Role::tags});
   if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
     state.zoom = {};
-  header.note(zoom.is_whole() ? "a row for each step, a wire from each read to its write"
-                              : Excerpt::describe(zoom, columns, "cells"));
+  header.note(!zoom.is_whole()     ? Excerpt::describe(zoom, columns, "cells")
+              : frame.script.saved ? "a row for each step, with its changed cells ringed"
+                                   : "a row for each step, a wire from each read to its write");
   if (!flow || (state.veiled && flow.query->last_step > frame.step)) return;
   const FlowLayout layout(frame, *flow, cells, zoom != state.zoom ? flow.query->zoom : zoom,
                           scroll_);

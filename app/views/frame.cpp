@@ -16,7 +16,7 @@ bool wants_checking(const State& state, const Outline& outline) {
   const int weight = outline.script->find(Role::triangles) >= 0 ? 32 : 1;
   const bool wanted = state.checking == Checking::if_quick || outline.fault != nullptr;
   if (state.veiled) return false;
-  return state.checking == Checking::always ||
+  return outline.saved != nullptr || state.checking == Checking::always ||
          (wanted && outline.settings.whole("size") <= quick_size / weight);
 }
 
@@ -36,6 +36,12 @@ Frame::Frame(State& chosen, Session& shown, Gui& gui, Pointing earlier)
       is_checked(wants_checking(chosen, outline)),
       findings(is_checked ? shown.ask(FindingsQuery()) : Reply<FindingsQuery>()),
       textures_(gui.textures()) {}
+
+std::string Frame::where_timed() const {
+  if (outline.saved != nullptr)
+    return outline.saved->device.empty() ? "" : " on " + outline.saved->device;
+  return session.device().backend() == Backend::cpu ? " on the CPU" : "";
+}
 
 bool Frame::is_selected(CellId cell) const {
   return cell == selected || (link && std::ranges::find(link->cells, cell) != link->cells.end());
@@ -79,6 +85,7 @@ Reply<FutureQuery> Frame::future() const {
 }
 
 std::optional<CellId> Frame::editable_origin(CellId cell) const {
+  if (script.saved) return std::nullopt;
   const BufferInfo& info = outline.buffer(cell.buffer);
   const bool untouched =
       step == 0 || script.content(script.stage_index(step) + 1, cell.buffer).id ==

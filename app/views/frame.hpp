@@ -49,6 +49,8 @@ class Frame {
   const bool is_checked;
   const Reply<FindingsQuery> findings;
 
+  /// What follows a time, if it was not taken on this machine's GPU.
+  std::string where_timed() const;
   /// Null at step 0.
   const Stage* stage() const { return step > 0 ? &script.stage_of(step) : nullptr; }
 

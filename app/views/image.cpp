@@ -35,7 +35,8 @@ class ImagePane {
     const bool launched =
         frame_.step > 0 && block_span(frame_.script, *frame_.stage()) &&
         (frame_.stage()->grid.count() > 1 || frame_.script.stages.front().grid.count() == 1);
-    draw_blocks(launched ? *frame_.stage() : frame_.script.stages.front(), launched);
+    if (!frame_.script.stages.empty())
+      draw_blocks(launched ? *frame_.stage() : frame_.script.stages.front(), launched);
     // The same place in a buffer of the same shape is lit too.
     if (frame_.selected && frame_.outline.buffer(frame_.selected->buffer).width == info_.width) {
       draw::outline(cell(frame_.selected->index).inset(-2, -2), frame_.selection_colour(), 2, 2);
@@ -75,7 +76,8 @@ class ImagePane {
   }
 
   void draw_blocks(const Stage& stage, bool launched) const {
-    const glm::dvec2 block = block_span(frame_.script, stage).value_or(glm::dvec2(1));
+    if (covered_buffer(frame_.script, stage) < 0) return;
+    const glm::dvec2 block = *block_span(frame_.script, stage);
     const Argument& covered = stage.arguments.front();
     const int width = frame_.outline.buffer(covered.buffer).width;
     const glm::dvec2 inside = glm::dvec2(width, covered.length / std::max(width, 1)) *
@@ -168,13 +170,17 @@ void draw_image_view(Frame& frame, Rect area) {
     draw::text_in(header.take(draw::text_width(Font::value, total) + 16), Font::value, theme::write,
                   total);
   }
-  header.note("lines part the blocks; hatched threads hang over the edge");
+  const bool has_blocks = !frame.script.stages.empty() &&
+                          covered_buffer(frame.script, frame.script.stages.front()) >= 0;
+  header.note(has_blocks ? "lines part the blocks; hatched threads hang over the edge" : "");
   area = area.inset(theme::view_padding, 0);
   area.top -= 6;
   area.bottom -= 10;
-  const float width = (area.width() - 16) / 2;
-  draw_image_pane(frame, area.cut_left(width), frame.outline.buffer(0).name, 0);
-  draw_image_pane(frame, area.cut_right(width), pinned > 0 ? state.buffer : "", 1);
+  const bool alone = std::ranges::count_if(frame.script.buffers, &BufferInfo::width) == 1;
+  const float width = alone ? area.width() : (area.width() - 16) / 2;
+  draw_image_pane(frame, area.cut_left(width),
+                  frame.outline.buffer(image_buffer(frame.script)).name, 0);
+  if (!alone) draw_image_pane(frame, area.cut_right(width), pinned > 0 ? state.buffer : "", 1);
 }
 
 }  // namespace warpwalk

@@ -48,6 +48,7 @@ const Outline& Offscreen::open(State& state) {
   session_.end_frame(state);
   session_.wait();
   session_.begin_frame(state);
+  if (state.rejection != nullptr) throw Rejection(*state.rejection);
   if (state.notice && state.notice->is_error) throw BadInput(state.notice->text);
   state.take_cue(*session_.outline());
   return *session_.outline();

@@ -171,7 +171,7 @@ void draw_search(const Frame& frame, const Lens& lens, Rect area, const SpaceQue
 
 void toggle_search(Frame& frame, const Box& bounds) {
   const Seeker& seeker = *frame.outline.scenery.seeker;
-  if (frame.outline.lab != frame.state.spec.lab) return;
+  if (frame.outline.lab != frame.state.spec.lab || frame.script.saved) return;
   if (!seeker.numbers.empty()) return frame.state.change(seeker.setting, "");
   const auto within = [&](glm::vec3 shares) { return glm::mix(bounds.low, bounds.high, shares); };
   const float depth = glm::distance(bounds.low, bounds.high);
@@ -188,7 +188,7 @@ void toggle_search(Frame& frame, const Box& bounds) {
 
 bool SeekerDrag::follow(Frame& frame, const ui::Pointer& pointer, const Lens& lens,
                         const Box& bounds) {
-  if (!frame.outline.scenery.seeker) return false;
+  if (!frame.outline.scenery.seeker || frame.script.saved) return false;
   if (!pointer.held || pointer.pressed) {
     held_.reset();
     handles_ = handles_of(*frame.outline.scenery.seeker, bounds);

@@ -224,7 +224,8 @@ void SpaceView::draw_planes(const Frame& frame, const Lens& lens, const Reply<Sp
 
 bool SpaceView::drag_point(Frame& frame, const ui::Pointer& pointer, const Lens& lens,
                            const Reply<SpaceQuery>& space) {
-  const bool has_point = lens.is_flat() && frame.link && frame.link->item;
+  const bool has_point = lens.is_flat() && geometry_buffer(frame.script) == 0 &&
+                         !frame.script.saved && frame.link && frame.link->item;
   const glm::vec3 offset = has_point ? offset_of_selection(frame, space) : glm::vec3(0);
   const bool on_point =
       has_point && glm::distance(lens.project(frame.link->corners[0] + offset), pointer.at) < 12;

@@ -19,14 +19,16 @@ constexpr float offsets_width = 92;
 std::vector<int> text_buffers(const Script& script) {
   std::vector<int> buffers;
   for (int buffer = 0; buffer < std::ssize(script.buffers); ++buffer) {
-    if (script.buffers[buffer].is_text()) buffers.push_back(buffer);
+    if (script.buffers[buffer].is_text() && buffers.size() < 4) buffers.push_back(buffer);
   }
   return buffers;
 }
 
+int text_length(const Script& script) { return script.first_length(text_buffer(script)); }
+
 /// A short text gets larger type.
 Vec2 cell_size(const Script& script) {
-  return script.length(0, 0) <= 128 ? Vec2(23, 32) : Vec2(12, 22);
+  return text_length(script) <= 128 ? Vec2(23, 32) : Vec2(12, 22);
 }
 
 int columns_in(const Script& script, float width) {
@@ -58,7 +60,7 @@ void draw_byte(Rect box, const BufferInfo& info, const Value& value, Colour mark
 }  // namespace
 
 float TextView::wanted_height(const Script& script, float width) {
-  const int rows = (script.length(0, 0) - 1) / columns_in(script, width) + 1;
+  const int rows = (text_length(script) - 1) / columns_in(script, width) + 1;
   return theme::header_height +
          static_cast<float>(text_buffers(script).size()) *
              (title_height + 10 + static_cast<float>(rows) * cell_size(script).y);

@@ -25,6 +25,8 @@ struct Column {
     if (all_written) return false;
     if constexpr (sizeof(T) == 4 && T(0.5) != 0) {
       return value == -0x1.FDFDFCp+126F;
+    } else if constexpr (T(0.5) != 0) {
+      return value == -0x1.EFEFEFEFEFEFEp+1008;
     } else {
       return value == static_cast<T>(0x0101010101010101ULL * unwritten_byte);
     }

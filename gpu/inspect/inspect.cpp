@@ -93,9 +93,8 @@ std::vector<Value> gather(Device& device, const BufferView& view, const std::vec
   const int count = static_cast<int>(indices.size());
   const Memory listed = Memory::holding(device, indices);
   const Memory gathered(device, indices.size() * size);
-  run_job_over(device, std::int64_t{count} * size / 4,
-               Gather{reinterpret_cast<const unsigned*>(view.data), size / 4, listed.data<int>(),
-                      count, gathered.data<unsigned>()});
+  run_job_over(device, std::int64_t{count} * size,
+               Gather{view.data, size, listed.data<int>(), count, gathered.data()});
   const auto bytes = gathered.download<unsigned char>(gathered.bytes());
   std::vector<Value> values;
   for (std::size_t at = 0; at < bytes.size(); at += size) values.emplace_back(&bytes[at], size);

@@ -1,6 +1,8 @@
 // The kernels that summarize and search a buffer.
 #include "gpu/inspect/jobs.hpp"
 
+#include <cfloat>
+
 #include "gpu/runtime/job_kernel.hpp"
 
 namespace warpwalk {
@@ -15,8 +17,9 @@ __device__ inline unsigned long long ordered(double value) {
 /// An infinity or an integer's extreme stands for "nothing yet", and would flatten any picture.
 template <class T>
 __device__ bool is_sentinel(T value) {
-  if constexpr (T(0.5) != 0) return value - value != 0;
-  if constexpr (sizeof(T) == 1) return false;
+  // Pictures are drawn in floats, so a double beyond them counts as infinite.
+  if constexpr (T(0.5) != 0) return value > FLT_MAX || value < -FLT_MAX;
+  if constexpr (sizeof(T) <= 2) return false;
   const auto unsigned_max = ~0ULL >> (64 - 8 * sizeof(T));
   if constexpr (T(-1) > 0) return value == static_cast<T>(unsigned_max);
   const auto signed_max = unsigned_max / 2;
@@ -116,10 +119,10 @@ WARPWALK_JOB(Search) {
 }
 
 WARPWALK_JOB(Gather) {
-  const int words = job.words_per_cell;
-  const Share share = share_of(job.count * words);
-  for (int word = share.begin; word < share.end; word += share.stride) {
-    job.gathered[word] = job.cells[std::int64_t{job.indices[word / words]} * words + word % words];
+  const int size = job.cell_bytes;
+  const Share share = share_of(job.count * size);
+  for (int byte = share.begin; byte < share.end; byte += share.stride) {
+    job.gathered[byte] = job.cells[std::int64_t{job.indices[byte / size]} * size + byte % size];
   }
 }
 

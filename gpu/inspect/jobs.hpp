@@ -37,13 +37,13 @@ struct Search {
   int* distance;
 };
 
-/// Copies the listed cells, of whole 4-byte words, next to each other.
+/// Copies the listed cells next to each other.
 struct Gather {
-  const unsigned* cells;
-  int words_per_cell;
+  const unsigned char* cells;
+  int cell_bytes;
   const int* indices;
   int count;
-  unsigned* gathered;
+  unsigned char* gathered;
 };
 
 }  // namespace warpwalk

@@ -13,30 +13,13 @@
 
 namespace warpwalk {
 
-namespace {
-
-SourceFile read_source(std::string_view path, std::string_view text) {
-  SourceFile file{path};
-  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
-       text.remove_prefix(end + 1)) {
-    const std::string_view line = text.substr(0, end);
-    const char change = line.starts_with("+|") || line.starts_with("-|") ? line[0] : ' ';
-    const std::string_view code = line.substr(change == ' ' ? 0 : 2);
-    if (change != '-') file.lines.push_back(code);
-    file.rows.push_back(
-        {code, change == '-' ? 0 : static_cast<int>(file.lines.size()), change == '+'});
-  }
-  return file;
-}
-
-/// The file of this path as the fault, which may be null, leaves it. Null if there is none.
 const SourceFile* find_source(const std::filesystem::path& path, const Fault* fault) {
   static const auto sources = [] {
     std::map<std::string, SourceFile> files;
     for (const auto [name, text] : embedded_variants())
       files.emplace(name, read_source(name, text));
     for (const auto [name, text] : embedded_differences())
-      files.emplace(name, read_source(name.substr(name.find('/') + 1), text));
+      files.emplace(name, read_source(name.substr(name.find('/') + 1), text, true));
     return files;
   }();
   auto found = fault != nullptr ? sources.find(fault->name / path) : sources.end();
@@ -44,7 +27,20 @@ const SourceFile* find_source(const std::filesystem::path& path, const Fault* fa
   return found != sources.end() ? &found->second : nullptr;
 }
 
-}  // namespace
+SourceFile read_source(std::string_view path, std::string_view text, bool marked) {
+  SourceFile file{path};
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const char change =
+        marked && (line.starts_with("+|") || line.starts_with("-|")) ? line[0] : ' ';
+    if (change != ' ') line.remove_prefix(2);
+    if (change != '-') file.lines.push_back(line);
+    file.rows.push_back(
+        {line, change == '-' ? 0 : static_cast<int>(file.lines.size()), change == '+'});
+  }
+  return file;
+}
 
 const std::vector<Lab>& all_labs() {
   static const std::vector<Lab> labs = declared_labs();

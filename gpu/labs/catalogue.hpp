@@ -1,6 +1,7 @@
 // The built-in labs, with the code and the text of their variants.
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -25,15 +26,24 @@ struct SourceFile {
     bool added;
   };
 
-  std::string_view path;  ///< From gpu/labs/, such as "bitonic/global.cu".
+  std::string_view path;  ///< From gpu/labs/, such as "bitonic/global.cu"; or a user's.
   std::vector<std::string_view> lines;
   std::vector<Row> rows;
 
   std::string_view name() const { return path.substr(path.rfind('/') + 1); }
+  /// Without the folders of a user's machine.
+  std::string_view short_path() const { return path.starts_with('/') ? name() : path; }
   std::string_view line(int number) const;
-  /// A path is a literal, so it ends in a NUL.
   Place place(int number) const { return place_at(number, path.data()); }
 };
+
+/// It refers to `path`, which must end in a NUL, and to `text`. A `marked` text has "+|" or "-|"
+/// before each line that a fault changes.
+SourceFile read_source(std::string_view path, std::string_view text, bool marked = false);
+
+/// The built-in file of this path as the fault, which may be null, leaves it. Null if there is
+/// none.
+const SourceFile* find_source(const std::filesystem::path& path, const Fault* fault);
 
 /// The variant's own file, and then the headers that it includes, with the fault put in if any.
 std::vector<const SourceFile*> variant_files(std::string_view lab, std::string_view variant,

@@ -39,6 +39,11 @@ std::optional<Departure> compare(Experiment& broken, int step, Experiment& corre
     if (twin < 0 || correct.script().length(twin_step, twin) == Content::absent) continue;
     const BufferView ours = broken.timeline().view(step, buffer);
     const BufferView theirs = correct.timeline().view(twin_step, twin);
+    if (!same_layout(info.type, theirs.info->type))
+      return Departure{step,
+                       {buffer, 0},
+                       fmt::format("{} holds {} instead of {}", info.name, info.type.name,
+                                   theirs.info->type.name)};
     if (ours.length != theirs.length) {
       return Departure{step,
                        {buffer, std::min(ours.length, theirs.length)},
@@ -61,6 +66,15 @@ std::optional<Departure> compare(Experiment& broken, int step, Experiment& corre
 }
 
 }  // namespace
+
+std::optional<Departure> find_difference(Experiment& first, Experiment& second) {
+  const int steps = std::min(first.script().steps(), second.script().steps());
+  for (int step = 0; step <= steps; ++step) {
+    first.timeline().progress().report("Comparing", step / (steps + 1.0));
+    if (auto departure = compare(first, step, second, step)) return departure;
+  }
+  return std::nullopt;
+}
 
 std::optional<Departure> find_departure(Experiment& broken) {
   Recipe mended = broken.recipe();

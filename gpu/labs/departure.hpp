@@ -1,4 +1,4 @@
-// Where a broken run first differs from the correct one on the same input.
+// Where one run first differs from another: a broken one from the correct one, or two recordings.
 #pragma once
 
 #include <optional>
@@ -9,10 +9,13 @@
 namespace warpwalk {
 
 struct Departure {
-  int step;  ///< Of the broken run.
+  int step;  ///< Of the first run.
   CellId cell;
   std::string how;  ///< "keys[3] is 5 instead of 7"
 };
+
+/// Compares step with step, and buffers by their names. Nothing if they agree as far as both go.
+std::optional<Departure> find_difference(Experiment& first, Experiment& second);
 
 /// Nothing for a run with no fault, or if the correct one does not fit in memory beside it.
 std::optional<Departure> find_departure(Experiment& broken);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpu/labs/outline.hpp"
+#include "gpu/timeline/delegate.hpp"
 #include "gpu/trace/costs.hpp"
 #include "gpu/trace/tracer.hpp"
 
@@ -27,6 +28,9 @@ struct Recipe {
   std::shared_ptr<const Input> input;  ///< Null to generate one.
   std::vector<Edit> edits;
   const Fault* fault = nullptr;  ///< `given` must then name its variant.
+  std::shared_ptr<Program>
+      program;  ///< For a lab of one's own, which without it has only its input.
+  std::shared_ptr<const SavedRun> saved;  ///< For a recording.
 };
 
 /// The largest size whose buffers fit in `free_bytes`.
@@ -53,10 +57,13 @@ class Experiment {
   const Recipe& recipe() const { return recipe_; }
   Costs& costs() { return costs_; }
 
-  /// Has the lab's reference judge the final result, once.
+  /// Has the lab's reference judge the final result, once. With none, nothing is wrong.
   const Discrepancy& judge();
 
  private:
+  Outline record_run(Device& device, Progress& progress, std::optional<std::size_t> budget);
+  Outline open_saved(Device& device, Progress& progress);
+
   Recipe recipe_;
   Settings variant_settings_;
   std::optional<Timeline> timeline_;

@@ -61,7 +61,7 @@ std::vector<const Fault*> faults_of(const Lab& lab) {
   }();
   std::vector<const Fault*> own;
   for (const Fault& fault : all) {
-    if (fault.lab == lab.name) own.push_back(&fault);
+    if (fault.lab == lab.source()) own.push_back(&fault);
   }
   return own;
 }
@@ -72,6 +72,7 @@ const Fault& find_fault(const Lab& lab, std::string_view name) {
     if (fault->name == name) return *fault;
     names.push_back(fault->name);
   }
+  if (names.empty()) throw BadInput(lab.name + " has no faults to put in. The built-in labs do.");
   throw BadInput(
       fmt::format("{} has no fault called '{}'. It has {}.", lab.name, name, listed(names)));
 }

@@ -100,9 +100,13 @@ std::string Findings::caveat() const {
 
 Findings examine(Experiment& experiment) {
   Findings found;
-  for (const Hazard& hazard : experiment.checker().hazards())
-    found.all.push_back(HazardWording(experiment.outline(), hazard).finding());
-  found.unchecked_launches = experiment.checker().unchecked_launches();
+  if (const SavedRun* saved = experiment.recipe().saved.get()) {
+    found.all = saved->errors;
+  } else {
+    for (const Hazard& hazard : experiment.checker().hazards())
+      found.all.push_back(HazardWording(experiment.outline(), hazard).finding());
+    found.unchecked_launches = experiment.checker().unchecked_launches();
+  }
   if (!experiment.judge()) return found;
   Finding wrong{BugKind::wrong_result, experiment.script().steps(), *experiment.judge()};
   if (const std::optional<Departure> departure = find_departure(experiment)) {

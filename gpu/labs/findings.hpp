@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/labs/outline.hpp"
+#include "gpu/trace/checker.hpp"
 
 namespace warpwalk {
 

@@ -33,11 +33,23 @@ int StepFacts::number(int nth) const {
 
 const Argument& StepFacts::array(int nth) const { return nth_argument(*stage, nth, true); }
 
+std::string as_caption(std::string text) {
+  for (char& letter : text)
+    letter = letter == '[' || letter == '{' ? '(' : letter == ']' || letter == '}' ? ')' : letter;
+  return text;
+}
+
 std::string plain_caption(std::string caption) {
   std::erase_if(caption, [](char mark) {
     return std::string_view("[]{}").find(mark) != std::string_view::npos;
   });
   return caption;
+}
+
+int Evidence::find(const char* name) const {
+  if (const int buffer = script().find(name); buffer >= 0) return buffer;
+  throw MissingResult(
+      fmt::format("The result belongs in a buffer called {}, and there is none.", name));
 }
 
 void Evidence::download(const BufferView& view, void* to) const {
@@ -56,6 +68,7 @@ const Setting* Lab::find_setting(std::string_view setting) const {
 
 const Setting& Lab::require_setting(std::string_view setting) const {
   if (const Setting* found = find_setting(setting)) return *found;
+  if (is_recording()) throw BadInput(name + " is a recording, which has no settings to change.");
   std::vector<std::string> names(settings.size());
   std::ranges::transform(settings, names.begin(), &Setting::name);
   throw BadInput(
@@ -76,7 +89,7 @@ Settings Lab::resolve(const Settings& given) const {
   }
   for (const auto& [key, text] : given.all())
     resolved.set(key, require_setting(key).validate(text));
-  if (resolved.whole("block") < smallest_block(resolved.text("variant"))) {
+  if (!is_recording() && resolved.whole("block") < smallest_block(resolved.text("variant"))) {
     throw BadInput(fmt::format("The variant {} uses whole warps, so block must be {} or more.",
                                resolved.text("variant"), warp_size));
   }

@@ -9,6 +9,7 @@
 #include "gpu/labs/input.hpp"
 #include "gpu/labs/scenery.hpp"
 #include "gpu/labs/setting.hpp"
+#include "gpu/runtime/error.hpp"
 #include "gpu/timeline/timeline.hpp"
 
 namespace warpwalk {
@@ -62,8 +63,16 @@ struct Wording {
   std::string phase;  ///< If empty, the one that the variant gave, or else the step's name.
 };
 
+/// `text` with round brackets in the place of those that would colour a caption.
+std::string as_caption(std::string text);
+
 /// A caption without its marks of colour.
 std::string plain_caption(std::string caption);
+
+/// A run ends without a buffer that its reference reads.
+struct MissingResult : BadInput {
+  using BadInput::BadInput;
+};
 
 /// A finished run's first and last buffers, on the host, for its reference to judge.
 class Evidence {
@@ -72,9 +81,7 @@ class Evidence {
       : timeline_(timeline), settings_(settings) {}
 
   const Settings& settings() const { return settings_; }
-  const BufferInfo& info(const char* name) const {
-    return script().buffers[script().require(name)];
-  }
+  const BufferInfo& info(const char* name) const { return script().buffers[find(name)]; }
   Scalar scalar(const char* name) const { return info(name).type.fields[0].scalar; }
 
   template <class T>
@@ -97,12 +104,13 @@ class Evidence {
 
  private:
   const Script& script() const { return timeline_.script(); }
+  int find(const char* name) const;
   void download(const BufferView& view, void* to) const;
 
   template <class T>
   std::vector<T> fetch(int step, const char* name) const {
-    const BufferView view = timeline_.view(step, script().require(name));
-    std::vector<T> values(view.bytes() / sizeof(T));
+    const BufferView view = timeline_.view(step, find(name));
+    std::vector<T> values((view.bytes() + sizeof(T) - 1) / sizeof(T));
     download(view, values.data());
     return values;
   }
@@ -126,6 +134,9 @@ inline Variant tuned_variant(std::string name, const std::string& summary) {
   return {std::move(name), summary + " It needs CUDA.", false, {{"size", "1048576"}}, true};
 }
 
+struct SourceFile;
+
+/// A recording has nothing but a name and a path.
 struct Lab {
   std::string name;
   std::string title;
@@ -133,12 +144,22 @@ struct Lab {
   std::vector<Setting> settings;
   std::vector<std::string> results;  ///< The buffers that scripts can rely on.
 
-  InputKind (*wants)(const Settings&);
+  InputKind (*wants)(const Settings&) = [](const Settings&) { return InputKind::numbers; };
   /// The most device memory that one element of the input leads to, scratch included.
-  int (*bytes_per_element)(const Settings&);
-  void (*prepare)(Preparation&);
-  Wording (*word)(const StepFacts&);
-  Discrepancy (*judge)(const Evidence&);
+  int (*bytes_per_element)(const Settings&) = nullptr;
+  std::function<void(Preparation&)> prepare;
+  Wording (*word)(const StepFacts&) = nullptr;
+  std::function<Discrepancy(const Evidence&)> judge;  ///< Empty if there is no reference.
+
+  enum class Origin : std::uint8_t { built_in, own, recording };
+  Origin origin = Origin::built_in;
+  std::string path;                      ///< Of the user's file.
+  std::vector<const SourceFile*> files;  ///< A lab of one's own: its file, and then its headers.
+  std::string reference;                 ///< Likewise: the built-in lab that judges it, if any.
+
+  /// What names it on the command line.
+  const std::string& source() const { return origin == Origin::built_in ? name : path; }
+  bool is_recording() const { return origin == Origin::recording; }
 
   const Setting* find_setting(std::string_view setting) const;
   /// Throws `BadInput`, listing the settings, if there is none.

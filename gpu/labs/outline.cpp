@@ -23,11 +23,17 @@ StepCounts count_threads(const Trace& trace, int barriers) {
 
 std::string as_title(std::string name) {
   std::ranges::replace(name, '_', ' ');
-  name[0] = static_cast<char>(std::toupper(name[0]));
+  if (!name.empty()) name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
   return name;
 }
 
 }  // namespace
+
+std::string Outline::title() const {
+  return lab->origin == Lab::Origin::built_in
+             ? fmt::format("{} {}", lab->name, settings.text("variant"))
+             : lab->name;
+}
 
 std::string Outline::local_cell_name(int step, CellId cell) const {
   const int per_block = script->cells_per_block(step, cell.buffer);
@@ -50,6 +56,7 @@ const SourceFile& Outline::source(Place place) const {
 }
 
 std::string Outline::line_name(Place place) const {
+  if (place.line == 0) return "a line that uses * on it";
   const SourceFile& file = source(place);
   return &file == &source() ? fmt::format("line {}", place.line)
                             : fmt::format("line {} of {}", place.line, file.name());
@@ -61,11 +68,13 @@ std::string Outline::step_name(int step) const {
   if (!script->ends_at_barrier(step)) return stage.name;
   const Place barrier = stage.barriers[script->barriers_before(step)];
   const std::string_view line = source(barrier).line(barrier.line);
-  const std::size_t comment = line.find("// ");
-  return std::string(comment == std::string_view::npos ? "Barrier" : line.substr(comment + 3));
+  const std::string_view comment = trim(line.substr(std::min(line.find("//"), line.size())));
+  const std::string_view name = trim(comment.substr(std::min<std::size_t>(comment.size(), 2)));
+  return std::string(name.empty() ? "Barrier" : name);
 }
 
 Wording Outline::word(int step, const Trace* trace) const {
+  if (saved != nullptr) return saved->wordings[step];
   StepFacts facts{*script, settings, step, nullptr, step_name(step), 0, {}};
   if (step > 0) {
     facts.stage = &script->stage_of(step);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gpu/labs/catalogue.hpp"
+#include "gpu/labs/saved.hpp"
 #include "gpu/trace/trace.hpp"
 
 namespace warpwalk {
@@ -31,11 +32,18 @@ struct Outline {
 
   Scenery scenery;
   const Fault* fault = nullptr;
-  std::vector<const SourceFile*> files;
+  std::vector<const SourceFile*> files;   ///< None for a recording.
+  std::shared_ptr<const SavedRun> saved;  ///< Null but for a recording.
+  std::string printed;                    ///< By a user's code.
 
   std::vector<std::string> labels;  ///< By step.
   std::vector<Phase> phases;
 
+  bool has_reference() const {
+    return saved != nullptr ? saved->verdict.has_value() : bool(lab->judge);
+  }
+  /// "bitonic global", or the name of the user's file.
+  std::string title() const;
   int steps() const { return script->steps(); }
   const BufferInfo& buffer(int id) const { return script->buffers[id]; }
   /// "keys[8]", or "tile[3] of block 2".

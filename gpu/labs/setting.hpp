@@ -43,6 +43,7 @@ struct Setting {
   std::function<bool(const Settings&)> applies;
   /// Likewise, given the run that is on show.
   std::function<bool(const Script&)> applies_to;
+  std::optional<double> slides_to;  ///< The end of its slider, if that is not the usual one.
   bool cpu_only = false;
   bool generates = false;  ///< It shapes the generated input, and has no effect on the user's data.
 

@@ -6,11 +6,15 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "gpu/runtime/launch.hpp"
 #include "gpu/runtime/progress.hpp"
 
 namespace warpwalk {
+
+/// A `cuda::launch_kernel`.
+using CudaLauncher = int (*)(const Launch& launch, int shared_bytes, void* stream);
 
 /// Work is queued in order, by one thread at a time; `release` alone may come from any thread.
 class Device {
@@ -36,6 +40,10 @@ class Device {
   virtual void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) = 0;
   virtual void sort_pairs(unsigned* keys, int* values, int count, int bits) = 0;
   virtual void exclusive_scan(const int* input, int* output, int count) = 0;
+  /// A user's compiled file has a CUDA runtime of its own, which alone knows its kernels.
+  virtual void launch_with(CudaLauncher /*launcher*/) {}
+  /// The compute capability, as 90; 0 on the CPU.
+  virtual int capability() const { return 0; }
   /// The `cudaStream_t` that the work is queued on; null on the CPU.
   virtual void* stream() const { return nullptr; }
 
@@ -49,5 +57,7 @@ std::unique_ptr<Device> open_cpu_device();
 
 /// Throws `Unavailable`, saying how to get the GPU path, if there is none.
 std::unique_ptr<Device> open_cuda_device();
+/// The first is the one that is used.
+std::vector<std::string> cuda_device_names();
 
 }  // namespace warpwalk

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #ifdef __CUDACC__
 #define WARPWALK_BOTH __host__ __device__
@@ -11,7 +12,7 @@
 
 namespace warpwalk {
 
-enum class Scalar : std::uint8_t { i32, u32, f32, i64, u64, u8 };
+enum class Scalar : std::uint8_t { i8, u8, i16, u16, i32, u32, f32, i64, u64, f64 };
 
 struct Field {
   const char* name;
@@ -57,11 +58,14 @@ enum class Role : std::uint8_t {
 constexpr unsigned char unwritten_byte = 0xFE;
 
 WARPWALK_BOTH constexpr int scalar_size(Scalar scalar) {
-  return scalar == Scalar::u8 ? 1 : scalar == Scalar::i64 || scalar == Scalar::u64 ? 8 : 4;
+  return scalar <= Scalar::u8 ? 1 : scalar <= Scalar::u16 ? 2 : scalar <= Scalar::f32 ? 4 : 8;
 }
 
+constexpr bool is_float(Scalar scalar) { return scalar == Scalar::f32 || scalar == Scalar::f64; }
+
 constexpr ElementType number_type(Scalar scalar) {
-  constexpr const char* names[] = {"i32", "u32", "f32", "i64", "u64", "u8"};
+  constexpr const char* names[] = {"i8",  "u8",  "i16", "u16", "i32",
+                                   "u32", "f32", "i64", "u64", "f64"};
   return {names[static_cast<int>(scalar)],
           ElementType::Form::number,
           scalar_size(scalar),
@@ -69,21 +73,58 @@ constexpr ElementType number_type(Scalar scalar) {
           {{"value", scalar, 0}}};
 }
 
-/// A struct describes itself with a static function `type()`.
 template <class T>
-inline constexpr ElementType element_type = T::type();
-template <>
-inline constexpr ElementType element_type<int> = number_type(Scalar::i32);
-template <>
-inline constexpr ElementType element_type<unsigned> = number_type(Scalar::u32);
-template <>
-inline constexpr ElementType element_type<float> = number_type(Scalar::f32);
-template <>
-inline constexpr ElementType element_type<std::uint64_t> = number_type(Scalar::u64);
-template <>
-inline constexpr ElementType element_type<long long> = number_type(Scalar::i64);
-template <>
-inline constexpr ElementType element_type<unsigned char> = number_type(Scalar::u8);
+constexpr Scalar scalar_of() {
+  constexpr bool is_signed = std::is_signed_v<T> && !std::is_same_v<T, char>;
+  static_assert(sizeof(T) <= 8, "A GPU has no long double.");
+  if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Scalar::f32 : Scalar::f64;
+  if (sizeof(T) == 1) return is_signed ? Scalar::i8 : Scalar::u8;
+  if (sizeof(T) == 2) return is_signed ? Scalar::i16 : Scalar::u16;
+  if (sizeof(T) == 4) return is_signed ? Scalar::i32 : Scalar::u32;
+  return is_signed ? Scalar::i64 : Scalar::u64;
+}
+
+/// One of CUDA's vectors, such as `float3`, or a struct that is laid out like one.
+template <class T>
+concept IsVector = requires(T vector) {
+  requires std::is_arithmetic_v<decltype(vector.x)>;
+  requires std::is_same_v<decltype(vector.x), decltype(vector.y)>;
+  requires sizeof(T) == 2 * sizeof(vector.x) ||
+      (sizeof(T) == 3 * sizeof(vector.x) && requires { vector.z; }) ||
+      (sizeof(T) == 4 * sizeof(vector.x) && requires { vector.w; });
+};
+
+template <class T>
+constexpr ElementType describe_type() {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return number_type(scalar_of<T>());
+  } else if constexpr (requires { T::type(); }) {
+    return T::type();
+  } else if constexpr (IsVector<T>) {
+    constexpr Scalar part = scalar_of<decltype(T::x)>();
+    constexpr int size = scalar_size(part);
+    constexpr int parts = sizeof(T) / size;
+    constexpr const char* floats[] = {"f32 × 2", "f32 × 3", "f32 × 4"};
+    constexpr const char* others[] = {"pair", "triple", "quadruple"};
+    return {(part == Scalar::f32 ? floats : others)[parts - 2],
+            ElementType::Form::vector,
+            sizeof(T),
+            parts,
+            {{"x", part, 0}, {"y", part, size}, {"z", part, 2 * size}, {"w", part, 3 * size}}};
+  } else {
+    static_assert(sizeof(T) % 4 == 0 && sizeof(T) <= std::size_t{4} * ElementType::max_fields,
+                  "A struct in a buffer is whole 4-byte words, and at most 36 bytes.");
+    constexpr const char* names[] = {"w0", "w1", "w2", "w3", "w4", "w5", "w6", "w7", "w8"};
+    ElementType words{"struct", ElementType::Form::record, sizeof(T), sizeof(T) / 4, {}};
+    for (int word = 0; word < words.field_count; ++word)
+      words.fields[word] = {names[word], Scalar::u32, 4 * word};
+    return words;
+  }
+}
+
+/// A struct may name its fields with a static function `type()`. Otherwise it is shown as words.
+template <class T>
+inline constexpr ElementType element_type = describe_type<T>();
 
 /// Calls `use` with a zero of the type that `scalar` names.
 #ifdef __CUDACC__
@@ -100,8 +141,16 @@ WARPWALK_BOTH auto with_scalar(Scalar scalar, Use use) {
       return use(0LL);
     case Scalar::u64:
       return use(std::uint64_t{0});
+    case Scalar::f64:
+      return use(0.0);
+    case Scalar::i16:
+      return use(std::int16_t{0});
+    case Scalar::u16:
+      return use(std::uint16_t{0});
+    case Scalar::i8:
+      return use(std::int8_t{0});
     case Scalar::u8:
-      return use(static_cast<unsigned char>(0));
+      return use(std::uint8_t{0});
     default:
       return use(0.0F);
   }

@@ -62,6 +62,14 @@ struct Parameter<Shared<T>> {
   }
 };
 
+template <class T, std::size_t columns>
+struct Parameter<Shared<T[columns]>> : Parameter<Shared<T>> {
+  __device__ __forceinline__ static Shared<T[columns]> bind(const RawSpan& raw, bool traced,
+                                                            bool followed) {
+    return {Parameter<Shared<T>>::bind(raw, traced, followed)};
+  }
+};
+
 template <auto kernel, bool traced, class... P>
 __device__ __forceinline__ void run_thread(const typename Parameter<P>::Raw&... raw) {
   bool followed = false;

@@ -24,6 +24,11 @@ struct OutOfMemory : Unavailable {
   using Unavailable::Unavailable;
 };
 
+/// The GPU has failed, and this process can make no more use of it.
+struct DeviceLost : Unavailable {
+  using Unavailable::Unavailable;
+};
+
 /// What a `std::bad_alloc` means to the user.
 constexpr const char* out_of_host_memory =
     "There is not enough memory. Use a smaller size, or close other programs.";

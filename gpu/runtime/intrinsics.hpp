@@ -1,7 +1,7 @@
 // CUDA's barriers, warp operations and atomics, under their own names, with tracing added.
 #pragma once
 
-#include "gpu/runtime/span.hpp"
+#include "gpu/runtime/cell.hpp"
 
 // A variant lives inside this namespace, so these hide the toolkit's functions of the same names.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
@@ -22,8 +22,9 @@ __device__ inline void log_sync(AccessKind kind, unsigned mask, int line, const 
 }
 
 template <class T>
-__device__ T traced_shuffle(unsigned mask, T value, int source, int line, const char* file) {
-  if (source < 0 || source >= warp_size) source = lane();
+__device__ T traced_shuffle(unsigned mask, T value, int source, int width, int line,
+                            const char* file) {
+  if ((source & -width) != (lane() & -width) || source < 0 || source >= warp_size) source = lane();
   const T received = shuffle(mask, value, source);
   count_warp_sync();
   if (traced()) {
@@ -31,6 +32,14 @@ __device__ T traced_shuffle(unsigned mask, T value, int source, int line, const 
     log(AccessKind::shuffle, -1, source, false, &logged, sizeof logged, line, file);
   }
   return received;
+}
+
+/// Logs an atomic and gives the cell's real address, or null if it is out of bounds.
+template <class T>
+__device__ __forceinline__ T* announce(const Address<T>& at, AccessKind kind, T operand) {
+  const Cell<T> cell(at.span, at.index);
+  cell.note(kind, operand);
+  return cell.address();
 }
 
 /// CUDA has no atomic minimum or maximum of floats. Their bits order like signed integers when
@@ -72,24 +81,37 @@ __device__ inline void __threadfence(WARPWALK_CALLER) {
   if (machine::traced()) machine::log(AccessKind::fence, -1, 0, false, file, 0, line, file);
 }
 
+// A shuffle stays within its group of `width` lanes.
+
 template <class T>
-__device__ T __shfl_sync(unsigned mask, T value, int lane, WARPWALK_CALLER) {
-  return machine::traced_shuffle(mask, value, lane & (warp_size - 1), line, file);
+__device__ auto __shfl_sync(unsigned mask, T&& value, int lane, int width = warp_size,
+                            WARPWALK_CALLER) {
+  return machine::traced_shuffle(mask, machine::plain(static_cast<T&&>(value)),
+                                 (machine::lane() & -width) + (lane & (width - 1)), width, line,
+                                 file);
 }
 
 template <class T>
-__device__ T __shfl_up_sync(unsigned mask, T value, int delta, WARPWALK_CALLER) {
-  return machine::traced_shuffle(mask, value, machine::lane() - delta, line, file);
+__device__ auto __shfl_up_sync(unsigned mask, T&& value, int delta, int width = warp_size,
+                               WARPWALK_CALLER) {
+  return machine::traced_shuffle(mask, machine::plain(static_cast<T&&>(value)),
+                                 machine::lane() - delta, width, line, file);
 }
 
 template <class T>
-__device__ T __shfl_down_sync(unsigned mask, T value, int delta, WARPWALK_CALLER) {
-  return machine::traced_shuffle(mask, value, machine::lane() + delta, line, file);
+__device__ auto __shfl_down_sync(unsigned mask, T&& value, int delta, int width = warp_size,
+                                 WARPWALK_CALLER) {
+  return machine::traced_shuffle(mask, machine::plain(static_cast<T&&>(value)),
+                                 machine::lane() + delta, width, line, file);
 }
 
 template <class T>
-__device__ T __shfl_xor_sync(unsigned mask, T value, int bits, WARPWALK_CALLER) {
-  return machine::traced_shuffle(mask, value, machine::lane() ^ bits, line, file);
+__device__ auto __shfl_xor_sync(unsigned mask, T&& value, int bits, int width = warp_size,
+                                WARPWALK_CALLER) {
+  // It alone may reach into an earlier group.
+  const int source = machine::lane() ^ bits;
+  return machine::traced_shuffle(mask, machine::plain(static_cast<T&&>(value)), source,
+                                 source < machine::lane() ? warp_size : width, line, file);
 }
 
 __device__ inline unsigned __ballot_sync(unsigned mask, bool vote, WARPWALK_CALLER) {
@@ -105,44 +127,51 @@ __device__ inline unsigned __ballot_sync(unsigned mask, bool vote, WARPWALK_CALL
 /// A load that sees what another block has written since the last one.
 template <class T>
 __device__ T __ldcv(const Address<T>& at) {
-  return Cell<T>::load_afresh(at);
+  const Cell<T> cell(at.span, at.index);
+  const volatile T* address = cell.address();
+  const T value = address != nullptr ? *address : T{};
+  cell.note(AccessKind::read, value, true);
+  return value;
 }
 
 template <class T>
 __device__ T atomicOr(const Address<T>& at, std::type_identity_t<T> value) {
-  T* address = Cell<T>::resolve(at, AccessKind::atomic_or, value);
+  T* address = machine::announce(at, AccessKind::atomic_or, value);
   return address != nullptr ? atomicOr(address, value) : T{};
 }
 
 template <class T>
 __device__ T atomicAdd(const Address<T>& at, std::type_identity_t<T> value) {
-  T* address = Cell<T>::resolve(at, AccessKind::atomic_add, value);
+  T* address = machine::announce(at, AccessKind::atomic_add, value);
   return address != nullptr ? atomicAdd(address, value) : T{};
 }
 
 template <class T>
 __device__ T atomicMin(const Address<T>& at, std::type_identity_t<T> value) {
-  T* address = Cell<T>::resolve(at, AccessKind::atomic_min, value);
+  T* address = machine::announce(at, AccessKind::atomic_min, value);
   return address != nullptr ? machine::atomic_extreme<true>(address, value) : T{};
 }
 
 template <class T>
 __device__ T atomicMax(const Address<T>& at, std::type_identity_t<T> value) {
-  T* address = Cell<T>::resolve(at, AccessKind::atomic_max, value);
+  T* address = machine::announce(at, AccessKind::atomic_max, value);
   return address != nullptr ? machine::atomic_extreme<false>(address, value) : T{};
 }
 
 template <class T>
 __device__ T atomicExch(const Address<T>& at, std::type_identity_t<T> value) {
-  T* address = Cell<T>::resolve(at, AccessKind::atomic_exchange, value);
+  T* address = machine::announce(at, AccessKind::atomic_exchange, value);
   return address != nullptr ? atomicExch(address, value) : T{};
 }
 
+/// It is logged as an exchange for whatever the cell holds afterwards.
 template <class T>
 __device__ T atomicCAS(const Address<T>& at, std::type_identity_t<T> expected,
                        std::type_identity_t<T> value) {
-  T* address = Cell<T>::resolve(at, AccessKind::atomic_exchange, value);
-  return address != nullptr ? atomicCAS(address, expected, value) : T{};
+  const Cell<T> cell(at.span, at.index);
+  const T former = cell.address() != nullptr ? atomicCAS(cell.address(), expected, value) : T{};
+  cell.note(AccessKind::atomic_exchange, former == expected ? value : former);
+  return former;
 }
 
 }  // namespace warpwalk::inline WARPWALK_BACKEND

@@ -64,7 +64,7 @@ __device__ __attribute__((noinline)) inline void log(AccessKind kind, int buffer
 /// and the compiler then drops the tracing altogether.
 struct Window {
   int buffer = 0;
-  int origin = 0;  ///< The span's first cell, as the buffer numbers it.
+  int origin = 0;  ///< The array's first cell, as the buffer numbers it.
   int begin = 0;
   unsigned count = 0;
 };
@@ -78,15 +78,16 @@ class Span {
  public:
   using Value = std::remove_const_t<T>;
 
-  __device__ Span(T* data, int size, machine::Window window)
-      : data_(data), size_(size), window_(window) {}
+  __device__ Span(T* data, int size, machine::Window window, int offset = 0)
+      : data_(data), size_(size), offset_(offset), window_(window) {}
 
   /// As `T*` converts to `const T*`.
   template <class Mutable>
   requires std::is_same_v<const Mutable, T> __device__ Span(const Span<Mutable>& other)
-      : Span(other.data_, other.size_, other.window_) {}
+      : Span(other.data_, other.size_, other.window_, other.offset_) {}
 
-  __device__ int size() const { return size_; }
+  /// The cells from here to the buffer's end.
+  __device__ int size() const { return holds(0) ? size_ - offset_ : 0; }
 
   __device__ __forceinline__ auto operator[](Index index) const {
     if constexpr (std::is_const_v<T>) {
@@ -95,25 +96,32 @@ class Span {
       return Cell<T>(*this, index);
     }
   }
+  /// Unlike a subscript, this cannot tell on which line it stands.
+  __device__ __forceinline__ auto operator*() const { return (*this)[Index(0, 0, "")]; }
 
-  /// The cells from `offset` on. It is empty if `offset` is out of bounds.
-  __device__ Span operator+(int offset) const {
-    machine::Window window = window_;
-    window.origin += offset;
-    return holds(offset) ? Span(data_ + offset, size_ - offset, window) : Span(data_, 0, window);
-  }
+  // As a pointer moves: the cells behind it can still be reached.
+  __device__ Span operator+(int cells) const { return {data_, size_, window_, cell_at(cells)}; }
+  __device__ Span operator-(int cells) const { return *this + -cells; }
+  __device__ Span& operator+=(int cells) { return *this = *this + cells; }
+  __device__ Span& operator-=(int cells) { return *this += -cells; }
+  __device__ Span& operator++() { return *this += 1; }
+  __device__ Span operator++(int) { return (*this += 1) - 1; }
 
  private:
   friend class Cell<T>;
   friend class Span<const T>;
 
+  __device__ __forceinline__ int cell_at(int at) const {
+    return static_cast<int>(static_cast<unsigned>(offset_) + at);
+  }
+
   __device__ __forceinline__ bool holds(int at) const {
-    return static_cast<unsigned>(at) < static_cast<unsigned>(size_);
+    return static_cast<unsigned>(cell_at(at)) < static_cast<unsigned>(size_);
   }
 
   __device__ __forceinline__ void note(AccessKind kind, const Index& index, Value value,
                                        bool fresh = false) const {
-    const unsigned cell = static_cast<unsigned>(window_.origin) + index.value;
+    const unsigned cell = static_cast<unsigned>(window_.origin) + cell_at(index.value);
     if (cell - window_.begin < window_.count || window_.count == ~0U) {
       const Value logged = value;  // Only this copy has its address taken.
       machine::log(kind, window_.buffer, static_cast<int>(cell), !holds(index.value), &logged,
@@ -122,13 +130,14 @@ class Span {
   }
 
   __device__ __forceinline__ Value load(const Index& index) const {
-    const Value value = holds(index.value) ? data_[index.value] : Value{};
+    const Value value = holds(index.value) ? data_[cell_at(index.value)] : Value{};
     note(AccessKind::read, index, value);
     return value;
   }
 
   T* data_;
   int size_;
+  int offset_;
   machine::Window window_;
 };
 
@@ -138,63 +147,13 @@ struct Shared : Span<T> {
   using Span<T>::Span;
 };
 
-/// What `&span[i]` gives: the first argument of an atomic.
-template <class T>
-struct Address {
-  Span<T> span;
-  Index index;
-};
-
-/// One element of a span. Every use needs a temporary, so `auto held = span[i];` cannot later be
-/// mistaken for a copy of the value: using `held` does not compile.
-template <class T>
-class Cell {
- public:
-  __device__ Cell(const Span<T>& span, const Index& index) : span_(span), index_(index) {}
-  Cell(const Cell&) = delete;
-
-  // NOLINTBEGIN(misc-unconventional-assign-operator)
-  __device__ __forceinline__ operator T() && { return span_.load(index_); }
-
-  __device__ __forceinline__ void operator=(const T& value) && { store(AccessKind::write, value); }
-
-  // NOLINTNEXTLINE(performance-noexcept-move-constructor): it copies a value and moves nothing.
-  __device__ __forceinline__ void operator=(Cell&& other) && {
-    store(AccessKind::write, other.span_.load(other.index_));
+/// The same, in rows: `Shared<float[33]> tile` stands for `__shared__ float tile[...][33]`.
+template <class T, std::size_t columns>
+struct Shared<T[columns]> {
+  Shared<T> cells;
+  __device__ __forceinline__ Span<T> operator[](int row) const {
+    return cells + row * static_cast<int>(columns);
   }
-  // NOLINTEND(misc-unconventional-assign-operator)
-
-  __device__ __forceinline__ void operator+=(const T& value) && {
-    store(AccessKind::update, span_.load(index_) + value);
-  }
-
-  __device__ __forceinline__ void operator-=(const T& value) && {
-    store(AccessKind::update, span_.load(index_) - value);
-  }
-
-  __device__ Address<T> operator&() && { return {span_, index_}; }
-
-  __device__ __forceinline__ static T load_afresh(const Address<T>& at) {
-    const volatile T* data = at.span.data_;
-    const T value = at.span.holds(at.index.value) ? data[at.index.value] : T{};
-    at.span.note(AccessKind::read, at.index, value, true);
-    return value;
-  }
-
-  /// Logs an atomic and gives the cell's real address, or null if it is out of bounds.
-  __device__ __forceinline__ static T* resolve(const Address<T>& at, AccessKind kind, T operand) {
-    at.span.note(kind, at.index, operand);
-    return at.span.holds(at.index.value) ? at.span.data_ + at.index.value : nullptr;
-  }
-
- private:
-  __device__ __forceinline__ void store(AccessKind kind, const T& value) const {
-    if (span_.holds(index_.value)) span_.data_[index_.value] = value;
-    span_.note(kind, index_, value);
-  }
-
-  Span<T> span_;
-  Index index_;
 };
 
 }  // namespace warpwalk::inline WARPWALK_BACKEND

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <mutex>
+#include <set>
 
 namespace warpwalk {
 namespace {
@@ -25,6 +27,11 @@ std::optional<Value> convert<float>(double number) {
   const auto rounded = static_cast<float>(number);
   if (std::isfinite(number) && !std::isfinite(rounded)) return std::nullopt;
   return Value(&rounded, sizeof rounded);
+}
+
+template <>
+std::optional<Value> convert<double>(double number) {
+  return Value(&number, sizeof number);
 }
 
 /// "1.5e+07" becomes "1.5e7".
@@ -51,17 +58,11 @@ std::string Value::text(const Field& field, Notation notation) const {
   std::memcpy(&bits, bytes_ + field.offset, size);
   if (notation == Notation::hex) return fmt::format("0x{:0{}X}", bits, 2 * size);
   if (notation == Notation::bits) return fmt::format("{:0{}b}", bits, 8 * size);
-  switch (field.scalar) {
-    case Scalar::f32:
-      return std::isnan(number(field)) ? "NaN"
-                                       : fmt::format("{}", static_cast<float>(number(field)));
-    case Scalar::i32:
-      return std::to_string(static_cast<std::int32_t>(bits));
-    case Scalar::i64:
-      return std::to_string(static_cast<std::int64_t>(bits));
-    default:
-      return std::to_string(bits);
-  }
+  if (std::isnan(number(field))) return "NaN";
+  return with_scalar(field.scalar, [&](auto value) {
+    std::memcpy(&value, &bits, sizeof value);
+    return fmt::format("{}", +value);
+  });
 }
 
 std::string Value::text(const ElementType& type) const {
@@ -73,6 +74,21 @@ std::string Value::text(const ElementType& type) const {
     if (field.offset >= size_) break;
   }
   return all + ")";
+}
+
+bool same_layout(const ElementType& a, const ElementType& b) {
+  return a.size == b.size &&
+         std::equal(a.fields, a.fields + a.field_count, b.fields, b.fields + b.field_count,
+                    [](const Field& one, const Field& other) {
+                      return one.scalar == other.scalar && one.offset == other.offset;
+                    });
+}
+
+const char* lasting(std::string_view name) {
+  static std::mutex mutex;
+  static std::set<std::string> names;
+  const std::lock_guard lock(mutex);
+  return names.emplace(name).first->c_str();
 }
 
 std::optional<Value> to_scalar(double number, Scalar scalar) {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "gpu/runtime/element.hpp"
 
@@ -43,6 +44,11 @@ class Value {
   alignas(8) unsigned char bytes_[max_bytes] = {};
   int size_ = 0;
 };
+
+/// The same numbers in the same places, by whatever names.
+bool same_layout(const ElementType& a, const ElementType& b);
+/// A copy of `name` that lasts, for a type that no literal describes.
+const char* lasting(std::string_view name);
 
 /// `number` as a scalar, or nothing if the scalar cannot hold it. A float is rounded.
 std::optional<Value> to_scalar(double number, Scalar scalar);

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "gpu/timeline/delegate.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -131,8 +133,8 @@ std::map<int, Memory> Executor::room_for_shared(const Stage& stage) {
 
 Observation Executor::run(const Stage& stage, const Probe& probe) {
   Observation seen;
-  if (stage.is_kernel() ? stage.threads() == 0 || !stage.refusal.empty() : stage.library == nullptr)
-    return seen;
+  if (!stage.runs()) return seen;
+  if (delegate_ != nullptr) return delegate_->run(script_, stage, probe, store_);
   if (stage.is_raw()) {
     run_raw(stage);
     return seen;
@@ -176,6 +178,11 @@ Observation Executor::run(const Stage& stage, const Probe& probe) {
   seen.barriers = places.download<Place>(watch.barriers);
   seen.log = log.download<Access>(std::min<std::uint64_t>(watch.entries, watch.capacity));
   return seen;
+}
+
+double Executor::time(const Stage& stage) {
+  const double seconds = device_.time([&] { run(stage); });
+  return delegate_ != nullptr && stage.runs() ? delegate_->seconds() : seconds;
 }
 
 std::map<int, Memory> Executor::reenact(const Stage& stage, const std::vector<Access>& log,

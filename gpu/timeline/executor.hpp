@@ -35,10 +35,13 @@ struct Observation {
 /// Where each `Shared` argument of a stage starts in a block's memory; the last entry is the size.
 std::vector<int> shared_offsets(const Script& script, const Stage& stage);
 
+class Delegate;
+
 class Executor {
  public:
-  Executor(Device& device, const Script& script, Store& store, const Progress& progress)
-      : device_(device), script_(script), store_(store), progress_(progress) {}
+  Executor(Device& device, const Script& script, Store& store, const Progress& progress,
+           Delegate* delegate = nullptr)
+      : device_(device), script_(script), store_(store), progress_(progress), delegate_(delegate) {}
 
   /// Applies the stage's changes, and gives up the buffers that it will write.
   void prepare(const Stage& stage);
@@ -46,6 +49,9 @@ class Executor {
 
   /// The stage must be prepared.
   Observation run(const Stage& stage, const Probe& probe = {});
+
+  /// The seconds that `run` takes with nothing watching it.
+  double time(const Stage& stage);
 
   /// Puts the buffers as they were at a barrier of the execution that `log` came from.
   std::map<int, Memory> reenact(const Stage& stage, const std::vector<Access>& log, int stop);
@@ -59,6 +65,7 @@ class Executor {
   const Script& script_;
   Store& store_;
   const Progress& progress_;
+  Delegate* delegate_;
 };
 
 }  // namespace warpwalk

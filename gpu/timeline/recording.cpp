@@ -10,6 +10,7 @@
 
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
+#include "gpu/timeline/delegate.hpp"
 
 namespace warpwalk {
 namespace {
@@ -19,10 +20,6 @@ std::string kernel_name(std::string_view signature) {
   signature.remove_prefix(signature.find('=', signature.find("kernel")) + 1);
   signature = signature.substr(0, signature.find_first_of("<;,]"));
   return std::string(signature.substr(signature.find_last_of(": &") + 1));
-}
-
-bool same_type(const ElementType& a, const ElementType& b) {
-  return std::strcmp(a.name, b.name) == 0;
 }
 
 class ScriptWriter final : public Recorder {
@@ -42,15 +39,21 @@ class ScriptWriter final : public Recorder {
   }
 
   double number(const char* setting, int index) const override {
-    const std::vector<double> numbers = settings_.numbers(setting);
-    return index < std::ssize(numbers) ? numbers[index] : 0;
+    const std::vector<std::string_view> parts = split(text(setting), ',');
+    if (index < 0 || index >= std::ssize(parts) || parts[index].empty()) return 0;
+    if (const std::optional<double> value = parse_number(parts[index])) return *value;
+    throw BadInput(fmt::format("The setting {} is no number. Ask for it with run.chose.", setting));
   }
 
-  const char* text(const char* setting) const override { return settings_.text(setting).c_str(); }
+  const char* text(const char* setting) const override {
+    if (settings_.has(setting)) return settings_.text(setting).c_str();
+    throw BadInput(fmt::format(
+        "No setting is called '{0}'. Declare it: // warpwalk: setting {0} 4 1..32", setting));
+  }
 
   int find(const char* name, const ElementType& type) const override {
     const int buffer = script_.find(name);
-    return buffer >= 0 && same_type(script_.buffers[buffer].type, type) ? buffer : -1;
+    return buffer >= 0 && same_layout(script_.buffers[buffer].type, type) ? buffer : -1;
   }
 
   int declare(const char* name, const ElementType& type, Role role, bool shared) override {
@@ -63,7 +66,8 @@ class ScriptWriter final : public Recorder {
         return static_cast<int>(script_.buffers.size()) - 1;
       }
       const BufferInfo& info = script_.buffers[known];
-      if (length(known) == Content::absent && info.shared == shared && same_type(info.type, type)) {
+      if (length(known) == Content::absent && info.shared == shared &&
+          same_layout(info.type, type)) {
         return known;
       }
     }
@@ -112,6 +116,7 @@ class ScriptWriter final : public Recorder {
 
   void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
               int count) override {
+    stage_.kind = Stage::Kind::kernel;
     stage_.name = kernel_name(name);
     stage_.code = code;
     stage_.grid = shape.grid;
@@ -143,6 +148,7 @@ class ScriptWriter final : public Recorder {
   void call(const char* name, LibraryCall library, Place place, const Argument* arguments,
             int count) override {
     stage_.name = kernel_name(name);
+    stage_.kind = Stage::Kind::library;
     stage_.library = library;
     stage_.call = place;
     stage_.arguments.assign(arguments, arguments + count);
@@ -161,6 +167,11 @@ class ScriptWriter final : public Recorder {
   std::string refusal() const {
     constexpr int max_threads = 1024;
     constexpr unsigned max_rows = 65535;
+    constexpr unsigned max_layers = 64;
+    if (std::max({stage_.grid.x, stage_.block.x, stage_.block.y}) > INT_MAX ||
+        stage_.grid.z > max_rows || stage_.block.z > max_layers)
+      return fmt::format("{} was launched with a negative size, or a z beyond CUDA’s limit.",
+                         stage_.name);
     if (stage_.block.count() < 1 || stage_.block.count() > max_threads) {
       return fmt::format("{} was launched with {} in a block; CUDA allows 1 to {}.", stage_.name,
                          counted(stage_.block.count(), "thread"), format_count(max_threads));
@@ -177,15 +188,17 @@ class ScriptWriter final : public Recorder {
   void check_shared_arrays() const {
     constexpr int max_shared_bytes = 48 * 1024;
     int arrays = 0;
+    std::int64_t total = 0;
     for (const Argument& array : stage_.arguments) {
       if (array.kind != Argument::Kind::shared) continue;
       const std::int64_t bytes =
           std::int64_t{array.length} * script_.buffers[array.buffer].type.size;
-      if (++arrays > max_shared_arrays || bytes % 4 != 0 || bytes > max_shared_bytes ||
+      total += bytes;
+      if (++arrays > max_shared_arrays || bytes < 0 || bytes % 4 != 0 || total > max_shared_bytes ||
           stage_.grid.count() * array.length > INT_MAX) {
         throw BadInput(fmt::format(
             "{} cannot have the shared array {}. A kernel has up to {}, each of whole 4-byte words "
-            "and at most {}.",
+            "and together at most {}.",
             stage_.name, script_.buffers[array.buffer].name, max_shared_arrays,
             format_bytes(max_shared_bytes)));
       }
@@ -222,9 +235,9 @@ class ScriptWriter final : public Recorder {
 
 }  // namespace
 
-KeptLogs record(HostFunction host, const Settings& settings, const RecordingSite& site) {
+KeptLogs record(const Code& code, const Settings& settings, const RecordingSite& site) {
   ScriptWriter writer(settings, site);
-  host(writer);
+  code.delegate != nullptr ? code.delegate->host(writer, site.script) : code.host(writer);
   return writer.finish();
 }
 

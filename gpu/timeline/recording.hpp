@@ -25,7 +25,16 @@ struct RecordingSite {
   Executor& executor;
 };
 
+/// What gives a run its launches.
+struct Code {
+  Code(HostFunction own) : host(own) {}
+  explicit Code(std::shared_ptr<Delegate> users) : delegate(std::move(users)) {}
+
+  HostFunction host = nullptr;
+  std::shared_ptr<Delegate> delegate;
+};
+
 /// Appends the stages to the script, and leaves the store at the end of the run.
-KeptLogs record(HostFunction host, const Settings& settings, const RecordingSite& site);
+KeptLogs record(const Code& code, const Settings& settings, const RecordingSite& site);
 
 }  // namespace warpwalk

@@ -7,6 +7,7 @@
 
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
+#include "gpu/runtime/geometry.hpp"
 
 namespace warpwalk {
 namespace {
@@ -22,12 +23,6 @@ int follow_swaps(Changes first, Changes last, int buffer) {
     }
   }
   return buffer;
-}
-
-template <class Key, class Member>
-int position_of(const std::vector<BufferInfo>& buffers, const Key& key, Member member) {
-  const auto found = std::ranges::find(buffers, key, member);
-  return found == buffers.end() ? -1 : static_cast<int>(found - buffers.begin());
 }
 
 }  // namespace
@@ -50,6 +45,36 @@ std::string BufferInfo::text(const Value& value) const {
   if (said && is_text())
     return said->size() == 2 && said->front() != '\\' ? "0x" + *said : "'" + *said + "'";
   return said.value_or(value.text(type));
+}
+
+bool suits(Role role, const ElementType& type) {
+  const auto is = [&](const ElementType& wanted) { return same_layout(type, wanted); };
+  switch (role) {
+    case Role::values:
+    case Role::tags:
+      return true;
+    case Role::per_item:
+      return type.form == ElementType::Form::number;
+    case Role::points:
+      return is(element_type<Point<2>>) || is(element_type<Point<3>>);
+    case Role::triangles:
+      return is(element_type<Triangle>);
+    case Role::nodes:
+      return is(element_type<Node>);
+    case Role::bounds:
+      return is(element_type<Bounds>);
+    case Role::candidates:
+      return is(element_type<Candidate>);
+    case Role::order:
+    case Role::picks:
+    case Role::marks:
+      return is(element_type<int>);
+    case Role::box_low:
+    case Role::box_high:
+    case Role::reach:
+      return is(element_type<float>);
+  }
+  return false;
 }
 
 const Argument* Stage::argument_for(int buffer) const {
@@ -83,6 +108,7 @@ Content Script::content(int stages_done, int buffer) const {
 }
 
 int Script::length(int step, int buffer) const {
+  if (buffer < 0) return Content::absent;
   if (!buffers[buffer].shared) return content(stage_index(step) + 1, buffer).length;
   const Argument* array = ends_at_barrier(step) ? stage_of(step).argument_for(buffer) : nullptr;
   if (array == nullptr) return Content::absent;
@@ -102,10 +128,12 @@ int Script::cells_per_block(int step, int buffer) const {
 }
 
 int Script::find(std::string_view name) const {
-  return position_of(buffers, name, &BufferInfo::name);
+  return find_if([name](const BufferInfo& info) { return info.name == name; });
 }
 
-int Script::find(Role role) const { return position_of(buffers, role, &BufferInfo::role); }
+int Script::find(Role role) const {
+  return find_if([role](const BufferInfo& info) { return info.role == role; });
+}
 
 int Script::require(std::string_view name) const {
   if (const int buffer = find(name); buffer >= 0) return buffer;
@@ -123,6 +151,13 @@ int Script::require(std::string_view name, int step) const {
         fmt::format("{} does not exist at step {}. It first does at step {}.", name, step, other));
   }
   throw BadInput(fmt::format("{} does not exist at any step of this run.", name));
+}
+
+int Script::first_length(int buffer) const {
+  for (int done = 0; done <= std::ssize(stages); ++done) {
+    if (const int cells = content(done, buffer).length; cells != Content::absent) return cells;
+  }
+  return 0;
 }
 
 std::vector<int> Script::buffers_at(int step) const {

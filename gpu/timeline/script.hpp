@@ -1,6 +1,7 @@
 // The record of a run: its buffers, its launches, and the steps that they divide into.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -18,12 +19,14 @@ struct BufferInfo {
   ElementType type;
   Role role = Role::values;
   bool shared = false;  ///< Its cells are those of every block's array, one block after another.
-  bool input = false;   ///< It is there, and written, at step 0.
+  bool input = false;   ///< All of it is written from the start.
   int width = 0;        ///< Above 0 for a picture: the cells in a row.
 
   std::vector<std::string> value_names;  ///< For a buffer of states: a word for 0, for 1, ...
 
-  bool is_text() const { return type.size == 1; }
+  bool plain_bytes = false;  ///< Its bytes are numbers, and no text.
+
+  bool is_text() const { return type.size == 1 && !plain_bytes; }
   bool is_unwritten(const Value& value) const { return !input && value.is_unwritten(); }
   const char* memory_name() const { return shared ? "shared" : "global"; }
   /// A character or a state's name, if the value stands for one.
@@ -31,6 +34,9 @@ struct BufferInfo {
   /// A cell that is not yet written is a dash.
   std::string text(const Value& value) const;
 };
+
+/// Whether the views that follow from `role` can read elements of this type.
+bool suits(Role role, const ElementType& type);
 
 struct CellId {
   int buffer = -1;
@@ -65,6 +71,14 @@ struct Stage {
     int bits = 0;
   };
 
+  enum class Kind : std::uint8_t {
+    host,  ///< It has only changes.
+    kernel,
+    library,
+    captured,  ///< Whatever another program did between two of its steps.
+  };
+
+  Kind kind = Kind::host;
   std::vector<Change> changes;
   std::string name;
   std::string phase;
@@ -82,8 +96,9 @@ struct Stage {
   std::vector<Content> after;   ///< By buffer; buffers that are declared later are missing.
   int first_step = 0;
 
-  bool is_kernel() const { return code.plain != nullptr; }
-  bool does_work() const { return is_kernel() || library != nullptr; }
+  bool is_kernel() const { return kind == Kind::kernel; }
+  bool does_work() const { return kind != Kind::host; }
+  bool runs() const { return is_kernel() ? threads() > 0 && refusal.empty() : library != nullptr; }
   bool is_raw() const { return code.traced == nullptr; }
   std::int64_t threads() const { return grid.count() * block.count(); }
   int last_step() const { return first_step + static_cast<int>(barriers.size()); }
@@ -103,8 +118,8 @@ struct Stage {
 /// How a run's launches are carried out.
 struct Conduct {
   ThreadOrder order;
-  /// It has a bug put in. Its kernels are always supervised, a launch that CUDA would refuse is
-  /// recorded as such, and no small launch is trusted to give the same bytes twice.
+  /// It has a bug put in, or is a user's. Its kernels are always supervised, a launch that CUDA
+  /// would refuse is recorded as such, and no small launch is trusted to give the same bytes twice.
   bool broken = false;
   bool erratic = false;  ///< Nor is any large one.
 };
@@ -112,6 +127,7 @@ struct Conduct {
 /// Step 0 is the input. Each later step ends at a barrier, or at the end of a stage.
 struct Script {
   Conduct conduct;
+  bool saved = false;  ///< It is read from a recording, so nothing can be run again or traced.
   std::vector<BufferInfo> buffers;
   std::vector<Content> initial;
   std::vector<Stage> stages;
@@ -142,6 +158,14 @@ struct Script {
   /// Also throws if the buffer does not exist at `step`.
   int require(std::string_view name, int step) const;
   std::vector<int> buffers_at(int step) const;
+  /// The first buffer of which `holds` is true, or -1.
+  template <class Predicate>
+  int find_if(Predicate holds) const {
+    const auto found = std::ranges::find_if(buffers, holds);
+    return found == buffers.end() ? -1 : static_cast<int>(found - buffers.begin());
+  }
+  /// A buffer's length at the first step that it is there.
+  int first_length(int buffer) const;
 };
 
 }  // namespace warpwalk

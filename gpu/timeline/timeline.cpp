@@ -7,12 +7,13 @@
 namespace warpwalk {
 
 Timeline::Timeline(Device& device, Progress& progress, std::vector<InputBuffer> inputs,
-                   HostFunction host, const Settings& settings, std::size_t budget, Conduct conduct)
+                   const Code& code, const Settings& settings, std::size_t budget, Conduct conduct)
     : device_(device),
       progress_(progress),
       script_(std::make_shared<Script>()),
+      delegate_(code.delegate),
       store_(device, *script_, budget),
-      executor_(device, *script_, store_, progress) {
+      executor_(device, *script_, store_, progress, delegate_.get()) {
   script_->conduct = conduct;
   for (InputBuffer& input : inputs) {
     const int buffer = static_cast<int>(script_->buffers.size());
@@ -22,8 +23,29 @@ Timeline::Timeline(Device& device, Progress& progress, std::vector<InputBuffer> 
     store_.adopt(buffer, std::move(input.memory), script_->initial.back());
   }
   store_.checkpoint(0, true);
-  kept_ = record(host, settings, {device, progress, *script_, store_, executor_});
+  kept_ = record(code, settings, {device, progress, *script_, store_, executor_});
   stages_done_ = static_cast<int>(script_->stages.size());
+}
+
+Timeline::Timeline(Device& device, Progress& progress, const Script& script,
+                   std::shared_ptr<const Archive> archive)
+    : device_(device),
+      progress_(progress),
+      script_(std::make_shared<Script>(script)),
+      archive_(std::move(archive)),
+      store_(device, *script_, 0),
+      executor_(device, *script_, store_, progress) {}
+
+const unsigned char* Timeline::load(int step, int buffer) {
+  Loaded& held = loaded_[buffer];
+  if (const std::uint64_t version = archive_->version(step, buffer); held.version != version) {
+    held = {};
+    held.memory = {device_, std::size_t{1} * script_->length(step, buffer) *
+                                script_->buffers[buffer].type.size};
+    archive_->fetch(step, buffer, device_, held.memory.data(), progress_);
+    held.version = version;
+  }
+  return held.memory.data();
 }
 
 void Timeline::go_to(int stages_done) {
@@ -71,6 +93,7 @@ void Timeline::leave(int stage) {
 }
 
 void Timeline::seek(int step) {
+  if (archive_ != nullptr) return;
   const int index = script_->stage_index(step);
   if (!script_->ends_at_barrier(step)) {
     go_to(index + 1);
@@ -87,6 +110,7 @@ BufferView Timeline::view(int step, int buffer) {
   const BufferInfo& info = script_->buffers[buffer];
   const int length = std::max(script_->length(step, buffer), 0);
   if (length == 0) return {&info, nullptr, 0};
+  if (archive_ != nullptr) return {&info, load(step, buffer), length};
   // A buffer that is the same here as at `step` needs no seek.
   const bool at_hand =
       !info.shared && !script_->ends_at_barrier(step) &&
@@ -129,8 +153,7 @@ Observation Timeline::rerun(int stage, const Probe& probe) {
 }
 
 double Timeline::time(int stage) {
-  const Stage& entered = enter(stage);
-  const double seconds = device_.time([&] { executor_.run(entered); });
+  const double seconds = executor_.time(enter(stage));
   leave(stage);
   return seconds;
 }

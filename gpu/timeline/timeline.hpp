@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gpu/runtime/value.hpp"
+#include "gpu/timeline/archive.hpp"
 #include "gpu/timeline/recording.hpp"
 
 namespace warpwalk {
@@ -32,8 +33,11 @@ struct BufferView {
 class Timeline {
  public:
   /// Records the run. Checkpoints other than the input's stay within `budget` bytes.
-  Timeline(Device& device, Progress& progress, std::vector<InputBuffer> inputs, HostFunction host,
+  Timeline(Device& device, Progress& progress, std::vector<InputBuffer> inputs, const Code& code,
            const Settings& settings, std::size_t budget, Conduct conduct = {});
+  /// A run that was saved. It holds one step of each buffer at a time.
+  Timeline(Device& device, Progress& progress, const Script& script,
+           std::shared_ptr<const Archive> archive);
 
   Device& device() const { return device_; }
   Progress& progress() const { return progress_; }
@@ -60,6 +64,12 @@ class Timeline {
   double time_run(std::string_view only = {});
 
  private:
+  struct Loaded {
+    std::uint64_t version = 0;
+    Memory memory;
+  };
+
+  const unsigned char* load(int step, int buffer);
   void go_to(int stages_done);
   /// Goes to just before `stage`, keeps a checkpoint there, and prepares it.
   const Stage& enter(int stage);
@@ -68,6 +78,9 @@ class Timeline {
   Device& device_;
   Progress& progress_;
   std::shared_ptr<Script> script_;
+  std::shared_ptr<Delegate> delegate_;
+  std::shared_ptr<const Archive> archive_;
+  std::map<int, Loaded> loaded_;  ///< From the archive, by buffer.
   Store store_;
   Executor executor_;
   KeptLogs kept_;

@@ -144,7 +144,8 @@ class Examination {
 
 const char* bug_name(BugKind kind) {
   constexpr std::array names = {"race",       "out-of-bounds", "uninitialized", "divergent-barrier",
-                                "bad-launch", "wrong-result"};
+                                "bad-launch", "wrong-result",  "cuda-error",    "exception",
+                                "bad-pointer"};
   return names[static_cast<int>(kind)];
 }
 

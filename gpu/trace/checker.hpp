@@ -15,7 +15,11 @@ enum class BugKind : std::uint8_t {
   uninitialized,
   divergent_barrier,
   bad_launch,
-  wrong_result
+  wrong_result,
+  // What a captured program met.
+  cuda_error,
+  exception,
+  bad_pointer
 };
 
 /// As scripts know it: "out-of-bounds".

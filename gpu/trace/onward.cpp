@@ -48,7 +48,7 @@ class ForwardWalk {
     if (cells.empty()) return;
     const auto trace = tracer_.of_cells(index, std::move(cells), Tracer::Interest::spread);
     if (trace == nullptr) {
-      chain_.add_gap(untraced_gap(stage));
+      chain_.add_gap(untraced_gap(script_, stage));
       std::erase_if(carriers_, [&](CellId cell) { return stage.may_write(cell.buffer); });
       return;
     }

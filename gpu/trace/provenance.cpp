@@ -58,7 +58,7 @@ class BackWalk {
 
     trace_ = tracer_.of_cells(index, std::move(cells), Tracer::Interest::writes);
     if (trace_ == nullptr) {
-      if (!demands.empty()) result_.chain.add_gap(untraced_gap(stage));
+      if (!demands.empty()) result_.chain.add_gap(untraced_gap(script_, stage));
       return;
     }
     if (trace_->truncated) note_fan_out(stage.first_step);
@@ -175,7 +175,9 @@ void Chain::add_gap(const std::string& sentence) {
   if (gaps.size() < most_gaps) gaps.push_back(sentence);
 }
 
-std::string untraced_gap(const Stage& stage) {
+std::string untraced_gap(const Script& script, const Stage& stage) {
+  if (script.saved)
+    return "A recording holds the buffers at each step, and no trace of who wrote them.";
   return fmt::format("The chain stops at step {}, {}: {}, which leaves no trace.", stage.first_step,
                      stage.name,
                      !stage.refusal.empty() ? "a launch that failed"

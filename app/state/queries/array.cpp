@@ -120,11 +120,31 @@ std::vector<Touch> touches_of(const Trace& trace, int barriers, const Cells& cel
   return touches;
 }
 
+std::vector<Touch> changes_of(Scene& scene, int step, const Cells& cells) {
+  std::vector<Touch> changes;
+  if (step == 0 || cells.buffer < 0 || !scene.script().may_change(step, cells.buffer))
+    return changes;
+  const auto read = [&](int when) {
+    return Cells{cells.buffer, cells.first,
+                 scene.timeline().read(when, cells.buffer, cells.first, cells.end() - cells.first)};
+  };
+  const Cells before = read(step - 1);
+  const Cells after = read(step);
+  for (int index = after.first; index < after.end(); ++index) {
+    const Value& value = *after.at(index);
+    if (before.at(index) != nullptr ? *before.at(index) != value
+                                    : !scene.script().buffers[cells.buffer].is_unwritten(value))
+      changes.push_back({index, {}, true, 0, -1});
+  }
+  return changes;
+}
+
 ActivityQuery::Answer ActivityQuery::answer(Scene& scene) const {
   Answer made{buffer_to_show(scene.script(), scene.step, buffer)};
   const Stretch stretch = stretch_of(scene, made.buffer, zoom);
   if (stretch.count == 0 || stretch.count > most_traced_cells) return made;
   const Cells cells{made.buffer, stretch.first, std::vector<Value>(stretch.count)};
+  if (scene.script().saved) made.touches = changes_of(scene, scene.step, cells);
   if (const auto trace = trace_of(scene, scene.step, cells)) {
     made.touches = touches_of(*trace, scene.script().barriers_before(scene.step), cells);
     if (direction > 0) add_motions(scene, scene.step, *trace, false, made);

@@ -55,6 +55,9 @@ struct Touch {
 /// Null if the step has no trace, or nothing to do with the cells' buffer.
 std::shared_ptr<const Trace> trace_of(Scene& scene, int step, const Cells& cells);
 
+/// In a recording, which has no trace, a write for each cell that differs from the step before.
+std::vector<Touch> changes_of(Scene& scene, int step, const Cells& cells);
+
 /// The accesses that a step made to some cells.
 std::vector<Touch> touches_of(const Trace& trace, int barriers, const Cells& cells);
 

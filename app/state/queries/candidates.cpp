@@ -15,7 +15,8 @@ constexpr int most_planes = 3000;
 std::vector<int> pricing_steps(const Scene& scene, int buffer) {
   std::vector<int> steps;
   for (const Stage& stage : scene.script().stages) {
-    if (stage.last_step() <= scene.step && stage.may_write(buffer))
+    if (stage.last_step() <= scene.step && stage.may_write(buffer) &&
+        stage.argument_for(buffer)->length > 0)
       steps.push_back(stage.last_step());
   }
   return steps;
@@ -28,7 +29,7 @@ CandidatesQuery::Answer CandidatesQuery::answer(Scene& scene) const {
   const int buffer = script.find(Role::candidates);
   const int nodes = script.find(Role::nodes);
   const std::vector<int> steps = pricing_steps(scene, buffer);
-  if (steps.empty()) return {};
+  if (steps.empty() || nodes < 0) return {};
   std::vector<TreeNode> path =
       selection ? LinkQuery{*selection}.answer(scene).path : std::vector<TreeNode>();
   if (path.empty()) {
@@ -36,6 +37,7 @@ CandidatesQuery::Answer CandidatesQuery::answer(Scene& scene) const {
         scene.timeline().read(steps.back(), buffer, 0, 1).front().as<Candidate>().node;
     path = LinkQuery{{script.buffers[nodes].name, first}}.answer(scene).path;
   }
+  if (path.empty()) return {};
   Answer made{path.back()};
   const auto step =
       std::ranges::find_if(steps, [&](int at) { return script.length(at, nodes) > made.node->id; });
@@ -50,7 +52,9 @@ CandidatesQuery::Answer CandidatesQuery::answer(Scene& scene) const {
   std::vector<int> indices;
   for (int at = 0; at < count; at += count / (4 * most_planes) + 1) indices.push_back(*first + at);
   for (const Value& value : gather(scene.device(), view, indices)) {
-    if (std::isfinite(value.as<Candidate>().cost)) made.planes.push_back(value.as<Candidate>());
+    const auto plane = value.as<Candidate>();
+    if (std::isfinite(plane.cost) && plane.axis >= 0 && plane.axis < 3)
+      made.planes.push_back(plane);
   }
   return made;
 }

@@ -5,6 +5,12 @@
 
 namespace warpwalk {
 
+DifferenceQuery::Answer DifferenceQuery::answer(Scene& scene) const {
+  Progress& progress = scene.timeline().progress();
+  Experiment second(scene.device(), progress, InputCache().recipe_for({other}, progress));
+  return find_difference(scene.experiment, second);
+}
+
 ExposureQuery::Answer ExposureQuery::answer(Scene& scene) {
   Recipe recipe = scene.experiment.recipe();
   if (recipe.fault == nullptr || recipe.input != nullptr) return {};

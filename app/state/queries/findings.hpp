@@ -3,6 +3,7 @@
 
 #include "app/state/query.hpp"
 #include "app/state/scene.hpp"
+#include "gpu/labs/departure.hpp"
 #include "gpu/labs/findings.hpp"
 
 namespace warpwalk {
@@ -14,6 +15,17 @@ struct FindingsQuery {
 
   bool operator==(const FindingsQuery&) const = default;
   static Answer answer(Scene& scene) { return examine(scene.experiment); }
+};
+
+/// Where the recording first differs from another.
+struct DifferenceQuery {
+  using Answer = std::optional<Departure>;
+  static constexpr Rank rank = Rank::background;
+  static constexpr Life life = Life::run;
+
+  const Lab* other;
+  bool operator==(const DifferenceQuery&) const = default;
+  Answer answer(Scene& scene) const;
 };
 
 /// Runs the same fault, at the same settings, on generated inputs of other sizes.

@@ -26,9 +26,10 @@ class FlowBuilder {
         continue;
       }
       for (int buffer = 0; buffer < std::ssize(script_.initial); ++buffer) {
-        if (is_wanted(buffer)) add_row(0, buffer, {});
+        if (is_wanted(buffer) && flow_.rows.size() < most_rows_in_step) add_row(0, buffer, {});
       }
     }
+    if (flow_.rows.empty()) add_row(0, 0, {});
     return std::move(flow_);
   }
 
@@ -80,6 +81,10 @@ class FlowBuilder {
     // Shared memory is gone once its launch has ended.
     std::erase_if(buffers,
                   [&](int buffer) { return script_.length(step, buffer) == Content::absent; });
+    for (const Argument& argument : stage_->arguments) {
+      if (stage_->kind == Stage::Kind::captured && stage_->may_write(argument.buffer))
+        buffers.push_back(argument.buffer);
+    }
     if (buffers.empty()) buffers.push_back(main_buffer(script_, step, query_.tags));
     buffers.resize(std::min(buffers.size(), most_rows_in_step));
     for (const int buffer : buffers) add_row(step, buffer, writes[buffer]);
@@ -91,7 +96,7 @@ class FlowBuilder {
                 .cells = {buffer, first, scene_.timeline().read(step, buffer, first, count)},
                 .length = script_.length(step, buffer),
                 .pitch = scene_.alignment.pitch(step, buffer),
-                .traced = step == 0 || trace_ != nullptr || !stage_->does_work()};
+                .traced = step == 0 || trace_ != nullptr || !stage_->does_work() || script_.saved};
     row.drawn.assign(row.cells.values.size(), false);
     bool in_place = true;
     for (const Transfer* transfer : writes) {
@@ -104,6 +109,7 @@ class FlowBuilder {
     if (step > 0 && trace_ != nullptr)
       row.touches = touches_of(*trace_, script_.barriers_before(step), row.cells);
 
+    if (script_.saved) row.touches = changes_of(scene_, step, row.cells);
     const BufferInfo& info = script_.buffers[buffer];
     for (int index = first; index < row.cells.end(); ++index) {
       if (!row.has(index)) continue;
@@ -172,7 +178,7 @@ class FlowBuilder {
       if (row.has(index)) continue;
       row.drawn[index - row.cells.first] = true;
       const CellId cell{row.cells.buffer, index};
-      if (!row.traced || row_of(cell) == Wire::no_row) continue;
+      if (!row.traced || script_.saved || row_of(cell) == Wire::no_row) continue;
       row.wires.push_back(
           {row_of(cell), cell, (index + 0.5) * row.pitch, *row.cells.at(index), index, true, true});
     }

@@ -1,6 +1,7 @@
 // Fits the input and its blocks into a picture, and draws a buffer there.
 #include "app/state/queries/image.hpp"
 
+#include "app/state/view_set.hpp"
 #include "gpu/raster/image.hpp"
 
 namespace warpwalk {
@@ -12,24 +13,37 @@ constexpr int fewest_telling_cells = 32;
 /// The one that the step writes, or else the last written one that still looks like the picture.
 int image_to_show(const Scene& scene, const std::string& name) {
   const Script& script = scene.script();
+  const int first = image_buffer(script);
   const auto is_image = [&](int buffer) { return buffer >= 0 && script.buffers[buffer].width > 0; };
   if (is_image(script.find(name))) return script.find(name);
-  if (const int written = main_buffer(script, scene.step); written > 0 && is_image(written))
+  if (const int written = main_buffer(script, scene.step); written > first && is_image(written))
     return written;
-  int last = 0;
-  for (int buffer = 1; buffer < std::ssize(script.buffers); ++buffer) {
-    const bool telling = scene.length(buffer) >= fewest_telling_cells &&
+  int last = first;
+  for (int buffer = first + 1; buffer < std::ssize(script.buffers); ++buffer) {
+    const bool telling = scene.step > 0 && scene.length(buffer) >= fewest_telling_cells &&
                          !script.stage_of(scene.step).may_write(buffer);
-    if (is_image(buffer) && (last == 0 || telling)) last = buffer;
+    if (is_image(buffer) && (last == first || telling)) last = buffer;
   }
   return last;
 }
 
 }  // namespace
 
+int covered_buffer(const Script& script, const Stage& stage) {
+  const int first = stage.arguments.empty() ? -1 : stage.arguments.front().buffer;
+  if (!stage.is_kernel() || first < 0 || script.buffers[first].width == 0) return -1;
+  const int width = script.buffers[first].width;
+  const int length = stage.arguments.front().length;
+  const bool has_thread_for_each =
+      width == 1 ? stage.threads() >= length
+                 : std::int64_t{stage.grid.x} * stage.block.x >= width &&
+                       std::int64_t{stage.grid.y} * stage.block.y >= length / width;
+  return has_thread_for_each && length >= width ? first : -1;
+}
+
 std::optional<glm::dvec2> block_span(const Script& script, const Stage& stage) {
-  const int covered = stage.arguments.empty() ? -1 : stage.arguments.front().buffer;
-  if (covered < 0 || script.buffers[covered].width == 0) return std::nullopt;
+  const int covered = covered_buffer(script, stage);
+  if (covered < 0) return std::nullopt;
   // A single column is covered as a row would be.
   if (script.buffers[covered].width == 1)
     return cell_span(script, covered) * glm::dvec2(1, stage.block.x);
@@ -39,22 +53,24 @@ std::optional<glm::dvec2> block_span(const Script& script, const Stage& stage) {
 glm::dvec2 cell_span(const Script& script, int buffer) {
   const auto writer = std::ranges::find_if(
       script.stages, [buffer](const Stage& stage) { return stage.may_write(buffer); });
-  if (writer == script.stages.end() || writer->arguments.front().buffer == buffer)
-    return glm::dvec2(1);
-  const Argument& covered = writer->arguments.front();
-  if (writer->argument_for(buffer)->length == covered.length)
-    return cell_span(script, covered.buffer);
-  return block_span(script, *writer).value_or(glm::dvec2(1));
+  const int covered = writer != script.stages.end() ? covered_buffer(script, *writer) : -1;
+  if (covered < 0 || covered >= buffer) return glm::dvec2(1);
+  const int length = writer->argument_for(buffer)->length;
+  if (length == writer->arguments.front().length) return cell_span(script, covered);
+  return length == writer->grid.count() ? *block_span(script, *writer) : glm::dvec2(1);
 }
 
 ImageQuery::Answer ImageQuery::answer(Scene& scene) const {
   const Script& script = scene.script();
-  const int input_width = script.buffers[0].width;
-  if (input_width == 0) return {};
+  const int input = image_buffer(script);
+  if (input < 0) return {};
+  const int input_width = script.buffers[input].width;
   Answer made{image_to_show(scene, buffer)};
-  const glm::dvec2 block = block_span(script, script.stages.front()).value_or(glm::dvec2(1));
+  const glm::dvec2 block =
+      (script.stages.empty() ? std::nullopt : block_span(script, script.stages.front()))
+          .value_or(glm::dvec2(1));
   const glm::dvec2 covered =
-      glm::ceil(glm::dvec2(input_width, scene.length(0) / input_width) / block) * block;
+      glm::ceil(glm::dvec2(input_width, script.first_length(input) / input_width) / block) * block;
   const glm::dvec2 size(width, height);
   const double per_pixel = std::max(covered.x / size.x, covered.y / size.y) * 1.02 / camera.zoom;
   made.extent = size * per_pixel;

@@ -10,6 +10,8 @@
 
 namespace warpwalk {
 
+/// The picture that a launch has a thread for each cell of, as its first argument; or -1.
+int covered_buffer(const Script& script, const Stage& stage);
 /// How many of the input's pixels one cell of a buffer stands for.
 glm::dvec2 cell_span(const Script& script, int buffer);
 /// Likewise for one block of a launch; nothing if it is not over a two-dimensional buffer.

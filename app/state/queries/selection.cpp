@@ -62,7 +62,7 @@ void add_item(Scene& scene, int items, int item, LinkQuery::Answer& made) {
   made.item = item;
   made.cells.push_back({items, item});
   for (const int buffer : script.buffers_at(scene.step)) {
-    if (script.buffers[buffer].role != Role::per_item) continue;
+    if (script.buffers[buffer].role != Role::per_item || item >= scene.length(buffer)) continue;
     made.cells.push_back({buffer, item});
     made.numbers.emplace_back(buffer, scene.cells(buffer, item, 1).values.front());
   }

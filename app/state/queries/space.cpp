@@ -12,7 +12,7 @@ namespace {
 void add_measured(Scene& scene, SpaceQuery::Answer& made) {
   const int low = scene.script().find(Role::box_low);
   const int high = scene.script().find(Role::box_high);
-  if (scene.step == 0 || high < 0 ||
+  if (scene.step == 0 || high < 0 || scene.length(low) != scene.length(high) ||
       scene.script().stage_of(scene.step).argument_for(low) == nullptr)
     return;
   const int dimensions = made.flat ? 2 : 3;
@@ -116,8 +116,9 @@ SpaceDrawing prepare(const SpaceQuery& query, Scene& scene, SpaceQuery::Answer& 
   drawing.projection = made.projection =
       query.camera.projection(framed, made.flat, drawing.width, drawing.height);
   drawing.shifts = shifts_of(made.nodes, spread);
-  const float room = static_cast<float>(drawing.height) *
-                     std::sqrt(query.camera.zoom / static_cast<float>(scene.length(items)));
+  const float room =
+      static_cast<float>(drawing.height) *
+      std::sqrt(query.camera.zoom / static_cast<float>(std::max(scene.length(items), 1)));
   drawing.radius = std::clamp((made.flat ? 0.24F : 0.36F) * room, 0.5F, 4.5F * query.scale);
 
   made.coloured_by = colour_source(scene, query.colour_by);

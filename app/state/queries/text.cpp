@@ -12,6 +12,7 @@ TextQuery::Answer TextQuery::answer(Scene& scene) const {
 
 TouchesQuery::Answer TouchesQuery::answer(Scene& scene) const {
   const Cells cells{scene.script().find(page.buffer), page.first, std::vector<Value>(page.count)};
+  if (scene.script().saved) return changes_of(scene, scene.step, cells);
   const auto trace = trace_of(scene, scene.step, cells);
   return trace != nullptr ? touches_of(*trace, scene.script().barriers_before(scene.step), cells)
                           : Answer();

@@ -34,7 +34,7 @@ TreeNode child_of(const std::vector<TreeNode>& tree, int parent, bool right) {
 void add_samples(Scene& scene, Zoom zoom, TreeQuery::Answer& made) {
   const int points = scene.script().find(Role::points);
   const int length = scene.length(made.order);
-  if (points < 0 || length == 0) return;
+  if (scene.length(points) == 0 || length == 0) return;
   const int first = static_cast<int>(zoom.begin * length);
   const int count = std::min(static_cast<int>(std::ceil(zoom.end() * length)), length) - first;
   std::vector<int> places;
@@ -88,8 +88,8 @@ std::vector<glm::vec3> corners_of(const ElementType& type, const Value& item) {
 std::vector<TreeNode> walk_tree(Scene& scene, const std::function<bool(const TreeNode&)>& expand) {
   const int buffer = scene.script().find(Role::nodes);
   const int count = scene.length(buffer);
-  if (count == 0) return {};
-  const int count_before = scene.script().length(scene.step - 1, buffer);
+  if (count == 0 || geometry_buffer(scene.script()) < 0) return {};
+  const int count_before = scene.script().length(std::max(scene.step - 1, 0), buffer);
   const int points = scene.length(scene.script().find(Role::points));
   const int marks = scene.script().find(Role::marks);
   const Box bounds = geometry_bounds(scene);

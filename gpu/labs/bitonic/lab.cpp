@@ -101,7 +101,8 @@ int bytes_per_element(const Settings& settings) {
 
 void prepare(Preparation& made) {
   const bool is_float = made.settings.text("type") == "f32";
-  add_keys_and_index(made, is_float ? 100 : std::max(100, made.settings.whole("size")));
+  add_keys_and_index(made, scalar_named(made.settings.text("type")),
+                     is_float ? 100 : std::max(100, made.settings.whole("size")));
 }
 
 }  // namespace

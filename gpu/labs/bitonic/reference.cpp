@@ -19,7 +19,8 @@ Discrepancy judge_keys(const Evidence& evidence, bool descending) {
   const std::vector<Key> keys = evidence.result<Key>("keys");
   const std::vector<int> index = evidence.result<int>("index");
   if (keys.size() != input.size() || index.size() != input.size()) {
-    return fmt::format("The result has {} keys, and the input {}.", keys.size(), input.size());
+    return fmt::format("The result has {} keys and {} indices, and the input {}.", keys.size(),
+                       index.size(), input.size());
   }
   const auto rank = [&](std::size_t cell) {
     const auto key = static_cast<double>(keys[cell]);

@@ -108,9 +108,9 @@ std::string operator_noun(const Settings& settings) {
   return settings.text("op") == "sum" ? "sum" : settings.text("op") + "imum";
 }
 
-void add_keys_and_index(Preparation& made, int span) {
+void add_keys_and_index(Preparation& made, Scalar scalar, int span) {
   const int count = made.settings.whole("size");
-  add_numbers(made, "keys", scalar_named(made.settings.text("type")), span);
+  add_numbers(made, "keys", scalar, span);
   Memory index(made.device, count * sizeof(int));
   run_job_over(made.device, count, GenerateIndices{index.data<int>(), count});
   made.buffers.push_back({{"index", element_type<int>, Role::tags}, std::move(index)});

@@ -30,7 +30,7 @@ void add_text(Preparation& made);
 Setting operator_setting();
 std::string operator_noun(const Settings& settings);
 
-/// The buffers `keys` and `index` of a sort, at the setting `type`.
-void add_keys_and_index(Preparation& made, int span);
+/// The buffers `keys` and `index` of a sort.
+void add_keys_and_index(Preparation& made, Scalar scalar, int span);
 
 }  // namespace warpwalk

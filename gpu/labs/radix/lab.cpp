@@ -71,7 +71,8 @@ int bytes_per_element(const Settings& settings) {
 
 void prepare(Preparation& made) {
   if (made.input != nullptr && !made.given.has("type")) made.settings.set("type", "f32");
-  add_keys_and_index(made, std::max(64, made.settings.whole("size")));
+  add_keys_and_index(made, scalar_named(made.settings.text("type")),
+                     std::max(64, made.settings.whole("size")));
 }
 
 }  // namespace

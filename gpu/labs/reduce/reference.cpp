@@ -19,7 +19,10 @@ Discrepancy judge_total(const Evidence& evidence, Term term_of) {
     evidence.pace(cell, input.size());
     fold.take(term_of(input[cell]));
   }
-  const Sum result = evidence.result<Sum>("result").at(0);
+  const std::vector<Sum> results = evidence.result<Sum>("result");
+  if (results.empty() || evidence.scalar("result") != scalar_of<Sum>())
+    return fmt::format("The result should be one {}.", element_type<Sum>.name);
+  const Sum result = results.front();
   if (fold.accepts(result)) return std::nullopt;
   return fmt::format("The result is {}, and should be {}.", result, fold.value());
 }

@@ -11,6 +11,9 @@ template <class T>
 Discrepancy judge_prefixes(const Evidence& evidence) {
   const std::vector<T> input = evidence.input<T>("input");
   const std::vector<T> output = evidence.result<T>("output");
+  if (output.size() != input.size())
+    return fmt::format("The output has {} values, and should have {}.", output.size(),
+                       input.size());
   const Settings& settings = evidence.settings();
   const bool inclusive = settings.text("mode") == "inclusive";
   // A look-back may add up its tiles one after another.

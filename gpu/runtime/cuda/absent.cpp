@@ -4,6 +4,8 @@
 
 namespace warpwalk {
 
+std::vector<std::string> cuda_device_names() { return {}; }
+
 std::unique_ptr<Device> open_cuda_device() {
   throw Unavailable(
       "This build has no CUDA. For the GPU path, install NVIDIA's driver and the CUDA Toolkit 12 "

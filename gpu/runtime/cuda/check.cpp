@@ -4,31 +4,26 @@
 #include <fmt/core.h>
 
 #include "gpu/runtime/error.hpp"
+#include "gpu/runtime/remedies.hpp"
 
 namespace warpwalk::cuda {
-namespace {
-
-std::string remedy(cudaError_t status) {
-  switch (status) {
-    case cudaErrorMemoryAllocation:
-      return "Use a smaller size, or close other programs that use the GPU.";
-    case cudaErrorNoKernelImageForDevice:
-    case cudaErrorUnsupportedPtxVersion:
-      return "This build has no code for this GPU: delete the build folder and start ./run again.";
-    default:
-      return "Start Warpwalk again, or use --device cpu.";
-  }
-}
-
-}  // namespace
 
 void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
-  const std::string message = fmt::format("CUDA failed while {}: {}. {}", doing,
-                                          cudaGetErrorString(status), remedy(status));
-  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
-  throw Unavailable(message);
+  const auto message = [&](const char* remedy) {
+    return fmt::format("CUDA failed while {}: {}. {}", doing, cudaGetErrorString(status), remedy);
+  };
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message(remedy::gpu_memory));
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+      status == cudaErrorInvalidKernelImage)
+    throw Unavailable(message(remedy::no_kernel_image));
+  if (status == cudaErrorUnsupportedPtxVersion) throw Unavailable(message(remedy::old_driver));
+  // An error that has ended the context comes back from every call after it.
+  const bool lasts = cudaDeviceSynchronize() != cudaSuccess;
+  cudaGetLastError();
+  if (lasts) throw DeviceLost(message(remedy::lost_gpu));
+  throw Unavailable(message("Try again, or use --device cpu."));
 }
 
 }  // namespace warpwalk::cuda

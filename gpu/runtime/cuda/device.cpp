@@ -6,10 +6,12 @@
 #include <limits>
 
 #include "gpu/runtime/cuda/check.hpp"
+#include "gpu/runtime/cuda/launcher.hpp"
 #include "gpu/runtime/cuda/library.hpp"
 #include "gpu/runtime/cuda/scratch.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/memory.hpp"
+#include "gpu/runtime/remedies.hpp"
 
 namespace warpwalk {
 namespace {
@@ -101,16 +103,12 @@ class CudaDevice final : public Device {
       shared_bytes += supervisor_bytes(static_cast<int>(launch.block.count())) +
                       static_cast<int>(launch.supervision);
     }
-    if (static_cast<std::size_t>(shared_bytes) > properties_.sharedMemPerBlock) {
-      check(cudaFuncSetAttribute(launch.code, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 shared_bytes),
-            "asking for shared memory");
-    }
-    check(cudaLaunchKernel(launch.code, dim3(launch.grid.x, launch.grid.y, launch.grid.z),
-                           dim3(launch.block.x, launch.block.y, launch.block.z), launch.arguments,
-                           shared_bytes, stream_.get()),
+    check(static_cast<cudaError_t>(launcher_(launch, shared_bytes, stream_.get())),
           "launching a kernel");
   }
+
+  void launch_with(CudaLauncher launcher) override { launcher_ = launcher; }
+  int capability() const override { return 10 * properties_.major + properties_.minor; }
 
   void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) override {
     sort(keys, values, count, bits);
@@ -166,21 +164,21 @@ class CudaDevice final : public Device {
   cuda::Stream stream_;
   cudaDeviceProp properties_{};
   cudaMemPool_t pool_ = nullptr;
+  CudaLauncher launcher_ = cuda::launch_kernel;
 };
 
 std::string explain_absence(cudaError_t status) {
   int driver = 0;
   cudaDriverGetVersion(&driver);
   if (driver == 0) {
-    return "No NVIDIA driver is installed. For the GPU path, install one on a machine with an "
-           "NVIDIA GPU; nvidia-smi then lists the GPU.";
+    return fmt::format("No NVIDIA driver is installed. {}", remedy::no_driver);
   }
   if (status == cudaErrorInsufficientDriver) {
-    return fmt::format(
-        "The NVIDIA driver supports CUDA {}.{}, and this build needs {}. Update the driver, or "
-        "build with an older CUDA Toolkit.",
-        driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    return fmt::format("The NVIDIA driver supports CUDA {}.{}, and this build needs {}. {}",
+                       driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000,
+                       remedy::old_driver);
   }
+  if (status == cudaErrorUnknown) return fmt::format("CUDA cannot start. {}", remedy::lost_gpu);
   return fmt::format(
       "CUDA finds no GPU ({}). Check that nvidia-smi lists one, and that CUDA_VISIBLE_DEVICES does "
       "not hide it.",
@@ -188,6 +186,15 @@ std::string explain_absence(cudaError_t status) {
 }
 
 }  // namespace
+
+std::vector<std::string> cuda_device_names() {
+  std::vector<std::string> names;
+  for (cudaDeviceProp about{};
+       cudaGetDeviceProperties(&about, static_cast<int>(names.size())) == cudaSuccess;)
+    names.emplace_back(about.name);
+  cudaGetLastError();
+  return names;
+}
 
 std::unique_ptr<Device> open_cuda_device() {
   int count = 0;

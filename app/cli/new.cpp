@@ -1,0 +1,16 @@
+// warpwalk new: writes a starter for a lab of one's own, or an exercise's skeleton.
+#include <fmt/core.h>
+
+#include "app/cli/options.hpp"
+#include "app/own/starters.hpp"
+#include "app/state/viewpoint.hpp"
+
+namespace warpwalk {
+
+int new_command(const Options& options) {
+  write_own_file(options.output, starter_text(options.exercise));
+  fmt::print("Wrote {}. Open it with: {}\n", options.output, as_command({{"lab", options.output}}));
+  return 0;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,33 @@
+// Exercise: a compaction. output is to hold the values
+// of input that are not zero, in their order, and to be
+// no longer than that.
+//
+// See it run:     warpwalk FILE
+// Have it marked: warpwalk grade FILE
+// It must be right at every size from 1, with any
+// block from 32 to 1024, in any order of threads.
+//
+// warpwalk: exercise compact
+#include <warpwalk/lab.hpp>
+
+// A kernel takes a Span where it would take a
+// pointer. For shared memory, add a parameter
+// Shared<int> tile, and launch it with
+// run.shared<int>("tile", length).
+__global__ void keep(Span<const int> input,
+                     Span<int> output,
+                     Span<int> count) {
+  // Your code goes here.
+}
+
+void start(Run& run) {
+  Buffer<int> input = run.input<int>("input");
+  int n = input.size();
+  Buffer<int> output = run.allocate<int>("output", n);
+  Buffer<int> count = run.allocate<int>("count", 1);
+  int block = run.setting("block");
+  run.launch<keep>(blocks_for(n, block), block, input,
+                   output, count);
+  // Once count is right, cut the output to it:
+  // run.resize(output, run.read(count, 0));
+}

@@ -1,0 +1,99 @@
+// Lists what the file says of its run.
+#include "app/panels/recording.hpp"
+
+#include "app/io/files.hpp"
+#include "gpu/runtime/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+void draw_fact(Rect& area, std::string_view name, std::string_view value) {
+  Rect row = area.cut_top(24);
+  draw::text_in(row.cut_left(std::min(draw::text_width(Font::label, name) + 8, row.width() / 2)),
+                Font::label, theme::secondary, name);
+  draw::text_in(row, Font::label, theme::text, value, Align::right);
+}
+
+void list_facts(const Outline& outline, Rect& list) {
+  const SavedRun& saved = *outline.saved;
+  list.cut_top(14);
+  draw::paragraph(list, Font::strong, theme::text, outline.lab->name, 22);
+  draw::paragraph(list, Font::label, theme::secondary,
+                  saved.lab.empty()
+                      ? "Captured from a program. New steps appear as they are written."
+                      : fmt::format("A run of {}, recorded on {}.", saved.lab, saved.device),
+                  18);
+  list.cut_top(8);
+  draw_fact(list, "steps", format_count(outline.steps() + 1));
+  draw_fact(list, "buffers", format_count(std::ssize(outline.script->buffers)));
+  for (const auto& [name, value] : saved.settings.all()) {
+    if (!saved.lab.empty() && !value.empty()) draw_fact(list, name, value);
+  }
+  list.cut_top(8);
+  for (const std::string& note : outline.notes)
+    draw::paragraph(list, Font::label, theme::number, note, 18);
+}
+
+void compare_with(State& state, const std::filesystem::path& path) {
+  if (extension_of(path) != ".wwk" || !state.spec.lab->is_recording())
+    throw BadInput("A recording is compared with another .wwk file.");
+  state.against = Contrast{.recording = &open_source(path)};
+}
+
+}  // namespace
+
+bool RecordingPanels::draw_facts(Frame& frame, Rect area, Dialogs& dialogs) {
+  const ui::Scope scope("recording");
+  draw::fill(area, theme::panel);
+  area.cut_bottom(12);
+  const auto row = [&] {
+    return area.cut_bottom(theme::control_height + 6).inset(theme::panel_padding, 3);
+  };
+  if (frame.state.against) {
+    if (ui::button("Stop comparing", row())) frame.state.against.reset();
+  } else if (ui::button("Compare with…", row(),
+                        "Shows another recording beside this one, and where they first differ.")) {
+    dialogs.choose_file("Compare with a recording", "", compare_with);
+  }
+  const bool opens =
+      ui::button("Open file…", row(), "Another recording, or anything else (Ctrl+O).");
+  if (frame.outline.saved != nullptr)
+    facts_.draw(area, [&](Rect& list) { list_facts(frame.outline, list); });
+  return opens;
+}
+
+void RecordingPanels::draw_steps(Frame& frame, Rect area) {
+  constexpr float row_height = 24;
+  const ui::Scope scope("steps");
+  const SavedRun& saved = *frame.outline.saved;
+  ui::Header(area, "Steps", theme::panel_padding).note("");
+  const int last = frame.state.veiled ? frame.step : frame.outline.steps();
+  const double visible = std::max(std::floor(area.height() / row_height), 1.0F);
+  if (std::exchange(step_in_sight_, frame.step) != frame.step)
+    first_row_ = std::clamp(first_row_, frame.step + 1 - visible, 1.0 * frame.step);
+  ui::scroll(area, first_row_, last + 1, visible, 3);
+  const draw::Clip clip(area);
+  for (auto step = static_cast<int>(first_row_); step <= last && area.height() >= row_height;
+       ++step) {
+    const Rect box = area.cut_top(row_height).inset(theme::panel_padding - 8, 1);
+    const ui::Pointer pointer = ui::area(std::to_string(step), box);
+    if (pointer.clicked) frame.state.playback.go_to(step);
+    if (pointer.hovered || step == frame.step)
+      draw::fill(box, pointer.hovered ? theme::rule : theme::control, theme::radius);
+    Rect row = box.inset(8, 0);
+    draw::text_in(row.cut_left(40), Font::tiny, theme::muted, std::to_string(step));
+    if (step > 0 && !frame.script.ends_at_barrier(step))
+      draw::text_in(row.cut_right(70), Font::axis, theme::muted,
+                    format_seconds(saved.costs.stages[frame.script.stage_index(step)]->seconds),
+                    Align::right);
+    const bool has_error = std::ranges::count(saved.errors, step, &Finding::step) > 0;
+    if (has_error) draw::warning(row.cut_left(20).left_middle() + Vec2(6, 0), 12);
+    draw::text_in(row, Font::label,
+                  has_error            ? theme::finding
+                  : step == frame.step ? theme::text
+                                       : theme::secondary,
+                  frame.outline.labels[step]);
+  }
+}
+
+}  // namespace warpwalk

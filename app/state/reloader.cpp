@@ -1,0 +1,76 @@
+// Polls the files while there are any, and sleeps otherwise.
+#include "app/state/reloader.hpp"
+
+#include "app/own/own_lab.hpp"
+#include "app/own/sources.hpp"
+
+namespace warpwalk {
+
+Reloader::Reloader(std::function<void()> wake)
+    : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { look(stop); }) {}
+
+Reloader::Stamps Reloader::stamps_of(Stamps files) {
+  std::error_code absent;
+  for (auto& [path, stamp] : files)
+    stamp = {std::filesystem::last_write_time(path, absent),
+             std::filesystem::file_size(path, absent)};
+  return files;
+}
+
+void Reloader::watch(const std::vector<std::string>& paths) {
+  Stamps files;
+  for (const std::string& path : paths) files[path] = {};
+  files = stamps_of(std::move(files));
+  const std::lock_guard lock(mutex_);
+  known_ = std::move(files);
+  has_news_ = false;
+  changed_.notify_all();
+}
+
+void Reloader::look(const std::stop_token& stop) {
+  constexpr std::chrono::milliseconds interval(60);
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [this] { return !known_.empty(); }) && !stop.stop_requested()) {
+    const Stamps before = known_;
+    lock.unlock();
+    const bool differs = stamps_of(before) != before;
+    // An editor may be half way through saving.
+    std::this_thread::sleep_for(interval);
+    lock.lock();
+    if (differs && known_ == before && !std::exchange(has_news_, true)) wake_();
+  }
+}
+
+void Reloader::reload_code(State& state, const std::string& path) {
+  watch({path});
+  state.attempt([&] {
+    std::vector<std::string> paths;
+    for (const SourceFile* file : read_sources(path)) paths.emplace_back(file->path);
+    watch(paths);
+    state.adopt(own_lab(path));
+    if (state.notice && state.notice->is_error) state.notice.reset();
+  });
+}
+
+void Reloader::update(State& state, const Session& session) {
+  const Lab& lab = *state.spec.lab;
+  std::vector<std::string> sources;
+  if (lab.origin != Lab::Origin::built_in) sources.push_back(lab.path);
+  if (state.against && state.against->recording != nullptr)
+    sources.push_back(state.against->recording->path);
+  const bool is_new = std::exchange(sources_, sources) != sources;
+  std::unique_lock lock(mutex_);
+  const bool has_changed = has_news_;
+  lock.unlock();
+  if (lab.origin == Lab::Origin::own && (is_new || has_changed))
+    return reload_code(state, lab.path);
+  // A recording is read again only once its last reading is on show, however fast it grows.
+  const bool is_due = has_changed && session.outline() != nullptr && session.spec() == state.spec;
+  if (is_new || is_due) watch(sources);
+  if (is_new || !is_due) return;
+  ++state.spec.revision;
+  if (session.step() == session.outline()->steps() && state.playback.wanted() >= session.step())
+    state.playback.go_to(Playback::end);
+}
+
+}  // namespace warpwalk

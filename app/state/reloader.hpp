@@ -1,0 +1,41 @@
+// Has the state follow the user's files: code that is saved again, and recordings that grow.
+#pragma once
+
+#include <condition_variable>
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "app/state/session.hpp"
+
+namespace warpwalk {
+
+/// It looks at the files' times and sizes, which also works on a network's disks.
+class Reloader {
+ public:
+  /// `wake` is called, on a thread of its own, when a file has changed.
+  explicit Reloader(std::function<void()> wake);
+
+  /// Once a frame, before the session's ends.
+  void update(State& state, const Session& session);
+
+ private:
+  using Stamps = std::map<std::string, std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
+
+  static Stamps stamps_of(Stamps files);
+  void watch(const std::vector<std::string>& paths);
+  void look(const std::stop_token& stop);
+  void reload_code(State& state, const std::string& path);
+
+  std::function<void()> wake_;
+  std::vector<std::string> sources_;  ///< The lab's own path, and that of a recording beside it.
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  Stamps known_;
+  bool has_news_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,33 @@
+// A run as a recording holds it.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/labs/findings.hpp"
+#include "gpu/labs/lab.hpp"
+#include "gpu/trace/costs.hpp"
+
+namespace warpwalk {
+
+struct SavedRun {
+  Script script;
+  std::shared_ptr<const Archive> archive;
+  std::vector<Wording> wordings;  ///< By step.
+  Costs costs;
+  std::vector<Finding> errors;  ///< What the program met while it ran.
+  std::vector<std::string> notes;
+
+  // A captured program has none of these.
+  std::string lab;
+  std::string device;  ///< The name of the one that it ran on.
+  Settings settings;
+  std::optional<Discrepancy> verdict;
+  std::optional<std::array<double, 3>> origin;
+  Scenery scenery;
+};
+
+}  // namespace warpwalk
