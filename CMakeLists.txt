@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpwalk VERSION 0.1.0 LANGUAGES C CXX)
+project(warpwalk VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Runs real GPU algorithms, and walks through them")
 
 option(WARPWALK_CUDA "Use the CUDA Toolkit if it is there" ON)
 option(WARPWALK_TESTS "Build the tests" OFF)
 option(WARPWALK_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+option(WARPWALK_SANITIZE "Use clang's address and undefined-behaviour sanitizers, and libFuzzer" OFF)
 option(WARPWALK_LINT_UNITS "Join each folder's files into one unit, for cmake/tidy" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -14,6 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+include(GNUInstallDirs)
 include(cmake/cuda.cmake)
 include(cmake/options.cmake)
 include(cmake/embed.cmake)
@@ -22,6 +25,7 @@ include(third_party/dependencies.cmake)
 
 add_subdirectory(gpu)
 add_subdirectory(app)
+add_subdirectory(packaging)
 if(WARPWALK_TESTS)
   enable_testing()
   add_subdirectory(tests)

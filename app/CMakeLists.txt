@@ -5,9 +5,10 @@ add_library(warpwalk_app STATIC ${sources})
 target_link_libraries(
   warpwalk_app
   PUBLIC warpwalk_gpu imgui glm::glm nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE CLI11::CLI11 PkgConfig::tinyobjloader ${CMAKE_DL_LIBS})
+  PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
+file(RELATIVE_PATH fonts ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/warpwalk/fonts)
 target_compile_definitions(warpwalk_app PRIVATE WARPWALK_VERSION="${PROJECT_VERSION}"
-                                                TINYOBJLOADER_USE_DOUBLE)
+                                                WARPWALK_INSTALLED_FONTS="${fonts}")
 target_precompile_headers(warpwalk_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp
                           <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
 # Laying out a frame takes no time worth saving, and this code is a third quicker to build so.
@@ -19,7 +20,6 @@ warpwalk_embed(warpwalk_app embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *.ver
 warpwalk_embed(warpwalk_app embedded_lessons ${CMAKE_CURRENT_SOURCE_DIR}/lessons texts/*.md
                covers/*.png)
 warpwalk_embed(warpwalk_app embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/export page.css page.js)
-
 warpwalk_embed(warpwalk_app embedded_starters ${CMAKE_CURRENT_SOURCE_DIR}/own/starters *.cu)
 warpwalk_embed(warpwalk_app embedded_headers ${PROJECT_SOURCE_DIR} ${WARPWALK_LAB_HEADERS})
 

@@ -2,12 +2,29 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(warpwalk_tests ${sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp gpu/*.cpp support/*.cpp)
+add_executable(warpwalk_tests ${sources} fuzz/readers.cpp)
 warpwalk_compile_twice(warpwalk_tests test_kernels "#include \"tests/support/kernels.cu\"\n")
 target_link_libraries(warpwalk_tests PRIVATE warpwalk_app GTest::gtest_main rapidcheck)
 target_compile_options(warpwalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 target_precompile_headers(warpwalk_tests PRIVATE
                           "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/support/fixtures.hpp>")
 add_dependencies(warpwalk_tests warpwalk)
-gtest_discover_tests(warpwalk_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+gtest_discover_tests(warpwalk_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
+add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR})
+
+if(WARPWALK_LINT_UNITS)
+  add_library(captured OBJECT install/captured.cpp)
+  target_include_directories(captured PRIVATE ${PROJECT_SOURCE_DIR}/gpu/capture)
+endif()
+
+if(WARPWALK_SANITIZE)
+  add_executable(warpwalk_fuzz fuzz/main.cpp fuzz/readers.cpp support/fixtures.cpp)
+  target_link_libraries(warpwalk_fuzz PRIVATE warpwalk_app GTest::gtest -fsanitize=fuzzer)
+  add_dependencies(warpwalk_fuzz warpwalk)
+else()
+  # Only clang can link it, and every build checks that it compiles.
+  add_library(warpwalk_fuzz OBJECT fuzz/main.cpp)
+  target_link_libraries(warpwalk_fuzz PRIVATE warpwalk_app)
+endif()

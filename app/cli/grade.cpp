@@ -1,5 +1,7 @@
 // warpwalk grade: marks each file, whatever befalls the others.
 #include "app/cli/json.hpp"
+
+#include <fmt/core.h>
 #include "app/cli/options.hpp"
 #include "app/own/grading.hpp"
 #include "app/own/own_lab.hpp"

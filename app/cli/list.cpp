@@ -4,6 +4,7 @@
 #include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
 #include "app/lessons/lesson.hpp"
+#include "app/own/own_lab.hpp"
 #include "gpu/labs/catalogue.hpp"
 #include "gpu/runtime/format.hpp"
 
@@ -47,9 +48,29 @@ void print(const Lab& lab) {
   fmt::print("  Results: {}.\n\n", listed(lab.results));
 }
 
+/// A line for each word that may be typed: where it may stand, and then the word.
+void print_words() {
+  for (const Lab& lab : all_labs()) {
+    fmt::print("lab {}\n", lab.name);
+    for (const Setting& setting : lab.settings) {
+      fmt::print("--set/{} {}=\n", lab.name, setting.name);
+      for (const std::string& value : setting.choices)
+        fmt::print("{}=/{} {}\n", setting.name, lab.name, value);
+    }
+    for (const Fault* fault : faults_of(lab)) fmt::print("--break/{} {}\n", lab.name, fault->name);
+  }
+  for (const Lesson& lesson : shipped_lessons()) fmt::print("lesson {}\n", lesson.name);
+  for (const ViewName& view : view_names) fmt::print("--view {}\n", view.name);
+  for (const std::string& name : exercise_names()) fmt::print("--exercise {}\n", name);
+}
+
 }  // namespace
 
 int list_command(const Options& options) {
+  if (options.words) {
+    print_words();
+    return 0;
+  }
   if (!options.json) {
     for (const Lab& lab : all_labs()) print(lab);
     fmt::print("Lessons\n");

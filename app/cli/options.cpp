@@ -184,8 +184,11 @@ int run_command_line(int count, char** words) {
     return *program.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
   };
 
-  add_json(add_command("list", "List the labs, their settings and their buffers", list_command),
-           options);
+  CLI::App& list =
+      add_command("list", "List the labs, their settings and their buffers", list_command);
+  add_json(list, options);
+  // With no group, it is left out of the help.
+  list.add_flag("--words", options.words, "For the shell's completion")->group("");
 
   add_run_commands(add_command, options);
   add_other_commands(add_command, options);

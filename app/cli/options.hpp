@@ -19,6 +19,7 @@ struct Options {
   std::string display = "auto";
   bool json = false;
   bool explain = false;
+  bool words = false;
 
   std::vector<std::string> dumps;
   std::string record;

@@ -119,7 +119,14 @@ bool Window::is_minimized() const {
   return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
 }
 
-void Window::present() { glfwSwapBuffers(window_); }
+void Window::present() {
+  glfwSwapBuffers(window_);
+  const GLenum error = glGetError();
+  if (error == GL_NO_ERROR || std::exchange(has_complained_, true)) return;
+  fmt::print(
+      stderr, "warpwalk: OpenGL reports {}, and the picture may be wrong.\n",
+      error == GL_OUT_OF_MEMORY ? "too little memory" : fmt::format("the error {:#x}", error));
+}
 
 void Window::wait(double seconds) {
   if (seconds <= 0) {

@@ -45,6 +45,7 @@ class Window {
   Library library_;
   GLFWwindow* window_ = nullptr;
   std::string title_;
+  bool has_complained_ = false;
   glm::ivec2 windowed_corner_{0};
   glm::ivec2 windowed_size_{0};
 };

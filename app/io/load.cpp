@@ -60,9 +60,14 @@ std::optional<InputKind> evident_kind(const std::string& path) {
 }
 
 Input load_input(const InputSource& source, InputKind kind, Progress& progress) {
+  return parse_input(source.values ? *source.values : read_file(source.path, progress), source,
+                     kind, progress);
+}
+
+Input parse_input(std::string bytes, const InputSource& source, InputKind kind,
+                  Progress& progress) {
   const std::string name =
       source.values ? "The typed input" : std::filesystem::path(source.path).filename().string();
-  std::string bytes = source.values ? *source.values : read_file(source.path, progress);
   const Reading reading{name, bytes, kind, source.columns, progress};
   Input input;
   if (kind == InputKind::text) {

@@ -20,6 +20,8 @@ struct InputSource {
 
 /// A file's format is told by its extension; any other than those known is read as a table.
 Input load_input(const InputSource& source, InputKind kind, Progress& progress);
+/// Likewise, with its bytes in hand.
+Input parse_input(std::string bytes, const InputSource& source, InputKind kind, Progress& progress);
 
 /// What a file of this name can only be; nothing for a table, which can be anything.
 std::optional<InputKind> evident_kind(const std::string& path);

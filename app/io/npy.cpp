@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "app/io/readers.hpp"
 #include "gpu/runtime/format.hpp"
@@ -61,6 +62,7 @@ Header read_header(const Reading& reading) {
     const double extent = parse_number(part).value_or(-1);
     if (!(extent >= 0) || extent != std::trunc(extent)) reading.refuse("its shape is damaged");
     if (extent == 0) reading.refuse("it is empty");
+    if (header.shape.size() == 64) reading.refuse("its shape is damaged");
     needed *= extent;
     if (needed > static_cast<double>(header.data.size())) {
       reading.refuse(
@@ -95,9 +97,17 @@ Input read_npy(const Reading& reading) {
   Header header = read_header(reading);
   if (reading.kind < InputKind::points && reading.columns.empty()) std::erase(header.shape, 1);
   if (header.shape.empty()) header.shape = {1};
+  Input input;
+  if (reading.kind == InputKind::points && header.shape.size() == 2 && header.shape[0] <= 3 &&
+      header.shape[1] > 16) {
+    std::swap(header.shape[0], header.shape[1]);
+    header.fortran_order = !header.fortran_order;
+    input.notes.push_back(fmt::format("{}: reading each of its rows as an axis.", reading.name));
+  }
+  reading.check_width(
+      std::reduce(header.shape.begin() + 1, header.shape.end(), std::size_t{1}, std::multiplies()));
   const std::vector<std::size_t> offsets = column_offsets(header);
 
-  Input input;
   const std::vector<int> columns =
       choose_columns(reading, {}, std::vector<bool>(offsets.size(), true), input);
   const std::size_t row_stride = header.fortran_order ? 1 : offsets.size();

@@ -106,6 +106,13 @@ void Reading::refuse(std::string_view cause) const {
   throw BadInput(fmt::format("{}: {}.", name, cause));
 }
 
+void Reading::check_width(std::size_t width) const {
+  constexpr std::size_t most = 1 << 16;
+  if (width > most)
+    refuse(fmt::format("it has {} columns, and the limit is {}. Save each element as a row",
+                       format_count(width), format_count(most)));
+}
+
 void Reading::pace(std::size_t item, const char* place) const {
   if (item % 0x4000 != 0) return;
   progress.report("Reading the file", static_cast<double>(place - bytes.data()) /

@@ -19,6 +19,8 @@ struct Reading {
 
   /// Throws `BadInput` with "NAME: `cause`".
   [[noreturn]] void refuse(std::string_view cause) const;
+  /// Refuses more columns than anyone could choose among.
+  void check_width(std::size_t width) const;
   /// Reports progress now and then, from a place in `bytes`.
   void pace(std::size_t item, const char* place) const;
 };

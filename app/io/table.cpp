@@ -113,6 +113,7 @@ Input read_table(const Reading& file) {
     return input;
   }
 
+  reading.check_width(layout.numeric.size());
   const std::vector<int> columns = choose_columns(reading, layout.names, layout.numeric, input);
   std::int64_t skipped = 0;
   RowReader rows(reading.bytes, dialect.delimiter);

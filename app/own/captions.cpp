@@ -1,6 +1,8 @@
 // Says only what the launch's shape, its arguments and its trace show.
 #include "app/own/captions.hpp"
 
+#include <fmt/core.h>
+
 #include "gpu/runtime/format.hpp"
 
 namespace warpwalk {

@@ -1,6 +1,8 @@
 // Wraps the file as the build wraps a built-in variant, and keeps what comes of each text.
 #include "app/own/compiler.hpp"
 
+#include <fmt/core.h>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,7 +37,7 @@ fs::path cache_folder() {
     fs::create_directories(home / "warpwalk", failure);
     if (!failure && access((home / "warpwalk").c_str(), W_OK) == 0) return home / "warpwalk";
   }
-  const fs::path spare = fs::temp_directory_path(failure) / fmt::format("warpwalk-{}", getuid());
+  fs::path spare = fs::temp_directory_path(failure) / fmt::format("warpwalk-{}", getuid());
   mkdir(spare.c_str(), 0700);
   struct stat facts {};
   if (lstat(spare.c_str(), &facts) == 0 && facts.st_uid == getuid() &&

@@ -1,6 +1,8 @@
 // Loads the library, passes on what its host function asks, and runs the launches that come back.
 #include "app/own/guest.hpp"
 
+#include <fmt/core.h>
+
 #include <dlfcn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -30,7 +32,7 @@ void confine(Backend backend) {
   // A GPU's driver reserves far more, and the code has been through the CPU by then.
   if (backend == Backend::cuda) return;
   limit(RLIMIT_FSIZE, rlim_t{16} << 20);
-#ifndef __SANITIZE_ADDRESS__
+#ifndef WARPWALK_SANITIZE
   limit(RLIMIT_DATA, (rlim_t{4} << 30) + std::thread::hardware_concurrency() * (rlim_t{80} << 20));
 #endif
 }

@@ -1,6 +1,10 @@
 // Puts each kind together from the built-in labs' generators and loaders.
 #include "app/own/inputs.hpp"
 
+#include <fmt/core.h>
+
+#include <cmath>
+
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/inputs/pictures.hpp"
 #include "gpu/labs/inputs/points.hpp"

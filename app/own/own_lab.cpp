@@ -1,6 +1,8 @@
 // Reads the declarations, and builds a lab from them.
 #include "app/own/own_lab.hpp"
 
+#include <fmt/core.h>
+
 #include <mutex>
 
 #include "app/io/readers.hpp"

@@ -76,12 +76,9 @@ class Inspection {
   }
 
  private:
-  void complain(std::size_t at, std::string message) {
-    found_.push_back({&file_,
-                      static_cast<int>(std::count(
-                          code_.begin(), code_.begin() + static_cast<std::ptrdiff_t>(at), '\n')) +
-                          1,
-                      std::move(message)});
+  void complain(std::size_t at, const std::string& message) {
+    const auto above = std::ranges::count(std::string_view(code_).substr(0, at), '\n');
+    found_.push_back({&file_, static_cast<int>(above) + 1, message});
   }
 
   void kernel(std::size_t at) {
@@ -140,7 +137,8 @@ std::string_view advice_for(std::string_view error, std::string_view line) {
   return "";
 }
 
-std::string without_namespaces(std::string text) {
+std::string without_namespaces(std::string_view said) {
+  std::string text(said);
   for (const std::string_view space :
        {"warpwalk::", "on_cpu::", "on_cuda::", "own::", "machine::"}) {
     for (std::size_t at = 0; (at = text.find(space, at)) != nowhere;) text.erase(at, space.size());
@@ -182,7 +180,7 @@ std::vector<Complaint> compiler_complaints(std::string_view log,
     if (at == nowhere || said.find('|') < at || found.size() == most) continue;
     if (!found.empty() && found.back().file == latest.file && found.back().line == latest.line)
       continue;
-    std::string error = without_namespaces(std::string(said.substr(at + 7)));
+    std::string error = without_namespaces(said.substr(at + 7));
     if (error.find("'start'") != nowhere && error.find("not declared") != nowhere)
       error = "The file needs a function void start(Run& run), which launches its kernels";
     const std::string_view advice = advice_for(error, latest.file->line(latest.line));

@@ -1,6 +1,8 @@
 // Starts guests, holds them to their time, and words what befalls them.
 #include "app/own/program.hpp"
 
+#include <fmt/core.h>
+
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -60,8 +62,7 @@ std::string cause_of_death(Child& child) {
     case 128 + SIGSEGV:
     case 128 + SIGBUS:
       return "It crashed, by a stack overflow or a stray pointer. Look for a recursion with no "
-             "end, or "
-             "a local array that is overrun or larger than a thread’s 64 KiB.";
+             "end, or a local array that is overrun or larger than a thread’s 64 KiB.";
     case 128 + SIGFPE:
       return "A whole number is divided by zero.";
     case 128 + SIGABRT:

@@ -1,6 +1,8 @@
 // A built-in variant is trusted with the recorder; this stands between it and any other.
 #include "app/own/requests.hpp"
 
+#include <fmt/core.h>
+
 #include "app/own/cargo.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"

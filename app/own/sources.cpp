@@ -1,6 +1,8 @@
 // Reads sources, and follows their includes.
 #include "app/own/sources.hpp"
 
+#include <fmt/core.h>
+
 #include <mutex>
 
 #include "app/io/files.hpp"

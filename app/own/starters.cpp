@@ -1,6 +1,8 @@
 // Takes starters from starters/, and copies from the built-in labs' own text.
 #include "app/own/starters.hpp"
 
+#include <fmt/core.h>
+
 #include "app/io/child.hpp"
 #include "app/io/files.hpp"
 #include "app/own/own_lab.hpp"

@@ -1,6 +1,8 @@
 // Lists what the file says of its run.
 #include "app/panels/recording.hpp"
 
+#include <fmt/core.h>
+
 #include "app/io/files.hpp"
 #include "gpu/runtime/format.hpp"
 
@@ -24,7 +26,7 @@ void list_facts(const Outline& outline, Rect& list) {
                       : fmt::format("A run of {}, recorded on {}.", saved.lab, saved.device),
                   18);
   list.cut_top(8);
-  draw_fact(list, "steps", format_count(outline.steps() + 1));
+  draw_fact(list, "steps", format_count(outline.steps()));
   draw_fact(list, "buffers", format_count(std::ssize(outline.script->buffers)));
   for (const auto& [name, value] : saved.settings.all()) {
     if (!saved.lab.empty() && !value.empty()) draw_fact(list, name, value);

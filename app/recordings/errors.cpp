@@ -1,6 +1,8 @@
 // Explains the usual errors of CUDA.
 #include "app/recordings/errors.hpp"
 
+#include <fmt/core.h>
+
 #include "app/recordings/members.hpp"
 
 namespace warpwalk {
@@ -9,8 +11,8 @@ namespace {
 const char* explanation_of(std::string_view error) {
   if (error == "cudaErrorInvalidConfiguration" || error == "cudaErrorInvalidValue")
     return "A launch or a call was refused, and did nothing. A launch needs at least one block, 1 "
-           "to "
-           "1,024 threads in each, and no more shared memory than the GPU has: check the numbers "
+           "to 1,024 threads in each, and no more shared memory than the GPU has: check the "
+           "numbers "
            "between <<< and >>>.";
   if (error == "cudaErrorLaunchOutOfResources")
     return "The block needs more registers than the GPU has, so the kernel did not run. Use a "
@@ -18,16 +20,14 @@ const char* explanation_of(std::string_view error) {
   if (error == "cudaErrorIllegalAddress" || error == "cudaErrorMisalignedAddress" ||
       error == "cudaErrorLaunchFailure")
     return "A kernel used memory that is not its own: an index past a buffer’s end, or a host or "
-           "freed "
-           "pointer. The device’s buffers are lost from here on. compute-sanitizer names the line.";
+           "freed pointer. The device’s buffers are lost from here on. compute-sanitizer names the "
+           "line.";
   if (error == "cudaErrorInvalidDeviceFunction" || error == "cudaErrorNoKernelImageForDevice")
     return "The program has no code for this GPU, so the kernel did not run. Compile it with "
-           "-arch=native, "
-           "or with the sm_ number of the GPU.";
+           "-arch=native, or with the sm_ number of the GPU.";
   if (error == "cudaErrorInsufficientDriver" || error == "cudaErrorUnsupportedPtxVersion")
     return "The NVIDIA driver is missing, or older than the toolkit that built the program. Update "
-           "the "
-           "driver, or build with an older toolkit; nvidia-smi shows the newest that it runs.";
+           "the driver, or build with an older toolkit; nvidia-smi shows the newest that it runs.";
   if (error == "cudaErrorNoDevice")
     return "CUDA found no GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES.";
   if (error == "cudaErrorMemoryAllocation")

@@ -1,5 +1,7 @@
 // Builds a script from what a recording's steps say.
 #include <filesystem>
+
+#include <fmt/core.h>
 #include <mutex>
 
 #include "app/io/readers.hpp"
@@ -242,8 +244,7 @@ class RecordingReader {
       run_.verdict.reset();
     }
     check_lengths();
-    if (script_.buffers.empty())
-      script_.buffers.push_back({"nothing is watched", element_type<int>});
+    if (script_.buffers.empty()) script_.buffers.push_back({"none", element_type<int>});
     // A number for each point can colour the points.
     const int items = std::max(script_.find(Role::points), script_.find(Role::triangles));
     int size = 1;

@@ -1,5 +1,7 @@
 // Saves a run, a step at a time, with the capture header's own writer.
 #include "app/io/files.hpp"
+
+#include <fmt/core.h>
 #include "app/recordings/head.hpp"
 #include "app/recordings/layout.hpp"
 #include "app/recordings/members.hpp"

@@ -1,4 +1,4 @@
-// Loads Inter and JetBrains Mono from beside the program.
+// Loads Inter and JetBrains Mono from beside the program, or from where they were installed.
 #include "app/ui/fonts.hpp"
 
 #include <fmt/core.h>
@@ -39,12 +39,17 @@ constexpr std::array<ImWchar, 9> own_text = {0x20,   0xFF,   0x2010, 0x2026, 0x2
 }  // namespace
 
 void load_fonts(float scale) {
-  const auto folder = std::filesystem::path(own_program()).replace_filename("fonts");
+  const std::filesystem::path home = std::filesystem::path(own_program()).parent_path();
+  const std::filesystem::path installed = home / WARPWALK_INSTALLED_FONTS;
+  const std::filesystem::path folder =
+      exists(home / "fonts" / files[0].name) ? home / "fonts" : installed.lexically_normal();
   for (const FontFile& file : files) {
     const std::filesystem::path path = folder / file.name;
     if (!std::filesystem::is_regular_file(path)) {
-      throw Unavailable(fmt::format(
-          "The font {} is missing. Keep the fonts folder beside the program.", path.string()));
+      throw Unavailable(
+          fmt::format("The font {} is missing. Install Warpwalk again, or keep its fonts folder "
+                      "beside the program.",
+                      path.string()));
     }
     compat::add_font(path.c_str(), file.size, scale,
                      file.size > 20 ? own_text.data() : any_text.data());

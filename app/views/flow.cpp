@@ -65,7 +65,7 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
   if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
     state.zoom = {};
   header.note(!zoom.is_whole()     ? Excerpt::describe(zoom, columns, "cells")
-              : frame.script.saved ? "a row for each step, with its changed cells ringed"
+              : frame.script.saved ? "a row for each step, and a ring on what this one changed"
                                    : "a row for each step, a wire from each read to its write");
   if (!flow || (state.veiled && flow.query->last_step > frame.step)) return;
   const FlowLayout layout(frame, *flow, cells, zoom != state.zoom ? flow.query->zoom : zoom,

@@ -50,7 +50,7 @@ void draw_totals(const Frame& frame, Rect& area, const Contrast& contrast) {
   std::string totals;
   const SavedRun* saved = frame.outline.saved.get();
   if (saved != nullptr && saved->lab.empty()) {
-    totals = counted(frame.outline.steps() + 1, "step");
+    totals = counted(frame.outline.steps(), "step");
   } else if (const auto costs = frame.session.ask(RunCostQuery())) {
     totals = fmt::format("work {}{} · depth {} · {}{}",
                          format_count(static_cast<std::int64_t>(costs->work())),

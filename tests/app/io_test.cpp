@@ -1,13 +1,15 @@
 // The readers and the writers of files.
-#include <rapidcheck.h>
+#include <numeric>
 
 #include "app/io/dump.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/samples.hpp"
 
 namespace warpwalk {
 namespace {
 
 using namespace std::string_literals;
+using namespace sample;
 using Numbers = std::vector<double>;
 
 Input read_as(const char* name, const std::string& bytes, InputKind kind,
@@ -16,26 +18,6 @@ Input read_as(const char* name, const std::string& bytes, InputKind kind,
   Progress progress;
   return load_input({scratch.write(name, bytes), {}, columns}, kind, progress);
 }
-
-template <class T>
-std::string raw(const std::vector<T>& values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
-}
-
-std::string npy(const std::string& dictionary, const std::string& data) {
-  return "\x93NUMPY\x01\x00"s + static_cast<char>(dictionary.size()) + '\0' + dictionary + data;
-}
-
-const std::string square_obj =
-    "mtllib absent.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf -4 -3 -2 -1\n";
-const std::string binary_ply =
-    "ply\nformat binary_little_endian 1.0\nelement vertex 2\nproperty float x\nproperty float "
-    "y\nproperty float z\nend_header\n" +
-    raw<float>({1, 2, 3, 4, 5, 6});
-const std::string binary_stl = "solid" + std::string(75, ' ') + raw<int>({1}) +
-                               raw<float>({0, 0, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9}) + "\0\0"s;
-const std::string fortran_npy = npy("{'descr': '<i2', 'fortran_order': True, 'shape': (3, 2), }\n",
-                                    raw<short>({1, 2, 3, 4, 5, 6}));
 
 TEST(Tables, ColumnsAreChosenByNameOrNumberPastQuotedFields) {
   const std::string table = "name,Lat,lon\r\n\"Union, \"\"East\"\"\",1.5,-2\r\nWest,3,4e1\r\n";
@@ -68,49 +50,52 @@ TEST(Meshes, GiveTheirVerticesOrTheirTriangles) {
             (Numbers{1, 2, 3, 4, 5, 6}));
   const Numbers triangle = {1, 2, 3, 4, 5, 6, 7, 8, 9};
   EXPECT_EQ(read_as("a.stl", binary_stl, InputKind::triangles).numbers, triangle);
-  EXPECT_EQ(read_as("a.stl",
-                    "solid a\nfacet normal 0 0 1\nouter loop\nvertex 1 2 3\nvertex 4 5 6\nvertex 7 "
-                    "8 9\nendloop\nendfacet\nendsolid\n",
-                    InputKind::triangles)
-                .numbers,
-            triangle);
-  EXPECT_EQ(
-      read_as("a.ply",
-              "ply\nformat ascii 1.0\nelement face 1\nproperty list uchar int "
-              "vertex_indices\nelement vertex 3\nproperty double x\n"
-              "property double y\nproperty double z\nend_header\n3 0 1 2\n1 2 3\n4 5 6\n7 8 9\n",
-              InputKind::triangles)
-          .numbers,
-      triangle);
+  EXPECT_EQ(read_as("a.stl", text_stl, InputKind::triangles).numbers, triangle);
+  EXPECT_EQ(read_as("a.ply", faces_first_ply, InputKind::triangles).numbers, triangle);
 }
 
 TEST(Npy, IsReadInEitherOrderAndRefusedWhenCutShort) {
   EXPECT_EQ(read_as("a.npy", fortran_npy, InputKind::points).numbers, (Numbers{1, 4, 2, 5, 3, 6}));
-  const std::string huge =
-      npy("{'descr': '<f4', 'fortran_order': False, 'shape': (99999999999,), }\n", "1234");
+  const std::string huge = npy("<f4", "99999999999,", "1234");
   EXPECT_PRED2(mentions, complaint_of([&] { read_as("a.npy", huge, InputKind::numbers); }),
                "a.npy");
 }
 
-TEST(Readers, NeverFailButWithAMessageOnADamagedFile) {
-  const std::vector<std::pair<const char*, std::string>> files = {{"a.obj", square_obj},
-                                                                  {"a.ply", binary_ply},
-                                                                  {"a.stl", binary_stl},
-                                                                  {"a.npy", fortran_npy},
-                                                                  {"a.csv", "x,\"y\"\n1,2\n3,4\n"}};
-  setenv("RC_PARAMS", "seed=1 max_success=1500", 1);
-  EXPECT_TRUE(rc::check([&] {
-    auto [name, bytes] = *rc::gen::elementOf(files);
-    const auto anywhere = rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, bytes.size()));
-    bytes[*anywhere] = *rc::gen::arbitrary<char>();
-    if (*rc::gen::arbitrary<bool>()) bytes.resize(*anywhere);
-    try {
-      const Input input = read_as(name, bytes, InputKind::points);
-      RC_ASSERT(input.count() * input.columns == input.numbers.size());
-    } catch (const BadInput& error) {
-      RC_ASSERT(mentions(error.what(), name));
-    }
-  }));
+TEST(Npy, TakesEveryNumericTypeAndARowForEachAxis) {
+  for (const auto& [type, bytes] : {std::pair("|u1", "\3"s),
+                                    {">i2", "\0\3"s},
+                                    {"<f2", "\0\x42"s},
+                                    {">f4", "\x40\x40\0\0"s},
+                                    {"<u8", raw<std::uint64_t>({3})},
+                                    {"<f8", raw<double>({3})}})
+    EXPECT_EQ(read_as("A.NPY", npy(type, "1,", bytes), InputKind::numbers).numbers, Numbers{3})
+        << type;
+  std::vector<int> axes(40);
+  std::iota(axes.begin(), axes.end(), 0);
+  const Input input = read_as("a.npy", npy("<i4", "2, 20", raw(axes)), InputKind::points);
+  EXPECT_EQ(input.count(), 20U);
+  EXPECT_EQ(input.numbers.at(3), 21);
+}
+
+TEST(Points, ThatAreNotFiniteAreRefusedByTheirLine) {
+  for (const auto& [name, bytes] : {std::pair("a.csv", "1,2\n3,inf\n"),
+                                    {"a.obj", "v 1 2 3\nv nan 0 0\n"},
+                                    {"a.obj", "v 1 2 3\rv 1 x 0\r"}}) {
+    const auto read = [file = name, text = bytes] { read_as(file, text, InputKind::points); };
+    EXPECT_PRED2(mentions, complaint_of(read), "line 2");
+  }
+}
+
+TEST(Rounding, IsWarnedOfOnlyWhereItMakesValuesEqual) {
+  const auto notes = [](const char* lab, const char* values) {
+    return testing::PrintToString(
+        run_lab(*device_of(Backend::cpu), lab, {}, values)->outline().notes);
+  };
+  EXPECT_PRED2(mentions, notes("bitonic", "0.100000001,5,0.100000002"), "rows 1 and 3");
+  EXPECT_PRED2(mentions, notes("bitonic", "16777216,16777217"), "rows 1 and 2");
+  EXPECT_PRED2(mentions, notes("kdtree", "0,0; 9,1.00000001; 9,1.00000002"), "rows 2 and 3");
+  EXPECT_EQ(notes("bitonic", "0.1,0.2,0.1,nan,nan,0,-0"), "{}");
+  EXPECT_EQ(notes("kdtree", "0,0; 8,1.00000001; 9,1.00000002"), "{}");
 }
 
 TEST(Dumps, HoldTheBufferAsItIsAtTheStep) {

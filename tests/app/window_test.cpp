@@ -1,57 +1,12 @@
 // The real window, driven by real key presses and clicks under Xvfb.
-#include <cstdlib>
-
-#include "tests/support/process.hpp"
+#include "gpu/capture/warpwalk/capture.hpp"
+#include "tests/support/screen.hpp"
 
 namespace warpwalk {
 namespace {
 
-/// Places are those of the window at its first size, 1600 by 900.
-class TheWindow : public testing::Test {
+class TheWindow : public OnScreen {
  protected:
-  void SetUp() override {
-    // A machine whose Xvfb needs flags of its own can start it, and name it here.
-    if (const char* given = std::getenv("WARPWALK_TEST_DISPLAY")) {
-      display_ = given;
-      return;
-    }
-    server_.emplace(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0",
-                                             "1600x900x24", "-nolisten", "tcp", "-noreset"});
-    ASSERT_TRUE(eventually([&] { return server_->output().ends_with('\n'); })) << server_->errors();
-    display_ = fmt::format(":{}", trim(split(server_->output(), '\n')[0]));
-  }
-
-  void TearDown() override {
-    act("key ctrl+q");
-    EXPECT_EQ(app_->status(), 0) << app_->errors();
-  }
-
-  void start(const std::string& arguments) {
-    app_.emplace(words_of(program_path(), arguments), display_, scratch.path(""));
-    ASSERT_TRUE(shows("step")) << app_->errors();
-    act("search --name ^Warpwalk windowmove 0 0 windowfocus --sync");
-  }
-
-  std::string act(const std::string& line) const {
-    Process xdotool(words_of("xdotool", line), display_);
-    xdotool.status();
-    return xdotool.output();
-  }
-
-  void click(int x, int y) const { act(fmt::format("mousemove {} {} click 1", x, y)); }
-  void enter(const std::string& text) const {
-    act("type " + text);
-    act("key Return");
-  }
-
-  testing::AssertionResult shows(std::string_view part) const {
-    std::string title;
-    if (eventually(
-            [&] { return mentions(title = act("search --name ^Warpwalk getwindowname"), part); }))
-      return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "The title is " << title;
-  }
-
   /// The table's buffer, saved through its dialog.
   std::string saved() {
     const std::string name = fmt::format("{}.txt", ++files_);
@@ -63,20 +18,7 @@ class TheWindow : public testing::Test {
 
   void open_table() const { click(1482, 459); }
 
-  Scratch scratch;
-
  private:
-  static std::vector<std::string> words_of(const std::string& program, const std::string& line) {
-    std::vector<std::string> words = {program};
-    for (const std::string_view word : split(line, ' ')) {
-      if (!word.empty()) words.emplace_back(word);
-    }
-    return words;
-  }
-
-  std::string display_;
-  std::optional<Process> server_;
-  std::optional<Process> app_;
   int files_ = 0;
 };
 
@@ -194,6 +136,52 @@ TEST_F(TheWindow, SavesAPicture) {
   act("key ctrl+s");
   enter(scratch.path("a.png"));
   EXPECT_TRUE(eventually([&] { return scratch.read("a.png").size() > 50'000; }));
+}
+
+TEST_F(TheWindow, FollowsARecordingAsItGrows) {
+  std::vector<int> keys = {3, 1};
+  Capture capture(scratch.path("a.wwk"));
+  capture.watch("keys", keys);
+  capture.step("input");
+  start("a.wwk --step end");
+  EXPECT_TRUE(shows("a.wwk · step 0/0"));
+  keys = {1, 3, 8};
+  capture.step("later");
+  EXPECT_TRUE(shows("step 1/1"));
+  open_table();
+  EXPECT_EQ(saved(), "1\n3\n8\n");
+}
+
+TEST_F(TheWindow, ReloadsOwnCodeAndKeepsTheLastGoodRun) {
+  const auto save = [&](const std::string& body) {
+    scratch.write(
+        "a.cu",
+        "__global__ void k(Span<int> v) {\n" + body +
+            "\n}\nvoid start(Run& run) { run.launch<k>(1, 1, run.input<int>(\"input\")); }\n");
+  };
+  save("v[0] = ;");
+  start("a.cu --step 0");
+  EXPECT_TRUE(shows("a.cu · step 0/0"));
+  save("v[0] = 1; __syncthreads(); v[0] = 2;");
+  EXPECT_TRUE(shows("/2"));
+  act("key Home Right");
+  EXPECT_TRUE(shows("step 1/2"));
+  for (const char* broken : {"v[0] = ;", "v[0] = 1 / (v[1] - v[1]);"}) {
+    save(broken);
+    act("sleep 3 key End");
+    EXPECT_TRUE(shows("step 2/2")) << broken;
+    act("key Left");
+    EXPECT_TRUE(shows("step 1/2")) << broken;
+  }
+  save("v[0] = 1; __syncthreads(); v[0] = 2;\n__syncthreads(); v[0] = 3;");
+  EXPECT_TRUE(shows("step 1/3"));
+}
+
+TEST_F(TheWindow, EditsACopyOfAVariant) {
+  start("scan --step 3");
+  click(1550, 69);
+  enter(scratch.path("mine.cu"));
+  EXPECT_TRUE(shows("mine.cu · step 3/11"));
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include <fstream>
 
+#include "app/io/files.hpp"
+
 namespace warpwalk {
 
 Device* device_of(Backend backend) {
@@ -80,6 +82,11 @@ std::string complaint_of(const std::function<void()>& work) {
     return error.what();
   }
   return "no complaint";
+}
+
+std::string project_file(const std::string& path) {
+  Progress unwatched;
+  return read_file(path, unwatched);
 }
 
 Scratch::Scratch() {

@@ -68,6 +68,9 @@ inline bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// The text of a file, by its path from the project's root, which is where the tests are run.
+std::string project_file(const std::string& path);
+
 /// A new folder, which is removed with all that it holds.
 class Scratch {
  public:

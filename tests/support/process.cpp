@@ -17,8 +17,11 @@ std::string program_path() {
 
 Process::Process(std::vector<std::string> words, const std::string& display,
                  const std::string& home) {
-  words.insert(words.begin(), {"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display,
-                               "XDG_CONFIG_HOME=" + (home.empty() ? scratch_.path("") : home)});
+  words.insert(words.begin(),
+               {"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display,
+                "XDG_CONFIG_HOME=" + (home.empty() ? scratch_.path("") : home), "VISUAL=true",
+                "XDG_CACHE_HOME=" +
+                    std::filesystem::path(program_path()).replace_filename("test-cache").string()});
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t actions;

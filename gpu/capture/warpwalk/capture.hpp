@@ -319,8 +319,9 @@ class Watched {
     const std::size_t parts = sizeof(Member) / sizeof(Part);  // NOLINT(bugprone-sizeof-expression)
     for (std::size_t part = 0; part < parts; ++part) {
       const char* comma = names_.empty() ? "" : ",";
-      const std::string suffix = parts > 4 ? std::to_string(part) : std::string(1, "xyzw"[part]);
-      names_ += comma + wwk::quote(parts == 1 ? name : name + "." + suffix);
+      const std::string suffix =
+          "." + (parts > 4 ? std::to_string(part) : std::string(1, "xyzw"[part]));
+      names_ += comma + wwk::quote(parts == 1 ? name : name + suffix);
       formats_ += comma + wwk::quote(capturing::dtype_of<Part>());
       offsets_ += comma + std::to_string(offset + part * sizeof(Part));
     }

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "gpu/labs/inputs/generators.hpp"
+#include "gpu/labs/inputs/rounding.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/format.hpp"
 #include "gpu/runtime/job.hpp"
@@ -40,9 +41,13 @@ Memory load(Preparation& made, Scalar scalar) {
     std::memcpy(&bytes[cell * size], value->bytes(), size);
     if (number == std::trunc(number) && load_number(value->bytes(), scalar) != number) ++rounded;
   }
-  if (rounded > 0) {
-    made.notes.push_back(fmt::format("f32 rounds {} of {}, so some that differ may come out equal.",
-                                     counted(rounded, "whole number"), input.name));
+  if (rounded > 0)
+    made.notes.push_back(
+        fmt::format("f32 rounds {} of {}.", counted(rounded, "whole number"), input.name));
+  if (scalar == Scalar::f32) {
+    if (const auto warning = rounding_warning(
+            input, {reinterpret_cast<const float*>(bytes.data()), input.numbers.size()}))
+      made.notes.push_back(*warning);
   }
   return Memory::holding(made.device, bytes);
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "gpu/labs/inputs/generators.hpp"
+#include "gpu/labs/inputs/rounding.hpp"
 #include "gpu/runtime/error.hpp"
 #include "gpu/runtime/geometry.hpp"
 #include "gpu/runtime/job.hpp"
@@ -47,6 +48,8 @@ std::optional<std::array<double, 3>> choose_origin(const Input& input, int dimen
 
 Memory load(Preparation& made, int dimensions) {
   std::vector<float> coordinates = recentred_coordinates(made, made.input->columns);
+  if (const auto warning = rounding_warning(*made.input, coordinates))
+    made.notes.push_back(*warning);
   if (made.input->columns < dimensions) {
     std::vector<float> raised(made.input->count() * 3);
     for (std::size_t at = 0; at < coordinates.size(); ++at)

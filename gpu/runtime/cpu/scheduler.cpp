@@ -16,6 +16,10 @@
 #include "gpu/runtime/cpu/block.hpp"
 #include "gpu/runtime/error.hpp"
 
+#ifdef WARPWALK_SANITIZE
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace warpwalk::cpu {
 
 constinit thread_local Block running{};
@@ -39,6 +43,10 @@ class Stack {
   /// Stacks of one size would all begin in one cache set, so each is given its own `skew`.
   context::fcontext_t begin(void (*function)(context::transfer_t), std::size_t skew) const {
     const std::size_t unused = skew % 64 * 64;
+#ifdef WARPWALK_SANITIZE
+    // The frames of a thread that was dropped at a barrier have left their guards behind.
+    __asan_unpoison_memory_region(static_cast<char*>(memory_.sp) - bytes, bytes);
+#endif
     return context::make_fcontext(static_cast<char*>(memory_.sp) - unused, bytes - unused,
                                   function);
   }

@@ -1,0 +1,16 @@
+// Tells when rounding a user's numbers to f32 has made different ones equal.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "gpu/labs/input.hpp"
+
+namespace warpwalk {
+
+/// A warning that names two rows which differ in `input` and not in `rounded`. Each row is compared
+/// with the first two million different ones.
+std::optional<std::string> rounding_warning(const Input& input, std::span<const float> rounded);
+
+}  // namespace warpwalk

@@ -1,0 +1,76 @@
+# What `cmake --install` copies, and the .deb that holds the same. Shaders and lessons are inside the
+# program.
+set(data ${CMAKE_INSTALL_DATADIR})
+set(manual ${CMAKE_INSTALL_DOCDIR})
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/warpwalk)
+
+install(TARGETS warpwalk)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/fonts DESTINATION ${data}/warpwalk)
+install(FILES warpwalk.desktop DESTINATION ${data}/applications)
+install(FILES warpwalk.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+install(FILES warpwalk.xml DESTINATION ${data}/mime/packages)
+install(FILES warpwalk.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES completion.bash DESTINATION ${data}/bash-completion/completions RENAME warpwalk)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${manual})
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${manual} RENAME copyright)
+install(FILES ${PROJECT_SOURCE_DIR}/third_party/README.md DESTINATION ${manual}/third_party)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${manual})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/app/lessons/texts/ DESTINATION ${manual}/lessons)
+
+# The program compiles a lab against its own copy of the runtime's headers. These are for editors.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/gpu/capture/warpwalk/ DESTINATION ${headers})
+foreach(header IN LISTS WARPWALK_LAB_HEADERS)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${PROJECT_SOURCE_DIR}/${header} DESTINATION ${headers}/${folder})
+endforeach()
+
+include(CMakePackageConfigHelpers)
+configure_package_config_file(warpwalk-config.cmake.in warpwalk-config.cmake
+  INSTALL_DESTINATION ${data}/cmake/warpwalk PATH_VARS CMAKE_INSTALL_INCLUDEDIR
+  NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+write_basic_package_version_file(warpwalk-config-version.cmake COMPATIBILITY AnyNewerVersion
+                                 ARCH_INDEPENDENT)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/warpwalk-config.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/warpwalk-config-version.cmake
+        DESTINATION ${data}/cmake/warpwalk)
+
+# The notices of what is compiled into the program or copied beside it, as its packagers give them.
+foreach(package libimgui-dev python3-glad libglm-dev libcli11-dev libfmt-dev nlohmann-json3-dev
+                libfast-float-dev libstb-dev libboost-context-dev fonts-inter fonts-jetbrains-mono)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  if(EXISTS ${notice})
+    install(FILES ${notice} DESTINATION ${manual}/notices RENAME ${package})
+  endif()
+endforeach()
+if(WARPWALK_HAS_CUDA)
+  install(FILES cuda-notice DESTINATION ${manual}/notices RENAME cuda)
+  # CUB's licence stands at the head of each of its files.
+  find_file(WARPWALK_CUB_NOTICE cub/version.cuh HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
+  if(WARPWALK_CUB_NOTICE)
+    install(FILES ${WARPWALK_CUB_NOTICE} DESTINATION ${manual}/notices RENAME cub)
+  endif()
+  file(GLOB terms ${CUDAToolkit_BIN_DIR}/../EULA.txt ${CUDAToolkit_BIN_DIR}/../LICENSE
+       ${CUDAToolkit_BIN_DIR}/../*/nvidia_cuda_runtime*/licenses/*
+       /usr/share/doc/cuda-cudart-dev-*/copyright /usr/share/doc/nvidia-cuda-dev/copyright)
+  if(terms)
+    list(GET terms 0 terms)
+    file(REAL_PATH ${terms} terms)
+    install(FILES ${terms} DESTINATION ${manual}/notices RENAME cuda-terms)
+  endif()
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Warpwalk developers" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Stops a CUDA algorithm at any launch or barrier, and shows every buffer as it\n"
+    "is then. With no NVIDIA GPU, the same kernels run on the CPU.")
+string(JOIN "" CPACK_PACKAGE_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# OpenGL is opened by name, so dpkg-shlibdeps does not see it. The CUDA runtime is linked in.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, ffmpeg, xdg-utils")
+include(CPack)

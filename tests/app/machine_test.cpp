@@ -1,0 +1,95 @@
+// Faults of the machine: each ends in advice, and the window carries on where it can.
+#include <thread>
+
+#include "app/cli/request.hpp"
+#include "tests/support/command.hpp"
+#include "tests/support/frail_device.hpp"
+#include "tests/support/screen.hpp"
+
+namespace warpwalk {
+namespace {
+
+class FailingMachine : public OnScreen {
+ protected:
+  /// Shows a sort on a frail device, in this process, while `user` works the window.
+  void show_while(const std::function<void()>& user) {
+    setenv("DISPLAY", display.c_str(), 1);
+    unsetenv("WAYLAND_DISPLAY");
+    setenv("XDG_CONFIG_HOME", scratch.path("").c_str(), 1);
+    const std::jthread hands([&] {
+      focus();
+      user();
+      act("key ctrl+q");
+    });
+    Options options;
+    options.source = "bitonic";
+    options.step = "2";
+    EXPECT_EQ(
+        show_window(options, [&] { return ChosenDevice{std::make_unique<FrailDevice>(health)}; }),
+        0);
+  }
+
+  FrailDevice::Health health;
+};
+
+/// Runs the program from a shell, after `setup`.
+Finished under(const std::string& setup, const std::string& line) {
+  return finish({"sh", "-c", fmt::format("{}; exec \"$0\" {}", setup, line), program_path()});
+}
+
+TEST_F(FailingMachine, TheWindowGoesOnWithTheCpuWhenItsDeviceIsLost) {
+  show_while([&] {
+    health.lost = true;
+    act("key Right");
+    EXPECT_TRUE(shows("step 3/10"));
+    act("key bracketright");
+    EXPECT_TRUE(shows("step 3/15"));
+  });
+}
+
+TEST_F(FailingMachine, TheWindowGoesOnWhenMemoryRunsOutInMidRun) {
+  show_while([&] {
+    health.largest_allocation = 0;
+    act("key bracketright");
+    EXPECT_TRUE(eventually([&] { return health.refusals > 0; }));
+    act("sleep 1");
+    EXPECT_LT(health.refusals, 100);
+    health.largest_allocation = SIZE_MAX;
+    act("key End");
+    EXPECT_TRUE(shows("step 10/10"));
+  });
+}
+
+TEST_F(FailingMachine, AnOldOpenGlIsNamedWithItsRemedy) {
+  Process old({"env", "MESA_GL_VERSION_OVERRIDE=3.1", program_path(), "doctor", "--device", "cpu"},
+              display);
+  if (old.status() == 0 && !mentions(old.output(), "llvmpipe")) GTEST_SKIP() << "This is not Mesa.";
+  EXPECT_EQ(old.status(), 3);
+  EXPECT_PRED2(mentions, old.output(), "LIBGL_ALWAYS_SOFTWARE=1");
+}
+
+TEST(Machine, WithNoDisplayTheWindowSaysWhatWorksInstead) {
+  const Finished blind = call("bitonic");
+  EXPECT_EQ(blind.status, 3);
+  EXPECT_PRED2(mentions, blind.errors, "warpwalk render");
+}
+
+TEST(Machine, AFileThatCannotBeFinishedLeavesTheOldOne) {
+  const Scratch scratch;
+  const Finished full =
+      under("ulimit -f 4", "run scan --set size=4k --record " + scratch.write("a.wwk", "old"));
+  EXPECT_GE(full.status, 2);
+  EXPECT_PRED2(mentions, full.errors, "a.wwk");
+  EXPECT_EQ(scratch.read("a.wwk"), "old");
+}
+
+#ifndef WARPWALK_SANITIZE  // Its shadow memory fits under no cap.
+TEST(Machine, UnderACapOnMemoryARefusalNamesTheSizeThatFits) {
+  const Finished capped = under("ulimit -d 600000", "run scan --device cpu --set size=2^28");
+  EXPECT_EQ(capped.status, 3);
+  EXPECT_PRED2(mentions, capped.errors, "The largest size that fits");
+}
+#endif
+
+}  // namespace
+}  // namespace warpwalk

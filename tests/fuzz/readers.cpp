@@ -1,0 +1,264 @@
+// Feeds each reader, and takes what it gives as far as the program would.
+#include "tests/fuzz/readers.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "app/lessons/lesson.hpp"
+#include "app/own/own_lab.hpp"
+#include "app/own/porting.hpp"
+#include "app/own/starters.hpp"
+#include "app/recordings/chunks.hpp"
+#include "app/recordings/recording.hpp"
+#include "app/state/preferences.hpp"
+#include "app/views/offscreen.hpp"
+#include "gpu/capture/warpwalk/capture.hpp"
+#include "tests/support/fixtures.hpp"
+#include "tests/support/frail_device.hpp"
+#include "tests/support/samples.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// A device so small that a large run is refused instead of taking its time.
+struct Bench {
+  Bench() { health.largest_allocation = health.stated_free = 1 << 20; }
+
+  Scratch scratch;
+  FrailDevice::Health health;
+  FrailDevice device{health};
+  Progress progress;
+  std::optional<Offscreen> screen;
+  int revision = 0;
+};
+
+/// Each input is read for every kind of lab, and the small ones are run.
+Reader data_reader(const InputSource& source, std::vector<std::string> samples) {
+  return {std::move(samples),
+          [source, bench = std::make_shared<Bench>()](const std::string& bytes) {
+            int refusals = 0;
+            for (const char* name : {"bitonic", "kdtree", "sah", "grid"}) {
+              try {
+                const Lab& lab = find_lab(name);
+                const auto input = std::make_shared<Input>(
+                    parse_input(bytes, source, lab.wants(lab.resolve({})), bench->progress));
+                if (input->count() * input->columns != input->numbers.size())
+                  throw std::logic_error("A row is not whole.");
+                if (input->count() <= 8)
+                  Experiment(bench->device, bench->progress, {&lab, {}, input}).judge();
+              } catch (const Error&) {
+                if (++refusals == 4) throw;
+              }
+            }
+          }};
+}
+
+// A recording is fuzzed as its chunks with this between them, and framed afresh each time, so that
+// a change gets past the checksums. The cells come first, so that they stay where they are.
+constexpr std::string_view between_chunks = "\n####\n";
+
+std::string unframed(const std::string& path) {
+  ChunkFile file(path);
+  std::string cells;
+  std::string words;
+  std::map<std::uint64_t, std::uint64_t> places;
+  std::uint64_t place = 12 + 16;
+  while (const std::optional<Chunk> chunk = file.next()) {
+    std::string bytes;
+    file.read(*chunk, 1, [&](std::string_view piece) { bytes += piece; });
+    if (chunk->kind == "DATA")
+      places[chunk->place] = std::exchange(place, place + bytes.size() + 20);
+    if (chunk->kind == "STEP") {
+      nlohmann::json said = nlohmann::json::parse(bytes);
+      for (nlohmann::json& entry : said["buffers"]) entry["at"] = places.at(entry["at"]);
+      bytes = said.dump();
+    }
+    (chunk->kind == "DATA" ? cells : words).append(chunk->kind + bytes).append(between_chunks);
+  }
+  return cells + words;
+}
+
+std::string framed(std::string_view chunks) {
+  std::string file = "WARPWALK" + wwk::little_endian(wwk::version, 4);
+  wwk::Writer writer([&](const char* bytes, std::size_t size) { file.append(bytes, size); });
+  for (std::size_t end = 0; (end = chunks.find(between_chunks)) != std::string_view::npos;
+       chunks.remove_prefix(end + between_chunks.size())) {
+    if (end >= 4)
+      writer.text(std::string(chunks.substr(0, 4)).c_str(), std::string(chunks.substr(4, end - 4)));
+  }
+  return file;
+}
+
+std::vector<std::string> sample_recordings() {
+  const Scratch scratch;
+  const std::string path = scratch.path("a.wwk");
+  std::vector<std::string> samples;
+  for (const Trial& trial :
+       std::vector<Trial>{{"scan", {{"size", "2"}}},
+                          {"radix", {{"size", "2"}}},
+                          {"kdtree", {{"size", "2"}, {"leaf", "1"}, {"query", "0,0,0"}}},
+                          {"grid", {{"size", "2"}, {"cell", "3"}}},
+                          {"sah", {{"size", "2"}, {"ray", "0,0,2,0,0,-1"}}},
+                          {"reduce", {{"size", "6"}, {"distribution", "picture"}}},
+                          {"compact", {{"size", "3"}, {"keep", "after"}}}}) {
+    write_recording(*run_lab(*device_of(Backend::cpu), trial.lab, trial.given), path);
+    samples.push_back(unframed(path));
+  }
+  struct Spot {
+    float x;
+    double y;
+  };
+  const std::vector<Spot> spots = {{1, 2}, {3, 4}};
+  Capture capture(path);
+  capture.watch("spots", spots).field("x", &Spot::x).field("y", &Spot::y).as_points();
+  capture.step("a");
+  capture.watch("picture", "abcdefghijkl", 12).as_image(2, 3);
+  capture.step("b");
+  samples.push_back(unframed(path));
+  return samples;
+}
+
+/// Draws a run with all the views that suit it.
+void draw(Bench& bench, State state, std::size_t step) {
+  if (!bench.screen) bench.screen.emplace(bench.device, glm::ivec2(400, 300), "auto", false);
+  state.spec.revision = ++bench.revision;
+  const Outline& outline = bench.screen->open(state);
+  state.views = possible_views(outline);
+  state.playback.go_to(static_cast<int>(step % (outline.steps() + 1)));
+  bench.screen->draw(state);
+}
+
+Reader recording_reader(bool drawn) {
+  return {sample_recordings(),
+          [drawn, bench = std::make_shared<Bench>()](const std::string& bytes) {
+            const std::string file = framed(bytes);
+            const Spec spec{&open_source(bench->scratch.write("a.wwk", file))};
+            Experiment run(bench->device, bench->progress,
+                           InputCache().recipe_for(spec, bench->progress));
+            for (int step = run.script().steps(); step >= 0; --step) {
+              run.outline().word(step, nullptr);
+              for (const int buffer : run.script().buffers_at(step))
+                bytes_of(run.timeline(), step, buffer);
+            }
+            examine(run);
+            if (drawn) draw(*bench, {.spec = spec}, wwk::crc32(0, bytes.data(), bytes.size()));
+          }};
+}
+
+Reader lesson_reader() {
+  return {{project_file("app/lessons/texts/tour.md"), project_file("app/lessons/texts/10-races.md"),
+           project_file("app/lessons/texts/09-kd-trees.md")},
+          [](const std::string& bytes) {
+            for (const Page& page : parse_lesson(bytes, "a.md").pages) {
+              state_from(page.viewpoint);
+              plain_text(page.text);
+            }
+          }};
+}
+
+/// Flags, as NAME VALUE on each line.
+Reader settings_reader() {
+  return {{"lab bitonic\nset size=2^2\nset type=u32\nset order=descending\nstep end\ncell "
+           "keys:1\nzoom 0.1,0.9\nedit keys:1=5",
+           "lab kdtree\nset size=5\nset leaf=1\nset query=0.5,1,2\nset k=3\ncamera "
+           "1,0.5,2,0,0\nspread 0.5\nthread 0:1",
+           "lab grid\nvalues 0,1,2;3,4,5\nset cell=2.5\nset box=0,0,0,4,5,6\nset "
+           "min-neighbours=0\nbuffer cell\nfield 0",
+           "lab sah\nset size=3\nset ray=0,0,2,0,0,-1\nset traversal-cost=1.5\nset "
+           "empty-bonus=0.2\nset depth=3",
+           "lab compact\nset keep=above\nset threshold=-1e3\nset delimiter=,\nset block=4\nagainst "
+           "variant=atomic",
+           "lab scan\nbreak in-place\nset size=7\nset seed=9\nset thread-order=backwards\nstep 2"},
+          [bench = std::make_shared<Bench>()](const std::string& bytes) {
+            Viewpoint viewpoint;
+            for (const std::string_view line : split(bytes, '\n')) {
+              const std::size_t space = std::min(line.find(' '), line.size());
+              viewpoint.push_back(
+                  {std::string(line.substr(0, space)), std::string(trim(line.substr(space)))});
+            }
+            // These would open files.
+            std::erase_if(viewpoint, [](const Directive& one) {
+              return one.name == "input" || is_source_file(one.value);
+            });
+            State state = state_from(viewpoint);
+            if (state.spec.lab->resolve(state.spec.given).whole("size") > 64) return;
+            Experiment run(bench->device, bench->progress,
+                           InputCache().recipe_for(state.spec, bench->progress));
+            state.take_cue(run.outline());
+            check_viewpoint(viewpoint, run.outline(), run.script().steps());
+            run.judge();
+          }};
+}
+
+Reader preferences_reader() {
+  return {
+      {R"({"version":1,"theme":"light","motion":false,"toured":true,"scale":1.5,"recent":["a.csv"],"right_width":400,"source_shares":{"cell":0.5}})"},
+      [bench = std::make_shared<Bench>()](const std::string& bytes) {
+        PreferenceFile file(bench->scratch.write("a.json", bytes));
+        Preferences changed = file.saved();
+        changed.remember("b.csv");
+        file.save(changed);
+      }};
+}
+
+/// A user's file, up to where the compiler would take it.
+Reader code_reader() {
+  return {
+      {starter_text(""), starter_text("scan"),
+       "// warpwalk: lab scan shuffle\n// warpwalk: default size=3\n__global__ void k(const float* "
+       "a, int b[]) { __shared__ int t[2][3]; /* \"a\" */ }\nk<<<1, 1>>>();\na.cu:3:1: error: no"},
+      [bench = std::make_shared<Bench>()](const std::string& bytes) {
+        if (mentions(bytes, "include \"")) return;
+        const Lab& lab = own_lab(bench->scratch.write("a.cu", bytes));
+        lab.resolve({});
+        unported_parts(lab.files);
+        compiler_complaints(bytes, lab.files);
+      }};
+}
+
+const std::map<std::string, std::function<Reader()>> makers = {
+    {"table",
+     [] {
+       return data_reader({"a.csv"},
+                          {"x,\"y\"\n1,2\n3,4\n", "A title\r\n\r\nx;y;z\r\n1,5;NA;3\r\n4;5;6e1\r\n",
+                           "# a\n1 2 3 4 5 6 7 8 9\n",
+                           "\xFF\xFE" + sample::raw<char16_t>({'1', '\t', '2', '\n'})});
+     }},
+    {"typed",
+     [] {
+       return data_reader({.values = ""}, {"3,1,nan", "[0,1];(2,3)", "0,0,0,1,0,0,0,1,0"});
+     }},
+    {"npy",
+     [] {
+       return data_reader(
+           {"a.npy"},
+           {sample::fortran_npy,
+            sample::npy("<f4", "1, 3, 3", sample::raw<float>({1, 2, 3, 4, 5, 6, 7, 8, 9}))});
+     }},
+    {"obj", [] { return data_reader({"a.obj"}, {sample::square_obj}); }},
+    {"ply",
+     [] {
+       return data_reader({"a.ply"}, {sample::binary_ply, sample::faces_first_ply});
+     }},
+    {"stl",
+     [] {
+       return data_reader({"a.stl"}, {sample::binary_stl, sample::text_stl});
+     }},
+    {"recording", [] { return recording_reader(false); }},
+    {"views", [] { return recording_reader(true); }},
+    {"lesson", lesson_reader},
+    {"settings", settings_reader},
+    {"preferences", preferences_reader},
+    {"code", code_reader}};
+
+}  // namespace
+
+std::vector<std::string> reader_names() {
+  std::vector<std::string> names;
+  names.reserve(makers.size());
+  for (const auto& [name, make] : makers) names.push_back(name);
+  return names;
+}
+
+Reader reader_named(const std::string& name) { return makers.at(name)(); }
+
+}  // namespace warpwalk
