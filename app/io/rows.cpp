@@ -15,6 +15,15 @@ namespace {
 
 bool ends_row(char c) { return c == '\n' || c == '\r'; }
 
+/// What a spreadsheet shows where it has no value.
+bool begins_with_cell_error(std::string_view text) {
+  constexpr std::array<std::string_view, 6> errors = {"#N/A",  "#DIV/0!", "#VALUE!",
+                                                      "#REF!", "#NAME?",  "#NUM!"};
+  return text.starts_with('#') && std::ranges::any_of(errors, [&](std::string_view error) {
+           return text.starts_with(error);
+         });
+}
+
 /// The share of a sample's fields that are numbers, and whether any of those has a comma.
 struct Fit {
   double numbers = 0;
@@ -51,9 +60,10 @@ std::optional<double> Dialect::number(std::string_view field) const {
 }
 
 bool is_missing(std::string_view field) {
-  constexpr std::array<std::string_view, 9> spellings = {"",     "na",   "n/a", "#n/a", "<na>",
+  constexpr std::array<std::string_view, 8> spellings = {"",     "na",   "n/a", "<na>",
                                                          "null", "none", "-",   "?"};
-  return field.size() <= 4 && std::ranges::find(spellings, lower_case(field)) != spellings.end();
+  return begins_with_cell_error(field) ||
+         (field.size() <= 4 && std::ranges::find(spellings, lower_case(field)) != spellings.end());
 }
 
 void RowReader::skip_spaces() {
@@ -88,7 +98,7 @@ void RowReader::read_row() {
   fields_.clear();
   line_ = next_line_;
   skip_spaces();
-  if (rest_.starts_with('#') && !rest_.starts_with("#N/A") &&
+  if (rest_.starts_with('#') && !begins_with_cell_error(rest_) &&
       !rest_.substr(1).starts_with(delimiter_ == ' ' ? '\0' : delimiter_)) {
     rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
   }

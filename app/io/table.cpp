@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/io/files.hpp"
 #include "app/io/readers.hpp"
 #include "app/io/rows.hpp"
 #include "gpu/runtime/format.hpp"
@@ -72,15 +73,49 @@ Layout find_layout(const std::vector<SampleRow>& rows, const Dialect& dialect) {
   return layout;
 }
 
-double read_number(const Reading& reading, const Dialect& dialect, std::string_view field,
-                   int line) {
-  const std::optional<double> number = dialect.number(field);
-  if (!number) reading.refuse(fmt::format("on line {}, '{:.40}' is not a number", line, field));
-  if (reading.kind >= InputKind::points && !std::isfinite(*number)) {
-    reading.refuse(
-        fmt::format("line {} has the coordinate {}, and points must be finite", line, field));
+/// Reads the fields that are used, and watches that their commas can only be decimal ones.
+class NumberReader {
+ public:
+  NumberReader(const Reading& reading, const Dialect& dialect)
+      : reading_(reading), dialect_(dialect) {}
+
+  double read(std::string_view field, int line) {
+    const std::optional<double> number = dialect_.number(field);
+    if (!number) reading_.refuse(fmt::format("on line {}, '{:.40}' is not a number", line, field));
+    if (reading_.kind >= InputKind::points && !std::isfinite(*number))
+      reading_.refuse(
+          fmt::format("line {} has the coordinate {}, and points must be finite", line, field));
+    if (!dialect_.decimal_comma) return *number;
+    has_point_ = has_point_ || field.find('.') != std::string_view::npos;
+    if (const std::size_t comma = field.find(','); comma != std::string_view::npos) {
+      if (with_comma_.empty()) with_comma_ = fmt::format("'{:.40}' on line {}", field, line);
+      may_be_thousands_ = may_be_thousands_ && field.size() == comma + 4 && std::abs(*number) >= 1;
+    }
+    return *number;
   }
-  return *number;
+
+  void finish(Input& input) const {
+    if (with_comma_.empty() || !may_be_thousands_) return;
+    if (has_point_)
+      reading_.refuse(
+          fmt::format("{} has a comma, and other numbers have a decimal point. Save it with no "
+                      "thousands separators",
+                      with_comma_));
+    input.notes.push_back(fmt::format("{}: reading {} with a decimal comma, and not as thousands.",
+                                      reading_.name, with_comma_));
+  }
+
+ private:
+  const Reading& reading_;
+  Dialect dialect_;
+  bool has_point_ = false;
+  bool may_be_thousands_ = true;
+  std::string with_comma_;
+};
+
+bool is_total(std::string_view label) {
+  constexpr std::array<std::string_view, 4> words = {"total", "totals", "grand total", "sum"};
+  return label.size() < 12 && std::ranges::count(words, lower_case(label)) > 0;
 }
 
 bool is_one_list(const Reading& reading, const std::vector<SampleRow>& rows, const Layout& layout) {
@@ -105,17 +140,22 @@ Input read_table(const Reading& file) {
     reading.refuse(sample.empty() ? "it is empty" : "it has no rows of numbers");
 
   Input input;
+  NumberReader numbers(reading, dialect);
+  if (sample.size() > 1 && sample[1].line < layout.first_line)
+    input.notes.push_back(
+        fmt::format("{}: the numbers begin on line {}.", reading.name, layout.first_line));
   if (is_one_list(reading, sample, layout)) {
     for (const std::string_view field : sample.back().fields) {
-      if (!is_missing(field))
-        input.numbers.push_back(read_number(reading, dialect, field, sample.back().line));
+      if (!is_missing(field)) input.numbers.push_back(numbers.read(field, sample.back().line));
     }
+    numbers.finish(input);
     return input;
   }
 
   reading.check_width(layout.numeric.size());
   const std::vector<int> columns = choose_columns(reading, layout.names, layout.numeric, input);
   std::int64_t skipped = 0;
+  std::string_view label;
   RowReader rows(reading.bytes, dialect.delimiter);
   for (std::size_t count = 0; rows.next(); ++count) {
     reading.pace(count, rows.place());
@@ -135,8 +175,13 @@ Input read_table(const Reading& file) {
       continue;
     }
     for (const int column : columns)
-      input.numbers.push_back(read_number(reading, dialect, fields[column], rows.line()));
+      input.numbers.push_back(numbers.read(fields[column], rows.line()));
+    label = fields[0];
   }
+  numbers.finish(input);
+  if (is_total(label))
+    input.notes.push_back(
+        fmt::format("{}: its last row, '{}', is read as data too.", reading.name, label));
   if (skipped > 0) {
     input.notes.push_back(
         fmt::format("{}: skipped {} with a missing value.", reading.name, counted(skipped, "row")));

@@ -2,12 +2,21 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace warpwalk {
 
 /// A failure whose message names its cause and its remedy.
 struct Error : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit Error(std::string message) : std::runtime_error(printable(std::move(message))) {}
+
+ private:
+  /// A message may quote a file, whose NUL would end it, and whose escapes a terminal would obey.
+  static std::string printable(std::string text) {
+    for (char& c : text)
+      c = static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t' ? '?' : c;
+    return text;
+  }
 };
 
 /// The user's arguments or data are at fault.

@@ -41,6 +41,17 @@ TEST(Tables, RowsWithAMissingCellAreSkippedAndCounted) {
   EXPECT_PRED2(mentions, input.notes.back(), "2 rows");
 }
 
+TEST(Tables, NothingDoubtfulIsReadInSilence) {
+  for (const auto& [table, note] : {std::pair("a\n#DIV/0!\n1\n", "skipped 1 row"),
+                                    {"a\nabout 3\n1\n2\n", "begin on line 3"},
+                                    {"a\n\"1,200\"\n7\n", "'1,200' on line 2"},
+                                    {"n,a\nb,1\nc,2\nTotal,3\n", "'Total'"}})
+    EXPECT_PRED2(mentions, read_as("a.csv", table, InputKind::numbers).notes.at(0), note);
+  EXPECT_PRED2(mentions,
+               complaint_of([] { read_as("a.csv", "a\n3.5\n\"1,200\"\n", InputKind::numbers); }),
+               "'1,200' on line 3");
+}
+
 TEST(Meshes, GiveTheirVerticesOrTheirTriangles) {
   EXPECT_EQ(read_as("a.obj", square_obj, InputKind::points).count(), 4U);
   EXPECT_EQ(read_as("a.OBJ", square_obj, InputKind::triangles).numbers,

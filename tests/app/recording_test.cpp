@@ -42,7 +42,7 @@ class Recordings : public testing::Test {
   }
 
   Json findings(const std::string& name) const {
-    return call("run --json " + scratch.path(name)).json()["findings"];
+    return call("run --check --json " + scratch.path(name)).json()["findings"];
   }
 
   Scratch scratch;

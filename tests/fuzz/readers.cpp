@@ -21,7 +21,10 @@ namespace {
 
 /// A device so small that a large run is refused instead of taking its time.
 struct Bench {
-  Bench() { health.largest_allocation = health.stated_free = 1 << 20; }
+  Bench() {
+    health.stated_free = 1 << 20;
+    health.largest_allocation = 64 << 20;
+  }
 
   Scratch scratch;
   FrailDevice::Health health;
@@ -158,7 +161,7 @@ Reader lesson_reader() {
 /// Flags, as NAME VALUE on each line.
 Reader settings_reader() {
   return {{"lab bitonic\nset size=2^2\nset type=u32\nset order=descending\nstep end\ncell "
-           "keys:1\nzoom 0.1,0.9\nedit keys:1=5",
+           "keys:1\nzoom 0.1,0.9\nedit 1=5",
            "lab kdtree\nset size=5\nset leaf=1\nset query=0.5,1,2\nset k=3\ncamera "
            "1,0.5,2,0,0\nspread 0.5\nthread 0:1",
            "lab grid\nvalues 0,1,2;3,4,5\nset cell=2.5\nset box=0,0,0,4,5,6\nset "
