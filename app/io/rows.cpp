@@ -60,6 +60,7 @@ std::optional<double> Dialect::number(std::string_view field) const {
 }
 
 bool is_missing(std::string_view field) {
+  if (!field.empty() && field.back() >= '0' && field.back() <= '9') return false;
   constexpr std::array<std::string_view, 8> spellings = {"",     "na",   "n/a", "<na>",
                                                          "null", "none", "-",   "?"};
   return begins_with_cell_error(field) ||

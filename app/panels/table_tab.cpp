@@ -63,7 +63,8 @@ void write_fitted(Rect box, Colour colour, const std::string& text) {
 }  // namespace
 
 std::optional<std::pair<int, int>> TableTab::marked(const Frame& frame, int buffer) const {
-  if (frame.selected && frame.selected->buffer == buffer && anchor_ == frame.state.selection)
+  if (anchor_ && frame.selected && frame.selected->buffer == buffer &&
+      anchor_ == frame.state.selection)
     return std::minmax(anchor_->index, other_end_);
   for (const CellId cell : frame.link ? frame.link->cells : std::vector<CellId>()) {
     if (cell.buffer == buffer) return std::pair(cell.index, cell.index);

@@ -16,9 +16,9 @@ std::optional<std::string> rounding_warning(const Input& input, std::span<const 
     return numbers.subspan(row * input.columns, input.columns);
   };
 
-  std::size_t room = std::min<std::size_t>(input.count(), 1 << 21);
-  std::vector<std::uint32_t> rows(2 * std::bit_ceil(room), vacant);
-  for (std::size_t row = 0; row < input.count(); ++row) {
+  const std::size_t count = std::min<std::size_t>(input.count(), 1 << 20);
+  std::vector<std::uint32_t> rows(2 * std::bit_ceil(count), vacant);
+  for (std::size_t row = 0; row < count; ++row) {
     const std::span<const float> own = row_of(rounded, row);
     if (!std::ranges::equal(own, own)) continue;  // A NaN equals nothing.
     std::uint64_t hash = 0;
@@ -27,11 +27,7 @@ std::optional<std::string> rounding_warning(const Input& input, std::span<const 
     std::size_t slot = hash >> (64 - std::countr_zero(rows.size()));
     while (rows[slot] != vacant && !std::ranges::equal(row_of(rounded, rows[slot]), own))
       slot = (slot + 1) & (rows.size() - 1);
-    if (rows[slot] == vacant) {
-      if (room == 0) continue;
-      --room;
-      rows[slot] = row;
-    }
+    if (rows[slot] == vacant) rows[slot] = row;
     const std::span<const double> earlier = row_of(exact, rows[slot]);
     if (const auto [first, second] = std::ranges::mismatch(earlier, row_of(exact, row));
         first != earlier.end())

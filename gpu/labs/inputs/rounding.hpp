@@ -9,8 +9,8 @@
 
 namespace warpwalk {
 
-/// A warning that names two rows which differ in `input` and not in `rounded`. Each row is compared
-/// with the first two million different ones.
+/// A warning that names two rows which differ in `input` and not in `rounded`. It looks at the
+/// first 2^20 rows.
 std::optional<std::string> rounding_warning(const Input& input, std::span<const float> rounded);
 
 }  // namespace warpwalk
