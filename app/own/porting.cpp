@@ -91,8 +91,8 @@ class Inspection {
       if (parameter.find_first_of("*[") == nowhere || parameter.find('<') != nowhere) continue;
       const Declarator said(parameter);
       complain(parameter.data() - code_.data(),
-               fmt::format("{} is a pointer. Write Span<{}> {} in its place.", said.name, said.type,
-                           said.name));
+               fmt::format("The parameter {} is a pointer. Make it: Span<{}> {}", said.name,
+                           said.type, said.name));
     }
   }
 

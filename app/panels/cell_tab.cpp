@@ -97,7 +97,8 @@ void draw_actions(Frame& frame, Rect row) {
   if (ui::button("Change →", row.cut_left(third), "Goes to the next step that changes this cell."))
     frame.session.perform(seek_change(*state.selection, 1));
   row.cut_left(6);
-  if (ui::button(state.follow_forwards ? "Stop following" : "Follow forwards", row,
+  if (!frame.script.saved &&
+      ui::button(state.follow_forwards ? "Stop following" : "Follow forwards", row,
                  "Also traces where this value goes from here."))
     state.follow_forwards = !state.follow_forwards;
 }
@@ -155,7 +156,8 @@ void draw_cell_tab(Frame& frame, Rect& area) {
   const std::optional<NamedCell> named = frame.state.selection;
   if (!named) {
     draw::paragraph(area, Font::label, theme::secondary,
-                    geometry_buffer(frame.script) >= 0
+                    frame.script.saved ? "Click any cell to see when it changes."
+                    : geometry_buffer(frame.script) >= 0
                         ? "Click a point, a node or a cell to see why it holds its value."
                         : "Click any cell to see why it holds its value.");
     area.cut_top(8);

@@ -90,8 +90,7 @@ void Desk::type(unsigned character) {
   const Outline& outline = *session_.outline();
   const int letter = character < 128 ? std::tolower(static_cast<int>(character)) : 0;
   if (letter == ' ') state_.playback.toggle(outline.steps());
-  if (letter == '[' || letter == ']')
-    state_.scale_size(letter == ']' ? 2 : 0.5, outline.largest_size);
+  if (letter == '[' || letter == ']') state_.scale_size(letter == ']' ? 2 : 0.5, outline);
   if (letter == '+' || letter == '=' || letter == '-') {
     const float factor = letter == '-' ? 1 / 1.5F : 1.5F;
     state_.zoom.scale(1 / factor, 0.5, outline.settings.number("size"));

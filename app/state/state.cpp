@@ -121,14 +121,16 @@ void State::open_file(const std::string& path) {
   camera = {};
 }
 
-void State::scale_size(double factor, int largest) {
+void State::scale_size(double factor, const Outline& shown) {
   if (spec.lab->is_recording()) return;
   if (!spec.source.is_generated()) {
     notice = {"Your data sets the size. Go back to a generated input to change it."};
     return;
   }
   const double size = spec.lab->resolve(spec.given).number("size");
-  spec.change("size", std::to_string(std::lround(std::clamp<double>(size * factor, 1, largest))));
+  const double most =
+      shown.lab == spec.lab ? shown.largest_size : spec.lab->require_setting("size").max;
+  spec.change("size", std::to_string(std::lround(std::clamp(size * factor, 1.0, most))));
 }
 
 ViewSet State::views_for(const Outline& outline) const {

@@ -114,8 +114,8 @@ struct State {
   /// Opens a recording or a user's code; or reads data, in another lab if this one has no use for
   /// it.
   void open_file(const std::string& path);
-  /// Halves or doubles a generated input.
-  void scale_size(double factor, int largest);
+  /// Halves or doubles a generated input. What is `shown` may still be another lab's run.
+  void scale_size(double factor, const Outline& shown);
   ViewSet views_for(const Outline& outline) const;
 };
 

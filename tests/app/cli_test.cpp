@@ -54,6 +54,8 @@ TEST(Commands, BreakReportsFindingsAndFails) {
   EXPECT_EQ(finding["threads"], Json::parse("[0]"));
   EXPECT_EQ(finding["places"][0]["file"], "compact/keep.cuh");
   EXPECT_EQ(call("run compact --check").status, 0);
+  EXPECT_PRED2(mentions, call("run compact --break truncated-blocks").output,
+               "output[16] is unwritten, and");
   EXPECT_PRED2(mentions, call("run compact --break nothing").errors, "It has lost-last,");
   EXPECT_EQ(call("run compact --break lost-last --set variant=atomic").status, 2);
 }

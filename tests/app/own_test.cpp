@@ -102,7 +102,7 @@ TEST(OwnCode, AMistakeIsToldWithItsLineAndItsChange) {
            {with_kernel("__shared__ float tile[32][33];"),
             "a.cu:3: Take this out, and give the kernel a parameter Shared<float[33]> tile"},
            {"\n__global__ void k(const float* in) {}",
-            "a.cu:2: in is a pointer. Write Span<const float> in"},
+            "a.cu:2: The parameter in is a pointer. Make it: Span<const float> in"},
            {"// warpwalk: setting a 5 9..1\n", "a.cu:1: A setting’s range"},
            {"int nothing;\n", "needs a function void start"}}) {
     const Finished ran = call("run --device cpu " + scratch.write("a.cu", text));

@@ -171,5 +171,11 @@ TEST(Sweeps, WithNoGpuCountWorkAndDepthAndGiveNoTimes) {
   EXPECT_FALSE(mentions(sweep.csv(), "ms"));
 }
 
+TEST(State, ResizesALabWhileAnotherRunIsStillOnShow) {
+  State state{.spec = {&find_lab("scan")}};
+  state.scale_size(2, Outline());
+  EXPECT_EQ(state.spec.given.text("size"), "32");
+}
+
 }  // namespace
 }  // namespace warpwalk

@@ -55,7 +55,7 @@ Discrepancy judge_values(const Evidence& evidence) {
   const auto [wrong, right] = std::ranges::mismatch(output, expected, {}, bits, bits);
   if (wrong == output.end()) return std::nullopt;
   return fmt::format("{}output[{}] is {}, and should be {}.", any_order ? "Once sorted, " : "",
-                     wrong - output.begin(), *wrong, *right);
+                     wrong - output.begin(), as_found(*wrong), *right);
 }
 
 }  // namespace

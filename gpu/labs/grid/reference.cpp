@@ -20,8 +20,8 @@ Discrepancy compare(const Evidence& evidence, const char* name, const std::vecto
                        expected.size());
   const auto [wrong, right] = std::ranges::mismatch(actual, expected);
   if (wrong == actual.end()) return std::nullopt;
-  return fmt::format("{}[{}] is {}, and should be {}.", name, wrong - actual.begin(), *wrong,
-                     *right);
+  return fmt::format("{}[{}] is {}, and should be {}.", name, wrong - actual.begin(),
+                     as_found(*wrong), *right);
 }
 
 class GridJudge {

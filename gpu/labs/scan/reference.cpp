@@ -27,7 +27,8 @@ Discrepancy judge_prefixes(const Evidence& evidence) {
     evidence.pace(cell, input.size());
     if (inclusive) fold.take(input[cell]);
     if (!fold.accepts(output[cell]))
-      return fmt::format("output[{}] is {}, and should be {}.", cell, output[cell], fold.value());
+      return fmt::format("output[{}] is {}, and should be {}.", cell, as_found(output[cell]),
+                         fold.value());
     if (!inclusive) fold.take(input[cell]);
   }
   return std::nullopt;
