@@ -75,7 +75,7 @@ class Guest final : public Recorder {
   }
   void resize(int buffer, int length) override { ask(Topic::resize, buffer, length); }
   void release(int buffer) override { ask(Topic::release, buffer); }
-  void swap(int first, int second) override { ask(Topic::swap, first, second); }
+  void swap_buffers(int first, int second) override { ask(Topic::swap, first, second); }
   void read(int buffer, int cell, void* value) override {
     const std::string bytes = ask(Topic::read, buffer, cell).take_text();
     bytes.copy(static_cast<char*>(value), bytes.size());

@@ -113,7 +113,7 @@ class Request {
       return recorder_.set_width(buffer, std::clamp(number, 0, most_own_cells));
     if (topic == Topic::swap &&
         same_layout(script_.buffers[buffer].type, script_.buffers[global(number)].type))
-      return recorder_.swap(buffer, number);
+      return recorder_.swap_buffers(buffer, number);
     if (topic != Topic::resize) throw Hangup();
     if (number < 0 || number > most_own_cells)
       throw BadInput(fmt::format("{} cannot have {} cells: your own buffers have 0 to {}.",

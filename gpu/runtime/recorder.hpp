@@ -56,7 +56,7 @@ class Recorder {
   virtual void name_values(int buffer, const char* names) = 0;
   virtual void resize(int buffer, int length) = 0;
   virtual void release(int buffer) = 0;
-  virtual void swap(int first, int second) = 0;
+  virtual void swap_buffers(int first, int second) = 0;
   virtual void read(int buffer, int cell, void* value) = 0;
 
   virtual void phase(const char* title, long long number) = 0;

@@ -95,7 +95,7 @@ class Run {
   /// Exchanges the contents of two buffers, as swapping two pointers would.
   template <class T>
   void swap(Buffer<T> first, Buffer<T> second) {
-    recorder_.swap(first.id(), second.id());
+    recorder_.swap_buffers(first.id(), second.id());
   }
 
   /// Copies one cell to the host.

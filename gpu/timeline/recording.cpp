@@ -93,7 +93,7 @@ class ScriptWriter final : public Recorder {
   }
 
   void release(int buffer) override { change({Change::Kind::resize, buffer, Content::absent}); }
-  void swap(int first, int second) override { change({Change::Kind::swap, first, second}); }
+  void swap_buffers(int first, int second) override { change({Change::Kind::swap, first, second}); }
 
   void read(int buffer, int cell, void* value) override {
     const BufferInfo& info = script_.buffers[buffer];

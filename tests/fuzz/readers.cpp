@@ -160,18 +160,19 @@ Reader lesson_reader() {
 
 /// Flags, as NAME VALUE on each line.
 Reader settings_reader() {
-  return {{"lab bitonic\nset size=2^2\nset type=u32\nset order=descending\nstep end\ncell "
-           "keys:1\nzoom 0.1,0.9\nedit 1=5",
-           "lab kdtree\nset size=5\nset leaf=1\nset query=0.5,1,2\nset k=3\ncamera "
-           "1,0.5,2,0,0\nspread 0.5\nthread 0:1",
-           "lab grid\nvalues 0,1,2;3,4,5\nset cell=2.5\nset box=0,0,0,4,5,6\nset "
-           "min-neighbours=0\nbuffer cell\nfield 0",
-           "lab sah\nset size=3\nset ray=0,0,2,0,0,-1\nset traversal-cost=1.5\nset "
-           "empty-bonus=0.2\nset depth=3",
-           "lab compact\nset keep=above\nset threshold=-1e3\nset delimiter=,\nset block=4\nagainst "
-           "variant=atomic",
-           "lab scan\nbreak in-place\nset size=7\nset seed=9\nset thread-order=backwards\nstep 2"},
-          [bench = std::make_shared<Bench>()](const std::string& bytes) {
+  std::vector<std::string> seeds = {
+      "lab bitonic|set size=2^2|set type=u32|set order=descending|step end|cell keys:1",
+      "lab bitonic|set size=4|zoom 0.1,0.9|edit 1=5",
+      "lab kdtree|set size=5|set leaf=1|set query=0.5,1,2|set k=3",
+      "lab kdtree|set size=5|camera 1,0.5,2,0,0|spread 0.5|thread 0:1",
+      "lab grid|values 0,1,2;3,4,5|set cell=2.5|set box=0,0,0,4,5,6|buffer cell|field 0",
+      "lab grid|set size=9|set seed=9|set min-neighbours=0",
+      "lab sah|set size=3|set ray=0,0,2,0,0,-1|set traversal-cost=1.5|set empty-bonus=0.2",
+      "lab sah|set size=4|set depth=3",
+      "lab compact|set keep=above|set threshold=-1e3|set delimiter=,|against variant=atomic",
+      "lab scan|break in-place|set size=7|set block=4|set thread-order=backwards|step 2"};
+  for (std::string& seed : seeds) std::ranges::replace(seed, '|', '\n');
+  return {seeds, [bench = std::make_shared<Bench>()](const std::string& bytes) {
             Viewpoint viewpoint;
             for (const std::string_view line : split(bytes, '\n')) {
               const std::size_t space = std::min(line.find(' '), line.size());
