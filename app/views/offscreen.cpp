@@ -64,6 +64,16 @@ void Offscreen::draw(State& state, double seconds, const std::function<void(Fram
   glFinish();
 }
 
+Image Offscreen::image() const {
+  Image image = gl::read_pixels({0, 0}, pixels_);
+  if (glGetError() == GL_OUT_OF_MEMORY)
+    throw Unavailable("OpenGL has too little memory for the picture. Use a lower resolution.");
+  // The background is opaque, and a context that was lost reads nothing, with no error.
+  if (image.pixels.front() == Colour{})
+    throw Unavailable("OpenGL drew nothing: its driver may have been reset. Try again.");
+  return image;
+}
+
 std::string Offscreen::svg(State& state, const std::function<void(Frame&)>& also) {
   draw(state, 0, also);
   Svg svg;

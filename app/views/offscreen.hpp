@@ -22,7 +22,8 @@ class Offscreen {
   /// Lets `seconds` pass, and draws `state` once all that its views ask for has been answered.
   /// Throws if that fails. `also` is called in each frame, and may ask for more.
   void draw(State& state, double seconds = 0, const std::function<void(Frame&)>& also = {});
-  Image image() const { return gl::read_pixels({0, 0}, pixels_); }
+  /// Throws `Unavailable` if OpenGL has failed to draw it.
+  Image image() const;
   /// Draws it too.
   std::string svg(State& state, const std::function<void(Frame&)>& also = {});
 

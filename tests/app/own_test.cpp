@@ -57,11 +57,11 @@ TEST_P(OwnLabs, TheHistogramCounts) {
 
 TEST_P(OwnLabs, TheTransposeTransposes) {
   for (const char* padding : {"off", "on"}) {
-    EXPECT_EQ(run(fmt::format("docs/examples/transpose.cu --values 1,2,3,4,5,6,7,8,9 --set "
-                              "padding={} --check --dump output={}",
-                              padding, scratch.path("a.txt")))
-                  .status,
-              0);
+    const Finished ran =
+        run(fmt::format("docs/examples/transpose.cu --values 1,2,3,4,5,6,7,8,9 --set "
+                        "padding={} --check --dump output={}",
+                        padding, scratch.path("a.txt")));
+    EXPECT_EQ(ran.status, 0) << ran.errors;
     EXPECT_EQ(scratch.read("a.txt"), "1\n4\n7\n2\n5\n8\n3\n6\n9\n");
   }
 }

@@ -72,6 +72,22 @@ TEST_P(Pictures, EveryViewDrawsEveryLabAndChangesWithItsSteps) {
   }
 }
 
+TEST(Pictures, OneThatOpenGlFailedToDrawIsRefused) {
+  Offscreen screen(*device_of(Backend::cpu), picture_size, "auto");
+  State state = showing("bitonic", {}, View::array, 0);
+  screen.draw(state);
+  EXPECT_NO_THROW(screen.image());
+
+  const gl::Buffer buffer;
+  glBindBuffer(GL_ARRAY_BUFFER, buffer.name());
+  glBufferData(GL_ARRAY_BUFFER, GLsizeiptr{1} << 60, nullptr, GL_STATIC_DRAW);
+  EXPECT_THROW(screen.image(), Unavailable);
+
+  glClearColor(0, 0, 0, 0);
+  glClear(GL_COLOR_BUFFER_BIT);
+  EXPECT_THROW(screen.image(), Unavailable);
+}
+
 TEST(Pictures, AllThreePathsGiveTheSamePixels) {
   Device* gpu = device_of(Backend::cuda);
   if (gpu == nullptr) GTEST_SKIP() << "There is no CUDA device.";
