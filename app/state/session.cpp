@@ -43,7 +43,11 @@ bool Session::begin_frame(State& state) {
       } else if (outline() == nullptr) {
         throw;
       } else if (is_wanted) {
+        // A step that was chosen meanwhile is still wanted, unless it is what failed.
+        const bool keeps_step = shows_file_of(state.spec) && state.spec != board_.spec;
+        const int wanted = state.playback.wanted();
         fall_back(state);
+        if (keeps_step) state.playback.go_to(wanted);
       }
       state.complain(error);
     }

@@ -59,6 +59,15 @@ TEST_F(Showing, WhatWasShownStaysWhenAFileCannotBeRead) {
   EXPECT_TRUE(state.spec.source.is_generated());
 }
 
+TEST_F(Showing, AStepChosenWhileAChangeFailsIsTaken) {
+  open("bitonic", {}, "2,1", 0);
+  EXPECT_EQ(keys(), "2 1 ");
+  state.spec.source.values = "two,one";
+  state.playback.go_to(Playback::end);
+  EXPECT_EQ(keys(), "1 2 ");
+  EXPECT_TRUE(state.notice && state.notice->is_error);
+}
+
 TEST_F(Showing, CancellingGoesBackToWhatWasShown) {
   open("bitonic", {{"size", "4"}}, {}, 0);
   const std::string before = keys();
