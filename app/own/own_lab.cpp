@@ -123,10 +123,8 @@ class LabBuilder {
   }
 
   void take_exercise(std::string_view name) {
+    check_exercise_name(name);
     const auto exercise = std::ranges::find(exercises(), name, &Exercise::lab);
-    if (exercise == exercises().end())
-      throw BadInput(
-          fmt::format("There is no exercise '{}'. There are {}.", name, listed(exercise_names())));
     const Lab& base = find_lab(name);
     take_input(exercise->input);
     lab_.variants.front().uses_warps = true;
@@ -199,6 +197,12 @@ std::vector<std::string> exercise_names() {
   std::vector<std::string> names(exercises().size());
   std::ranges::transform(exercises(), names.begin(), &Exercise::lab);
   return names;
+}
+
+void check_exercise_name(std::string_view name) {
+  if (std::ranges::count(exercise_names(), name) == 0)
+    throw BadInput(
+        fmt::format("There is no exercise '{}'. There are {}.", name, listed(exercise_names())));
 }
 
 const Lab& own_lab(const std::filesystem::path& path) {

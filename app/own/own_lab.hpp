@@ -15,5 +15,7 @@ const Lab& own_lab(const std::filesystem::path& path);
 
 /// The built-in labs that have an exercise.
 std::vector<std::string> exercise_names();
+/// Throws `BadInput`, listing them, unless it is one of those.
+void check_exercise_name(std::string_view name);
 
 }  // namespace warpwalk

@@ -15,9 +15,7 @@ namespace warpwalk {
 std::span<const EmbeddedFile> embedded_starters();
 
 std::string starter_text(const std::string& exercise) {
-  if (!exercise.empty() && std::ranges::count(exercise_names(), exercise) == 0)
-    throw BadInput(fmt::format("There is no exercise '{}'. There are {}.", exercise,
-                               listed(exercise_names())));
+  if (!exercise.empty()) check_exercise_name(exercise);
   const std::span<const EmbeddedFile> starters = embedded_starters();
   return std::string(std::ranges::find(starters, (exercise.empty() ? "starter" : exercise) + ".cu",
                                        &EmbeddedFile::path)

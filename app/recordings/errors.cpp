@@ -8,6 +8,11 @@
 namespace warpwalk {
 namespace {
 
+bool loses_device(std::string_view error) {
+  return error == "cudaErrorIllegalAddress" || error == "cudaErrorMisalignedAddress" ||
+         error == "cudaErrorLaunchFailure";
+}
+
 const char* explanation_of(std::string_view error) {
   if (error == "cudaErrorInvalidConfiguration" || error == "cudaErrorInvalidValue")
     return "A launch or a call was refused, and did nothing. A launch needs at least one block, 1 "
@@ -17,8 +22,7 @@ const char* explanation_of(std::string_view error) {
   if (error == "cudaErrorLaunchOutOfResources")
     return "The block needs more registers than the GPU has, so the kernel did not run. Use a "
            "smaller block.";
-  if (error == "cudaErrorIllegalAddress" || error == "cudaErrorMisalignedAddress" ||
-      error == "cudaErrorLaunchFailure")
+  if (loses_device(error))
     return "A kernel used memory that is not its own: an index past a buffer’s end, or a host or "
            "freed pointer. The device’s buffers are lost from here on. compute-sanitizer names the "
            "line.";
@@ -59,8 +63,7 @@ void ErrorLog::take(int step, const nlohmann::json& said) {
     add(BugKind::cuda_error,
         fmt::format("CUDA reports “{}” ({}). {}", short_text(said["error"].at("text")), name,
                     explanation_of(name)));
-    device_is_lost =
-        std::string_view(explanation_of(name)).find("are lost") != std::string_view::npos;
+    device_is_lost = loses_device(name);
   }
   if (said.contains("exception"))
     add(BugKind::exception,

@@ -43,11 +43,7 @@ bool Session::begin_frame(State& state) {
       } else if (outline() == nullptr) {
         throw;
       } else if (is_wanted) {
-        // A step that was chosen meanwhile is still wanted, unless it is what failed.
-        const bool keeps_step = shows_file_of(state.spec) && state.spec != board_.spec;
-        const int wanted = state.playback.wanted();
         fall_back(state);
-        if (keeps_step) state.playback.go_to(wanted);
       }
       state.complain(error);
     }
@@ -71,9 +67,11 @@ void Session::fall_back(State& state) const {
           ? board_.spec
           : Spec{.lab = state.spec.lab, .dormant = state.spec.lab->origin == Lab::Origin::own};
   if (shows_file_of(state.spec)) {
+    // A step that was chosen meanwhile is still wanted, unless it is what failed.
+    state.playback.go_to(state.spec == shown ? board_.step : state.playback.wanted());
     if (state.opened == state.spec.lab) state.opened = shown.lab;
     state.spec = shown;
-    return state.playback.go_to(board_.step);
+    return;
   }
   // The lab that is left must not be parked with the spec that failed.
   state.spec =
@@ -86,6 +84,7 @@ void Session::fall_back(State& state) const {
 void Session::cancel(State& state) {
   worker_.abandon();
   fall_back(state);
+  state.playback.go_to(board_.step);
 }
 
 std::optional<Worker::Labour> Session::long_labour() const {
