@@ -12,7 +12,8 @@ target_compile_definitions(warpwalk_app PRIVATE WARPWALK_VERSION="${PROJECT_VERS
 target_precompile_headers(warpwalk_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp
                           <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
 # Laying out a frame takes no time worth saving, and this code is a third quicker to build so.
-file(GLOB layout CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp own/*.cpp panels/*.cpp views/*.cpp)
+file(GLOB layout CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp shell/*.cpp
+     sources/own/*.cpp views/*.cpp)
 if(NOT WARPWALK_LINT_UNITS) # A file with flags of its own joins no unit.
   set_source_files_properties(${layout} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()
@@ -20,10 +21,10 @@ warpwalk_embed(warpwalk_app embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *.ver
 warpwalk_embed(warpwalk_app embedded_lessons ${CMAKE_CURRENT_SOURCE_DIR}/lessons texts/*.md
                covers/*.png)
 warpwalk_embed(warpwalk_app embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/export page.css page.js)
-warpwalk_embed(warpwalk_app embedded_starters ${CMAKE_CURRENT_SOURCE_DIR}/own/starters *.cu)
+warpwalk_embed(warpwalk_app embedded_starters ${CMAKE_CURRENT_SOURCE_DIR}/sources/own/starters *.cu)
 warpwalk_embed(warpwalk_app embedded_headers ${PROJECT_SOURCE_DIR} ${WARPWALK_LAB_HEADERS})
 
 add_executable(warpwalk main.cpp)
 # A user's compiled kernels call into the program.
-target_link_options(warpwalk PRIVATE LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/own/exports.list)
+target_link_options(warpwalk PRIVATE LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/sources/own/exports.list)
 target_link_libraries(warpwalk PRIVATE warpwalk_app)

@@ -6,8 +6,8 @@
 
 #include "app/cli/options.hpp"
 #include "app/io/files.hpp"
-#include "app/own/guest.hpp"
-#include "gpu/runtime/error.hpp"
+#include "app/sources/own/guest.hpp"
+#include "gpu/base/error.hpp"
 
 namespace {
 

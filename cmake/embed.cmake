@@ -12,7 +12,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
       string(APPEND entries "    {\"${path}\", R\"embedded(${text})embedded\"},\n")
     endif()
   endforeach()
-  file(WRITE ${OUTPUT} "#include <span>\n#include \"gpu/runtime/embedded.hpp\"\n"
+  file(WRITE ${OUTPUT} "#include <span>\n#include \"gpu/base/embedded.hpp\"\n"
        "namespace warpwalk {\nstd::span<const EmbeddedFile> ${FUNCTION}() {\n"
        "  static const EmbeddedFile files[] = {\n${entries}  };\n  return files;\n}\n}\n")
   return()

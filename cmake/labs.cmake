@@ -42,7 +42,7 @@ function(warpwalk_add_labs target)
     string(APPEND declarations "Lab ${lab}_lab();\n")
     string(APPEND labs "${lab}_lab(), ")
 
-    set(unit "#include \"gpu/runtime/variant.hpp\"\n")
+    set(unit "#include \"gpu/kernel/variant.hpp\"\n")
     file(GLOB variants CONFIGURE_DEPENDS ${root}/${lab}/*.cu)
     foreach(path IN LISTS variants)
       cmake_path(GET path STEM name)
@@ -52,7 +52,7 @@ function(warpwalk_add_labs target)
 
     # Forgetting to use something is what many a bug is.
     set(unit "#pragma GCC diagnostic ignored \"-Wunused-parameter\"
-#include \"gpu/runtime/variant.hpp\"\n")
+#include \"gpu/kernel/variant.hpp\"\n")
     file(GLOB patches CONFIGURE_DEPENDS ${root}/${lab}/faults/*.patch)
     foreach(patch IN LISTS patches)
       cmake_path(GET patch STEM name)

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 struct Part {
   const char* name;
   const char* title;
-  void (*measure)(Bench&, const Contest&);
+  void (*measure)(Bench&, const Benchmark&);
 };
 
 constexpr std::array parts = {
@@ -25,17 +25,18 @@ constexpr std::array parts = {
     Part{"back-steps", "The slowest step backwards", bench_back_steps},
     Part{"whys", "The whole past of a sorted key", bench_whys}};
 
-void compare(Bench& bench, const Contest& contest, const Entrant& ours, const Entrant& rival,
-             int exponent) {
+void compare(Bench& bench, const Benchmark& benchmark, const BenchmarkEntry& ours,
+             const BenchmarkEntry& rival, int exponent) {
   constexpr int repeats = 21;
   Progress progress;
-  const int size = std::min(bench.size_for(*contest.lab, settings_of(contest, ours, 1), exponent),
-                            bench.size_for(*contest.lab, settings_of(contest, rival, 1), exponent));
-  const auto time = [&](const Entrant& entrant) {
-    const Timing timing = time_entrant(bench.device(), progress, contest, entrant, {size, repeats});
-    if (timing.discrepancy) {
-      fmt::print(stderr, "warpwalk: The result of {} {} is wrong. {}\n", contest.name, entrant.name,
-                 *timing.discrepancy);
+  const int size =
+      std::min(bench.size_for(*benchmark.lab, settings_of(benchmark, ours, 1), exponent),
+               bench.size_for(*benchmark.lab, settings_of(benchmark, rival, 1), exponent));
+  const auto time = [&](const BenchmarkEntry& entry) {
+    const Timing timing = time_entry(bench.device(), progress, benchmark, entry, {size, repeats});
+    if (timing.mismatch) {
+      fmt::print(stderr, "warpwalk: The result of {} {} is wrong. {}\n", benchmark.name, entry.name,
+                 *timing.mismatch);
       bench.json()["correct"] = false;
     }
     return Spread{timing.seconds.median * 1e3, timing.seconds.least * 1e3,
@@ -43,10 +44,10 @@ void compare(Bench& bench, const Contest& contest, const Entrant& ours, const En
   };
   const Spread own = time(ours);
   const Spread other = time(rival);
-  const double copy = time(*contest.find(Entrant::Kind::copy)).median;
-  const bool headline = rival.kind == Entrant::Kind::cub;
+  const double copy = time(*benchmark.find(BenchmarkEntry::Kind::copy)).median;
+  const bool headline = rival.kind == BenchmarkEntry::Kind::cub;
   bench.report("results",
-               {{"lab", contest.lab->name},
+               {{"lab", benchmark.lab->name},
                 {"variant", ours.name},
                 {"size", size},
                 {"ms", own.median},
@@ -55,11 +56,11 @@ void compare(Bench& bench, const Contest& contest, const Entrant& ours, const En
                 {"baseline_ms", other.median},
                 {"baseline_spread_ms", {other.least, other.most}},
                 {"copy_ms", copy},
-                {"headline", headline ? Json(contest.name) : Json()}},
+                {"headline", headline ? Json(benchmark.name) : Json()}},
                fmt::format("({:.3f} to {:.3f})  {:.2f}× the speed of {} at {:.3f} ({:.3f} to "
                            "{:.3f}); a copy takes {:.3f}; {}",
                            own.least, own.most, other.median / own.median, rival.name, other.median,
-                           other.least, other.most, copy, contest.job));
+                           other.least, other.most, copy, benchmark.job));
 }
 
 }  // namespace
@@ -88,12 +89,12 @@ void Bench::report(const char* part, const Json& row, const std::string& text) {
   std::fflush(stdout);
 }
 
-void bench_results(Bench& bench, const Contest& contest) {
+void bench_results(Bench& bench, const Benchmark& benchmark) {
   if (!bench.on_gpu()) return;
-  if (const Entrant* cub = contest.find(Entrant::Kind::cub))
-    compare(bench, contest, *contest.tuned(), *cub, contest.exponent);
-  if (const Entrant* pointers = contest.find(Entrant::Kind::pointers))
-    compare(bench, contest, contest.entrants.front(), *pointers, 24);
+  if (const BenchmarkEntry* cub = benchmark.find(BenchmarkEntry::Kind::cub))
+    compare(bench, benchmark, *benchmark.tuned(), *cub, benchmark.exponent);
+  if (const BenchmarkEntry* pointers = benchmark.find(BenchmarkEntry::Kind::pointers))
+    compare(bench, benchmark, benchmark.entries.front(), *pointers, 24);
 }
 
 int bench_command(const Options& options) {
@@ -110,10 +111,10 @@ int bench_command(const Options& options) {
                bench.on_gpu() ? "" : ". Kernels are timed against CUB only on a GPU.");
   for (const Part& part : parts) {
     if (!options.parts.empty() && std::ranges::count(options.parts, part.name) == 0) continue;
-    for (const Contest& contest : all_contests()) {
+    for (const Benchmark& benchmark : all_benchmarks()) {
       // A lab's other contests differ only in their kernels.
-      const bool wanted = part.measure == bench_results || contest.name == contest.lab->name;
-      if (wanted && (only == nullptr || only == contest.lab)) part.measure(bench, contest);
+      const bool wanted = part.measure == bench_results || benchmark.name == benchmark.lab->name;
+      if (wanted && (only == nullptr || only == benchmark.lab)) part.measure(bench, benchmark);
     }
   }
   if (options.json) print_json(bench.json());

@@ -1,9 +1,9 @@
 // The parts of warpwalk bench. Each measures one contest, and adds rows to the report.
 #pragma once
 
+#include "app/cli/headless_run.hpp"
 #include "app/cli/json.hpp"
-#include "app/cli/request.hpp"
-#include "gpu/speed/timing.hpp"
+#include "gpu/labs/benchmarks/timing.hpp"
 
 namespace warpwalk {
 
@@ -28,11 +28,11 @@ class Bench {
   std::string last_part_;
 };
 
-void bench_results(Bench& bench, const Contest& contest);
-void bench_frames(Bench& bench, const Contest& contest);
-void bench_changes(Bench& bench, const Contest& contest);
-void bench_seeks(Bench& bench, const Contest& contest);
-void bench_back_steps(Bench& bench, const Contest& contest);
-void bench_whys(Bench& bench, const Contest& contest);
+void bench_results(Bench& bench, const Benchmark& benchmark);
+void bench_frames(Bench& bench, const Benchmark& benchmark);
+void bench_changes(Bench& bench, const Benchmark& benchmark);
+void bench_seeks(Bench& bench, const Benchmark& benchmark);
+void bench_back_steps(Bench& bench, const Benchmark& benchmark);
+void bench_whys(Bench& bench, const Benchmark& benchmark);
 
 }  // namespace warpwalk

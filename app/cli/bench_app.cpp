@@ -6,7 +6,7 @@
 
 #include "app/cli/bench.hpp"
 #include "app/views/offscreen.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -23,9 +23,9 @@ bool is_spatial(const Lab& lab) {
   return kind == InputKind::points || kind == InputKind::triangles;
 }
 
-int usual_exponent(const Contest& contest) { return std::min(contest.exponent, 24); }
-int largest_exponent(const Contest& contest) {
-  return is_spatial(*contest.lab) ? contest.exponent : 28;
+int usual_exponent(const Benchmark& benchmark) { return std::min(benchmark.exponent, 24); }
+int largest_exponent(const Benchmark& benchmark) {
+  return is_spatial(*benchmark.lab) ? benchmark.exponent : 28;
 }
 
 Spec spec_at(const Bench& bench, const Lab& lab, const Variant& variant, int exponent) {
@@ -54,13 +54,13 @@ void report_median(Bench& bench, const char* part, const Spec& spec, const Offsc
 template <class Next>
 void report_slowest(Bench& bench, const char* part, const Spec& spec, int count, Next next) {
   Progress progress;
-  Experiment experiment(bench.device(), progress, {spec.lab, spec.given});
-  Timeline& timeline = experiment.timeline();
+  RunAnalysis analysis(bench.device(), progress, {spec.lab, spec.given});
+  RunSource& source = analysis.source();
   std::vector<double> times;
   for (int seek = 0; seek < count; ++seek) {
-    const int step = next(seek, experiment.script().steps());
+    const int step = next(seek, analysis.timeline().steps());
     times.push_back(milliseconds_of([&] {
-      timeline.seek(step);
+      source.seek(step);
       bench.device().synchronize();
     }));
   }
@@ -74,16 +74,16 @@ void report_slowest(Bench& bench, const char* part, const Spec& spec, int count,
 
 /// A frame is one launch over the whole input and the array view of it, or a turn of the space
 /// view.
-void bench_frames(Bench& bench, const Contest& contest) {
+void bench_frames(Bench& bench, const Benchmark& benchmark) {
   constexpr int frames = 40;
-  const bool spatial = is_spatial(*contest.lab);
+  const bool spatial = is_spatial(*benchmark.lab);
   const Spec spec =
-      spec_at(bench, *contest.lab, contest.lab->variants.front(), largest_exponent(contest));
+      spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark));
   Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
   State state{.spec = spec, .views = ViewSet().with(spatial ? View::space : View::array, true)};
-  const Outline& outline = screen.open(state);
+  const RunInfo& run_info = screen.open(state);
   std::vector<const Stage*> launches;
-  for (const Stage& stage : outline.script->stages) {
+  for (const Stage& stage : run_info.timeline->stages) {
     if (stage.threads() * 2 >= spec.given.whole("size") && !stage.unordered)
       launches.push_back(&stage);
   }
@@ -101,9 +101,9 @@ void bench_frames(Bench& bench, const Contest& contest) {
 }
 
 /// A new seed has the input generated, the whole run recorded, and the usual views drawn.
-void bench_changes(Bench& bench, const Contest& contest) {
+void bench_changes(Bench& bench, const Benchmark& benchmark) {
   const Spec spec =
-      spec_at(bench, *contest.lab, contest.lab->variants.front(), usual_exponent(contest));
+      spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), usual_exponent(benchmark));
   Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
   State state{.spec = spec};
   screen.open(state);
@@ -116,34 +116,35 @@ void bench_changes(Bench& bench, const Contest& contest) {
   report_median(bench, "changes", spec, screen, std::move(times));
 }
 
-void bench_seeks(Bench& bench, const Contest& contest) {
-  for (const Variant& variant : contest.lab->variants) {
+void bench_seeks(Bench& bench, const Benchmark& benchmark) {
+  for (const Variant& variant : benchmark.lab->variants) {
     if (variant.tuned && !bench.on_gpu()) continue;
     std::mt19937 random(1);
-    report_slowest(bench, "seeks", spec_at(bench, *contest.lab, variant, usual_exponent(contest)),
-                   60, [&](int seek, int steps) {
+    report_slowest(bench, "seeks",
+                   spec_at(bench, *benchmark.lab, variant, usual_exponent(benchmark)), 60,
+                   [&](int seek, int steps) {
                      return seek < 2 ? seek * steps : static_cast<int>(random() % (steps + 1));
                    });
   }
 }
 
-void bench_back_steps(Bench& bench, const Contest& contest) {
+void bench_back_steps(Bench& bench, const Benchmark& benchmark) {
   report_slowest(
       bench, "back-steps",
-      spec_at(bench, *contest.lab, contest.lab->variants.front(), largest_exponent(contest)), 60,
-      [](int seek, int steps) { return std::max(steps - 1 - seek, 0); });
+      spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark)),
+      60, [](int seek, int steps) { return std::max(steps - 1 - seek, 0); });
 }
 
-void bench_whys(Bench& bench, const Contest& contest) {
-  if (std::ranges::count(contest.lab->results, "index") == 0) return;
-  for (const Variant& variant : contest.lab->variants) {
+void bench_whys(Bench& bench, const Benchmark& benchmark) {
+  if (std::ranges::count(benchmark.lab->results, "index") == 0) return;
+  for (const Variant& variant : benchmark.lab->variants) {
     if (variant.tuned) continue;
-    const Spec spec = spec_at(bench, *contest.lab, variant, usual_exponent(contest));
+    const Spec spec = spec_at(bench, *benchmark.lab, variant, usual_exponent(benchmark));
     Progress progress;
-    Experiment experiment(bench.device(), progress, {spec.lab, spec.given});
+    RunAnalysis analysis(bench.device(), progress, {spec.lab, spec.given});
     const CellId key{0, spec.given.whole("size") / 3};
     const double milliseconds = milliseconds_of(
-        [&] { trace_back(experiment.tracer(), experiment.script().steps(), key, 100'000); });
+        [&] { trace_back(analysis.tracer(), analysis.timeline().steps(), key, 100'000); });
     bench.report("whys", row_of(spec, milliseconds), "");
   }
 }

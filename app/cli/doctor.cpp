@@ -1,15 +1,15 @@
 // warpwalk doctor: which device and which display path this machine gives, and how to do better.
 #include <fmt/core.h>
 
+#include "app/cli/headless_run.hpp"
 #include "app/cli/json.hpp"
-#include "app/cli/request.hpp"
 #include "app/gl/headless.hpp"
 #include "app/gl/transfer.hpp"
 #include "app/gl/window.hpp"
-#include "app/own/compiler.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
-#include "gpu/runtime/remedies.hpp"
+#include "app/sources/own/compiler.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+#include "gpu/base/remedies.hpp"
 
 namespace warpwalk {
 namespace {

@@ -3,18 +3,18 @@
 
 #include <fmt/core.h>
 #include "app/cli/options.hpp"
-#include "app/own/grading.hpp"
-#include "app/own/own_lab.hpp"
-#include "app/own/rejection.hpp"
-#include "app/state/viewpoint.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/grading/grading.hpp"
+#include "app/sources/own/compile_error.hpp"
+#include "app/sources/own/own_lab.hpp"
+#include "app/views/view_arguments.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
 
 Json failure_json(const std::string& file, const Lab& lab, const Grade::Failure& failure) {
   Json json;
-  Viewpoint opening = {{"lab", file}, {"device", "cpu"}};
+  ViewArguments opening = {{"lab", file}, {"device", "cpu"}};
   for (const auto& [name, text] : failure.settings.all()) {
     json[name] = setting_json(lab.require_setting(name), text);
     opening.push_back({"set", fmt::format("{}={}", name, text)});
@@ -78,7 +78,7 @@ int grade_command(const Options& options) {
     } catch (const BadInput& error) {
       mark["error"] = error.what();
       // Code that does not compile has failed; a file that is no exercise is the grader's mistake.
-      if (dynamic_cast<const Rejection*>(&error) == nullptr) status = 2;
+      if (dynamic_cast<const CompileError*>(&error) == nullptr) status = 2;
       if (options.json) fmt::print(stderr, "warpwalk: {}\n", error.what());
     }
     if (mark["passed"] == false) status = std::max(status, 1);

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gpu/labs/setting.hpp"
-#include "gpu/runtime/value.hpp"
+#include "gpu/model/value.hpp"
 
 namespace warpwalk {
 

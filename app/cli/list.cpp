@@ -4,9 +4,9 @@
 #include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
 #include "app/lessons/lesson.hpp"
-#include "app/own/own_lab.hpp"
+#include "app/sources/own/own_lab.hpp"
+#include "gpu/base/format.hpp"
 #include "gpu/labs/catalogue.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "app/cli/options.hpp"
-#include "app/own/starters.hpp"
-#include "app/state/viewpoint.hpp"
+#include "app/sources/own/starters.hpp"
+#include "app/views/view_arguments.hpp"
 
 namespace warpwalk {
 

@@ -3,7 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 namespace {

@@ -11,7 +11,7 @@ namespace warpwalk {
 struct Options {
   std::string source;
   std::string second_source;
-  /// The flags that a lesson's page can say too, by name: see `Viewpoint`.
+  /// The flags that a lesson's page can say too, by name: see `ViewArguments`.
   std::map<std::string, std::vector<std::string>> directives;
   std::optional<std::string> step;
   std::optional<std::string> via;

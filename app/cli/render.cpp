@@ -2,13 +2,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "app/cli/request.hpp"
+#include "app/cli/headless_run.hpp"
 #include "app/export/html.hpp"
 #include "app/export/steps.hpp"
 #include "app/io/files.hpp"
 #include "app/lessons/question.hpp"
 #include "app/state/step_name.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -36,15 +36,15 @@ glm::ivec2 resolution_of(const Options& options) {
                                                                        : "1600x900"));
 }
 
-std::pair<int, int> steps_to_draw(const Options& options, const Outline& outline) {
+std::pair<int, int> steps_to_draw(const Options& options, const RunInfo& run_info) {
   if (!options.steps) {
-    const int step = find_step(outline, options.step.value_or("end"));
+    const int step = find_step(run_info, options.step.value_or("end"));
     return {holds_several_steps(options.output) && !options.step ? 0 : step, step};
   }
   const std::size_t dots = options.steps->find("..");
   if (dots != std::string::npos) {
-    const std::pair range(find_step(outline, options.steps->substr(0, dots)),
-                          find_step(outline, options.steps->substr(dots + 2)));
+    const std::pair range(find_step(run_info, options.steps->substr(0, dots)),
+                          find_step(run_info, options.steps->substr(dots + 2)));
     if (range.first <= range.second) return range;
   }
   throw BadInput(fmt::format("--steps takes A..B with A first, such as 0..end, and got '{}'.",
@@ -58,21 +58,21 @@ void export_lesson(const Options& options, const Lesson& lesson, Device& device)
         "A lesson is exported as .html, or its cover as .png, and not as '{}'.", options.output));
   theme::use(options.theme.value_or(kind == ".html" ? "light" : "dark") == "light");
   Offscreen screen(device, resolution_of(options), options.display, kind == ".html");
-  Meter meter(options.progress);
+  ProgressBar progress_bar(options.progress);
   if (kind == ".html")
-    return write_file(options.output, lesson_as_html(lesson, screen, device, meter));
+    return write_file(options.output, lesson_as_html(lesson, screen, device, progress_bar));
   const Page& page = lesson.pages[lesson.cover];
-  State state = state_from(page.viewpoint);
-  const Outline& outline = screen.open(state);
-  const int step = last_step_of(page, outline);
-  export_steps(screen, state, outline, step, step, options.output, meter);
+  State state = state_from(page.arguments);
+  const RunInfo& run_info = screen.open(state);
+  const int step = last_step_of(page, run_info);
+  export_steps(screen, state, run_info, step, step, options.output, progress_bar);
 }
 
 }  // namespace
 
 int render_command(const Options& options) {
-  Viewpoint viewpoint = viewpoint_of(options);
-  State state = state_from(viewpoint);
+  ViewArguments arguments = view_arguments_of(options);
+  State state = state_from(arguments);
   const glm::ivec2 pixels = resolution_of(options);
   check_export_name(options.output);
   if (options.steps && !holds_several_steps(options.output))
@@ -80,19 +80,19 @@ int render_command(const Options& options) {
   theme::use(options.theme == "light");
   const ChosenDevice chosen = choose_device(options);
   Offscreen screen(*chosen.device, pixels, options.display);
-  const Outline& outline = screen.open(state);
-  print_notes(outline);
-  const auto [first, last] = steps_to_draw(options, outline);
+  const RunInfo& run_info = screen.open(state);
+  print_notes(run_info);
+  const auto [first, last] = steps_to_draw(options, run_info);
   // Among several steps, the cell may be one that only some have.
   if (first != last)
-    std::erase_if(viewpoint, [](const Directive& said) { return said.name == "cell"; });
-  check_viewpoint(viewpoint, outline, last);
+    std::erase_if(arguments, [](const Directive& said) { return said.name == "cell"; });
+  check_view_arguments(arguments, run_info, last);
   if (options.via) {
-    state.playback.go_to(find_step(outline, *options.via));
+    state.playback.go_to(find_step(run_info, *options.via));
     screen.draw(state);
   }
-  Meter meter(options.progress);
-  export_steps(screen, state, outline, first, last, options.output, meter);
+  ProgressBar progress_bar(options.progress);
+  export_steps(screen, state, run_info, first, last, options.output, progress_bar);
   return 0;
 }
 

@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "app/cli/request.hpp"
-#include "app/panels/desk.hpp"
+#include "app/cli/headless_run.hpp"
+#include "app/shell/main_window.hpp"
 #include "app/state/reloader.hpp"
 
 namespace warpwalk {
@@ -17,13 +17,13 @@ double seconds_since(Clock::time_point then) {
 }
 
 /// Decides how long the loop may sleep.
-class Pacer {
+class FramePacer {
  public:
   /// Gives the seconds since the last frame.
   double begin_frame() { return seconds_since(std::exchange(frame_start_, Clock::now())); }
 
   /// An immediate-mode frame acts on what the frame before it saw, so an event takes a few to show.
-  void stir() {
+  void keep_drawing() {
     frames_owed_ = 3;
     tooltip_owed_ = true;
     last_event_ = Clock::now();
@@ -62,49 +62,49 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
   Gui gui(*transfer.transfer, window.scale());
   Events events(window);
   Session session(*chosen.device, gl::Window::wake);
-  Theatre theatre(*second_device, gl::Window::wake);
+  ViewArea view_area(*second_device, gl::Window::wake);
   Reloader reloader(gl::Window::wake);
-  Desk desk({state, session, theatre, gui, preferences},
-            {transfer.transfer->path(), chosen.advice + transfer.advice},
-            {options.theme ? std::optional(options.theme == "light") : std::nullopt, options.scale,
-             options.present, options.source.empty() && !lesson});
-  if (lesson) desk.play(*lesson);
-  Pacer pacer;
+  MainWindow main_window({state, session, view_area, gui, preferences},
+                         {transfer.transfer->path(), chosen.advice + transfer.advice},
+                         {options.theme ? std::optional(options.theme == "light") : std::nullopt,
+                          options.scale, options.present, options.source.empty() && !lesson});
+  if (lesson) main_window.play(*lesson);
+  FramePacer pacer;
 
-  while (!window.is_closing() && !desk.wants_to_quit()) {
+  while (!window.is_closing() && !main_window.wants_to_quit()) {
     // A minimized window has no pixels, and some drivers would hold its swap for ever.
     if (window.is_minimized()) {
       gl::Window::wait(INFINITY);
       continue;
     }
     const double seconds = pacer.begin_frame();
-    if (session.begin_frame(state)) pacer.stir();
+    if (session.begin_frame(state)) pacer.keep_drawing();
     reloader.update(state, session);
-    if (const Outline* outline = session.outline()) {
-      if (session.spec() == state.spec) state.attempt([&] { state.take_cue(*outline); });
+    if (const RunInfo* run_info = session.run_info()) {
+      if (session.spec() == state.spec) state.attempt([&] { state.go_to_pending(*run_info); });
       if (session.spec().lab == state.spec.lab)
-        state.playback.advance(seconds, session.step(), outline->steps());
-      window.set_title(fmt::format("Warpwalk · {} · step {}/{}", outline->lab->name, session.step(),
-                                   outline->steps()));
-      if (const auto complaint = kept.take_complaint()) state.notice = {*complaint, true};
+        state.playback.advance(seconds, session.step(), run_info->steps());
+      window.set_title(fmt::format("Warpwalk · {} · step {}/{}", run_info->lab->name,
+                                   session.step(), run_info->steps()));
+      if (const auto complaint = kept.take_warning()) state.notice = {*complaint, true};
     }
-    if (theatre.begin_frame(state, session, seconds)) pacer.stir();
+    if (view_area.begin_frame(state, session, seconds)) pacer.keep_drawing();
 
-    window.fill_screen(desk.is_presenting());
+    window.fill_screen(main_window.is_presenting());
     const glm::ivec2 pixels = glm::max(window.pixels(), 1);
-    desk.restyle(pixels, window.scale());
+    main_window.restyle(pixels, window.scale());
     const FrameEvents happened = events.deliver(gui.scale());
-    if (happened.any) pacer.stir();
-    desk.draw(gui.begin(pixels), happened);
+    if (happened.any) pacer.keep_drawing();
+    main_window.draw(gui.begin(pixels), happened);
     session.end_frame(state);
-    theatre.end_frame();
+    view_area.end_frame();
     gui.end();
-    desk.save_picture(pixels);
+    main_window.save_picture(pixels);
     window.present();
     if (!ui::is_mouse_down()) kept.save(preferences);
-    const bool busy = session.busy() || theatre.busy() || desk.is_exporting();
+    const bool busy = session.busy() || view_area.busy() || main_window.is_exporting();
     gl::Window::wait(
-        events.waiting() ? 0 : pacer.rest(std::min(state.playback.rest(), theatre.rest()), busy));
+        events.waiting() ? 0 : pacer.rest(std::min(state.playback.rest(), view_area.rest()), busy));
   }
   kept.save(preferences);
 }
@@ -122,7 +122,7 @@ void fit_to_cpu(Spec& spec) {
 }  // namespace
 
 int show_window(const Options& options, const std::function<ChosenDevice()>& choose) {
-  State state = state_from(viewpoint_of(options));
+  State state = state_from(view_arguments_of(options));
   state.checking = Checking::if_quick;
   if (!options.step) state.playback.play();
   const std::optional<Lesson> lesson =

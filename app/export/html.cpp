@@ -9,7 +9,7 @@
 #include "app/lessons/question.hpp"
 #include "app/ui/svg.hpp"
 #include "app/views/lit_lines.hpp"
-#include "gpu/runtime/embedded.hpp"
+#include "gpu/base/embedded.hpp"
 
 namespace warpwalk {
 
@@ -33,10 +33,10 @@ std::string html_of(const Prose& prose) {
 
 std::string lit_source(const Frame& frame) {
   constexpr int most_lines = 14;
-  if (frame.outline.files.empty()) return "";
+  if (frame.run_info.files.empty()) return "";
   const Lights lights = lights_of(frame);
   const SourceFocus focus = focus_of(frame, lights);
-  if (frame.step == 0 && frame.outline.fault == nullptr) return "";
+  if (frame.step == 0 && frame.run_info.fault == nullptr) return "";
   std::string html = fmt::format("<pre><i>{}</i>", escaped(focus.file->short_path()));
   const int first = std::max(focus.first - 3, 0);
   const int end =
@@ -85,11 +85,11 @@ std::string document_of(std::string_view title, const std::string& sections) {
 std::string section_of(const Page& page, Offscreen& screen, Device& device) {
   constexpr int most_figures = 12;
   const std::optional<Solution> solution = verify(page, device);
-  State state = state_from(page.viewpoint);
+  State state = state_from(page.arguments);
   state.tab = page.tab.value_or(InspectorTab::cell);
-  const Outline& outline = screen.open(state);
-  const int first = first_step_of(page, outline);
-  const int steps = last_step_of(page, outline) - first;
+  const RunInfo& run_info = screen.open(state);
+  const int first = first_step_of(page, run_info);
+  const int steps = last_step_of(page, run_info) - first;
 
   std::string html =
       fmt::format("<section><article><h2>{}</h2>\n{}", escaped(page.title), html_of(page.text));
@@ -98,9 +98,9 @@ std::string section_of(const Page& page, Offscreen& screen, Device& device) {
     html += fmt::format(
         R"(<form data-answer="{}"><input aria-label="Your guess" placeholder="Your guess"><button>Check</button></form><div class="afterword"><p class="verdict"></p>{}</div>)",
         escaped(solution->text), html_of(page.afterword));
-    state.veiled = true;
+    state.future_hidden = true;
     figures = figure_of(screen, state, first, "question");
-    state.veiled = false;
+    state.future_hidden = false;
   }
   // A long stretch is shown by evenly spaced steps.
   const int count = std::min(steps, most_figures - 1);
@@ -122,7 +122,7 @@ std::string lesson_as_html(const Lesson& lesson, Offscreen& screen, Device& devi
   return document_of(lesson.title, sections);
 }
 
-std::string run_as_html(State& state, const Outline& outline, int first, int last,
+std::string run_as_html(State& state, const RunInfo& run_info, int first, int last,
                         Offscreen& screen, Progress& progress) {
   constexpr int most_steps = 200;
   if (last - first > most_steps)
@@ -134,7 +134,7 @@ std::string run_as_html(State& state, const Outline& outline, int first, int las
     progress.report("Exporting", 1.0 * (step - first) / (last - first + 1));
     figures += figure_of(screen, state, step);
   }
-  return document_of(outline.lab->title, "<section class=\"run\">\n" + figures + "</section>\n");
+  return document_of(run_info.lab->title, "<section class=\"run\">\n" + figures + "</section>\n");
 }
 
 }  // namespace warpwalk

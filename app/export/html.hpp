@@ -10,7 +10,7 @@ std::string lesson_as_html(const Lesson& lesson, Offscreen& screen, Device& devi
                            Progress& progress);
 
 /// `state` is open on `screen`. Throws `BadInput` for more steps than a page should hold.
-std::string run_as_html(State& state, const Outline& outline, int first, int last,
+std::string run_as_html(State& state, const RunInfo& run_info, int first, int last,
                         Offscreen& screen, Progress& progress);
 
 }  // namespace warpwalk

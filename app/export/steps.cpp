@@ -17,7 +17,7 @@ bool is_movie(const std::string& path) {
   return extension_of(path) == ".gif" || extension_of(path) == ".mp4";
 }
 
-void film(Offscreen& screen, State& state, const Outline& outline, int first, int last,
+void film(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
           const std::string& path, Progress& progress) {
   const int rate = Movie::rate_of(path);
   Movie movie(path, screen.pixels().x, screen.pixels().y, (last - first + 2) * rate * 6 / 5);
@@ -30,7 +30,7 @@ void film(Offscreen& screen, State& state, const Outline& outline, int first, in
   hold(rate);
   for (int step = first + 1; step <= last; ++step) {
     progress.report("Exporting", 1.0 * (step - first) / (last - first + 1));
-    state.playback.move(1, outline);
+    state.playback.move(1, run_info);
     for (screen.draw(state); state.playback.blend() < 1; screen.draw(state, 1.0 / rate)) hold(1);
     hold(step == last ? rate * 3 / 2 : rate / 2);
   }
@@ -51,11 +51,11 @@ bool holds_several_steps(const std::string& path) {
          path.find(step_mark) != std::string::npos;
 }
 
-void export_steps(Offscreen& screen, State& state, const Outline& outline, int first, int last,
+void export_steps(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
                   const std::string& path, Progress& progress) {
-  if (is_movie(path)) return film(screen, state, outline, first, last, path, progress);
+  if (is_movie(path)) return film(screen, state, run_info, first, last, path, progress);
   if (extension_of(path) == ".html")
-    return write_file(path, run_as_html(state, outline, first, last, screen, progress));
+    return write_file(path, run_as_html(state, run_info, first, last, screen, progress));
   for (int step = first; step <= last; ++step) {
     progress.report("Exporting", 1.0 * (step - first) / (last - first + 1));
     state.playback.go_to(step);

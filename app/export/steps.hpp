@@ -13,7 +13,7 @@ void check_export_name(const std::string& path);
 bool holds_several_steps(const std::string& path);
 
 /// `state` is open on `screen`.
-void export_steps(Offscreen& screen, State& state, const Outline& outline, int first, int last,
+void export_steps(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
                   const std::string& path, Progress& progress);
 
 }  // namespace warpwalk

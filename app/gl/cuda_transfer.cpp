@@ -11,8 +11,8 @@
 #include <array>
 #include <vector>
 
-#include "gpu/runtime/cuda/check.hpp"
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/device/cuda/check.hpp"
 
 namespace warpwalk::gl {
 namespace {

@@ -12,7 +12,7 @@
 #include <cstring>
 #include <vector>
 
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk::gl {
 namespace {

@@ -7,8 +7,8 @@
 #include <array>
 #include <span>
 
-#include "gpu/runtime/embedded.hpp"
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/embedded.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <numeric>
 
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/remedies.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/remedies.hpp"
 
 namespace warpwalk::gl {
 namespace {

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "app/gl/objects.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/remedies.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/remedies.hpp"
 
 namespace warpwalk::gl {
 namespace {

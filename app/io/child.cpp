@@ -16,8 +16,8 @@
 #include <filesystem>
 #include <utility>
 
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 

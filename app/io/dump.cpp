@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "app/io/files.hpp"
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 namespace {
@@ -73,10 +73,10 @@ std::string as_line(const BufferInfo& info, const Value& value, char separator, 
   return line;
 }
 
-std::vector<std::int64_t> shape_of(const Script& script, int step, int buffer) {
-  const BufferInfo& info = script.buffers[buffer];
-  const int length = std::max(script.length(step, buffer), 0);
-  const int row = info.shared ? script.cells_per_block(step, buffer) : info.width;
+std::vector<std::int64_t> shape_of(const Timeline& timeline, int step, int buffer) {
+  const BufferInfo& info = timeline.buffers[buffer];
+  const int length = std::max(timeline.length(step, buffer), 0);
+  const int row = info.shared ? timeline.cells_per_block(step, buffer) : info.width;
   std::vector<std::int64_t> shape = {length};
   if (row > 0 && length % row == 0) shape = {length / row, row};
   if (info.role == Role::triangles) {
@@ -100,23 +100,23 @@ void check_dump_name(const std::filesystem::path& path) {
   }
 }
 
-void dump_buffer(Timeline& timeline, int step, int buffer, const std::filesystem::path& path) {
+void dump_buffer(RunSource& source, int step, int buffer, const std::filesystem::path& path) {
   check_dump_name(path);
   const std::string extension = extension_of(path);
-  const BufferView view = timeline.view(step, buffer);
+  const BufferView view = source.view(step, buffer);
   const BufferInfo& info = *view.info;
   OutputFile file(path);
   if (extension == ".npy")
-    file.write(npy_header(info.type, shape_of(timeline.script(), step, buffer)));
+    file.write(npy_header(info.type, shape_of(source.timeline(), step, buffer)));
   if (extension == ".csv") file.write(csv_header(info));
   const bool raw = extension == ".npy" || (extension == ".txt" && info.is_text());
   const std::size_t piece = std::size_t{0x40000} * info.type.size;
   std::string bytes;
   for (std::size_t done = 0; done < view.bytes(); done += piece) {
-    timeline.progress().report("Saving",
-                               static_cast<double>(done) / static_cast<double>(view.bytes()));
+    source.progress().report("Saving",
+                             static_cast<double>(done) / static_cast<double>(view.bytes()));
     bytes.resize(std::min(piece, view.bytes() - done));
-    timeline.device().download(bytes.data(), view.data + done, bytes.size());
+    source.device().download(bytes.data(), view.data + done, bytes.size());
     file.write(raw ? bytes : as_lines(info, bytes, extension == ".csv" ? ',' : ' '));
   }
   file.commit();

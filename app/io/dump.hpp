@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "gpu/timeline/timeline.hpp"
+#include "gpu/replay/replay.hpp"
 
 namespace warpwalk {
 
@@ -13,7 +13,7 @@ namespace warpwalk {
 std::string as_line(const BufferInfo& info, const Value& value, char separator, Notation notation);
 
 /// As NumPy would give it: [length], [length, 3], [height, width, 4], or [blocks, length].
-std::vector<std::int64_t> shape_of(const Script& script, int step, int buffer);
+std::vector<std::int64_t> shape_of(const Timeline& timeline, int step, int buffer);
 
 /// The type of the innermost element of that shape: a scalar's name, or a struct's.
 const char* base_type_name(const ElementType& type);
@@ -21,6 +21,6 @@ const char* base_type_name(const ElementType& type);
 /// Throws `BadInput` unless the extension is .npy, .csv or .txt.
 void check_dump_name(const std::filesystem::path& path);
 
-void dump_buffer(Timeline& timeline, int step, int buffer, const std::filesystem::path& path);
+void dump_buffer(RunSource& source, int step, int buffer, const std::filesystem::path& path);
 
 }  // namespace warpwalk

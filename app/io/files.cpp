@@ -12,9 +12,9 @@
 #include <memory>
 #include <utility>
 
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
-#include "gpu/runtime/remedies.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+#include "gpu/base/remedies.hpp"
 
 namespace warpwalk {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "gpu/runtime/progress.hpp"
+#include "gpu/base/progress.hpp"
 
 namespace warpwalk {
 

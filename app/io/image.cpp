@@ -10,9 +10,9 @@
 
 #include "app/io/files.hpp"
 #include "app/io/readers.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 #include "gpu/labs/setting.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "gpu/base/progress.hpp"
 #include "gpu/labs/input.hpp"
-#include "gpu/runtime/progress.hpp"
 
 namespace warpwalk {
 

@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 

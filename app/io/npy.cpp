@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "app/io/readers.hpp"
-#include "gpu/runtime/format.hpp"
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/format.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 namespace {

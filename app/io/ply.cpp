@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "app/io/readers.hpp"
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 namespace {

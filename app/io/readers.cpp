@@ -9,9 +9,9 @@
 #include <cstdint>
 
 #include "app/io/files.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 namespace {

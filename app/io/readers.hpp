@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/base/progress.hpp"
 #include "gpu/labs/input.hpp"
-#include "gpu/runtime/progress.hpp"
 
 namespace warpwalk {
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "app/io/files.hpp"
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 namespace {

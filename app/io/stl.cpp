@@ -5,7 +5,7 @@
 
 #include "app/io/files.hpp"
 #include "app/io/readers.hpp"
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 namespace {

@@ -7,7 +7,7 @@
 #include "app/io/files.hpp"
 #include "app/io/readers.hpp"
 #include "app/io/rows.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {

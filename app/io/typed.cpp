@@ -5,7 +5,7 @@
 
 #include "app/io/readers.hpp"
 #include "app/io/rows.hpp"
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 

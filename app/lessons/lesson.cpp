@@ -8,7 +8,7 @@
 
 #include "app/io/files.hpp"
 #include "app/state/step_name.hpp"
-#include "gpu/runtime/embedded.hpp"
+#include "gpu/base/embedded.hpp"
 
 namespace warpwalk {
 
@@ -119,17 +119,17 @@ class LessonReader {
     } else if (said.name == "cover") {
       lesson_.cover = static_cast<int>(lesson_.pages.size()) - 1;
     } else {
-      page.viewpoint.push_back(said);
+      page.arguments.push_back(said);
     }
   }
 
-  void inherit(Viewpoint& own) const {
+  void inherit(ViewArguments& own) const {
     const auto says = [&](const std::string& name) {
       return std::ranges::count(own, name, &Directive::name) > 0;
     };
-    Viewpoint all;
+    ViewArguments all;
     if (!says("lab") && lesson_.pages.size() > 1) {
-      std::ranges::copy_if(lesson_.pages.end()[-2].viewpoint, std::back_inserter(all),
+      std::ranges::copy_if(lesson_.pages.end()[-2].arguments, std::back_inserter(all),
                            [&](const Directive& earlier) {
                              return carries_over(earlier) &&
                                     (earlier.name == "set" || !says(earlier.name));
@@ -151,10 +151,10 @@ class LessonReader {
     Page& page = lesson_.pages.back();
     page.text = text;
     page.afterword = parse_prose(std::exchange(afterword_, ""));
-    inherit(page.viewpoint);
-    if (page.viewpoint.empty() || page.viewpoint.front().name != "lab")
+    inherit(page.arguments);
+    if (page.arguments.empty() || page.arguments.front().name != "lab")
       throw BadInput(page.where + ": The first page must say which lab to run, as in lab: scan.");
-    state_from(page.viewpoint);
+    state_from(page.arguments);
   }
 
   std::filesystem::path path_;
@@ -217,7 +217,7 @@ Lesson open_lesson(const std::string& name) {
 }
 
 void append_page(const std::filesystem::path& path, std::string_view title, std::string_view text,
-                 const Viewpoint& viewpoint) {
+                 const ViewArguments& arguments) {
   if (extension_of(path) != ".md")
     throw BadInput(fmt::format("A lesson’s name ends in .md, unlike '{}'.", path.string()));
   std::error_code ignored;
@@ -227,7 +227,7 @@ void append_page(const std::filesystem::path& path, std::string_view title, std:
           ? read_file(path, unwatched)
           : fmt::format("{}{} -->\n# {}\n", version_mark, lesson_version, path.stem().string());
   lesson += fmt::format("\n## {}\n\n```warpwalk\n", title);
-  for (auto [name, value, where] : viewpoint) {
+  for (auto [name, value, where] : arguments) {
     if (names_file({name, value}))
       value = std::filesystem::proximate(value, std::filesystem::absolute(path).parent_path());
     if (value.find('\n') != std::string::npos)

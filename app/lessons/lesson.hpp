@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/lessons/prose.hpp"
-#include "app/state/viewpoint.hpp"
+#include "app/views/view_arguments.hpp"
 
 namespace warpwalk {
 
@@ -16,7 +16,7 @@ struct Page {
   std::string where;  ///< "FILE:LINE" of its heading.
   Prose text;
   Prose afterword;  ///< Held back until its question is answered.
-  Viewpoint viewpoint;
+  ViewArguments arguments;
   std::optional<Directive> question;
   std::optional<Directive> reveal;  ///< The step that answers it; the next one if not given.
   std::vector<Directive> claims;    ///< What the text says of the run, for `verify`.
@@ -46,6 +46,6 @@ Lesson open_lesson(const std::string& name);
 
 /// Adds a page to a lesson's file, which is begun if there is none.
 void append_page(const std::filesystem::path& path, std::string_view title, std::string_view text,
-                 const Viewpoint& viewpoint);
+                 const ViewArguments& arguments);
 
 }  // namespace warpwalk

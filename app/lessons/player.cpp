@@ -11,13 +11,13 @@ Player::Player(Lesson lesson, State& state) : lesson_(std::make_shared<Lesson>(s
 
 void Player::show(int number, State& state) {
   number_ = std::clamp(number, 0, static_cast<int>(lesson_->pages.size()) - 1);
-  State shown = state_from(page().viewpoint);
+  State shown = state_from(page().arguments);
   shown.spec.revision = state.spec.revision;
   shown.checking = state.checking;
-  shown.parked = std::move(state.parked);
+  shown.left_specs = std::move(state.left_specs);
   shown.tab = page().tab.value_or(InspectorTab::cell);
-  shown.veiled = page().question.has_value();
-  if (shown.veiled) shown.cue.play.reset();
+  shown.future_hidden = page().question.has_value();
+  if (shown.future_hidden) shown.pending.play.reset();
   state = std::move(shown);
   exploring_ = false;
   spec_ = state.spec;
@@ -28,21 +28,21 @@ void Player::show(int number, State& state) {
 
 void Player::turn(int direction, State& state) {
   if (exploring_) return show(number_, state);
-  if (direction > 0 && state.veiled && !guess_) return guess("");
+  if (direction > 0 && state.future_hidden && !guess_) return guess("");
   if (direction > 0 ? !is_last() : number_ > 0) show(number_ + direction, state);
 }
 
 void Player::explore(State& state) {
   exploring_ = true;
-  state.veiled = false;
+  state.future_hidden = false;
 }
 
 void Player::update(State& state, Session& session) {
   if (!exploring_ && state.spec != spec_) explore(state);
-  if (!state.veiled || session.outline() == nullptr || session.spec() != spec_) return;
-  const int first = first_step_of(page(), *session.outline());
+  if (!state.future_hidden || session.run_info() == nullptr || session.spec() != spec_) return;
+  const int first = first_step_of(page(), *session.run_info());
   if (state.playback.playing() ||
-      std::min(state.playback.wanted(), session.outline()->steps()) > first)
+      std::min(state.playback.wanted(), session.run_info()->steps()) > first)
     state.playback.go_to(first);
   if (takes_clicks() && !guess_ && state.selection && state.selection != selection_)
     guess(std::to_string(state.selection->index));
@@ -50,7 +50,7 @@ void Player::update(State& state, Session& session) {
   const SolutionQuery query{{lesson_, &page()}};
   const Reply<SolutionQuery> reply = session.ask(query);
   if (!guess_ || reply.query == nullptr || *reply.query != query) return;
-  state.veiled = false;
+  state.future_hidden = false;
   if (!reply) return;
   if (const auto* complaint = std::get_if<std::string>(reply.answer)) throw BadInput(*complaint);
   solution_ = std::get<Solution>(*reply);

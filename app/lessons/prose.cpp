@@ -1,7 +1,7 @@
 // Joins lines into paragraphs, and cuts those at their marks.
 #include "app/lessons/prose.hpp"
 
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 namespace {

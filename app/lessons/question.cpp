@@ -6,21 +6,21 @@
 #include <algorithm>
 #include <set>
 
-#include "app/state/scene.hpp"
 #include "app/state/step_name.hpp"
-#include "gpu/trace/provenance.hpp"
-#include "gpu/trace/requests.hpp"
+#include "app/worker/query_context.hpp"
+#include "gpu/analysis/provenance.hpp"
+#include "gpu/analysis/requests.hpp"
 
 namespace warpwalk {
 namespace {
 
-std::optional<int> step_named(const Page& page, const Outline& outline, std::string_view name) {
-  const auto said = std::ranges::find(page.viewpoint, name, &Directive::name);
-  if (said == page.viewpoint.end()) return std::nullopt;
-  return said->blame([&] { return find_step(outline, said->value); });
+std::optional<int> step_named(const Page& page, const RunInfo& run_info, std::string_view name) {
+  const auto said = std::ranges::find(page.arguments, name, &Directive::name);
+  if (said == page.arguments.end()) return std::nullopt;
+  return said->blame([&] { return find_step(run_info, said->value); });
 }
 
-int destination_of(Experiment& run, int from, int to, CellId cell) {
+int destination_of(RunAnalysis& run, int from, int to, CellId cell) {
   for (const Write& write : trace_forward(run.tracer(), from, cell, 10'000).writes) {
     if (write.copied && write.step <= to) cell = write.cell;
   }
@@ -28,13 +28,14 @@ int destination_of(Experiment& run, int from, int to, CellId cell) {
 }
 
 /// Of the first block, in one step.
-std::optional<std::int64_t> count_in_block(Experiment& run, int step, std::string_view what) {
+std::optional<std::int64_t> count_in_block(RunAnalysis& run, int step, std::string_view what) {
   if (what != "working" && what != "writing" && what != "sectors" && what != "conflicts")
     return std::nullopt;
-  const auto trace = step > 0 ? run.tracer().of_block(run.script().stage_index(step), 0) : nullptr;
+  const auto trace =
+      step > 0 ? run.tracer().of_block(run.timeline().stage_index(step), 0) : nullptr;
   if (trace == nullptr)
     throw BadInput(fmt::format("Step {} has no trace in which to count {}.", step, what));
-  const int barriers = run.script().barriers_before(step);
+  const int barriers = run.timeline().barriers_before(step);
   std::set<int> threads;
   for (const Access& access : trace->accesses) {
     if (access.block == 0 && access.barriers == barriers &&
@@ -43,41 +44,42 @@ std::optional<std::int64_t> count_in_block(Experiment& run, int step, std::strin
   }
   if (what == "working" || what == "writing") return std::ssize(threads);
   std::int64_t total = 0;
-  for (const Request& request : requests_of(run.script(), *trace, 0, barriers))
+  for (const WarpRequest& request : requests_of(run.timeline(), *trace, 0, barriers))
     total += what == "sectors" ? request.sectors : request.conflicts;
   return total;
 }
 
-std::optional<std::int64_t> count_in_run(Experiment& run, int step, std::string_view what) {
-  const Script& script = run.script();
-  if (what == "steps") return script.steps();
-  if (what == "launches") return std::ranges::count_if(script.stages, &Stage::does_work);
+std::optional<std::int64_t> count_in_run(RunAnalysis& run, int step, std::string_view what) {
+  const Timeline& timeline = run.timeline();
+  if (what == "steps") return timeline.steps();
+  if (what == "launches") return std::ranges::count_if(timeline.stages, &Stage::does_work);
   if (what == "findings") return std::ssize(examine(run).all);
   if (what == "work") {
-    measure_costs(run.timeline(), 0, static_cast<int>(script.stages.size()), run.costs());
+    measure_costs(run.source(), 0, static_cast<int>(timeline.stages.size()), run.costs());
     return run.costs().work();
   }
-  if (what == "barriers") return step > 0 ? std::ssize(script.stage_of(step).barriers) : 0;
-  if (what == "blocks") return step > 0 ? script.stage_of(step).grid.count() : 0;
+  if (what == "barriers") return step > 0 ? std::ssize(timeline.stage_of(step).barriers) : 0;
+  if (what == "blocks") return step > 0 ? timeline.stage_of(step).grid.count() : 0;
   return count_in_block(run, step, what);
 }
 
-std::string measure(Experiment& run, int from, int step, std::string_view what) {
+std::string measure(RunAnalysis& run, int from, int step, std::string_view what) {
   const std::size_t space = what.find(' ');
   const std::string_view kind = what.substr(0, space);
   const std::string_view operand = space == std::string_view::npos ? "" : trim(what.substr(space));
-  const Script& script = run.script();
-  if (kind == "length") return std::to_string(script.length(step, script.require(operand, step)));
+  const Timeline& timeline = run.timeline();
+  if (kind == "length")
+    return std::to_string(timeline.length(step, timeline.require(operand, step)));
   if (kind == "destination")
     return std::to_string(
-        destination_of(run, from, step, require_cell(script, from, parse_cell(operand))));
+        destination_of(run, from, step, require_cell(timeline, from, parse_cell(operand))));
   if (kind == "value") {
-    const CellId cell = require_cell(script, step, parse_cell(operand));
-    const Value value = run.timeline().read(step, cell.buffer, cell.index, 1).front();
-    const BufferInfo& info = script.buffers[cell.buffer];
+    const CellId cell = require_cell(timeline, step, parse_cell(operand));
+    const Value value = run.source().read(step, cell.buffer, cell.index, 1).front();
+    const BufferInfo& info = timeline.buffers[cell.buffer];
     return info.word(value).value_or(info.text(value));
   }
-  if (what == "correct") return run.judge() ? "no" : "yes";
+  if (what == "correct") return run.check_result() ? "no" : "yes";
   if (const std::optional<std::int64_t> count = count_in_run(run, step, what))
     return std::to_string(*count);
   throw BadInput(
@@ -94,39 +96,39 @@ bool Solution::is_matched_by(std::string_view guess) const {
   return trim(guess) == text || (number && number == parse_number(text));
 }
 
-int first_step_of(const Page& page, const Outline& outline) {
-  return step_named(page, outline, "step").value_or(0);
+int first_step_of(const Page& page, const RunInfo& run_info) {
+  return step_named(page, run_info, "step").value_or(0);
 }
 
-int last_step_of(const Page& page, const Outline& outline) {
-  const int first = first_step_of(page, outline);
-  if (!page.question) return std::max(step_named(page, outline, "play").value_or(first), first);
-  if (!page.reveal) return std::min(first + 1, outline.steps());
-  return std::max(page.reveal->blame([&] { return find_step(outline, page.reveal->value); }),
+int last_step_of(const Page& page, const RunInfo& run_info) {
+  const int first = first_step_of(page, run_info);
+  if (!page.question) return std::max(step_named(page, run_info, "play").value_or(first), first);
+  if (!page.reveal) return std::min(first + 1, run_info.steps());
+  return std::max(page.reveal->blame([&] { return find_step(run_info, page.reveal->value); }),
                   first);
 }
 
-Solution solve(Experiment& experiment, const Page& page, std::string_view what) {
-  const int last = last_step_of(page, experiment.outline());
-  return {measure(experiment, first_step_of(page, experiment.outline()), last, what), last};
+Solution solve(RunAnalysis& analysis, const Page& page, std::string_view what) {
+  const int last = last_step_of(page, analysis.run_info());
+  return {measure(analysis, first_step_of(page, analysis.run_info()), last, what), last};
 }
 
 std::optional<Solution> verify(const Page& page, Device& device) {
   Progress unwatched;
-  const State state = state_from(page.viewpoint);
+  const State state = state_from(page.arguments);
   const Directive heading{.where = page.where};
   const auto start = [&](const Spec& spec) {
     return heading.blame([&] {
-      return std::make_unique<Experiment>(spec.runner(device), unwatched,
-                                          InputCache().recipe_for(spec, unwatched));
+      return std::make_unique<RunAnalysis>(spec.runner(device), unwatched,
+                                           InputCache().config_for(spec, unwatched));
     });
   };
-  const std::unique_ptr<Experiment> run = start(state.spec);
+  const std::unique_ptr<RunAnalysis> run = start(state.spec);
   if (state.against) start(heading.blame([&] { return state.against->applied_to(state.spec); }));
   // A page that plays may select what does not exist until its end.
-  const int last = last_step_of(page, run->outline());
-  check_viewpoint(page.viewpoint, run->outline(),
-                  page.question ? first_step_of(page, run->outline()) : last);
+  const int last = last_step_of(page, run->run_info());
+  check_view_arguments(page.arguments, run->run_info(),
+                       page.question ? first_step_of(page, run->run_info()) : last);
   for (const Directive& claim : page.claims) {
     claim.blame([&] {
       const std::size_t equals = claim.value.find('=');
@@ -142,10 +144,10 @@ std::optional<Solution> verify(const Page& page, Device& device) {
   return page.question->blame([&] { return solve(*run, page, page.question->value); });
 }
 
-SolutionQuery::Answer SolutionQuery::answer(Scene& scene) const {
+SolutionQuery::Answer SolutionQuery::answer(QueryContext& context) const {
   try {
     return page->question->blame(
-        [&] { return solve(scene.experiment, *page, page->question->value); });
+        [&] { return solve(context.analysis, *page, page->question->value); });
   } catch (const BadInput& error) {
     return error.what();
   }

@@ -4,8 +4,8 @@
 #include <variant>
 
 #include "app/lessons/lesson.hpp"
-#include "app/state/query.hpp"
-#include "gpu/labs/experiment.hpp"
+#include "app/worker/query.hpp"
+#include "gpu/labs/lab_run.hpp"
 
 namespace warpwalk {
 
@@ -17,12 +17,12 @@ struct Solution {
 };
 
 /// The step that a page's views begin at.
-int first_step_of(const Page& page, const Outline& outline);
+int first_step_of(const Page& page, const RunInfo& run_info);
 /// The one where they end, once it has played or its question is answered.
-int last_step_of(const Page& page, const Outline& outline);
+int last_step_of(const Page& page, const RunInfo& run_info);
 
 /// `what` is such as "value keys:3". Throws `BadInput` if the run has no such thing.
-Solution solve(Experiment& experiment, const Page& page, std::string_view what);
+Solution solve(RunAnalysis& analysis, const Page& page, std::string_view what);
 
 /// Runs a page, checks that it names nothing absent and claims nothing false, and solves its
 /// question.
@@ -31,13 +31,13 @@ std::optional<Solution> verify(const Page& page, Device& device);
 struct SolutionQuery {
   /// Or why there is none: that is no failure if the page has been turned meanwhile.
   using Answer = std::variant<Solution, std::string>;
-  static constexpr Rank rank = Rank::background;
-  static constexpr Life life = Life::run;
+  static constexpr Priority priority = Priority::background;
+  static constexpr Validity validity = Validity::run;
 
   std::shared_ptr<const Page> page;
 
   bool operator==(const SolutionQuery&) const = default;
-  Answer answer(Scene& scene) const;
+  Answer answer(QueryContext& context) const;
 };
 
 }  // namespace warpwalk

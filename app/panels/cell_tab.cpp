@@ -4,9 +4,9 @@
 #include "app/panels/inspector.hpp"
 #include "app/state/commands.hpp"
 #include "app/state/explain.hpp"
-#include "app/state/queries/table.hpp"
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/worker/queries/table.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -15,7 +15,7 @@ constexpr int cell_user = 2;
 constexpr std::size_t most_rows = 200;
 
 void edit(Frame& frame, CellId origin, int field, const std::string& typed) {
-  const BufferInfo& info = frame.outline.buffer(origin.buffer);
+  const BufferInfo& info = frame.run_info.buffer(origin.buffer);
   std::optional<double> number = parse_number(trim(typed));
   if (info.is_text() && (typed.size() == 1 || (typed.size() == 3 && typed[0] == '\'')))
     number = static_cast<unsigned char>(typed[typed.size() / 2]);
@@ -31,7 +31,7 @@ void edit(Frame& frame, CellId origin, int field, const std::string& typed) {
 /// A field that can be typed over, if it is a copy of an input.
 void draw_field(Frame& frame, Rect box, CellId cell, const Value& value, int field, Font font,
                 Colour colour) {
-  const BufferInfo& info = frame.outline.buffer(cell.buffer);
+  const BufferInfo& info = frame.run_info.buffer(cell.buffer);
   const std::string exact = info.is_unwritten(value)     ? "not yet written"
                             : info.type.field_count == 1 ? info.text(value)
                                                          : value.text(info.type.fields[field]);
@@ -44,12 +44,12 @@ void draw_field(Frame& frame, Rect box, CellId cell, const Value& value, int fie
   }
   const auto typed = ui::text_field(info.type.fields[field].name, box, exact, {.font = font});
   ui::explain(
-      fmt::format("Type over it to change the input’s {}.", frame.outline.cell_name(0, *origin)));
+      fmt::format("Type over it to change the input’s {}.", frame.run_info.cell_name(0, *origin)));
   if (typed && *typed != exact) edit(frame, *origin, field, *typed);
 }
 
 void draw_value(Frame& frame, Rect& area, CellId cell) {
-  const BufferInfo& info = frame.outline.buffer(cell.buffer);
+  const BufferInfo& info = frame.run_info.buffer(cell.buffer);
   const auto rows = frame.session.ask_exactly(RowsQuery{info.name, cell.index, 1}, cell_user);
   const Value* value = rows ? rows->now.at(cell.index) : nullptr;
   const Value* before = rows ? rows->before.at(cell.index) : nullptr;
@@ -57,7 +57,7 @@ void draw_value(Frame& frame, Rect& area, CellId cell) {
   Rect row = area.cut_top(theme::control_height);
   const float name_end =
       draw::text_in(row, Font::value, theme::text,
-                    frame.outline.local_cell_name(frame.step, cell) + (plain ? " = " : ""));
+                    frame.run_info.local_cell_name(frame.step, cell) + (plain ? " = " : ""));
   if (plain && value != nullptr) {
     const float width = std::max(draw::text_width(Font::value, info.text(*value)) + 24,
                                  info.is_unwritten(*value) ? 170.0F : 72.0F);
@@ -66,7 +66,7 @@ void draw_value(Frame& frame, Rect& area, CellId cell) {
   }
   std::string about = fmt::format("{} · {} memory", info.type.name, info.memory_name());
   if (info.shared)
-    about += fmt::format(" of block {}", format_count(cell.index / frame.script.cells_per_block(
+    about += fmt::format(" of block {}", format_count(cell.index / frame.timeline.cells_per_block(
                                                                        frame.step, cell.buffer)));
   if (plain && value != nullptr && before != nullptr && *before != *value &&
       !info.is_unwritten(*before))
@@ -97,18 +97,18 @@ void draw_actions(Frame& frame, Rect row) {
   if (ui::button("Change →", row.cut_left(third), "Goes to the next step that changes this cell."))
     frame.session.perform(seek_change(*state.selection, 1));
   row.cut_left(6);
-  if (!frame.script.saved &&
+  if (!frame.timeline.saved &&
       ui::button(state.follow_forwards ? "Stop following" : "Follow forwards", row,
                  "Also traces where this value goes from here."))
     state.follow_forwards = !state.follow_forwards;
 }
 
 /// "12 → 8" within one buffer, and otherwise the cell that was written.
-std::string movement(const Outline& outline, const Write& write) {
+std::string movement(const RunInfo& run_info, const Write& write) {
   const bool within = write.copied && write.sources.front().cell.buffer == write.cell.buffer &&
-                      !outline.buffer(write.cell.buffer).shared;
+                      !run_info.buffer(write.cell.buffer).shared;
   return within ? fmt::format("{} → {}", write.sources.front().cell.index, write.cell.index)
-                : outline.local_cell_name(write.step, write.cell);
+                : run_info.local_cell_name(write.step, write.cell);
 }
 
 void draw_chain(Frame& frame, Rect& area, const char* title,
@@ -128,18 +128,18 @@ void draw_chain(Frame& frame, Rect& area, const char* title,
                        {"Value", 1.8F, Align::right}});
   for (const Write& write :
        std::span(chain.writes).first(std::min(chain.writes.size(), most_rows))) {
-    const BufferInfo& info = frame.outline.buffer(write.cell.buffer);
+    const BufferInfo& info = frame.run_info.buffer(write.cell.buffer);
     const ui::Pointer pointer =
         table.row({{std::to_string(write.step), theme::text},
                    {std::to_string(write.block)},
                    {std::to_string(write.thread)},
                    {std::to_string(write.place.line), theme::write},
-                   {movement(frame.outline, write), theme::text},
+                   {movement(frame.run_info, write), theme::text},
                    {info.type.field_count == 1 ? cell_text(info, write.value, 0, 8) : "…"}},
                   write.step == frame.step && write.cell == frame.selected);
     if (pointer.hovered) frame.pointing.lines_of_cell = {write.place};
     if (pointer.hovered && !write.sources.empty())
-      ui::explain("From " + name_reads(frame.outline, write.sources, true));
+      ui::explain("From " + name_reads(frame.run_info, write.sources, true));
     if (!pointer.clicked) continue;
     frame.state.playback.go_to(write.step);
     frame.state.reveal({info.name, write.cell.index});
@@ -156,8 +156,8 @@ void draw_cell_tab(Frame& frame, Rect& area) {
   const std::optional<NamedCell> named = frame.state.selection;
   if (!named) {
     draw::paragraph(area, Font::label, theme::secondary,
-                    frame.script.saved ? "Click any cell to see when it changes."
-                    : geometry_buffer(frame.script) >= 0
+                    frame.timeline.saved ? "Click any cell to see when it changes."
+                    : geometry_buffer(frame.timeline) >= 0
                         ? "Click a point, a node or a cell to see why it holds its value."
                         : "Click any cell to see why it holds its value.");
     area.cut_top(8);
@@ -168,19 +168,19 @@ void draw_cell_tab(Frame& frame, Rect& area) {
     draw::paragraph(area, Font::label, theme::secondary,
                     fmt::format("{}[{}] does not exist at this step.", named->buffer, named->index),
                     30);
-    if (frame.script.find(named->buffer) >= 0) draw_actions(frame, area.cut_top(26));
+    if (frame.timeline.find(named->buffer) >= 0) draw_actions(frame, area.cut_top(26));
     return;
   }
   draw_value(frame, area, *frame.selected);
   area.cut_top(6);
   draw_actions(frame, area.cut_top(26));
   if (const Reply<FutureQuery> future = frame.future())
-    draw_chain(frame, area, "Where does it go?", explain_future(frame.outline, *future), *future);
+    draw_chain(frame, area, "Where does it go?", explain_future(frame.run_info, *future), *future);
   const Reply<PastQuery> past = frame.past();
   if (!past)
     return draw_chain(frame, area, "Why is it here?",
                       {frame.session.busy() ? "Tracing…" : "The trace was stopped."}, {});
-  draw_chain(frame, area, "Why is it here?", explain_past(frame.outline, *past), past->chain);
+  draw_chain(frame, area, "Why is it here?", explain_past(frame.run_info, *past), past->chain);
   area.cut_top(6);
   if (past->has_more && ui::button("Trace back to the input", area.cut_top(26),
                                    "Replays the run under a watch on this value."))

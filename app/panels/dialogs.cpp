@@ -8,7 +8,7 @@
 #include "app/io/files.hpp"
 #include "app/state/commands.hpp"
 #include "app/ui/widgets.hpp"
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 namespace {
@@ -55,7 +55,7 @@ void draw_card(Rect box) {
   draw::outline(box, theme::raised, 10);
 }
 
-bool draw_labour_card(Rect views, const Worker::Labour& labour) {
+bool draw_progress_card(Rect views, const Worker::JobProgress& job_progress) {
   bool cancelled = false;
   const Rect box = Rect::around(glm::round(views.centre()), 380, 76);
   ui::floating("labour", box.inset(-1, -1), [&] {
@@ -63,19 +63,22 @@ bool draw_labour_card(Rect views, const Worker::Labour& labour) {
     Rect room = box.inset(20, 16);
     cancelled = ui::button("Cancel", room.cut_right(80).with_height(theme::control_height), "Esc");
     room.cut_right(16);
-    draw::text_in(room.cut_top(26), Font::control, theme::text, fmt::format("{}…", labour.task));
-    draw_progress(room, labour);
+    draw::text_in(room.cut_top(26), Font::control, theme::text,
+                  fmt::format("{}…", job_progress.task));
+    draw_progress(room, job_progress);
   });
   return cancelled;
 }
 
-void draw_progress(Rect box, const Worker::Labour& labour) {
+void draw_progress(Rect box, const Worker::JobProgress& job_progress) {
   box = box.with_height(4);
   draw::fill(box, theme::rule, 2);
-  const double sweep = std::fmod(std::chrono::duration<double>(labour.elapsed).count() * 0.8, 1.3);
-  const double from = labour.fraction < 0 ? std::max(sweep - 0.3, 0.0) : 0;
+  const double sweep =
+      std::fmod(std::chrono::duration<double>(job_progress.elapsed).count() * 0.8, 1.3);
+  const double from = job_progress.fraction < 0 ? std::max(sweep - 0.3, 0.0) : 0;
   draw::fill({box.across(from), box.top,
-              box.across(std::min(labour.fraction < 0 ? sweep : labour.fraction, 1.0)), box.bottom},
+              box.across(std::min(job_progress.fraction < 0 ? sweep : job_progress.fraction, 1.0)),
+              box.bottom},
              theme::text, 2);
 }
 
@@ -151,8 +154,8 @@ void Dialogs::draw(State& state, Session& session, Rect screen, Rect views) {
     if (dismissed || done) modal_.reset();
   } else {
     if (state.notice) draw_notice(state, views);
-    if (const auto labour = session.long_labour();
-        labour && labour->holds_up_views && draw_labour_card(views, *labour))
+    if (const auto job_progress = session.slow_job();
+        job_progress && job_progress->blocks_views && draw_progress_card(views, *job_progress))
       session.cancel(state);
   }
 }

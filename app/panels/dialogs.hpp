@@ -49,8 +49,8 @@ class Dialogs {
 };
 
 void draw_card(Rect box);
-void draw_progress(Rect box, const Worker::Labour& labour);
+void draw_progress(Rect box, const Worker::JobProgress& job_progress);
 /// A card in the middle of `views`. Gives whether the user cancels the work.
-bool draw_labour_card(Rect views, const Worker::Labour& labour);
+bool draw_progress_card(Rect views, const Worker::JobProgress& job_progress);
 
 }  // namespace warpwalk

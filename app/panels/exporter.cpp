@@ -37,21 +37,21 @@ void Exporter::offer(Dialogs& dialogs, const State& state, const Session& sessio
                      const std::string& lesson) {
   constexpr int usual_steps = 40;
   if (busy()) return;
-  const Outline& outline = *session.outline();
-  viewpoint_ = viewpoint_of(state, outline, session.step());
+  const RunInfo& run_info = *session.run_info();
+  viewpoint_ = view_arguments_of(state, run_info, session.step());
   std::erase_if(viewpoint_, [](const Directive& said) { return said.name == "device"; });
   lesson_ = lesson;
   device_ = backend_name(session.device().backend());
   views_ = {"Those on show"};
   for (const ViewName& view : view_names) {
-    if (possible_views(outline).has(view.view)) views_.emplace_back(view.name);
+    if (possible_views(run_info).has(view.view)) views_.emplace_back(view.name);
   }
   if (kind_ == lesson_kind && lesson.empty()) kind_ = 0;
   view_ = 0;
   light_ = theme::is_light;
   resolution_ = export_kinds[kind_].resolution;
-  const int first = std::clamp(outline.steps() - usual_steps, 0, session.step());
-  steps_ = fmt::format("{}..{}", first, std::min(first + usual_steps, outline.steps()));
+  const int first = std::clamp(run_info.steps() - usual_steps, 0, session.step());
+  steps_ = fmt::format("{}..{}", first, std::min(first + usual_steps, run_info.steps()));
   dialogs.show("Export", {520, 350},
                [this, &dialogs](State& /*state*/, Rect box) { return draw_choices(dialogs, box); });
 }
@@ -105,7 +105,7 @@ bool Exporter::draw_choices(Dialogs& dialogs, Rect box) {
 std::vector<std::string> Exporter::command(const std::string& path) const {
   std::vector<std::string> words = {"lesson", lesson_};
   if (kind_ != lesson_kind) {
-    Viewpoint shown = viewpoint_;
+    ViewArguments shown = viewpoint_;
     if (view_ > 0) {
       std::erase_if(shown, [](const Directive& said) { return said.name == "view"; });
       shown.push_back({"view", views_[view_]});
@@ -135,7 +135,7 @@ void Exporter::draw(State& state, Rect views) {
     const std::size_t start = log.rfind(' ', end) + 1;
     const double percent =
         end == std::string::npos ? 0 : parse_number(log.substr(start, end - start)).value_or(0);
-    if (draw_labour_card(views, {"Exporting", percent / 100})) cancel(state);
+    if (draw_progress_card(views, {"Exporting", percent / 100})) cancel(state);
     return;
   }
   constexpr std::string_view prefix = "warpwalk: ";

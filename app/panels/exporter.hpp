@@ -4,7 +4,7 @@
 
 #include "app/io/child.hpp"
 #include "app/panels/dialogs.hpp"
-#include "app/state/viewpoint.hpp"
+#include "app/views/view_arguments.hpp"
 
 namespace warpwalk {
 
@@ -23,7 +23,7 @@ class Exporter {
   bool draw_choices(Dialogs& dialogs, Rect box);
   std::vector<std::string> command(const std::string& path) const;
 
-  Viewpoint viewpoint_;
+  ViewArguments viewpoint_;
   std::string lesson_;
   std::string device_;
   std::vector<std::string> views_;  ///< The first stands for all that are on show.

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "app/panels/inspector.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -21,9 +21,9 @@ void draw_findings(Frame& frame, Rect& area) {
   if (frame.findings->all.empty()) {
     draw::paragraph(
         area, Font::label, theme::good,
-        frame.script.saved
+        frame.timeline.saved
             ? "The program met no error. A recording has no trace in which to look for races."
-        : frame.outline.fault != nullptr
+        : frame.run_info.fault != nullptr
             ? "At this size and on this input, the bug does no harm."
             : "No race, stray access, unwritten read or divergent barrier.",
         26);
@@ -35,7 +35,7 @@ void draw_findings(Frame& frame, Rect& area) {
     const ui::Pointer pointer = ui::control(finding.message, box);
     if (pointer.hovered || finding.step == frame.step)
       draw::fill(box.inset(-8, 1), pointer.hovered ? theme::rule : theme::control, theme::radius);
-    if (pointer.clicked) frame.state.go_to(finding, frame.script);
+    if (pointer.clicked) frame.state.go_to(finding, frame.timeline);
     if (pointer.hovered) frame.pointing.lines_of_cell = finding.places;
     draw::warning(box.cut_left(24).corner() + Vec2(7, 14), 12);
     box.cut_top(4);
@@ -72,7 +72,7 @@ void draw_exposures(Frame& frame, Rect& area) {
     if (width > row.width()) row = area.cut_top(24);
     const Rect box = row.cut_left(width).inset(1.5F, 1.5F);
     const Colour colour = colours[static_cast<int>(exposure)];
-    const bool present = size == frame.outline.settings.whole("size");
+    const bool present = size == frame.run_info.settings.whole("size");
     // A wrong size is filled, so that colour is not the only sign.
     draw::fill(box, with_alpha(colour, exposure == Exposure::wrong ? 1 : 0.12F),
                theme::cell_radius);
@@ -87,7 +87,7 @@ void draw_exposures(Frame& frame, Rect& area) {
 }  // namespace
 
 void draw_findings_tab(Frame& frame, Rect& area) {
-  if (const Fault* fault = frame.outline.fault) {
+  if (const Fault* fault = frame.run_info.fault) {
     draw::paragraph(area, Font::strong, theme::text, fault->summary, 22);
     draw::paragraph(area, Font::label, theme::secondary, fault->story, 18);
     draw_exposures(frame, area);

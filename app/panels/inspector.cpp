@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "app/state/queries/launch.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/worker/queries/launch.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -23,10 +23,10 @@ void draw_buffers_tab(Frame& frame, Rect& area) {
                        {"Length", 3, Align::right},
                        {"Bytes", 2.4F, Align::right},
                        {"Memory", 1.9F, Align::right}});
-  const int shown = buffer_to_show(frame.script, frame.step, frame.state.buffer);
-  for (int buffer = 0; buffer < std::ssize(frame.script.buffers); ++buffer) {
-    const BufferInfo& info = frame.outline.buffer(buffer);
-    const int length = frame.script.length(frame.step, buffer);
+  const int shown = buffer_to_show(frame.timeline, frame.step, frame.state.buffer);
+  for (int buffer = 0; buffer < std::ssize(frame.timeline.buffers); ++buffer) {
+    const BufferInfo& info = frame.run_info.buffer(buffer);
+    const int length = frame.timeline.length(frame.step, buffer);
     const bool exists = length != Content::absent;
     const bool passed = exists && frame.step > 0 && frame.stage()->argument_for(buffer) != nullptr;
     const Colour name = !exists                            ? theme::faint
@@ -79,12 +79,13 @@ void draw_thread_tab(Frame& frame, Rect& area) {
                           : access.kind == AccessKind::read ? theme::read
                                                             : theme::write;
     const std::string cell =
-        in_memory ? frame.outline.local_cell_name(block.step, cell_of(access))
+        in_memory ? frame.run_info.local_cell_name(block.step, cell_of(access))
         : access.kind == AccessKind::shuffle ? fmt::format("from lane {}", access.cell)
         : access.kind == AccessKind::vote    ? (access.cell != 0 ? "votes yes" : "votes no")
                                              : "";
     const std::string value =
-        in_memory ? frame.outline.buffer(access.buffer).text(value_of(frame.script, access)) : "";
+        in_memory ? frame.run_info.buffer(access.buffer).text(value_of(frame.timeline, access))
+                  : "";
     const ui::Pointer pointer = table.row({{std::to_string(access.place.line), colour},
                                            {verb_of(access.kind), colour},
                                            {cell, theme::text},
@@ -92,7 +93,7 @@ void draw_thread_tab(Frame& frame, Rect& area) {
                                           in_memory && frame.selected == cell_of(access));
     if (pointer.hovered) frame.pointing.lines_of_cell = {access.place};
     if (pointer.clicked && access.touches_cell())
-      frame.state.reveal({frame.outline.buffer(access.buffer).name, access.cell});
+      frame.state.reveal({frame.run_info.buffer(access.buffer).name, access.cell});
   }
 }
 

@@ -104,7 +104,7 @@ bool LessonPanel::draw(Player& player, State& state, Rect area) {
   if (ui::button("Explore", foot.cut_left(72),
                  "Gives you all the controls. The lesson waits on this page."))
     player.explore(state);
-  const bool ends = player.is_last() && !state.veiled;
+  const bool ends = player.is_last() && !state.future_hidden;
   const bool onwards = ui::button(ends ? "Finish" : "Next", foot.cut_right(64), "PageDown");
   if (onwards && !ends) player.turn(1, state);
   draw::text_in(foot, Font::axis, theme::muted, fmt::format("{} / {}", player.number() + 1, pages),

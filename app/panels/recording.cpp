@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "app/io/files.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -16,30 +16,30 @@ void draw_fact(Rect& area, std::string_view name, std::string_view value) {
   draw::text_in(row, Font::label, theme::text, value, Align::right);
 }
 
-void list_facts(const Outline& outline, Rect& list) {
-  const SavedRun& saved = *outline.saved;
+void list_facts(const RunInfo& run_info, Rect& list) {
+  const SavedRun& saved = *run_info.saved;
   list.cut_top(14);
-  draw::paragraph(list, Font::strong, theme::text, outline.lab->name, 22);
+  draw::paragraph(list, Font::strong, theme::text, run_info.lab->name, 22);
   draw::paragraph(list, Font::label, theme::secondary,
                   saved.lab.empty()
                       ? "Captured from a program. New steps appear as they are written."
                       : fmt::format("A run of {}, recorded on {}.", saved.lab, saved.device),
                   18);
   list.cut_top(8);
-  draw_fact(list, "steps", format_count(outline.steps()));
-  draw_fact(list, "buffers", format_count(std::ssize(outline.script->buffers)));
+  draw_fact(list, "steps", format_count(run_info.steps()));
+  draw_fact(list, "buffers", format_count(std::ssize(run_info.timeline->buffers)));
   for (const auto& [name, value] : saved.settings.all()) {
     if (!saved.lab.empty() && !value.empty()) draw_fact(list, name, value);
   }
   list.cut_top(8);
-  for (const std::string& note : outline.notes)
+  for (const std::string& note : run_info.notes)
     draw::paragraph(list, Font::label, theme::number, note, 18);
 }
 
 void compare_with(State& state, const std::filesystem::path& path) {
   if (extension_of(path) != ".wwk" || !state.spec.lab->is_recording())
     throw BadInput("A recording is compared with another .wwk file.");
-  state.against = Contrast{.recording = &open_source(path)};
+  state.against = SecondRun{.recording = &open_source(path)};
 }
 
 }  // namespace
@@ -59,17 +59,17 @@ bool RecordingPanels::draw_facts(Frame& frame, Rect area, Dialogs& dialogs) {
   }
   const bool opens =
       ui::button("Open file…", row(), "Another recording, or anything else (Ctrl+O).");
-  if (frame.outline.saved != nullptr)
-    facts_.draw(area, [&](Rect& list) { list_facts(frame.outline, list); });
+  if (frame.run_info.saved != nullptr)
+    facts_.draw(area, [&](Rect& list) { list_facts(frame.run_info, list); });
   return opens;
 }
 
 void RecordingPanels::draw_steps(Frame& frame, Rect area) {
   constexpr float row_height = 24;
   const ui::Scope scope("steps");
-  const SavedRun& saved = *frame.outline.saved;
+  const SavedRun& saved = *frame.run_info.saved;
   ui::Header(area, "Steps", theme::panel_padding).note("");
-  const int last = frame.state.veiled ? frame.step : frame.outline.steps();
+  const int last = frame.state.future_hidden ? frame.step : frame.run_info.steps();
   const double visible = std::max(std::floor(area.height() / row_height), 1.0F);
   if (std::exchange(step_in_sight_, frame.step) != frame.step)
     first_row_ = std::clamp(first_row_, frame.step + 1 - visible, 1.0 * frame.step);
@@ -84,9 +84,9 @@ void RecordingPanels::draw_steps(Frame& frame, Rect area) {
       draw::fill(box, pointer.hovered ? theme::rule : theme::control, theme::radius);
     Rect row = box.inset(8, 0);
     draw::text_in(row.cut_left(40), Font::tiny, theme::muted, std::to_string(step));
-    if (step > 0 && !frame.script.ends_at_barrier(step))
+    if (step > 0 && !frame.timeline.ends_at_barrier(step))
       draw::text_in(row.cut_right(70), Font::axis, theme::muted,
-                    format_seconds(saved.costs.stages[frame.script.stage_index(step)]->seconds),
+                    format_seconds(saved.costs.stages[frame.timeline.stage_index(step)]->seconds),
                     Align::right);
     const bool has_error = std::ranges::count(saved.errors, step, &Finding::step) > 0;
     if (has_error) draw::warning(row.cut_left(20).left_middle() + Vec2(6, 0), 12);
@@ -94,7 +94,7 @@ void RecordingPanels::draw_steps(Frame& frame, Rect area) {
                   has_error            ? theme::finding
                   : step == frame.step ? theme::text
                                        : theme::secondary,
-                  frame.outline.labels[step]);
+                  frame.run_info.labels[step]);
   }
 }
 

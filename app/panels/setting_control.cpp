@@ -6,9 +6,9 @@
 #include <cmath>
 #include <random>
 
-#include "app/state/queries/table.hpp"
+#include "app/worker/queries/table.hpp"
 
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -38,7 +38,7 @@ double to_two_digits(double number) { return parse_number(fmt::format("{:.2g}", 
 Scale scale_of(const Frame& frame, const Setting& setting) {
   if (setting.kind == Kind::level || setting.kind == Kind::length) {
     const auto input =
-        frame.session.ask(StatisticsQuery{frame.outline.buffer(0).name}, input_statistics);
+        frame.session.ask(StatisticsQuery{frame.run_info.buffer(0).name}, input_statistics);
     const Interval range = input && input->summary.tame && input->summary.tame->extent() > 0
                                ? *input->summary.tame
                                : Interval{0, 1};
@@ -53,7 +53,7 @@ Scale scale_of(const Frame& frame, const Setting& setting) {
     return {setting.min,
             setting.slides_to.value_or(std::min(setting.max, setting.min + most_notches)), false};
   const double high =
-      setting.name == "size" ? std::max(frame.outline.largest_size, 2) : setting.max;
+      setting.name == "size" ? std::max(frame.run_info.largest_size, 2) : setting.max;
   const Spec& spec = frame.state.spec;
   const double low = setting.name == "block"
                          ? spec.lab->smallest_block(spec.lab->resolve(spec.given).text("variant"))
@@ -102,7 +102,7 @@ Typed slider_control(const Frame& frame, Rect label, Rect& area, const Setting& 
   if (setting.name == "size") {
     const Rect ends = area.cut_top(12);
     draw::text_in(ends, Font::axis, theme::muted, "1");
-    draw::text_in(ends, Font::axis, theme::muted, format_power(frame.outline.largest_size),
+    draw::text_in(ends, Font::axis, theme::muted, format_power(frame.run_info.largest_size),
                   Align::right);
   }
   return typed;
@@ -148,9 +148,9 @@ void draw_setting(Frame& frame, Rect& area, const Setting& setting) {
   const Spec& spec = frame.state.spec;
   std::string text = spec.lab->resolve(spec.given).text(setting.name);
   // What the user has left open, the input or the lab may have settled.
-  if (frame.outline.lab == spec.lab &&
+  if (frame.run_info.lab == spec.lab &&
       (!spec.given.has(setting.name) || (text.empty() && setting.kind == Kind::length)))
-    text = frame.outline.settings.text(setting.name);
+    text = frame.run_info.settings.text(setting.name);
   const Rect label = draw_control_label(area, setting.title, setting.help);
   Typed typed;
   if (setting.kind == Kind::choice) {

@@ -7,7 +7,7 @@
 
 #include "app/panels/dialogs.hpp"
 #include "app/panels/setting_control.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -32,15 +32,15 @@ std::string with_commas(const std::vector<std::string>& names) {
 }
 
 bool has_choice_of_columns(const Frame& frame) {
-  return frame.outline.available_columns.size() > 1 &&
+  return frame.run_info.available_columns.size() > 1 &&
          frame.session.spec().lab == frame.state.spec.lab &&
          frame.session.spec().source.path == frame.state.spec.source.path;
 }
 
 /// A list of numbers takes one column, and points take two or three.
 void draw_columns(Frame& frame, Rect box) {
-  const std::vector<std::string>& available = frame.outline.available_columns;
-  std::vector<std::string> chosen = frame.outline.chosen_columns;
+  const std::vector<std::string>& available = frame.run_info.available_columns;
+  std::vector<std::string> chosen = frame.run_info.chosen_columns;
   const bool several = chosen.size() > 1;
   const auto is_chosen = [&](int column) {
     return std::ranges::count(chosen, available[column]) > 0;
@@ -63,7 +63,7 @@ void draw_own_data(Frame& frame, Rect& area) {
   const ui::Scope scope("data");
   const Rect label = draw_control_label(area, "Your data", "Its length sets the size.");
   draw::text_in(label, Font::control, theme::text,
-                format_count(frame.outline.settings.whole("size")), Align::right);
+                format_count(frame.run_info.settings.whole("size")), Align::right);
   Rect box = area.cut_top(theme::control_height);
   draw::outline(box, theme::rule, theme::radius);
   const bool dropped = ui::chip("×", box.cut_right(30).inset(3, 3), false,
@@ -73,7 +73,7 @@ void draw_own_data(Frame& frame, Rect& area) {
       spec.source.values ? "Typed" : std::filesystem::path(spec.source.path).filename().string());
   if (has_choice_of_columns(frame)) {
     const ui::Scope columns("columns");
-    draw_control_label(area, frame.outline.chosen_columns.size() > 1 ? "Columns" : "Column",
+    draw_control_label(area, frame.run_info.chosen_columns.size() > 1 ? "Columns" : "Column",
                        "Which of the file’s numeric columns to read.");
     draw_columns(frame, area.cut_top(theme::control_height));
   }
@@ -92,13 +92,13 @@ void draw_break_it(State& state, Rect box) {
   draw::text_in({box.left + 32, box.top, box.right - 26, box.bottom}, Font::control,
                 present != nullptr ? theme::finding : theme::text,
                 present != nullptr ? present->name : "Break it");
-  if (picked) state.put_in(faults[*picked]);
+  if (picked) state.set_fault(faults[*picked]);
 }
 
 bool has_effect(const Frame& frame, const Setting& setting) {
   return (!setting.cpu_only || frame.session.device().backend() == Backend::cpu) &&
          frame.state.spec.uses(setting) &&
-         (!setting.applies_to || setting.applies_to(frame.script));
+         (!setting.applies_to || setting.applies_to(frame.timeline));
 }
 
 /// Offers each run that differs from this one in one thing, and has the same input.
@@ -106,13 +106,13 @@ void draw_compare(Frame& frame, Rect box) {
   State& state = frame.state;
   const Settings settings = state.spec.lab->resolve(state.spec.given);
   std::vector<std::string> names;
-  std::vector<std::optional<Contrast>> contrasts;
-  const auto offer = [&](std::string name, std::optional<Contrast> contrast) {
+  std::vector<std::optional<SecondRun>> second_runs;
+  const auto offer = [&](std::string name, std::optional<SecondRun> second_run) {
     names.push_back(std::move(name));
-    contrasts.push_back(std::move(contrast));
+    second_runs.push_back(std::move(second_run));
   };
   if (state.against) offer("Nothing", std::nullopt);
-  if (state.spec.fault != nullptr) offer("The correct code", Contrast{{}, true});
+  if (state.spec.fault != nullptr) offer("The correct code", SecondRun{{}, true});
   for (const Setting& setting : state.spec.lab->settings) {
     if (setting.generates || !has_effect(frame, setting) || setting.name == "keep") continue;
     std::vector<std::string> others = setting.choices;
@@ -124,18 +124,18 @@ void draw_compare(Frame& frame, Rect box) {
     }
     for (const std::string& other : others) {
       if (other != settings.text(setting.name))
-        offer(fmt::format("{} {}", setting.name, other), Contrast{{{setting.name, other}}});
+        offer(fmt::format("{} {}", setting.name, other), SecondRun{{{setting.name, other}}});
     }
   }
   const auto present =
-      static_cast<std::size_t>(std::ranges::find(contrasts, state.against) - contrasts.begin());
+      static_cast<std::size_t>(std::ranges::find(second_runs, state.against) - second_runs.begin());
   const auto picked = ui::combo("compare", box,
                                 !state.against           ? "Compare with"
                                 : present < names.size() ? "vs " + names[present]
                                                          : "Comparing",
                                 names);
   ui::explain("Shows a second run beside this one, on the same input.");
-  if (picked) state.against = contrasts[*picked];
+  if (picked) state.against = second_runs[*picked];
 }
 
 bool draw_sources(Spec& spec, Rect& area, InputKind kind) {
@@ -167,9 +167,9 @@ std::string fault_title(const Fault* fault) {
 
 void ask_for_columns(Frame& frame, Rect views) {
   InputSource& source = frame.state.spec.source;
-  const Outline& outline = frame.outline;
+  const RunInfo& run_info = frame.run_info;
   if (!has_choice_of_columns(frame) ||
-      outline.available_columns.size() == outline.chosen_columns.size())
+      run_info.available_columns.size() == run_info.chosen_columns.size())
     return;
   if (source.columns.empty()) frame.state.columns_in_question = source.path;
   if (frame.state.columns_in_question != source.path) return;
@@ -179,15 +179,15 @@ void ask_for_columns(Frame& frame, Rect views) {
     draw_card(box);
     Rect row = box.inset(16, 13);
     if (ui::button("Done", row.cut_right(64))) {
-      if (source.columns.empty()) source.columns = with_commas(outline.chosen_columns);
+      if (source.columns.empty()) source.columns = with_commas(run_info.chosen_columns);
       frame.state.columns_in_question.clear();
     }
     row.cut_right(8);
     draw_columns(frame, row.cut_right(row.width() * 0.48F));
     draw::text_in(row, Font::control, theme::text,
                   fmt::format("Which {} of these {}?",
-                              outline.chosen_columns.size() > 1 ? "columns" : "column",
-                              outline.available_columns.size()));
+                              run_info.chosen_columns.size() > 1 ? "columns" : "column",
+                              run_info.available_columns.size()));
   });
 }
 

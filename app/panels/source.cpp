@@ -85,17 +85,17 @@ const SourceFile* choose_file(ui::Header& header, const std::vector<const Source
 
 bool SourcePanel::draw(Frame& frame, Rect area) {
   const ui::Scope scope("source");
-  const Rejection* rejection = frame.state.rejection.get();
+  const CompileError* compile_error = frame.state.compile_error.get();
   const std::vector<const SourceFile*>& files =
-      rejection != nullptr ? rejection->files : frame.outline.files;
+      compile_error != nullptr ? compile_error->files : frame.run_info.files;
   const Lights lights = lights_of(frame);
   SourceFocus focus = focus_of(frame, lights);
-  if (rejection != nullptr) {
-    const Complaint& first = rejection->complaints.front();
+  if (compile_error != nullptr) {
+    const Diagnostic& first = compile_error->diagnostics.front();
     focus = {first.file, first.line, first.line + 4};
   }
   ui::Header header(area, "Source", theme::panel_padding);
-  if (rejection == nullptr) draw_printed(frame.outline.printed, area);
+  if (compile_error == nullptr) draw_printed(frame.run_info.printed, area);
 
   if (std::exchange(focus_, focus) != focus) {
     const double visible = visible_lines(area);
@@ -106,7 +106,7 @@ bool SourcePanel::draw(Frame& frame, Rect area) {
           std::min(std::round((focus.first + focus.last - visible) / 2 - 2), focus.first - 2.0);
     file_ = focus.file;
   }
-  const bool is_own = frame.outline.lab->origin == Lab::Origin::own;
+  const bool is_own = frame.run_info.lab->origin == Lab::Origin::own;
   const bool edits =
       is_own ? header.chip("Edit", false, "Opens the file in your editor.")
              : header.chip("Edit a copy", false,
@@ -114,27 +114,28 @@ bool SourcePanel::draw(Frame& frame, Rect area) {
   if (const SourceFile* chosen = choose_file(header, files, file_, area.width() - 200);
       std::exchange(file_, chosen) != chosen)
     scroll_ = 0;
-  header.note(rejection != nullptr ? "does not compile"
-              : files.size() > 1   ? ""
-                                   : file_->short_path());
-  rejection != nullptr ? draw_rejected(*rejection, area) : draw_text(frame, area, lights, focus);
+  header.note(compile_error != nullptr ? "does not compile"
+              : files.size() > 1       ? ""
+                                       : file_->short_path());
+  compile_error != nullptr ? draw_rejected(*compile_error, area)
+                           : draw_text(frame, area, lights, focus);
   return edits;
 }
 
-void SourcePanel::draw_rejected(const Rejection& rejection, Rect area) {
-  const auto rows = static_cast<double>(file_->rows.size() + 4 * rejection.complaints.size());
+void SourcePanel::draw_rejected(const CompileError& compile_error, Rect area) {
+  const auto rows = static_cast<double>(file_->rows.size() + 4 * compile_error.diagnostics.size());
   ui::scroll(area, scroll_, rows, visible_lines(area), 3);
   const draw::Clip clip(area);
   Rect room{area.left + 1, area.top, area.right, INFINITY};
   for (auto index = static_cast<int>(scroll_);
        index < std::ssize(file_->rows) && room.top < area.bottom; ++index) {
-    const auto is_here = [&](const Complaint& complaint) {
+    const auto is_here = [&](const Diagnostic& complaint) {
       return complaint.file == file_ && complaint.line == index + 1;
     };
-    const bool faulty = std::ranges::any_of(rejection.complaints, is_here);
+    const bool faulty = std::ranges::any_of(compile_error.diagnostics, is_here);
     draw_line(room.cut_top(line_height), file_->rows[index], faulty ? theme::finding : 0, false,
               false, false);
-    for (const Complaint& complaint : rejection.complaints) {
+    for (const Diagnostic& complaint : compile_error.diagnostics) {
       if (!is_here(complaint)) continue;
       Rect box = room.cut_top(
           18.0F * static_cast<float>(

@@ -12,7 +12,7 @@ class SourcePanel {
 
  private:
   void draw_text(Frame& frame, Rect area, const Lights& lights, const SourceFocus& focus);
-  void draw_rejected(const Rejection& rejection, Rect area);
+  void draw_rejected(const CompileError& compile_error, Rect area);
 
   SourceFocus focus_;  ///< The panel scrolls only when this changes.
   const SourceFile* file_ = nullptr;

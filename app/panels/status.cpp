@@ -3,10 +3,10 @@
 
 #include <array>
 
-#include "app/own/compiler.hpp"
 #include "app/panels/bars.hpp"
-#include "app/state/queries/launch.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/sources/own/compiler.hpp"
+#include "app/worker/queries/launch.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -27,8 +27,8 @@ bool item(Rect& area, std::string_view text, std::string_view help = {},
 }
 
 void draw_verdict(Frame& frame, Rect& area) {
-  if (!frame.outline.has_reference() || frame.session.spec().dormant) return;
-  const bool due = frame.session.is_light() || frame.step == frame.outline.steps();
+  if (!frame.run_info.has_reference() || frame.session.spec().input_only) return;
+  const bool due = frame.session.is_light() || frame.step == frame.run_info.steps();
   const Reply<VerdictQuery> verdict =
       due ? frame.session.ask(VerdictQuery()) : Reply<VerdictQuery>();
   if (!verdict) {
@@ -55,29 +55,30 @@ void draw_finding_count(Frame& frame, Rect& area) {
             theme::finding))
     return;
   frame.state.tab = InspectorTab::findings;
-  frame.state.go_to(frame.findings->all.front(), frame.script);
+  frame.state.go_to(frame.findings->all.front(), frame.timeline);
 }
 
 void draw_costs(Frame& frame, Rect& area) {
   const Costs* costs = known_costs(frame);
   const std::string where = frame.where_timed();
-  if (frame.outline.saved != nullptr && frame.outline.saved->lab.empty()) {
+  if (frame.run_info.saved != nullptr && frame.run_info.saved->lab.empty()) {
     if (frame.step > 0)
-      item(area,
-           format_seconds(
-               frame.outline.saved->costs.stages[frame.script.stage_index(frame.step)]->seconds) +
-               " since the step before",
-           "By the program’s clock, without the time of saving.");
+      item(
+          area,
+          format_seconds(
+              frame.run_info.saved->costs.stages[frame.timeline.stage_index(frame.step)]->seconds) +
+              " since the step before",
+          "By the program’s clock, without the time of saving.");
     return;
   }
   if (const Stage* stage = frame.stage()) {
     item(area, launch_shape(*stage));
-    if (frame.script.ends_at_barrier(frame.step)) {
-      item(area, fmt::format("barrier {} of {}", frame.script.barriers_before(frame.step) + 1,
+    if (frame.timeline.ends_at_barrier(frame.step)) {
+      item(area, fmt::format("barrier {} of {}", frame.timeline.barriers_before(frame.step) + 1,
                              stage->barriers.size()));
     }
-    if (const auto& cost =
-            costs != nullptr ? costs->stages[frame.script.stage_index(frame.step)] : std::nullopt) {
+    if (const auto& cost = costs != nullptr ? costs->stages[frame.timeline.stage_index(frame.step)]
+                                            : std::nullopt) {
       item(area, fmt::format("launch {}{}", format_seconds(cost->seconds), where),
            "One whole launch, with nothing tracing it.");
     }
@@ -86,7 +87,7 @@ void draw_costs(Frame& frame, Rect& area) {
     item(area,
          fmt::format("run {} · work {}{} · depth {}", format_seconds(costs->seconds()),
                      format_count(static_cast<std::int64_t>(costs->work())),
-                     costs->untraced_stages() > 0 ? "+" : "", costs->depth(frame.script)),
+                     costs->untraced_stages() > 0 ? "+" : "", costs->depth(frame.timeline)),
          "The sum of the launches’ times.\nWork is the reads and writes of all threads; a + means "
          "that some steps have no trace to count.\n"
          "Depth is the launches and barriers that must follow one another.");
@@ -115,11 +116,11 @@ void draw_legend(Rect& area) {
     draw::fill(ramp.cut_left(2), value_colour(static_cast<float>(part) / 19));
 }
 
-void draw_labour(Frame& frame, Rect& area, const Worker::Labour& labour) {
+void draw_job_progress(Frame& frame, Rect& area, const Worker::JobProgress& job_progress) {
   if (ui::chip("Cancel", area.cut_right(64).inset(0, 3), true)) frame.session.cancel(frame.state);
-  draw_progress(area.cut_right(120).inset(10, 0), labour);
-  draw::text_in(area.cut_right(draw::text_width(Font::axis, labour.task)), Font::axis, theme::text,
-                labour.task);
+  draw_progress(area.cut_right(120).inset(10, 0), job_progress);
+  draw::text_in(area.cut_right(draw::text_width(Font::axis, job_progress.task)), Font::axis,
+                theme::text, job_progress.task);
   area.cut_right(12);
 }
 
@@ -130,8 +131,9 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
   draw::fill(area, theme::panel);
   draw::rule_above(area);
   area = area.inset(theme::panel_padding, 0);
-  if (const auto labour = frame.session.long_labour(); labour && !labour->holds_up_views) {
-    draw_labour(frame, area, *labour);
+  if (const auto job_progress = frame.session.slow_job();
+      job_progress && !job_progress->blocks_views) {
+    draw_job_progress(frame, area, *job_progress);
   } else if (area.width() > 1380) {
     draw_legend(area);
   }
@@ -141,16 +143,16 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
   item(area, machine.path,
        "How pictures reach OpenGL: interop shares the GPU’s memory, copy goes through the host, "
        "and cpu draws there.");
-  if (frame.outline.lab->origin == Lab::Origin::own && machine.path != "cpu" &&
+  if (frame.run_info.lab->origin == Lab::Origin::own && machine.path != "cpu" &&
       frame.session.device().backend() == Backend::cpu &&
       item(area, "Run it on the GPU", no_nvcc, theme::read))
     frame.state.notice = {no_nvcc};
-  if (!machine.advice.empty() && !frame.script.saved &&
+  if (!machine.advice.empty() && !frame.timeline.saved &&
       item(area, machine.path == "cpu" ? "Get the GPU path" : "Get interop", machine.advice,
            theme::read)) {
     frame.state.notice = {machine.advice};
   }
-  if (frame.state.veiled) return;
+  if (frame.state.future_hidden) return;
   draw_verdict(frame, area);
   draw_finding_count(frame, area);
   draw_costs(frame, area);

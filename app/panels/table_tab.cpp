@@ -7,7 +7,7 @@
 
 #include "app/state/commands.hpp"
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -51,8 +51,8 @@ void draw_statistics(Frame& frame, Rect area, int buffer) {
 /// The room for a row's index; the fields share the rest.
 float index_width(const Frame& frame, int buffer) {
   const auto digits =
-      static_cast<float>(std::to_string(frame.script.length(frame.step, buffer)).size());
-  return std::max(8 * digits + (frame.outline.buffer(buffer).shared ? 44.0F : 8.0F), 40.0F);
+      static_cast<float>(std::to_string(frame.timeline.length(frame.step, buffer)).size());
+  return std::max(8 * digits + (frame.run_info.buffer(buffer).shared ? 44.0F : 8.0F), 40.0F);
 }
 
 void write_fitted(Rect box, Colour colour, const std::string& text) {
@@ -73,15 +73,15 @@ std::optional<std::pair<int, int>> TableTab::marked(const Frame& frame, int buff
 }
 
 void TableTab::copy(Frame& frame) const {
-  const int buffer = buffer_to_show(frame.script, frame.step, frame.state.buffer);
+  const int buffer = buffer_to_show(frame.timeline, frame.step, frame.state.buffer);
   const auto [first, last] =
-      marked(frame, buffer).value_or(std::pair(0, frame.script.length(frame.step, buffer) - 1));
-  frame.session.perform(copy_cells(frame.outline.buffer(buffer).name, first, last - first + 1,
+      marked(frame, buffer).value_or(std::pair(0, frame.timeline.length(frame.step, buffer) - 1));
+  frame.session.perform(copy_cells(frame.run_info.buffer(buffer).name, first, last - first + 1,
                                    notation_, ui::set_clipboard));
 }
 
 void TableTab::draw_tools(Frame& frame, Rect row, int buffer, Dialogs& dialogs) {
-  const BufferInfo& info = frame.outline.buffer(buffer);
+  const BufferInfo& info = frame.run_info.buffer(buffer);
   if (ui::button("Save…", take(row, 54),
                  "Saves this buffer, as it is at this step, as .npy, .csv or .txt.")) {
     dialogs.save_buffer(frame.session, info.name, frame.step);
@@ -100,7 +100,7 @@ void TableTab::draw_tools(Frame& frame, Rect row, int buffer, Dialogs& dialogs) 
 
 void TableTab::draw_search(Frame& frame, Rect row, int buffer) {
   State& state = frame.state;
-  const std::string& name = frame.outline.buffer(buffer).name;
+  const std::string& name = frame.run_info.buffer(buffer).name;
   const int start =
       frame.selected && frame.selected->buffer == buffer ? frame.selected->index + 1 : 0;
   const auto seek = [&](Sought sought, double value) {
@@ -123,7 +123,7 @@ void TableTab::draw_search(Frame& frame, Rect row, int buffer) {
                               {.hint = "Go to an index", .on_enter = true, .font = Font::label});
   if (!typed || typed->empty()) return;
   std::erase(*typed, ',');
-  const int length = frame.script.length(frame.step, buffer);
+  const int length = frame.timeline.length(frame.step, buffer);
   const double index = parse_count(trim(*typed)).value_or(-1);
   if (index >= 0 && index < length) return state.reveal({name, static_cast<int>(index)});
   state.notice = {fmt::format("There is no {}[{}]: it has {} at this step.", name, *typed,
@@ -134,8 +134,8 @@ void TableTab::draw_search(Frame& frame, Rect row, int buffer) {
 void TableTab::draw_row(const Frame& frame, Rect row, int index,
                         const RowsQuery::Answer& rows) const {
   const int buffer = rows.now.buffer;
-  const BufferInfo& info = frame.outline.buffer(buffer);
-  const int per_block = frame.script.cells_per_block(frame.step, buffer);
+  const BufferInfo& info = frame.run_info.buffer(buffer);
+  const int per_block = frame.timeline.cells_per_block(frame.step, buffer);
   draw::text_in(row.cut_left(index_width(frame, buffer)), Font::code, theme::muted,
                 per_block > 0 ? fmt::format("{} · {}", index / per_block, index % per_block)
                               : std::to_string(index));
@@ -170,8 +170,8 @@ void TableTab::draw_row(const Frame& frame, Rect row, int index,
 
 void TableTab::draw_rows(Frame& frame, Rect area, int buffer) {
   constexpr int page = 128;
-  const BufferInfo& info = frame.outline.buffer(buffer);
-  const int length = std::max(frame.script.length(frame.step, buffer), 0);
+  const BufferInfo& info = frame.run_info.buffer(buffer);
+  const int length = std::max(frame.timeline.length(frame.step, buffer), 0);
   Rect headings = area.cut_top(row_height).inset(theme::panel_padding, 0);
   draw::rule_above({headings.left, headings.bottom - 1, headings.right, 0});
   draw::text_in(headings.cut_left(index_width(frame, buffer)), Font::axis, theme::muted,
@@ -220,7 +220,7 @@ void TableTab::draw_rows(Frame& frame, Rect area, int buffer) {
 }
 
 void TableTab::draw(Frame& frame, Rect area, Dialogs& dialogs) {
-  const int buffer = buffer_to_show(frame.script, frame.step, frame.state.buffer);
+  const int buffer = buffer_to_show(frame.timeline, frame.step, frame.state.buffer);
   const auto next_row = [&](float height) {
     return area.cut_top(height + 6).inset(theme::panel_padding, 0).cut_top(height);
   };

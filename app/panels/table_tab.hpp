@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/panels/dialogs.hpp"
-#include "app/state/queries/table.hpp"
 #include "app/views/frame.hpp"
+#include "app/worker/queries/table.hpp"
 
 namespace warpwalk {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "app/panels/bars.hpp"
-#include "app/state/queries/launch.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/worker/queries/launch.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -30,7 +30,7 @@ void draw_step_buttons(Frame& frame, Vec2 middle, int direction) {
   draw::chevron(near, towards, 6,
                 icon_button(direction > 0 ? "One step on (→)" : "One step back (←)",
                             Rect::around(near, 36, 36), clicked));
-  if (clicked) playback.move(direction, frame.outline);
+  if (clicked) playback.move(direction, frame.run_info);
   const Vec2 far = middle + towards * 82.0F;
   const Colour colour = icon_button(direction > 0 ? "To the end (End)" : "To the input (Home)",
                                     Rect::around(far, 36, 36), clicked);
@@ -45,7 +45,7 @@ void draw_transport(Frame& frame, Rect area) {
   for (const int direction : {-1, 1}) draw_step_buttons(frame, middle, direction);
   const ui::Pointer pointer = ui::area("play", Rect::around(middle, 40, 40));
   ui::explain("Play or pause (Space)");
-  if (pointer.clicked) playback.toggle(frame.outline.steps());
+  if (pointer.clicked) playback.toggle(frame.run_info.steps());
   draw::dot(middle, 19, pointer.hovered ? theme::selection : theme::text);
   if (!playback.playing()) return draw::arrowhead(middle + Vec2(9, 0), {1, 0}, 14, theme::canvas);
   for (const float side : {-4.0F, 4.0F})
@@ -74,7 +74,7 @@ std::string_view fitting_title(std::string_view title, float width) {
 class Track {
  public:
   Track(Frame& frame, Rect area)
-      : frame_(frame), area_(area), steps_(std::max(frame.outline.steps(), 1)) {}
+      : frame_(frame), area_(area), steps_(std::max(frame.run_info.steps(), 1)) {}
 
   void draw(const Costs* costs) const {
     const ui::Pointer pointer = ui::area("track", area_.inset(-8, 0));
@@ -87,7 +87,7 @@ class Track {
     for (const Finding& finding :
          frame_.findings ? std::span(frame_.findings->all) : std::span<const Finding>())
       draw::warning({x_of(finding.step), area_.top + 43}, 12);
-    if (pointer.hovered && !pointer.held && frame_.outline.steps() > 0)
+    if (pointer.hovered && !pointer.held && frame_.run_info.steps() > 0)
       describe(std::max(static_cast<int>(std::ceil(along)), 1), costs);
   }
 
@@ -96,7 +96,7 @@ class Track {
 
   void phases() const {
     float drawn_to = -INFINITY;
-    for (const Phase& phase : frame_.outline.phases) {
+    for (const Phase& phase : frame_.run_info.phases) {
       Rect box{x_of(phase.first - 1), area_.top + 10, x_of(phase.last), area_.top + 34};
       const bool present = frame_.step >= phase.first && frame_.step <= phase.last;
       if (box.right < drawn_to + 1 && !present) continue;
@@ -127,7 +127,7 @@ class Track {
     for (const auto& cost : costs.stages) dearest = std::max(dearest, cost ? cost->seconds : 0);
     for (std::size_t index = 0; index < costs.stages.size() && dearest > 0; ++index) {
       if (!costs.stages[index]) continue;
-      const Stage& stage = frame_.script.stages[index];
+      const Stage& stage = frame_.timeline.stages[index];
       const float height = 1 + 11 * static_cast<float>(costs.stages[index]->seconds / dearest);
       const Rect bar{x_of(stage.first_step - 1), area_.top + 37, x_of(stage.last_step()),
                      area_.top + 37 + height};
@@ -144,7 +144,7 @@ class Track {
         Rect::around({head, area_.top + 62}, draw::text_width(Font::axis, number) + 14, 18);
     const auto every = static_cast<int>(std::max(
         round_step(steps_ * (steps_ > 99 ? 44.0 : 30.0) / std::max(area_.width(), 1.0F)), 1.0));
-    for (int step = 0; step <= frame_.outline.steps(); step += every) {
+    for (int step = 0; step <= frame_.run_info.steps(); step += every) {
       draw::rule_left_of({x_of(step), area_.top + 37, 0, area_.top + 52},
                          step <= frame_.step ? theme::faint : theme::raised);
       if (std::abs(x_of(step) - head) < badge.width() / 2 + 12) continue;
@@ -157,9 +157,9 @@ class Track {
   }
 
   void describe(int step, const Costs* costs) const {
-    const int index = frame_.script.stage_index(step);
-    const Stage& stage = frame_.script.stages[index];
-    std::string text = fmt::format("Step {}: {}\n{}, {}", step, frame_.outline.labels[step],
+    const int index = frame_.timeline.stage_index(step);
+    const Stage& stage = frame_.timeline.stages[index];
+    std::string text = fmt::format("Step {}: {}\n{}, {}", step, frame_.run_info.labels[step],
                                    stage.name, launch_shape(stage));
     if (costs != nullptr && costs->stages[index]) {
       const StageCost& cost = *costs->stages[index];
@@ -179,7 +179,7 @@ class Track {
 };
 
 void draw_counter(const Frame& frame, Rect area) {
-  const std::string total = fmt::format(" / {}", frame.outline.steps());
+  const std::string total = fmt::format(" / {}", frame.run_info.steps());
   const Vec2 end(area.right - theme::panel_padding, area.centre().y);
   draw::text(end, Font::title, theme::muted, total, Align::right);
   draw::text(end - Vec2(draw::text_width(Font::title, total), 0), Font::title, theme::text,
@@ -214,7 +214,7 @@ void draw_timeline(Frame& frame, Rect area) {
   draw_transport(frame, area.cut_left(224));
   draw_speed(frame.state.playback,
              area.cut_left(112).inset(18, 0).with_height(theme::control_height));
-  if (frame.state.veiled) {
+  if (frame.state.future_hidden) {
     draw::text_in(area.inset(theme::panel_padding, 0), Font::control, theme::muted,
                   "The steps ahead are hidden until the question is answered.", Align::centre);
     return;
@@ -222,7 +222,7 @@ void draw_timeline(Frame& frame, Rect area) {
   draw_counter(
       frame,
       area.cut_right(std::max(
-          draw::text_width(Font::title, fmt::format("Step {0} / {0}", frame.outline.steps())) + 52,
+          draw::text_width(Font::title, fmt::format("Step {0} / {0}", frame.run_info.steps())) + 52,
           150.0F)));
   Track(frame, area.inset(6, 0)).draw(known_costs(frame));
 }

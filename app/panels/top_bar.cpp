@@ -47,15 +47,15 @@ void draw_labs(State& state, Rect area) {
 /// Chips if there is room for them, and else a list.
 void draw_view_switches(Frame& frame, Rect area) {
   State& state = frame.state;
-  const ViewSet shown = state.views_for(frame.outline);
+  const ViewSet shown = state.views_for(frame.run_info);
   std::vector<View> views;
   std::vector<std::string> titles;
   for (const ViewName& name : view_names) {
-    if (!possible_views(frame.outline).has(name.view)) continue;
+    if (!possible_views(frame.run_info).has(name.view)) continue;
     views.push_back(name.view);
     titles.emplace_back(name.title);
   }
-  if (frame.outline.lab->origin == Lab::Origin::built_in) titles.emplace_back("Speed");
+  if (frame.run_info.lab->origin == Lab::Origin::built_in) titles.emplace_back("Speed");
   const auto is_on = [&](int index) {
     return index == std::ssize(views) ? state.speed : shown.has(views[index]) && !state.speed;
   };
@@ -81,7 +81,7 @@ void draw_view_switches(Frame& frame, Rect area) {
     return;
   }
   const ViewSet after = shown.with(views[*picked], !is_on(*picked));
-  state.views = after == usual_views(frame.outline) ? std::nullopt : std::optional(after);
+  state.views = after == usual_views(frame.run_info) ? std::nullopt : std::optional(after);
   state.speed = false;
 }
 

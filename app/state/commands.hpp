@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "app/state/worker.hpp"
+#include "app/worker/worker.hpp"
 
 namespace warpwalk {
 

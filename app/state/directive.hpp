@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 

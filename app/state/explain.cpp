@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -20,15 +20,15 @@ std::string cut_list(std::vector<std::string> names, std::size_t total) {
   return listed(names);
 }
 
-std::string name_thread(const Outline& outline, const Write& write) {
-  if (outline.script->stage_of(write.step).grid.count() == 1)
+std::string name_thread(const RunInfo& run_info, const Write& write) {
+  if (run_info.timeline->stage_of(write.step).grid.count() == 1)
     return fmt::format("thread {}", write.thread);
   return fmt::format("thread {} of block {}", write.thread, format_count(write.block));
 }
 
-std::string deed(const Outline& outline, const Write& write) {
-  const std::string value = outline.buffer(write.cell.buffer).text(write.value);
-  const std::string sources = name_reads(outline, write.sources, !write.copied);
+std::string deed(const RunInfo& run_info, const Write& write) {
+  const std::string value = run_info.buffer(write.cell.buffer).text(write.value);
+  const std::string sources = name_reads(run_info, write.sources, !write.copied);
   const std::string made = write.sources.empty() ? "" : ", from " + sources;
   switch (write.kind) {
     case AccessKind::atomic_add:
@@ -46,7 +46,7 @@ std::string deed(const Outline& outline, const Write& write) {
 }
 
 /// Neighbouring cells are named as one run: "input[0] to input[9]".
-std::string name_inputs(const Outline& outline, const std::vector<CellId>& inputs) {
+std::string name_inputs(const RunInfo& run_info, const std::vector<CellId>& inputs) {
   std::vector<std::string> runs;
   std::size_t next = 0;
   while (next < inputs.size() && runs.size() < most_named) {
@@ -54,8 +54,8 @@ std::string name_inputs(const Outline& outline, const std::vector<CellId>& input
     while (next < inputs.size() &&
            inputs[next] == CellId{inputs[first].buffer, inputs[next - 1].index + 1})
       ++next;
-    runs.push_back(outline.cell_name(0, inputs[first]));
-    if (next - first > 1) runs.back() += " to " + outline.cell_name(0, inputs[next - 1]);
+    runs.push_back(run_info.cell_name(0, inputs[first]));
+    if (next - first > 1) runs.back() += " to " + run_info.cell_name(0, inputs[next - 1]);
   }
   const std::size_t total = runs.size() + inputs.size() - next;
   return cut_list(std::move(runs), total);
@@ -63,11 +63,11 @@ std::string name_inputs(const Outline& outline, const std::vector<CellId>& input
 
 }  // namespace
 
-std::string name_reads(const Outline& outline, const std::vector<Read>& reads, bool values) {
+std::string name_reads(const RunInfo& run_info, const std::vector<Read>& reads, bool values) {
   std::vector<std::string> names;
   for (const Read& read : std::span(reads).first(std::min(reads.size(), most_named))) {
-    const BufferInfo& info = outline.buffer(read.cell.buffer);
-    names.push_back(outline.local_cell_name(read.step, read.cell));
+    const BufferInfo& info = run_info.buffer(read.cell.buffer);
+    names.push_back(run_info.local_cell_name(read.step, read.cell));
     if (values && info.type.form == ElementType::Form::number)
       names.back() += " = " + info.text(read.value);
   }
@@ -80,27 +80,27 @@ std::optional<CellId> original_of(const Provenance& past) {
   return past.inputs.front();
 }
 
-std::vector<std::string> explain_past(const Outline& outline, const Provenance& past) {
+std::vector<std::string> explain_past(const RunInfo& run_info, const Provenance& past) {
   std::vector<std::string> sentences;
   if (!past.chain.writes.empty()) {
     const Write& last = past.chain.writes.front();
     sentences.push_back(fmt::format("In step {}, on {}, {} {}.", last.step,
-                                    outline.line_name(last.place), name_thread(outline, last),
-                                    deed(outline, last)));
+                                    run_info.line_name(last.place), name_thread(run_info, last),
+                                    deed(run_info, last)));
     if (!last.also_read.empty()) {
       sentences.push_back(
-          fmt::format("That thread also read {}.", name_reads(outline, last.also_read, true)));
+          fmt::format("That thread also read {}.", name_reads(run_info, last.also_read, true)));
     }
     if (const std::optional<CellId> original = original_of(past)) {
       sentences.push_back(fmt::format("It began in {} and has moved {}.",
-                                      outline.cell_name(0, *original),
+                                      run_info.cell_name(0, *original),
                                       counted(std::ssize(past.chain.writes), "time")));
     } else if (!past.inputs.empty()) {
-      sentences.push_back(fmt::format("It goes back to {}.", name_inputs(outline, past.inputs)));
+      sentences.push_back(fmt::format("It goes back to {}.", name_inputs(run_info, past.inputs)));
     }
   } else if (!past.inputs.empty()) {
     sentences.push_back(fmt::format("It is the input’s {}, and no thread has written it.",
-                                    name_inputs(outline, past.inputs)));
+                                    name_inputs(run_info, past.inputs)));
   } else if (past.chain.gaps.empty()) {
     sentences.emplace_back("No thread has written it yet.");
   }
@@ -108,14 +108,14 @@ std::vector<std::string> explain_past(const Outline& outline, const Provenance& 
   return sentences;
 }
 
-std::vector<std::string> explain_future(const Outline& outline, const Chain& future) {
+std::vector<std::string> explain_future(const RunInfo& run_info, const Chain& future) {
   std::vector<std::string> sentences;
   if (!future.writes.empty()) {
     const Write& last = future.writes.back();
     sentences.push_back(fmt::format(
         "From here it {} {}, last to {} in step {}.", only_copies(future) ? "moves" : "goes into",
         counted(std::ssize(future.writes), only_copies(future) ? "time" : "write"),
-        outline.cell_name(last.step, last.cell), last.step));
+        run_info.cell_name(last.step, last.cell), last.step));
   } else if (future.gaps.empty()) {
     sentences.emplace_back("No later write copies it, or is computed from it.");
   }

@@ -4,17 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "gpu/labs/outline.hpp"
-#include "gpu/trace/provenance.hpp"
+#include "gpu/analysis/provenance.hpp"
+#include "gpu/model/run_info.hpp"
 
 namespace warpwalk {
 
 /// "tile[3] and tile[7]", or with `values`, "tile[3] = 1 and tile[7] = 4". A long list is cut
 /// short.
-std::string name_reads(const Outline& outline, const std::vector<Read>& reads, bool values);
+std::string name_reads(const RunInfo& run_info, const std::vector<Read>& reads, bool values);
 
-std::vector<std::string> explain_past(const Outline& outline, const Provenance& past);
-std::vector<std::string> explain_future(const Outline& outline, const Chain& future);
+std::vector<std::string> explain_past(const RunInfo& run_info, const Provenance& past);
+std::vector<std::string> explain_future(const RunInfo& run_info, const Chain& future);
 
 /// The input cell of which a value is a plain copy, if it is one.
 std::optional<CellId> original_of(const Provenance& past);

@@ -19,22 +19,22 @@ void Playback::go_to(int step) {
   playing_ = false;
 }
 
-void Playback::move(int steps, const Outline& outline) {
-  const int from = std::min(wanted_, outline.steps());
-  const int to = std::clamp(from + steps, 0, outline.steps());
-  go_to(to > 0 && to == outline.steps() ? end : to);
+void Playback::move(int steps, const RunInfo& run_info) {
+  const int from = std::min(wanted_, run_info.steps());
+  const int to = std::clamp(from + steps, 0, run_info.steps());
+  go_to(to > 0 && to == run_info.steps() ? end : to);
   if (std::abs(to - from) == 1) direction_ = to - from;
 }
 
-void Playback::move_phase(int direction, const Outline& outline) {
-  const int from = std::min(wanted_, outline.steps());
+void Playback::move_phase(int direction, const RunInfo& run_info) {
+  const int from = std::min(wanted_, run_info.steps());
   int to = 0;
-  for (const Phase& phase : outline.phases) {
+  for (const Phase& phase : run_info.phases) {
     if (direction < 0 && phase.last >= from) break;
     to = phase.last;
     if (to > from) break;
   }
-  move(to - from, outline);
+  move(to - from, run_info);
 }
 
 void Playback::toggle(int steps) {
@@ -47,13 +47,13 @@ void Playback::toggle(int steps) {
 
 void Playback::advance(double seconds, int shown, int steps) {
   if (shown != shown_) {
-    blend_ = glides && shown - shown_ == direction_ ? 0 : 1;
+    blend_ = animates && shown - shown_ == direction_ ? 0 : 1;
     shown_ = shown;
     held_ = 0;
     return;
   }
-  const double glide_seconds = 0.55 * step_seconds();
-  blend_ = std::min(1.0F, blend_ + static_cast<float>(seconds / glide_seconds));
+  const double animation_seconds = 0.55 * step_seconds();
+  blend_ = std::min(1.0F, blend_ + static_cast<float>(seconds / animation_seconds));
   if (!playing_ || shown != std::min(wanted_, steps)) return;
   if (shown >= std::min(steps, until_)) {
     playing_ = false;

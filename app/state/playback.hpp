@@ -3,7 +3,7 @@
 
 #include <climits>
 
-#include "gpu/labs/outline.hpp"
+#include "gpu/model/run_info.hpp"
 
 namespace warpwalk {
 
@@ -23,7 +23,7 @@ class Playback {
   double rest() const;
 
   double speed = 1;
-  bool glides = true;  ///< Values move along their wires between steps.
+  bool animates = true;  ///< Values move along their wires between steps.
 
   /// Plays from the wanted step, which is shown for its whole time first.
   void play(int until = end) {
@@ -31,14 +31,14 @@ class Playback {
     until_ = until;
   }
   /// Follows another run's steps: it glides if that is a single step from the last.
-  void follow(int step, const Outline& outline) {
-    if (step != std::min(wanted_, outline.steps()))
-      move(step - std::min(wanted_, outline.steps()), outline);
+  void follow(int step, const RunInfo& run_info) {
+    if (step != std::min(wanted_, run_info.steps()))
+      move(step - std::min(wanted_, run_info.steps()), run_info);
   }
   // All of these but `toggle` pause.
   void go_to(int step);
-  void move(int steps, const Outline& outline);
-  void move_phase(int direction, const Outline& outline);
+  void move(int steps, const RunInfo& run_info);
+  void move_phase(int direction, const RunInfo& run_info);
   void toggle(int steps);
 
   /// Lets `seconds` pass, with step `shown` of `steps` on the screen. A step is held for its whole

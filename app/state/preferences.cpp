@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/io/files.hpp"
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 namespace {
@@ -62,19 +62,19 @@ PreferenceFile::PreferenceFile(std::filesystem::path path) : path_(std::move(pat
       saved_ = preferences_from(json);
       return;
     }
-    complaint_ = fmt::format(
+    warning_ = fmt::format(
         "{} is from a newer Warpwalk. It is left as it is, and changes will not be remembered.",
         std::exchange(path_, "").string());
   } catch (const Error& error) {
-    complaint_ = error.what();
+    warning_ = error.what();
     path_.clear();
   } catch (const nlohmann::json::exception&) {
     const std::string aside = path_.string() + ".damaged";
     std::filesystem::rename(path_, aside, failure);
-    complaint_ =
-        failure ? fmt::format("{} is damaged, and cannot be set aside: {}.",
-                              std::exchange(path_, "").string(), failure.message())
-                : fmt::format("Your preferences were damaged. They are set aside as {}.", aside);
+    warning_ = failure
+                   ? fmt::format("{} is damaged, and cannot be set aside: {}.",
+                                 std::exchange(path_, "").string(), failure.message())
+                   : fmt::format("Your preferences were damaged. They are set aside as {}.", aside);
   }
 }
 
@@ -94,7 +94,7 @@ void PreferenceFile::save(const Preferences& preferences) {
     std::filesystem::create_directories(path_.parent_path(), reported_by_the_write);
     write_file(path_, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
   } catch (const Error& error) {
-    complaint_ = fmt::format("{} Your preferences will not be remembered.", error.what());
+    warning_ = fmt::format("{} Your preferences will not be remembered.", error.what());
     path_.clear();
   }
 }

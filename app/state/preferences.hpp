@@ -36,12 +36,12 @@ class PreferenceFile {
   /// Does nothing if they have not changed.
   void save(const Preferences& preferences);
   /// What the user should be told of the reading or the saving, once.
-  std::optional<std::string> take_complaint() { return std::exchange(complaint_, std::nullopt); }
+  std::optional<std::string> take_warning() { return std::exchange(warning_, std::nullopt); }
 
  private:
   std::filesystem::path path_;  ///< Empty if nothing may be written.
   Preferences saved_;
-  std::optional<std::string> complaint_;
+  std::optional<std::string> warning_;
 };
 
 }  // namespace warpwalk

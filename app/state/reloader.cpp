@@ -1,8 +1,8 @@
 // Polls the files while there are any, and sleeps otherwise.
 #include "app/state/reloader.hpp"
 
-#include "app/own/own_lab.hpp"
-#include "app/own/sources.hpp"
+#include "app/sources/own/own_lab.hpp"
+#include "app/sources/own/source_files.hpp"
 
 namespace warpwalk {
 
@@ -23,7 +23,7 @@ void Reloader::watch(const std::vector<std::string>& paths) {
   files = stamps_of(std::move(files));
   const std::lock_guard lock(mutex_);
   known_ = std::move(files);
-  has_news_ = false;
+  has_update_ = false;
   changed_.notify_all();
 }
 
@@ -37,7 +37,7 @@ void Reloader::look(const std::stop_token& stop) {
     // An editor may be half way through saving.
     std::this_thread::sleep_for(interval);
     lock.lock();
-    if (differs && known_ == before && !std::exchange(has_news_, true)) wake_();
+    if (differs && known_ == before && !std::exchange(has_update_, true)) wake_();
   }
 }
 
@@ -60,16 +60,16 @@ void Reloader::update(State& state, const Session& session) {
     sources.push_back(state.against->recording->path);
   const bool is_new = std::exchange(sources_, sources) != sources;
   std::unique_lock lock(mutex_);
-  const bool has_changed = has_news_;
+  const bool has_changed = has_update_;
   lock.unlock();
   if (lab.origin == Lab::Origin::own && (is_new || has_changed))
     return reload_code(state, lab.path);
   // A recording is read again only once its last reading is on show, however fast it grows.
-  const bool is_due = has_changed && session.outline() != nullptr && session.spec() == state.spec;
+  const bool is_due = has_changed && session.run_info() != nullptr && session.spec() == state.spec;
   if (is_new || is_due) watch(sources);
   if (is_new || !is_due) return;
   ++state.spec.revision;
-  if (session.step() == session.outline()->steps() && state.playback.wanted() >= session.step())
+  if (session.step() == session.run_info()->steps() && state.playback.wanted() >= session.step())
     state.playback.go_to(Playback::end);
 }
 

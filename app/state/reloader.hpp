@@ -34,7 +34,7 @@ class Reloader {
   std::mutex mutex_;
   std::condition_variable_any changed_;
   Stamps known_;
-  bool has_news_ = false;
+  bool has_update_ = false;
   std::jthread thread_;
 };
 

@@ -1,7 +1,7 @@
 // Passes orders to the worker, and its news to the state.
 #include "app/state/session.hpp"
 
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 namespace {
@@ -15,21 +15,22 @@ std::string joined(const std::vector<std::string>& sentences) {
 }  // namespace
 
 bool Session::begin_frame(State& state) {
-  Worker::News news = worker_.collect();
-  if (news.board) {
-    const std::vector<std::string>& notes = news.board->outline->notes;
-    if (news.board->spec != board_.spec) {
-      if (state.notice && state.notice->is_error && !news.board->spec.dormant) state.notice.reset();
+  Worker::Updates updates = worker_.collect();
+  if (updates.results) {
+    const std::vector<std::string>& notes = updates.results->run_info->notes;
+    if (updates.results->spec != results_.spec) {
+      if (state.notice && state.notice->is_error && !updates.results->spec.input_only)
+        state.notice.reset();
       // A recording that is still being written would have a new note each time.
       const bool has_grown =
-          board_.spec.lab == news.board->spec.lab && board_.spec.lab->is_recording();
-      if (!notes.empty() && !has_grown && (outline() == nullptr || notes != outline()->notes))
+          results_.spec.lab == updates.results->spec.lab && results_.spec.lab->is_recording();
+      if (!notes.empty() && !has_grown && (run_info() == nullptr || notes != run_info()->notes))
         state.notice = {joined(notes)};
     }
-    board_ = std::move(*news.board);
+    results_ = std::move(*updates.results);
   }
-  for (const auto& result : news.results) result(state);
-  for (const Worker::Failure& failure : news.failures) {
+  for (const auto& result : updates.command_results) result(state);
+  for (const Worker::Failure& failure : updates.failures) {
     try {
       std::rethrow_exception(failure.error);
     } catch (const DeviceLost&) {
@@ -37,68 +38,68 @@ bool Session::begin_frame(State& state) {
     } catch (const std::exception& error) {
       const bool is_wanted = failure.spec == state.spec;
       // With no good run of the user's code to go back to, its input is shown beside the errors.
-      if (is_wanted && state.spec.lab->origin == Lab::Origin::own && !state.spec.dormant &&
+      if (is_wanted && state.spec.lab->origin == Lab::Origin::own && !state.spec.input_only &&
           dynamic_cast<const BadInput*>(&error) != nullptr && !shows_file_of(state.spec)) {
-        state.spec.dormant = true;
-      } else if (outline() == nullptr) {
+        state.spec.input_only = true;
+      } else if (run_info() == nullptr) {
         throw;
       } else if (is_wanted) {
         fall_back(state);
       }
-      state.complain(error);
+      state.report_error(error);
     }
   }
-  return news.board || !news.results.empty() || !news.failures.empty();
+  return updates.results || !updates.command_results.empty() || !updates.failures.empty();
 }
 
 void Session::end_frame(const State& state) {
-  order_.spec = state.spec;
-  order_.step = state.playback.wanted();
-  worker_.submit(std::exchange(order_, {}));
+  request_.spec = state.spec;
+  request_.step = state.playback.wanted();
+  worker_.submit(std::exchange(request_, {}));
 }
 
 bool Session::shows_file_of(const Spec& spec) const {
-  return outline() != nullptr && board_.spec.lab->source() == spec.lab->source();
+  return run_info() != nullptr && results_.spec.lab->source() == spec.lab->source();
 }
 
 void Session::fall_back(State& state) const {
   const Spec shown =
-      outline() != nullptr
-          ? board_.spec
-          : Spec{.lab = state.spec.lab, .dormant = state.spec.lab->origin == Lab::Origin::own};
+      run_info() != nullptr
+          ? results_.spec
+          : Spec{.lab = state.spec.lab, .input_only = state.spec.lab->origin == Lab::Origin::own};
   if (shows_file_of(state.spec)) {
     // A step that was chosen meanwhile is still wanted, unless it is what failed.
-    state.playback.go_to(state.spec == shown ? board_.step : state.playback.wanted());
+    state.playback.go_to(state.spec == shown ? results_.step : state.playback.wanted());
     if (state.opened == state.spec.lab) state.opened = shown.lab;
     state.spec = shown;
     return;
   }
   // The lab that is left must not be parked with the spec that failed.
-  state.spec =
-      state.parked.contains(state.spec.lab) ? state.parked[state.spec.lab] : Spec{state.spec.lab};
+  state.spec = state.left_specs.contains(state.spec.lab) ? state.left_specs[state.spec.lab]
+                                                         : Spec{state.spec.lab};
   state.switch_to(*shown.lab);
   state.spec = shown;
-  state.playback.go_to(board_.step);
+  state.playback.go_to(results_.step);
 }
 
 void Session::cancel(State& state) {
   worker_.abandon();
   fall_back(state);
-  state.playback.go_to(board_.step);
+  state.playback.go_to(results_.step);
 }
 
-std::optional<Worker::Labour> Session::long_labour() const {
-  std::optional<Worker::Labour> labour = worker_.labour();
-  if (!labour || labour->elapsed < std::chrono::milliseconds(300)) return std::nullopt;
-  if (*labour->task == '\0') labour->task = "Working";
-  return labour;
+std::optional<Worker::JobProgress> Session::slow_job() const {
+  std::optional<Worker::JobProgress> job_progress = worker_.job_progress();
+  if (!job_progress || job_progress->elapsed < std::chrono::milliseconds(300)) return std::nullopt;
+  if (*job_progress->task == '\0') job_progress->task = "Working";
+  return job_progress;
 }
 
 bool Session::is_light() const {
   const bool is_quick =
-      device().backend() == Backend::cuda && outline()->lab->origin != Lab::Origin::own;
-  return outline()->saved != nullptr ||
-         outline()->settings.whole("size") <= (is_quick ? 1 << 24 : 1 << 16);
+      device().backend() == Backend::cuda && run_info()->lab->origin != Lab::Origin::own;
+  return run_info()->saved != nullptr ||
+         run_info()->settings.whole("size") <= (is_quick ? 1 << 24 : 1 << 16);
 }
 
 }  // namespace warpwalk

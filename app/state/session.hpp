@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "app/state/worker.hpp"
+#include "app/worker/worker.hpp"
 
 namespace warpwalk {
 
@@ -15,7 +15,7 @@ class Session {
 
   /// Of the run on show.
   const Device& device() const {
-    return outline() != nullptr ? board_.spec.runner(device_) : device_;
+    return run_info() != nullptr ? results_.spec.runner(device_) : device_;
   }
 
   /// Takes in the worker's news. A spec that failed is put back to the one on show, with a notice;
@@ -25,25 +25,25 @@ class Session {
   void end_frame(const State& state);
 
   /// Null until a first run is recorded.
-  const Outline* outline() const { return board_.outline.get(); }
-  const Spec& spec() const { return board_.spec; }
-  int step() const { return board_.step; }
+  const RunInfo* run_info() const { return results_.run_info.get(); }
+  const Spec& spec() const { return results_.spec; }
+  int step() const { return results_.step; }
 
   /// A query is kept answered for as long as it is asked in every frame.
   template <class Query>
   Reply<Query> ask(Query query, int user = 0) {
-    order_.tasks[{typeid(Query), user}] = std::make_shared<TaskOf<Query>>(std::move(query));
+    request_.tasks[{typeid(Query), user}] = std::make_shared<TaskOf<Query>>(std::move(query));
     return latest<Query>(user);
   }
 
   template <class Query>
   Reply<Query> latest(int user = 0) const {
-    const auto found = board_.postings.find({typeid(Query), user});
-    if (found == board_.postings.end()) return {};
-    const Board::Posting& posting = found->second;
-    if (Query::life == Life::step && posting.step != board_.step) return {};
-    return {&static_cast<const TaskOf<Query>&>(*posting.task).query,
-            static_cast<const typename Query::Answer*>(posting.answer.get()), posting.step};
+    const auto found = results_.by_slot.find({typeid(Query), user});
+    if (found == results_.by_slot.end()) return {};
+    const Results::Result& result = found->second;
+    if (Query::validity == Validity::step && result.step != results_.step) return {};
+    return {&static_cast<const TaskOf<Query>&>(*result.task).query,
+            static_cast<const typename Query::Answer*>(result.answer.get()), result.step};
   }
 
   /// As `ask`, but an answer to an earlier query is not given.
@@ -57,10 +57,10 @@ class Session {
   /// Gives up the present work, and has the state want what is on show.
   void cancel(State& state);
 
-  bool busy() const { return worker_.has_news_or_work(); }
+  bool busy() const { return worker_.has_updates_or_work(); }
   void wait() const { worker_.wait_until_idle(); }
   /// The work in hand, once it has taken long enough to be worth showing.
-  std::optional<Worker::Labour> long_labour() const;
+  std::optional<Worker::JobProgress> slow_job() const;
 
   /// Whether the run is small enough to be traced, timed and judged as a whole without being asked.
   bool is_light() const;
@@ -71,8 +71,8 @@ class Session {
 
   Device& device_;
   Worker worker_;
-  Order order_;
-  Board board_;
+  Request request_;
+  Results results_;
 };
 
 }  // namespace warpwalk

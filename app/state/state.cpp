@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/state/scene.hpp"
 #include "app/state/step_name.hpp"
-#include "gpu/runtime/error.hpp"
+#include "app/worker/query_context.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 
@@ -14,11 +14,11 @@ void State::change(const std::string& setting, std::string_view text) {
   attempt([&] { spec.change(setting, text); });
 }
 
-void State::complain(const std::exception& error) {
+void State::report_error(const std::exception& error) {
   notice = {error.what(), true};
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) notice->text = out_of_host_memory;
-  if (const auto* rejected = dynamic_cast<const Rejection*>(&error)) {
-    rejection = std::make_shared<Rejection>(*rejected);
+  if (const auto* rejected = dynamic_cast<const CompileError*>(&error)) {
+    compile_error = std::make_shared<CompileError>(*rejected);
     notice->text.resize(std::min(notice->text.find('\n'), notice->text.size()));
   }
 }
@@ -33,14 +33,14 @@ void State::reveal(const NamedCell& cell) {
   revealing = true;
 }
 
-std::optional<CellId> marked_cell(const Finding& finding, const Script& script) {
-  const int length = finding.cell ? script.length(finding.step, finding.cell->buffer) : 0;
+std::optional<CellId> marked_cell(const Finding& finding, const Timeline& timeline) {
+  const int length = finding.cell ? timeline.length(finding.step, finding.cell->buffer) : 0;
   if (length <= 0) return std::nullopt;
   return CellId{finding.cell->buffer, std::clamp(finding.cell->index, 0, length - 1)};
 }
 
-void State::put_in(const Fault* fault) {
-  spec.put_in(fault);
+void State::set_fault(const Fault* fault) {
+  spec.set_fault(fault);
   against.reset();
   tab = InspectorTab::findings;
   if (fault == nullptr) return;
@@ -52,26 +52,26 @@ void State::put_in(const Fault* fault) {
   playback.go_to(Playback::end);
 }
 
-void State::go_to(const Finding& finding, const Script& script) {
+void State::go_to(const Finding& finding, const Timeline& timeline) {
   playback.go_to(finding.step);
   speed = false;
   select(std::nullopt);
   buffer.clear();
-  if (const std::optional<CellId> cell = marked_cell(finding, script)) {
-    reveal({script.buffers[cell->buffer].name, cell->index});
-    if (cell->buffer != buffer_to_show(script, finding.step, "")) buffer = selection->buffer;
+  if (const std::optional<CellId> cell = marked_cell(finding, timeline)) {
+    reveal({timeline.buffers[cell->buffer].name, cell->index});
+    if (cell->buffer != buffer_to_show(timeline, finding.step, "")) buffer = selection->buffer;
   }
   threads = {};
   if (finding.threads.empty()) return;
-  const std::int64_t block = script.stage_of(finding.step).block.count();
+  const std::int64_t block = timeline.stage_of(finding.step).block.count();
   const auto thread = static_cast<int>(finding.threads.front() % block);
   threads = {finding.threads.front() / block, thread / warp_size, thread};
 }
 
-void State::take_cue(const Outline& outline) {
-  const Cue taken = std::exchange(cue, {});
+void State::go_to_pending(const RunInfo& run_info) {
+  const PendingSteps taken = std::exchange(pending, {});
   const auto find = [&](const Directive& named) {
-    return named.blame([&] { return find_step(outline, named.value); });
+    return named.blame([&] { return find_step(run_info, named.value); });
   };
   if (taken.step && taken.step->value != "end") playback.go_to(find(*taken.step));
   if (taken.play) playback.play(find(*taken.play));
@@ -79,8 +79,8 @@ void State::take_cue(const Outline& outline) {
 
 void State::switch_to(const Lab& lab) {
   if (&lab == spec.lab) return;
-  parked[spec.lab] = spec;
-  State fresh{.spec = parked.contains(&lab) ? parked[&lab] : Spec{&lab},
+  left_specs[spec.lab] = spec;
+  State fresh{.spec = left_specs.contains(&lab) ? left_specs[&lab] : Spec{&lab},
               .tab = tab,
               .speed = speed && lab.origin == Lab::Origin::built_in,
               .checking = std::min(checking, Checking::if_quick)};
@@ -88,16 +88,16 @@ void State::switch_to(const Lab& lab) {
   fresh.opened = lab.origin == Lab::Origin::built_in ? opened : &lab;
   fresh.playback.speed = playback.speed;
   if (playback.playing()) fresh.playback.play();
-  fresh.parked = std::move(parked);
+  fresh.left_specs = std::move(left_specs);
   *this = std::move(fresh);
 }
 
 void State::adopt(const Lab& lab) {
-  if (spec.lab->origin == Lab::Origin::built_in) parked[spec.lab] = spec;
+  if (spec.lab->origin == Lab::Origin::built_in) left_specs[spec.lab] = spec;
   spec.adopt(lab);
   opened = &lab;
   speed = false;
-  rejection = nullptr;
+  compile_error = nullptr;
   if (against && std::ranges::any_of(against->changes.all(), [&](const auto& change) {
         return change.first == "variant" || lab.find_setting(change.first) == nullptr;
       }))
@@ -121,7 +121,7 @@ void State::open_file(const std::string& path) {
   camera = {};
 }
 
-void State::scale_size(double factor, const Outline& shown) {
+void State::scale_size(double factor, const RunInfo& shown) {
   if (spec.lab->is_recording()) return;
   if (!spec.source.is_generated()) {
     notice = {"Your data sets the size. Go back to a generated input to change it."};
@@ -133,9 +133,9 @@ void State::scale_size(double factor, const Outline& shown) {
   spec.change("size", std::to_string(std::lround(std::clamp(size * factor, 1.0, most))));
 }
 
-ViewSet State::views_for(const Outline& outline) const {
-  const ViewSet chosen = views.value_or(ViewSet()) & possible_views(outline);
-  return chosen.empty() ? usual_views(outline) : chosen;
+ViewSet State::views_for(const RunInfo& run_info) const {
+  const ViewSet chosen = views.value_or(ViewSet()) & possible_views(run_info);
+  return chosen.empty() ? usual_views(run_info) : chosen;
 }
 
 }  // namespace warpwalk

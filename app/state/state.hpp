@@ -7,14 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "app/own/rejection.hpp"
-#include "app/state/camera.hpp"
+#include "app/sources/own/compile_error.hpp"
+#include "app/sources/spec.hpp"
 #include "app/state/directive.hpp"
 #include "app/state/playback.hpp"
-#include "app/state/spec.hpp"
 #include "app/state/view_set.hpp"
-#include "app/state/zoom.hpp"
-#include "gpu/labs/findings.hpp"
+#include "app/worker/camera.hpp"
+#include "app/worker/zoom.hpp"
+#include "gpu/analysis/findings.hpp"
 
 namespace warpwalk {
 
@@ -45,21 +45,21 @@ struct Notice {
 };
 
 /// The cell that a finding marks: its own, or the nearest that exists.
-std::optional<CellId> marked_cell(const Finding& finding, const Script& script);
+std::optional<CellId> marked_cell(const Finding& finding, const Timeline& timeline);
 
 /// Steps that are named by their phases, and so wait for their run.
-struct Cue {
+struct PendingSteps {
   std::optional<Directive> step;
   std::optional<Directive> play;  ///< Plays on to this one.
 };
 
 struct State {
   Spec spec;
-  std::optional<Contrast> against;  ///< The run that stands beside this one.
+  std::optional<SecondRun> against;  ///< The run that stands beside this one.
   Playback playback;
-  Cue cue;
+  PendingSteps pending;
   /// A question is open: nothing past the step on show may be seen or reached.
-  bool veiled = false;
+  bool future_hidden = false;
 
   std::optional<NamedCell> selection;
   bool revealing = false;        ///< From `reveal` until the views have done so.
@@ -80,9 +80,9 @@ struct State {
 
   std::optional<Notice> notice;
   std::string columns_in_question;  ///< The file whose columns the user is being asked for.
-  std::shared_ptr<const Rejection> rejection;  ///< Of the user's file as it was last saved.
+  std::shared_ptr<const CompileError> compile_error;  ///< Of the user's file as it was last saved.
   const Lab* opened = nullptr;  ///< The latest file of the user's, which has a tab beside the labs.
-  std::map<const Lab*, Spec> parked;  ///< What each other lab was left at.
+  std::map<const Lab*, Spec> left_specs;  ///< What each other lab was left at.
 
   /// Does `work`, or gives notice of the `Error` that stops it.
   template <class Work>
@@ -92,10 +92,10 @@ struct State {
     } catch (const DeviceLost&) {
       throw;
     } catch (const Error& error) {
-      complain(error);
+      report_error(error);
     }
   }
-  void complain(const std::exception& error);
+  void report_error(const std::exception& error);
 
   /// Changes a setting, or gives notice of why it cannot be.
   void change(const std::string& setting, std::string_view text);
@@ -103,11 +103,11 @@ struct State {
   /// Selects a cell, and has the views and the table bring it into sight.
   void reveal(const NamedCell& cell);
   /// Puts a fault in, or takes it out, and shows what the checker makes of that.
-  void put_in(const Fault* fault);
+  void set_fault(const Fault* fault);
   /// Goes to a finding's step, cell and thread.
-  void go_to(const Finding& finding, const Script& script);
+  void go_to(const Finding& finding, const Timeline& timeline);
   /// Goes where the cue says, once. Throws `BadInput` if the run has no such step.
-  void take_cue(const Outline& outline);
+  void go_to_pending(const RunInfo& run_info);
   void switch_to(const Lab& lab);
   /// Goes over to a copy or a later version of the lab, and keeps the step and the views.
   void adopt(const Lab& lab);
@@ -115,8 +115,8 @@ struct State {
   /// it.
   void open_file(const std::string& path);
   /// Halves or doubles a generated input. What is `shown` may still be another lab's run.
-  void scale_size(double factor, const Outline& shown);
-  ViewSet views_for(const Outline& outline) const;
+  void scale_size(double factor, const RunInfo& shown);
+  ViewSet views_for(const RunInfo& run_info) const;
 };
 
 }  // namespace warpwalk

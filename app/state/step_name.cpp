@@ -7,16 +7,16 @@
 #include <charconv>
 
 #include "app/io/files.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
 
-const Phase* phase_called(const Outline& outline, std::string_view title) {
-  const auto found = std::ranges::find(outline.phases, lower_case(title),
+const Phase* phase_called(const RunInfo& run_info, std::string_view title) {
+  const auto found = std::ranges::find(run_info.phases, lower_case(title),
                                        [](const Phase& phase) { return lower_case(phase.title); });
-  return found == outline.phases.end() ? nullptr : &*found;
+  return found == run_info.phases.end() ? nullptr : &*found;
 }
 
 }  // namespace
@@ -28,18 +28,18 @@ std::optional<int> parse_index(std::string_view text) {
                                                                  : std::nullopt;
 }
 
-int find_step(const Outline& outline, std::string_view name) {
-  if (name == "end") return outline.steps();
+int find_step(const RunInfo& run_info, std::string_view name) {
+  if (name == "end") return run_info.steps();
   if (const std::optional<int> step = parse_index(name)) {
-    if (*step <= outline.steps()) return *step;
+    if (*step <= run_info.steps()) return *step;
     throw BadInput(fmt::format("There is no step {}. This run has the steps 0 to {}.", *step,
-                               outline.steps()));
+                               run_info.steps()));
   }
   const std::size_t mark = name.find('#');
-  const Phase* phase = phase_called(outline, trim(name.substr(0, mark)));
+  const Phase* phase = phase_called(run_info, trim(name.substr(0, mark)));
   if (phase == nullptr) {
     std::vector<std::string> names = {"a whole number from 0", "end"};
-    for (const Phase& known : outline.phases) {
+    for (const Phase& known : run_info.phases) {
       if (names.size() < 12) names.push_back("'" + known.title + "'");
     }
     throw BadInput(fmt::format("There is no step '{}'. A step is {}.", name, listed(names, "or")));
@@ -53,10 +53,10 @@ int find_step(const Outline& outline, std::string_view name) {
   return phase->first - 1 + *nth;
 }
 
-std::string name_step(const Outline& outline, int step) {
-  if (step > 0 && step == outline.steps()) return "end";
-  for (const Phase& phase : outline.phases) {
-    if (step < phase.first || step > phase.last || phase_called(outline, phase.title) != &phase)
+std::string name_step(const RunInfo& run_info, int step) {
+  if (step > 0 && step == run_info.steps()) return "end";
+  for (const Phase& phase : run_info.phases) {
+    if (step < phase.first || step > phase.last || phase_called(run_info, phase.title) != &phase)
       continue;
     return step == phase.last ? phase.title
                               : fmt::format("{} #{}", phase.title, step - phase.first + 1);

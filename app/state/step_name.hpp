@@ -4,15 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "gpu/labs/outline.hpp"
+#include "gpu/model/run_info.hpp"
 
 namespace warpwalk {
 
 /// `name` is a number, "end", a phase's title for its last step, or "TITLE #N" for its nth; #0 is
 /// the step before the phase. Throws `BadInput`, saying what the run has.
-int find_step(const Outline& outline, std::string_view name);
+int find_step(const RunInfo& run_info, std::string_view name);
 
-std::string name_step(const Outline& outline, int step);
+std::string name_step(const RunInfo& run_info, int step);
 
 /// A whole number from 0, and nothing else.
 std::optional<int> parse_index(std::string_view text);

@@ -9,11 +9,12 @@
 namespace warpwalk {
 
 Sweep::Sweep(const Lab& lab, Backend backend, int attempt)
-    : contest_(&contest_of(lab)), timed_(backend == Backend::cuda), attempt_(attempt) {
-  for (const Entrant& entrant : contest_->entrants) {
-    const bool traced = entrant.kind == Entrant::Kind::variant && &entrant != contest_->tuned();
-    if (timed_ ? entrant.kind != Entrant::Kind::pointers : traced)
-      series_.push_back({&entrant, {}, smallest()});
+    : benchmark_(&benchmark_of(lab)), timed_(backend == Backend::cuda), attempt_(attempt) {
+  for (const BenchmarkEntry& entry : benchmark_->entries) {
+    const bool traced =
+        entry.kind == BenchmarkEntry::Kind::variant && &entry != benchmark_->tuned();
+    if (timed_ ? entry.kind != BenchmarkEntry::Kind::pointers : traced)
+      series_.push_back({&entry, {}, smallest()});
   }
 }
 
@@ -29,7 +30,7 @@ Sweep::Series* Sweep::next() {
 const Sweep::Series* Sweep::advance(Session& session) {
   for (Series* series = next(); series != nullptr; series = next()) {
     const int size = series->next_size;
-    const SpeedQuery query{contest_, series->entrant, size, attempt_};
+    const SpeedQuery query{benchmark_, series->entry, size, attempt_};
     const Reply<SpeedQuery> reply = session.ask(query);
     if (reply.query == nullptr || *reply.query != query) return series;
     // There is no answer if the user cancelled it.
@@ -52,7 +53,7 @@ std::string Sweep::csv() const {
                             : "lab,entrant,size,work,depth,work_is_partial\n";
   for (const Series& series : series_) {
     for (const auto& [size, found] : series.samples) {
-      text += fmt::format("{},{},{},", contest_->name, series.entrant->name, size);
+      text += fmt::format("{},{},{},", benchmark_->name, series.entry->name, size);
       if (timed_) {
         const Spread& seconds = found.timing->seconds;
         text += fmt::format("{:.6g},{:.6g},{:.6g}\n", seconds.median * 1e3, seconds.least * 1e3,

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "app/state/queries/speed.hpp"
 #include "app/state/session.hpp"
+#include "app/worker/queries/speed.hpp"
 
 namespace warpwalk {
 
@@ -17,7 +17,7 @@ class Sweep {
   };
 
   struct Series {
-    const Entrant* entrant;
+    const BenchmarkEntry* entry;
     std::vector<Sample> samples;
     int next_size;  ///< 0 once it is finished.
   };
@@ -25,11 +25,11 @@ class Sweep {
   /// Without a GPU, only the variants that run on the CPU take part.
   Sweep(const Lab& lab, Backend backend, int attempt);
 
-  const Contest& contest() const { return *contest_; }
+  const Benchmark& benchmark() const { return *benchmark_; }
   bool is_timed() const { return timed_; }
   const std::vector<Series>& series() const { return series_; }
   int smallest() const { return timed_ ? 1 << 8 : 1 << 4; }
-  int largest() const { return timed_ ? 1 << contest_->exponent : 1 << 16; }
+  int largest() const { return timed_ ? 1 << benchmark_->exponent : 1 << 16; }
 
   /// Takes in what has been measured, and asks for the next point. Gives that, or null at the end.
   const Series* advance(Session& session);
@@ -40,7 +40,7 @@ class Sweep {
  private:
   Series* next();
 
-  const Contest* contest_;
+  const Benchmark* benchmark_;
   bool timed_;
   int attempt_;
   std::vector<Series> series_;

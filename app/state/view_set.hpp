@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "gpu/labs/outline.hpp"
+#include "gpu/model/run_info.hpp"
 
 namespace warpwalk {
 
@@ -58,16 +58,16 @@ class ViewSet {
   unsigned bits_ = 0;
 };
 
-ViewSet possible_views(const Outline& outline);
-ViewSet usual_views(const Outline& outline);
+ViewSet possible_views(const RunInfo& run_info);
+ViewSet usual_views(const RunInfo& run_info);
 
 /// The buffer of points or triangles, or -1.
-int geometry_buffer(const Script& script);
+int geometry_buffer(const Timeline& timeline);
 /// The first picture, which the others are laid over, or -1.
-int image_buffer(const Script& script);
+int image_buffer(const Timeline& timeline);
 /// The first text, or -1.
-int text_buffer(const Script& script);
+int text_buffer(const Timeline& timeline);
 /// A buffer of named states other than a search's marks, or -1.
-int states_buffer(const Script& script);
+int states_buffer(const Timeline& timeline);
 
 }  // namespace warpwalk

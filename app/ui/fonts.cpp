@@ -8,7 +8,7 @@
 
 #include "app/io/child.hpp"
 #include "app/ui/compat.hpp"
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 namespace {

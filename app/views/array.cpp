@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -17,12 +17,12 @@ void draw_header(Frame& frame, Rect& area, const ArrayQuery::Answer& array) {
   ui::Header header(area, "Array", theme::view_padding);
   State& state = frame.state;
   const int shown = array.cells.buffer;
-  const BufferInfo& info = frame.outline.buffer(shown);
-  if (frame.script.buffers.size() > 2) {
+  const BufferInfo& info = frame.run_info.buffer(shown);
+  if (frame.timeline.buffers.size() > 2) {
     choose_buffer(frame, header.take(150), shown);
   } else {
-    for (int buffer = static_cast<int>(frame.script.buffers.size()) - 1; buffer >= 0; --buffer) {
-      const std::string& name = frame.outline.buffer(buffer).name;
+    for (int buffer = static_cast<int>(frame.timeline.buffers.size()) - 1; buffer >= 0; --buffer) {
+      const std::string& name = frame.run_info.buffer(buffer).name;
       if (header.chip(name, buffer == shown)) state.buffer = buffer > 0 ? name : "";
     }
   }
@@ -121,7 +121,7 @@ void ArrayView::handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars
     panning_ = false;
     return;
   }
-  const Field& field = frame.outline.buffer(array.cells.buffer).type.fields[array.field];
+  const Field& field = frame.run_info.buffer(array.cells.buffer).type.fields[array.field];
   if (!drag_ && !panning_) {
     const Vec2 pull = glm::abs(pointer.at - pointer.from);
     const std::optional<int> index = bars.cell_at(pointer.from.x);
@@ -147,7 +147,7 @@ void ArrayView::handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars
   const double number =
       std::round((drag_->axis.low + share * drag_->axis.extent()) / grain) * grain;
   if (to_scalar(number, field.scalar)) frame.state.spec.edit({*drag_->origin, array.field, number});
-  ui::tooltip(fmt::format("input {} = {}", frame.outline.cell_name(0, *drag_->origin),
+  ui::tooltip(fmt::format("input {} = {}", frame.run_info.cell_name(0, *drag_->origin),
                           format_short(number, 8)));
 }
 
@@ -156,8 +156,8 @@ void ArrayView::draw(Frame& frame, Rect area, Gutters gutters) {
   const Reply<ArrayQuery> array = frame.session.latest<ArrayQuery>(plot_user);
   // Until there is an answer, the buffer's length is enough to lay the view out.
   const int buffer =
-      array ? array->cells.buffer : buffer_to_show(frame.script, frame.step, state.buffer);
-  const ArrayQuery::Answer blank{.length = std::max(frame.script.length(frame.step, buffer), 0),
+      array ? array->cells.buffer : buffer_to_show(frame.timeline, frame.step, state.buffer);
+  const ArrayQuery::Answer blank{.length = std::max(frame.timeline.length(frame.step, buffer), 0),
                                  .cells = {buffer}};
   draw_header(frame, area, array ? *array : blank);
   area = {area.left + gutters.left, area.top + 2, area.right - gutters.right, area.bottom - 4};
@@ -183,7 +183,7 @@ void ArrayView::draw(Frame& frame, Rect area, Gutters gutters) {
   if (!array) return;
   if (array->length == 0) {
     draw::text(area.centre(), Font::control, theme::muted,
-               fmt::format("{} has no cells at this step.", frame.outline.buffer(buffer).name),
+               fmt::format("{} has no cells at this step.", frame.run_info.buffer(buffer).name),
                Align::centre);
     return;
   }

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -20,7 +20,7 @@ constexpr float value_gap = 6;
 Bars::Bars(Frame& frame, Rect area, Zoom zoom, const ArrayQuery::Answer& array)
     : frame_(frame),
       array_(array),
-      info_(frame.outline.buffer(array.cells.buffer)),
+      info_(frame.run_info.buffer(array.cells.buffer)),
       area_(area),
       plot_(area),
       first_(zoom.begin * array.extent),
@@ -111,7 +111,7 @@ void Bars::draw_label(int index, Marks marks, Font font) const {
   write_in_cell({box.left, box.top, box.right, box.bottom - 2}, info_, value, array_.field,
                 unwritten ? theme::faint : theme::text, font);
   if (cell_width() < 24) return;
-  const int per_block = frame_.script.cells_per_block(frame_.step, array_.cells.buffer);
+  const int per_block = frame_.timeline.cells_per_block(frame_.step, array_.cells.buffer);
   std::string number = std::to_string(per_block > 0 ? index % per_block : index);
   const auto room = static_cast<std::size_t>(cell_width() / draw::text_width(Font::tiny, "0"));
   if (number.size() > room)
@@ -133,7 +133,7 @@ void Bars::draw_cells(const ActivityQuery::Answer* activity) const {
     mark.lit = mark.lit || frame_.is_lit(touch);
   }
   const Field& field = info_.type.fields[array_.field];
-  const int per_block = frame_.script.cells_per_block(frame_.step, cells.buffer);
+  const int per_block = frame_.timeline.cells_per_block(frame_.step, cells.buffer);
   // One font for all, and the large one only if every number fits whole.
   const bool roomy =
       shows_numbers() && std::ranges::all_of(cells.values, [&](const Value& value) {
@@ -179,7 +179,7 @@ void Bars::draw_selection() const {
     draw::outline(box, frame_.selection_colour(), theme::radius, cell_width() > 4 ? 2 : 1);
   }
   for (const Finding* finding : frame_.findings_here()) {
-    const std::optional<CellId> cell = marked_cell(*finding, frame_.script);
+    const std::optional<CellId> cell = marked_cell(*finding, frame_.timeline);
     if (!cell || cell->buffer != array_.cells.buffer) continue;
     const Rect box = column(cell->index);
     mark_if_at_fault(frame_, *cell,
@@ -198,7 +198,7 @@ void Bars::answer_pointer(const ui::Pointer& pointer, const ActivityQuery::Answe
     frame_.point_at(*index, activity->touches);
   const Value* value = array_.cells.at(*index);
   if (cell_width() > 40 && value != nullptr && info_.text(*value).size() < 4) return;
-  ui::tooltip(frame_.outline.cell_name(frame_.step, cell) +
+  ui::tooltip(frame_.run_info.cell_name(frame_.step, cell) +
               (value != nullptr ? " = " + info_.text(*value) : ""));
 }
 

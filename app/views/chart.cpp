@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "app/ui/widgets.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/ui/draw.hpp"
-#include "gpu/inspect/inspect.hpp"
+#include "gpu/analysis/statistics.hpp"
 
 namespace warpwalk {
 

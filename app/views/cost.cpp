@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "app/state/queries/candidates.hpp"
-#include "app/views/lens.hpp"
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/views/overlay_painter.hpp"
+#include "app/worker/queries/candidates.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -22,7 +22,7 @@ void draw_axis(Frame& frame, Rect box, const CandidatesQuery::Answer& priced, in
   draw::fill(box, theme::panel, theme::cell_radius);
   draw::rule_above({box.left, place(0, node.node.count()).y, box.right, 0}, theme::faint);
   const Rect labels{box.left, box.bottom, box.right, box.bottom + 20};
-  const double origin = frame.outline.origin ? (*frame.outline.origin)[axis] : 0;
+  const double origin = frame.run_info.origin ? (*frame.run_info.origin)[axis] : 0;
   draw::text_in(labels, Font::axis, theme::muted, format_short(extent.low + origin, 6));
   draw::text_in(labels, Font::axis, theme::muted, format_short(extent.high + origin, 6),
                 Align::right);

@@ -19,9 +19,9 @@ unsigned sorting_bits(const Value& key, Scalar scalar) {
   return bits > sign ? ~bits : bits | sign;
 }
 
-std::vector<Stage::Digit> passes_of(const Script& script) {
+std::vector<Stage::Digit> passes_of(const Timeline& timeline) {
   std::vector<Stage::Digit> passes;
-  for (const Stage& stage : script.stages) {
+  for (const Stage& stage : timeline.stages) {
     if (stage.digit.bits > 0 && (passes.empty() || passes.back().shift != stage.digit.shift))
       passes.push_back(stage.digit);
   }
@@ -30,7 +30,7 @@ std::vector<Stage::Digit> passes_of(const Script& script) {
 
 /// From the highest down; if not all fit, those around the present one.
 std::vector<Stage::Digit> rows_to_show(const Frame& frame, int most) {
-  const std::vector<Stage::Digit> rows = passes_of(frame.script);
+  const std::vector<Stage::Digit> rows = passes_of(frame.timeline);
   const int shift = frame.step > 0 ? frame.stage()->digit.shift : 0;
   const auto present = static_cast<int>(
       std::ranges::lower_bound(rows, shift, {}, &Stage::Digit::shift) - rows.begin());
@@ -48,7 +48,7 @@ struct DigitRows {
 
 void draw_key(const Frame& frame, Rect column, const DigitRows& rows, const Value& key,
               Interval range) {
-  const BufferInfo& info = frame.outline.buffer(0);
+  const BufferInfo& info = frame.run_info.buffer(0);
   const unsigned bits = sorting_bits(key, info.type.fields[0].scalar);
   const Rect label = column.cut_bottom(26);
   const Colour colour = colour_of(key.number(info.type.fields[0]), range);
@@ -73,25 +73,25 @@ void draw_key(const Frame& frame, Rect column, const DigitRows& rows, const Valu
 
 }  // namespace
 
-float DigitsView::wanted_height(const Script& script) {
-  return theme::header_height + 40 + 23 * static_cast<float>(passes_of(script).size());
+float DigitsView::wanted_height(const Timeline& timeline) {
+  return theme::header_height + 40 + 23 * static_cast<float>(passes_of(timeline).size());
 }
 
 void DigitsView::draw(Frame& frame, Rect area, Gutters gutters) {
   ui::Header header(area, "Digits", theme::view_padding);
   const Rect cells{area.left + gutters.left, area.top - 4, area.right - gutters.right,
                    area.bottom - 10};
-  const int length = frame.script.length(0, 0);
+  const int length = frame.timeline.length(0, 0);
   const ui::Pointer pointer = ui::area("digits", cells);
-  const Zoom zoom = excerpt_.follow(frame, pointer, cells, length);
-  const std::string& name = frame.outline.buffer(0).name;
+  const Zoom zoom = visible_.follow(frame, pointer, cells, length);
+  const std::string& name = frame.run_info.buffer(0).name;
   const auto keys = frame.session.ask(
       ArrayQuery{name, 0, zoom, 1, 1, static_cast<int>(cells.width())}, digits_user);
   const auto activity =
       frame.session.ask(ActivityQuery{name, zoom, frame.state.playback.direction()}, digits_user);
-  const bool as_is = frame.outline.buffer(0).type.fields[0].scalar == Scalar::u32;
+  const bool as_is = frame.run_info.buffer(0).type.fields[0].scalar == Scalar::u32;
   header.note(fmt::format("{} · only the digits that differ{}",
-                          Excerpt::describe(zoom, length, "keys"),
+                          VisibleRange::describe(zoom, length, "keys"),
                           as_is ? "" : ", of bits recoded to sort as unsigned"));
   if (!keys) return;
 

@@ -8,12 +8,12 @@ namespace warpwalk {
 
 class DigitsView {
  public:
-  static float wanted_height(const Script& script);
+  static float wanted_height(const Timeline& timeline);
 
   void draw(Frame& frame, Rect area, Gutters gutters);
 
  private:
-  Excerpt excerpt_;
+  VisibleRange visible_;
 };
 
 }  // namespace warpwalk

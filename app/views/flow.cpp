@@ -13,12 +13,12 @@ namespace {
 
 /// The steps to fetch. They change a page at a time, so that most steps need no new trace.
 std::pair<int, int> page_of(const Frame& frame, float height) {
-  const bool small = frame.script.length(0, 0) <= 4096;
+  const bool small = frame.timeline.length(0, 0) <= 4096;
   const int rows = static_cast<int>(height / 30) + 1;
   const int page = small ? 16 : 4;
-  const int start = std::min(frame.state.playback.wanted(), frame.outline.steps()) / page * page;
-  if (frame.state.veiled) return {std::max(frame.step - rows, 0), frame.step};
-  if (small && frame.outline.steps() <= 64) return {0, 64};
+  const int start = std::min(frame.state.playback.wanted(), frame.run_info.steps()) / page * page;
+  if (frame.state.future_hidden) return {std::max(frame.step - rows, 0), frame.step};
+  if (small && frame.run_info.steps() <= 64) return {0, 64};
   return {std::max(start - (small ? rows + page : rows * 2 / 3), 0),
           start + page + (small ? rows + page : rows / 3)};
 }
@@ -38,8 +38,8 @@ void answer_pointer(Frame& frame, const ui::Pointer& pointer, const FlowQuery::A
       const CellId id{row.cells.buffer, cell};
       if (pointer.clicked) frame.select(id);
       if (row.step == frame.step) frame.point_at(cell, row.touches);
-      ui::tooltip(fmt::format("{} = {}", frame.outline.cell_name(row.step, id),
-                              frame.outline.buffer(id.buffer).text(*row.cells.at(cell))));
+      ui::tooltip(fmt::format("{} = {}", frame.run_info.cell_name(row.step, id),
+                              frame.run_info.buffer(id.buffer).text(*row.cells.at(cell))));
     }
   }
 }
@@ -51,23 +51,23 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
   ui::Header header(area, "Flow", theme::view_padding);
   const Rect cells{area.left + gutters.left, area.top - 4, area.right - gutters.right, area.bottom};
   const Reply<FlowQuery> flow = frame.session.latest<FlowQuery>();
-  const double columns = flow ? flow->columns : std::max(frame.script.length(0, 0), 1);
+  const double columns = flow ? flow->columns : std::max(frame.timeline.length(0, 0), 1);
 
   const ui::Pointer pointer = ui::area("flow", area);
-  const Zoom zoom = excerpt_.follow(frame, pointer, cells, columns);
+  const Zoom zoom = visible_.follow(frame, pointer, cells, columns);
   if (std::exchange(scrolled_at_, frame.step) != frame.step) scroll_ = 0;
   scroll_ -= pointer.moved.y;
 
   const auto [first_step, last_step] = page_of(frame, cells.height());
-  const int pinned = frame.script.find(state.buffer);
+  const int pinned = frame.timeline.find(state.buffer);
   frame.session.ask(FlowQuery{zoom, first_step, last_step,
-                              pinned >= 0 && frame.outline.buffer(pinned).role == Role::tags});
+                              pinned >= 0 && frame.run_info.buffer(pinned).role == Role::tags});
   if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
     state.zoom = {};
-  header.note(!zoom.is_whole()     ? Excerpt::describe(zoom, columns, "cells")
-              : frame.script.saved ? "a row for each step, and a ring on what this one changed"
-                                   : "a row for each step, a wire from each read to its write");
-  if (!flow || (state.veiled && flow.query->last_step > frame.step)) return;
+  header.note(!zoom.is_whole()       ? VisibleRange::describe(zoom, columns, "cells")
+              : frame.timeline.saved ? "a row for each step, and a ring on what this one changed"
+                                     : "a row for each step, a wire from each read to its write");
+  if (!flow || (state.future_hidden && flow.query->last_step > frame.step)) return;
   const FlowLayout layout(frame, *flow, cells, zoom != state.zoom ? flow.query->zoom : zoom,
                           scroll_);
   paint_flow(frame, *flow, layout, {area.left, cells.top, area.right, area.bottom});

@@ -13,7 +13,7 @@ class FlowView {
  private:
   float scroll_ = 0;  ///< Away from the present step, until that changes.
   int scrolled_at_ = 0;
-  Excerpt excerpt_;
+  VisibleRange visible_;
 };
 
 }  // namespace warpwalk

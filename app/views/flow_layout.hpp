@@ -4,8 +4,8 @@
 #include <set>
 #include <vector>
 
-#include "app/state/queries/flow.hpp"
 #include "app/views/frame.hpp"
+#include "app/worker/queries/flow.hpp"
 
 namespace warpwalk {
 

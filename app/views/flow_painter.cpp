@@ -38,17 +38,17 @@ class FlowPainter {
 
  private:
   const FlowRow& at(int row) const { return flow_.rows[row]; }
-  const BufferInfo& info(int row) const { return frame_.outline.buffer(at(row).cells.buffer); }
+  const BufferInfo& info(int row) const { return frame_.run_info.buffer(at(row).cells.buffer); }
   bool is_present(int row) const { return at(row).step == frame_.step; }
   bool is_future(int row) const { return at(row).step > frame_.step; }
-  bool is_gliding(int row) const {
+  bool is_animating(int row) const {
     return is_present(row) && frame_.blend < 1 && frame_.state.playback.direction() > 0;
   }
-  int stage_of(int row) const { return frame_.script.stage_index(at(row).step); }
+  int stage_of(int row) const { return frame_.timeline.stage_index(at(row).step); }
 
   Colour colour(int buffer, const Value& value) const {
     const auto range = flow_.ranges.find(buffer);
-    return colour_of(value.number(frame_.outline.buffer(buffer).type.fields[0]),
+    return colour_of(value.number(frame_.run_info.buffer(buffer).type.fields[0]),
                      range != flow_.ranges.end() ? range->second : Interval());
   }
 
@@ -57,7 +57,7 @@ class FlowPainter {
     if (is_present(row))
       draw::fill({whole_.left + 12, band.top, whole_.right - 12, band.bottom + 2}, theme::band,
                  theme::radius);
-    const int per_block = frame_.script.cells_per_block(at(row).step, at(row).cells.buffer);
+    const int per_block = frame_.timeline.cells_per_block(at(row).step, at(row).cells.buffer);
     for (int index = at(row).cells.first + 1; per_block > 0 && index < at(row).cells.end();
          ++index) {
       if (index % per_block == 0)
@@ -95,7 +95,7 @@ class FlowPainter {
                  std::to_string(at(row).step), Align::right);
       draw::text_in({whole_.left + 52, y, cells.left - 2, y},
                     is_present(row) ? Font::strong : Font::label, ink,
-                    frame_.outline.labels[at(row).step]);
+                    frame_.run_info.labels[at(row).step]);
     }
     const bool is_new = row == visible_.front() || at(row - 1).cells.buffer != at(row).cells.buffer;
     const Rect name{cells.right + 6, y, whole_.right - 16, y};
@@ -197,7 +197,7 @@ class FlowPainter {
     const FlowRow& data = at(row);
     std::set<int> arriving;
     for (const Wire& wire : data.wires) {
-      if (is_gliding(row) && !wire.carried) arriving.insert(wire.to);
+      if (is_animating(row) && !wire.carried) arriving.insert(wire.to);
     }
     for (int index = data.cells.first; index < data.cells.end(); ++index) {
       const Rect box = layout_.cell(row, index);
@@ -235,12 +235,12 @@ class FlowPainter {
     for (int index = data.cells.first; index < data.cells.end() && !data.is_echo; ++index)
       mark_if_at_fault(frame_, {data.cells.buffer, index}, layout_.cell(row, index));
     for (const Touch& touch : data.touches) {
-      if (frame_.is_lit(touch) || frame_.script.saved)
+      if (frame_.is_lit(touch) || frame_.timeline.saved)
         draw::outline(layout_.cell(row, touch.index).inset(-3, -3),
                       touch.writes ? theme::write : theme::read, theme::radius, 2);
     }
     for (const Wire& wire : data.wires) {
-      if (!is_gliding(row) || wire.carried) continue;
+      if (!is_animating(row) || wire.carried) continue;
       const Rect to = layout_.cell(row, wire.to);
       const Vec2 place = draw::along_wire(bend_of(row, wire) - Vec2(0, to.height() / 2),
                                           to.centre(), frame_.blend);

@@ -10,14 +10,14 @@ namespace warpwalk {
 
 namespace {
 
-bool wants_checking(const State& state, const Outline& outline) {
+bool wants_checking(const State& state, const RunInfo& run_info) {
   constexpr int quick_size = 1 << 16;
   // A triangle leads to far more accesses than a key or a point does.
-  const int weight = outline.script->find(Role::triangles) >= 0 ? 32 : 1;
-  const bool wanted = state.checking == Checking::if_quick || outline.fault != nullptr;
-  if (state.veiled) return false;
-  return outline.saved != nullptr || state.checking == Checking::always ||
-         (wanted && outline.settings.whole("size") <= quick_size / weight);
+  const int weight = run_info.timeline->find(Role::triangles) >= 0 ? 32 : 1;
+  const bool wanted = state.checking == Checking::if_quick || run_info.fault != nullptr;
+  if (state.future_hidden) return false;
+  return run_info.saved != nullptr || state.checking == Checking::always ||
+         (wanted && run_info.settings.whole("size") <= quick_size / weight);
 }
 
 }  // namespace
@@ -25,21 +25,21 @@ bool wants_checking(const State& state, const Outline& outline) {
 Frame::Frame(State& chosen, Session& shown, Gui& gui, Pointing earlier)
     : state(chosen),
       session(shown),
-      outline(*shown.outline()),
-      script(*outline.script),
+      run_info(*shown.run_info()),
+      timeline(*run_info.timeline),
       step(shown.step()),
       scale(gui.scale()),
       blend(ease(chosen.playback.blend())),
       pointed(std::move(earlier)),
-      selected(find_cell(script, step, chosen.selection)),
+      selected(find_cell(timeline, step, chosen.selection)),
       link(chosen.selection ? shown.ask_exactly(LinkQuery{*chosen.selection}) : Reply<LinkQuery>()),
-      is_checked(wants_checking(chosen, outline)),
+      is_checked(wants_checking(chosen, run_info)),
       findings(is_checked ? shown.ask(FindingsQuery()) : Reply<FindingsQuery>()),
       textures_(gui.textures()) {}
 
 std::string Frame::where_timed() const {
-  if (outline.saved != nullptr)
-    return outline.saved->device.empty() ? "" : " on " + outline.saved->device;
+  if (run_info.saved != nullptr)
+    return run_info.saved->device.empty() ? "" : " on " + run_info.saved->device;
   return session.device().backend() == Backend::cpu ? " on the CPU" : "";
 }
 
@@ -58,7 +58,7 @@ std::vector<const Finding*> Frame::findings_here() const {
 
 bool Frame::is_at_fault(CellId cell) const {
   return findings && std::ranges::any_of(findings->all, [&](const Finding& finding) {
-           return finding.step == step && marked_cell(finding, script) == cell;
+           return finding.step == step && marked_cell(finding, timeline) == cell;
          });
 }
 
@@ -79,24 +79,24 @@ Reply<PastQuery> Frame::past() const {
 }
 
 Reply<FutureQuery> Frame::future() const {
-  return state.selection && state.follow_forwards && !state.veiled
+  return state.selection && state.follow_forwards && !state.future_hidden
              ? session.ask_exactly(FutureQuery{*state.selection})
              : Reply<FutureQuery>();
 }
 
 std::optional<CellId> Frame::editable_origin(CellId cell) const {
-  if (script.saved) return std::nullopt;
-  const BufferInfo& info = outline.buffer(cell.buffer);
+  if (timeline.saved) return std::nullopt;
+  const BufferInfo& info = run_info.buffer(cell.buffer);
   const bool untouched =
-      step == 0 || script.content(script.stage_index(step) + 1, cell.buffer).id ==
-                       script.content(0, cell.buffer).id;
+      step == 0 || timeline.content(timeline.stage_index(step) + 1, cell.buffer).id ==
+                       timeline.content(0, cell.buffer).id;
   std::optional<CellId> origin;
   if (info.input && untouched) {
     origin = cell;
   } else if (const Reply<PastQuery> known = past(); known && cell == selected) {
     origin = original_of(*known);
   }
-  return origin && outline.buffer(origin->buffer).role != Role::tags ? origin : std::nullopt;
+  return origin && run_info.buffer(origin->buffer).role != Role::tags ? origin : std::nullopt;
 }
 
 void Frame::show(const std::shared_ptr<const Picture>& picture, Rect box, Colour tint) const {

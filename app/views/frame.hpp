@@ -5,12 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "app/state/queries/array.hpp"
-#include "app/state/queries/findings.hpp"
-#include "app/state/queries/selection.hpp"
 #include "app/state/session.hpp"
 #include "app/ui/gui.hpp"
 #include "app/ui/widgets.hpp"
+#include "app/worker/queries/array.hpp"
+#include "app/worker/queries/findings.hpp"
+#include "app/worker/queries/selection.hpp"
 
 namespace warpwalk {
 
@@ -34,8 +34,8 @@ class Frame {
 
   State& state;
   Session& session;
-  const Outline& outline;
-  const Script& script;
+  const RunInfo& run_info;
+  const Timeline& timeline;
   const int step;
   const float scale;
   /// From 0 to 1, eased, while values glide into this step.
@@ -52,7 +52,7 @@ class Frame {
   /// What follows a time, if it was not taken on this machine's GPU.
   std::string where_timed() const;
   /// Null at step 0.
-  const Stage* stage() const { return step > 0 ? &script.stage_of(step) : nullptr; }
+  const Stage* stage() const { return step > 0 ? &timeline.stage_of(step) : nullptr; }
 
   /// The selected cell, or one that stands for the same thing.
   bool is_selected(CellId cell) const;
@@ -65,7 +65,7 @@ class Frame {
     return selected && is_at_fault(*selected) ? theme::finding : theme::selection;
   }
   void select(CellId cell) {
-    state.select(NamedCell{outline.buffer(cell.buffer).name, cell.index});
+    state.select(NamedCell{run_info.buffer(cell.buffer).name, cell.index});
   }
   /// Whether an access was made by the line that is pointed at, or by the chosen thread.
   bool is_lit(const Touch& touch) const;

@@ -5,10 +5,10 @@
 
 #include <cmath>
 
-#include "app/state/queries/image.hpp"
-#include "app/state/queries/strips.hpp"
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/worker/queries/image.hpp"
+#include "app/worker/queries/strips.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -19,8 +19,8 @@ class ImagePane {
       : frame_(frame),
         box_(box),
         image_(image),
-        info_(frame.outline.buffer(image.buffer)),
-        span_(cell_span(frame.script, image.buffer)) {}
+        info_(frame.run_info.buffer(image.buffer)),
+        span_(cell_span(frame.timeline, image.buffer)) {}
 
   void draw() const {
     const draw::Clip clip(box_);
@@ -33,12 +33,12 @@ class ImagePane {
     }
     // A block that spans the whole picture has no edge worth drawing.
     const bool launched =
-        frame_.step > 0 && block_span(frame_.script, *frame_.stage()) &&
-        (frame_.stage()->grid.count() > 1 || frame_.script.stages.front().grid.count() == 1);
-    if (!frame_.script.stages.empty())
-      draw_blocks(launched ? *frame_.stage() : frame_.script.stages.front(), launched);
+        frame_.step > 0 && block_span(frame_.timeline, *frame_.stage()) &&
+        (frame_.stage()->grid.count() > 1 || frame_.timeline.stages.front().grid.count() == 1);
+    if (!frame_.timeline.stages.empty())
+      draw_blocks(launched ? *frame_.stage() : frame_.timeline.stages.front(), launched);
     // The same place in a buffer of the same shape is lit too.
-    if (frame_.selected && frame_.outline.buffer(frame_.selected->buffer).width == info_.width) {
+    if (frame_.selected && frame_.run_info.buffer(frame_.selected->buffer).width == info_.width) {
       draw::outline(cell(frame_.selected->index).inset(-2, -2), frame_.selection_colour(), 2, 2);
     }
   }
@@ -49,13 +49,13 @@ class ImagePane {
     const glm::dvec2 place = glm::floor(at / span_);
     const double index = place.y * info_.width + place.x;
     if (!pointer.hovered || pointer.dragging || place.x < 0 || place.y < 0 ||
-        place.x >= info_.width || index >= frame_.script.length(frame_.step, image_.buffer))
+        place.x >= info_.width || index >= frame_.timeline.length(frame_.step, image_.buffer))
       return;
     ui::tooltip(fmt::format("{}[{}]\ncolumn {}, row {}", info_.name, index, place.x, place.y));
     if (!pointer.clicked) return;
     frame_.select({image_.buffer, static_cast<int>(index)});
     if (const auto block =
-            frame_.step > 0 ? block_span(frame_.script, *frame_.stage()) : std::nullopt) {
+            frame_.step > 0 ? block_span(frame_.timeline, *frame_.stage()) : std::nullopt) {
       frame_.state.threads.block = std::llround(
           std::floor(at.y / block->y) * frame_.stage()->grid.x + std::floor(at.x / block->x));
     }
@@ -76,17 +76,17 @@ class ImagePane {
   }
 
   void draw_blocks(const Stage& stage, bool launched) const {
-    if (covered_buffer(frame_.script, stage) < 0) return;
-    const glm::dvec2 block = *block_span(frame_.script, stage);
+    if (covered_buffer(frame_.timeline, stage) < 0) return;
+    const glm::dvec2 block = *block_span(frame_.timeline, stage);
     const Argument& covered = stage.arguments.front();
-    const int width = frame_.outline.buffer(covered.buffer).width;
+    const int width = frame_.run_info.buffer(covered.buffer).width;
     const glm::dvec2 inside = glm::dvec2(width, covered.length / std::max(width, 1)) *
-                              cell_span(frame_.script, covered.buffer);
+                              cell_span(frame_.timeline, covered.buffer);
     const glm::dvec2 end = glm::ceil(inside / block) * block;
     const Rect all = region(glm::dvec2(0), end);
     for (const Rect overhang :
          {region({inside.x, 0}, end), region({0, inside.y}, {inside.x, end.y})}) {
-      if (span_ == cell_span(frame_.script, covered.buffer)) hatch(overhang);
+      if (span_ == cell_span(frame_.timeline, covered.buffer)) hatch(overhang);
     }
     const Vec2 size = Vec2(block / image_.extent) * box_.size();
     const Colour line =
@@ -136,8 +136,8 @@ void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user
                                    frame.pixels(box.height()), 7 * frame.scale},
                         user);
   if (!image || image->picture == nullptr) return;
-  const BufferInfo& info = frame.outline.buffer(image->buffer);
-  const int length = frame.script.length(frame.step, image->buffer);
+  const BufferInfo& info = frame.run_info.buffer(image->buffer);
+  const int length = frame.timeline.length(frame.step, image->buffer);
   std::string note = length < 0 ? "does not exist yet"
                                 : fmt::format("{} × {}", format_count(info.width),
                                               format_count(length / info.width));
@@ -158,28 +158,28 @@ void draw_image_view(Frame& frame, Rect area) {
   State& state = frame.state;
   ui::Header header(area, "Image", theme::view_padding);
   if (header.chip("Fit", false, "Shows the whole picture (F).")) state.camera = {};
-  const int pinned = frame.script.find(state.buffer);
+  const int pinned = frame.timeline.find(state.buffer);
   choose_buffer(frame, header.take(150),
-                pinned > 0 ? pinned : main_buffer(frame.script, frame.step));
+                pinned > 0 ? pinned : main_buffer(frame.timeline, frame.step));
   const auto written = frame.session.ask(
-      StripsQuery{{frame.outline.buffer(main_buffer(frame.script, frame.step)).name}, 0, 2});
+      StripsQuery{{frame.run_info.buffer(main_buffer(frame.timeline, frame.step)).name}, 0, 2});
   if (written && written->front().values.size() == 1) {
-    const BufferInfo& info = frame.outline.buffer(written->front().buffer);
+    const BufferInfo& info = frame.run_info.buffer(written->front().buffer);
     const std::string total =
         fmt::format("{} = {}", info.name, info.text(written->front().values[0]));
     draw::text_in(header.take(draw::text_width(Font::value, total) + 16), Font::value, theme::write,
                   total);
   }
-  const bool has_blocks = !frame.script.stages.empty() &&
-                          covered_buffer(frame.script, frame.script.stages.front()) >= 0;
+  const bool has_blocks = !frame.timeline.stages.empty() &&
+                          covered_buffer(frame.timeline, frame.timeline.stages.front()) >= 0;
   header.note(has_blocks ? "lines part the blocks; hatched threads hang over the edge" : "");
   area = area.inset(theme::view_padding, 0);
   area.top -= 6;
   area.bottom -= 10;
-  const bool alone = std::ranges::count_if(frame.script.buffers, &BufferInfo::width) == 1;
+  const bool alone = std::ranges::count_if(frame.timeline.buffers, &BufferInfo::width) == 1;
   const float width = alone ? area.width() : (area.width() - 16) / 2;
   draw_image_pane(frame, area.cut_left(width),
-                  frame.outline.buffer(image_buffer(frame.script)).name, 0);
+                  frame.run_info.buffer(image_buffer(frame.timeline)).name, 0);
   if (!alone) draw_image_pane(frame, area.cut_right(width), pinned > 0 ? state.buffer : "", 1);
 }
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "app/state/queries/launch.hpp"
+#include "app/worker/queries/launch.hpp"
 
 namespace warpwalk {
 namespace {
@@ -15,13 +15,13 @@ void light(Lights& lights, Place place, Colour colour) {
   if (lit != theme::write || colour == theme::finding) lit = colour;
 }
 
-bool same_code(const Script& script, int first, int second) {
+bool same_code(const Timeline& timeline, int first, int second) {
   if (first == 0 || second == 0 ||
-      script.stage_of(first).code.plain != script.stage_of(second).code.plain)
+      timeline.stage_of(first).code.plain != timeline.stage_of(second).code.plain)
     return false;
   const auto barrier = [&](int step) {
-    return script.ends_at_barrier(step)
-               ? script.stage_of(step).barriers[script.barriers_before(step)]
+    return timeline.ends_at_barrier(step)
+               ? timeline.stage_of(step).barriers[timeline.barriers_before(step)]
                : Place();
   };
   return barrier(first) == barrier(second);
@@ -33,12 +33,12 @@ Lights traced_lights(const Frame& frame) {
   const Stage* stage = frame.stage();
   if (stage == nullptr) return lights;
   if (stage->library != nullptr) light(lights, stage->call, theme::write);
-  if (frame.script.ends_at_barrier(frame.step))
-    light(lights, stage->barriers[frame.script.barriers_before(frame.step)], theme::keyword);
-  if (!block || block->trace == nullptr || !same_code(frame.script, block.step, frame.step))
+  if (frame.timeline.ends_at_barrier(frame.step))
+    light(lights, stage->barriers[frame.timeline.barriers_before(frame.step)], theme::keyword);
+  if (!block || block->trace == nullptr || !same_code(frame.timeline, block.step, frame.step))
     return lights;
   for (const Access& access : block->trace->accesses) {
-    if (access.barriers != frame.script.barriers_before(block.step)) continue;
+    if (access.barriers != frame.timeline.barriers_before(block.step)) continue;
     light(lights, access.place,
           access.buffer < 0                 ? theme::keyword
           : access.kind == AccessKind::read ? theme::read
@@ -89,7 +89,7 @@ Lights lights_of(const Frame& frame) {
 }
 
 SourceFocus focus_of(const Frame& frame, const Lights& lights) {
-  const std::vector<const SourceFile*>& files = frame.outline.files;
+  const std::vector<const SourceFile*>& files = frame.run_info.files;
   SourceFocus focus{files.front(), 1, 1};
   int most_lit = 0;
   for (const SourceFile* file : files) {

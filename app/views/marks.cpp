@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -102,12 +102,12 @@ void steer(Camera& camera, const ui::Pointer& pointer, Rect box, bool flat) {
   }
 }
 
-Zoom Excerpt::follow(Frame& frame, const ui::Pointer& pointer, Rect box, double columns) {
+Zoom VisibleRange::follow(Frame& frame, const ui::Pointer& pointer, Rect box, double columns) {
   constexpr double few = 32;
   const double most = box.width() / 6;
   Zoom zoom = frame.state.zoom;
   if (zoom.width * columns > std::max(most, few)) {
-    if (frame.selected && frame.script.length(frame.step, frame.selected->buffer) > columns / 4)
+    if (frame.selected && frame.timeline.length(frame.step, frame.selected->buffer) > columns / 4)
       focus_ = frame.selected->index / columns;
     zoom = {std::floor(std::clamp(focus_, zoom.begin, zoom.end()) * columns / few) * few / columns,
             few / columns};
@@ -119,7 +119,7 @@ Zoom Excerpt::follow(Frame& frame, const ui::Pointer& pointer, Rect box, double 
   return zoom;
 }
 
-std::string Excerpt::describe(Zoom zoom, double columns, std::string_view noun) {
+std::string VisibleRange::describe(Zoom zoom, double columns, std::string_view noun) {
   if (zoom.is_whole()) return std::string(noun);
   return fmt::format("{} {} to {} of {}", noun, format_count(std::llround(zoom.begin * columns)),
                      format_count(std::llround(zoom.end() * columns) - 1),
@@ -128,9 +128,9 @@ std::string Excerpt::describe(Zoom zoom, double columns, std::string_view noun) 
 
 void choose_buffer(Frame& frame, Rect box, int shown) {
   std::vector<std::string> names = {"Follow the writes"};
-  for (const BufferInfo& info : frame.script.buffers) names.push_back(info.name);
-  const bool follows = frame.script.find(frame.state.buffer) < 0;
-  const std::string label = frame.outline.buffer(shown).name + (follows ? " (auto)" : "");
+  for (const BufferInfo& info : frame.timeline.buffers) names.push_back(info.name);
+  const bool follows = frame.timeline.find(frame.state.buffer) < 0;
+  const std::string label = frame.run_info.buffer(shown).name + (follows ? " (auto)" : "");
   if (const std::optional<int> picked = ui::combo("buffer", box, label, names)) {
     frame.state.buffer = *picked > 0 ? names[*picked] : "";
     frame.state.field = 0;
@@ -139,7 +139,7 @@ void choose_buffer(Frame& frame, Rect box, int shown) {
 }
 
 void choose_field(Frame& frame, Rect box, int buffer) {
-  const ElementType& type = frame.outline.buffer(buffer).type;
+  const ElementType& type = frame.run_info.buffer(buffer).type;
   std::vector<std::string> names;
   for (const Field& field : std::span(type.fields, type.field_count))
     names.emplace_back(field.name);

@@ -34,7 +34,7 @@ void steer(Camera& camera, const ui::Pointer& pointer, Rect box, bool flat);
 
 /// The zoom of a view that can tell only so many columns apart. Of a longer stretch it takes a few
 /// columns, at the selection.
-class Excerpt {
+class VisibleRange {
  public:
   /// Also applies the mouse.
   Zoom follow(Frame& frame, const ui::Pointer& pointer, Rect box, double columns);

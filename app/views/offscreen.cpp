@@ -2,7 +2,7 @@
 #include "app/views/offscreen.hpp"
 
 #include "app/ui/svg.hpp"
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 namespace {
@@ -24,43 +24,43 @@ Offscreen::Offscreen(Device& device, glm::ivec2 pixels, std::string_view display
       chosen_(gl::choose_transfer(device, display)),
       gui_(*chosen_.transfer, with_caption ? scale_for(pixels) : 1),
       session_(device, [] {}),
-      theatre_(*second_device_, [] {}) {}
+      view_area_(*second_device_, [] {}) {}
 
 void Offscreen::lay_out(State& state, double seconds, bool paint,
                         const std::function<void(Frame&)>& also) {
   session_.begin_frame(state);
-  theatre_.begin_frame(state, session_, seconds);
+  view_area_.begin_frame(state, session_, seconds);
   if (state.notice && state.notice->is_error) throw Unavailable(state.notice->text);
   const ui::HiddenControls hidden;
   const Rect area = gui_.begin(pixels_);
-  if (session_.outline() != nullptr) {
-    state.playback.advance(seconds, session_.step(), session_.outline()->steps());
+  if (session_.run_info() != nullptr) {
+    state.playback.advance(seconds, session_.step(), session_.run_info()->steps());
     Frame frame(state, session_, gui_, {});
-    theatre_.draw(frame, gui_, area, with_caption_);
+    view_area_.draw(frame, gui_, area, with_caption_);
     if (also) also(frame);
   }
   gui_.end(paint);
   session_.end_frame(state);
-  theatre_.end_frame();
+  view_area_.end_frame();
 }
 
-const Outline& Offscreen::open(State& state) {
+const RunInfo& Offscreen::open(State& state) {
   session_.end_frame(state);
   session_.wait();
   session_.begin_frame(state);
-  if (state.rejection != nullptr) throw Rejection(*state.rejection);
+  if (state.compile_error != nullptr) throw CompileError(*state.compile_error);
   if (state.notice && state.notice->is_error) throw BadInput(state.notice->text);
-  state.take_cue(*session_.outline());
-  return *session_.outline();
+  state.go_to_pending(*session_.run_info());
+  return *session_.run_info();
 }
 
 void Offscreen::draw(State& state, double seconds, const std::function<void(Frame&)>& also) {
   lay_out(state, seconds, false, also);
   do {
     session_.wait();
-    theatre_.wait();
+    view_area_.wait();
     lay_out(state, 0, true, also);
-  } while (session_.busy() || theatre_.busy());
+  } while (session_.busy() || view_area_.busy());
   glFinish();
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "app/gl/headless.hpp"
-#include "app/views/theatre.hpp"
+#include "app/views/view_area.hpp"
 
 namespace warpwalk {
 
@@ -18,7 +18,7 @@ class Offscreen {
   glm::ivec2 pixels() const { return pixels_; }
 
   /// Records the run of `state`, and takes its cue. What it gives is valid until another is drawn.
-  const Outline& open(State& state);
+  const RunInfo& open(State& state);
   /// Lets `seconds` pass, and draws `state` once all that its views ask for has been answered.
   /// Throws if that fails. `also` is called in each frame, and may ask for more.
   void draw(State& state, double seconds = 0, const std::function<void(Frame&)>& also = {});
@@ -37,7 +37,7 @@ class Offscreen {
   gl::ChosenTransfer chosen_;
   Gui gui_;
   Session session_;
-  Theatre theatre_;
+  ViewArea view_area_;
 };
 
 }  // namespace warpwalk

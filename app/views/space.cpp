@@ -6,47 +6,48 @@
 #include <cmath>
 
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
 
 /// A search is drawn where the points really are.
 bool can_spread(const Frame& frame) {
-  return frame.script.find(Role::points) >= 0 && frame.script.find(Role::reach) < 0;
+  return frame.timeline.find(Role::points) >= 0 && frame.timeline.find(Role::reach) < 0;
 }
 
 /// In 3D, more boxes than those of this depth would hide the points.
 constexpr int deepest_box = 4;
 
-void draw_cells(const Lens& lens, const Reply<SpaceQuery>& space) {
+void draw_cells(const OverlayPainter& overlay, const Reply<SpaceQuery>& space) {
   const float spread = space.query->spread;
   for (const TreeNode& node : space->nodes) {
     const Box cell = node.cell.moved(node.offset * spread);
-    const Colour colour = node_colour(node.lineage);
-    const int depth = node.lineage.depth;
-    if (!lens.is_flat()) {
+    const Colour colour = node_colour(node.tree_path);
+    const int depth = node.tree_path.depth;
+    if (!overlay.is_flat()) {
       if (depth == deepest_box || (depth < deepest_box && !node.expanded))
-        lens.box(cell, with_alpha(colour, 0.3F), 1);
+        overlay.box(cell, with_alpha(colour, 0.3F), 1);
     } else if (spread > 0 ? depth == deepest_spread || (depth < deepest_spread && !node.expanded)
                           : depth == 0) {
-      lens.box(cell, with_alpha(colour, 0.4F), 1);
+      overlay.box(cell, with_alpha(colour, 0.4F), 1);
     } else if (spread > 0) {
       continue;
     }
-    if (lens.is_flat() && spread == 0 && node.has_plane() && !node.fresh) {
-      lens.plane(cell, node.node.axis, node.node.split, 1,
-                 with_alpha(theme::secondary, 0.75F - 0.055F * static_cast<float>(depth)), 0,
-                 depth < 3 ? 1.4F : 1);
+    if (overlay.is_flat() && spread == 0 && node.has_plane() && !node.fresh) {
+      overlay.plane(cell, node.node.axis, node.node.split, 1,
+                    with_alpha(theme::secondary, 0.75F - 0.055F * static_cast<float>(depth)), 0,
+                    depth < 3 ? 1.4F : 1);
     }
   }
 }
 
-void draw_measured(const Frame& frame, const Lens& lens, const Reply<SpaceQuery>& space) {
+void draw_measured(const Frame& frame, const OverlayPainter& overlay,
+                   const Reply<SpaceQuery>& space) {
   for (const Box& box : space->part_boxes)
-    lens.box(box, with_alpha(theme::write, 0.55F * frame.blend), 1);
+    overlay.box(box, with_alpha(theme::write, 0.55F * frame.blend), 1);
   if (space->measured.empty()) return;
-  const bool written = frame.stage()->may_write(frame.script.find(Role::box_low));
+  const bool written = frame.stage()->may_write(frame.timeline.find(Role::box_low));
   const Colour colour =
       with_alpha(written ? theme::write : theme::read,
                  (written ? 1.0F : 0.6F) * (space->measured.size() > 16 ? 0.5F : 0.9F));
@@ -54,16 +55,17 @@ void draw_measured(const Frame& frame, const Lens& lens, const Reply<SpaceQuery>
     const float share = written ? frame.blend : 1;
     const Box grown{glm::mix(box.centre(), box.low, share),
                     glm::mix(box.centre(), box.high, share)};
-    lens.box(grown.moved(space->nodes[index].offset * space.query->spread), colour, 1.2F);
+    overlay.box(grown.moved(space->nodes[index].offset * space.query->spread), colour, 1.2F);
   }
 }
 
 /// A node that has an axis and no plane yet gets an arrow along that axis.
-void draw_axis_choice(const Lens& lens, const Box& cell, int axis, float share, bool labelled) {
+void draw_axis_choice(const OverlayPainter& overlay, const Box& cell, int axis, float share,
+                      bool labelled) {
   glm::vec3 reach(0);
   reach[axis] = (cell.high[axis] - cell.low[axis]) * 0.36F * share;
-  const Vec2 from = lens.project(cell.centre() - reach);
-  const Vec2 to = lens.project(cell.centre() + reach);
+  const Vec2 from = overlay.project(cell.centre() - reach);
+  const Vec2 to = overlay.project(cell.centre() + reach);
   if (glm::distance(from, to) < 8) return;
   const Vec2 towards = glm::normalize(to - from);
   draw::line(from + towards * 3.0F, to - towards * 3.0F, theme::write, labelled ? 2 : 1.2F);
@@ -96,7 +98,7 @@ Box hull_of(const TreeNode& node, const Reply<SpaceQuery>& space) {
   const float spread = space.query->spread;
   Box hull = node.cell.moved(node.offset * spread);
   for (const TreeNode& part : space->nodes) {
-    if (part.from < node.from || part.to > node.to || part.lineage.depth <= node.lineage.depth)
+    if (part.from < node.from || part.to > node.to || part.tree_path.depth <= node.tree_path.depth)
       continue;
     const Box cell = part.cell.moved(part.offset * spread);
     hull = {glm::min(hull.low, cell.low), glm::max(hull.high, cell.high)};
@@ -109,48 +111,48 @@ glm::vec3 offset_of_selection(const Frame& frame, const Reply<SpaceQuery>& space
                                   : frame.link->path.back().offset * space.query->spread;
 }
 
-void draw_selection(const Frame& frame, const Lens& lens, Rect area,
+void draw_selection(const Frame& frame, const OverlayPainter& overlay, Rect area,
                     const Reply<SpaceQuery>& space) {
   if (!frame.link) return;
   const LinkQuery::Answer& link = *frame.link;
   std::vector<std::pair<std::string, Colour>> lines;
   Vec2 anchor(-INFINITY);
   const char* noun =
-      link.corners.size() > 1 || frame.script.find(Role::triangles) >= 0 ? "triangle" : "point";
+      link.corners.size() > 1 || frame.timeline.find(Role::triangles) >= 0 ? "triangle" : "point";
   if (link.item)
     lines.emplace_back(
-        frame.outline.cell_name(frame.step, {geometry_buffer(frame.script), *link.item}),
+        frame.run_info.cell_name(frame.step, {geometry_buffer(frame.timeline), *link.item}),
         theme::text);
-  if (link.item && frame.outline.scenery.lattice)
-    draw_neighbourhood(lens, *frame.outline.scenery.lattice, link.corners[0]);
+  if (link.item && frame.run_info.overlays.lattice)
+    draw_neighbourhood(overlay, *frame.run_info.overlays.lattice, link.corners[0]);
   for (const auto& [buffer, value] : link.numbers)
-    lines.emplace_back(fmt::format("{} {}", frame.outline.buffer(buffer).name,
-                                   frame.outline.buffer(buffer).text(value)),
+    lines.emplace_back(fmt::format("{} {}", frame.run_info.buffer(buffer).name,
+                                   frame.run_info.buffer(buffer).text(value)),
                        theme::secondary);
   if (!link.path.empty()) {
     const TreeNode& node = link.path.back();
     const Box hull = hull_of(node, space);
-    lens.box(hull, frame.selection_colour(), theme::wire);
+    overlay.box(hull, frame.selection_colour(), theme::wire);
     for (int corner = 0; corner < 8; ++corner)
-      anchor = std::max(anchor, lens.project(hull.corner(corner)),
+      anchor = std::max(anchor, overlay.project(hull.corner(corner)),
                         [](Vec2 a, Vec2 b) { return a.x < b.x; });
     lines.emplace_back(fmt::format("{} {}", link.item ? "in node" : "Node", node.id),
                        link.item ? theme::secondary : theme::text);
     lines.emplace_back(counted(node.node.count(), noun), theme::secondary);
     if (node.has_plane()) {
       const int axis = node.node.axis;
-      lens.plane(hull, axis, node.node.split + node.offset[axis] * space.query->spread, 1,
-                 theme::write, with_alpha(theme::write, 0.2F), theme::wire);
+      overlay.plane(hull, axis, node.node.split + node.offset[axis] * space.query->spread, 1,
+                    theme::write, with_alpha(theme::write, 0.2F), theme::wire);
       const double split =
-          node.node.split + (frame.outline.origin ? (*frame.outline.origin)[axis] : 0);
+          node.node.split + (frame.run_info.origin ? (*frame.run_info.origin)[axis] : 0);
       lines.emplace_back(fmt::format("split at {} = {:.{}g}", axis_names[axis], split,
-                                     frame.outline.origin ? 10 : 4),
+                                     frame.run_info.origin ? 10 : 4),
                          theme::write);
     }
   }
   std::vector<Vec2> corners;
   for (const glm::vec3 corner : link.corners)
-    corners.push_back(lens.project(corner + offset_of_selection(frame, space)));
+    corners.push_back(overlay.project(corner + offset_of_selection(frame, space)));
   if (corners.size() > 1) draw::path(corners, frame.selection_colour(), 2, true);
   if (corners.size() == 1) {
     draw::dot(corners[0], 8, with_alpha(theme::canvas, 0.7F));
@@ -166,18 +168,19 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
   State& state = frame.state;
   ui::Header header(area, "Space", theme::view_padding);
   if (header.chip("Fit", false, "Goes back to the first view (F).")) state.camera = {};
-  const bool points = frame.script.find(Role::points) >= 0;
-  const Scenery& scenery = frame.outline.scenery;
-  if (scenery.seeker &&
-      header.chip(scenery.seeker->is_ray ? "Ray" : "Search", !scenery.seeker->numbers.empty(),
+  const bool points = frame.timeline.find(Role::points) >= 0;
+  const SpatialOverlays& overlays = frame.run_info.overlays;
+  if (overlays.search_origin &&
+      header.chip(overlays.search_origin->is_ray ? "Ray" : "Search",
+                  !overlays.search_origin->numbers.empty(),
                   "Walks the finished tree from a place that you can drag.") &&
       space) {
     toggle_search(frame, space->bounds);
   }
-  if (scenery.lattice)
+  if (overlays.lattice)
     cells_ ^= static_cast<int>(header.chip(
         "Cells", cells_, "The grid’s lines. Click a point to see the 27 cells around it."));
-  if (frame.script.find(Role::nodes) >= 0) {
+  if (frame.timeline.find(Role::nodes) >= 0) {
     planes_ ^= static_cast<int>(
         header.chip("Planes", planes_, "The planes, axes and bounds that this level is finding."));
     cells_ ^= static_cast<int>(
@@ -191,52 +194,55 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
     }
   }
   if (!space) return;
-  const std::string by = space->coloured_by >= 0 ? frame.outline.buffer(space->coloured_by).name
+  const std::string by = space->coloured_by >= 0 ? frame.run_info.buffer(space->coloured_by).name
                          : space->nodes.empty()  ? ""
                                                  : "node";
   header.note(fmt::format("{}{}", points ? "points" : "triangles",
                           by.empty() ? "" : ", coloured by " + by));
 }
 
-void SpaceView::draw_planes(const Frame& frame, const Lens& lens, const Reply<SpaceQuery>& space) {
+void SpaceView::draw_planes(const Frame& frame, const OverlayPainter& overlay,
+                            const Reply<SpaceQuery>& space) {
   if (std::exchange(planes_at_, frame.step) != frame.step)
     planes_before_ = std::exchange(planes_now_, {});
   const auto fresh = std::ranges::count(space->nodes, true, &TreeNode::fresh);
   const float strength = std::clamp(2.6F / std::sqrt(static_cast<float>(fresh) + 1),
-                                    lens.is_flat() ? 0.8F : 0.3F, 1.0F);
-  const bool choosing = frame.step > 0 && frame.stage()->may_write(frame.script.find(Role::nodes));
+                                    overlay.is_flat() ? 0.8F : 0.3F, 1.0F);
+  const bool choosing =
+      frame.step > 0 && frame.stage()->may_write(frame.timeline.find(Role::nodes));
   for (const TreeNode& node : space->nodes) {
     if (node.has_plane()) planes_now_.insert(node.id);
     if (!node.fresh) continue;
     const glm::vec3 offset = node.offset * space.query->spread;
     const int axis = node.node.axis;
     if (node.has_plane()) {
-      lens.plane(node.cell.moved(offset), axis, node.node.split + offset[axis],
-                 planes_before_.contains(node.id) ? 1 : frame.blend,
-                 with_alpha(theme::write, strength),
-                 with_alpha(theme::write, 0.2F * strength * strength),
-                 lens.is_flat() && fresh < 64 ? 2 : 1.2F);
+      overlay.plane(node.cell.moved(offset), axis, node.node.split + offset[axis],
+                    planes_before_.contains(node.id) ? 1 : frame.blend,
+                    with_alpha(theme::write, strength),
+                    with_alpha(theme::write, 0.2F * strength * strength),
+                    overlay.is_flat() && fresh < 64 ? 2 : 1.2F);
     } else {
-      draw_axis_choice(lens, node.cell.moved(offset), axis, choosing ? frame.blend : 1, fresh <= 8);
+      draw_axis_choice(overlay, node.cell.moved(offset), axis, choosing ? frame.blend : 1,
+                       fresh <= 8);
     }
   }
 }
 
-bool SpaceView::drag_point(Frame& frame, const ui::Pointer& pointer, const Lens& lens,
+bool SpaceView::drag_point(Frame& frame, const ui::Pointer& pointer, const OverlayPainter& overlay,
                            const Reply<SpaceQuery>& space) {
-  const bool has_point = lens.is_flat() && geometry_buffer(frame.script) == 0 &&
-                         !frame.script.saved && frame.link && frame.link->item;
+  const bool has_point = overlay.is_flat() && geometry_buffer(frame.timeline) == 0 &&
+                         !frame.timeline.saved && frame.link && frame.link->item;
   const glm::vec3 offset = has_point ? offset_of_selection(frame, space) : glm::vec3(0);
   const bool on_point =
-      has_point && glm::distance(lens.project(frame.link->corners[0] + offset), pointer.at) < 12;
+      has_point && glm::distance(overlay.project(frame.link->corners[0] + offset), pointer.at) < 12;
   if (pointer.pressed && on_point) framed_ = space->bounds;
   if (!pointer.held) framed_.reset();
   if (on_point && pointer.hovered && !pointer.held) ui::tooltip("Drag to move this point.");
   if (framed_ && pointer.dragging && has_point) {
-    const glm::vec3 place = lens.unproject(pointer.at, glm::vec3(0)) - offset;
+    const glm::vec3 place = overlay.unproject(pointer.at, glm::vec3(0)) - offset;
     for (const int axis : {0, 1})
       frame.state.spec.edit(
-          {{geometry_buffer(frame.script), *frame.link->item}, axis, place[axis]});
+          {{geometry_buffer(frame.timeline), *frame.link->item}, axis, place[axis]});
   }
   return framed_.has_value();
 }
@@ -246,17 +252,17 @@ void SpaceView::draw(Frame& frame, Rect area) {
   const Reply<SpaceQuery> space = frame.session.latest<SpaceQuery>();
   draw_header(frame, area, space);
   const ui::Pointer pointer = ui::area("space", area);
-  const std::optional<Lattice>& lattice = frame.outline.scenery.lattice;
+  const std::optional<GridOverlay>& lattice = frame.run_info.overlays.lattice;
   if (space && space->picture != nullptr) {
-    const Lens lens(space->projection, Vec2(space->picture->width, space->picture->height), area,
-                    space->flat);
-    if (!seeker_.follow(frame, pointer, lens, space->bounds) &&
-        !drag_point(frame, pointer, lens, space))
+    const OverlayPainter overlay(
+        space->projection, Vec2(space->picture->width, space->picture->height), area, space->flat);
+    if (!search_origin_.follow(frame, pointer, overlay, space->bounds) &&
+        !drag_point(frame, pointer, overlay, space))
       steer(state.camera, pointer, area, space->flat);
     if (pointer.clicked) {
       frame.session.perform(
-          [query = *space.query, pixel = lens.to_pixel(pointer.at)](Scene& scene) {
-            return [picked = query.pick(scene, pixel)](State& later) {
+          [query = *space.query, pixel = overlay.to_pixel(pointer.at)](QueryContext& context) {
+            return [picked = query.pick(context, pixel)](State& later) {
               picked ? later.reveal(*picked) : later.select(std::nullopt);
             };
           });
@@ -264,19 +270,19 @@ void SpaceView::draw(Frame& frame, Rect area) {
     const draw::Clip clip(area);
     const bool searching = !space->nodes.empty() && space->nodes.front().mark != Mark::unseen;
     // Cells can be seen through a cloud of points, but not through a surface.
-    const bool solid = frame.script.find(Role::triangles) >= 0;
+    const bool solid = frame.timeline.find(Role::triangles) >= 0;
     if (solid) frame.show(space->picture, area);
-    if (cells_ && (!searching || space->flat)) draw_cells(lens, space);
-    if (cells_ && lattice) draw_lattice(lens, *lattice);
+    if (cells_ && (!searching || space->flat)) draw_cells(overlay, space);
+    if (cells_ && lattice) draw_lattice(overlay, *lattice);
     if (!solid) frame.show(space->picture, area);
-    if (planes_) draw_measured(frame, lens, space);
-    if (planes_) draw_planes(frame, lens, space);
-    draw_search(frame, lens, area, *space);
-    draw_selection(frame, lens, area, space);
+    if (planes_) draw_measured(frame, overlay, space);
+    if (planes_) draw_planes(frame, overlay, space);
+    draw_search(frame, overlay, area, *space);
+    draw_selection(frame, overlay, area, space);
     if (const auto& plane = frame.pointed.plane)
-      lens.plane(plane->cell, plane->axis, plane->position, 1, theme::selection,
-                 with_alpha(theme::selection, 0.2F), theme::wire);
-    lens.compass({area.left + 56, area.bottom - 46});
+      overlay.plane(plane->cell, plane->axis, plane->position, 1, theme::selection,
+                    with_alpha(theme::selection, 0.2F), theme::wire);
+    overlay.compass({area.left + 56, area.bottom - 46});
   }
   const float spread = can_spread(frame) ? state.spread : 0;
   std::optional<Box> focus;

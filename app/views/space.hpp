@@ -4,8 +4,8 @@
 #include <optional>
 #include <set>
 
-#include "app/state/queries/space.hpp"
-#include "app/views/scenery.hpp"
+#include "app/views/spatial_overlays.hpp"
+#include "app/worker/queries/space.hpp"
 
 namespace warpwalk {
 
@@ -15,12 +15,13 @@ class SpaceView {
 
  private:
   void draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& space);
-  void draw_planes(const Frame& frame, const Lens& lens, const Reply<SpaceQuery>& space);
+  void draw_planes(const Frame& frame, const OverlayPainter& overlay,
+                   const Reply<SpaceQuery>& space);
   /// Returns whether the drag is a point's, and so not the camera's.
-  bool drag_point(Frame& frame, const ui::Pointer& pointer, const Lens& lens,
+  bool drag_point(Frame& frame, const ui::Pointer& pointer, const OverlayPainter& overlay,
                   const Reply<SpaceQuery>& space);
 
-  SeekerDrag seeker_;
+  SearchOriginDrag search_origin_;
   bool cells_ = true;
   bool planes_ = true;
   std::optional<Box> framed_;  ///< Set while a point is dragged.

@@ -3,11 +3,11 @@
 
 #include <cmath>
 
-#include "app/state/queries/launch.hpp"
 #include "app/views/cost.hpp"
 #include "app/views/image.hpp"
 #include "app/views/states.hpp"
 #include "app/views/tree.hpp"
+#include "app/worker/queries/launch.hpp"
 
 namespace warpwalk {
 namespace {
@@ -18,7 +18,7 @@ struct Appetite {
   float weight = 0;
 };
 
-Appetite appetite_of(View view, const Script& script, Rect area) {
+Appetite appetite_of(View view, const Timeline& timeline, Rect area) {
   switch (view) {
     case View::space:
     case View::image:
@@ -26,23 +26,23 @@ Appetite appetite_of(View view, const Script& script, Rect area) {
     case View::flow:
       return {.weight = 2.2F};
     case View::digits:
-      return {.fixed = std::min(DigitsView::wanted_height(script), area.height() * 0.36F)};
+      return {.fixed = std::min(DigitsView::wanted_height(timeline), area.height() * 0.36F)};
     case View::states:
-      return {.fixed = states_height(script)};
+      return {.fixed = states_height(timeline)};
     case View::text: {
-      const float wanted = TextView::wanted_height(script, area.width());
+      const float wanted = TextView::wanted_height(timeline, area.width());
       return wanted < area.height() / 2 ? Appetite{.fixed = wanted} : Appetite{.weight = 2};
     }
     case View::threads:
-      return {.fixed = std::min(ThreadsView::height(script), area.height() / 2)};
+      return {.fixed = std::min(ThreadsView::height(timeline), area.height() / 2)};
     default:
       return {.weight = 1};
   }
 }
 
 /// The run's buffers that a row of the flow view can show.
-std::ptrdiff_t plain_buffers(const Script& script) {
-  return std::ranges::count_if(script.buffers,
+std::ptrdiff_t plain_buffers(const Timeline& timeline) {
+  return std::ranges::count_if(timeline.buffers,
                                [](const BufferInfo& info) { return info.role != Role::tags; });
 }
 
@@ -51,7 +51,7 @@ std::ptrdiff_t plain_buffers(const Script& script) {
 void ViewStack::draw_caption(Frame& frame, Rect area) {
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
   const Trace* trace = block && block.step == frame.step ? block->trace.get() : nullptr;
-  write_caption(area, frame.outline.word(frame.step, trace).caption);
+  write_caption(area, frame.run_info.word(frame.step, trace).caption);
 }
 
 void ViewStack::write_caption(Rect area, const std::string& marked) {
@@ -87,7 +87,7 @@ void ViewStack::draw_finding(const Frame& frame, Rect& area) {
   const std::vector<const Finding*> here = frame.findings_here();
   if (here.empty()) return;
   const auto selected = std::ranges::find_if(here, [&](const Finding* finding) {
-    return frame.selected && marked_cell(*finding, frame.script) == frame.selected;
+    return frame.selected && marked_cell(*finding, frame.timeline) == frame.selected;
   });
   const std::string& message = (selected != here.end() ? *selected : here.front())->message;
   const float width = area.width() - 2 * theme::view_padding - 28;
@@ -126,17 +126,17 @@ void ViewStack::draw_view(Frame& frame, View view, Rect area, Gutters gutters) {
 
 void ViewStack::draw_views(Frame& frame, Rect area) {
   draw_finding(frame, area);
-  const ViewSet views = frame.state.views_for(frame.outline);
+  const ViewSet views = frame.state.views_for(frame.run_info);
   Gutters gutters{views.has(View::digits) || views.has(View::states) ? 92.0F : 68.0F,
                   theme::view_padding};
   if (views.has(View::flow))
-    gutters = {132, plain_buffers(frame.script) > 1 ? 76 : theme::view_padding};
+    gutters = {132, plain_buffers(frame.timeline) > 1 ? 76 : theme::view_padding};
   std::vector<std::pair<ViewName, Appetite>> shown;
   Appetite total;
   for (const ViewName& name : view_names) {
     if (!views.has(name.view)) continue;
     const Appetite appetite =
-        shown.emplace_back(name, appetite_of(name.view, frame.script, area)).second;
+        shown.emplace_back(name, appetite_of(name.view, frame.timeline, area)).second;
     total = {total.fixed + appetite.fixed, total.weight + appetite.weight};
   }
   const float per_weight = (area.height() - total.fixed) / std::max(total.weight, 0.1F);

@@ -16,7 +16,7 @@ class ViewStack {
   static void draw_caption(Frame& frame, Rect area);
   /// Cuts room for this step's first finding off the top of `area`, if it has one.
   static void draw_finding(const Frame& frame, Rect& area);
-  /// `marked` has the marks of colour that `Wording` describes.
+  /// `marked` has the marks of colour that `StepText` describes.
   static void write_caption(Rect area, const std::string& marked);
   void draw_views(Frame& frame, Rect area);
 

@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "app/state/queries/strips.hpp"
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/worker/queries/strips.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -14,19 +14,19 @@ constexpr int states_user = 1;
 constexpr float state_row = 28;
 
 /// The states, and the buffers of their length that were declared right after them.
-std::vector<std::string> state_rows(const Script& script) {
+std::vector<std::string> state_rows(const Timeline& timeline) {
   std::vector<std::string> names;
-  const int states = states_buffer(script);
-  const int length = script.length(script.steps(), states);
+  const int states = states_buffer(timeline);
+  const int length = timeline.length(timeline.steps(), states);
   for (int buffer = states;
-       buffer < std::ssize(script.buffers) && script.length(script.steps(), buffer) == length;
+       buffer < std::ssize(timeline.buffers) && timeline.length(timeline.steps(), buffer) == length;
        ++buffer)
-    names.push_back(script.buffers[buffer].name);
+    names.push_back(timeline.buffers[buffer].name);
   return names;
 }
 
 void draw_state_cell(Frame& frame, Rect box, CellId cell, const Value& value) {
-  const BufferInfo& info = frame.outline.buffer(cell.buffer);
+  const BufferInfo& info = frame.run_info.buffer(cell.buffer);
   const auto states = static_cast<double>(info.value_names.size());
   const Colour fill = states > 0 ? colour_of(value.as<int>(), {-0.4, states - 1}) : theme::control;
   if (info.is_unwritten(value)) {
@@ -42,18 +42,18 @@ void draw_state_cell(Frame& frame, Rect box, CellId cell, const Value& value) {
 
 }  // namespace
 
-float states_height(const Script& script) {
-  return theme::header_height + state_row * static_cast<float>(state_rows(script).size()) + 8;
+float states_height(const Timeline& timeline) {
+  return theme::header_height + state_row * static_cast<float>(state_rows(timeline).size()) + 8;
 }
 
 void draw_states_view(Frame& frame, Rect area, Gutters gutters) {
   ui::Header header(area, "States", theme::view_padding);
-  const int states = states_buffer(frame.script);
-  const int length = frame.script.length(frame.script.steps(), states);
+  const int states = states_buffer(frame.timeline);
+  const int length = frame.timeline.length(frame.timeline.steps(), states);
   const float room = area.width() - gutters.left - gutters.right;
   const int count = std::min(length, std::max(static_cast<int>(room / 66), 1));
   const bool selected =
-      frame.selected && frame.script.length(frame.step, frame.selected->buffer) == length;
+      frame.selected && frame.timeline.length(frame.step, frame.selected->buffer) == length;
   const auto focus = static_cast<int>(std::min<std::int64_t>(
       selected ? frame.selected->index : frame.state.threads.block, length - 1));
   const int first = std::min(focus / count * count, length - count);
@@ -61,13 +61,13 @@ void draw_states_view(Frame& frame, Rect area, Gutters gutters) {
                               : fmt::format("tiles {} to {} of {}", format_count(first),
                                             format_count(first + count - 1), format_count(length)));
   const auto rows =
-      frame.session.ask(StripsQuery{state_rows(frame.script), first, count}, states_user);
+      frame.session.ask(StripsQuery{state_rows(frame.timeline), first, count}, states_user);
   if (!rows) return;
   for (const Cells& cells : *rows) {
     Rect row = area.cut_top(state_row);
     if (cells.buffer < 0) continue;
     draw::text_in(row.cut_left(gutters.left).inset(10, 0), Font::label, theme::secondary,
-                  frame.outline.buffer(cells.buffer).name, Align::right);
+                  frame.run_info.buffer(cells.buffer).name, Align::right);
     for (int index = cells.first; index < cells.first + count; ++index) {
       const Rect box = row.cut_left(room / static_cast<float>(count)).inset(3, 3);
       if (const Value* value = cells.at(index))

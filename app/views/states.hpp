@@ -5,7 +5,7 @@
 
 namespace warpwalk {
 
-float states_height(const Script& script);
+float states_height(const Timeline& timeline);
 void draw_states_view(Frame& frame, Rect area, Gutters gutters);
 
 }  // namespace warpwalk

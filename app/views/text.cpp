@@ -6,9 +6,9 @@
 #include <cctype>
 #include <cmath>
 
-#include "app/state/queries/text.hpp"
 #include "app/views/marks.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/worker/queries/text.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -16,24 +16,25 @@ namespace {
 constexpr float title_height = 26;
 constexpr float offsets_width = 92;
 
-std::vector<int> text_buffers(const Script& script) {
+std::vector<int> text_buffers(const Timeline& timeline) {
   std::vector<int> buffers;
-  for (int buffer = 0; buffer < std::ssize(script.buffers); ++buffer) {
-    if (script.buffers[buffer].is_text() && buffers.size() < 4) buffers.push_back(buffer);
+  for (int buffer = 0; buffer < std::ssize(timeline.buffers); ++buffer) {
+    if (timeline.buffers[buffer].is_text() && buffers.size() < 4) buffers.push_back(buffer);
   }
   return buffers;
 }
 
-int text_length(const Script& script) { return script.first_length(text_buffer(script)); }
+int text_length(const Timeline& timeline) { return timeline.first_length(text_buffer(timeline)); }
 
 /// A short text gets larger type.
-Vec2 cell_size(const Script& script) {
-  return text_length(script) <= 128 ? Vec2(23, 32) : Vec2(12, 22);
+Vec2 cell_size(const Timeline& timeline) {
+  return text_length(timeline) <= 128 ? Vec2(23, 32) : Vec2(12, 22);
 }
 
-int columns_in(const Script& script, float width) {
+int columns_in(const Timeline& timeline, float width) {
   return std::max(
-      static_cast<int>((width - offsets_width - theme::view_padding) / cell_size(script).x) / 8 * 8,
+      static_cast<int>((width - offsets_width - theme::view_padding) / cell_size(timeline).x) / 8 *
+          8,
       8);
 }
 
@@ -59,19 +60,19 @@ void draw_byte(Rect box, const BufferInfo& info, const Value& value, Colour mark
 
 }  // namespace
 
-float TextView::wanted_height(const Script& script, float width) {
-  const int rows = (text_length(script) - 1) / columns_in(script, width) + 1;
+float TextView::wanted_height(const Timeline& timeline, float width) {
+  const int rows = (text_length(timeline) - 1) / columns_in(timeline, width) + 1;
   return theme::header_height +
-         static_cast<float>(text_buffers(script).size()) *
-             (title_height + 10 + static_cast<float>(rows) * cell_size(script).y);
+         static_cast<float>(text_buffers(timeline).size()) *
+             (title_height + 10 + static_cast<float>(rows) * cell_size(timeline).y);
 }
 
 void TextView::draw_pane(Frame& frame, Rect area, int buffer) {
-  const BufferInfo& info = frame.outline.buffer(buffer);
+  const BufferInfo& info = frame.run_info.buffer(buffer);
   const ui::Scope scope(info.name);
-  const int length = frame.script.length(frame.step, buffer);
-  const Vec2 cell = cell_size(frame.script);
-  const int columns = columns_in(frame.script, area.width());
+  const int length = frame.timeline.length(frame.step, buffer);
+  const Vec2 cell = cell_size(frame.timeline);
+  const int columns = columns_in(frame.timeline, area.width());
   Rect title = area.cut_top(title_height).inset(theme::view_padding, 0);
   title.left = draw::text(title.left_middle(), Font::code, length < 0 ? theme::faint : theme::text,
                           info.name) +
@@ -127,7 +128,7 @@ void TextView::draw_pane(Frame& frame, Rect area, int buffer) {
 void TextView::draw(Frame& frame, Rect area) {
   ui::Header(area, "Text", theme::view_padding).note("a byte to a cell");
   area.top -= 8;
-  const std::vector<int> buffers = text_buffers(frame.script);
+  const std::vector<int> buffers = text_buffers(frame.timeline);
   const float height = area.height() / static_cast<float>(buffers.size());
   for (const int buffer : buffers) draw_pane(frame, area.cut_top(height), buffer);
 }

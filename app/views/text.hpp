@@ -11,7 +11,7 @@ namespace warpwalk {
 class TextView {
  public:
   /// The height at which all of a short text is seen.
-  static float wanted_height(const Script& script, float width);
+  static float wanted_height(const Timeline& timeline, float width);
 
   void draw(Frame& frame, Rect area);
 

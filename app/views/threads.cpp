@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "app/state/queries/launch.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/worker/queries/launch.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -16,13 +16,13 @@ namespace {
 constexpr float row_height = 26;
 constexpr float wire_room = 24;
 
-bool has_blocks(const Script& script) {
-  return std::ranges::any_of(script.stages,
+bool has_blocks(const Timeline& timeline) {
+  return std::ranges::any_of(timeline.stages,
                              [](const Stage& stage) { return stage.grid.count() > 1; });
 }
 
-bool has_warps(const Script& script) {
-  return std::ranges::any_of(script.stages,
+bool has_warps(const Timeline& timeline) {
+  return std::ranges::any_of(timeline.stages,
                              [](const Stage& stage) { return stage.block.count() > warp_size; });
 }
 
@@ -105,19 +105,19 @@ void draw_warps(Frame& frame, const Row& row, const std::set<int>& working, int 
   }
 }
 
-Colour colour_of(const Request& request) {
+Colour colour_of(const WarpRequest& request) {
   return request.buffer < 0                 ? theme::keyword
          : request.kind == AccessKind::read ? theme::read
                                             : theme::write;
 }
 
-std::string subject_of(const Frame& frame, const Request& request) {
-  return request.buffer >= 0                ? frame.outline.buffer(request.buffer).name
+std::string subject_of(const Frame& frame, const WarpRequest& request) {
+  return request.buffer >= 0                ? frame.run_info.buffer(request.buffer).name
          : request.kind == AccessKind::vote ? "ballot"
                                             : "shuffle";
 }
 
-std::string price_of(const Request& request) {
+std::string price_of(const WarpRequest& request) {
   if (request.buffer < 0) return "no memory";
   if (request.queue > 1) return fmt::format("{} atomics meet", request.queue);
   return request.sectors > 0 ? counted(request.sectors, "sector")
@@ -126,7 +126,7 @@ std::string price_of(const Request& request) {
 
 /// Gives the one that was clicked.
 std::optional<int> draw_requests(Frame& frame, const Row& row,
-                                 const std::vector<const Request*>& requests, int chosen) {
+                                 const std::vector<const WarpRequest*>& requests, int chosen) {
   const auto count = static_cast<int>(requests.size());
   const int fitting = std::max(static_cast<int>(row.box().width() / 24), 1);
   const int first = std::clamp(chosen - fitting / 2, 0, std::max(count - fitting, 0));
@@ -135,7 +135,7 @@ std::optional<int> draw_requests(Frame& frame, const Row& row,
   Rect room = row.box();
   std::optional<int> clicked;
   for (int index = first; index < std::min(count, first + fitting); ++index) {
-    const Request& request = *requests[index];
+    const WarpRequest& request = *requests[index];
     const std::string buffer = subject_of(frame, request);
     const Rect box = room.cut_left(width).inset(1.5F, 0);
     const ui::Pointer pointer = ui::area(fmt::format("request {}", index), box);
@@ -167,14 +167,14 @@ std::optional<int> draw_requests(Frame& frame, const Row& row,
 }
 
 /// Wires each lane to its bank, or to its sector. Sectors that lie far apart are put side by side.
-void draw_memory(const Row& lanes, const Row& row, const Request& request, bool shared,
+void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, bool shared,
                  std::optional<int> chosen_lane) {
   std::map<std::int64_t, std::set<std::int64_t>> units;
   const auto unit_of = [&](std::int64_t address) {
     return shared ? address / bank_bytes % bank_count : address / sector_bytes;
   };
   for (const std::int64_t address : request.addresses) {
-    if (address != Request::idle) units[unit_of(address)].insert(address);
+    if (address != WarpRequest::idle) units[unit_of(address)].insert(address);
   }
   const std::int64_t first = shared ? 0 : units.begin()->first;
   const bool packed = units.rbegin()->first - first >= warp_size;
@@ -189,7 +189,7 @@ void draw_memory(const Row& lanes, const Row& row, const Request& request, bool 
              1, colour_of(request), false);
   }
   for (int lane = 0; lane < warp_size; ++lane) {
-    if (request.addresses[lane] == Request::idle) continue;
+    if (request.addresses[lane] == WarpRequest::idle) continue;
     const Rect from = lanes.place(lane);
     const Rect to = row.place(place_of(unit_of(request.addresses[lane])));
     const Colour colour = lane == chosen_lane
@@ -200,10 +200,10 @@ void draw_memory(const Row& lanes, const Row& row, const Request& request, bool 
 }
 
 /// Wires each lane to the one that gets its value, or shows the ballot's bits.
-void draw_crossing(const Row& lanes, const Row& row, const Request& request) {
+void draw_crossing(const Row& lanes, const Row& row, const WarpRequest& request) {
   for (int lane = 0; lane < warp_size; ++lane) {
     const std::int64_t from = request.addresses[lane];
-    if (from == Request::idle) continue;
+    if (from == WarpRequest::idle) continue;
     const bool vote = request.kind == AccessKind::vote;
     const bool active = vote ? from != 0 : from != lane;
     row.mark(lane, std::to_string(vote ? from : lane), active ? 1 : 0, theme::keyword, false);
@@ -220,7 +220,7 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
   int conflicts = 0;
   bool shared = false;
   std::map<CellId, int> atomics;
-  for (const Request& request : block.requests) {
+  for (const WarpRequest& request : block.requests) {
     sectors += request.sectors;
     conflicts += request.conflicts;
     shared = shared || (request.sectors == 0 && request.buffer >= 0);
@@ -244,9 +244,9 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
 
 }  // namespace
 
-float ThreadsView::height(const Script& script) {
+float ThreadsView::height(const Timeline& timeline) {
   return theme::header_height + wire_room + 8 +
-         row_height * (3.0F + (has_blocks(script) ? 1.0F : 0) + (has_warps(script) ? 1.0F : 0));
+         row_height * (3.0F + (has_blocks(timeline) ? 1.0F : 0) + (has_warps(timeline) ? 1.0F : 0));
 }
 
 void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
@@ -262,24 +262,24 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
     draw::text(area.centre() - Vec2(0, 12), Font::control, theme::muted, why, Align::centre);
     return;
   }
-  const Stage& stage = frame.script.stage_of(block.step);
+  const Stage& stage = frame.timeline.stage_of(block.step);
   const auto threads = static_cast<int>(stage.block.count());
   const int warp = std::min(choice.warp, (threads - 1) / warp_size);
   std::set<int> working;
   for (const Access& access : block->accesses) working.insert(access.thread);
   write_totals(header, *block, static_cast<int>(working.size()), threads);
-  if (has_blocks(frame.script)) draw_blocks(frame, Row(area, gutters, "block"), *block, stage);
-  if (has_warps(frame.script))
+  if (has_blocks(frame.timeline)) draw_blocks(frame, Row(area, gutters, "block"), *block, stage);
+  if (has_warps(frame.timeline))
     draw_warps(frame, Row(area, gutters, "warp"), working, threads, warp);
 
-  std::vector<const Request*> requests;
-  for (const Request& request : block->requests) {
+  std::vector<const WarpRequest*> requests;
+  for (const WarpRequest& request : block->requests) {
     if (request.warp == warp) requests.push_back(&request);
   }
   if (std::exchange(chosen_at_, frame.step) != frame.step ||
       chosen_request_ >= std::ssize(requests))
     chosen_request_ = -1;
-  const auto dearest = std::ranges::max_element(requests, {}, [&](const Request* request) {
+  const auto dearest = std::ranges::max_element(requests, {}, [&](const WarpRequest* request) {
     return std::tuple(request->place == frame.pointed.line, request->conflicts + request->queue,
                       request->buffer < 0, request->sectors, request->kind != AccessKind::read);
   });
@@ -288,7 +288,7 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
       (chosen_request_ < 0 || requests[chosen_request_]->place != frame.pointed.line);
   const int chosen = chosen_request_ < 0 || by_line ? static_cast<int>(dearest - requests.begin())
                                                     : chosen_request_;
-  const Request* request = requests.empty() ? nullptr : requests[chosen];
+  const WarpRequest* request = requests.empty() ? nullptr : requests[chosen];
   chosen_request_ =
       draw_requests(frame, Row(area, gutters, "line"), requests, chosen).value_or(chosen_request_);
 
@@ -296,9 +296,9 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   std::optional<int> chosen_lane;
   for (int lane = 0; lane < std::min(warp_size, threads - warp * warp_size); ++lane) {
     const int thread = warp * warp_size + lane;
-    const float busy = request != nullptr && request->addresses[lane] != Request::idle ? 1
-                       : working.contains(thread)                                      ? 0.01F
-                                                                                       : 0;
+    const float busy = request != nullptr && request->addresses[lane] != WarpRequest::idle ? 1
+                       : working.contains(thread)                                          ? 0.01F
+                                                                                           : 0;
     if (thread == choice.thread) chosen_lane = lane;
     lanes.mark(lane, std::to_string(lane), busy, theme::text, thread == choice.thread);
     if (!lanes.clicked(lane)) continue;
@@ -315,7 +315,7 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
     return draw_crossing(lanes,
                          Row(area, gutters, request->kind == AccessKind::vote ? "vote" : "to lane"),
                          *request);
-  const bool shared = frame.outline.buffer(request->buffer).shared;
+  const bool shared = frame.run_info.buffer(request->buffer).shared;
   draw_memory(lanes, Row(area, gutters, shared ? "bank" : "sector"), *request, shared, chosen_lane);
 }
 

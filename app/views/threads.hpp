@@ -9,7 +9,7 @@ namespace warpwalk {
 class ThreadsView {
  public:
   /// The same at every step of a run, so that the views above it hold still.
-  static float height(const Script& script);
+  static float height(const Timeline& timeline);
 
   void draw(Frame& frame, Rect area, Gutters gutters);
 

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "app/views/lens.hpp"
 #include "app/views/marks.hpp"
-#include "app/views/scenery.hpp"
-#include "gpu/runtime/format.hpp"
+#include "app/views/overlay_painter.hpp"
+#include "app/views/spatial_overlays.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -17,7 +17,7 @@ class TreePainter {
  public:
   TreePainter(Frame& frame, const TreeQuery::Answer& tree, Rect links, Rect strip)
       : frame_(frame), tree_(tree), zoom_(frame.state.zoom), links_(links), strip_(strip) {
-    const int levels = tree.nodes.back().lineage.depth;
+    const int levels = tree.nodes.back().tree_path.depth;
     level_height_ =
         std::min((links.height() - 24) / static_cast<float>(std::max(levels, 1)), 30.0F);
   }
@@ -42,7 +42,7 @@ class TreePainter {
                                                  std::clamp(sample.height, 0.0F, 1.0F)));
       const float size = tree_.samples.size() < 200 ? 3.5F : 1.8F;
       draw::fill(Rect::around(at, size, size),
-                 mix(node_colour(tree_.nodes[sample.node].lineage), theme::selection, 0.3F));
+                 mix(node_colour(tree_.nodes[sample.node].tree_path), theme::selection, 0.3F));
     }
     if (frame_.link && !frame_.link->path.empty()) {
       draw::outline(span(frame_.link->path.back()).inset(-2, -2), frame_.selection_colour(),
@@ -71,7 +71,8 @@ class TreePainter {
     const double middle =
         in_view ? (std::max(node.from, zoom_.begin) + std::min(node.to, zoom_.end())) / 2
                 : (node.from + node.to) / 2;
-    return {x_of(middle), links_.top + 12 + level_height_ * static_cast<float>(node.lineage.depth)};
+    return {x_of(middle),
+            links_.top + 12 + level_height_ * static_cast<float>(node.tree_path.depth)};
   }
 
   float radius(const TreeNode& node) const {
@@ -89,7 +90,7 @@ class TreePainter {
   void dot(const TreeNode& node) const {
     Colour fill = (node.expanded && !node.fresh && radius(node) >= 7) || is_searching()
                       ? theme::rule
-                      : node_colour(node.lineage);
+                      : node_colour(node.tree_path);
     if (node.mark != Mark::unseen) fill = mark_colour(node.mark);
     draw::dot(centre(node), radius(node), fill);
     if (node.node.axis >= 0 && node.node.axis < 3 && radius(node) >= 7) {
@@ -105,7 +106,7 @@ class TreePainter {
     box = box.inset(box.width() > 6 ? 1 : 0, 0);
     const bool sampled = node.fresh && !tree_.samples.empty();
     const Colour fill =
-        mix(theme::canvas, node_colour(node.lineage),
+        mix(theme::canvas, node_colour(node.tree_path),
             sampled || (is_searching() && node.mark != Mark::visited && node.mark != Mark::present)
                 ? 0.2F
                 : 1);
@@ -132,9 +133,9 @@ void draw_tree_view(Frame& frame, Rect area) {
   Rect links{area.left + 84, area.top + 12, area.right - theme::view_padding, area.bottom - 2};
   ui::Header header(area, "Tree", theme::view_padding);
   if (!zoom.is_whole() && header.chip("Fit", false, "Shows the whole tree (F).")) zoom = {};
-  const int nodes = frame.script.find(Role::nodes);
-  const int points = frame.script.find(Role::points);
-  const int length = frame.script.length(frame.step, geometry_buffer(frame.script));
+  const int nodes = frame.timeline.find(Role::nodes);
+  const int points = frame.timeline.find(Role::points);
+  const int length = frame.timeline.length(frame.step, geometry_buffer(frame.timeline));
   const ui::Pointer pointer = ui::area("tree", links);
   steer(zoom, pointer, links, length);
   if (frame.revealing && frame.link && !frame.link->path.empty())
@@ -151,10 +152,10 @@ void draw_tree_view(Frame& frame, Rect area) {
   }
   const bool deeper = std::ranges::any_of(
       tree->nodes, [](const TreeNode& node) { return !node.expanded && node.node.left >= 0; });
-  header.note(counted(frame.script.length(frame.step, nodes), "node") +
+  header.note(counted(frame.timeline.length(frame.step, nodes), "node") +
               (deeper ? " · zoom in for the deeper ones" : ""));
   draw::text_in({area.left + theme::view_padding, strip.top, strip.left, strip.bottom}, Font::code,
-                theme::secondary, points >= 0 ? frame.outline.buffer(tree->order).name : "leaves");
+                theme::secondary, points >= 0 ? frame.run_info.buffer(tree->order).name : "leaves");
   if (points >= 0) draw_index_axis(axis, zoom.begin * length, zoom.width * length, length);
 
   const TreePainter painter(frame, *tree, links, strip);

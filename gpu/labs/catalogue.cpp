@@ -7,9 +7,9 @@
 #include <map>
 #include <stdexcept>
 
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 #include "gpu/labs/generated.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 

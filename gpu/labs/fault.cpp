@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 #include "gpu/labs/generated.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {

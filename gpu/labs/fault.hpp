@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/analysis/checker.hpp"
 #include "gpu/labs/lab.hpp"
-#include "gpu/trace/checker.hpp"
 
 namespace warpwalk {
 

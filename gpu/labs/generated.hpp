@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/runtime/embedded.hpp"
-#include "gpu/runtime/launch.hpp"
+#include "gpu/base/embedded.hpp"
+#include "gpu/device/launch.hpp"
 
 namespace warpwalk {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/runtime/element.hpp"
+#include "gpu/model/element.hpp"
 
 namespace warpwalk {
 

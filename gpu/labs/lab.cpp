@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -21,7 +21,7 @@ const Argument& nth_argument(const Stage& stage, int nth, bool is_array) {
 
 }  // namespace
 
-Settings Preparation::variant_settings() const {
+Settings InputSetup::variant_settings() const {
   Settings all = settings;
   for (const auto& [name, value] : derived.all()) all.set(name, value);
   return all;
@@ -46,18 +46,18 @@ std::string plain_caption(std::string caption) {
   return caption;
 }
 
-int Evidence::find(const char* name) const {
-  if (const int buffer = script().find(name); buffer >= 0) return buffer;
+int RunBuffers::find(const char* name) const {
+  if (const int buffer = timeline().find(name); buffer >= 0) return buffer;
   throw MissingResult(
       fmt::format("The result belongs in a buffer called {}, and there is none.", name));
 }
 
-void Evidence::download(const BufferView& view, void* to) const {
+void RunBuffers::download(const BufferView& view, void* to) const {
   constexpr std::size_t piece = std::size_t{16} << 20;
   for (std::size_t done = 0; done < view.bytes(); done += piece) {
     pace(done, view.bytes());
-    timeline_.device().download(static_cast<char*>(to) + done, view.data + done,
-                                std::min(piece, view.bytes() - done));
+    source_.device().download(static_cast<char*>(to) + done, view.data + done,
+                              std::min(piece, view.bytes() - done));
   }
 }
 
@@ -145,8 +145,8 @@ std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size
                                    "seed, and interleaves them. A GPU has its own.",
                                    {"forwards", "backwards", "shuffled"}));
   order.cpu_only = true;
-  order.applies_to = [](const Script& script) {
-    return script.conduct.broken || std::ranges::any_of(script.stages, &Stage::unordered);
+  order.applies_to = [](const Timeline& timeline) {
+    return timeline.policy.broken || std::ranges::any_of(timeline.stages, &Stage::unordered);
   };
   return settings;
 }

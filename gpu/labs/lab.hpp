@@ -6,16 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "gpu/base/error.hpp"
 #include "gpu/labs/input.hpp"
-#include "gpu/labs/scenery.hpp"
 #include "gpu/labs/setting.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/timeline/timeline.hpp"
+#include "gpu/model/overlays.hpp"
+#include "gpu/replay/replay.hpp"
 
 namespace warpwalk {
 
 /// The making of a run's input buffers.
-struct Preparation {
+struct InputSetup {
   Device& device;
   const Input* input;     ///< Null if the input is to be generated.
   const Settings& given;  ///< Only those that the user set.
@@ -24,7 +24,7 @@ struct Preparation {
   std::vector<InputBuffer> buffers;
   std::optional<std::array<double, 3>> origin;
   std::vector<std::string> notes;
-  Scenery scenery;
+  SpatialOverlays overlays;
 
   /// What the variant and the judge read.
   Settings variant_settings() const;
@@ -39,7 +39,7 @@ struct StepCounts {
 
 /// What a lab has to word a step from.
 struct StepFacts {
-  const Script& script;
+  const Timeline& timeline;
   const Settings& settings;
   int step;
   const Stage* stage;  ///< Null at step 0.
@@ -52,11 +52,13 @@ struct StepFacts {
   int number(int nth) const;
   /// The nth buffer among its arguments.
   const Argument& array(int nth) const;
-  const std::string& array_name(int nth) const { return script.buffers[array(nth).buffer].name; }
-  int length(std::string_view buffer) const { return script.length(step, script.require(buffer)); }
+  const std::string& array_name(int nth) const { return timeline.buffers[array(nth).buffer].name; }
+  int length(std::string_view buffer) const {
+    return timeline.length(step, timeline.require(buffer));
+  }
 };
 
-struct Wording {
+struct StepText {
   std::string label;  ///< A word or two, for a row of the flow view.
   /// One sentence. [Brackets] take the colour of reads, and {braces} that of writes.
   std::string caption;
@@ -75,13 +77,12 @@ struct MissingResult : BadInput {
 };
 
 /// A finished run's first and last buffers, on the host, for its reference to judge.
-class Evidence {
+class RunBuffers {
  public:
-  Evidence(Timeline& timeline, const Settings& settings)
-      : timeline_(timeline), settings_(settings) {}
+  RunBuffers(RunSource& source, const Settings& settings) : source_(source), settings_(settings) {}
 
   const Settings& settings() const { return settings_; }
-  const BufferInfo& info(const char* name) const { return script().buffers[find(name)]; }
+  const BufferInfo& info(const char* name) const { return timeline().buffers[find(name)]; }
   Scalar scalar(const char* name) const { return info(name).type.fields[0].scalar; }
 
   template <class T>
@@ -91,36 +92,36 @@ class Evidence {
 
   template <class T>
   std::vector<T> result(const char* name) const {
-    return fetch<T>(script().steps(), name);
+    return fetch<T>(timeline().steps(), name);
   }
 
   /// Call this in every long loop: it reports progress now and then, and may throw `Cancelled`.
   void pace(std::size_t done, std::size_t total) const {
     if (done % 0x10000 == 0) {
-      timeline_.progress().report("Checking the result",
-                                  static_cast<double>(done) / static_cast<double>(total));
+      source_.progress().report("Checking the result",
+                                static_cast<double>(done) / static_cast<double>(total));
     }
   }
 
  private:
-  const Script& script() const { return timeline_.script(); }
+  const Timeline& timeline() const { return source_.timeline(); }
   int find(const char* name) const;
   void download(const BufferView& view, void* to) const;
 
   template <class T>
   std::vector<T> fetch(int step, const char* name) const {
-    const BufferView view = timeline_.view(step, find(name));
+    const BufferView view = source_.view(step, find(name));
     std::vector<T> values((view.bytes() + sizeof(T) - 1) / sizeof(T));
     download(view, values.data());
     return values;
   }
 
-  Timeline& timeline_;
+  RunSource& source_;
   const Settings& settings_;
 };
 
 /// The first way in which a result is wrong, in a sentence; nothing if it is right.
-using Discrepancy = std::optional<std::string>;
+using Mismatch = std::optional<std::string>;
 
 struct Variant {
   std::string name;
@@ -147,9 +148,9 @@ struct Lab {
   InputKind (*wants)(const Settings&) = [](const Settings&) { return InputKind::numbers; };
   /// The most device memory that one element of the input leads to, scratch included.
   int (*bytes_per_element)(const Settings&) = nullptr;
-  std::function<void(Preparation&)> prepare;
-  Wording (*word)(const StepFacts&) = nullptr;
-  std::function<Discrepancy(const Evidence&)> judge;  ///< Empty if there is no reference.
+  std::function<void(InputSetup&)> prepare;
+  StepText (*word)(const StepFacts&) = nullptr;
+  std::function<Mismatch(const RunBuffers&)> check_result;  ///< Empty if there is no reference.
 
   enum class Origin : std::uint8_t { built_in, own, recording };
   Origin origin = Origin::built_in;

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "gpu/labs/lab.hpp"
-#include "gpu/runtime/value.hpp"
+#include "gpu/model/value.hpp"
 
 namespace warpwalk {
 
@@ -17,12 +17,12 @@ std::string as_found(T number) {
 }
 
 /// A stable sort of `keys`, with `index`. It is descending if there is a setting `order` to say so.
-Discrepancy judge_sort(const Evidence& evidence);
-Discrepancy judge_compaction(const Evidence& evidence);
-Discrepancy judge_kdtree(const Evidence& evidence);
-Discrepancy judge_scan(const Evidence& evidence);
-Discrepancy judge_reduction(const Evidence& evidence);
-Discrepancy judge_sah(const Evidence& evidence);
-Discrepancy judge_grid(const Evidence& evidence);
+Mismatch check_sort(const RunBuffers& run);
+Mismatch check_compaction(const RunBuffers& run);
+Mismatch check_kdtree(const RunBuffers& run);
+Mismatch check_scan(const RunBuffers& run);
+Mismatch check_reduction(const RunBuffers& run);
+Mismatch check_sah(const RunBuffers& run);
+Mismatch check_grid(const RunBuffers& run);
 
 }  // namespace warpwalk

@@ -7,16 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "gpu/labs/findings.hpp"
+#include "gpu/analysis/costs.hpp"
+#include "gpu/analysis/findings.hpp"
 #include "gpu/labs/lab.hpp"
-#include "gpu/trace/costs.hpp"
 
 namespace warpwalk {
 
 struct SavedRun {
-  Script script;
+  Timeline timeline;
   std::shared_ptr<const Archive> archive;
-  std::vector<Wording> wordings;  ///< By step.
+  std::vector<StepText> step_texts;  ///< By step.
   Costs costs;
   std::vector<Finding> errors;  ///< What the program met while it ran.
   std::vector<std::string> notes;
@@ -25,9 +25,9 @@ struct SavedRun {
   std::string lab;
   std::string device;  ///< The name of the one that it ran on.
   Settings settings;
-  std::optional<Discrepancy> verdict;
+  std::optional<Mismatch> verdict;
   std::optional<std::array<double, 3>> origin;
-  Scenery scenery;
+  SpatialOverlays overlays;
 };
 
 }  // namespace warpwalk

@@ -7,8 +7,8 @@
 #include <bit>
 #include <cmath>
 
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {

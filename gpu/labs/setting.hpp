@@ -7,11 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/runtime/settings.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 
-struct Script;
+struct Timeline;
 
 /// The largest size of any run: every index, doubled, still fits an int.
 constexpr int max_size = 1 << 28;
@@ -42,7 +42,7 @@ struct Setting {
   /// Whether it has any effect, given the others; it always has if this is empty.
   std::function<bool(const Settings&)> applies;
   /// Likewise, given the run that is on show.
-  std::function<bool(const Script&)> applies_to;
+  std::function<bool(const Timeline&)> applies_to;
   std::optional<double> slides_to;  ///< The end of its slider, if that is not the usual one.
   bool cpu_only = false;
   bool generates = false;  ///< It shapes the generated input, and has no effect on the user's data.

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "gpu/runtime/element.hpp"
+#include "gpu/model/element.hpp"
 
 namespace warpwalk {
 
@@ -41,29 +41,30 @@ WARPWALK_BOTH inline Colour value_colour(float share) {
 }
 
 /// Where a node is in its tree, as far as its colour needs to know.
-struct Lineage {
+struct TreePath {
   int depth = 0;
   unsigned first_turns = 0;  ///< The first three, with right as 1.
   unsigned last_turns = 0;   ///< The latest in the low bit.
 
-  WARPWALK_BOTH Lineage child(bool right) const {
+  WARPWALK_BOTH TreePath child(bool right) const {
     const unsigned turn = right ? 1 : 0;
     return {depth + 1, depth < 3 ? first_turns << 1 | turn : first_turns, last_turns << 1 | turn};
   }
 };
 
 /// The eight nodes at depth 3 have a hue each. Below them, siblings are darker and lighter.
-WARPWALK_BOTH inline Colour node_colour(Lineage lineage) {
-  if (lineage.depth == 0) return rgb(0xB9C4D6);
+WARPWALK_BOTH inline Colour node_colour(TreePath tree_path) {
+  if (tree_path.depth == 0) return rgb(0xB9C4D6);
   const Colour hues[] = {rgb(0x90C273), rgb(0xBCB554), rgb(0xEA91BC), rgb(0xD398E0),
                          rgb(0xB3A3F7), rgb(0x87B1FD), rgb(0x3BC4E0), rgb(0x4FCAA8)};
-  if (lineage.depth == 1) return hues[lineage.first_turns * 5];
-  if (lineage.depth == 2) return hues[lineage.first_turns * 2 + (lineage.first_turns == 3 ? 1 : 0)];
-  const Colour hue = hues[lineage.first_turns];
-  if (lineage.depth == 3) return hue;
-  const float strength = lineage.depth > 4 && (lineage.last_turns & 2U) != 0 ? 0.55F : 1;
-  return (lineage.last_turns & 1U) != 0 ? mix(hue, rgb(0xFFFFFF), 0.42F * strength)
-                                        : mix(hue, rgb(0x000000), 0.3F * strength);
+  if (tree_path.depth == 1) return hues[tree_path.first_turns * 5];
+  if (tree_path.depth == 2)
+    return hues[tree_path.first_turns * 2 + (tree_path.first_turns == 3 ? 1 : 0)];
+  const Colour hue = hues[tree_path.first_turns];
+  if (tree_path.depth == 3) return hue;
+  const float strength = tree_path.depth > 4 && (tree_path.last_turns & 2U) != 0 ? 0.55F : 1;
+  return (tree_path.last_turns & 1U) != 0 ? mix(hue, rgb(0xFFFFFF), 0.42F * strength)
+                                          : mix(hue, rgb(0x000000), 0.3F * strength);
 }
 
 }  // namespace warpwalk

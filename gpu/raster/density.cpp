@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "gpu/device/job.hpp"
 #include "gpu/raster/density_jobs.hpp"
-#include "gpu/runtime/job.hpp"
 
 namespace warpwalk {
 namespace {

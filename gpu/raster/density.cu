@@ -1,6 +1,6 @@
 // The kernels of the density image.
+#include "gpu/kernel/job_kernel.hpp"
 #include "gpu/raster/density_jobs.hpp"
-#include "gpu/runtime/job_kernel.hpp"
 
 namespace warpwalk {
 inline namespace WARPWALK_BACKEND {

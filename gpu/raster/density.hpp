@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "gpu/inspect/inspect.hpp"
+#include "gpu/analysis/statistics.hpp"
 #include "gpu/raster/picture.hpp"
 
 namespace warpwalk {

@@ -1,7 +1,7 @@
 // The jobs that bin a column's values and shade the bins.
 #pragma once
 
-#include "gpu/inspect/column.hpp"
+#include "gpu/analysis/column.hpp"
 #include "gpu/raster/colour.hpp"
 
 namespace warpwalk {

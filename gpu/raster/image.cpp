@@ -1,7 +1,7 @@
 // Starts the job of the image view.
 #include "gpu/raster/image.hpp"
 
-#include "gpu/runtime/job.hpp"
+#include "gpu/device/job.hpp"
 
 namespace warpwalk {
 

@@ -1,7 +1,7 @@
 // The kernel of the image view. It takes a fixed number of samples for a pixel, however many cells
 // lie under it.
+#include "gpu/kernel/job_kernel.hpp"
 #include "gpu/raster/image_jobs.hpp"
-#include "gpu/runtime/job_kernel.hpp"
 
 namespace warpwalk {
 inline namespace WARPWALK_BACKEND {

@@ -1,7 +1,7 @@
 // A two-dimensional buffer of any size as a picture.
 #pragma once
 
-#include "gpu/inspect/inspect.hpp"
+#include "gpu/analysis/statistics.hpp"
 #include "gpu/raster/image_jobs.hpp"
 #include "gpu/raster/picture.hpp"
 

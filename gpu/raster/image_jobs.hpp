@@ -1,7 +1,7 @@
 // The job that draws a two-dimensional buffer at any zoom.
 #pragma once
 
-#include "gpu/inspect/column.hpp"
+#include "gpu/analysis/column.hpp"
 #include "gpu/raster/colour.hpp"
 
 namespace warpwalk {

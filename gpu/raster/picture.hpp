@@ -1,8 +1,8 @@
 // An RGBA image in a device's memory, top row first.
 #pragma once
 
+#include "gpu/device/memory.hpp"
 #include "gpu/raster/colour.hpp"
-#include "gpu/runtime/memory.hpp"
 
 namespace warpwalk {
 

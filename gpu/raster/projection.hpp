@@ -1,7 +1,7 @@
 // A camera, as both the device's pictures and the shapes drawn over them use it.
 #pragma once
 
-#include "gpu/runtime/element.hpp"
+#include "gpu/model/element.hpp"
 
 namespace warpwalk {
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "gpu/runtime/job.hpp"
+#include "gpu/device/job.hpp"
 
 namespace warpwalk {
 namespace {

@@ -1,7 +1,7 @@
 // The kernels of the space view. Colour is found for each pixel, so it costs nothing for each
 // point.
+#include "gpu/kernel/job_kernel.hpp"
 #include "gpu/raster/space_jobs.hpp"
-#include "gpu/runtime/job_kernel.hpp"
 
 namespace warpwalk {
 inline namespace WARPWALK_BACKEND {
@@ -92,15 +92,15 @@ __device__ inline void fill(const FillTriangles& job, int triangle, int lane) {
 /// Walks down from the root for as long as there are children; `goes_right` picks one.
 template <class Turn>
 __device__ Colour colour_by_node(const ShadeSpace& job, Turn goes_right) {
-  Lineage lineage;
+  TreePath tree_path;
   for (int id = 0; id < job.node_count;) {
     const Node node = job.nodes[id];
     if (min(node.left, node.right) <= id || max(node.left, node.right) >= job.node_count) break;
     const bool right = goes_right(node);
-    lineage = lineage.child(right);
+    tree_path = tree_path.child(right);
     id = right ? node.right : node.left;
   }
-  return node_colour(lineage);
+  return node_colour(tree_path);
 }
 
 __device__ inline Colour colour_by_value(const ShadeSpace& job, int item) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "gpu/inspect/inspect.hpp"
+#include "gpu/analysis/statistics.hpp"
 #include "gpu/raster/picture.hpp"
 #include "gpu/raster/space_jobs.hpp"
 

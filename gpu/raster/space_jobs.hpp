@@ -1,10 +1,10 @@
 // The jobs that draw points and triangles: one finds the nearest at each pixel, and one colours it.
 #pragma once
 
-#include "gpu/inspect/column.hpp"
+#include "gpu/analysis/column.hpp"
+#include "gpu/model/geometry.hpp"
 #include "gpu/raster/colour.hpp"
 #include "gpu/raster/projection.hpp"
-#include "gpu/runtime/geometry.hpp"
 
 namespace warpwalk {
 

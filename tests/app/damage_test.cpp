@@ -14,7 +14,7 @@ INSTANTIATE_TEST_SUITE_P(To, Damage, testing::ValuesIn(reader_names()),
 TEST_P(Damage, EndsInAMessageAtWorst) {
   const Reader reader = reader_named(GetParam());
   for (const std::string& sample : reader.samples)
-    EXPECT_EQ(complaint_of([&] { reader.feed(sample); }), "no complaint") << sample.substr(0, 200);
+    EXPECT_EQ(error_of([&] { reader.feed(sample); }), "no complaint") << sample.substr(0, 200);
 
   const std::vector<std::string> splinters = {"",    "-",  "9",  "99999999999", "1e308",
                                               "nan", "\n", "\"", ",",           "\xFF"};
@@ -29,7 +29,7 @@ TEST_P(Damage, EndsInAMessageAtWorst) {
     bytes.replace(at, removed,
                   *rc::gen::arbitrary<bool>() ? *rc::gen::elementOf(splinters)
                                               : std::string(1, *rc::gen::arbitrary<char>()));
-    RC_ASSERT(complaint_of([&] { reader.feed(bytes); }).size() > 10U);
+    RC_ASSERT(error_of([&] { reader.feed(bytes); }).size() > 10U);
   };
   const rc::detail::TestResult result =
       rc::detail::checkTestable(property, rc::detail::TestMetadata(), parameters);

@@ -23,8 +23,7 @@ TEST(Tables, ColumnsAreChosenByNameOrNumberPastQuotedFields) {
   const std::string table = "name,Lat,lon\r\n\"Union, \"\"East\"\"\",1.5,-2\r\nWest,3,4e1\r\n";
   EXPECT_EQ(read_as("a.csv", table, InputKind::numbers, "LAT").numbers, (Numbers{1.5, 3}));
   EXPECT_EQ(read_as("a.csv", table, InputKind::points, "3,2").numbers, (Numbers{-2, 1.5, 40, 3}));
-  EXPECT_PRED2(mentions,
-               complaint_of([&] { read_as("a.csv", table, InputKind::numbers, "height"); }),
+  EXPECT_PRED2(mentions, error_of([&] { read_as("a.csv", table, InputKind::numbers, "height"); }),
                "height");
 }
 
@@ -48,7 +47,7 @@ TEST(Tables, NothingDoubtfulIsReadInSilence) {
                                     {"n,a\nb,1\nc,2\nTotal,3\n", "'Total'"}})
     EXPECT_PRED2(mentions, read_as("a.csv", table, InputKind::numbers).notes.at(0), note);
   EXPECT_PRED2(mentions,
-               complaint_of([] { read_as("a.csv", "a\n3.5\n\"1,200\"\n", InputKind::numbers); }),
+               error_of([] { read_as("a.csv", "a\n3.5\n\"1,200\"\n", InputKind::numbers); }),
                "'1,200' on line 3");
 }
 
@@ -68,8 +67,7 @@ TEST(Meshes, GiveTheirVerticesOrTheirTriangles) {
 TEST(Npy, IsReadInEitherOrderAndRefusedWhenCutShort) {
   EXPECT_EQ(read_as("a.npy", fortran_npy, InputKind::points).numbers, (Numbers{1, 4, 2, 5, 3, 6}));
   const std::string huge = npy("<f4", "99999999999,", "1234");
-  EXPECT_PRED2(mentions, complaint_of([&] { read_as("a.npy", huge, InputKind::numbers); }),
-               "a.npy");
+  EXPECT_PRED2(mentions, error_of([&] { read_as("a.npy", huge, InputKind::numbers); }), "a.npy");
 }
 
 TEST(Npy, TakesEveryNumericTypeAndARowForEachAxis) {
@@ -93,14 +91,14 @@ TEST(Points, ThatAreNotFiniteAreRefusedByTheirLine) {
                                     {"a.obj", "v 1 2 3\nv nan 0 0\n"},
                                     {"a.obj", "v 1 2 3\rv 1 x 0\r"}}) {
     const auto read = [file = name, text = bytes] { read_as(file, text, InputKind::points); };
-    EXPECT_PRED2(mentions, complaint_of(read), "line 2");
+    EXPECT_PRED2(mentions, error_of(read), "line 2");
   }
 }
 
 TEST(Rounding, IsWarnedOfOnlyWhereItMakesValuesEqual) {
   const auto notes = [](const char* lab, const char* values) {
     return testing::PrintToString(
-        run_lab(*device_of(Backend::cpu), lab, {}, values)->outline().notes);
+        run_lab(*device_of(Backend::cpu), lab, {}, values)->run_info().notes);
   };
   EXPECT_PRED2(mentions, notes("bitonic", "0.100000001,5,0.100000002"), "rows 1 and 3");
   EXPECT_PRED2(mentions, notes("bitonic", "16777216,16777217"), "rows 1 and 2");
@@ -112,17 +110,16 @@ TEST(Rounding, IsWarnedOfOnlyWhereItMakesValuesEqual) {
 TEST(Dumps, HoldTheBufferAsItIsAtTheStep) {
   const Scratch scratch;
   const auto run = run_lab(*device_of(Backend::cpu), "kdtree", {{"leaf", "1"}}, "0.5,1; -2,3");
-  const int nodes = run->script().find("nodes");
-  dump_buffer(run->timeline(), 1, nodes, scratch.path("a.csv"));
+  const int nodes = run->timeline().find("nodes");
+  dump_buffer(run->source(), 1, nodes, scratch.path("a.csv"));
   EXPECT_EQ(scratch.read("a.csv"), "axis,split,left,right,begin,end\n-1,NaN,-1,-1,0,2\n");
-  dump_buffer(run->timeline(), 0, 0, scratch.path("a.txt"));
+  dump_buffer(run->source(), 0, 0, scratch.path("a.txt"));
   EXPECT_EQ(scratch.read("a.txt"), "0.5 1\n-2 3\n");
-  dump_buffer(run->timeline(), 0, 0, scratch.path("a.npy"));
+  dump_buffer(run->source(), 0, 0, scratch.path("a.npy"));
   EXPECT_EQ(read_as("a.npy", scratch.read("a.npy"), InputKind::points).numbers,
             (Numbers{0.5, 1, -2, 3}));
-  EXPECT_PRED2(mentions, complaint_of([&] {
-                 dump_buffer(run->timeline(), 0, 0, scratch.path("absent/a.npy"));
-               }),
+  EXPECT_PRED2(mentions,
+               error_of([&] { dump_buffer(run->source(), 0, 0, scratch.path("absent/a.npy")); }),
                "absent/a.npy");
 }
 

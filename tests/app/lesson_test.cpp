@@ -23,7 +23,7 @@ TEST_P(Lessons, EveryShippedPageRunsAndIsTrue) {
   lessons.push_back(open_lesson("tour"));
   for (const Lesson& lesson : lessons) {
     for (const Page& page : lesson.pages)
-      EXPECT_EQ(complaint_of([&] { verify(page, device()); }), "no complaint");
+      EXPECT_EQ(error_of([&] { verify(page, device()); }), "no complaint");
   }
 }
 
@@ -54,15 +54,14 @@ TEST(LessonFiles, AMistakeIsReportedWithItsLine) {
            {"ask: weather", "cannot be asked"},
            {"expect: steps = 1", "but it is 11"},
            {"panel: moon", "no panel 'moon'"}}) {
-    const std::string said = complaint_of([text = page_saying(line)] {
+    const std::string said = error_of([text = page_saying(line)] {
       verify(parse_lesson(text, "a.md").pages[0], *device_of(Backend::cpu));
     });
     EXPECT_TRUE(said.starts_with("a.md:6: ") && mentions(said, complaint)) << said;
   }
-  EXPECT_PRED2(mentions, complaint_of([] { parse_lesson("<!-- warpwalk lesson 2 -->", "a.md"); }),
+  EXPECT_PRED2(mentions, error_of([] { parse_lesson("<!-- warpwalk lesson 2 -->", "a.md"); }),
                "a.md:1: This lesson has format 2");
-  EXPECT_PRED2(mentions,
-               complaint_of([] { parse_lesson("## A\n```warpwalk\nlab: scan\n", "a.md"); }),
+  EXPECT_PRED2(mentions, error_of([] { parse_lesson("## A\n```warpwalk\nlab: scan\n", "a.md"); }),
                "a.md:2: This block is never closed");
 }
 
@@ -70,7 +69,7 @@ TEST(LessonFiles, APageKeepsTheRunOfTheOneBefore) {
   const Lesson lesson = parse_lesson(page_saying("set: size=8\nview: flow\ncell: input:1") +
                                          "## C\r\n```warpwalk\r\nset: block=4\r\n```\r\n",
                                      "a.md");
-  const State second = state_from(lesson.pages[1].viewpoint);
+  const State second = state_from(lesson.pages[1].arguments);
   EXPECT_EQ(second.spec.given, (Settings{{"size", "8"}, {"block", "4"}}));
   EXPECT_TRUE(second.views->has(View::flow) && !second.selection);
 }
@@ -78,13 +77,13 @@ TEST(LessonFiles, APageKeepsTheRunOfTheOneBefore) {
 TEST(StepNames, FollowAPhaseToAnotherSizeAndNameEveryStep) {
   const auto small = run_lab(*device_of(Backend::cpu), "scan", {{"size", "8"}});
   const auto large = run_lab(*device_of(Backend::cpu), "scan", {{"size", "64"}});
-  EXPECT_EQ(find_step(small->outline(), "up-sweep"), 4);
-  EXPECT_EQ(find_step(large->outline(), "Up-sweep"), 7);
-  EXPECT_EQ(find_step(large->outline(), "Down-sweep #0"), 8);
+  EXPECT_EQ(find_step(small->run_info(), "up-sweep"), 4);
+  EXPECT_EQ(find_step(large->run_info(), "Up-sweep"), 7);
+  EXPECT_EQ(find_step(large->run_info(), "Down-sweep #0"), 8);
   for (const Trial& trial : every_trial(40, 4)) {
     const auto run = run_lab(*device_of(Backend::cpu), trial.lab, trial.given);
-    for (int step = 0; step <= run->script().steps(); ++step)
-      EXPECT_EQ(find_step(run->outline(), name_step(run->outline(), step)), step);
+    for (int step = 0; step <= run->timeline().steps(); ++step)
+      EXPECT_EQ(find_step(run->run_info(), name_step(run->run_info(), step)), step);
   }
 }
 
@@ -92,20 +91,20 @@ TEST(Viewpoints, ComeBackFromAPageThatWasAdded) {
   const Scratch scratch;
   State state{.spec = {&find_lab("compact"), {{"keep", "after"}}, {.values = " it's \"a\",b "}}};
   state.spec.edit({{0, 1}, 0, 65});
-  state.against = Contrast{{{"block", "4"}}};
+  state.against = SecondRun{{{"block", "4"}}};
   state.selection = {"input", 2};
   state.threads = {0, 0, 3};
   state.zoom = {0.25, 0.5};
   state.camera.yaw = -1.3F;
   Progress unwatched;
-  Experiment run(*device_of(Backend::cpu), unwatched,
-                 InputCache().recipe_for(state.spec, unwatched));
+  RunAnalysis run(*device_of(Backend::cpu), unwatched,
+                  InputCache().config_for(state.spec, unwatched));
   for (const int step : {0, 3})
     append_page(scratch.path("mine.md"), "A page", "Words.",
-                viewpoint_of(state, run.outline(), step));
+                view_arguments_of(state, run.run_info(), step));
 
-  State again = state_from(open_lesson(scratch.path("mine.md")).pages.at(1).viewpoint);
-  again.take_cue(run.outline());
+  State again = state_from(open_lesson(scratch.path("mine.md")).pages.at(1).arguments);
+  again.go_to_pending(run.run_info());
   EXPECT_TRUE(again.spec == state.spec && again.against == state.against &&
               again.selection == state.selection && again.zoom == state.zoom &&
               again.camera == state.camera);
@@ -144,13 +143,13 @@ TEST(PreferenceFiles, ADamagedOneIsSetAsideAndANewerOneLeftAlone) {
   const Scratch scratch;
   for (const char* text : {"{\"version\": 1, \"sca", R"({"version": 1, "recent": 5})", "[]"}) {
     EXPECT_PRED2(mentions,
-                 PreferenceFile(scratch.write("a.json", text)).take_complaint().value_or(""),
+                 PreferenceFile(scratch.write("a.json", text)).take_warning().value_or(""),
                  "set aside");
     EXPECT_EQ(scratch.read("a.json.damaged"), text);
   }
   PreferenceFile newer(scratch.write("b.json", R"({"version": 2})"));
   newer.save({.light = true});
-  EXPECT_PRED2(mentions, newer.take_complaint().value_or(""), "newer");
+  EXPECT_PRED2(mentions, newer.take_warning().value_or(""), "newer");
   EXPECT_EQ(scratch.read("b.json"), R"({"version": 2})");
 }
 

@@ -1,9 +1,9 @@
 // Faults of the machine: each ends in advice, and the window carries on where it can.
 #include <thread>
 
-#include "app/cli/request.hpp"
+#include "app/cli/headless_run.hpp"
 #include "tests/support/command.hpp"
-#include "tests/support/frail_device.hpp"
+#include "tests/support/failing_device.hpp"
 #include "tests/support/screen.hpp"
 
 namespace warpwalk {
@@ -25,11 +25,11 @@ class FailingMachine : public OnScreen {
     options.source = "bitonic";
     options.step = "2";
     EXPECT_EQ(
-        show_window(options, [&] { return ChosenDevice{std::make_unique<FrailDevice>(health)}; }),
+        show_window(options, [&] { return ChosenDevice{std::make_unique<FailingDevice>(health)}; }),
         0);
   }
 
-  FrailDevice::Health health;
+  FailingDevice::Health health;
 };
 
 /// Runs the program from a shell, after `setup`.

@@ -1,7 +1,7 @@
 // Labs of one's own, and homework, as the command line runs them.
-#include "app/own/compiler.hpp"
-#include "app/own/own_lab.hpp"
-#include "app/own/starters.hpp"
+#include "app/sources/own/compiler.hpp"
+#include "app/sources/own/own_lab.hpp"
+#include "app/sources/own/starters.hpp"
 #include "tests/support/command.hpp"
 
 namespace warpwalk {
@@ -147,11 +147,11 @@ TEST_P(OwnLabs, ACopyOfAVariantRunsAsItDoes) {
       if (variant.tuned != (GetParam() == Backend::cuda)) continue;
       const auto original =
           run_lab(device(), lab.name, {{"variant", variant.name}, {"size", "37"}});
-      const Finished copy = run(scratch.write("a.cu", copy_of_variant(original->outline())) +
+      const Finished copy = run(scratch.write("a.cu", copy_of_variant(original->run_info())) +
                                 " --set size=37 --json");
       ASSERT_EQ(copy.status, 0) << lab.name << " " << variant.name << ": " << copy.errors;
       EXPECT_EQ(copy.json()["correct"], true);
-      EXPECT_EQ(copy.json()["steps"], original->script().steps());
+      EXPECT_EQ(copy.json()["steps"], original->timeline().steps());
     }
   }
 }

@@ -57,12 +57,12 @@ TEST_P(Pictures, EveryViewDrawsEveryLabAndChangesWithItsSteps) {
   for (const int size : {1, 40, 3000}) {
     for (const Trial& trial : every_trial(size, 32)) {
       State state = showing(trial.lab, trial.given, View::array, 0);
-      const Outline& outline = screen.open(state);
-      state.views = size == 40 ? possible_views(outline) : usual_views(outline);
-      state.selection = {outline.buffer(0).name, 0};
+      const RunInfo& run_info = screen.open(state);
+      state.views = size == 40 ? possible_views(run_info) : usual_views(run_info);
+      state.selection = {run_info.buffer(0).name, 0};
       screen.draw(state);
       const Image first = screen.image();
-      for (const int step : {outline.steps() / 2, outline.steps()}) {
+      for (const int step : {run_info.steps() / 2, run_info.steps()}) {
         state.playback.go_to(step);
         screen.draw(state);
       }

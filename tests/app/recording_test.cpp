@@ -3,8 +3,8 @@
 
 #include <csignal>
 
-#include "app/own/compiler.hpp"
-#include "app/recordings/recording.hpp"
+#include "app/sources/own/compiler.hpp"
+#include "app/sources/recordings/recording.hpp"
 #include "gpu/capture/warpwalk/capture.hpp"
 #include "tests/support/command.hpp"
 
@@ -128,12 +128,12 @@ TEST_F(Recordings, NeverShowDamagedBytes) {
     flipped[at] ^= 4;
     for (const std::string& bytes : {flipped, whole.substr(0, at)}) {
       const Spec spec{&open_source(scratch.write("b.wwk", bytes))};
-      const std::string complaint = complaint_of([&] {
+      const std::string complaint = error_of([&] {
         Progress unwatched;
-        Experiment run(*device_of(Backend::cpu), unwatched,
-                       InputCache().recipe_for(spec, unwatched));
-        for (int step = 0; step <= run.script().steps(); ++step)
-          EXPECT_EQ(values_of<int>(run.timeline(), "keys", step), (std::vector{7, step + 1})) << at;
+        RunAnalysis run(*device_of(Backend::cpu), unwatched,
+                        InputCache().config_for(spec, unwatched));
+        for (int step = 0; step <= run.timeline().steps(); ++step)
+          EXPECT_EQ(values_of<int>(run.source(), "keys", step), (std::vector{7, step + 1})) << at;
       });
       EXPECT_TRUE(complaint == "no complaint" || mentions(complaint, "b.wwk")) << complaint;
     }
@@ -155,14 +155,14 @@ TEST_F(Recordings, AreComparedByTheFirstCellThatDiffers) {
 TEST_F(Recordings, AreReadByTheManualsNumPy) {
   const std::string manual = project_file("docs/recordings.md");
   const std::size_t begin = manual.find("import json");
-  const std::string script =
+  const std::string timeline =
       scratch.write("read.py", manual.substr(begin, manual.find("```", begin) - begin));
   const char* python =
       finish({"python3", "-c", "import numpy"}).status == 0 ? "python3" : "/usr/bin/python3";
   capture_three(file);
-  EXPECT_EQ(finish({python, script, file}).output, "keys [7, 1]\nkeys [7, 2]\nkeys [7, 3]\n");
+  EXPECT_EQ(finish({python, timeline, file}).output, "keys [7, 1]\nkeys [7, 2]\nkeys [7, 3]\n");
   call("run kdtree --values 0,1;2,3 --set leaf=1 --record " + file);
-  EXPECT_PRED2(mentions, finish({python, script, file}).output, ", 1, 2, 0, 2), (-1, ");
+  EXPECT_PRED2(mentions, finish({python, timeline, file}).output, ", 1, 2, 0, 2), (-1, ");
 }
 
 TEST_F(Recordings, OfTheFirstVersionStillOpen) {
@@ -235,14 +235,14 @@ TEST_P(RecordedLabs, HaveTheBytesOfEveryStep) {
     const auto run = run_lab(device(), trial.lab, trial.given);
     write_recording(*run, scratch.path("a.wwk"));
     Progress unwatched;
-    Experiment saved(device(), unwatched,
-                     InputCache().recipe_for({&open_source(scratch.path("a.wwk"))}, unwatched));
-    ASSERT_EQ(saved.script().steps(), run->script().steps()) << name_of(trial);
-    for (int step = saved.script().steps(); step >= 0; --step) {
-      for (const int buffer : run->script().buffers_at(step)) {
-        const std::string& name = run->script().buffers[buffer].name;
-        ASSERT_EQ(values_of<char>(saved.timeline(), name, step),
-                  values_of<char>(run->timeline(), name, step))
+    RunAnalysis saved(device(), unwatched,
+                      InputCache().config_for({&open_source(scratch.path("a.wwk"))}, unwatched));
+    ASSERT_EQ(saved.timeline().steps(), run->timeline().steps()) << name_of(trial);
+    for (int step = saved.timeline().steps(); step >= 0; --step) {
+      for (const int buffer : run->timeline().buffers_at(step)) {
+        const std::string& name = run->timeline().buffers[buffer].name;
+        ASSERT_EQ(values_of<char>(saved.source(), name, step),
+                  values_of<char>(run->source(), name, step))
             << name_of(trial) << ": " << name << " at " << step;
       }
     }

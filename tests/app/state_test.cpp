@@ -1,11 +1,11 @@
 // The state, the worker behind it, and what the views ask of that.
 #include "app/state/commands.hpp"
-#include "app/state/queries/flow.hpp"
-#include "app/state/queries/selection.hpp"
-#include "app/state/queries/space.hpp"
-#include "app/state/queries/table.hpp"
 #include "app/state/session.hpp"
 #include "app/state/sweep.hpp"
+#include "app/worker/queries/flow.hpp"
+#include "app/worker/queries/selection.hpp"
+#include "app/worker/queries/space.hpp"
+#include "app/worker/queries/table.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {
@@ -89,7 +89,7 @@ TEST_F(Showing, TheFlowOfASortIsItsNetwork) {
 TEST_F(Showing, EachBlocksSumSitsUnderItsBlock) {
   open("compact", {{"block", "2"}}, {}, 0);
   const FlowQuery::Answer& flow = answer(FlowQuery{{}, 0, 99});
-  const int sums = session.outline()->script->find("sums");
+  const int sums = session.run_info()->timeline->find("sums");
   const auto row =
       std::ranges::find(flow.rows, sums, [](const FlowRow& each) { return each.cells.buffer; });
   ASSERT_NE(row, flow.rows.end());
@@ -120,8 +120,8 @@ TEST_F(Showing, APointIsPickedWhereItIsDrawn) {
   open("kdtree", {{"leaf", "1"}}, "3,0,0; 2,1,0; 1,3,1; 0,2,1", Playback::end);
   const SpaceQuery space{.width = 300, .height = 200};
   const Vector3 pixel = answer(space).projection.project({1, 3, 1});
-  session.perform([&](Scene& scene) {
-    return [picked = space.pick(scene, {pixel.x + 2, pixel.y})](State& later) {
+  session.perform([&](QueryContext& context) {
+    return [picked = space.pick(context, {pixel.x + 2, pixel.y})](State& later) {
       later.select(picked);
     };
   });
@@ -182,7 +182,7 @@ TEST(Sweeps, WithNoGpuCountWorkAndDepthAndGiveNoTimes) {
 
 TEST(State, ResizesALabWhileAnotherRunIsStillOnShow) {
   State state{.spec = {&find_lab("scan")}};
-  state.scale_size(2, Outline());
+  state.scale_size(2, RunInfo());
   EXPECT_EQ(state.spec.given.text("size"), "32");
 }
 

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "app/io/files.hpp"
-#include "gpu/runtime/error.hpp"
+#include "gpu/base/error.hpp"
 #include "tests/fuzz/readers.hpp"
 
 namespace {

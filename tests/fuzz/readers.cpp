@@ -4,16 +4,16 @@
 #include <nlohmann/json.hpp>
 
 #include "app/lessons/lesson.hpp"
-#include "app/own/own_lab.hpp"
-#include "app/own/porting.hpp"
-#include "app/own/starters.hpp"
-#include "app/recordings/chunks.hpp"
-#include "app/recordings/recording.hpp"
+#include "app/sources/own/own_lab.hpp"
+#include "app/sources/own/porting.hpp"
+#include "app/sources/own/starters.hpp"
+#include "app/sources/recordings/chunks.hpp"
+#include "app/sources/recordings/recording.hpp"
 #include "app/state/preferences.hpp"
 #include "app/views/offscreen.hpp"
 #include "gpu/capture/warpwalk/capture.hpp"
+#include "tests/support/failing_device.hpp"
 #include "tests/support/fixtures.hpp"
-#include "tests/support/frail_device.hpp"
 #include "tests/support/samples.hpp"
 
 namespace warpwalk {
@@ -27,8 +27,8 @@ struct Bench {
   }
 
   Scratch scratch;
-  FrailDevice::Health health;
-  FrailDevice device{health};
+  FailingDevice::Health health;
+  FailingDevice device{health};
   Progress progress;
   std::optional<Offscreen> screen;
   int revision = 0;
@@ -47,7 +47,7 @@ Reader data_reader(const InputSource& source, std::vector<std::string> samples) 
                 if (input->count() * input->columns != input->numbers.size())
                   throw std::logic_error("A row is not whole.");
                 if (input->count() <= 8)
-                  Experiment(bench->device, bench->progress, {&lab, {}, input}).judge();
+                  RunAnalysis(bench->device, bench->progress, {&lab, {}, input}).check_result();
               } catch (const Error&) {
                 if (++refusals == 4) throw;
               }
@@ -124,9 +124,9 @@ std::vector<std::string> sample_recordings() {
 void draw(Bench& bench, State state, std::size_t step) {
   if (!bench.screen) bench.screen.emplace(bench.device, glm::ivec2(400, 300), "auto", false);
   state.spec.revision = ++bench.revision;
-  const Outline& outline = bench.screen->open(state);
-  state.views = possible_views(outline);
-  state.playback.go_to(static_cast<int>(step % (outline.steps() + 1)));
+  const RunInfo& run_info = bench.screen->open(state);
+  state.views = possible_views(run_info);
+  state.playback.go_to(static_cast<int>(step % (run_info.steps() + 1)));
   bench.screen->draw(state);
 }
 
@@ -135,12 +135,12 @@ Reader recording_reader(bool drawn) {
           [drawn, bench = std::make_shared<Bench>()](const std::string& bytes) {
             const std::string file = framed(bytes);
             const Spec spec{&open_source(bench->scratch.write("a.wwk", file))};
-            Experiment run(bench->device, bench->progress,
-                           InputCache().recipe_for(spec, bench->progress));
-            for (int step = run.script().steps(); step >= 0; --step) {
-              run.outline().word(step, nullptr);
-              for (const int buffer : run.script().buffers_at(step))
-                bytes_of(run.timeline(), step, buffer);
+            RunAnalysis run(bench->device, bench->progress,
+                            InputCache().config_for(spec, bench->progress));
+            for (int step = run.timeline().steps(); step >= 0; --step) {
+              run.run_info().word(step, nullptr);
+              for (const int buffer : run.timeline().buffers_at(step))
+                bytes_of(run.source(), step, buffer);
             }
             examine(run);
             if (drawn) draw(*bench, {.spec = spec}, wwk::crc32(0, bytes.data(), bytes.size()));
@@ -152,7 +152,7 @@ Reader lesson_reader() {
            project_file("app/lessons/texts/09-kd-trees.md")},
           [](const std::string& bytes) {
             for (const Page& page : parse_lesson(bytes, "a.md").pages) {
-              state_from(page.viewpoint);
+              state_from(page.arguments);
               plain_text(page.text);
             }
           }};
@@ -173,23 +173,23 @@ Reader settings_reader() {
       "lab scan|break in-place|set size=7|set block=4|set thread-order=backwards|step 2"};
   for (std::string& seed : seeds) std::ranges::replace(seed, '|', '\n');
   return {seeds, [bench = std::make_shared<Bench>()](const std::string& bytes) {
-            Viewpoint viewpoint;
+            ViewArguments arguments;
             for (const std::string_view line : split(bytes, '\n')) {
               const std::size_t space = std::min(line.find(' '), line.size());
-              viewpoint.push_back(
+              arguments.push_back(
                   {std::string(line.substr(0, space)), std::string(trim(line.substr(space)))});
             }
             // These would open files.
-            std::erase_if(viewpoint, [](const Directive& one) {
+            std::erase_if(arguments, [](const Directive& one) {
               return one.name == "input" || is_source_file(one.value);
             });
-            State state = state_from(viewpoint);
+            State state = state_from(arguments);
             if (state.spec.lab->resolve(state.spec.given).whole("size") > 64) return;
-            Experiment run(bench->device, bench->progress,
-                           InputCache().recipe_for(state.spec, bench->progress));
-            state.take_cue(run.outline());
-            check_viewpoint(viewpoint, run.outline(), run.script().steps());
-            run.judge();
+            RunAnalysis run(bench->device, bench->progress,
+                            InputCache().config_for(state.spec, bench->progress));
+            state.go_to_pending(run.run_info());
+            check_view_arguments(arguments, run.run_info(), run.timeline().steps());
+            run.check_result();
           }};
 }
 
@@ -215,7 +215,7 @@ Reader code_reader() {
         const Lab& lab = own_lab(bench->scratch.write("a.cu", bytes));
         lab.resolve({});
         unported_parts(lab.files);
-        compiler_complaints(bytes, lab.files);
+        compiler_diagnostics(bytes, lab.files);
       }};
 }
 

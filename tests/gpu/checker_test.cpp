@@ -1,7 +1,7 @@
 // The checker on kernels whose guilt is known, and on every fault and every correct variant.
 #include <set>
 
-#include "gpu/labs/findings.hpp"
+#include "gpu/analysis/findings.hpp"
 #include "tests/support/kernels.hpp"
 
 namespace warpwalk {
@@ -11,19 +11,19 @@ ON_EACH_DEVICE(Checks);
 
 std::vector<Hazard> hazards_of(Device& device, const char* suspect, bool guilty,
                                ThreadOrder order = {}) {
-  const auto timeline = run_kernel(
+  const auto source = run_kernel(
       device, 64, {{"kernel", "suspect"}, {"suspect", suspect}, {"guilty", guilty ? "yes" : "no"}},
       {order, true});
-  return Checker(*timeline).hazards();
+  return Checker(*source).hazards();
 }
 
-std::unique_ptr<Experiment> run_broken(Device& device, std::string_view lab, std::string_view name,
-                                       const Settings& given = {}) {
+std::unique_ptr<RunAnalysis> run_broken(Device& device, std::string_view lab, std::string_view name,
+                                        const Settings& given = {}) {
   static Progress unwatched;
   const Fault& fault = find_fault(find_lab(lab), name);
-  return std::make_unique<Experiment>(
+  return std::make_unique<RunAnalysis>(
       device, unwatched,
-      Recipe{.lab = &find_lab(lab), .given = fault.overlaid(given), .fault = &fault});
+      LabConfig{.lab = &find_lab(lab), .given = fault.overlaid(given), .fault = &fault});
 }
 
 TEST_P(Checks, ConvictTheGuiltyAndOnlyThemInAnyThreadOrder) {
@@ -85,7 +85,7 @@ TEST_P(Checks, FindEveryFaultAtItsOwnSettings) {
       EXPECT_TRUE(examine(*run).has(fault->kind)) << fault->name;
       EXPECT_TRUE(!fault->summary.empty() && fault->story.ends_with('.')) << fault->name;
       std::ptrdiff_t changed = 0;
-      for (const SourceFile* file : run->outline().files)
+      for (const SourceFile* file : run->run_info().files)
         changed += std::ranges::count_if(
             file->rows, [](const auto& row) { return row.added || row.number == 0; });
       EXPECT_GT(changed, 0) << fault->name;
@@ -100,11 +100,11 @@ TEST_P(Checks, EveryFaultEndsAtAnySizeAndShowsTheSameBytesBothWays) {
                                         std::pair("130", "1024"), std::pair("515", "32")}) {
         const auto run =
             run_broken(device(), lab.name, fault->name, {{"size", size}, {"block", block}});
-        const int last = run->script().steps();
-        const int buffer = run->script().require(lab.results.front());
-        const auto first_seen = bytes_of(run->timeline(), last / 2, buffer);
+        const int last = run->timeline().steps();
+        const int buffer = run->timeline().require(lab.results.front());
+        const auto first_seen = bytes_of(run->source(), last / 2, buffer);
         for (const Finding& finding : examine(*run).all) EXPECT_LE(finding.step, last);
-        EXPECT_TRUE(bytes_of(run->timeline(), last / 2, buffer) == first_seen)
+        EXPECT_TRUE(bytes_of(run->source(), last / 2, buffer) == first_seen)
             << fault->name << " " << size;
       }
     }
@@ -124,25 +124,25 @@ TEST_P(Checks, ShowWhereAWrongRunLeavesTheCorrectOne) {
   // Tiles of 8: the first is right without its offset.
   const auto run = run_broken(device(), "scan", "missing-block-offset");
   const Finding wrong = examine(*run).all.at(0);
-  EXPECT_EQ(wrong.step, run->script().steps());
-  EXPECT_EQ(wrong.cell, (CellId{run->script().require("output"), 8}));
+  EXPECT_EQ(wrong.step, run->timeline().steps());
+  EXPECT_EQ(wrong.cell, (CellId{run->timeline().require("output"), 8}));
   // The first spare thread's cell, as soon as the tile is loaded.
   const auto padded = run_broken(device(), "reduce", "zero-identity");
   const Finding early = examine(*padded).all.at(0);
   EXPECT_EQ(early.step, 1);
-  EXPECT_EQ(early.cell, (CellId{padded->script().require("tile"), 12}));
+  EXPECT_EQ(early.cell, (CellId{padded->timeline().require("tile"), 12}));
 }
 
 TEST(ThreadOrders, ChangeTheAnswerOfARaceAndRepeatWithTheSeed) {
   const auto answer = [](const char* order) {
     return values_of<int>(
         run_broken(*device_of(Backend::cpu), "scan", "in-place", {{"thread-order", order}})
-            ->timeline(),
+            ->source(),
         "output");
   };
   // Going backwards, each thread reads its left neighbour before that is overwritten.
   EXPECT_EQ(answer("backwards"),
-            values_of<int>(run_lab(*device_of(Backend::cpu), "scan", {})->timeline(), "output"));
+            values_of<int>(run_lab(*device_of(Backend::cpu), "scan", {})->source(), "output"));
   EXPECT_EQ((std::set{answer("forwards"), answer("backwards"), answer("shuffled")}).size(), 3U);
   EXPECT_EQ(answer("shuffled"), answer("shuffled"));
 }

@@ -9,7 +9,7 @@ ON_EACH_DEVICE(Inspecting);
 
 TEST_P(Inspecting, SummarizesAndSearches) {
   const auto run = run_lab(device(), "bitonic", {}, "4,nan,-2,inf,0.1,4");
-  const Column keys = column_of(run->timeline().view(0, 0), 0);
+  const Column keys = column_of(run->source().view(0, 0), 0);
   const Summary summary = summarize(device(), keys);
   EXPECT_EQ(summary.all, (Interval{-2, INFINITY}));
   EXPECT_EQ(summary.tame, (Interval{-2, 4}));
@@ -24,23 +24,23 @@ TEST_P(Inspecting, SummarizesAndSearches) {
 TEST_P(Inspecting, TellsUnwrittenCellsFromZero) {
   const auto run = run_lab(device(), "compact", {{"size", "100"}});
   const Summary summary =
-      summarize(device(), column_of(run->timeline().view(2, run->script().find("offsets")), 0));
+      summarize(device(), column_of(run->source().view(2, run->timeline().find("offsets")), 0));
   EXPECT_EQ(summary.unwritten, 100);
   EXPECT_FALSE(summary.all);
 }
 
 TEST_P(Inspecting, FindsChangesInSpaceAndInTime) {
   const auto run = run_lab(device(), "bitonic", {}, "1,2,4,3");
-  EXPECT_EQ(find_changed(run->timeline(), 1, 0, 0), 2);
-  EXPECT_EQ(find_changed(run->timeline(), 2, 0, 0), std::nullopt);
-  EXPECT_EQ(find_change_in_time(run->timeline(), 3, {0, 3}, -1), 1);
-  EXPECT_EQ(find_change_in_time(run->timeline(), 0, {0, 0}, 1), std::nullopt);
+  EXPECT_EQ(find_changed(run->source(), 1, 0, 0), 2);
+  EXPECT_EQ(find_changed(run->source(), 2, 0, 0), std::nullopt);
+  EXPECT_EQ(find_change_in_time(run->source(), 3, {0, 3}, -1), 1);
+  EXPECT_EQ(find_change_in_time(run->source(), 0, {0, 0}, 1), std::nullopt);
 }
 
 TEST_P(Inspecting, DrawsSortedKeysAsARisingLine) {
   constexpr int side = 64;
   const auto run = run_lab(device(), "bitonic", {{"size", "16k"}});
-  const Column keys = column_of(run->timeline().view(run->script().steps(), 0), 0);
+  const Column keys = column_of(run->source().view(run->timeline().steps(), 0), 0);
   const std::vector<Colour> pixels =
       draw_density(device(), keys, 0, keys.length, {0, 100}, side, side).download();
   for (int x = 0; x < side; ++x) {

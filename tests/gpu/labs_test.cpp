@@ -9,7 +9,8 @@ namespace {
 ON_EACH_DEVICE(Labs);
 
 void expect_correct(Device& device, const Trial& trial) {
-  EXPECT_EQ(run_lab(device, trial.lab, trial.given)->judge(), std::nullopt) << name_of(trial);
+  EXPECT_EQ(run_lab(device, trial.lab, trial.given)->check_result(), std::nullopt)
+      << name_of(trial);
 }
 
 TEST_P(Labs, AreRightAroundEveryWarpAndBlockEdge) {
@@ -44,35 +45,36 @@ TEST_P(Labs, AreRightWithEveryChoiceOfEverySetting) {
 TEST_P(Labs, HaveACaptionAndALabelForEveryStep) {
   for (const Trial& trial : every_trial(40, 4)) {
     const auto run = run_lab(device(), trial.lab, trial.given);
-    for (int step = 0; step <= run->script().steps(); ++step) {
+    for (int step = 0; step <= run->timeline().steps(); ++step) {
       const auto trace =
-          step > 0 ? run->tracer().of_block(run->script().stage_index(step), 0) : nullptr;
-      const Wording wording = run->outline().word(step, trace.get());
-      EXPECT_TRUE(wording.caption.ends_with('.') && !wording.label.empty())
-          << name_of(trial) << ": " << wording.caption;
+          step > 0 ? run->tracer().of_block(run->timeline().stage_index(step), 0) : nullptr;
+      const StepText step_text = run->run_info().word(step, trace.get());
+      EXPECT_TRUE(step_text.caption.ends_with('.') && !step_text.label.empty())
+          << name_of(trial) << ": " << step_text.caption;
     }
-    for (const std::string& result : run->outline().lab->results) {
+    for (const std::string& result : run->run_info().lab->results) {
       const bool optional =
           std::set<std::string>{"flags", "offsets", "nearest", "hit"}.contains(result);
-      EXPECT_TRUE(optional || run->script().find(result) >= 0) << result;
+      EXPECT_TRUE(optional || run->timeline().find(result) >= 0) << result;
     }
   }
 }
 
 TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
-  const std::set<std::string> judged = {"keys",       "index", "output",  "result", "order",
-                                        "neighbours", "kept",  "nearest", "hit"};
+  const std::set<std::string> checked = {"keys",       "index", "output",  "result", "order",
+                                         "neighbours", "kept",  "nearest", "hit"};
   for (const Trial& trial : every_trial(100, 32)) {
     for (const std::string& name : find_lab(trial.lab).results) {
       const auto run = run_lab(device(), trial.lab, trial.given);
-      if (!judged.contains(name) || run->script().find(name) < 0) continue;
-      const BufferView view = run->timeline().view(run->script().steps(), run->script().find(name));
+      if (!checked.contains(name) || run->timeline().find(name) < 0) continue;
+      const BufferView view =
+          run->source().view(run->timeline().steps(), run->timeline().find(name));
       if (view.length == 0) continue;
       device().fill(const_cast<unsigned char*>(view.data), 0x7E, view.info->type.size);
       // Or the judge would replay the run, and so mend it.
-      const_cast<Store&>(run->timeline().store())
-          .checkpoint(static_cast<int>(run->script().stages.size()), true);
-      EXPECT_NE(run->judge(), std::nullopt) << name_of(trial) << ", " << name;
+      const_cast<Store&>(run->source().store())
+          .checkpoint(static_cast<int>(run->timeline().stages.size()), true);
+      EXPECT_NE(run->check_result(), std::nullopt) << name_of(trial) << ", " << name;
     }
   }
 }
@@ -82,7 +84,7 @@ TEST_P(Labs, GenerateWhatTheSeedSays) {
     const auto input = [&](Device& on, const std::string& shape, const char* seed) {
       return bytes_of(
           run_lab(on, lab.name, {{"size", "300"}, {"distribution", shape}, {"seed", seed}})
-              ->timeline(),
+              ->source(),
           0, 0);
     };
     const std::vector<std::string>& shapes = lab.find_setting("distribution")->choices;
@@ -98,10 +100,10 @@ TEST_P(Labs, GenerateWhatTheSeedSays) {
 }
 
 TEST_P(Labs, RefuseASizeThatDoesNotFit) {
-  const Recipe recipe{&find_lab("bitonic"), {{"size", "1M"}}};
-  EXPECT_PRED2(mentions, complaint_of([&] { check_recipe(recipe, 1 << 20); }),
+  const LabConfig config{&find_lab("bitonic"), {{"size", "1M"}}};
+  EXPECT_PRED2(mentions, error_of([&] { check_config(config, 1 << 20); }),
                "The largest size that fits is 39,321");
-  EXPECT_PRED2(mentions, complaint_of([&] {
+  EXPECT_PRED2(mentions, error_of([&] {
                  run_lab(device(), "bitonic", {{"size", "2^40"}});
                }),
                "from 1 to 268,435,456");

@@ -1,5 +1,5 @@
 // Spans, shared memory, barriers, warps and atomics mean the same on both devices.
-#include "gpu/runtime/format.hpp"
+#include "gpu/base/format.hpp"
 #include "tests/support/kernels.hpp"
 
 namespace warpwalk {
@@ -15,17 +15,17 @@ TEST_P(Runtime, OutOfBoundsReadsZeroAndWritesNothing) {
 
 TEST_P(Runtime, ABarrierIsAStepAtWhichSharedMemoryIsVisible) {
   const auto run = run_kernel(device(), 8, {{"kernel", "reverse"}});
-  ASSERT_EQ(run->script().steps(), 2);
-  EXPECT_EQ(run->script().stages[0].name, "reverse");
+  ASSERT_EQ(run->timeline().steps(), 2);
+  EXPECT_EQ(run->timeline().stages[0].name, "reverse");
   EXPECT_EQ(values_of<int>(*run, "tile", 1), (std::vector{0, 1, 2, 3, 4, 5, 6, 7}));
-  EXPECT_TRUE(run->read(1, run->script().find("output"), 0, 1)[0].is_unwritten());
+  EXPECT_TRUE(run->read(1, run->timeline().find("output"), 0, 1)[0].is_unwritten());
   EXPECT_EQ(values_of<int>(*run, "output"), (std::vector{3, 2, 1, 0, 7, 6, 5, 4}));
   EXPECT_TRUE(values_of<int>(*run, "tile").empty());
 }
 
 TEST_P(Runtime, TheBusiestBlockSetsTheSteps) {
   const auto run = run_kernel(device(), 3, {{"kernel", "uneven"}});
-  EXPECT_EQ(run->script().steps(), 4);
+  EXPECT_EQ(run->timeline().steps(), 4);
   EXPECT_EQ(values_of<int>(*run, "output", 2), (std::vector{1, 2, 2}));
   EXPECT_EQ(values_of<int>(*run, "output"), (std::vector{1, 2, 3}));
 }
@@ -48,7 +48,7 @@ TEST_P(Runtime, AtomicsLoseNothing) {
 }
 
 TEST_P(Runtime, ABlockThatIsTooLargeIsRefused) {
-  EXPECT_PRED2(mentions, complaint_of([&] {
+  EXPECT_PRED2(mentions, error_of([&] {
                  run_kernel(device(), 1, {{"kernel", "oversized"}});
                }),
                "1 to 1,024");

@@ -1,7 +1,7 @@
 // The tree of triangles against brute force: its planes, its rays, and its awkward inputs.
 #include <random>
 
-#include "gpu/runtime/geometry.hpp"
+#include "gpu/model/geometry.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {
@@ -54,10 +54,10 @@ TEST_P(Sah, EveryPlaneIsTheCheapestAndEveryLeafHasNoneThatPays) {
         run_lab(device(), "sah",
                 {{"size", "150"}, {"distribution", scene}, {"leaf", "1"}, {"depth", "40"}});
     int planes = 0;
-    for (const Stage& stage : run->script().stages) {
+    for (const Stage& stage : run->timeline().stages) {
       if (stage.name != "choose" || stage.phase == "Depth 41") continue;
       const auto at = [&]<class T>(const char* name, T /*type*/) {
-        return values_of<T>(run->timeline(), name, stage.last_step());
+        return values_of<T>(run->source(), name, stage.last_step());
       };
       const std::vector<Node> nodes = at("nodes", Node());
       const std::vector<Bounds> boxes = at("boxes", Bounds());
@@ -92,8 +92,8 @@ TEST_P(Sah, RaysHitWhatBruteForceHits) {
     const auto run = run_lab(
         device(), "sah",
         {{"size", "200"}, {"distribution", trial % 2 == 0 ? "room" : "sphere"}, {"ray", ray}});
-    EXPECT_EQ(run->judge(), std::nullopt) << ray;
-    hits += static_cast<int>(values_of<int>(run->timeline(), "hit")[0] >= 0);
+    EXPECT_EQ(run->check_result(), std::nullopt) << ray;
+    hits += static_cast<int>(values_of<int>(run->source(), "hit")[0] >= 0);
   }
   EXPECT_GT(hits, 20);
   EXPECT_LT(hits, 60);
@@ -114,10 +114,10 @@ TEST_P(Sah, AwkwardTrianglesAreNeitherLostNorSplitForEver) {
   const std::string all = flat + same + empty + fan;
   for (const std::string& triangles : {flat, same, empty, fan, all}) {
     const auto run = run_lab(device(), "sah", {{"leaf", "1"}}, triangles);
-    EXPECT_EQ(run->judge(), std::nullopt) << triangles;
-    EXPECT_LT(values_of<Node>(run->timeline(), "nodes").size(), 4000U);
+    EXPECT_EQ(run->check_result(), std::nullopt) << triangles;
+    EXPECT_LT(values_of<Node>(run->source(), "nodes").size(), 4000U);
   }
-  EXPECT_EQ(values_of<Node>(run_lab(device(), "sah", {}, same)->timeline(), "nodes").size(), 1U);
+  EXPECT_EQ(values_of<Node>(run_lab(device(), "sah", {}, same)->source(), "nodes").size(), 1U);
 }
 
 }  // namespace

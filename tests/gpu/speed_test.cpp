@@ -1,6 +1,6 @@
 // The tuned variants and their rivals give right results. How fast they are is for bench to say.
-#include "gpu/runtime/geometry.hpp"
-#include "gpu/speed/timing.hpp"
+#include "gpu/labs/benchmarks/timing.hpp"
+#include "gpu/model/geometry.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {
@@ -12,10 +12,10 @@ class Tuned : public testing::Test {
     if (device_of(Backend::cuda) == nullptr) GTEST_SKIP() << "There is no CUDA device.";
   }
 
-  static std::unique_ptr<Experiment> expect_right(const Trial& trial,
-                                                  const std::optional<std::string>& values = {}) {
+  static std::unique_ptr<RunAnalysis> expect_right(const Trial& trial,
+                                                   const std::optional<std::string>& values = {}) {
     auto run = run_lab(*device_of(Backend::cuda), trial.lab, trial.given, values);
-    EXPECT_EQ(run->judge(), std::nullopt) << name_of(trial);
+    EXPECT_EQ(run->check_result(), std::nullopt) << name_of(trial);
     return run;
   }
 };
@@ -60,7 +60,7 @@ TEST_F(Tuned, TheTreeHasTheShapeOfTheMedianTreeAtAnyLeafAndDepth) {
             {"kdtree",
              {{"variant", variant}, {"size", "10001"}, {"leaf", leaf}, {"depth", depth}}});
         std::vector<std::array<int, 3>> nodes;
-        for (const Node& node : values_of<Node>(run->timeline(), "nodes"))
+        for (const Node& node : values_of<Node>(run->source(), "nodes"))
           nodes.push_back({node.left, node.begin, node.end});
         return nodes;
       };
@@ -72,58 +72,59 @@ TEST_F(Tuned, TheTreeHasTheShapeOfTheMedianTreeAtAnyLeafAndDepth) {
 TEST_F(Tuned, EveryStepHasACaptionAndShowsTheSameBytesBothWays) {
   for (const Trial& trial : every_trial(20'001, 32, true)) {
     const auto run = expect_right(trial);
-    const int buffer = run->script().require(find_lab(trial.lab).results.front());
+    const int buffer = run->timeline().require(find_lab(trial.lab).results.front());
     std::vector<std::vector<unsigned char>> seen;
-    for (int step = 0; step <= run->script().steps(); ++step) {
-      EXPECT_TRUE(run->outline().word(step, nullptr).caption.ends_with('.'));
-      seen.push_back(bytes_of(run->timeline(), step, buffer));
+    for (int step = 0; step <= run->timeline().steps(); ++step) {
+      EXPECT_TRUE(run->run_info().word(step, nullptr).caption.ends_with('.'));
+      seen.push_back(bytes_of(run->source(), step, buffer));
     }
-    for (int step = run->script().steps(); step >= 0; --step)
-      EXPECT_TRUE(bytes_of(run->timeline(), step, buffer) == seen[step]) << name_of(trial);
+    for (int step = run->timeline().steps(); step >= 0; --step)
+      EXPECT_TRUE(bytes_of(run->source(), step, buffer) == seen[step]) << name_of(trial);
   }
 }
 
 TEST(TunedOnTheCpu, IsRefusedWithTheReason) {
   for (const Trial& trial : every_trial(8, 32, true)) {
     EXPECT_PRED2(mentions,
-                 complaint_of([&] { run_lab(*device_of(Backend::cpu), trial.lab, trial.given); }),
+                 error_of([&] { run_lab(*device_of(Backend::cpu), trial.lab, trial.given); }),
                  "tuned for a CUDA GPU");
   }
 }
 
-ON_EACH_DEVICE(Contests);
+ON_EACH_DEVICE(Benchmarks);
 
-TEST_P(Contests, EveryEntrantIsRightAfterItsRepeats) {
+TEST_P(Benchmarks, EveryEntrantIsRightAfterItsRepeats) {
   Progress progress;
-  for (const Contest& contest : all_contests()) {
-    for (const Entrant& entrant : contest.entrants) {
-      const bool needs_cuda = &entrant == contest.tuned() || entrant.kind == Entrant::Kind::cub ||
-                              entrant.kind == Entrant::Kind::pointers;
+  for (const Benchmark& benchmark : all_benchmarks()) {
+    for (const BenchmarkEntry& entry : benchmark.entries) {
+      const bool needs_cuda = &entry == benchmark.tuned() ||
+                              entry.kind == BenchmarkEntry::Kind::cub ||
+                              entry.kind == BenchmarkEntry::Kind::pointers;
       if (needs_cuda && GetParam() == Backend::cpu) continue;
-      const Timing timing = time_entrant(device(), progress, contest, entrant, {1001, 3});
-      EXPECT_EQ(timing.discrepancy, std::nullopt) << contest.name << ", " << entrant.name;
-      EXPECT_GT(timing.seconds.most, 0) << contest.name << ", " << entrant.name;
+      const Timing timing = time_entry(device(), progress, benchmark, entry, {1001, 3});
+      EXPECT_EQ(timing.mismatch, std::nullopt) << benchmark.name << ", " << entry.name;
+      EXPECT_GT(timing.seconds.most, 0) << benchmark.name << ", " << entry.name;
     }
   }
 }
 
-TEST_P(Contests, CountTheWorkAndDepthOfASortingNetwork) {
+TEST_P(Benchmarks, CountTheWorkAndDepthOfASortingNetwork) {
   Progress progress;
-  const Contest& contest = contest_of(find_lab("bitonic"));
-  const Effort effort = count_effort(device(), progress, contest, contest.entrants.front(), 16);
+  const Benchmark& benchmark = benchmark_of(find_lab("bitonic"));
+  const Effort effort = count_effort(device(), progress, benchmark, benchmark.entries.front(), 16);
   // Ten stages of eight pairs; each is read, keys and indices, and perhaps written.
   EXPECT_EQ(effort.depth, 10);
   EXPECT_TRUE(effort.work > 320 && effort.work < 640 && !effort.partial) << effort.work;
 }
 
-TEST_P(Contests, WithNoSpareMemoryARunHoldsAtMostThreeTimesItsBuffers) {
+TEST_P(Benchmarks, WithNoSpareMemoryARunHoldsAtMostThreeTimesItsBuffers) {
   for (const Trial& trial : every_trial(5000, 256)) {
     const auto run = run_lab(device(), trial.lab, trial.given, {}, 0);
-    const Store& store = run->timeline().store();
+    const Store& store = run->source().store();
     std::size_t own = 0;
     std::size_t held = 0;
-    for (int step = run->script().steps(); step >= 0; step -= 1 + step / 4) {
-      run->timeline().seek(step);
+    for (int step = run->timeline().steps(); step >= 0; step -= 1 + step / 4) {
+      run->source().seek(step);
       own = std::max(own, store.live_bytes());
       held = std::max(held, store.live_bytes() + store.saved_bytes());
     }

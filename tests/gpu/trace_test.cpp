@@ -1,6 +1,6 @@
 // The trace, and what is derived from it: memory counters, work, and provenance.
-#include "gpu/trace/provenance.hpp"
-#include "gpu/trace/requests.hpp"
+#include "gpu/analysis/provenance.hpp"
+#include "gpu/analysis/requests.hpp"
 #include "tests/support/kernels.hpp"
 
 namespace warpwalk {
@@ -13,8 +13,8 @@ TEST_P(Tracing, CountsSectorsAndBankConflictsOfKnownStrides) {
        {std::tuple(1, 4, 0), {2, 8, 1}, {32, 32, 31}, {33, 32, 0}, {0, 1, 0}}) {
     const auto run =
         run_kernel(device(), 1056, {{"kernel", "strided"}, {"stride", std::to_string(stride)}});
-    const std::vector<Request> requests =
-        requests_of(run->script(), *Tracer(*run).of_block(0, 0), 0, 0);
+    const std::vector<WarpRequest> requests =
+        requests_of(run->timeline(), *Tracer(*run).of_block(0, 0), 0, 0);
     ASSERT_EQ(requests.size(), 3U);
     EXPECT_EQ(requests[0].sectors, sectors) << "stride " << stride;
     EXPECT_EQ(requests[1].conflicts, conflicts) << "stride " << stride;
@@ -24,7 +24,7 @@ TEST_P(Tracing, CountsSectorsAndBankConflictsOfKnownStrides) {
 
 TEST_P(Tracing, CountsAtomicsThatMeet) {
   const auto run = run_kernel(device(), 64, {{"kernel", "atomics"}});
-  EXPECT_EQ(requests_of(run->script(), *Tracer(*run).of_block(1, 1), 1, 0).back().queue, 32);
+  EXPECT_EQ(requests_of(run->timeline(), *Tracer(*run).of_block(1, 1), 1, 0).back().queue, 32);
 }
 
 TEST_P(Tracing, PaddingEndsTheScansBankConflicts) {
@@ -32,9 +32,9 @@ TEST_P(Tracing, PaddingEndsTheScansBankConflicts) {
     const auto run =
         run_lab(device(), "compact", {{"size", "512"}, {"block", "256"}, {"padding", padding}});
     int total = 0;
-    for (int barriers = 0; barriers <= std::ssize(run->script().stages[1].barriers); ++barriers) {
-      for (const Request& request :
-           requests_of(run->script(), *run->tracer().of_block(1, 0), 0, barriers))
+    for (int barriers = 0; barriers <= std::ssize(run->timeline().stages[1].barriers); ++barriers) {
+      for (const WarpRequest& request :
+           requests_of(run->timeline(), *run->tracer().of_block(1, 0), 0, barriers))
         total += request.conflicts;
     }
     return total;
@@ -62,8 +62,8 @@ TEST_P(Tracing, FollowsASortedKeyToItsInputAndBack) {
       const auto run =
           run_lab(device(), "bitonic", {{"variant", variant}, {"size", size}, {"block", "4"}});
       const CellId sorted{0, 9};
-      const CellId original{0, values_of<int>(run->timeline(), "index")[sorted.index]};
-      const Provenance past = trace_back(run->tracer(), run->script().steps(), sorted, 10'000);
+      const CellId original{0, values_of<int>(run->source(), "index")[sorted.index]};
+      const Provenance past = trace_back(run->tracer(), run->timeline().steps(), sorted, 10'000);
       EXPECT_TRUE(past.inputs == std::vector{original} && past.chain.gaps.empty())
           << variant << " " << size;
       const Chain future = trace_forward(run->tracer(), 0, original, 10'000);
@@ -76,8 +76,8 @@ TEST_P(Tracing, FollowsASortedKeyToItsInputAndBack) {
 TEST_P(Tracing, FindsAllTheTermsOfAPrefixSumAcrossBlocks) {
   const auto run =
       run_lab(device(), "compact", {{"size", "40"}, {"block", "2"}, {"distribution", "uniform"}});
-  const Provenance past =
-      trace_back(run->tracer(), run->script().steps(), {run->script().find("offsets"), 37}, 10'000);
+  const Provenance past = trace_back(run->tracer(), run->timeline().steps(),
+                                     {run->timeline().find("offsets"), 37}, 10'000);
   std::vector<int> terms(past.inputs.size());
   std::ranges::transform(past.inputs, terms.begin(), &CellId::index);
   std::vector<int> expected(37);
@@ -89,15 +89,15 @@ TEST_P(Tracing, SaysWhereAChainStops) {
   const auto tree = run_lab(device(), "kdtree", {{"size", "50"}, {"leaf", "8"}});
   EXPECT_PRED2(
       mentions,
-      trace_back(tree->tracer(), tree->script().steps(), {tree->script().find("order"), 3}, 100)
+      trace_back(tree->tracer(), tree->timeline().steps(), {tree->timeline().find("order"), 3}, 100)
           .chain.gaps.at(0),
       "library step");
   const auto scan = run_lab(device(), "compact", {{"size", "500"}});
-  EXPECT_PRED2(
-      mentions,
-      trace_back(scan->tracer(), scan->script().steps(), {scan->script().find("offsets"), 499}, 20)
-          .chain.gaps.at(0),
-      "fans out");
+  EXPECT_PRED2(mentions,
+               trace_back(scan->tracer(), scan->timeline().steps(),
+                          {scan->timeline().find("offsets"), 499}, 20)
+                   .chain.gaps.at(0),
+               "fans out");
 }
 
 TEST(Tracing, IsTheSameOnTheCpuAndTheGpu) {
@@ -105,17 +105,17 @@ TEST(Tracing, IsTheSameOnTheCpuAndTheGpu) {
   for (const Trial& trial : every_trial(75, 8)) {
     const auto cpu = run_lab(*device_of(Backend::cpu), trial.lab, trial.given);
     const auto gpu = run_lab(*device_of(Backend::cuda), trial.lab, trial.given);
-    ASSERT_EQ(cpu->outline().labels, gpu->outline().labels) << name_of(trial);
+    ASSERT_EQ(cpu->run_info().labels, gpu->run_info().labels) << name_of(trial);
     // After a launch that depends on the order of its threads, the two may rightly differ.
     for (int stage = 0;
-         stage < std::ssize(cpu->script().stages) && !cpu->script().stages[stage].unordered;
+         stage < std::ssize(cpu->timeline().stages) && !cpu->timeline().stages[stage].unordered;
          ++stage) {
       const auto expected = cpu->tracer().of_block(stage, 0);
       const auto actual = gpu->tracer().of_block(stage, 0);
       if (expected == nullptr) continue;
       const auto [first, second] = std::ranges::mismatch(expected->accesses, actual->accesses);
       if (first == expected->accesses.end() && second == actual->accesses.end()) continue;
-      ADD_FAILURE() << name_of(trial) << ": " << cpu->script().stages[stage].name << " differs"
+      ADD_FAILURE() << name_of(trial) << ": " << cpu->timeline().stages[stage].name << " differs"
                     << (first != expected->accesses.end()
                             ? fmt::format(" at line {}", first->place.line)
                             : "");

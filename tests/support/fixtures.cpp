@@ -21,13 +21,13 @@ Device* device_of(Backend backend) {
   return cuda;
 }
 
-std::unique_ptr<Experiment> run_lab(Device& device, std::string_view lab, Settings given,
-                                    std::optional<std::string> values,
-                                    std::optional<std::size_t> budget) {
+std::unique_ptr<RunAnalysis> run_lab(Device& device, std::string_view lab, Settings given,
+                                     std::optional<std::string> values,
+                                     std::optional<std::size_t> budget) {
   static Progress unwatched;
   const Spec spec{&find_lab(lab), std::move(given), {.values = std::move(values)}};
-  return std::make_unique<Experiment>(device, unwatched, InputCache().recipe_for(spec, unwatched),
-                                      budget);
+  return std::make_unique<RunAnalysis>(device, unwatched, InputCache().config_for(spec, unwatched),
+                                       budget);
 }
 
 std::vector<Trial> every_trial(int size, int block, bool tuned) {
@@ -67,15 +67,15 @@ std::string name_of(const Trial& trial) {
   return name;
 }
 
-std::vector<unsigned char> bytes_of(Timeline& timeline, int step, int buffer) {
-  timeline.seek(step);
-  const BufferView view = timeline.view(step, buffer);
+std::vector<unsigned char> bytes_of(RunSource& source, int step, int buffer) {
+  source.seek(step);
+  const BufferView view = source.view(step, buffer);
   std::vector<unsigned char> bytes(view.bytes());
-  timeline.device().download(bytes.data(), view.data, bytes.size());
+  source.device().download(bytes.data(), view.data, bytes.size());
   return bytes;
 }
 
-std::string complaint_of(const std::function<void()>& work) {
+std::string error_of(const std::function<void()>& work) {
   try {
     work();
   } catch (const Error& error) {

@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "app/state/spec.hpp"
-#include "gpu/runtime/error.hpp"
+#include "app/sources/spec.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 
@@ -35,9 +35,9 @@ class OnDevice : public testing::TestWithParam<Backend> {
                            [](const auto& test) { return backend_name(test.param); })
 
 /// A lab's run on generated data, or on `values` as --values takes them.
-std::unique_ptr<Experiment> run_lab(Device& device, std::string_view lab, Settings given,
-                                    std::optional<std::string> values = {},
-                                    std::optional<std::size_t> budget = {});
+std::unique_ptr<RunAnalysis> run_lab(Device& device, std::string_view lab, Settings given,
+                                     std::optional<std::string> values = {},
+                                     std::optional<std::size_t> budget = {});
 
 struct Trial {
   std::string lab;
@@ -49,20 +49,20 @@ struct Trial {
 std::vector<Trial> every_trial(int size, int block, bool tuned = false);
 std::string name_of(const Trial& trial);
 
-std::vector<unsigned char> bytes_of(Timeline& timeline, int step, int buffer);
+std::vector<unsigned char> bytes_of(RunSource& source, int step, int buffer);
 
 /// A negative `step` is the last.
 template <class T>
-std::vector<T> values_of(Timeline& timeline, std::string_view buffer, int step = -1) {
+std::vector<T> values_of(RunSource& source, std::string_view buffer, int step = -1) {
   const std::vector<unsigned char> bytes = bytes_of(
-      timeline, step < 0 ? timeline.script().steps() : step, timeline.script().require(buffer));
+      source, step < 0 ? source.timeline().steps() : step, source.timeline().require(buffer));
   std::vector<T> values(bytes.size() / sizeof(T));
   std::copy(bytes.begin(), bytes.end(), reinterpret_cast<unsigned char*>(values.data()));
   return values;
 }
 
 /// The message of the `Error` that `work` throws.
-std::string complaint_of(const std::function<void()>& work);
+std::string error_of(const std::function<void()>& work);
 
 inline bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;

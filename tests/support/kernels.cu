@@ -1,5 +1,5 @@
 // Small kernels whose results and costs are known. The setting `kernel` picks one.
-#include "gpu/runtime/variant.hpp"
+#include "gpu/kernel/variant.hpp"
 
 namespace warpwalk::inline WARPWALK_BACKEND::test_kernels {
 
@@ -51,7 +51,7 @@ __global__ void strided(Span<const int> input, Span<int> output, Shared<int> til
   output[t] = value;
 }
 
-#include "tests/support/suspects.cu"
+#include "tests/support/buggy_kernels.cu"
 
 void host(Recorder& recorder) {
   Run run(recorder);

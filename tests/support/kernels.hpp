@@ -20,8 +20,8 @@ void host(Recorder& recorder);
 }  // namespace on_cuda
 
 /// Its input is 0, 1, 2, ...
-inline std::unique_ptr<Timeline> run_kernel(Device& device, int size, const Settings& settings,
-                                            Conduct conduct = {}) {
+inline std::unique_ptr<RunSource> run_kernel(Device& device, int size, const Settings& settings,
+                                             ExecutionPolicy policy = {}) {
   static Progress unwatched;
   std::vector<int> values(size);
   std::iota(values.begin(), values.end(), 0);
@@ -31,8 +31,8 @@ inline std::unique_ptr<Timeline> run_kernel(Device& device, int size, const Sett
 #ifdef WARPWALK_HAS_CUDA
   if (device.backend() == Backend::cuda) host = on_cuda::test_kernels::host;
 #endif
-  return std::make_unique<Timeline>(device, unwatched, std::move(inputs), host, settings, 1 << 20,
-                                    conduct);
+  return std::make_unique<RunSource>(device, unwatched, std::move(inputs), host, settings, 1 << 20,
+                                     policy);
 }
 
 }  // namespace warpwalk

@@ -2,7 +2,7 @@
 // for the CPU and for the GPU; docs/own-code.md tells how to write one.
 #pragma once
 
-#include "gpu/runtime/porting.hpp"
+#include "gpu/kernel/porting.hpp"
 
 // Warpwalk puts your file inside this namespace. An editor that reads it alone finds the names so.
 using namespace warpwalk;

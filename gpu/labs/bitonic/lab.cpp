@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
+#include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -40,7 +40,7 @@ std::string outcome(const StepFacts& facts) {
                      swaps == 1 ? "is out of order and {swaps}" : "are out of order and {swap}");
 }
 
-Wording word_comparison(const StepFacts& facts, Comparison at) {
+StepText word_comparison(const StepFacts& facts, Comparison at) {
   const bool textbook = facts.name == "compare_partner";
   const bool mirror = !textbook && at.width == 2 * at.stride;
   std::string pair = fmt::format("two keys {} cells apart", format_count(at.stride));
@@ -55,7 +55,7 @@ Wording word_comparison(const StepFacts& facts, Comparison at) {
                       outcome(facts))};
 }
 
-Wording word(const StepFacts& facts) {
+StepText word(const StepFacts& facts) {
   if (facts.name == "input") {
     return {
         "",
@@ -99,7 +99,7 @@ int bytes_per_element(const Settings& settings) {
                                                   : 56;
 }
 
-void prepare(Preparation& made) {
+void prepare(InputSetup& made) {
   const bool is_float = made.settings.text("type") == "f32";
   add_keys_and_index(made, scalar_named(made.settings.text("type")),
                      is_float ? 100 : std::max(100, made.settings.whole("size")));
@@ -125,7 +125,7 @@ Lab bitonic_lab() {
           bytes_per_element,
           prepare,
           word,
-          judge_sort};
+          check_sort};
 }
 
 }  // namespace warpwalk

@@ -14,10 +14,10 @@ namespace warpwalk {
 namespace {
 
 template <class Key>
-Discrepancy judge_keys(const Evidence& evidence, bool descending) {
-  const std::vector<Key> input = evidence.input<Key>("keys");
-  const std::vector<Key> keys = evidence.result<Key>("keys");
-  const std::vector<int> index = evidence.result<int>("index");
+Mismatch judge_keys(const RunBuffers& run, bool descending) {
+  const std::vector<Key> input = run.input<Key>("keys");
+  const std::vector<Key> keys = run.result<Key>("keys");
+  const std::vector<int> index = run.result<int>("index");
   if (keys.size() != input.size() || index.size() != input.size()) {
     return fmt::format("The result has {} keys and {} indices, and the input {}.", keys.size(),
                        index.size(), input.size());
@@ -27,7 +27,7 @@ Discrepancy judge_keys(const Evidence& evidence, bool descending) {
     return std::tuple(std::isnan(key), std::isnan(key) ? 0 : descending ? -key : key, index[cell]);
   };
   for (std::size_t cell = 0; cell < keys.size(); ++cell) {
-    evidence.pace(cell, keys.size());
+    run.pace(cell, keys.size());
     const auto from = static_cast<std::size_t>(index[cell]);
     if (from >= input.size() ||
         Value(&keys[cell], sizeof(Key)) != Value(&input[from], sizeof(Key))) {
@@ -44,11 +44,11 @@ Discrepancy judge_keys(const Evidence& evidence, bool descending) {
 
 }  // namespace
 
-Discrepancy judge_sort(const Evidence& evidence) {
+Mismatch check_sort(const RunBuffers& run) {
   const bool descending =
-      evidence.settings().has("order") && evidence.settings().text("order") == "descending";
-  return with_scalar(evidence.scalar("keys"),
-                     [&](auto zero) { return judge_keys<decltype(zero)>(evidence, descending); });
+      run.settings().has("order") && run.settings().text("order") == "descending";
+  return with_scalar(run.scalar("keys"),
+                     [&](auto zero) { return judge_keys<decltype(zero)>(run, descending); });
 }
 
 }  // namespace warpwalk

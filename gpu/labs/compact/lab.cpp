@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
+#include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -19,44 +19,45 @@ std::string rule(const Settings& settings) {
                           : "not zero";
 }
 
-Wording word_scan(const StepFacts& facts) {
+StepText word_scan(const StepFacts& facts) {
   const bool first_level = facts.array_name(0) == "flags";
   const bool several = facts.stage->grid.count() > 1;
   const auto& barriers = facts.stage->barriers;
   const int cells = 1 << (static_cast<int>(barriers.size()) - 2) / 2;
-  Wording wording;
+  StepText step_text;
   if (facts.name == "Load") {
-    wording = {
+    step_text = {
         "load tile",
         fmt::format("{} block [reads] {} and {{copies}} them to its shared memory.",
                     several ? "Each" : "One", counted(cells, first_level ? "flag" : "block sum"))};
   } else if (facts.name == "Up-sweep") {
-    wording = {fmt::format("up {}", 1 << facts.repeat),
-               fmt::format("Each parent [reads] its left child and {{adds}} it to its own sum, "
-                           "which now spans {} cells.",
-                           format_count(2 << facts.repeat))};
+    step_text = {fmt::format("up {}", 1 << facts.repeat),
+                 fmt::format("Each parent [reads] its left child and {{adds}} it to its own sum, "
+                             "which now spans {} cells.",
+                             format_count(2 << facts.repeat))};
   } else if (facts.name == "Clear") {
-    wording = {"clear root",
-               several
-                   ? "Each block {saves} its root as the block’s sum, and {clears} it: nothing "
-                     "lies to its left."
-                   : "The root holds the total; it is {cleared}, since nothing lies to its left."};
+    step_text = {
+        "clear root",
+        several ? "Each block {saves} its root as the block’s sum, and {clears} it: nothing "
+                  "lies to its left."
+                : "The root holds the total; it is {cleared}, since nothing lies to its left."};
   } else if (facts.name == "Down-sweep") {
-    wording = {fmt::format("down {}", cells / 2 >> facts.repeat),
-               "Each parent [reads] its left child’s sum and {passes} a running count down to both "
-               "children."};
+    step_text = {
+        fmt::format("down {}", cells / 2 >> facts.repeat),
+        "Each parent [reads] its left child’s sum and {passes} a running count down to both "
+        "children."};
   } else {
-    wording = {"store",
-               fmt::format("Each cell now counts {} before it{}, and is {{stored}} in {}.",
-                           first_level ? "the flags" : "the sums", several ? " in its tile" : "",
-                           facts.array_name(1)),
-               "Store"};
+    step_text = {"store",
+                 fmt::format("Each cell now counts {} before it{}, and is {{stored}} in {}.",
+                             first_level ? "the flags" : "the sums", several ? " in its tile" : "",
+                             facts.array_name(1)),
+                 "Store"};
   }
-  if (!first_level) wording.phase = "Scan " + facts.array_name(0);
-  return wording;
+  if (!first_level) step_text.phase = "Scan " + facts.array_name(0);
+  return step_text;
 }
 
-Wording word_shortcut(const StepFacts& facts) {
+StepText word_shortcut(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "keep_in_place")
     return {"in place",
@@ -88,11 +89,11 @@ Wording word_shortcut(const StepFacts& facts) {
           "Each kept value {moves} to its warp’s start, after the lower lanes that voted yes."};
 }
 
-Wording word(const StepFacts& facts) {
+StepText word(const StepFacts& facts) {
   const int size = facts.length("input");
   if (facts.name == "input") {
     return {"", fmt::format("{}: those that are {} are to be packed together, in order.",
-                            counted(size, facts.script.buffers[0].is_text() ? "byte" : "value"),
+                            counted(size, facts.timeline.buffers[0].is_text() ? "byte" : "value"),
                             rule(facts.settings))};
   }
   if (facts.settings.text("variant") != "scan") return word_shortcut(facts);
@@ -115,7 +116,7 @@ Wording word(const StepFacts& facts) {
   return word_scan(facts);
 }
 
-void prepare(Preparation& made) {
+void prepare(InputSetup& made) {
   if (made.settings.text("keep") == "after") return add_text(made);
   add_numbers(made, "input", made.input != nullptr ? natural_scalar(*made.input) : Scalar::i32);
 }
@@ -159,7 +160,7 @@ Lab compact_lab() {
           [](const Settings&) { return 32; },
           prepare,
           word,
-          judge_compaction};
+          check_compaction};
 }
 
 }  // namespace warpwalk

@@ -11,9 +11,9 @@ namespace warpwalk {
 namespace {
 
 template <class T>
-std::vector<T> expected_output(const Evidence& evidence) {
-  const std::vector<T> input = evidence.input<T>("input");
-  const Settings& settings = evidence.settings();
+std::vector<T> expected_output(const RunBuffers& run) {
+  const std::vector<T> input = run.input<T>("input");
+  const Settings& settings = run.settings();
   double threshold = settings.number("threshold");
   if constexpr (std::is_floating_point_v<T>) threshold = static_cast<T>(threshold);
   const bool above = settings.text("keep") == "above";
@@ -25,7 +25,7 @@ std::vector<T> expected_output(const Evidence& evidence) {
   std::vector<T> kept;
   double previous = -1;
   for (std::size_t cell = 0; cell < input.size(); ++cell) {
-    evidence.pace(cell, input.size());
+    run.pace(cell, input.size());
     const auto value = static_cast<double>(input[cell]);
     const bool passes = after   ? previous == delimiter
                         : above ? value > threshold
@@ -38,16 +38,16 @@ std::vector<T> expected_output(const Evidence& evidence) {
 }
 
 template <class T>
-Discrepancy judge_values(const Evidence& evidence) {
-  std::vector<T> expected = expected_output<T>(evidence);
-  std::vector<T> output = evidence.result<T>("output");
+Mismatch judge_values(const RunBuffers& run) {
+  std::vector<T> expected = expected_output<T>(run);
+  std::vector<T> output = run.result<T>("output");
   if (expected.size() != output.size())
     return fmt::format("The output has {} values, and should have {}.", output.size(),
                        expected.size());
   const auto bits = [](T value) {
     return std::bit_cast<std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint32_t>>(value);
   };
-  const bool any_order = evidence.settings().text("variant") == "atomic";
+  const bool any_order = run.settings().text("variant") == "atomic";
   if (any_order) {
     std::ranges::sort(expected, {}, bits);
     std::ranges::sort(output, {}, bits);
@@ -60,16 +60,16 @@ Discrepancy judge_values(const Evidence& evidence) {
 
 }  // namespace
 
-Discrepancy judge_compaction(const Evidence& evidence) {
-  switch (evidence.scalar("input")) {
+Mismatch check_compaction(const RunBuffers& run) {
+  switch (run.scalar("input")) {
     case Scalar::f32:
-      return judge_values<float>(evidence);
+      return judge_values<float>(run);
     case Scalar::u32:
-      return judge_values<unsigned>(evidence);
+      return judge_values<unsigned>(run);
     case Scalar::u8:
-      return judge_values<unsigned char>(evidence);
+      return judge_values<unsigned char>(run);
     default:
-      return judge_values<int>(evidence);
+      return judge_values<int>(run);
   }
 }
 

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gpu/inspect/inspect.hpp"
+#include "gpu/analysis/statistics.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/points.hpp"
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -21,7 +21,7 @@ constexpr int bytes_per_cell = 16;
 
 using Corners = std::array<double, 6>;
 
-Wording word(const StepFacts& facts) {
+StepText word(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "input") {
     return {"", fmt::format(
@@ -56,7 +56,7 @@ Wording word(const StepFacts& facts) {
 }
 
 /// The setting `box` as the points are held, or else their bounds.
-Corners corners_of(Preparation& made) {
+Corners corners_of(InputSetup& made) {
   Corners corners{};
   if (!made.settings.text("box").empty()) {
     derive_local(made, "box", 2);
@@ -98,7 +98,7 @@ double cell_for(const Corners& corners, double most) {
   return cell;
 }
 
-void prepare(Preparation& made) {
+void prepare(InputSetup& made) {
   add_points(made, 3, true);
   made.buffers.back().info.input = true;
   const Corners corners = corners_of(made);
@@ -119,7 +119,7 @@ void prepare(Preparation& made) {
         cell, cells < 1e18 ? format_count(std::llround(cells)) : fmt::format("{:.3g}", cells),
         format_count(std::llround(most)), cell_for(corners, most)));
   }
-  Lattice& lattice = made.scenery.lattice.emplace(Lattice{.cell = cell});
+  GridOverlay& lattice = made.overlays.lattice.emplace(GridOverlay{.cell = cell});
   for (int axis = 0; axis < 3; ++axis) {
     lattice.low[axis] = corners[axis];
     lattice.sides[axis] = static_cast<int>(side_of(corners, cell, axis));
@@ -170,7 +170,7 @@ Lab grid_lab() {
           [](const Settings&) { return bytes_per_point + bytes_per_cell; },
           prepare,
           word,
-          judge_grid};
+          check_grid};
 }
 
 }  // namespace warpwalk

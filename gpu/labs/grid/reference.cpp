@@ -13,8 +13,8 @@ namespace {
 
 using Steps = std::array<int, 3>;
 
-Discrepancy compare(const Evidence& evidence, const char* name, const std::vector<int>& expected) {
-  const std::vector<int> actual = evidence.result<int>(name);
+Mismatch compare(const RunBuffers& run, const char* name, const std::vector<int>& expected) {
+  const std::vector<int> actual = run.result<int>(name);
   if (actual.size() != expected.size())
     return fmt::format("{} has {} values, and should have {}.", name, actual.size(),
                        expected.size());
@@ -24,15 +24,15 @@ Discrepancy compare(const Evidence& evidence, const char* name, const std::vecto
                      as_found(*wrong), *right);
 }
 
-class GridJudge {
+class GridCheck {
  public:
-  explicit GridJudge(const Evidence& evidence) : evidence_(evidence) {
-    const std::vector<double> low = evidence.settings().numbers("box");
-    const double cell = evidence.settings().number("cell");
-    std::ranges::transform(evidence.settings().numbers("sides"), sides_.begin(),
+  explicit GridCheck(const RunBuffers& run) : evidence_(run) {
+    const std::vector<double> low = run.settings().numbers("box");
+    const double cell = run.settings().number("cell");
+    std::ranges::transform(run.settings().numbers("sides"), sides_.begin(),
                            [](double side) { return static_cast<int>(side); });
     counts_.resize(number_of({0, 0, sides_[2]}));
-    for (const auto& point : evidence.input<std::array<float, 3>>("points")) {
+    for (const auto& point : run.input<std::array<float, 3>>("points")) {
       Steps& steps = places_.emplace_back();
       for (int axis = 0; axis < 3; ++axis)
         steps[axis] = static_cast<int>(
@@ -41,7 +41,7 @@ class GridJudge {
     }
   }
 
-  Discrepancy judge() const {
+  Mismatch check_result() const {
     std::vector<int> next(counts_.size());
     std::exclusive_scan(counts_.begin(), counts_.end(), next.begin(), 0);
     const std::vector<int> begins = evidence_.result<int>("cell_begin");
@@ -68,7 +68,7 @@ class GridJudge {
                                          {"order", &order},
                                          {"neighbours", &neighbours},
                                          {"kept", &kept}}) {
-      if (Discrepancy discrepancy = compare(evidence_, name, *expected)) return discrepancy;
+      if (Mismatch mismatch = compare(evidence_, name, *expected)) return mismatch;
     }
     return std::nullopt;
   }
@@ -89,7 +89,7 @@ class GridJudge {
     return count;
   }
 
-  const Evidence& evidence_;
+  const RunBuffers& evidence_;
   Steps sides_{};
   std::vector<Steps> places_;
   std::vector<int> counts_;
@@ -97,6 +97,6 @@ class GridJudge {
 
 }  // namespace
 
-Discrepancy judge_grid(const Evidence& evidence) { return GridJudge(evidence).judge(); }
+Mismatch check_grid(const RunBuffers& run) { return GridCheck(run).check_result(); }
 
 }  // namespace warpwalk

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "gpu/runtime/element.hpp"
+#include "gpu/model/element.hpp"
 
 namespace warpwalk {
 

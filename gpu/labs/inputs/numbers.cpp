@@ -7,11 +7,11 @@
 #include <cmath>
 #include <cstring>
 
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+#include "gpu/device/job.hpp"
 #include "gpu/labs/inputs/generators.hpp"
 #include "gpu/labs/inputs/rounding.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
-#include "gpu/runtime/job.hpp"
 
 namespace warpwalk {
 namespace {
@@ -24,7 +24,7 @@ const std::vector<std::string> shape_names = {
 /// Up to this size, generated floats are whole, so that they are easy to read in their cells.
 constexpr int most_whole_floats = 256;
 
-Memory load(Preparation& made, Scalar scalar) {
+Memory load(InputSetup& made, Scalar scalar) {
   const Input& input = *made.input;
   const std::size_t size = scalar_size(scalar);
   std::vector<unsigned char> bytes(input.numbers.size() * size);
@@ -52,7 +52,7 @@ Memory load(Preparation& made, Scalar scalar) {
   return Memory::holding(made.device, bytes);
 }
 
-Memory generate(const Preparation& made, Scalar scalar, int span) {
+Memory generate(const InputSetup& made, Scalar scalar, int span) {
   const int count = made.settings.whole("size");
   const auto shape =
       std::ranges::find(shape_names, made.settings.text("distribution")) - shape_names.begin();
@@ -85,18 +85,18 @@ Scalar natural_scalar(const Input& input) {
   return whole ? Scalar::i32 : Scalar::f32;
 }
 
-void add_numbers(Preparation& made, const char* name, Scalar scalar, int span) {
+void add_numbers(InputSetup& made, const char* name, Scalar scalar, int span) {
   Memory memory = made.input != nullptr ? load(made, scalar) : generate(made, scalar, span);
   made.buffers.push_back({{name, number_type(scalar)}, std::move(memory)});
 }
 
-void add_typed_numbers(Preparation& made, int span) {
+void add_typed_numbers(InputSetup& made, int span) {
   if (made.input != nullptr && !made.given.has("type"))
     made.settings.set("type", natural_scalar(*made.input) == Scalar::f32 ? "f32" : "i32");
   add_numbers(made, "input", scalar_named(made.settings.text("type")), span);
 }
 
-void add_text(Preparation& made) {
+void add_text(InputSetup& made) {
   Memory memory = made.input != nullptr ? Memory(made.device, made.input->bytes.size())
                                         : generate(made, Scalar::u8, 27);
   if (made.input != nullptr)
@@ -113,7 +113,7 @@ std::string operator_noun(const Settings& settings) {
   return settings.text("op") == "sum" ? "sum" : settings.text("op") + "imum";
 }
 
-void add_keys_and_index(Preparation& made, Scalar scalar, int span) {
+void add_keys_and_index(InputSetup& made, Scalar scalar, int span) {
   const int count = made.settings.whole("size");
   add_numbers(made, "keys", scalar, span);
   Memory index(made.device, count * sizeof(int));

@@ -18,19 +18,19 @@ Scalar scalar_named(std::string_view name);
 Scalar natural_scalar(const Input& input);
 
 /// Generated values lie in [0, span). Throws `BadInput` for a loaded one that `scalar` cannot hold.
-void add_numbers(Preparation& made, const char* name, Scalar scalar, int span = 100);
+void add_numbers(InputSetup& made, const char* name, Scalar scalar, int span = 100);
 
 /// The buffer `input`, of i32 or f32: as the setting `type` says, or else as the user's data needs.
-void add_typed_numbers(Preparation& made, int span);
+void add_typed_numbers(InputSetup& made, int span);
 
 /// The buffer `input`, of bytes. Generated text has the setting `delimiter` between its words.
-void add_text(Preparation& made);
+void add_text(InputSetup& made);
 
 /// The setting `op`, and what its result is called.
 Setting operator_setting();
 std::string operator_noun(const Settings& settings);
 
 /// The buffers `keys` and `index` of a sort.
-void add_keys_and_index(Preparation& made, Scalar scalar, int span);
+void add_keys_and_index(InputSetup& made, Scalar scalar, int span);
 
 }  // namespace warpwalk

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/device/job.hpp"
 #include "gpu/labs/inputs/scenes.hpp"
-#include "gpu/runtime/job.hpp"
 
 namespace warpwalk {
 
-void add_picture(Preparation& made, const char* name) {
+void add_picture(InputSetup& made, const char* name) {
   const int size = made.settings.whole("size");
   const int width = made.input != nullptr
                         ? made.input->image_width

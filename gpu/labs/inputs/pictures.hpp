@@ -6,6 +6,6 @@
 namespace warpwalk {
 
 /// A generated picture is 3 by 2, so `size` is cut down to fill its rows.
-void add_picture(Preparation& made, const char* name);
+void add_picture(InputSetup& made, const char* name);
 
 }  // namespace warpwalk

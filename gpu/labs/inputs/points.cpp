@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/base/error.hpp"
+#include "gpu/device/job.hpp"
 #include "gpu/labs/inputs/generators.hpp"
 #include "gpu/labs/inputs/rounding.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/geometry.hpp"
-#include "gpu/runtime/job.hpp"
+#include "gpu/model/geometry.hpp"
 
 namespace warpwalk {
 namespace {
@@ -46,7 +46,7 @@ std::optional<std::array<double, 3>> choose_origin(const Input& input, int dimen
   return origin;
 }
 
-Memory load(Preparation& made, int dimensions) {
+Memory load(InputSetup& made, int dimensions) {
   std::vector<float> coordinates = recentred_coordinates(made, made.input->columns);
   if (const auto warning = rounding_warning(*made.input, coordinates))
     made.notes.push_back(*warning);
@@ -59,7 +59,7 @@ Memory load(Preparation& made, int dimensions) {
   return Memory::holding(made.device, coordinates);
 }
 
-Memory generate(const Preparation& made, int dimensions) {
+Memory generate(const InputSetup& made, int dimensions) {
   const int count = made.settings.whole("size");
   const std::vector<std::string> names = point_distributions();
   const auto shape = std::ranges::find(names, made.settings.text("distribution")) - names.begin();
@@ -81,7 +81,7 @@ std::vector<std::string> point_distributions(const std::string& first) {
   return names;
 }
 
-std::vector<float> recentred_coordinates(Preparation& made, int dimensions) {
+std::vector<float> recentred_coordinates(InputSetup& made, int dimensions) {
   const std::vector<double>& numbers = made.input->numbers;
   made.origin = choose_origin(*made.input, dimensions);
   const std::array<double, 3> origin = made.origin.value_or(std::array<double, 3>{});
@@ -97,7 +97,7 @@ std::vector<float> recentred_coordinates(Preparation& made, int dimensions) {
   return coordinates;
 }
 
-void add_points(Preparation& made, int dimensions, bool flat_is_3d) {
+void add_points(InputSetup& made, int dimensions, bool flat_is_3d) {
   if (made.input != nullptr && !flat_is_3d) dimensions = made.input->columns;
   Memory memory = made.input != nullptr ? load(made, dimensions) : generate(made, dimensions);
   made.buffers.push_back(
@@ -105,7 +105,7 @@ void add_points(Preparation& made, int dimensions, bool flat_is_3d) {
        std::move(memory)});
 }
 
-void derive_local(Preparation& made, const char* setting, int positions) {
+void derive_local(InputSetup& made, const char* setting, int positions) {
   const std::vector<double> numbers = made.settings.numbers(setting);
   std::string list;
   for (int at = 0; at < std::ssize(numbers); ++at) {

@@ -1,7 +1,7 @@
 // Random numbers and waves from + - × ÷ alone, which every device rounds alike.
 #pragma once
 
-#include "gpu/runtime/job_kernel.hpp"
+#include "gpu/kernel/job_kernel.hpp"
 
 namespace warpwalk::inline WARPWALK_BACKEND {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "gpu/runtime/geometry.hpp"
+#include "gpu/model/geometry.hpp"
 
 namespace warpwalk {
 

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "gpu/device/job.hpp"
 #include "gpu/labs/inputs/points.hpp"
 #include "gpu/labs/inputs/scenes.hpp"
-#include "gpu/runtime/job.hpp"
 
 namespace warpwalk {
 
@@ -14,7 +14,7 @@ std::vector<std::string> triangle_distributions() {
   return {"room", "uniform", "torus-knot", "sphere", "terrain", "all-equal"};
 }
 
-void add_triangles(Preparation& made) {
+void add_triangles(InputSetup& made) {
   const int count = made.settings.whole("size");
   Memory memory = made.input != nullptr
                       ? Memory::holding(made.device, recentred_coordinates(made, 3))

@@ -10,6 +10,6 @@ namespace warpwalk {
 
 std::vector<std::string> triangle_distributions();
 
-void add_triangles(Preparation& made);
+void add_triangles(InputSetup& made);
 
 }  // namespace warpwalk

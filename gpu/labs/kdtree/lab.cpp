@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/points.hpp"
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -19,8 +19,8 @@ std::string each_node(int count) {
   return count == 1 ? "The root" : fmt::format("Each of {} nodes", format_count(count));
 }
 
-Wording word_split(const StepFacts& facts) {
-  const int before = facts.script.length(facts.step - 1, facts.script.require("nodes"));
+StepText word_split(const StepFacts& facts) {
+  const int before = facts.timeline.length(facts.step - 1, facts.timeline.require("nodes"));
   const int after = facts.length("nodes");
   const int splitting = (after - before) / 2;
   const std::string who = splitting == 1 && before > 1 ? "One node" : each_node(splitting);
@@ -30,7 +30,7 @@ Wording word_split(const StepFacts& facts) {
                       format_count((after + 1) / 2))};
 }
 
-Wording word_search(const StepFacts& facts) {
+StepText word_search(const StepFacts& facts) {
   if (facts.name == "unmark")
     return {"", "The tree is finished, and a search will now walk it; no node is {marked} yet."};
   if (facts.name == "Descend")
@@ -51,7 +51,7 @@ Wording word_search(const StepFacts& facts) {
   return {"", "The tree is finished."};
 }
 
-Wording word_tuned(const StepFacts& facts) {
+StepText word_tuned(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "reset")
     return {"", "The state of every tile of every later partition is {set} to waiting."};
@@ -76,7 +76,7 @@ Wording word_tuned(const StepFacts& facts) {
   return word_search(facts);
 }
 
-Wording word(const StepFacts& facts) {
+StepText word(const StepFacts& facts) {
   const std::string& name = facts.name;
   const std::string axis =
       facts.settings.text("axis") == "widest" ? "its widest axis" : "the next axis in turn";
@@ -132,14 +132,14 @@ int bytes_per_element(const Settings& settings) {
   return (settings.text("variant") == "tuned" ? 144 : 64) + 256 / settings.whole("leaf");
 }
 
-void prepare(Preparation& made) {
+void prepare(InputSetup& made) {
   add_points(made, made.settings.whole("dimensions"));
   const int dimensions = made.buffers.back().info.type.field_count;
   made.settings.set("dimensions", std::to_string(dimensions));
-  made.scenery.seeker = {"query"};
+  made.overlays.search_origin = {"query"};
   if (made.settings.text("query").empty()) return;
   derive_local(made, "query", 1);
-  std::vector<double>& query = made.scenery.seeker->numbers = made.derived.numbers("query");
+  std::vector<double>& query = made.overlays.search_origin->numbers = made.derived.numbers("query");
   if (std::ssize(query) < dimensions)
     throw BadInput("These points have three dimensions, so the setting query takes x,y,z.");
   query.resize(dimensions);
@@ -206,7 +206,7 @@ Lab kdtree_lab() {
       bytes_per_element,
       prepare,
       word,
-      judge_kdtree};
+      check_kdtree};
 }
 
 }  // namespace warpwalk

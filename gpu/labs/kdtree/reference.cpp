@@ -7,31 +7,31 @@
 #include <utility>
 
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/geometry.hpp"
+#include "gpu/model/geometry.hpp"
 
 namespace warpwalk {
 namespace {
 
-class TreeJudge {
+class TreeCheck {
  public:
-  explicit TreeJudge(const Evidence& evidence)
-      : evidence_(evidence),
-        dimensions_(evidence.info("points").type.field_count),
-        median_(evidence.settings().text("variant") != "midpoint"),
-        widest_(evidence.settings().text("axis") == "widest"),
-        leaf_(evidence.settings().whole("leaf")),
-        max_depth_(evidence.settings().whole("depth")),
-        points_(evidence.input<float>("points")),
-        order_(evidence.result<int>("order")),
-        nodes_(evidence.result<Node>("nodes")),
+  explicit TreeCheck(const RunBuffers& run)
+      : evidence_(run),
+        dimensions_(run.info("points").type.field_count),
+        median_(run.settings().text("variant") != "midpoint"),
+        widest_(run.settings().text("axis") == "widest"),
+        leaf_(run.settings().whole("leaf")),
+        max_depth_(run.settings().whole("depth")),
+        points_(run.input<float>("points")),
+        order_(run.result<int>("order")),
+        nodes_(run.result<Node>("nodes")),
         placed_(points_.size() / dimensions_) {}
 
-  Discrepancy judge() {
+  Mismatch check_result() {
     if (order_.size() != placed_.size() || nodes_.empty())
       return "The tree does not hold every point.";
     visit(0, 0, static_cast<int>(order_.size()), 0);
-    if (visited_ != nodes_.size()) complain(0, "does not lead to every node");
-    return complaint_ || evidence_.settings().text("query").empty() ? complaint_ : judge_nearest();
+    if (visited_ != nodes_.size()) report_error(0, "does not lead to every node");
+    return warning_ || evidence_.settings().text("query").empty() ? warning_ : judge_nearest();
   }
 
  private:
@@ -47,7 +47,7 @@ class TreeJudge {
   };
 
   /// Against the distances of all the points, with no tree.
-  Discrepancy judge_nearest() const {
+  Mismatch judge_nearest() const {
     const std::vector<double> query = evidence_.settings().numbers("query");
     std::vector<double> distances(placed_.size());
     for (std::size_t at = 0; at < points_.size(); ++at) {
@@ -73,8 +73,8 @@ class TreeJudge {
     return std::nullopt;
   }
 
-  void complain(int id, const char* fault) {
-    if (!complaint_) complaint_ = fmt::format("Node {} {}.", id, fault);
+  void report_error(int id, const char* fault) {
+    if (!warning_) warning_ = fmt::format("Node {} {}.", id, fault);
   }
 
   float widest_extent(const Box& box) const {
@@ -83,30 +83,30 @@ class TreeJudge {
 
   /// Returns the bounds of the node's points.
   Box visit(int id, int begin, int end, int depth) {
-    if (complaint_) return {};
+    if (warning_) return {};
     const Node& node = nodes_[id];
     ++visited_;
     if (node.begin != begin || node.end != end || begin >= end) {
-      complain(id, "does not hold the range that its parent gave it");
+      report_error(id, "does not hold the range that its parent gave it");
       return {};
     }
     if (node.left < 0) return visit_leaf(id, depth);
     const auto exists = [&](int child) { return child > id && child < std::ssize(nodes_); };
     if (!exists(node.left) || !exists(node.right) || node.axis < 0 || node.axis >= dimensions_ ||
         nodes_[node.left].end > end) {
-      complain(id, "has a child or an axis that does not exist");
+      report_error(id, "has a child or an axis that does not exist");
       return {};
     }
     const int middle = nodes_[node.left].end;
     Box box = visit(node.left, begin, middle, depth + 1);
     const Box right = visit(node.right, middle, end, depth + 1);
     if (!(box.high[node.axis] <= node.split && node.split <= right.low[node.axis])) {
-      complain(id, "has a point on the wrong side of its split");
+      report_error(id, "has a point on the wrong side of its split");
     }
     for (int axis = 0; axis < dimensions_; ++axis)
       box.take(axis, right.low[axis], right.high[axis]);
-    if (node.count() <= leaf_ || depth >= max_depth_) complain(id, "should have been a leaf");
-    if (median_ && middle != begin + (node.count() + 1) / 2) complain(id, "is not halved");
+    if (node.count() <= leaf_ || depth >= max_depth_) report_error(id, "should have been a leaf");
+    if (median_ && middle != begin + (node.count() + 1) / 2) report_error(id, "is not halved");
     check_plane(id, box, depth);
     return box;
   }
@@ -116,12 +116,12 @@ class TreeJudge {
     const int turn = depth % dimensions_;
     if (widest_ ? box.extent(node.axis) < widest_extent(box)
                 : node.axis != turn && box.extent(turn) > 0) {
-      complain(id, "is split along the wrong axis");
+      report_error(id, "is split along the wrong axis");
     }
     const auto middle = static_cast<float>((double{box.low[node.axis]} + box.high[node.axis]) / 2);
     if (!median_ && (node.split < std::nextafter(middle, -INFINITY) ||
                      node.split > std::nextafter(middle, INFINITY))) {
-      complain(id, "is not split in the middle of its box");
+      report_error(id, "is not split in the middle of its box");
     }
   }
 
@@ -132,7 +132,7 @@ class TreeJudge {
       evidence_.pace(place, order_.size());
       const auto point = static_cast<std::size_t>(order_[place]);
       if (point >= placed_.size() || placed_[point]) {
-        complain(id, "holds a point that does not exist, or that is elsewhere too");
+        report_error(id, "holds a point that does not exist, or that is elsewhere too");
         return box;
       }
       placed_[point] = true;
@@ -142,12 +142,12 @@ class TreeJudge {
     }
     const bool identical = !median_ && widest_extent(box) == 0;
     if (node.right >= 0 || (node.count() > leaf_ && depth < max_depth_ && !identical)) {
-      complain(id, "is a leaf, and should have been split");
+      report_error(id, "is a leaf, and should have been split");
     }
     return box;
   }
 
-  const Evidence& evidence_;
+  const RunBuffers& evidence_;
   int dimensions_;
   bool median_;
   bool widest_;
@@ -158,11 +158,11 @@ class TreeJudge {
   std::vector<Node> nodes_;
   std::vector<bool> placed_;
   std::size_t visited_ = 0;
-  Discrepancy complaint_;
+  Mismatch warning_;
 };
 
 }  // namespace
 
-Discrepancy judge_kdtree(const Evidence& evidence) { return TreeJudge(evidence).judge(); }
+Mismatch check_kdtree(const RunBuffers& run) { return TreeCheck(run).check_result(); }
 
 }  // namespace warpwalk

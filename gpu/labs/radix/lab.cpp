@@ -5,14 +5,14 @@
 
 #include <algorithm>
 
+#include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
 
-Wording word(const StepFacts& facts) {
+StepText word(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "input") {
     return {
@@ -69,7 +69,7 @@ int bytes_per_element(const Settings& settings) {
              : 44 + (16 << settings.whole("bits")) / settings.whole("block");
 }
 
-void prepare(Preparation& made) {
+void prepare(InputSetup& made) {
   if (made.input != nullptr && !made.given.has("type")) made.settings.set("type", "f32");
   add_keys_and_index(made, scalar_named(made.settings.text("type")),
                      std::max(64, made.settings.whole("size")));
@@ -101,7 +101,7 @@ Lab radix_lab() {
           bytes_per_element,
           prepare,
           word,
-          judge_sort};
+          check_sort};
 }
 
 }  // namespace warpwalk

@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
+#include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/inputs/pictures.hpp"
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
@@ -19,7 +19,7 @@ std::string difference_name(const Settings& settings) {
                      name(settings.text("channels")[2]));
 }
 
-Wording word_blocks(const StepFacts& facts, const std::string& total) {
+StepText word_blocks(const StepFacts& facts, const std::string& total) {
   const std::string who = facts.stage->grid.count() > 1 ? "Each block" : "One block";
   if (facts.name == "Load") {
     const bool overhangs =
@@ -52,11 +52,11 @@ Wording word_blocks(const StepFacts& facts, const std::string& total) {
           "Store"};
 }
 
-Wording word(const StepFacts& facts) {
+StepText word(const StepFacts& facts) {
   const std::string total = operator_noun(facts.settings);
   const int size = facts.length("input");
   if (facts.name == "input") {
-    const int width = facts.script.buffers[0].width;
+    const int width = facts.timeline.buffers[0].width;
     if (width == 0)
       return {"",
               fmt::format("{}, which are to become one: their {}.", counted(size, "value"), total)};
@@ -88,12 +88,13 @@ Wording word(const StepFacts& facts) {
                         counted(size, "{atomic} meets", "{atomics} meet")),
             "Atomics"};
   }
-  Wording wording = word_blocks(facts, total);
-  if (facts.array_name(0).starts_with("partials")) wording.phase = "Reduce " + facts.array_name(0);
-  return wording;
+  StepText step_text = word_blocks(facts, total);
+  if (facts.array_name(0).starts_with("partials"))
+    step_text.phase = "Reduce " + facts.array_name(0);
+  return step_text;
 }
 
-void prepare(Preparation& made) {
+void prepare(InputSetup& made) {
   if (made.input != nullptr ? made.input->image_width > 0
                             : made.settings.text("distribution") == "picture") {
     add_picture(made, "input");
@@ -113,7 +114,7 @@ Setting channels_setting() {
   Setting channels =
       choice("channels", "Channels",
              "On a picture, the two channels whose difference is each pixel’s term.", pairs);
-  channels.applies_to = [](const Script& script) { return script.buffers[0].width > 0; };
+  channels.applies_to = [](const Timeline& timeline) { return timeline.buffers[0].width > 0; };
   return channels;
 }
 
@@ -131,7 +132,7 @@ Lab reduce_lab() {
       choice("type", "Type",
              "An i32 is summed in 64 bits. Your own data picks its type, unless this is set.",
              {"i32", "f32"});
-  type.applies_to = [](const Script& script) { return script.buffers[0].width == 0; };
+  type.applies_to = [](const Timeline& timeline) { return timeline.buffers[0].width == 0; };
   return {
       "reduce",
       "Reduction",
@@ -142,7 +143,7 @@ Lab reduce_lab() {
       [](const Settings& settings) { return 24 + 48 / settings.whole("block"); },
       prepare,
       word,
-      judge_reduction};
+      check_reduction};
 }
 
 }  // namespace warpwalk

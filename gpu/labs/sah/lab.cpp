@@ -5,18 +5,18 @@
 
 #include <cmath>
 
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/points.hpp"
 #include "gpu/labs/inputs/triangles.hpp"
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/error.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
 
 constexpr int automatic_depth = 64;
 
-Wording word_level(const StepFacts& facts) {
+StepText word_level(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "make_events")
     return {"events",
@@ -54,8 +54,8 @@ Wording word_level(const StepFacts& facts) {
             "Each triangle that straddled a plane is clipped, and its box {shrinks} to the part in "
             "its cell."};
   if (name == "split") {
-    const int added =
-        facts.length("nodes") - facts.script.length(facts.step - 1, facts.script.require("nodes"));
+    const int added = facts.length("nodes") -
+                      facts.timeline.length(facts.step - 1, facts.timeline.require("nodes"));
     return {"", added == 0
                     ? "Every node that is left {becomes} a leaf, and the tree is finished."
                     : fmt::format("{} in two; any others of this level are leaves.",
@@ -71,7 +71,7 @@ Wording word_level(const StepFacts& facts) {
   return {"places", "One library scan of the flags {gives} every reference its new place."};
 }
 
-Wording word(const StepFacts& facts) {
+StepText word(const StepFacts& facts) {
   if (facts.name == "input") {
     return {"", fmt::format("{} to divide, so that a ray has to test as few as possible.",
                             counted(facts.length("triangles"), "triangle"))};
@@ -98,17 +98,17 @@ Wording word(const StepFacts& facts) {
   return word_level(facts);
 }
 
-void prepare(Preparation& made) {
+void prepare(InputSetup& made) {
   add_triangles(made);
   // Triangles that meet at a corner could be split towards it almost for ever.
   if (made.settings.whole("depth") == automatic_depth) {
     made.derived.set(
         "depth", std::to_string(std::lround(8 + 1.3 * std::log2(made.settings.number("size")))));
   }
-  made.scenery.seeker = {"ray", true};
+  made.overlays.search_origin = {"ray", true};
   if (made.settings.text("ray").empty()) return;
   derive_local(made, "ray", 1);
-  std::vector<double>& ray = made.scenery.seeker->numbers = made.derived.numbers("ray");
+  std::vector<double>& ray = made.overlays.search_origin->numbers = made.derived.numbers("ray");
   const double length = std::hypot(ray[3], ray[4], ray[5]);
   if (length == 0)
     throw BadInput("The setting ray takes ox,oy,oz,dx,dy,dz, with a direction that is not zero.");
@@ -176,7 +176,7 @@ Lab sah_lab() {
       [](const Settings&) { return 4000; },
       prepare,
       word,
-      judge_sah};
+      check_sah};
 }
 
 }  // namespace warpwalk

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/geometry.hpp"
+#include "gpu/model/geometry.hpp"
 
 namespace warpwalk {
 namespace {
@@ -42,21 +42,21 @@ Outline3 half_of(const Outline3& shape, int axis, double plane, bool upper) {
   return half;
 }
 
-class SahJudge {
+class SahCheck {
  public:
-  explicit SahJudge(const Evidence& evidence)
-      : evidence_(evidence),
-        settings_(evidence.settings()),
-        triangles_(evidence.input<std::array<float, 9>>("triangles")),
-        order_(evidence.result<int>("order")),
-        nodes_(evidence.result<Node>("nodes")) {
+  explicit SahCheck(const RunBuffers& run)
+      : evidence_(run),
+        settings_(run.settings()),
+        triangles_(run.input<std::array<float, 9>>("triangles")),
+        order_(run.result<int>("order")),
+        nodes_(run.result<Node>("nodes")) {
     for (const auto& triangle : triangles_) {
       for (const float coordinate : triangle)
         slack_ = std::max(slack_, 1e-9 * std::abs(coordinate));
     }
   }
 
-  Discrepancy judge() {
+  Mismatch check_result() {
     for (int id = 0; id < std::ssize(nodes_); ++id) {
       if (!is_sound(id))
         return fmt::format("Node {} has a child, an axis or a triangle that does not exist.", id);
@@ -66,7 +66,7 @@ class SahJudge {
       if (!covers(0, shape_of(triangle), triangle))
         return fmt::format("Triangle {} is missing from a leaf that it passes through.", triangle);
     }
-    if (Discrepancy discrepancy = judge_root()) return discrepancy;
+    if (Mismatch mismatch = judge_root()) return mismatch;
     return settings_.text("ray").empty() ? std::nullopt : judge_ray();
   }
 
@@ -104,7 +104,7 @@ class SahJudge {
   }
 
   /// The root's boxes are those of whole triangles, so its costs can be found by counting.
-  Discrepancy judge_root() const {
+  Mismatch judge_root() const {
     std::array<std::vector<double>, 3> lows;
     std::array<std::vector<double>, 3> highs;
     std::array<std::vector<double>, 3> flats;
@@ -174,7 +174,7 @@ class SahJudge {
   }
 
   /// A ray that grazes an edge may rightly hit or miss.
-  Discrepancy judge_ray() const {
+  Mismatch judge_ray() const {
     constexpr double grazing = 1e-7;
     const std::vector<double> ray = settings_.numbers("ray");
     const Corner origin = {ray[0], ray[1], ray[2]};
@@ -192,7 +192,7 @@ class SahJudge {
                        nearest);
   }
 
-  const Evidence& evidence_;
+  const RunBuffers& evidence_;
   const Settings& settings_;
   std::vector<std::array<float, 9>> triangles_;
   std::vector<int> order_;
@@ -202,6 +202,6 @@ class SahJudge {
 
 }  // namespace
 
-Discrepancy judge_sah(const Evidence& evidence) { return SahJudge(evidence).judge(); }
+Mismatch check_sah(const RunBuffers& run) { return SahCheck(run).check_result(); }
 
 }  // namespace warpwalk

@@ -3,14 +3,14 @@
 
 #include <fmt/core.h>
 
+#include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
-#include "gpu/runtime/format.hpp"
 
 namespace warpwalk {
 namespace {
 
-Wording word_sweep(const StepFacts& facts, const std::string& total) {
+StepText word_sweep(const StepFacts& facts, const std::string& total) {
   const int cells = facts.array(3).length;
   if (facts.name == "Up-sweep") {
     return {fmt::format("up {}", 1 << facts.repeat),
@@ -29,7 +29,7 @@ Wording word_sweep(const StepFacts& facts, const std::string& total) {
                       total)};
 }
 
-Wording word_tile(const StepFacts& facts, const std::string& total) {
+StepText word_tile(const StepFacts& facts, const std::string& total) {
   const std::string& name = facts.name;
   const int gap = 1 << facts.repeat;
   if (name == "Load") {
@@ -67,7 +67,7 @@ Wording word_tile(const StepFacts& facts, const std::string& total) {
           "Store"};
 }
 
-Wording word_look_back(const StepFacts& facts, const std::string& total) {
+StepText word_look_back(const StepFacts& facts, const std::string& total) {
   if (facts.name == "Ticket")
     return {"ticket",
             "Each block {takes} a ticket, which names its tile: tiles then start in order."};
@@ -91,7 +91,7 @@ Wording word_look_back(const StepFacts& facts, const std::string& total) {
           "Store"};
 }
 
-Wording word(const StepFacts& facts) {
+StepText word(const StepFacts& facts) {
   const std::string total = operator_noun(facts.settings);
   if (facts.name == "input") {
     return {"", fmt::format("{}: each cell is to get the {} of all before it{}.",
@@ -107,12 +107,12 @@ Wording word(const StepFacts& facts) {
         fmt::format("Each thread [reads] the {} of the tiles before its own, and {{takes}} it in.",
                     total)};
   if (facts.stage->name == "scan_once") return word_look_back(facts, total);
-  Wording wording = word_tile(facts, total);
-  if (facts.array_name(0) != "input") wording.phase = "Scan " + facts.array_name(0);
-  return wording;
+  StepText step_text = word_tile(facts, total);
+  if (facts.array_name(0) != "input") step_text.phase = "Scan " + facts.array_name(0);
+  return step_text;
 }
 
-void prepare(Preparation& made) {
+void prepare(InputSetup& made) {
   // Small values keep the sums readable, and those of a minimum or maximum keep changing.
   add_typed_numbers(made, made.settings.text("op") == "sum" ? 10 : 100);
 }
@@ -142,7 +142,7 @@ Lab scan_lab() {
       [](const Settings& settings) { return 20 + 48 / settings.whole("block"); },
       prepare,
       word,
-      judge_scan};
+      check_scan};
 }
 
 }  // namespace warpwalk

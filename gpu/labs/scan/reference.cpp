@@ -8,13 +8,13 @@ namespace warpwalk {
 namespace {
 
 template <class T>
-Discrepancy judge_prefixes(const Evidence& evidence) {
-  const std::vector<T> input = evidence.input<T>("input");
-  const std::vector<T> output = evidence.result<T>("output");
+Mismatch judge_prefixes(const RunBuffers& run) {
+  const std::vector<T> input = run.input<T>("input");
+  const std::vector<T> output = run.result<T>("output");
   if (output.size() != input.size())
     return fmt::format("The output has {} values, and should have {}.", output.size(),
                        input.size());
-  const Settings& settings = evidence.settings();
+  const Settings& settings = run.settings();
   const bool inclusive = settings.text("mode") == "inclusive";
   // A look-back may add up its tiles one after another.
   const double roundings =
@@ -24,7 +24,7 @@ Discrepancy judge_prefixes(const Evidence& evidence) {
                                                    : 0);
   Fold<T> fold(settings.text("op"), roundings);
   for (std::size_t cell = 0; cell < input.size(); ++cell) {
-    evidence.pace(cell, input.size());
+    run.pace(cell, input.size());
     if (inclusive) fold.take(input[cell]);
     if (!fold.accepts(output[cell]))
       return fmt::format("output[{}] is {}, and should be {}.", cell, as_found(output[cell]),
@@ -36,9 +36,8 @@ Discrepancy judge_prefixes(const Evidence& evidence) {
 
 }  // namespace
 
-Discrepancy judge_scan(const Evidence& evidence) {
-  return evidence.scalar("input") == Scalar::f32 ? judge_prefixes<float>(evidence)
-                                                 : judge_prefixes<int>(evidence);
+Mismatch check_scan(const RunBuffers& run) {
+  return run.scalar("input") == Scalar::f32 ? judge_prefixes<float>(run) : judge_prefixes<int>(run);
 }
 
 }  // namespace warpwalk

@@ -1,0 +1,62 @@
+// Says only what the launch's shape, its arguments and its trace show.
+#include "app/sources/own/captions.hpp"
+
+#include <fmt/core.h>
+
+#include "gpu/base/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+std::vector<std::string> buffer_names(const StepFacts& facts, Argument::Kind kind) {
+  std::vector<std::string> names;
+  for (const Argument& argument : facts.stage->arguments) {
+    if (argument.kind == kind)
+      names.push_back(as_caption(facts.timeline.buffers[argument.buffer].name));
+  }
+  return names;
+}
+
+std::string deeds_of(const StepFacts& facts) {
+  const Stage& stage = *facts.stage;
+  if (facts.counts) {
+    const auto [working, writing] = *facts.counts;
+    if (working == 0) return "no thread touches memory";
+    return fmt::format("{} of {} [{}] memory, and {} {{{}}}", format_count(working),
+                       counted(stage.threads(), "thread"), working == 1 ? "touches" : "touch",
+                       writing == 0 ? "none" : format_count(writing),
+                       writing <= 1 ? "writes" : "write");
+  }
+  const std::vector<std::string> read = buffer_names(facts, Argument::Kind::input);
+  const std::vector<std::string> written = buffer_names(facts, Argument::Kind::output);
+  std::vector<std::string> rights;
+  if (!read.empty()) rights.push_back("[read] " + listed(read));
+  if (!written.empty()) rights.push_back("{write} " + listed(written));
+  const std::string who = stage.is_kernel() ? counted(stage.threads(), "thread") : "a library step";
+  return rights.empty() ? who + ", with no buffer in global memory"
+                        : fmt::format("{} may {}", who, listed(rights));
+}
+
+}  // namespace
+
+StepText describe_own_step(const StepFacts& facts) {
+  if (facts.stage == nullptr) {
+    const BufferInfo& input = facts.timeline.buffers.front();
+    return {"",
+            fmt::format("The input: {} of {}, in the buffer “{}”.",
+                        counted(facts.timeline.length(0, 0), "cell"), input.type.name, input.name)};
+  }
+  if (!facts.stage->does_work())
+    return {"", "The host resizes, swaps or frees buffers, and launches nothing more."};
+  const std::string kernel = as_caption(facts.stage->name);
+  if (facts.timeline.ends_at_barrier(facts.step)) {
+    const std::string which = facts.name == "Barrier"
+                                  ? "a barrier"
+                                  : fmt::format("the barrier “{}”", as_caption(facts.name));
+    return {"", fmt::format("{}, up to {}: {}.", kernel, which, deeds_of(facts))};
+  }
+  return {"", fmt::format("{}{}: {}.", kernel, facts.stage->barriers.empty() ? "" : ", to its end",
+                          deeds_of(facts))};
+}
+
+}  // namespace warpwalk

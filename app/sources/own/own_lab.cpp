@@ -1,0 +1,217 @@
+// Reads the declarations, and builds a lab from them.
+#include "app/sources/own/own_lab.hpp"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "app/io/readers.hpp"
+#include "app/sources/own/captions.hpp"
+#include "app/sources/own/compile_error.hpp"
+#include "app/sources/own/inputs.hpp"
+#include "app/sources/own/source_files.hpp"
+#include "gpu/base/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// A lab's inputs and reference, with every choice but the shape of the input made.
+struct Exercise {
+  const char* lab;
+  const char* input;
+  Settings fixed;
+};
+
+const std::vector<Exercise>& exercises() {
+  static const std::vector<Exercise> all = {{"scan", "i32", {}},
+                                            {"bitonic", "keys", {{"type", "i32"}}},
+                                            {"compact", "i32", {}},
+                                            {"reduce", "i32", {}}};
+  return all;
+}
+
+/// A student's result may be missing, or be shorter than a reference takes for granted.
+std::function<Mismatch(const RunBuffers&)> guarded_check(const Lab& base) {
+  return [&base](const RunBuffers& run) -> Mismatch {
+    try {
+      return base.check_result(run);
+    } catch (const std::out_of_range&) {
+      return "A buffer of the result is too short.";
+    } catch (const MissingResult& missing) {
+      return missing.what();
+    }
+  };
+}
+
+void make_choice_fixed(Setting& setting, const std::string& value) {
+  setting.choices = {setting.fallback = value};
+  setting.applies = [](const Settings&) { return false; };
+}
+
+/// "8 1..64 Help" or "off|on Help".
+Setting declared_setting(std::string_view words) {
+  const std::string name(next_word(words));
+  const std::string_view first = next_word(words);
+  if (first.empty() || name.find_first_of("=,|") != std::string::npos)
+    throw BadInput("A setting is NAME DEFAULT LOW..HIGH, or NAME ONE|OTHER, and then its help.");
+  std::string title = name;
+  title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+  if (first.find('|') != std::string_view::npos) {
+    const std::vector<std::string_view> choices = split(first, '|');
+    if (std::ranges::count(choices, "") > 0) throw BadInput("One of the choices is empty.");
+    return choice(name, title, std::string(trim(words)), {choices.begin(), choices.end()});
+  }
+  const std::string_view range = next_word(words);
+  const std::size_t dots = std::min(range.find(".."), range.size());
+  const std::string_view low = range.substr(0, dots);
+  const std::string_view high = range.substr(std::min(dots + 2, range.size()));
+  Setting setting{name, title, std::string(trim(words)),       Setting::Kind::number,
+                  "",   {},    parse_count(low).value_or(NAN), parse_count(high).value_or(NAN)};
+  if (!(setting.min < setting.max && setting.min >= INT_MIN && setting.max <= INT_MAX))
+    throw BadInput(
+        fmt::format("A setting’s range is LOW..HIGH, such as 1..64, and not '{}'.", range));
+  if (low.find('.') == std::string_view::npos && high.find('.') == std::string_view::npos)
+    setting.kind = setting.min >= 1 && setting.max > 32 * setting.min ? Setting::Kind::count
+                                                                      : Setting::Kind::integer;
+  setting.slides_to = setting.max;
+  setting.fallback = setting.validate(first);
+  return setting;
+}
+
+class LabBuilder {
+ public:
+  explicit LabBuilder(const std::vector<const SourceFile*>& files) : files_(files) {
+    take_input("i32");
+  }
+
+  Lab build() {
+    const SourceFile& file = *files_.front();
+    // The line that says what the input is comes first, wherever it stands.
+    for (const bool basics : {true, false}) {
+      for (int number = 1; number <= std::ssize(file.lines); ++number) {
+        try {
+          read(trim(file.line(number)), basics);
+        } catch (const BadInput& error) {
+          throw CompileError(files_, {{&file, number, error.what()}});
+        }
+      }
+    }
+    lab_.name = lab_.title = file.name();
+    lab_.word = describe_own_step;
+    lab_.origin = Lab::Origin::own;
+    lab_.path = file.path;
+    lab_.files = files_;
+    return std::move(lab_);
+  }
+
+ private:
+  Setting& setting(std::string_view name) {
+    return lab_.settings[&lab_.require_setting(name) - lab_.settings.data()];
+  }
+
+  void limit(const Variant& variant) {
+    lab_.variants = {variant};
+    for (const auto& [name, value] : variant.defaults.all()) setting(name).fallback = value;
+    make_choice_fixed(setting("variant"), variant.name);
+    setting("size").max = most_own_size;
+    setting("thread-order").applies_to = {};
+  }
+
+  void take_input(std::string_view kind) {
+    lab_ = lab_with_input(kind);
+    limit(Variant(lab_.variants.front()));
+  }
+
+  void take_exercise(std::string_view name) {
+    check_exercise_name(name);
+    const auto exercise = std::ranges::find(exercises(), name, &Exercise::lab);
+    const Lab& base = find_lab(name);
+    take_input(exercise->input);
+    lab_.variants.front().uses_warps = true;
+    setting("block").fallback = "32";
+    if (name == "compact") setting("distribution").fallback = "half-zero";
+    lab_.prepare = [own = lab_.prepare,
+                    settings = base.resolve(exercise->fixed)](InputSetup& made) {
+      own(made);
+      for (const auto& [key, value] : settings.all()) {
+        if (!made.settings.has(key) || key == "variant") made.derived.set(key, value);
+      }
+    };
+    lab_.check_result = guarded_check(base);
+    lab_.reference = base.name;
+  }
+
+  void take_lab(std::string_view words) {
+    const Lab& base = find_lab(next_word(words));
+    const std::string variant = trim(words).empty()
+                                    ? base.variants.front().name
+                                    : base.require_setting("variant").validate(words);
+    lab_ = base;
+    limit(*std::ranges::find(base.variants, variant, &Variant::name));
+    lab_.check_result = guarded_check(base);
+    lab_.reference = base.name;
+  }
+
+  void take_defaults(std::string_view words) {
+    for (std::string_view word; !(word = next_word(words)).empty();) {
+      const std::vector<std::string_view> sides = split(word, '=');
+      if (sides.size() != 2)
+        throw BadInput(fmt::format("A default is NAME=VALUE, and not '{}'.", word));
+      setting(sides[0]).fallback = setting(sides[0]).validate(sides[1]);
+    }
+    lab_.variants.front().defaults = {};
+    lab_.resolve({});
+  }
+
+  void read(std::string_view line, bool basics) {
+    constexpr std::string_view mark = "warpwalk:";
+    if (!line.starts_with("//") || !(line = trim(line.substr(2))).starts_with(mark)) return;
+    line.remove_prefix(mark.size());
+    const std::string_view what = next_word(line);
+    if (basics != (what == "input" || what == "exercise" || what == "lab")) return;
+    if (basics && std::exchange(has_input_, true))
+      throw BadInput("Only one of input, exercise and lab can be declared.");
+    if (what == "input") return take_input(trim(line));
+    if (what == "exercise") return take_exercise(trim(line));
+    if (what == "lab") return take_lab(line);
+    if (what == "default") return take_defaults(line);
+    if (what != "setting")
+      throw BadInput(fmt::format(
+          "'{}' declares nothing. There are input, setting, default, exercise and lab.", what));
+    Setting added = declared_setting(line);
+    // An exercise's reference reads these, so a file of a student's must not get to choose them.
+    if (lab_.find_setting(added.name) != nullptr ||
+        (!lab_.reference.empty() && find_lab(lab_.reference).find_setting(added.name) != nullptr))
+      throw BadInput(fmt::format("There is a setting {} already.", added.name));
+    lab_.settings.insert(lab_.settings.end() - 1, std::move(added));
+  }
+
+  const std::vector<const SourceFile*>& files_;
+  Lab lab_;
+  bool has_input_ = false;
+};
+
+}  // namespace
+
+std::vector<std::string> exercise_names() {
+  std::vector<std::string> names(exercises().size());
+  std::ranges::transform(exercises(), names.begin(), &Exercise::lab);
+  return names;
+}
+
+void check_exercise_name(std::string_view name) {
+  if (std::ranges::count(exercise_names(), name) == 0)
+    throw BadInput(
+        fmt::format("There is no exercise '{}'. There are {}.", name, listed(exercise_names())));
+}
+
+const Lab& own_lab(const std::filesystem::path& path) {
+  const std::vector<const SourceFile*> files = read_sources(path);
+  static std::mutex mutex;
+  static std::map<std::vector<const SourceFile*>, Lab> labs;
+  const std::lock_guard lock(mutex);
+  const auto known = labs.find(files);
+  return known != labs.end() ? known->second : labs[files] = LabBuilder(files).build();
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,18 @@
+// Tells what is left to change in a kernel that was pasted from plain CUDA.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "app/sources/own/compile_error.hpp"
+
+namespace warpwalk {
+
+/// Pointer parameters, shared declarations and <<<launches>>>, each with what to write instead.
+std::vector<Diagnostic> unported_parts(const std::vector<const SourceFile*>& files);
+
+/// The errors in what a compiler said, at the lines of `files`, with advice where it is known.
+std::vector<Diagnostic> compiler_diagnostics(std::string_view log,
+                                             const std::vector<const SourceFile*>& files);
+
+}  // namespace warpwalk

@@ -1,0 +1,28 @@
+// How types, launches and their results are packed into messages. Each `take_` undoes a `put_`.
+#pragma once
+
+#include "app/sources/own/channel.hpp"
+#include "gpu/replay/executor.hpp"
+
+namespace warpwalk {
+
+void put_type(Message& message, const ElementType& type);
+/// Throws `BadInput` for a type that the views cannot read.
+ElementType take_type(Message& message);
+
+/// A stage, what is asked of it, and the buffers that it names.
+void put_launch(Message& message, Device& device, const Timeline& timeline, const Stage& stage,
+                const Probe& probe, Store& store);
+/// `timeline` must be empty, and be the one that `store` was made with.
+void take_launch(Message& message, Device& device, Timeline& timeline, Stage& stage, Probe& probe,
+                 Store& store);
+
+/// What was seen, and the buffers that the stage may have written.
+void put_outcome(Message& message, Device& device, const Timeline& timeline, const Stage& stage,
+                 const Observation& seen, Store& store);
+/// Throws `Disconnected` for what that stage cannot have given: the code may have overwritten
+/// anything.
+Observation take_outcome(Message& message, Device& device, const Timeline& timeline,
+                         const Stage& stage, const Probe& probe, Store& store);
+
+}  // namespace warpwalk

@@ -1,0 +1,23 @@
+// The files that a user starts from.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "gpu/model/run_info.hpp"
+
+namespace warpwalk {
+
+/// A small lab that works, or else the skeleton of an exercise. Throws `BadInput` if there is none.
+std::string starter_text(const std::string& exercise);
+
+/// A built-in variant as one file of the user's own, with the fault in it if the run has one.
+std::string copy_of_variant(const RunInfo& run_info);
+
+/// Throws `BadInput` unless the name ends in .cu and no file has it.
+void write_own_file(const std::filesystem::path& path, std::string_view text);
+
+/// Starts the user's editor, which outlives the program. Gives false if none is known.
+bool open_in_editor(const std::filesystem::path& path);
+
+}  // namespace warpwalk

@@ -1,0 +1,46 @@
+// The buffers of a recording, which are read from its file when they are wanted.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <map>
+#include <vector>
+
+#include "app/sources/recordings/chunks.hpp"
+#include "app/sources/recordings/layout.hpp"
+#include "gpu/replay/archive.hpp"
+
+namespace warpwalk {
+
+struct FileArchive final : Archive {
+  explicit FileArchive(const std::string& path) : file(path) {}
+
+  std::uint64_t version(int step, int buffer) const override {
+    return steps[step].at(buffer).place;
+  }
+
+  void fetch(int step, int buffer, Device& device, unsigned char* to,
+             Progress& progress) const override {
+    const Chunk& chunk = steps[step].at(buffer);
+    const Unpacking& unpacking = unpackings[buffer];
+    std::string storage;
+    double done = 0;
+    const bool sound = file.read(chunk, unpacking.stride, [&](std::string_view piece) {
+      progress.report("Reading the recording", done / static_cast<double>(chunk.size));
+      const std::string_view cells = unpacking.unpack(piece, storage);
+      device.upload(to, cells.data(), cells.size());
+      to += cells.size();
+      done += static_cast<double>(piece.size());
+    });
+    if (!sound)
+      file.refuse(fmt::format(
+          "{} at step {} fails its checksum. The file is damaged there, or has been written anew",
+          unpacking.info.name, step));
+  }
+
+  ChunkFile file;
+  std::vector<Unpacking> unpackings;        ///< By buffer.
+  std::vector<std::map<int, Chunk>> steps;  ///< The cells of each buffer that a step has.
+};
+
+}  // namespace warpwalk

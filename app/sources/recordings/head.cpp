@@ -1,0 +1,50 @@
+// Writes and reads a run's lab, settings, verdict and scenery.
+#include "app/sources/recordings/head.hpp"
+
+#include "app/sources/recordings/members.hpp"
+
+namespace warpwalk {
+
+nlohmann::json head_of(RunAnalysis& analysis) {
+  const RunInfo& run_info = analysis.run_info();
+  nlohmann::json head = {{"lab", run_info.lab->name},
+                         {"device", analysis.source().device().name()},
+                         {"settings", run_info.settings.all()}};
+  if (run_info.has_reference()) head["wrong"] = analysis.check_result().value_or("");
+  if (run_info.origin) head["origin"] = *run_info.origin;
+  if (const auto& lattice = run_info.overlays.lattice)
+    head["lattice"] = {{"low", lattice->low}, {"cell", lattice->cell}, {"sides", lattice->sides}};
+  if (const auto& search_origin = run_info.overlays.search_origin;
+      search_origin && !search_origin->numbers.empty())
+    head[search_origin->is_ray ? "ray" : "query"] = search_origin->numbers;
+  return head;
+}
+
+void read_head(const nlohmann::json& head, SavedRun& run) {
+  if (!head.contains("lab")) return;
+  run.lab = short_text(head["lab"]);
+  run.device = short_text(head.at("device"));
+  for (const auto& setting : head.at("settings").items())
+    run.settings.set(short_text(setting.key()), short_text(setting.value()));
+  if (head.contains("wrong")) {
+    const std::string wrong = short_text(head["wrong"], 600);
+    run.verdict = wrong.empty() ? Mismatch() : wrong;
+  }
+  if (head.contains("origin")) run.origin = head["origin"].get<std::array<double, 3>>();
+  if (head.contains("lattice")) {
+    const nlohmann::json& said = head["lattice"];
+    GridOverlay lattice{said.at("low").get<std::array<double, 3>>(), said.at("cell")};
+    for (int axis = 0; axis < 3; ++axis)
+      lattice.sides[axis] = whole(said.at("sides").at(axis), 1, max_size);
+    if (lattice.cell > 0 && 1.0 * lattice.sides[0] * lattice.sides[1] * lattice.sides[2] <= INT_MAX)
+      run.overlays.lattice = lattice;
+  }
+  for (const std::string kind : {"query", "ray"}) {
+    if (!head.contains(kind)) continue;
+    SearchOrigin search_origin{kind, kind == "ray", head[kind].get<std::vector<double>>()};
+    search_origin.numbers.resize(search_origin.is_ray ? 6 : 3);
+    run.overlays.search_origin = search_origin;
+  }
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,232 @@
+// Reads and writes NumPy's descriptions of types.
+#include "app/sources/recordings/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/io/readers.hpp"
+#include "app/sources/recordings/members.hpp"
+#include "gpu/model/geometry.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr int most_cell_bytes = 1 << 16;
+
+/// In the order of `Role`. Recordings hold these words, so none may change.
+constexpr std::array<std::string_view, 14> role_words = {
+    "values", "tags",    "points",   "triangles", "order",      "per-item", "picks",
+    "nodes",  "box-low", "box-high", "bounds",    "candidates", "marks",    "reach"};
+static_assert(role_words.size() == static_cast<int>(Role::reach) + 1);
+
+std::string dtype_of(Scalar scalar) {
+  return fmt::format("<{}{}", number_type(scalar).name[0], scalar_size(scalar));
+}
+
+/// A long double is shown as a double.
+Scalar shown_as(const StoredNumber& number) {
+  for (int scalar = 0; scalar < static_cast<int>(Scalar::f64); ++scalar) {
+    const auto each = static_cast<Scalar>(scalar);
+    if (number_type(each).name[0] == number.kind && scalar_size(each) == number.size) return each;
+  }
+  return Scalar::f64;
+}
+
+StoredNumber stored_number(std::string name, const std::string& dtype, int offset) {
+  constexpr std::array<std::string_view, 11> known = {"<i1", "<u1", "<i2", "<u2", "<i4", "<u4",
+                                                      "<f4", "<i8", "<u8", "<f8", "<f16"};
+  if (std::ranges::count(known, dtype) == 0)
+    throw BadInput(fmt::format("it names the unknown type '{:.20}'", dtype));
+  return {std::move(name), dtype[1], std::stoi(dtype.substr(2)), offset};
+}
+
+/// All the numbers of a cell, and its bytes.
+std::pair<std::vector<StoredNumber>, int> stored_numbers(const nlohmann::json& entry) {
+  const nlohmann::json& dtype = entry.at("dtype");
+  std::vector<StoredNumber> part;
+  if (dtype.is_string()) part = {stored_number("", dtype, 0)};
+  const int part_bytes =
+      part.empty() ? whole(dtype.at("itemsize"), 1, most_cell_bytes) : part[0].size;
+  for (std::size_t field = 0; !dtype.is_string() && field < dtype.at("names").size(); ++field) {
+    part.push_back(stored_number(short_text(dtype.at("names").at(field)),
+                                 dtype.at("formats").at(field),
+                                 whole(dtype.at("offsets").at(field), 0, part_bytes)));
+    if (part.back().offset + part.back().size > part_bytes)
+      throw BadInput("a field lies outside its struct");
+  }
+  if (part.empty()) throw BadInput("a struct has no fields");
+  const int parts =
+      whole(entry.at("parts"), 1, most_cell_bytes / std::max<int>(part_bytes, part.size()));
+  std::vector<StoredNumber> all;
+  for (int nth = 0; nth < parts; ++nth) {
+    for (StoredNumber number : part) {
+      number.offset += nth * part_bytes;
+      if (parts > 1)
+        number.name += parts <= 4 && number.name.empty() ? std::string(1, "xyzw"[nth])
+                                                         : fmt::format("#{}", nth);
+      all.push_back(std::move(number));
+    }
+  }
+  return {std::move(all), parts * part_bytes};
+}
+
+/// Takes as many of `rest` as one cell can hold, each on its own alignment.
+Unpacking take_fields(std::span<const StoredNumber>& rest, ElementType::Form form) {
+  Unpacking made;
+  ElementType& type = made.info.type = {"struct", form, 0, 0, {}};
+  int alignment = 1;
+  for (; !rest.empty() && type.field_count < ElementType::max_fields; rest = rest.subspan(1)) {
+    const Scalar scalar = shown_as(rest.front());
+    const int size = scalar_size(scalar);
+    const int offset = (type.size + size - 1) / size * size;
+    if (offset + size > Value::max_bytes) break;
+    type.fields[type.field_count++] = {lasting(rest.front().name), scalar, offset};
+    type.size = offset + size;
+    alignment = std::max(alignment, size);
+    made.sources.push_back(rest.front());
+  }
+  type.size = (type.size + alignment - 1) / alignment * alignment;
+  const ElementType first = number_type(type.fields[0].scalar);
+  if (form == ElementType::Form::number) type = first;
+  if (form == ElementType::Form::vector)
+    type.name = lasting(fmt::format("{} × {}", first.name, type.field_count));
+  return made;
+}
+
+/// What the view of space or of pictures is to read, if the buffer is for one.
+std::optional<Unpacking> for_its_view(const std::vector<StoredNumber>& all, Role role,
+                                      bool is_picture) {
+  Unpacking made;
+  const auto take = [&](std::size_t first, std::size_t count) {
+    for (std::size_t at = first; at < std::min(first + count, all.size()); ++at)
+      made.sources.push_back(all[at]);
+  };
+  if (role == Role::points && all.size() >= 2) {
+    for (const std::string axis : {"x", "y", "z"}) {
+      const auto named = std::ranges::find_if(all, [&](const StoredNumber& number) {
+        return number.name == axis || number.name.ends_with("." + axis);
+      });
+      if (named != all.end()) made.sources.push_back(*named);
+    }
+    if (made.sources.size() < 2) {
+      made.sources.clear();
+      take(0, 3);
+    }
+    made.info = {".xyz", made.sources.size() == 2 ? element_type<Point<2>> : element_type<Point<3>>,
+                 role};
+  } else if (role == Role::triangles && all.size() >= 9 && all.size() % 3 == 0) {
+    for (std::size_t corner = 0; corner < 3; ++corner) take(corner * all.size() / 3, 3);
+    made.info = {".xyz", element_type<Triangle>, role};
+  } else if (is_picture && (all.size() == 3 || all.size() == 4) && all[0].size == 1 &&
+             all[1].size == 1 && all[2].size == 1 && all.back().size == 1) {
+    take(0, 3);
+    take(all.size() - 1, 1);
+    made.info = {".rgba", element_type<uchar4>};
+  } else {
+    return std::nullopt;
+  }
+  return made;
+}
+
+}  // namespace
+
+std::string_view Unpacking::unpack(std::string_view cells, std::string& storage) const {
+  const ElementType& type = info.type;
+  int unchanged = 0;
+  for (int at = 0; at < type.field_count; ++at) {
+    const Field& field = type.fields[at];
+    if (sources[at].offset == field.offset && shown_as(sources[at]) == field.scalar)
+      unchanged += sources[at].size;
+  }
+  if (unchanged == stride && stride == type.size) return cells;
+
+  // Padding is left as zeros: its bytes are junk, and would count as changes.
+  const std::size_t count = cells.size() / stride;
+  storage.assign(count * type.size, '\0');
+  for (int at = 0; at < type.field_count; ++at) {
+    const StoredNumber& source = sources[at];
+    const Field& field = type.fields[at];
+    const bool as_it_is =
+        source.size == scalar_size(field.scalar) && (source.kind == 'f') == is_float(field.scalar);
+    for (std::size_t cell = 0; cell < count; ++cell) {
+      const char* from = &cells[cell * stride + source.offset];
+      char* to = &storage[cell * type.size + field.offset];
+      if (as_it_is) {
+        std::memcpy(to, from, source.size);
+        continue;
+      }
+      const double number = decode_number(from, source.kind, source.size, false);
+      const auto rounded = static_cast<float>(number);
+      field.scalar == Scalar::f32 ? std::memcpy(to, &rounded, sizeof rounded)
+                                  : std::memcpy(to, &number, sizeof number);
+    }
+  }
+  return storage;
+}
+
+std::vector<Unpacking> unpackings_of(const nlohmann::json& entry) {
+  using Form = ElementType::Form;
+  const std::string holds = entry.value("holds", "values");
+  const auto word = std::ranges::find(role_words, holds);
+  const Role role =
+      word == role_words.end() ? Role::values : static_cast<Role>(word - role_words.begin());
+  const int width = whole_or(entry, "width", 0, max_size);
+  const auto [all, stride] = stored_numbers(entry);
+  const Form form = !entry.at("dtype").is_string() ? Form::record
+                    : all.size() == 1              ? Form::number
+                                                   : Form::vector;
+
+  std::vector<Unpacking> made;
+  for (std::span rest(all); !rest.empty();) {
+    Unpacking& next = made.emplace_back(take_fields(rest, form));
+    if (made.size() > 1) next.info.name = fmt::format(".{}", made.size());
+  }
+  BufferInfo& first = made.front().info;
+  if (form == Form::record && entry.contains("struct"))
+    first.type.name = lasting(short_text(entry["struct"]));
+  if (std::optional<Unpacking> viewed = for_its_view(all, role, width > 0)) {
+    if (made.size() == 1 && form == Form::vector && same_layout(first.type, viewed->info.type)) {
+      viewed->info.name.clear();
+      made.clear();
+    }
+    made.push_back(std::move(*viewed));
+  } else if (suits(role, first.type)) {
+    first.role = role;
+  }
+  for (Unpacking& each : made) {
+    each.stride = stride;
+    each.info.name.insert(0, short_text(entry.at("name")));
+    each.info.shared = entry.value("shared", false);
+    each.info.input = entry.value("written", true);
+    each.info.width = made.back().info.name.ends_with(".rgba") && &each != &made.back() ? 0 : width;
+    each.info.plain_bytes = holds != "text";
+    if (!entry.contains("states") || !same_layout(each.info.type, element_type<int>)) continue;
+    for (const nlohmann::json& state : entry["states"])
+      each.info.value_names.push_back(short_text(state));
+  }
+  return made;
+}
+
+nlohmann::json entry_of(const BufferInfo& info) {
+  const ElementType& type = info.type;
+  nlohmann::json entry = {
+      {"name", info.name},
+      {"holds", info.is_text() ? "text" : role_words[static_cast<int>(info.role)]},
+      {"dtype", dtype_of(type.fields[0].scalar)},
+      {"parts", type.field_count},
+      {"width", info.width},
+      {"shared", info.shared},
+      {"written", info.input}};
+  if (!info.value_names.empty()) entry["states"] = info.value_names;
+  if (type.form != ElementType::Form::record) return entry;
+  entry.update({{"struct", type.name}, {"parts", 1}, {"dtype", {{"itemsize", type.size}}}});
+  for (const Field& field : std::span(type.fields, type.field_count)) {
+    entry["dtype"]["names"].push_back(field.name);
+    entry["dtype"]["formats"].push_back(dtype_of(field.scalar));
+    entry["dtype"]["offsets"].push_back(field.offset);
+  }
+  return entry;
+}
+
+}  // namespace warpwalk

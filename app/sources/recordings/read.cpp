@@ -1,0 +1,298 @@
+// Builds a script from what a recording's steps say.
+#include <filesystem>
+
+#include <fmt/core.h>
+#include <mutex>
+
+#include "app/io/readers.hpp"
+#include "app/sources/recordings/archive.hpp"
+#include "app/sources/recordings/errors.hpp"
+#include "app/sources/recordings/head.hpp"
+#include "app/sources/recordings/members.hpp"
+#include "app/sources/recordings/recording.hpp"
+#include "gpu/base/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+using Held = std::map<int, Chunk>;
+
+Extent extent_of(const nlohmann::json& sides) {
+  // A launch that CUDA refused may have any size, and none of its threads is ever looked at.
+  const auto side = [&](int axis, std::int64_t most) {
+    return std::min(whole<std::int64_t>(sides.at(axis), 0, UINT_MAX), most);
+  };
+  return {side(0, INT_MAX), side(1, 65535), side(2, 65535)};
+}
+
+class RecordingReader {
+ public:
+  explicit RecordingReader(const std::string& path)
+      : archive_(std::make_shared<FileArchive>(path)) {
+    timeline_.saved = true;
+  }
+
+  SavedRun read(Progress& progress) {
+    std::string trouble;
+    while (const std::optional<Chunk> chunk = archive_->file.next()) {
+      progress.report("Opening the recording", -1);
+      try {
+        take(*chunk);
+      } catch (const BadInput& error) {
+        trouble = fmt::format("step {} cannot be read: {}", step(), error.what());
+      } catch (const nlohmann::json::exception&) {
+        trouble = fmt::format("step {} is not described as the format has it", step());
+      }
+      if (!trouble.empty()) break;
+    }
+    return finish(trouble.empty() ? archive_->file.trouble() : trouble);
+  }
+
+ private:
+  int step() const { return static_cast<int>(archive_->steps.size()); }
+
+  nlohmann::json parse(const Chunk& chunk) const {
+    constexpr std::size_t most_bytes = 1 << 20;
+    std::string text;
+    if (chunk.size > most_bytes ||
+        !archive_->file.read(chunk, 1, [&](std::string_view piece) { text += piece; }))
+      throw BadInput("it fails its checksum");
+    std::string storage;
+    return nlohmann::json::parse(
+        as_utf8(text, storage), [](int depth, auto, const nlohmann::json&) {
+          return depth < 16 ? true : throw BadInput("it is nested too deeply");
+        });
+  }
+
+  /// A chunk of an unknown kind is passed over.
+  void take(const Chunk& chunk) {
+    if (chunk.kind == "DATA") data_[chunk.place] = chunk;
+    if (chunk.kind == "HEAD" && step() == 0) read_head(parse(chunk), run_);
+    if (chunk.kind != "STEP") return;
+    if (step() == most_recorded_steps) throw BadInput("that is the most that a recording holds");
+    const nlohmann::json said = parse(chunk);
+    Held held = buffers_of(said);
+    const StepText step_text = step_text_of(said, held);
+    if (step() == 0) {
+      timeline_.initial = contents_of(held);
+    } else {
+      add_stage(said, held);
+    }
+    archive_->steps.push_back(std::move(held));
+    run_.step_texts.push_back(step_text);
+    errors_.take(step() - 1, said);
+  }
+
+  /// A name that comes back with another type is another buffer.
+  const std::vector<int>& buffers_for(nlohmann::json entry) {
+    entry.erase("at");
+    entry.erase("length");
+    const std::string key = entry.dump();
+    if (const auto known = known_.find(key); known != known_.end()) return known->second;
+    std::vector<int> made;
+    for (Unpacking& unpacking : unpackings_of(entry)) {
+      if (timeline_.buffers.size() == most_recorded_buffers)
+        throw BadInput(fmt::format("a recording holds at most {} buffers", most_recorded_buffers));
+      const std::string name = unpacking.info.name.empty() ? "unnamed" : unpacking.info.name;
+      unpacking.info.name = name;
+      for (int copy = 2; timeline_.find(unpacking.info.name) >= 0; ++copy)
+        unpacking.info.name = name + std::to_string(copy);
+      made.push_back(static_cast<int>(timeline_.buffers.size()));
+      timeline_.buffers.push_back(unpacking.info);
+      archive_->unpackings.push_back(std::move(unpacking));
+    }
+    return known_[key] = std::move(made);
+  }
+
+  Held buffers_of(const nlohmann::json& said) {
+    Held held;
+    for (const nlohmann::json& entry : said.at("buffers")) {
+      for (const int buffer : buffers_for(entry)) {
+        if (entry.at("at").is_null()) continue;
+        const auto chunk = data_.find(whole<std::uint64_t>(entry["at"], 0, INT64_MAX));
+        const auto length = whole<std::uint64_t>(entry.at("length"), 0, INT64_MAX);
+        const BufferInfo& info = timeline_.buffers[buffer];
+        if (length > max_size)
+          throw BadInput(fmt::format("{} has more than the {} cells that a buffer can", info.name,
+                                     format_count(max_size)));
+        if (chunk == data_.end() ||
+            chunk->second.size != length * archive_->unpackings[buffer].stride)
+          throw BadInput(fmt::format("the cells of {} are not where it says", info.name));
+        if (info.shared && !said.value("at-barrier", false))
+          throw BadInput("it has shared memory outside a launch");
+        held[buffer] = chunk->second;
+      }
+    }
+    return held;
+  }
+
+  int length_of(const Held& held, int buffer) const {
+    return held.contains(buffer)
+               ? static_cast<int>(held.at(buffer).size / archive_->unpackings[buffer].stride)
+               : Content::absent;
+  }
+
+  std::vector<Content> contents_of(const Held& held) {
+    std::vector<Content> contents(timeline_.buffers.size());
+    for (const auto& [buffer, chunk] : held)
+      contents[buffer] = {ids_.try_emplace(chunk.place, ids_.size() + 1).first->second,
+                          length_of(held, buffer)};
+    return contents;
+  }
+
+  bool has_changed(const Held& held, int buffer) const {
+    const Held& before = archive_->steps.back();
+    return !before.contains(buffer) || before.at(buffer).place != held.at(buffer).place;
+  }
+
+  StepText step_text_of(const nlohmann::json& said, const Held& held) const {
+    const std::string name = short_text(said.at("name"));
+    if (said.contains("caption"))
+      return {name, short_text(said["caption"], 400), short_text(said.at("phase"))};
+    std::vector<std::string> changed;
+    for (const auto& [buffer, chunk] : held) {
+      if (step() == 0 || has_changed(held, buffer))
+        changed.push_back(as_caption(timeline_.buffers[buffer].name));
+    }
+    if (changed.size() > 5) changed = {counted(std::ssize(changed), "buffer")};
+    const std::string updates = held.empty()      ? "no buffer was saved"
+                                : step() == 0     ? "the first look at " + listed(changed)
+                                : changed.empty() ? "nothing that is watched has changed"
+                                                  : listed(changed) + " {changed}";
+    return {name, fmt::format("“{}”: {}.", as_caption(name), updates), name};
+  }
+
+  void read_launch(const nlohmann::json& launch, const Held& held, Stage& stage,
+                   StageCost& cost) const {
+    const std::string kind = launch.at("kind");
+    stage.kind = kind == "kernel"    ? Stage::Kind::kernel
+                 : kind == "library" ? Stage::Kind::library
+                                     : Stage::Kind::host;
+    stage.name = short_text(launch.at("name"));
+    stage.grid = extent_of(launch.at("grid"));
+    stage.block = extent_of(launch.at("block"));
+    if (stage.block.count() > INT_MAX || stage.grid.count() > INT_MAX) stage.grid = stage.block = 0;
+    stage.digit = {whole(launch.at("digit").at(0), 0, 31), whole(launch.at("digit").at(1), 0, 8)};
+    cost.unseen_barriers = whole_or(launch, "unseen-barriers", 0, max_barriers);
+    if (launch.contains("accesses"))
+      cost.accesses = whole<std::uint64_t>(launch["accesses"], 0, 1ULL << 44);
+    for (const nlohmann::json& argument : launch.at("arguments")) {
+      const int buffer = timeline_.find(short_text(argument.at("buffer")));
+      if (!held.contains(buffer)) continue;
+      const int length = length_of(held, buffer);
+      if (timeline_.buffers[buffer].shared) {
+        stage.arguments.push_back(
+            {Argument::Kind::shared, buffer,
+             static_cast<int>(length / std::max<std::int64_t>(stage.grid.count(), 1))});
+      } else {
+        stage.arguments.push_back(
+            {argument.value("writes", true) ? Argument::Kind::output : Argument::Kind::input,
+             buffer, length});
+      }
+    }
+  }
+
+  /// The steps of one launch make one stage, which takes its shape from the first of them.
+  void add_stage(const nlohmann::json& said, const Held& held) {
+    Stage stage{
+        .kind = Stage::Kind::captured, .name = short_text(said.at("name")), .first_step = step()};
+    StageCost cost{
+        1e-9 * static_cast<double>(whole_or<std::int64_t>(
+                   said.contains("launch") ? said["launch"] : said, "nanoseconds", 0, INT64_MAX))};
+    if (unfinished_) {
+      stage = *unfinished_;
+      cost = unfinished_cost_;
+    } else if (said.contains("launch")) {
+      read_launch(said["launch"], held, stage, cost);
+    }
+    for (const auto& [buffer, chunk] : stage.kind == Stage::Kind::captured ? held : Held()) {
+      stage.arguments.push_back(
+          {has_changed(held, buffer) ? Argument::Kind::output : Argument::Kind::input, buffer,
+           length_of(held, buffer)});
+    }
+    unfinished_.reset();
+    if (said.value("at-barrier", false)) {
+      if (!stage.is_kernel() || stage.barriers.size() == max_barriers)
+        throw BadInput("it is at a barrier of no launch");
+      stage.barriers.emplace_back();
+      std::tie(unfinished_, unfinished_cost_) = std::pair(std::move(stage), cost);
+      return;
+    }
+    stage.after = contents_of(held);
+    timeline_.stages.push_back(std::move(stage));
+    run_.costs.stages.emplace_back(cost);
+  }
+
+  /// The timeline makes room for a buffer by the script's word, so the file must agree with that.
+  void check_lengths() const {
+    for (int at = 0; at <= timeline_.steps(); ++at) {
+      for (int buffer = 0; timeline_.ends_at_barrier(at) && buffer < std::ssize(timeline_.buffers);
+           ++buffer) {
+        if (timeline_.length(at, buffer) != length_of(archive_->steps[at], buffer))
+          archive_->file.refuse(
+              fmt::format("it is damaged: {} changes its length within the launch of step {}",
+                          timeline_.buffers[buffer].name, at));
+      }
+    }
+  }
+
+  SavedRun finish(const std::string& trouble) {
+    if (step() == 0) archive_->file.refuse(trouble.empty() ? "it holds no step yet" : trouble);
+    if (!trouble.empty()) {
+      run_.notes.push_back(
+          fmt::format("The steps up to {} are whole. After them, {}.", timeline_.steps(), trouble));
+      run_.verdict.reset();
+    }
+    check_lengths();
+    if (timeline_.buffers.empty()) timeline_.buffers.push_back({"none", element_type<int>});
+    // A number for each point can colour the points.
+    const int items = std::max(timeline_.find(Role::points), timeline_.find(Role::triangles));
+    int size = 1;
+    for (int buffer = 0; buffer < std::ssize(timeline_.buffers); ++buffer) {
+      BufferInfo& info = timeline_.buffers[buffer];
+      size = std::max(size, timeline_.first_length(buffer));
+      if (run_.lab.empty() && items >= 0 && info.role == Role::values &&
+          suits(Role::per_item, info.type) &&
+          timeline_.first_length(buffer) == timeline_.first_length(items))
+        info.role = Role::per_item;
+    }
+    run_.settings.set(
+        "size", std::to_string(run_.lab.empty() ? size : std::max(timeline_.first_length(0), 1)));
+    run_.errors = errors_.findings();
+    std::erase_if(run_.errors,
+                  [this](const Finding& error) { return error.step > timeline_.steps(); });
+    run_.archive = archive_;
+    return std::move(run_);
+  }
+
+  std::shared_ptr<FileArchive> archive_;
+  SavedRun run_;
+  Timeline& timeline_ = run_.timeline;
+  ErrorLog errors_;
+  std::map<std::uint64_t, Chunk> data_;
+  std::map<std::uint64_t, int> ids_;
+  std::map<std::string, std::vector<int>> known_;
+  std::optional<Stage> unfinished_;
+  StageCost unfinished_cost_;
+};
+
+}  // namespace
+
+const Lab& recording_lab(const std::string& path) {
+  static std::mutex mutex;
+  static std::map<std::string, Lab> labs;
+  const std::lock_guard lock(mutex);
+  const std::filesystem::path whole_path = std::filesystem::absolute(path).lexically_normal();
+  const std::string name = whole_path.filename();
+  return labs
+      .try_emplace(
+          whole_path,
+          Lab{.name = name, .title = name, .origin = Lab::Origin::recording, .path = whole_path})
+      .first->second;
+}
+
+std::shared_ptr<const SavedRun> open_recording(const std::string& path, Progress& progress) {
+  return std::make_shared<SavedRun>(RecordingReader(path).read(progress));
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,27 @@
+// Opens and writes recordings: the .wwk files of the capture header and of `run --record`.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "gpu/labs/lab_run.hpp"
+
+namespace warpwalk {
+
+constexpr int most_recorded_steps = 100'000;
+constexpr int most_recorded_buffers = 256;
+
+/// The lab that stands for a file: the same one whenever it is asked for. It reads nothing.
+const Lab& recording_lab(const std::string& path);
+
+/// Reads what the finished steps say of themselves; their buffers stay in the file.
+/// Throws `BadInput` if there is none.
+std::shared_ptr<const SavedRun> open_recording(const std::string& path, Progress& progress);
+
+/// Throws `BadInput` unless the extension is .wwk.
+void check_recording_name(const std::string& path);
+
+/// Saves every step of a run, with each launch's time.
+void write_recording(RunAnalysis& analysis, const std::string& path);
+
+}  // namespace warpwalk

@@ -1,0 +1,163 @@
+// Keeps the second run's state in step with the first's, and gives each half of the room.
+#include "app/views/view_area.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/worker/queries/launch.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// What the mouse changes in either half is changed in both.
+void link(const State& from, State& to) {
+  to.selection = from.selection;
+  to.follow_forwards = from.follow_forwards;
+  to.threads = from.threads;
+  to.views = from.views;
+  to.buffer = from.buffer;
+  to.field = from.field;
+  to.zoom = from.zoom;
+  to.camera = from.camera;
+  to.spread = from.spread;
+  to.spec.edits = from.spec.edits;
+}
+
+std::string title_of(const RunInfo& run_info, const SecondRun& second_run) {
+  std::string title = run_info.lab->origin == Lab::Origin::built_in
+                          ? run_info.settings.text("variant")
+                          : run_info.lab->name;
+  for (const auto& [setting, text] : second_run.changes.all()) {
+    if (setting != "variant")
+      title += fmt::format(", {} {}", setting, run_info.settings.text(setting));
+  }
+  return run_info.fault != nullptr ? title + ", " + run_info.fault->name
+                                   : title + (second_run.without_fault ? ", correct" : "");
+}
+
+void draw_totals(const Frame& frame, Rect& area, const SecondRun& second_run) {
+  Rect box = area.cut_top(48);
+  draw::fill(box, theme::panel);
+  box = box.inset(theme::view_padding, 5);
+  const Rect heading = box.cut_top(20);
+  draw::text_in(heading, Font::strong, theme::text, title_of(frame.run_info, second_run));
+  if (frame.state.future_hidden) return;
+  draw::text_in(heading, Font::label, theme::muted, fmt::format("step {}", frame.step),
+                Align::right);
+  std::string totals;
+  const SavedRun* saved = frame.run_info.saved.get();
+  if (saved != nullptr && saved->lab.empty()) {
+    totals = counted(frame.run_info.steps(), "step");
+  } else if (const auto costs = frame.session.ask(RunCostQuery())) {
+    totals = fmt::format("work {}{} · depth {} · {}{}",
+                         format_count(static_cast<std::int64_t>(costs->work())),
+                         costs->untraced_stages() > 0 ? "+" : "", costs->depth(frame.timeline),
+                         format_seconds(costs->seconds()), frame.where_timed());
+  }
+  draw::text_in(box, Font::label, theme::secondary, totals);
+}
+
+/// A click goes to the cell.
+void draw_difference(Frame& frame, Rect box, const Lab& other) {
+  const Reply<DifferenceQuery> found = frame.session.ask_exactly(DifferenceQuery{&other});
+  draw::fill(box, found && *found ? with_alpha(theme::finding, 0.13F) : theme::panel);
+  const Rect words = box.inset(theme::view_padding, 0);
+  if (!found || !*found) {
+    draw::text_in(words, Font::control, found ? theme::good : theme::muted,
+                  found ? "The two agree, in every step and buffer that both have." : "Comparing…");
+    return;
+  }
+  const FirstDifference& first = **found;
+  draw::warning(words.left_middle() + Vec2(8, 0), 14);
+  draw::text_in(
+      {words.left + 28, words.top, words.right, words.bottom}, Font::control, theme::text,
+      fmt::format("They first differ at step {}, where on the left {}.", first.step, first.how));
+  if (ui::control("difference", box).clicked)
+    frame.state.go_to({BugKind::wrong_result, first.step, "", first.cell}, frame.timeline);
+  ui::explain("Goes to that cell.");
+}
+
+void draw_run(Frame& frame, ViewStack& stack, Rect area, bool with_caption) {
+  if (with_caption) ViewStack::draw_caption(frame, area.cut_top(ViewStack::caption_height));
+  stack.draw_views(frame, area);
+}
+
+}  // namespace
+
+std::unique_ptr<Device> open_device_like(const Device& device) {
+  return device.backend() == Backend::cuda ? open_cuda_device() : open_cpu_device();
+}
+
+bool ViewArea::begin_frame(State& state, const Session& first, double seconds) {
+  if (!state.against) twin_.reset();
+  if (!state.against || first.run_info() == nullptr || first.spec().lab != state.spec.lab)
+    return false;
+  if (!twin_) twin_.emplace(device_, wake_);
+  State& twin = twin_->state;
+  bool updates = false;
+  try {
+    twin.spec = state.against->applied_to(state.spec);
+    updates = twin_->session.begin_frame(twin);
+    if (twin.notice && twin.notice->is_error) throw Error(twin.notice->text);
+  } catch (const DeviceLost&) {
+    throw;
+  } catch (const Error& error) {
+    state.notice = {error.what(), true};
+    state.against.reset();
+    twin_.reset();
+    return true;
+  }
+  link(state, twin);
+  twin.future_hidden = state.future_hidden;
+  twin.playback.speed = state.playback.speed;
+  twin.playback.animates = state.playback.animates;
+  if (const RunInfo* run_info = twin_->session.run_info()) {
+    // Two runs begin together and end together, whatever their lengths; recordings keep in step.
+    const int steps = std::max(first.run_info()->steps(), 1);
+    const double share = 1.0 * std::min(state.playback.wanted(), steps) / steps;
+    const int in_step = std::min(state.playback.wanted(), std::min(steps, run_info->steps()));
+    twin.playback.follow(run_info->saved != nullptr
+                             ? in_step
+                             : static_cast<int>(std::lround(share * run_info->steps())),
+                         *run_info);
+    twin.playback.advance(seconds, twin_->session.step(), run_info->steps());
+  }
+  return updates;
+}
+
+void ViewArea::draw(Frame& frame, Gui& gui, Rect area, bool with_caption) {
+  if (!twin_ || !frame.state.against) return draw_run(frame, stack_, area, with_caption);
+  const SecondRun second_run = *frame.state.against;
+  if (second_run.recording != nullptr && !frame.state.future_hidden)
+    draw_difference(frame, area.cut_top(36), *second_run.recording);
+  Rect left = area.cut_left(std::round(area.width() / 2));
+  draw_totals(frame, left, second_run);
+  draw_run(frame, stack_, left, with_caption);
+  if (const RunInfo* run_info = twin_->session.run_info();
+      run_info != nullptr &&
+      run_info->lab ==
+          (second_run.recording != nullptr ? second_run.recording : frame.run_info.lab)) {
+    const ui::Scope scope("twin");
+    link(frame.state, twin_->state);
+    Frame other(twin_->state, twin_->session, gui, twin_->pointing);
+    Rect right = area;
+    draw_totals(other, right, second_run);
+    draw_run(other, twin_->stack, right, with_caption);
+    twin_->pointing = other.pointing;
+    link(twin_->state, frame.state);
+  }
+  draw::rule_left_of(area, theme::raised);
+}
+
+void ViewArea::end_frame() {
+  if (twin_) twin_->session.end_frame(twin_->state);
+}
+
+void ViewArea::wait() const {
+  if (twin_) twin_->session.wait();
+}
+
+}  // namespace warpwalk

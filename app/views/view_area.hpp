@@ -1,0 +1,44 @@
+// The middle of the window, and all of a render: one run's views, or two runs side by side.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "app/views/stack.hpp"
+
+namespace warpwalk {
+
+class ViewArea {
+ public:
+  /// The second run has a `device` of its own, which must outlive the `Gui`.
+  ViewArea(Device& device, std::function<void()> wake) : device_(device), wake_(std::move(wake)) {}
+
+  /// Takes in the second run's news, and has it follow the first. Gives whether there was any.
+  bool begin_frame(State& state, const Session& first, double seconds);
+  void draw(Frame& frame, Gui& gui, Rect area, bool with_caption = true);
+  void end_frame();
+
+  bool busy() const { return twin_ && twin_->session.busy(); }
+  void wait() const;
+  /// Seconds until the second run needs another frame.
+  double rest() const { return twin_ ? twin_->state.playback.rest() : INFINITY; }
+
+ private:
+  struct Twin {
+    Twin(Device& device, const std::function<void()>& wake) : session(device, wake) {}
+
+    Session session;
+    State state;
+    ViewStack stack;
+    Pointing pointing;
+  };
+
+  Device& device_;
+  std::function<void()> wake_;
+  ViewStack stack_;
+  std::optional<Twin> twin_;
+};
+
+std::unique_ptr<Device> open_device_like(const Device& device);
+
+}  // namespace warpwalk

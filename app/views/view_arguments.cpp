@@ -1,0 +1,282 @@
+// Reads each directive into a state, and writes a state out again.
+#include "app/views/view_arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "app/io/files.hpp"
+#include "app/state/step_name.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+[[noreturn]] void refuse(const Directive& directive, std::string_view wanted) {
+  throw BadInput(fmt::format("{}{} takes {}, and got '{}'.", directive.where.empty() ? "--" : "",
+                             directive.name, wanted, directive.value));
+}
+
+std::pair<std::string, std::string> sides_of(const Directive& directive, std::string_view wanted) {
+  const std::size_t equals = directive.value.find('=');
+  if (equals == std::string::npos) refuse(directive, wanted);
+  return {directive.value.substr(0, equals), directive.value.substr(equals + 1)};
+}
+
+/// One number from `low` to `high` for each pair of those, with commas between.
+std::vector<float> numbers_within(const Directive& directive,
+                                  const std::vector<std::pair<double, double>>& limits,
+                                  std::string_view wanted) {
+  const std::vector<std::string_view> parts = split(directive.value, ',');
+  std::vector<float> numbers;
+  for (std::size_t at = 0; at < parts.size() && at < limits.size(); ++at) {
+    const double number = parse_number(parts[at]).value_or(NAN);
+    if (number >= limits[at].first && number <= limits[at].second)
+      numbers.push_back(static_cast<float>(number));
+  }
+  if (numbers.size() != parts.size() || parts.size() != limits.size()) refuse(directive, wanted);
+  return numbers;
+}
+
+Edit parse_edit(const Directive& directive) {
+  const char* wanted = "CELL=NUMBER or CELL:FIELD=NUMBER";
+  const auto [place, text] = sides_of(directive, wanted);
+  const std::vector<std::string_view> parts = split(place, ':');
+  const std::optional<int> cell = parse_index(parts.front());
+  const std::optional<int> field = parts.size() == 1 ? 0 : parse_index(parts.back());
+  const std::optional<double> number = parse_number(text);
+  if (!cell || !field || !number || parts.size() > 2) refuse(directive, wanted);
+  return {{0, *cell}, *field, *number};
+}
+
+Zoom parse_zoom(const Directive& directive) {
+  const std::vector<std::string_view> ends = split(directive.value, ',');
+  const double from = parse_number(ends.front()).value_or(NAN);
+  const double to = parse_number(ends.back()).value_or(NAN);
+  if (!(ends.size() == 2 && from >= 0 && from + 1e-10 < to && to <= 1))
+    refuse(directive, "FROM,TO, as shares of the length from 0 to 1");
+  return {from, to - from};
+}
+
+bool read_run(Spec& spec, const Directive& directive) {
+  const auto& [name, value, where] = directive;
+  if (name == "lab") {
+    if (!where.empty() && extension_of(value) == ".cu")
+      throw BadInput(
+          "A lesson is data, and never runs code of its own. Record the run with warpwalk run "
+          "FILE.cu --record FILE.wwk, and name that.");
+    spec.lab = &open_source(value);
+  } else if (name == "set") {
+    const auto [setting, text] = sides_of(directive, "NAME=VALUE");
+    spec.given.set(setting, spec.lab->require_setting(setting).validate(text));
+  } else if (name == "break") {
+    spec.fault = &find_fault(*spec.lab, value);
+  } else if (name == "input" || name == "columns") {
+    (name == "input" ? spec.source.path : spec.source.columns) = value;
+  } else if (name == "device") {
+    if (value != "cpu") refuse(directive, "cpu");
+    spec.on_cpu = true;
+  } else if (name == "values") {
+    spec.source.values = value;
+  } else if (name == "edit") {
+    spec.edit(parse_edit(directive));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void read_against(State& state, const Directive& directive) {
+  if (!state.against) state.against.emplace();
+  if (directive.value == "correct" && !state.spec.lab->is_recording()) {
+    state.against->without_fault = true;
+    return;
+  }
+  if (state.spec.lab->is_recording()) {
+    if (extension_of(directive.value) != ".wwk") refuse(directive, "another recording");
+    state.against->recording = &open_source(directive.value);
+    return;
+  }
+  const auto [setting, text] = sides_of(directive, "NAME=VALUE, or correct");
+  state.against->changes.set(setting, state.spec.lab->require_setting(setting).validate(text));
+}
+
+void read_look(State& state, const Directive& directive) {
+  const auto& [name, value, where] = directive;
+  if (name == "step" || name == "play") {
+    (name == "step" ? state.pending.step : state.pending.play) = directive;
+    // One that needs no run is gone to at once, so that no other step is shown first.
+    const std::optional<int> step = value == "end" ? Playback::end : parse_index(value);
+    if (name == "step" && step) state.playback.go_to(*step);
+  } else if (name == "against") {
+    read_against(state, directive);
+  } else if (name == "view") {
+    for (const std::string_view view : split(value, ','))
+      state.views = state.views.value_or(ViewSet()).with(view_named(view), true);
+  } else if (name == "buffer") {
+    state.buffer = value;
+  } else if (name == "field") {
+    state.field = static_cast<int>(numbers_within(directive, {{0, ElementType::max_fields - 1}},
+                                                  "a field’s number, from 0")[0]);
+  } else if (name == "cell") {
+    state.selection = parse_cell(value);
+  } else if (name == "follow") {
+    if (value != "forwards") refuse(directive, "forwards");
+    state.follow_forwards = true;
+  } else if (name == "thread") {
+    const std::vector<std::string_view> parts = split(value, ':');
+    const std::optional<int> block = parse_index(parts.front());
+    const std::optional<int> thread = parts.size() == 2 ? parse_index(parts.back()) : std::nullopt;
+    if (!block || (parts.size() > 1 && thread.value_or(1024) >= 1024))
+      refuse(directive, "BLOCK or BLOCK:THREAD");
+    state.threads = {*block, thread.value_or(0) / warp_size, thread};
+  } else if (name == "zoom") {
+    state.zoom = parse_zoom(directive);
+  } else if (name == "camera") {
+    const auto numbers = numbers_within(
+        directive, {{-1e6, 1e6}, {-1.58, 1.58}, {1e-3, 1e6}, {-1e7, 1e7}, {-1e7, 1e7}},
+        "YAW,PITCH,ZOOM,X,Y, with the angles in radians");
+    state.camera = {numbers[0], numbers[1], numbers[2], {numbers[3], numbers[4]}};
+  } else if (name == "spread") {
+    state.spread = numbers_within(directive, {{0, 1}}, "a number from 0 to 1")[0];
+  } else {
+    throw BadInput(
+        fmt::format("'{}' means nothing here. docs/lessons.md lists what a page can say.", name));
+  }
+}
+
+void write_run(ViewArguments& words, const Spec& spec) {
+  words.push_back({"lab", spec.lab->source()});
+  if (spec.on_cpu) words.push_back({"device", "cpu"});
+  if (spec.fault != nullptr) words.push_back({"break", spec.fault->name});
+  for (const auto& [setting, text] : spec.given.all())
+    words.push_back({"set", fmt::format("{}={}", setting, text)});
+  if (!spec.source.path.empty())
+    words.push_back({"input", std::filesystem::absolute(spec.source.path).lexically_normal()});
+  if (!spec.source.columns.empty()) words.push_back({"columns", spec.source.columns});
+  if (spec.source.values) words.push_back({"values", *spec.source.values});
+  for (const Edit& edit : spec.edits)
+    words.push_back({"edit", fmt::format("{}:{}={}", edit.cell.index, edit.field, edit.number)});
+}
+
+}  // namespace
+
+State state_from(const ViewArguments& arguments) {
+  State state{.spec = {&all_labs().front()}};
+  for (const Directive& directive : arguments) {
+    directive.blame([&] {
+      if (!read_run(state.spec, directive)) read_look(state, directive);
+    });
+  }
+  Spec& spec = state.spec;
+  (arguments.empty() ? Directive() : arguments.back()).blame([&] {
+    if (spec.fault != nullptr) spec.given = spec.fault->overlaid(spec.given);
+    spec.lab->resolve(spec.given);
+    if (spec.lab->is_recording() && (!spec.source.is_generated() || !spec.edits.empty()))
+      throw BadInput(spec.lab->name + " is a recording, whose input cannot be changed.");
+    if (!spec.source.columns.empty() && spec.source.path.empty())
+      throw BadInput("--columns picks from a file, so it needs --input.");
+  });
+  if (spec.lab->origin != Lab::Origin::built_in) state.opened = spec.lab;
+  if (spec.fault != nullptr) state.tab = InspectorTab::findings;
+  return state;
+}
+
+ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int step) {
+  ViewArguments words;
+  write_run(words, state.spec);
+  const auto add = [&](bool wanted, const char* name, std::string value) {
+    if (wanted) words.push_back({name, std::move(value)});
+  };
+  const SecondRun against = state.against.value_or(SecondRun());
+  add(against.without_fault, "against", "correct");
+  if (against.recording != nullptr) add(true, "against", against.recording->path);
+  for (const auto& [setting, text] : against.changes.all())
+    add(true, "against", fmt::format("{}={}", setting, text));
+  add(true, "step", name_step(run_info, step));
+  for (const ViewName& view : view_names)
+    add(state.views && state.views_for(run_info).has(view.view), "view", view.name);
+  add(run_info.timeline->find(state.buffer) >= 0, "buffer", state.buffer);
+  add(state.field > 0, "field", std::to_string(state.field));
+  const NamedCell cell = state.selection.value_or(NamedCell());
+  const int selected = run_info.timeline->find(cell.buffer);
+  add(selected >= 0 && cell.index < run_info.timeline->length(step, selected), "cell",
+      fmt::format("{}:{}", cell.buffer, cell.index));
+  add(state.follow_forwards, "follow", "forwards");
+  const ThreadChoice& threads = state.threads;
+  add(threads.thread || threads.block > 0, "thread",
+      threads.thread ? fmt::format("{}:{}", threads.block, *threads.thread)
+                     : std::to_string(threads.block));
+  add(!state.zoom.is_whole(), "zoom",
+      fmt::format("{},{}", state.zoom.begin, std::min(state.zoom.end(), 1.0)));
+  const Camera& camera = state.camera;
+  add(camera != Camera(), "camera",
+      fmt::format("{},{},{},{},{}", camera.yaw, camera.pitch, camera.zoom, camera.pan.x,
+                  camera.pan.y));
+  add(state.spread > 0, "spread", fmt::format("{}", state.spread));
+  return words;
+}
+
+std::vector<std::string> as_arguments(const ViewArguments& arguments) {
+  std::vector<std::string> words;
+  for (const auto& [name, value, where] : arguments) {
+    // Joined to its flag, a value that begins with a dash is not taken for another flag.
+    if (name != "lab" && !value.starts_with('-')) words.push_back("--" + name);
+    words.push_back(value.starts_with('-') ? fmt::format("--{}={}", name, value) : value);
+  }
+  return words;
+}
+
+std::string as_command(const ViewArguments& arguments) {
+  std::string line = "warpwalk";
+  for (const std::string& word : as_arguments(arguments)) {
+    const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+      return std::isalnum(letter) != 0 ||
+             std::string_view("-_=.,:/").find(static_cast<char>(letter)) != std::string_view::npos;
+    });
+    line += plain ? " " : " '";
+    for (const char letter : word) line += letter == '\'' ? "'\\''" : std::string(1, letter);
+    if (!plain) line += '\'';
+  }
+  return line;
+}
+
+NamedCell parse_cell(std::string_view text) {
+  const std::size_t colon = text.rfind(':');
+  const auto index =
+      colon == std::string_view::npos ? std::nullopt : parse_index(text.substr(colon + 1));
+  if (!index)
+    throw BadInput(fmt::format("A cell is BUFFER:INDEX, such as keys:0, and not '{}'.", text));
+  return {std::string(text.substr(0, colon)), *index};
+}
+
+CellId require_cell(const Timeline& timeline, int step, const NamedCell& cell) {
+  const int buffer = timeline.require(cell.buffer, step);
+  const int length = timeline.length(step, buffer);
+  if (cell.index >= length) {
+    throw BadInput(fmt::format("There is no {}[{}]: at step {}, {} has {}.", cell.buffer,
+                               cell.index, step, cell.buffer, counted(length, "cell")));
+  }
+  return {buffer, cell.index};
+}
+
+void check_view_arguments(const ViewArguments& arguments, const RunInfo& run_info, int step) {
+  for (const Directive& directive : arguments) {
+    directive.blame([&] {
+      if (directive.name == "cell")
+        require_cell(*run_info.timeline, step, parse_cell(directive.value));
+      if (directive.name == "buffer") run_info.timeline->require(directive.value);
+      if (directive.name != "view") return;
+      for (const std::string_view view : split(directive.value, ',')) {
+        if (!possible_views(run_info).has(view_named(view)))
+          throw BadInput(fmt::format("This run of {} has nothing for the {} view to show.",
+                                     run_info.lab->name, view));
+      }
+    });
+  }
+}
+
+}  // namespace warpwalk

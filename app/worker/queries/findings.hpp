@@ -1,0 +1,46 @@
+// What the checker finds in the run, and at which sizes a fault shows.
+#pragma once
+
+#include "app/worker/query.hpp"
+#include "app/worker/query_context.hpp"
+#include "gpu/analysis/difference.hpp"
+#include "gpu/analysis/findings.hpp"
+
+namespace warpwalk {
+
+struct FindingsQuery {
+  using Answer = Findings;
+  static constexpr Priority priority = Priority::background;
+  static constexpr Validity validity = Validity::run;
+
+  bool operator==(const FindingsQuery&) const = default;
+  static Answer answer(QueryContext& context) { return examine(context.analysis); }
+};
+
+/// Where the recording first differs from another.
+struct DifferenceQuery {
+  using Answer = std::optional<FirstDifference>;
+  static constexpr Priority priority = Priority::background;
+  static constexpr Validity validity = Validity::run;
+
+  const Lab* other;
+  bool operator==(const DifferenceQuery&) const = default;
+  Answer answer(QueryContext& context) const;
+};
+
+/// Runs the same fault, at the same settings, on generated inputs of other sizes.
+struct ExposureQuery {
+  enum class Exposure : std::uint8_t {
+    hidden,  ///< It does no harm at this size.
+    latent,  ///< The result is right, and the checker still finds it.
+    wrong,
+  };
+  using Answer = std::vector<std::pair<int, Exposure>>;
+  static constexpr Priority priority = Priority::background;
+  static constexpr Validity validity = Validity::run;
+
+  bool operator==(const ExposureQuery&) const = default;
+  static Answer answer(QueryContext& context);
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,203 @@
+// Builds the flow view's rows, a step at a time.
+#include "app/worker/queries/flow.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpwalk {
+namespace {
+
+constexpr std::size_t most_rows_in_step = 3;
+constexpr std::size_t most_wires_in_row = 1200;
+
+class FlowBuilder {
+ public:
+  FlowBuilder(QueryContext& context, const FlowQuery& query)
+      : context_(context), timeline_(context.timeline()), query_(query) {}
+
+  FlowQuery::Answer build() {
+    flow_.columns = context_.alignment.columns();
+    const int last = std::min(query_.last_step, timeline_.steps());
+    for (int step = std::min(query_.first_step, last); step <= last; ++step) {
+      context_.source().progress().report(
+          "Tracing", (step - query_.first_step) / (last + 1.0 - query_.first_step));
+      if (step > 0) {
+        add_step(step);
+        continue;
+      }
+      for (int buffer = 0; buffer < std::ssize(timeline_.initial); ++buffer) {
+        if (is_wanted(buffer) && flow_.rows.size() < most_rows_in_step) add_row(0, buffer, {});
+      }
+    }
+    if (flow_.rows.empty()) add_row(0, 0, {});
+    return std::move(flow_);
+  }
+
+ private:
+  bool is_wanted(int buffer) const {
+    return (timeline_.buffers[buffer].role == Role::tags) == query_.tags;
+  }
+
+  /// The first cell in view, and how many there are.
+  std::pair<int, int> in_view(int step, int buffer) const {
+    const double cells = flow_.columns / context_.alignment.pitch(step, buffer);
+    const int first = static_cast<int>(query_.zoom.begin * cells);
+    const int end = std::min(static_cast<int>(std::ceil(query_.zoom.end() * cells)),
+                             timeline_.length(step, buffer));
+    return {first, std::clamp(end - first, 0, FlowQuery::most_cells_in_row)};
+  }
+
+  void enter_stage(int step) {
+    const Stage& stage = timeline_.stage_of(step);
+    stage_ = &stage;
+    std::map<CellId, int> renamed;
+    for (const auto& [cell, row] : latest_) {
+      if (!timeline_.buffers[cell.buffer].shared)
+        renamed[{stage.name_after(cell.buffer), cell.index}] = row;
+    }
+    latest_ = std::move(renamed);
+
+    std::vector<KeyRange> cells;
+    for (const Argument& argument : stage.arguments) {
+      if (!stage.may_write(argument.buffer) || !is_wanted(argument.buffer)) continue;
+      const auto [first, count] = in_view(stage.first_step, argument.buffer);
+      cells.push_back(cell_range(argument.buffer, first, count));
+    }
+    trace_ = context_.tracer().of_cells(timeline_.stage_index(step), std::move(cells),
+                                        Tracer::Interest::touches);
+  }
+
+  void add_step(int step) {
+    if (stage_ != &timeline_.stage_of(step)) enter_stage(step);
+    std::vector<int> buffers;
+    std::map<int, std::vector<const Transfer*>> writes;
+    for (const Transfer& transfer :
+         trace_ != nullptr ? std::span(trace_->transfers) : std::span<const Transfer>()) {
+      const Access& write = trace_->accesses[transfer.write];
+      if (write.barriers != timeline_.barriers_before(step) || !is_wanted(write.buffer)) continue;
+      if (!writes.contains(write.buffer)) buffers.push_back(write.buffer);
+      writes[write.buffer].push_back(&transfer);
+    }
+    // Shared memory is gone once its launch has ended.
+    std::erase_if(buffers,
+                  [&](int buffer) { return timeline_.length(step, buffer) == Content::absent; });
+    for (const Argument& argument : stage_->arguments) {
+      if (stage_->kind == Stage::Kind::captured && stage_->may_write(argument.buffer))
+        buffers.push_back(argument.buffer);
+    }
+    if (buffers.empty()) buffers.push_back(main_buffer(timeline_, step, query_.tags));
+    buffers.resize(std::min(buffers.size(), most_rows_in_step));
+    for (const int buffer : buffers) add_row(step, buffer, writes[buffer]);
+  }
+
+  void add_row(int step, int buffer, const std::vector<const Transfer*>& writes) {
+    const auto [first, count] = in_view(step, buffer);
+    FlowRow row{
+        .step = step,
+        .cells = {buffer, first, context_.source().read(step, buffer, first, count)},
+        .length = timeline_.length(step, buffer),
+        .pitch = context_.alignment.pitch(step, buffer),
+        .traced = step == 0 || trace_ != nullptr || !stage_->does_work() || timeline_.saved};
+    row.drawn.assign(row.cells.values.size(), false);
+    bool in_place = true;
+    for (const Transfer* transfer : writes) {
+      in_place = in_place && transfer->copied &&
+                 trace_->accesses[transfer->sources.front()].buffer == buffer;
+      add_wires(row, *transfer, std::max<std::size_t>(most_wires_in_row / writes.size(), 1));
+    }
+    if (in_place) carry_the_rest(row);
+    if (!flow_.rows.empty() && flow_.rows.back().step != step) echo_sources(row);
+    if (step > 0 && trace_ != nullptr)
+      row.touches = touches_of(*trace_, timeline_.barriers_before(step), row.cells);
+
+    if (timeline_.saved) row.touches = changes_of(context_, step, row.cells);
+    const BufferInfo& info = timeline_.buffers[buffer];
+    for (int index = first; index < row.cells.end(); ++index) {
+      if (!row.has(index)) continue;
+      latest_[{buffer, index}] = static_cast<int>(flow_.rows.size());
+      const double number = row.cells.at(index)->number(info.type.fields[0]);
+      if (!std::isfinite(number) || info.is_unwritten(*row.cells.at(index))) continue;
+      Interval& range = flow_.ranges.try_emplace(buffer, Interval{number, number}).first->second;
+      range = {std::min(range.low, number), std::max(range.high, number)};
+    }
+    flow_.rows.push_back(std::move(row));
+  }
+
+  int row_of(CellId cell) const { return latest_.contains(cell) ? latest_.at(cell) : Wire::no_row; }
+
+  /// Wires from a buffer that is not in the row above would seem to come from the one that is.
+  void echo_sources(FlowRow& row) {
+    std::map<int, std::size_t> counts;
+    for (const Wire& wire : row.wires) {
+      const FlowRow& above = flow_.rows.back();
+      const bool near = wire.from_row != Wire::no_row &&
+                        flow_.rows[wire.from_row].cells.buffer == above.cells.buffer;
+      if (!near && !wire.carried) ++counts[wire.from.buffer];
+    }
+    const auto most =
+        std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+    if (most == counts.end() || most->second * 2 < row.wires.size() || most->second < 4) return;
+    const int buffer = most->first;
+    const auto [first, count] =
+        in_view(std::max(row.step - (timeline_.buffers[buffer].shared ? 1 : 0), 0), buffer);
+    FlowRow echo{.step = row.step,
+                 .cells = {buffer, first, std::vector<Value>(count)},
+                 .pitch = context_.alignment.pitch(row.step, buffer),
+                 .is_echo = true,
+                 .drawn = std::vector<bool>(count)};
+    for (Wire& wire : row.wires) {
+      if (wire.from.buffer != buffer || echo.cells.at(wire.from.index) == nullptr) continue;
+      if (!echo.has(wire.from.index))
+        echo.wires.push_back(
+            {wire.from_row, wire.from, wire.from_column, wire.value, wire.from.index, true, true});
+      echo.cells.values[wire.from.index - first] = wire.value;
+      echo.drawn[wire.from.index - first] = true;
+      wire.from_row = static_cast<int>(flow_.rows.size());
+    }
+    if (!echo.wires.empty()) flow_.rows.push_back(std::move(echo));
+  }
+
+  /// Of more than `most` sources, the latest are kept.
+  void add_wires(FlowRow& row, const Transfer& transfer, std::size_t most) const {
+    const int to = trace_->accesses[transfer.write].cell;
+    if (row.cells.at(to) == nullptr) return;
+    row.drawn[to - row.cells.first] = true;
+    for (const int source :
+         std::span(transfer.sources).last(std::min(transfer.sources.size(), most))) {
+      const Access& read = trace_->accesses[source];
+      if (row.wires.size() == most_wires_in_row || (!query_.tags && !is_wanted(read.buffer)))
+        continue;
+      row.wires.push_back({row_of(cell_of(read)), cell_of(read),
+                           (read.cell + 0.5) * context_.alignment.pitch(row.step, read.buffer),
+                           value_of(timeline_, read), to, transfer.copied, false});
+    }
+  }
+
+  /// Where values only change places, those that stay are part of the picture too.
+  void carry_the_rest(FlowRow& row) const {
+    for (int index = row.cells.first; index < row.cells.end(); ++index) {
+      if (row.has(index)) continue;
+      row.drawn[index - row.cells.first] = true;
+      const CellId cell{row.cells.buffer, index};
+      if (!row.traced || timeline_.saved || row_of(cell) == Wire::no_row) continue;
+      row.wires.push_back(
+          {row_of(cell), cell, (index + 0.5) * row.pitch, *row.cells.at(index), index, true, true});
+    }
+  }
+
+  QueryContext& context_;
+  const Timeline& timeline_;
+  const FlowQuery& query_;
+  FlowQuery::Answer flow_;
+  const Stage* stage_ = nullptr;
+  std::shared_ptr<const Trace> trace_;
+  std::map<CellId, int> latest_;
+};
+
+}  // namespace
+
+FlowQuery::Answer FlowQuery::answer(QueryContext& context) const {
+  return FlowBuilder(context, *this).build();
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,58 @@
+// What the flow view asks: some steps as rows of cells, with the wires that the trace gives.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "app/worker/queries/array.hpp"
+
+namespace warpwalk {
+
+struct Wire {
+  static constexpr int no_row = -1;
+
+  int from_row;  ///< Where the source was last drawn, if it was.
+  CellId from;
+  double from_column;
+  Value value;
+  int to;
+  bool copied;
+  bool carried;  ///< No thread wrote the cell: the wire only says that it stayed.
+};
+
+/// What one step left in one buffer.
+struct FlowRow {
+  int step;
+  Cells cells;
+  int length;
+  double pitch;
+  bool traced = true;
+  /// It repeats, from further up, the cells that the next row is made from.
+  bool is_echo = false;
+  std::vector<bool> drawn;  ///< By cell. Others are passed over, so that a tree can be seen.
+  std::vector<Wire> wires;
+  std::vector<Touch> touches;
+
+  bool has(int index) const { return cells.at(index) != nullptr && drawn[index - cells.first]; }
+};
+
+struct FlowQuery {
+  struct Answer {
+    double columns = 1;
+    std::vector<FlowRow> rows;
+    std::map<int, Interval> ranges;  ///< Of each buffer's first field, over all of its rows.
+  };
+  static constexpr Priority priority = Priority::picture;
+  static constexpr Validity validity = Validity::run;
+  static constexpr int most_cells_in_row = 400;
+
+  Zoom zoom;
+  int first_step = 0;
+  int last_step = 0;
+  bool tags = false;  ///< Show the tags that ride along, instead of the values.
+
+  bool operator==(const FlowQuery&) const = default;
+  Answer answer(QueryContext& context) const;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,141 @@
+// The thread that owns the run's buffers: it records, seeks, and answers queries.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <typeindex>
+
+#include "app/worker/query.hpp"
+#include "app/worker/query_context.hpp"
+
+namespace warpwalk {
+
+using Clock = std::chrono::steady_clock;
+
+/// A type of query, and a number to tell apart two users of that type.
+using Slot = std::pair<std::type_index, int>;
+
+/// What the window wants to see.
+struct Request {
+  Spec spec;
+  int step = 0;
+  std::map<Slot, std::shared_ptr<const Task>> tasks;
+};
+
+/// What there is to show: one run at one step, with the answers so far.
+struct Results {
+  struct Result {
+    std::shared_ptr<const Task> task;
+    std::shared_ptr<const void> answer;  ///< Null if it failed, or the user cancelled it.
+    int step = 0;
+  };
+
+  Spec spec;
+  std::shared_ptr<const RunInfo> run_info;  ///< Null until a first run is recorded.
+  int step = 0;
+  std::map<Slot, Result> by_slot;
+
+  bool answers(const Slot& slot, const Task& task) const;
+  /// Whether it is the run and step that `request` wants, with every answer down to `priority`.
+  bool fills(const Request& request, Priority priority) const;
+};
+
+/// Work that is done once, such as saving a buffer. What it returns is done to the state.
+using Command = std::function<std::function<void(State&)>(QueryContext&)>;
+
+class Worker final : private Progress {
+ public:
+  struct Failure {
+    std::exception_ptr error;
+    std::optional<Spec> spec;  ///< Set if no step of it could be shown.
+  };
+
+  struct Updates {
+    std::optional<Results> results;
+    std::vector<std::function<void(State&)>> command_results;
+    std::vector<Failure> failures;
+  };
+
+  struct JobProgress {
+    const char* task;
+    double fraction;  ///< Negative if the end is not known.
+    Clock::duration elapsed;
+    bool blocks_views;
+  };
+
+  /// `wake` is called, on the worker's thread, whenever there is news.
+  Worker(Device& device, std::function<void()> wake);
+  ~Worker() override;
+
+  /// Cancels whatever the order has made pointless.
+  void submit(Request request);
+  void enqueue(Command command);
+  /// Gives up the present work, and does not take it up again.
+  void abandon();
+
+  /// A new step is held back for a moment, so that its quick details appear with it.
+  Updates collect();
+  bool has_updates_or_work() const;
+  void wait_until_idle() const;
+  std::optional<JobProgress> job_progress() const;
+
+ private:
+  struct Job {
+    enum class Kind : std::uint8_t { compose, command, query };
+
+    Kind kind;
+    Slot slot{typeid(void), 0};
+    std::shared_ptr<const Task> task;
+    Spec spec;
+    int step = 0;
+    Clock::time_point started = Clock::now();
+    bool abandoned = false;
+  };
+
+  using Lock = std::unique_lock<std::mutex>;
+
+  bool cancelled() const override { return Clock::now() >= cancel_at_.load(); }
+  void show(const char* task, double fraction) override;
+
+  void work();
+  std::optional<Job> next_job() const;
+  bool is_outdated(const Job& job) const;
+  void perform(const Job& job, Lock& lock);
+  void compose(const Spec& spec, Lock& lock);
+  void record(const Spec& spec);
+  void post(const Job& job, std::shared_ptr<const void> answer);
+
+  Device& device_;
+  std::function<void()> wake_;
+
+  // The worker's own.
+  InputCache inputs_;
+  std::unique_ptr<QueryContext> context_;
+  Spec context_spec_;
+
+  mutable std::mutex mutex_;
+  mutable std::condition_variable changed_;
+  Request request_;
+  Results results_;
+  std::deque<Command> commands_;
+  Updates updates_;
+  std::optional<Clock::time_point> posted_;  ///< When the board first differed from that collected.
+  std::optional<Job> job_;
+  std::optional<std::pair<Spec, int>> refused_;  ///< An order that failed, and is not tried again.
+  bool context_lost_ = false;
+  bool stopping_ = false;
+
+  std::atomic<Clock::time_point> cancel_at_ = Clock::time_point::max();
+  std::atomic<const char*> task_ = "";
+  std::atomic<double> fraction_ = -1;
+  std::thread thread_;
+};
+
+}  // namespace warpwalk

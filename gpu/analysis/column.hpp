@@ -1,0 +1,50 @@
+// How a job reads a buffer whose type it learns only when it runs.
+#pragma once
+
+#include <cstdint>
+
+#include "gpu/model/element.hpp"
+
+namespace warpwalk {
+
+/// One field of each of a buffer's cells.
+struct Column {
+  const unsigned char* data;
+  int stride;
+  int length;
+  Scalar scalar;
+  bool all_written;  ///< It is an input: the bytes of new storage are a value like any other.
+
+  template <class T>
+  WARPWALK_BOTH T at(int cell) const {
+    return *reinterpret_cast<const T*>(data + std::int64_t{cell} * stride);
+  }
+
+  template <class T>
+  WARPWALK_BOTH bool is_unwritten(T value) const {
+    if (all_written) return false;
+    if constexpr (sizeof(T) == 4 && T(0.5) != 0) {
+      return value == -0x1.FDFDFCp+126F;
+    } else if constexpr (T(0.5) != 0) {
+      return value == -0x1.EFEFEFEFEFEFEp+1008;
+    } else {
+      return value == static_cast<T>(0x0101010101010101ULL * unwritten_byte);
+    }
+  }
+};
+
+/// Visits the cells of [range.begin, range.end) that are `range.stride` apart. It loads several
+/// before it uses any, since one load at a time would leave a GPU's memory half idle.
+template <class T, class Range, class Use>
+WARPWALK_BOTH void for_each_value(const Column& column, Range range, Use use) {
+  constexpr int batch = 8;
+  int cell = range.begin;
+  for (; cell + (batch - 1) * range.stride < range.end; cell += batch * range.stride) {
+    T values[batch];
+    for (int i = 0; i < batch; ++i) values[i] = column.at<T>(cell + i * range.stride);
+    for (const T value : values) use(value);
+  }
+  for (; cell < range.end; cell += range.stride) use(column.at<T>(cell));
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,95 @@
+// Pairs the steps of the two runs, and compares their buffers on the device.
+#include "gpu/analysis/difference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpu/analysis/statistics.hpp"
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// A fault may drop a launch, or a barrier. Launches are paired in order by their names, and their
+/// barriers by their labels. The ends of the runs are always a pair.
+std::vector<std::pair<int, int>> paired_steps(const RunInfo& broken, const RunInfo& correct) {
+  std::vector<std::pair<int, int>> pairs;
+  const std::vector<Stage>& all = correct.timeline->stages;
+  auto twin = all.begin();
+  for (const Stage& stage : broken.timeline->stages) {
+    twin = std::ranges::find(twin, all.end(), stage.name, &Stage::name);
+    if (twin == all.end()) break;
+    int other = twin->first_step;
+    for (int step = stage.first_step; step < stage.last_step(); ++step) {
+      while (other < twin->last_step() && correct.labels[other] != broken.labels[step]) ++other;
+      if (other < twin->last_step()) pairs.emplace_back(step, other++);
+    }
+    pairs.emplace_back(stage.last_step(), twin++->last_step());
+  }
+  pairs.emplace_back(broken.steps(), correct.steps());
+  return pairs;
+}
+
+std::optional<FirstDifference> compare(RunAnalysis& broken, int step, RunAnalysis& correct,
+                                       int twin_step) {
+  for (const int buffer : broken.timeline().buffers_at(step)) {
+    const BufferInfo& info = broken.run_info().buffer(buffer);
+    const int twin = correct.timeline().find(info.name);
+    if (twin < 0 || correct.timeline().length(twin_step, twin) == Content::absent) continue;
+    const BufferView ours = broken.source().view(step, buffer);
+    const BufferView theirs = correct.source().view(twin_step, twin);
+    if (!same_layout(info.type, theirs.info->type))
+      return FirstDifference{step,
+                             {buffer, 0},
+                             fmt::format("{} holds {} instead of {}", info.name, info.type.name,
+                                         theirs.info->type.name)};
+    if (ours.length != theirs.length) {
+      return FirstDifference{
+          step,
+          {buffer, std::min(ours.length, theirs.length)},
+          fmt::format("{} has {} instead of {}", info.name, counted(ours.length, "cell"),
+                      format_count(theirs.length))};
+    }
+    const std::optional<int> cell = find_different(broken.source().device(), ours, theirs, 0);
+    if (!cell) continue;
+    const auto text = [&](RunAnalysis& run, int when, int id) {
+      const Value value = run.source().read(when, id, *cell, 1).front();
+      return info.is_unwritten(value) ? "unwritten" : info.text(value);
+    };
+    return FirstDifference{
+        step,
+        {buffer, *cell},
+        fmt::format("{} is {} instead of {}", broken.run_info().cell_name(step, {buffer, *cell}),
+                    text(broken, step, buffer), text(correct, twin_step, twin))};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<FirstDifference> find_difference(RunAnalysis& first, RunAnalysis& second) {
+  const int steps = std::min(first.timeline().steps(), second.timeline().steps());
+  for (int step = 0; step <= steps; ++step) {
+    first.source().progress().report("Comparing", step / (steps + 1.0));
+    if (auto difference = compare(first, step, second, step)) return difference;
+  }
+  return std::nullopt;
+}
+
+std::optional<FirstDifference> find_difference_from_correct(RunAnalysis& broken) {
+  LabConfig without_fault = broken.config();
+  if (std::exchange(without_fault.fault, nullptr) == nullptr) return std::nullopt;
+  try {
+    RunAnalysis correct(broken.source().device(), broken.source().progress(), without_fault);
+    for (const auto& [step, twin_step] : paired_steps(broken.run_info(), correct.run_info())) {
+      if (auto difference = compare(broken, step, correct, twin_step)) return difference;
+    }
+  } catch (const OutOfMemory&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+}  // namespace warpwalk

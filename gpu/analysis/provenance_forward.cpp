@@ -1,0 +1,109 @@
+// Walks the stages forwards, keeping the set of cells that hold a value or something made from it.
+#include <algorithm>
+#include <set>
+
+#include "gpu/analysis/provenance.hpp"
+
+namespace warpwalk {
+namespace {
+
+class ForwardWalk {
+ public:
+  ForwardWalk(Tracer& tracer, int step, CellId cell, int limit)
+      : tracer_(tracer),
+        timeline_(tracer.source().timeline()),
+        step_(step),
+        limit_(limit),
+        carriers_{cell} {}
+
+  Chain walk() {
+    const int stages = static_cast<int>(timeline_.stages.size());
+    const int first = timeline_.stage_index(step_) + (timeline_.ends_at_barrier(step_) ? 0 : 1);
+    for (int index = first; index < stages && !carriers_.empty(); ++index) {
+      tracer_.source().progress().report("Following the value",
+                                         1.0 * (index - first) / (stages - first));
+      if (timeline_.stages[index].first_step > step_) cross_changes(index);
+      cross_launch(index);
+    }
+    return std::move(chain_);
+  }
+
+ private:
+  void cross_changes(int index) {
+    std::set<CellId> kept;
+    for (CellId cell : carriers_) {
+      cell.buffer = timeline_.stages[index].name_after(cell.buffer);
+      if (cell.index < timeline_.content(index + 1, cell.buffer).length) kept.insert(cell);
+    }
+    carriers_ = std::move(kept);
+  }
+
+  void cross_launch(int index) {
+    const Stage& stage = timeline_.stages[index];
+    std::vector<KeyRange> cells;
+    for (const CellId cell : carriers_) {
+      if (stage.argument_for(cell.buffer) != nullptr)
+        cells.push_back(cell_range(cell.buffer, cell.index, 1));
+    }
+    if (cells.empty()) return;
+    const auto trace = tracer_.of_cells(index, std::move(cells), Tracer::Interest::spread);
+    if (trace == nullptr) {
+      chain_.add_gap(untraced_gap(timeline_, stage));
+      std::erase_if(carriers_, [&](CellId cell) { return stage.may_write(cell.buffer); });
+      return;
+    }
+
+    std::vector<bool> carried(trace->accesses.size());
+    auto transfer = trace->transfers.begin();
+    for (int step = stage.first_step; step <= stage.last_step(); ++step) {
+      const int barriers = step - stage.first_step;
+      const auto end = std::find_if(transfer, trace->transfers.end(), [&](const Transfer& later) {
+        return trace->accesses[later.write].barriers > barriers;
+      });
+      if (step > step_) cross_step(*trace, barriers, {transfer, end}, carried);
+      transfer = end;
+      if (std::ssize(chain_.writes) > limit_ || trace->truncated) {
+        chain_.add_gap(fan_out_gap(step));
+        carriers_.clear();
+        return;
+      }
+    }
+  }
+
+  /// The reads of a step see the cells as they were when it began, so they are marked first.
+  void cross_step(const Trace& trace, int barriers, std::span<const Transfer> transfers,
+                  std::vector<bool>& carried) {
+    for (std::size_t at = 0; at < trace.accesses.size(); ++at) {
+      const Access& access = trace.accesses[at];
+      if (access.barriers == barriers && access.reads())
+        carried[at] = carriers_.contains(cell_of(access));
+    }
+    for (const Transfer& transfer : transfers) {
+      const Access& access = trace.accesses[transfer.write];
+      Transfer own = {transfer.write, transfer.copied, {}};
+      std::ranges::copy_if(transfer.sources, std::back_inserter(own.sources),
+                           [&](int at) { return carried[at]; });
+      if (!own.sources.empty()) {
+        carriers_.insert(cell_of(access));
+        chain_.writes.push_back(describe(timeline_, trace, own));
+      } else if (!access.accumulates()) {
+        carriers_.erase(cell_of(access));
+      }
+    }
+  }
+
+  Tracer& tracer_;
+  const Timeline& timeline_;
+  int step_;
+  int limit_;
+  std::set<CellId> carriers_;
+  Chain chain_;
+};
+
+}  // namespace
+
+Chain trace_forward(Tracer& tracer, int step, CellId cell, int limit) {
+  return ForwardWalk(tracer, step, cell, limit).walk();
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,97 @@
+// Groups a block's accesses into its warps' requests, and prices each.
+#include "gpu/analysis/requests.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "gpu/replay/executor.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// The `unit`s that the lanes of [first, last) touch.
+std::set<std::int64_t> units_touched(const WarpRequest& request, int first, int last, int size,
+                                     int unit) {
+  std::set<std::int64_t> units;
+  for (int lane = first; lane < last; ++lane) {
+    const std::int64_t address = request.addresses[lane];
+    if (address == WarpRequest::idle) continue;
+    for (auto at = address / unit; at <= (address + size - 1) / unit; ++at) units.insert(at);
+  }
+  return units;
+}
+
+/// The banks serve 128 bytes at a time, so wide elements go in several groups of lanes. Lanes that
+/// want the same word share one broadcast; different words of one bank take turns.
+int bank_conflicts(const WarpRequest& request, int size) {
+  const int group = std::clamp(bank_count * bank_bytes / size, 1, warp_size);
+  int conflicts = 0;
+  for (int first = 0; first < warp_size; first += group) {
+    std::array<int, bank_count> words{};
+    for (const auto word :
+         units_touched(request, first, std::min(first + group, warp_size), size, bank_bytes)) {
+      ++words[word % bank_count];
+    }
+    conflicts += std::max(std::ranges::max(words) - 1, 0);
+  }
+  return conflicts;
+}
+
+int longest_queue(const WarpRequest& request) {
+  std::ptrdiff_t longest = 0;
+  for (const std::int64_t address : request.addresses) {
+    if (address != WarpRequest::idle)
+      longest = std::max(longest, std::ranges::count(request.addresses, address));
+  }
+  return static_cast<int>(longest);
+}
+
+}  // namespace
+
+std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
+                                     int barriers) {
+  const Stage& stage = timeline.stages[trace.stage];
+  const std::vector<int> offsets = shared_offsets(timeline, stage);
+  using Site = std::tuple<int, int, int, AccessKind>;
+  std::map<std::pair<int, Site>, int> made_by_thread;
+  std::map<std::tuple<int, Site, int>, std::size_t> positions;
+  std::vector<WarpRequest> requests;
+  for (const Access& access : trace.accesses) {
+    if (access.block != block || access.barriers != barriers ||
+        !(access.touches_cell() || access.crosses_lanes()))
+      continue;
+    const Site site{access.place.file, access.place.line, access.buffer, access.kind};
+    const int warp = access.thread / warp_size;
+    const int nth = made_by_thread[{access.thread, site}]++;
+    const auto [position, is_new] = positions.try_emplace({warp, site, nth}, requests.size());
+    if (is_new) {
+      requests.push_back({warp, access.place, access.buffer, access.kind});
+      requests.back().addresses.fill(WarpRequest::idle);
+    }
+    if (access.crosses_lanes()) {
+      requests[position->second].addresses[access.thread % warp_size] = access.cell;
+      continue;
+    }
+    const BufferInfo& info = timeline.buffers[access.buffer];
+    const Argument* array = stage.argument_for(access.buffer);
+    const std::int64_t cell = info.shared ? access.cell % array->length : access.cell;
+    requests[position->second].addresses[access.thread % warp_size] =
+        cell * info.type.size + (info.shared ? offsets[array - stage.arguments.data()] : 0);
+  }
+  for (WarpRequest& request : requests) {
+    if (request.buffer < 0) continue;
+    const BufferInfo& info = timeline.buffers[request.buffer];
+    if (info.shared) {
+      request.conflicts = bank_conflicts(request, info.type.size);
+    } else {
+      request.sectors = static_cast<int>(
+          units_touched(request, 0, warp_size, info.type.size, sector_bytes).size());
+    }
+    if (is_atomic(request.kind)) request.queue = longest_queue(request);
+  }
+  return requests;
+}
+
+}  // namespace warpwalk

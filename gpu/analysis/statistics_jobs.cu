@@ -1,0 +1,129 @@
+// The kernels that summarize and search a buffer.
+#include "gpu/analysis/statistics_jobs.hpp"
+
+#include <cfloat>
+
+#include "gpu/kernel/job_kernel.hpp"
+
+namespace warpwalk {
+inline namespace WARPWALK_BACKEND {
+
+__device__ inline unsigned long long ordered(double value) {
+  unsigned long long bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits >> 63 != 0 ? ~bits : bits | 1ULL << 63;
+}
+
+/// An infinity or an integer's extreme stands for "nothing yet", and would flatten any picture.
+template <class T>
+__device__ bool is_sentinel(T value) {
+  // Pictures are drawn in floats, so a double beyond them counts as infinite.
+  if constexpr (T(0.5) != 0) return value > FLT_MAX || value < -FLT_MAX;
+  if constexpr (sizeof(T) <= 2) return false;
+  const auto unsigned_max = ~0ULL >> (64 - 8 * sizeof(T));
+  if constexpr (T(-1) > 0) return value == static_cast<T>(unsigned_max);
+  const auto signed_max = unsigned_max / 2;
+  return value == static_cast<T>(signed_max) || value == static_cast<T>(signed_max + 1);
+}
+
+template <class T>
+struct Extremes {
+  T least{};
+  T most{};
+  bool any = false;
+
+  __device__ void take(T value) {
+    least = !any || value < least ? value : least;
+    most = !any || value > most ? value : most;
+    any = true;
+  }
+
+  __device__ void report(unsigned long long& low, unsigned long long& high) const {
+    if (!any) return;
+    const unsigned long long from = ordered(static_cast<double>(least));
+    const unsigned long long to = ordered(static_cast<double>(most));
+    atomicMin(&low, from);
+    atomicMax(&high, to);
+  }
+};
+
+template <class T>
+__device__ void summarize(const Column& column, Tally& tally) {
+  Extremes<T> tame;
+  Extremes<T> sentinels;
+  unsigned nans = 0;
+  unsigned unwritten = 0;
+  const Share share = share_of(column.length);
+  for_each_value<T>(column, share, [&](T value) {
+    if (column.is_unwritten(value)) {
+      ++unwritten;
+    } else if (value != value) {
+      ++nans;
+    } else if (is_sentinel(value)) {
+      sentinels.take(value);
+    } else {
+      tame.take(value);
+    }
+  });
+  tame.report(tally.low, tally.high);
+  sentinels.report(tally.min, tally.max);
+  if (nans > 0) add_in_block(tally.nans, nans);
+  if (unwritten > 0) add_in_block(tally.unwritten, unwritten);
+}
+
+__device__ inline bool has_changed(const Search& job, int cell) {
+  if (cell >= job.length_before) return true;
+  const std::int64_t first = std::int64_t{cell} * job.column.stride;
+  for (std::int64_t at = first; at < first + job.column.stride; ++at) {
+    if (job.column.data[at] != job.before[at]) return true;
+  }
+  return false;
+}
+
+__device__ inline bool matches(const Search& job, int cell) {
+  if (job.target == Search::For::change) return has_changed(job, cell);
+  return with_scalar(job.column.scalar, [&](auto zero) {
+    const auto value = job.column.at<decltype(zero)>(cell);
+    const auto number = static_cast<double>(value);
+    if (job.target == Search::For::nan) return number != number;
+    return number == job.value && !job.column.is_unwritten(value);
+  });
+}
+
+}  // namespace WARPWALK_BACKEND
+
+WARPWALK_JOB(Summarize) {
+  __shared__ Tally tally;
+  if (threadIdx.x == 0) tally = {~0ULL, 0, ~0ULL, 0, 0, 0};
+  sync_block();
+  with_scalar(job.column.scalar, [&](auto zero) { summarize<decltype(zero)>(job.column, tally); });
+  sync_block();
+  if (threadIdx.x != 0) return;
+  atomicMin(&job.tally->min, min(tally.min, tally.low));
+  atomicMax(&job.tally->max, max(tally.max, tally.high));
+  atomicMin(&job.tally->low, tally.low);
+  atomicMax(&job.tally->high, tally.high);
+  atomicAdd(&job.tally->nans, tally.nans);
+  atomicAdd(&job.tally->unwritten, tally.unwritten);
+}
+
+WARPWALK_JOB(Search) {
+  const Share share = share_of(job.column.length);
+  for (int distance = share.begin; distance < share.end; distance += share.stride) {
+    const int cell = job.start + distance;
+    if (matches(job, cell < job.column.length ? cell : cell - job.column.length)) {
+      atomicMin(job.distance, distance);
+      return;
+    }
+  }
+}
+
+WARPWALK_JOB(Gather) {
+  const int size = job.cell_bytes;
+  const Share share = share_of(job.count * size);
+  for (int byte = share.begin; byte < share.end; byte += share.stride) {
+    job.gathered[byte] = job.cells[std::int64_t{job.indices[byte / size]} * size + byte % size];
+  }
+}
+
+}  // namespace warpwalk

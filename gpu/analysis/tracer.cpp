@@ -1,0 +1,112 @@
+// Traces in two passes: one finds the threads that touch the window, and one follows them.
+#include "gpu/analysis/tracer.hpp"
+
+#include <algorithm>
+
+namespace warpwalk {
+namespace {
+
+/// A launch is small if its threads, times its steps, are at most this many.
+constexpr std::int64_t small_launch = 8192;
+constexpr std::size_t most_remembered_accesses = 2'000'000;
+constexpr std::size_t most_remembered_traces = 2048;
+
+}  // namespace
+
+std::vector<KeyRange> merged(std::vector<KeyRange> ranges) {
+  std::ranges::sort(ranges, {}, &KeyRange::begin);
+  std::vector<KeyRange> joined;
+  for (const KeyRange& range : ranges) {
+    if (range.begin >= range.end) continue;
+    if (joined.empty() || range.begin > joined.back().end) joined.push_back(range);
+    joined.back().end = std::max(joined.back().end, range.end);
+  }
+  return joined;
+}
+
+std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> cells,
+                                              Interest interest) {
+  // A view needs few entries, and is better off without the cell that every thread reads.
+  const unsigned capacity = interest == Interest::touches ? 1U << 17 : Probe().capacity;
+  return get(stage,
+             {.cells = merged(std::move(cells)),
+              .writes_only = interest == Interest::writes,
+              .capacity = capacity},
+             interest);
+}
+
+std::shared_ptr<const Trace> Tracer::of_block(int stage, std::int64_t block) {
+  const std::int64_t threads = source_.timeline().stages[stage].block.count();
+  return get(stage, {.threads = {{block * threads, (block + 1) * threads}}}, Interest::touches);
+}
+
+std::shared_ptr<const Trace> Tracer::get(int stage, Probe probe, Interest interest) {
+  const Stage& launch = source_.timeline().stages[stage];
+  if (!launch.traceable()) return nullptr;
+  const bool whole = launch.unordered || launch.grid.count() == 1 ||
+                     launch.threads() * (std::ssize(launch.barriers) + 1) <= small_launch;
+  if (whole) {
+    probe = {.threads = {{0, launch.threads()}}};
+    interest = Interest::touches;
+  }
+  const auto known = std::ranges::find_if(recent_, [&](const Remembered& entry) {
+    return entry.stage == stage && entry.interest == interest && entry.probe == probe;
+  });
+  if (known != recent_.end()) {
+    recent_.splice(recent_.begin(), recent_, known);
+    return known->trace;
+  }
+
+  const std::shared_ptr<Trace> trace =
+      probe.cells.empty() ? follow(stage, probe) : find_and_follow(stage, probe, interest);
+  if (trace == nullptr) return nullptr;
+  trace->whole = whole && !trace->truncated;
+  recent_.push_front({stage, std::move(probe), interest, trace});
+  remembered_accesses_ += trace->accesses.size();
+  while (remembered_accesses_ > most_remembered_accesses ||
+         recent_.size() > most_remembered_traces) {
+    remembered_accesses_ -= recent_.back().trace->accesses.size();
+    recent_.pop_back();
+  }
+  return trace;
+}
+
+std::shared_ptr<Trace> Tracer::follow(int stage, const Probe& probe) {
+  if (!probe.logs()) return std::make_shared<Trace>(Trace{.stage = stage});
+  std::optional<Observation> seen = source_.observe(stage, probe);
+  if (!seen) return nullptr;
+  const bool truncated = seen->accesses > seen->log.size();
+  auto trace = std::make_shared<Trace>(make_trace(source_.timeline(), stage, std::move(seen->log)));
+  trace->truncated = truncated;
+  return trace;
+}
+
+std::shared_ptr<Trace> Tracer::find_and_follow(int stage, const Probe& probe, Interest interest) {
+  const Stage& launch = source_.timeline().stages[stage];
+  const Observation seen = source_.observe(stage, probe).value();
+  const std::int64_t block = launch.block.count();
+  const bool whole_blocks = interest != Interest::touches && !launch.barriers.empty();
+  const std::int64_t group = whole_blocks ? block : warp_size;
+  std::vector<KeyRange> threads;
+  for (const Access& access : seen.log) {
+    const std::int64_t first = access.thread / group * group;
+    const KeyRange range{access.block * block + first,
+                         access.block * block + std::min(first + group, block)};
+    if (threads.empty() || threads.back() != range) threads.push_back(range);
+  }
+  threads = merged(std::move(threads));
+
+  // Following fewer threads to their end is of more use than following them all in part.
+  std::int64_t room = probe.capacity / 8;
+  bool truncated = seen.accesses > seen.log.size();
+  for (KeyRange& range : threads) {
+    truncated = truncated || range.end - range.begin > room;
+    range.end = std::min(range.end, range.begin + room);
+    room -= range.end - range.begin;
+  }
+  std::shared_ptr<Trace> trace = follow(stage, {.threads = merged(std::move(threads))});
+  trace->truncated = trace->truncated || truncated;
+  return trace;
+}
+
+}  // namespace warpwalk

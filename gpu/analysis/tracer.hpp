@@ -1,0 +1,55 @@
+// Gets traces by running a launch again under a watch window, and remembers the recent ones.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "gpu/analysis/trace.hpp"
+#include "gpu/replay/replay.hpp"
+
+namespace warpwalk {
+
+/// Sorts ranges, and joins those that touch.
+std::vector<KeyRange> merged(std::vector<KeyRange> ranges);
+
+inline KeyRange cell_range(int buffer, int first, int count) {
+  return {cell_key(buffer, first), cell_key(buffer, first) + count};
+}
+
+/// A small launch is always traced whole. Each function gives null for a stage with no trace.
+class Tracer {
+ public:
+  enum class Interest : std::uint8_t {
+    touches,  ///< The warps that read or write the cells.
+    writes,   ///< Those that write them, and their whole blocks if the launch has barriers.
+    spread,   ///< As `writes`, but those that read them too.
+  };
+
+  explicit Tracer(RunSource& source) : source_(source) {}
+
+  RunSource& source() const { return source_; }
+
+  /// Everything that is done by the threads that have to do with `cells`.
+  std::shared_ptr<const Trace> of_cells(int stage, std::vector<KeyRange> cells, Interest interest);
+  std::shared_ptr<const Trace> of_block(int stage, std::int64_t block);
+
+ private:
+  struct Remembered {
+    int stage;
+    Probe probe;
+    Interest interest;
+    std::shared_ptr<const Trace> trace;
+  };
+
+  std::shared_ptr<const Trace> get(int stage, Probe probe, Interest interest);
+  std::shared_ptr<Trace> follow(int stage, const Probe& probe);
+  std::shared_ptr<Trace> find_and_follow(int stage, const Probe& probe, Interest interest);
+
+  RunSource& source_;
+  std::list<Remembered> recent_;  ///< The latest first.
+  std::size_t remembered_accesses_ = 0;
+};
+
+}  // namespace warpwalk

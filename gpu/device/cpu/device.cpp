@@ -1,0 +1,127 @@
+// The CPU as a device.
+#include "gpu/device/device.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <limits>
+#include <numeric>
+#include <thread>
+#include <vector>
+
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+#include "gpu/device/cpu/scheduler.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+
+/// The number after `key` in one of the kernel's status files; the first number if `key` is empty.
+std::size_t status_number(const char* path, const std::string& key, std::size_t otherwise) {
+  std::ifstream file(path);
+  for (std::string word; !key.empty() && file >> word && word != key;) {
+  }
+  std::size_t number = 0;
+  return file >> number ? number : otherwise;
+}
+
+std::size_t headroom(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
+
+template <class Key>
+void sort_by_bits(Key* keys, int* values, int count, int bits) {
+  const std::uint64_t mask = ~std::uint64_t{0} >> (64 - bits);
+  std::vector<std::pair<Key, int>> pairs(count);
+  for (int i = 0; i < count; ++i) pairs[i] = {keys[i], values[i]};
+  std::stable_sort(pairs.begin(), pairs.end(), [mask](const auto& a, const auto& b) {
+    return (a.first & mask) < (b.first & mask);
+  });
+  for (int i = 0; i < count; ++i) std::tie(keys[i], values[i]) = pairs[i];
+}
+
+class CpuDevice final : public Device {
+ public:
+  Backend backend() const override { return Backend::cpu; }
+
+  std::string name() const override {
+    return fmt::format("CPU, {}", counted(std::thread::hardware_concurrency(), "core"));
+  }
+
+  /// Linux grants any allocation and kills the program later, so the limits are asked for first.
+  std::size_t free_bytes() const override {
+    std::size_t bytes = status_number("/proc/meminfo", "MemAvailable:", unlimited / 1024) * 1024;
+    const std::size_t used = status_number("/proc/self/status", "VmData:", 0) * 1024;
+    const std::size_t resident = status_number("/proc/self/status", "VmRSS:", 0) * 1024;
+    bytes = std::min(bytes,
+                     headroom(status_number("/sys/fs/cgroup/memory.max", "", unlimited), resident));
+    for (const auto resource : {RLIMIT_DATA, RLIMIT_AS}) {
+      rlimit limit{};
+      if (getrlimit(resource, &limit) == 0) bytes = std::min(bytes, headroom(limit.rlim_cur, used));
+    }
+    return bytes;
+  }
+
+  void* allocate(std::size_t bytes) override {
+    constexpr std::size_t worth_asking = std::size_t{64} << 20;
+    void* memory = bytes < worth_asking || bytes < free_bytes() ? std::malloc(bytes) : nullptr;
+    if (memory == nullptr) {
+      throw OutOfMemory(
+          fmt::format("This needs {} more memory, and {} is free. Use a smaller size.",
+                      format_bytes(bytes), format_bytes(free_bytes())));
+    }
+    return memory;
+  }
+
+  void release(void* memory) noexcept override { std::free(memory); }
+
+  void fill(void* to, unsigned char byte, std::size_t bytes) override {
+    if (bytes > 0) std::memset(to, byte, bytes);
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    if (bytes > 0) std::memcpy(to, from, bytes);
+  }
+
+  void upload(void* to, const void* host, std::size_t bytes) override { copy(to, host, bytes); }
+  void download(void* host, const void* from, std::size_t bytes) override {
+    copy(host, from, bytes);
+  }
+  void synchronize() override {}
+
+  void launch(const Launch& launch, const Progress& progress) override {
+    cpu::run_grid(launch, progress);
+  }
+
+  void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) override {
+    sort_by_bits(keys, values, count, bits);
+  }
+  void sort_pairs(unsigned* keys, int* values, int count, int bits) override {
+    sort_by_bits(keys, values, count, bits);
+  }
+
+  void exclusive_scan(const int* input, int* output, int count) override {
+    // Unsigned, so that an overflow wraps as it does on the GPU.
+    const auto* first = reinterpret_cast<const unsigned*>(input);
+    std::exclusive_scan(first, first + count, reinterpret_cast<unsigned*>(output), 0U);
+  }
+
+  double time(const std::function<void()>& work) override {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+};
+
+}  // namespace
+
+const char* backend_name(Backend backend) { return backend == Backend::cuda ? "cuda" : "cpu"; }
+
+std::unique_ptr<Device> open_cpu_device() { return std::make_unique<CpuDevice>(); }
+
+}  // namespace warpwalk

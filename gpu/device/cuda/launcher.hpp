@@ -1,0 +1,23 @@
+// The launch itself. A user's compiled file has its own copy, beside its own CUDA runtime.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "gpu/device/launch.hpp"
+
+namespace warpwalk::cuda {
+
+/// `shared_bytes` includes the supervisor's. Gives a `cudaError_t`.
+inline int launch_kernel(const Launch& launch, int shared_bytes, void* stream) {
+  constexpr int granted_unasked = 48 * 1024;
+  if (shared_bytes > granted_unasked) {
+    if (const cudaError_t refusal = cudaFuncSetAttribute(
+            launch.code, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes))
+      return refusal;
+  }
+  return cudaLaunchKernel(launch.code, ::dim3(launch.grid.x, launch.grid.y, launch.grid.z),
+                          ::dim3(launch.block.x, launch.block.y, launch.block.z), launch.arguments,
+                          shared_bytes, static_cast<cudaStream_t>(stream));
+}
+
+}  // namespace warpwalk::cuda

@@ -1,0 +1,63 @@
+// A place where buffers live and kernels run: a CUDA GPU, or the CPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "gpu/base/progress.hpp"
+#include "gpu/device/launch.hpp"
+
+namespace warpwalk {
+
+/// A `cuda::launch_kernel`.
+using CudaLauncher = int (*)(const Launch& launch, int shared_bytes, void* stream);
+
+/// Work is queued in order, by one thread at a time; `release` alone may come from any thread.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual Backend backend() const = 0;
+  virtual std::string name() const = 0;
+  virtual std::size_t free_bytes() const = 0;
+
+  /// Use `Memory` instead of these two.
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+
+  virtual void fill(void* to, unsigned char byte, std::size_t bytes) = 0;
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void upload(void* to, const void* host, std::size_t bytes) = 0;
+  /// Waits for the work before it.
+  virtual void download(void* host, const void* from, std::size_t bytes) = 0;
+  virtual void synchronize() = 0;
+
+  virtual void launch(const Launch& launch, const Progress& progress) = 0;
+  virtual void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) = 0;
+  virtual void sort_pairs(unsigned* keys, int* values, int count, int bits) = 0;
+  virtual void exclusive_scan(const int* input, int* output, int count) = 0;
+  /// A user's compiled file has a CUDA runtime of its own, which alone knows its kernels.
+  virtual void launch_with(CudaLauncher /*launcher*/) {}
+  /// The compute capability, as 90; 0 on the CPU.
+  virtual int capability() const { return 0; }
+  /// The `cudaStream_t` that the work is queued on; null on the CPU.
+  virtual void* stream() const { return nullptr; }
+
+  /// The seconds that the device spends on what `work` queues.
+  virtual double time(const std::function<void()>& work) = 0;
+};
+
+const char* backend_name(Backend backend);
+
+std::unique_ptr<Device> open_cpu_device();
+
+/// Throws `Unavailable`, saying how to get the GPU path, if there is none.
+std::unique_ptr<Device> open_cuda_device();
+/// The first is the one that is used.
+std::vector<std::string> cuda_device_names();
+
+}  // namespace warpwalk

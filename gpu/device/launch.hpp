@@ -1,0 +1,77 @@
+// A kernel launch in the form that both back ends take.
+#pragma once
+
+#include <cstdint>
+
+#include "gpu/device/watch.hpp"
+
+namespace warpwalk {
+
+enum class Backend : std::uint8_t { cpu, cuda };
+
+struct Extent {
+  unsigned x = 1;
+  unsigned y = 1;
+  unsigned z = 1;
+
+  constexpr Extent() = default;
+  constexpr Extent(std::int64_t across, std::int64_t down = 1, std::int64_t deep = 1)
+      : x(static_cast<unsigned>(across)),
+        y(static_cast<unsigned>(down)),
+        z(static_cast<unsigned>(deep)) {}
+
+  constexpr std::int64_t count() const { return std::int64_t{x} * y * z; }
+};
+
+/// How a `Span` or `Shared` argument crosses to the kernel.
+struct RawSpan {
+  void* data;         ///< Global memory.
+  int shared_offset;  ///< Shared memory: bytes from the start of the block's arrays.
+  int size;
+  int buffer;
+  int watch_begin;  ///< The hull of the watched cells, which rejects most accesses at once.
+  int watch_count;
+};
+
+enum class Supervision : std::uint8_t {
+  none,      ///< Full speed.
+  barriers,  ///< Barriers are counted, and can stop the launch.
+  accesses,  ///< Accesses are logged or counted too.
+};
+
+/// The order in which the CPU takes blocks and threads. A GPU is free to take them in any.
+struct ThreadOrder {
+  enum class Kind : std::uint8_t {
+    forwards,
+    backwards,
+    shuffled,  ///< Traced threads also take turns at every read.
+  };
+
+  Kind kind = Kind::forwards;
+  unsigned seed = 0;
+};
+
+struct Launch {
+  /// A `__global__` function on CUDA, a `cpu::ThreadLoop` on the CPU.
+  const void* code;
+  Extent grid;
+  Extent block;
+  void** arguments;  ///< The address of each argument, as `cudaLaunchKernel` takes them.
+  int shared_bytes = 0;
+  Supervision supervision = Supervision::none;
+  Watch* watch = nullptr;
+  ThreadOrder order;
+};
+
+constexpr int warp_size = 32;
+
+/// The bytes of a CUDA block's shared memory that come before its `ThreadState`s.
+constexpr int supervisor_header_bytes = 16;
+
+/// Where a supervised CUDA block's own arrays start: after the supervisor's, and on bank 0.
+WARPWALK_BOTH constexpr int supervisor_bytes(int threads) {
+  return (supervisor_header_bytes + static_cast<int>(sizeof(ThreadState)) * threads + 127) / 128 *
+         128;
+}
+
+}  // namespace warpwalk

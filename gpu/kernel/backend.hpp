@@ -1,0 +1,8 @@
+// The primitives of whichever back end this file is being compiled for.
+#pragma once
+
+#ifdef __CUDACC__
+#include "gpu/kernel/cuda_primitives.cuh"
+#else
+#include "gpu/kernel/cpu_primitives.hpp"
+#endif

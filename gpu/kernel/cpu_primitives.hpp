@@ -1,0 +1,123 @@
+// What a kernel stands on when the host compiler builds it: CUDA's words, given a meaning on the
+// CPU.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "gpu/device/cpu/block.hpp"
+
+#define WARPWALK_BACKEND on_cpu
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the names are CUDA's.
+#define __device__
+#define __host__
+#define __forceinline__ __attribute__((always_inline)) inline
+#define threadIdx (::warpwalk::cpu::running.thread_index)
+#define blockIdx (::warpwalk::cpu::running.block_index)
+#define blockDim (::warpwalk::cpu::running.block_dim)
+#define gridDim (::warpwalk::cpu::running.grid_dim)
+
+namespace warpwalk::inline on_cpu {
+
+constexpr Backend this_backend = Backend::cpu;
+
+inline void __nanosleep(unsigned /*nanoseconds*/) { cpu::yield(); }
+inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
+inline int __ffs(int bits) { return __builtin_ffs(bits); }
+inline unsigned __float_as_uint(float value) { return __builtin_bit_cast(unsigned, value); }
+inline int __float_as_int(float value) { return __builtin_bit_cast(int, value); }
+inline float __uint_as_float(unsigned bits) { return __builtin_bit_cast(float, bits); }
+
+template <class T>
+T min(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+T max(T a, T b) {
+  return a < b ? b : a;
+}
+
+namespace machine {
+
+/// Replaces `*address` by `change(*address)` in one indivisible step, and returns what it held.
+template <class T, class Change>
+T modify(T* address, Change change) {
+  T before;
+  __atomic_load(address, &before, __ATOMIC_RELAXED);
+  for (;;) {
+    T after = change(before);
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what matters.
+    if (std::memcmp(&after, &before, sizeof after) == 0 ||
+        __atomic_compare_exchange(address, &before, &after, true, __ATOMIC_SEQ_CST,
+                                  __ATOMIC_RELAXED)) {
+      return before;
+    }
+  }
+}
+
+inline Supervision supervision() { return cpu::running.supervision; }
+inline int threads() { return cpu::running.threads; }
+inline int thread() { return cpu::running.thread; }
+inline unsigned block() { return cpu::running.number; }
+inline Watch& watch() { return *cpu::running.watch; }
+inline ThreadState& state() { return cpu::running.states[thread()]; }
+inline unsigned char* shared_arrays() { return cpu::running.shared; }
+inline void barrier(int line, const char* file) { cpu::wait_at_barrier(line, file); }
+inline void give_way() { cpu::give_way(); }
+inline void sync_warp(unsigned mask) { cpu::exchange_in_warp(mask, 0); }
+inline void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+template <class T>
+T shuffle(unsigned mask, T value, int lane) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof value);
+  std::memcpy(&value, cpu::exchange_in_warp(mask, bits) + lane, sizeof value);
+  return value;
+}
+
+inline unsigned ballot(unsigned mask, bool vote) {
+  const std::uint64_t* votes = cpu::exchange_in_warp(mask, vote ? 1 : 0);
+  unsigned bits = 0;
+  for (int lane = 0; lane < warp_size; ++lane) bits |= static_cast<unsigned>(votes[lane]) << lane;
+  return bits & mask;
+}
+
+}  // namespace machine
+
+template <class T>
+T atomicAdd(T* address, T value) {
+  return machine::modify(address, [=](T held) { return held + value; });
+}
+
+template <class T>
+T atomicOr(T* address, T value) {
+  return machine::modify(address, [=](T held) { return held | value; });
+}
+
+template <class T>
+T atomicMin(T* address, T value) {
+  return machine::modify(address, [=](T held) { return min(held, value); });
+}
+
+template <class T>
+T atomicMax(T* address, T value) {
+  return machine::modify(address, [=](T held) { return max(held, value); });
+}
+
+template <class T>
+T atomicExch(T* address, T value) {
+  T before;
+  __atomic_exchange(address, &value, &before, __ATOMIC_SEQ_CST);
+  return before;
+}
+
+template <class T>
+T atomicCAS(T* address, T expected, T value) {
+  return machine::modify(address, [=](T held) { return held == expected ? value : held; });
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+}  // namespace warpwalk::inline on_cpu

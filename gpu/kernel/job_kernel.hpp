@@ -1,0 +1,80 @@
+// The header that a file of jobs is compiled against, by nvcc and by the host compiler alike.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "gpu/kernel/backend.hpp"
+
+#ifndef __CUDACC__
+// A block never leaves the CPU thread on which it began.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+#define __shared__ static thread_local
+#endif
+
+namespace warpwalk {
+
+template <class Job, Backend backend>
+const void* job_code();
+
+inline namespace WARPWALK_BACKEND {
+
+/// The items of a job that fall to one thread.
+struct Share {
+  int begin;
+  int end;
+  int stride;
+};
+
+/// Each block takes one stretch of [0, count), and its threads take turns within that.
+__device__ inline Share share_of(int count) {
+  const int blocks = static_cast<int>(gridDim.x);
+  const int stretch = (count / blocks / warp_size + 1) * warp_size;
+  const int first = static_cast<int>(blockIdx.x) * stretch;
+  return {first + static_cast<int>(threadIdx.x), min(first + stretch, count),
+          static_cast<int>(blockDim.x)};
+}
+
+__device__ inline void sync_block() {
+#ifdef __CUDACC__
+  __syncthreads();
+#endif
+}
+
+/// An addition to shared memory; a job's block on the CPU has one thread, and needs no atomic.
+__device__ inline void add_in_block(unsigned& counter, unsigned amount) {
+#ifdef __CUDACC__
+  atomicAdd(&counter, amount);
+#else
+  counter += amount;
+#endif
+}
+
+#ifdef __CUDACC__
+template <class Job, void (*body)(const Job&)>
+__global__ void job_entry(const __grid_constant__ Job job) {
+  body(job);
+}
+#else
+template <class Job, void (*body)(const Job&)>
+void job_entry(void** arguments) {
+  const Job job = *static_cast<const Job*>(arguments[0]);
+  while (cpu::running.start_thread()) body(job);
+}
+#endif
+
+}  // namespace WARPWALK_BACKEND
+}  // namespace warpwalk
+
+/// Begins the definition of a job's kernel, whose argument is called `job`. Use it in `warpwalk`.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
+#define WARPWALK_JOB(Job)                                                \
+  namespace WARPWALK_BACKEND {                                           \
+  __device__ inline void perform_##Job(const Job& job);                  \
+  }                                                                      \
+  template <>                                                            \
+  const void* job_code<Job, this_backend>() {                            \
+    return reinterpret_cast<const void*>(job_entry<Job, perform_##Job>); \
+  }                                                                      \
+  __device__ inline void WARPWALK_BACKEND::perform_##Job(const Job& job)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,94 @@
+// What a variant's host function talks to. It is the same for both back ends, and light to include.
+#pragma once
+
+#include "gpu/device/launch.hpp"
+#include "gpu/model/element.hpp"
+
+namespace warpwalk {
+
+class Device;
+
+/// A library step, given the address of each of its arguments.
+using LibraryCall = void (*)(Device&, void** arguments);
+
+/// What goes between `<<<` and `>>>`. Only a kernel on raw pointers asks for bytes of its own.
+struct Shape {
+  Extent grid;
+  Extent block;
+  int shared_bytes = 0;
+  Place place;  ///< Of the launch, if the variant chose its grid itself.
+};
+
+/// A kernel's two compilations: with the tracing dropped, and with it kept. A kernel on raw
+/// pointers has only the first.
+struct KernelCode {
+  const void* plain = nullptr;
+  const void* traced = nullptr;
+};
+
+/// A kernel's entry takes the `Watch`, and whether to fill shared memory, before its own arguments.
+constexpr int leading_arguments = 2;
+
+/// One argument of a launch. It names a buffer, never an address, so the launch can be replayed.
+struct Argument {
+  enum class Kind : std::uint8_t { value, input, output, shared };
+
+  Kind kind = Kind::value;
+  int buffer = -1;
+  int length = 0;
+  double number = 0;  ///< A plain number's value, for captions.
+  alignas(8) unsigned char bytes[48] = {};
+};
+
+class Recorder {
+ public:
+  virtual ~Recorder() = default;
+
+  virtual double number(const char* setting, int index) const = 0;
+  virtual const char* text(const char* setting) const = 0;
+
+  /// The buffer of this name, or -1 if it holds another type.
+  virtual int find(const char* name, const ElementType& type) const = 0;
+  virtual int declare(const char* name, const ElementType& type, Role role, bool shared) = 0;
+  virtual int length(int buffer) const = 0;
+  virtual int width(int buffer) const = 0;
+  virtual void set_width(int buffer, int cells) = 0;
+  virtual void name_values(int buffer, const char* names) = 0;
+  virtual void resize(int buffer, int length) = 0;
+  virtual void release(int buffer) = 0;
+  virtual void swap_buffers(int first, int second) = 0;
+  virtual void read(int buffer, int cell, void* value) = 0;
+
+  virtual void phase(const char* title, long long number) = 0;
+  virtual void digit(int shift, int bits) = 0;
+  virtual void next_is_unordered() = 0;
+  virtual void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
+                      int count) = 0;
+  virtual void call(const char* name, LibraryCall library, Place place, const Argument* arguments,
+                    int count) = 0;
+};
+
+/// The host's handle on an array in global memory. A kernel receives it as a `Span`.
+template <class T>
+class Buffer {
+ public:
+  Buffer(const Recorder& recorder, int id) : recorder_(&recorder), id_(id) {}
+
+  int id() const { return id_; }
+  int size() const { return recorder_->length(id_); }
+  /// The cells in a row of a picture; 0 for any other buffer.
+  int width() const { return recorder_->width(id_); }
+
+ private:
+  const Recorder* recorder_;
+  int id_;
+};
+
+/// The host's request for an array in each block's shared memory. A kernel receives a `Shared`.
+template <class T>
+struct SharedArray {
+  int id;
+  int length;
+};
+
+}  // namespace warpwalk

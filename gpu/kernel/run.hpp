@@ -1,0 +1,174 @@
+// What a variant's host function calls to allocate, launch and read back.
+#pragma once
+
+#include <cstdint>
+
+#include "gpu/kernel/entry.hpp"
+#include "gpu/kernel/intrinsics.hpp"
+#include "gpu/kernel/library.hpp"
+#include "gpu/kernel/raw.hpp"
+
+namespace warpwalk::inline WARPWALK_BACKEND {
+
+using std::uint64_t;
+
+/// How many groups of `size` hold `count` things.
+__host__ __device__ constexpr int blocks_for(int count, int size) {
+  return (count + size - 1) / size;
+}
+
+/// The least power of two that is not below `count`.
+constexpr int next_power_of_two(int count) {
+  int power = 1;
+  while (power < count) power *= 2;
+  return power;
+}
+
+/// The blocks of a launch, and the line that asks for them.
+struct Blocks {
+  template <class Count>
+  Blocks(Count count, WARPWALK_CALLER) : grid(count), place(place_at(line, file)) {}
+
+  Extent grid;
+  Place place;
+};
+
+/// A variant's host function runs once, against this. All that it does is recorded for replay.
+class Run {
+ public:
+  explicit Run(Recorder& recorder) : recorder_(recorder) {}
+
+  int setting(const char* name) const { return static_cast<int>(number(name)); }
+  /// A setting's number, or one of its list of numbers.
+  double number(const char* name, int index = 0) const { return recorder_.number(name, index); }
+  const char* text(const char* name) const { return recorder_.text(name); }
+  bool chose(const char* name, const char* choice) const {
+    return std::strcmp(text(name), choice) == 0;
+  }
+
+  template <class T>
+  Buffer<T> input(const char* name) const {
+    return {recorder_, recorder_.find(name, element_type<T>)};
+  }
+
+  /// Calls `use` with the input of this name, as a buffer of whichever of `Types` it holds.
+  template <class... Types, class Use>
+  void with_input(const char* name, Use use) const {
+    ((input<Types>(name).id() >= 0 ? use(input<Types>(name)) : void()), ...);
+  }
+
+  /// A new buffer, none of whose cells has been written. A name that is in use gets a number.
+  template <class T>
+  Buffer<T> allocate(const char* name, int length, Role role = Role::values) {
+    const Buffer<T> buffer(recorder_, recorder_.declare(name, element_type<T>, role, false));
+    resize(buffer, length);
+    return buffer;
+  }
+
+  template <class T>
+  SharedArray<T> shared(const char* name, int length, Role role = Role::values) {
+    return {recorder_.declare(name, element_type<T>, role, true), length};
+  }
+
+  /// Says that a buffer is a picture, with this many cells in a row.
+  template <class T>
+  void set_width(Buffer<T> buffer, int cells) {
+    recorder_.set_width(buffer.id(), cells);
+  }
+
+  /// Gives words, with commas between them, for the values 0, 1, 2, ... of a buffer of states.
+  void name_values(Buffer<int> buffer, const char* names) {
+    recorder_.name_values(buffer.id(), names);
+  }
+
+  /// Keeps the cells that fit.
+  template <class T>
+  void resize(Buffer<T> buffer, int length) {
+    recorder_.resize(buffer.id(), length);
+  }
+
+  template <class T>
+  void release(Buffer<T> buffer) {
+    recorder_.release(buffer.id());
+  }
+
+  /// Exchanges the contents of two buffers, as swapping two pointers would.
+  template <class T>
+  void swap(Buffer<T> first, Buffer<T> second) {
+    recorder_.swap_buffers(first.id(), second.id());
+  }
+
+  /// Copies one cell to the host.
+  template <class T>
+  T read(Buffer<T> buffer, int cell) {
+    T value{};
+    recorder_.read(buffer.id(), cell, &value);
+    return value;
+  }
+
+  /// Titles the steps from here on. `{}` in the title stands for `number`.
+  void phase(const char* title, long long number = 0) { recorder_.phase(title, number); }
+
+  /// Says which bits of the keys the steps from here on are about.
+  void digit(int shift, int bits) { recorder_.digit(shift, bits); }
+
+  /// `kernel<<<grid, block>>>(arguments...)`.
+  template <auto kernel, class... Arguments>
+  void launch(Blocks blocks, Extent block, const Arguments&... arguments) {
+    machine::Kernel<kernel>::record(recorder_, __PRETTY_FUNCTION__,
+                                    {blocks.grid, block, 0, blocks.place}, arguments...);
+  }
+
+  /// Marks the next launch as one whose result depends on the order in which threads run. It is
+  /// then never run twice, so that each of its steps always shows the same bytes.
+  Run& unordered() {
+    recorder_.next_is_unordered();
+    return *this;
+  }
+
+  /// Launches enough blocks of the chosen size for `threads` threads, which may be none.
+  template <auto kernel, class... Arguments>
+  void launch_for(int threads, const Arguments&... arguments) {
+    const int block = setting("block");
+    machine::Kernel<kernel>::record(recorder_, __PRETTY_FUNCTION__,
+                                    {blocks_for(threads, block), block}, arguments...);
+  }
+
+  /// `kernel<<<grid, block, shared_bytes>>>(arguments...)`, for a kernel on raw pointers. It is one
+  /// step, with no trace.
+  template <auto kernel, class... Arguments>
+  void launch_raw(Shape shape, const Arguments&... arguments) {
+    machine::Raw<kernel>::record(recorder_, __PRETTY_FUNCTION__, shape, arguments...);
+  }
+
+  /// `kernel(device, arguments...)`, with a pointer for each buffer. It is one step too.
+  template <auto kernel, class... Arguments>
+  void call(Place place, const Arguments&... arguments) {
+    machine::Library<kernel>::record(recorder_, __PRETTY_FUNCTION__, place, arguments...);
+  }
+
+  // Library steps: CUB on the GPU and the standard library on the CPU. They leave no trace.
+
+  /// Sorts stably by the low `bits` of the keys.
+  void sort_pairs(Buffer<uint64_t> keys, Buffer<int> values, int bits = 64, WARPWALK_CALLER) {
+    call<library::sort_pairs>(place_at(line, file), keys, values, min(keys.size(), values.size()),
+                              bits);
+  }
+
+  void sort_pairs(Buffer<unsigned> keys, Buffer<int> values, WARPWALK_CALLER) {
+    call<library::sort_words>(place_at(line, file), keys, values, min(keys.size(), values.size()));
+  }
+
+  /// Gives the sum of the whole input.
+  int exclusive_scan(Buffer<int> input, Buffer<int> output, WARPWALK_CALLER) {
+    call<library::exclusive_scan>(place_at(line, file), input, output,
+                                  min(input.size(), output.size()));
+    const int last = input.size() - 1;
+    return last < 0 ? 0 : read(output, last) + read(input, last);
+  }
+
+ private:
+  Recorder& recorder_;
+};
+
+}  // namespace warpwalk::inline WARPWALK_BACKEND

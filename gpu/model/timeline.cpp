@@ -1,0 +1,171 @@
+// Answers questions about a recorded run.
+#include "gpu/model/timeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+#include "gpu/model/geometry.hpp"
+
+namespace warpwalk {
+namespace {
+
+template <class Changes>
+int follow_swaps(Changes first, Changes last, int buffer) {
+  for (; first != last; ++first) {
+    if (first->kind != Change::Kind::swap) continue;
+    if (buffer == first->buffer) {
+      buffer = first->operand;
+    } else if (buffer == first->operand) {
+      buffer = first->buffer;
+    }
+  }
+  return buffer;
+}
+
+}  // namespace
+
+std::optional<std::string> BufferInfo::word(const Value& value) const {
+  if (!is_text()) {
+    const auto state = value.as<unsigned>();
+    return state < value_names.size() ? std::optional(value_names[state]) : std::nullopt;
+  }
+  const auto byte = value.as<unsigned char>();
+  if (byte >= ' ' && byte < 0x7F) return std::string(1, static_cast<char>(byte));
+  const std::size_t escape = std::string_view("\0\n\r\t", 4).find(static_cast<char>(byte));
+  return escape != std::string_view::npos ? std::string{'\\', "0nrt"[escape]}
+                                          : fmt::format("{:02X}", byte);
+}
+
+std::string BufferInfo::text(const Value& value) const {
+  if (is_unwritten(value)) return "–";
+  const std::optional<std::string> said = word(value);
+  if (said && is_text())
+    return said->size() == 2 && said->front() != '\\' ? "0x" + *said : "'" + *said + "'";
+  return said.value_or(value.text(type));
+}
+
+bool suits(Role role, const ElementType& type) {
+  const auto is = [&](const ElementType& wanted) { return same_layout(type, wanted); };
+  switch (role) {
+    case Role::values:
+    case Role::tags:
+      return true;
+    case Role::per_item:
+      return type.form == ElementType::Form::number;
+    case Role::points:
+      return is(element_type<Point<2>>) || is(element_type<Point<3>>);
+    case Role::triangles:
+      return is(element_type<Triangle>);
+    case Role::nodes:
+      return is(element_type<Node>);
+    case Role::bounds:
+      return is(element_type<Bounds>);
+    case Role::candidates:
+      return is(element_type<Candidate>);
+    case Role::order:
+    case Role::picks:
+    case Role::marks:
+      return is(element_type<int>);
+    case Role::box_low:
+    case Role::box_high:
+    case Role::reach:
+      return is(element_type<float>);
+  }
+  return false;
+}
+
+const Argument* Stage::argument_for(int buffer) const {
+  const auto found = std::ranges::find(arguments, buffer, &Argument::buffer);
+  return buffer < 0 || found == arguments.end() ? nullptr : &*found;
+}
+
+bool Stage::may_write(int buffer) const {
+  return std::ranges::any_of(arguments, [buffer](const Argument& argument) {
+    return argument.buffer == buffer &&
+           (argument.kind == Argument::Kind::output || argument.kind == Argument::Kind::shared);
+  });
+}
+
+int Stage::name_before(int buffer) const {
+  return follow_swaps(changes.rbegin(), changes.rend(), buffer);
+}
+
+int Stage::name_after(int buffer) const {
+  return follow_swaps(changes.begin(), changes.end(), buffer);
+}
+
+int Timeline::stage_index(int step) const {
+  const auto after = std::ranges::upper_bound(stages, step, {}, &Stage::first_step);
+  return static_cast<int>(after - stages.begin()) - 1;
+}
+
+Content Timeline::content(int stages_done, int buffer) const {
+  const std::vector<Content>& all = stages_done == 0 ? initial : stages[stages_done - 1].after;
+  return buffer < std::ssize(all) ? all[buffer] : Content{};
+}
+
+int Timeline::length(int step, int buffer) const {
+  if (buffer < 0) return Content::absent;
+  if (!buffers[buffer].shared) return content(stage_index(step) + 1, buffer).length;
+  const Argument* array = ends_at_barrier(step) ? stage_of(step).argument_for(buffer) : nullptr;
+  if (array == nullptr) return Content::absent;
+  return static_cast<int>(stage_of(step).grid.count() * array->length);
+}
+
+bool Timeline::may_change(int step, int buffer) const {
+  const int stage = stage_index(step);
+  return stages[stage].may_write(buffer) ||
+         content(stage, buffer).id != content(stage + 1, buffer).id;
+}
+
+int Timeline::cells_per_block(int step, int buffer) const {
+  const Argument* array =
+      buffers[buffer].shared && step > 0 ? stage_of(step).argument_for(buffer) : nullptr;
+  return array != nullptr ? array->length : 0;
+}
+
+int Timeline::find(std::string_view name) const {
+  return find_if([name](const BufferInfo& info) { return info.name == name; });
+}
+
+int Timeline::find(Role role) const {
+  return find_if([role](const BufferInfo& info) { return info.role == role; });
+}
+
+int Timeline::require(std::string_view name) const {
+  if (const int buffer = find(name); buffer >= 0) return buffer;
+  std::vector<std::string> names(buffers.size());
+  std::ranges::transform(buffers, names.begin(), &BufferInfo::name);
+  throw BadInput(fmt::format("No buffer is called '{}'. This run has {}.", name, listed(names)));
+}
+
+int Timeline::require(std::string_view name, int step) const {
+  const int buffer = require(name);
+  if (length(step, buffer) != Content::absent) return buffer;
+  for (int other = 0; other <= steps(); ++other) {
+    if (length(other, buffer) == Content::absent) continue;
+    throw BadInput(
+        fmt::format("{} does not exist at step {}. It first does at step {}.", name, step, other));
+  }
+  throw BadInput(fmt::format("{} does not exist at any step of this run.", name));
+}
+
+int Timeline::first_length(int buffer) const {
+  for (int done = 0; done <= std::ssize(stages); ++done) {
+    if (const int cells = content(done, buffer).length; cells != Content::absent) return cells;
+  }
+  return 0;
+}
+
+std::vector<int> Timeline::buffers_at(int step) const {
+  std::vector<int> present;
+  for (int buffer = 0; buffer < std::ssize(buffers); ++buffer) {
+    if (length(step, buffer) != Content::absent) present.push_back(buffer);
+  }
+  return present;
+}
+
+}  // namespace warpwalk

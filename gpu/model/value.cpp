@@ -1,0 +1,109 @@
+// Converts elements to and from numbers and text.
+#include "gpu/model/value.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <mutex>
+#include <set>
+
+namespace warpwalk {
+namespace {
+
+template <class T>
+std::optional<Value> convert(double number) {
+  const double past_end = std::ldexp(1.0, std::numeric_limits<T>::digits);
+  const auto lowest = static_cast<double>(std::numeric_limits<T>::lowest());
+  if (!(number >= lowest && number < past_end) || number != std::trunc(number)) return std::nullopt;
+  const auto value = static_cast<T>(number);
+  return Value(&value, sizeof value);
+}
+
+template <>
+std::optional<Value> convert<float>(double number) {
+  const auto rounded = static_cast<float>(number);
+  if (std::isfinite(number) && !std::isfinite(rounded)) return std::nullopt;
+  return Value(&rounded, sizeof rounded);
+}
+
+template <>
+std::optional<Value> convert<double>(double number) {
+  return Value(&number, sizeof number);
+}
+
+/// "1.5e+07" becomes "1.5e7".
+std::string tighten_exponent(std::string text) {
+  std::size_t at = text.find('e');
+  if (at == std::string::npos) return text;
+  if (text[++at] == '-') ++at;
+  return text.erase(at, text.find_first_not_of("+0", at) - at);
+}
+
+}  // namespace
+
+Value::Value(const void* bytes, int size) : size_(std::min(size, max_bytes)) {
+  std::memcpy(bytes_, bytes, size_);
+}
+
+bool Value::is_unwritten() const {
+  return std::all_of(bytes_, bytes_ + size_, [](auto byte) { return byte == unwritten_byte; });
+}
+
+std::string Value::text(const Field& field, Notation notation) const {
+  const int size = scalar_size(field.scalar);
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, bytes_ + field.offset, size);
+  if (notation == Notation::hex) return fmt::format("0x{:0{}X}", bits, 2 * size);
+  if (notation == Notation::bits) return fmt::format("{:0{}b}", bits, 8 * size);
+  if (std::isnan(number(field))) return "NaN";
+  return with_scalar(field.scalar, [&](auto value) {
+    std::memcpy(&value, &bits, sizeof value);
+    return fmt::format("{}", +value);
+  });
+}
+
+std::string Value::text(const ElementType& type) const {
+  if (type.form == ElementType::Form::number) return text(type.fields[0]);
+  std::string all = "(";
+  for (int index = 0; index < type.field_count; ++index) {
+    const Field& field = type.fields[index];
+    all += (index > 0 ? ", " : "") + (field.offset < size_ ? text(field) : "…");
+    if (field.offset >= size_) break;
+  }
+  return all + ")";
+}
+
+bool same_layout(const ElementType& a, const ElementType& b) {
+  return a.size == b.size &&
+         std::equal(a.fields, a.fields + a.field_count, b.fields, b.fields + b.field_count,
+                    [](const Field& one, const Field& other) {
+                      return one.scalar == other.scalar && one.offset == other.offset;
+                    });
+}
+
+const char* lasting(std::string_view name) {
+  static std::mutex mutex;
+  static std::set<std::string> names;
+  const std::lock_guard lock(mutex);
+  return names.emplace(name).first->c_str();
+}
+
+std::optional<Value> to_scalar(double number, Scalar scalar) {
+  return with_scalar(scalar, [number](auto zero) { return convert<decltype(zero)>(number); });
+}
+
+std::string format_short(double number, int characters) {
+  if (std::isnan(number)) return "NaN";
+  std::string text = fmt::format("{:.0f}", number);
+  if (number == std::trunc(number) && std::ssize(text) <= characters) return text;
+  for (int digits = std::clamp(characters, 1, 7); digits > 0; --digits) {
+    text = tighten_exponent(fmt::format("{:.{}g}", number, digits));
+    if (std::ssize(text) <= characters) break;
+  }
+  return text;
+}
+
+}  // namespace warpwalk

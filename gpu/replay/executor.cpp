@@ -1,0 +1,213 @@
+// Binds a stage's arguments to memory, and brings back what the kernel reported.
+#include "gpu/replay/executor.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "gpu/replay/delegate.hpp"
+
+namespace warpwalk {
+namespace {
+
+KeySet key_set(const Memory& ranges) {
+  return {ranges.data<KeyRange>(), static_cast<int>(ranges.bytes() / sizeof(KeyRange))};
+}
+
+/// Narrows a span's slow path to the hull of the cells that are watched in its buffer.
+void watch_hull(RawSpan& span, const std::vector<KeyRange>& cells) {
+  const auto first =
+      std::ranges::lower_bound(cells, cell_key(span.buffer, 0), {}, &KeyRange::begin);
+  const auto last =
+      std::ranges::lower_bound(cells, cell_key(span.buffer + 1, 0), {}, &KeyRange::begin);
+  if (first == last) return;
+  span.watch_begin = static_cast<int>(first->begin - cell_key(span.buffer, 0));
+  span.watch_count = static_cast<int>(std::prev(last)->end - first->begin);
+}
+
+template <class T>
+void combine(unsigned char* cell, const Access& atomic) {
+  T held;
+  T operand;
+  std::memcpy(&held, cell, sizeof held);
+  std::memcpy(&operand, atomic.value, sizeof operand);
+  if (!atomic.competes()) {
+    if constexpr (std::is_integral_v<T>) {
+      held = atomic.kind == AccessKind::atomic_or ? held | operand : held + operand;
+    } else {
+      held += operand;
+    }
+  } else {
+    held =
+        atomic.kind == AccessKind::atomic_min ? std::min(held, operand) : std::max(held, operand);
+  }
+  std::memcpy(cell, &held, sizeof held);
+}
+
+void redo(unsigned char* cell, const ElementType& type, const Access& write) {
+  if (!write.accumulates()) {
+    std::memcpy(cell, write.value, std::min<std::size_t>(type.size, sizeof write.value));
+    return;
+  }
+  with_scalar(type.fields[0].scalar, [&](auto zero) { combine<decltype(zero)>(cell, write); });
+}
+
+}  // namespace
+
+std::vector<int> shared_offsets(const Timeline& timeline, const Stage& stage) {
+  std::vector<int> offsets;
+  int end = 0;
+  for (const Argument& argument : stage.arguments) {
+    offsets.push_back(end);
+    if (argument.kind != Argument::Kind::shared) continue;
+    end += (argument.length * timeline.buffers[argument.buffer].type.size + 15) / 16 * 16;
+  }
+  offsets.push_back(end);
+  return offsets;
+}
+
+void Executor::prepare(const Stage& stage) {
+  for (const Change& change : stage.changes) store_.apply(change);
+  claim_outputs(stage);
+}
+
+void Executor::claim_outputs(const Stage& stage) {
+  for (const Argument& argument : stage.arguments) {
+    if (argument.kind == Argument::Kind::output) store_.will_change(argument.buffer);
+  }
+}
+
+void Executor::run_raw(const Stage& stage) {
+  std::vector<Argument> values = stage.arguments;
+  std::vector<void*> addresses;
+  for (Argument& argument : values) {
+    if (argument.buffer >= 0) {
+      const void* data = store_.data(argument.buffer);
+      std::memcpy(argument.bytes, &data, sizeof data);
+    }
+    addresses.push_back(argument.bytes);
+  }
+  if (stage.library != nullptr) return stage.library(device_, addresses.data());
+  device_.launch(
+      {stage.code.plain, stage.grid, stage.block, addresses.data(), stage.raw_shared_bytes},
+      progress_);
+}
+
+void Executor::launch(const Stage& stage, const Probe& probe, Supervision supervision,
+                      Watch* watch) {
+  const std::vector<int> offsets = shared_offsets(timeline_, stage);
+  bool fill_shared = supervision == Supervision::accesses || probe.stop > 0;
+  std::vector<Argument> values = stage.arguments;
+  std::vector<RawSpan> spans(values.size());
+  std::vector<void*> addresses = {&watch, &fill_shared};
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    Argument& argument = values[index];
+    if (argument.kind == Argument::Kind::value) {
+      addresses.push_back(argument.bytes);
+      continue;
+    }
+    spans[index] = {
+        store_.data(argument.buffer), offsets[index], argument.length, argument.buffer, 0, 0};
+    watch_hull(spans[index], probe.cells);
+    addresses.push_back(&spans[index]);
+  }
+  // The CPU's scheduler supervises the barriers of plain code too.
+  const bool plain = supervision == Supervision::none ||
+                     (supervision == Supervision::barriers && device_.backend() == Backend::cpu);
+  const void* code = plain ? stage.code.plain : stage.code.traced;
+  device_.launch({code, stage.grid, stage.block, addresses.data(), offsets.back(), supervision,
+                  watch, timeline_.policy.order},
+                 progress_);
+}
+
+std::map<int, Memory> Executor::room_for_shared(const Stage& stage) {
+  std::map<int, Memory> room;
+  for (const Argument& argument : stage.arguments) {
+    if (argument.kind != Argument::Kind::shared) continue;
+    Memory memory = store_.allocate(stage.grid.count() * argument.length *
+                                    timeline_.buffers[argument.buffer].type.size);
+    device_.fill(memory.data(), unwritten_byte, memory.bytes());
+    room[argument.buffer] = std::move(memory);
+  }
+  return room;
+}
+
+Observation Executor::run(const Stage& stage, const Probe& probe) {
+  Observation seen;
+  if (!stage.runs()) return seen;
+  if (delegate_ != nullptr) return delegate_->run(timeline_, stage, probe, store_);
+  if (stage.is_raw()) {
+    run_raw(stage);
+    return seen;
+  }
+  if (probe == Probe{} && !timeline_.policy.broken) {
+    launch(stage, probe, Supervision::none, nullptr);
+    return seen;
+  }
+
+  if (probe.stop > 0) seen.shared = room_for_shared(stage);
+  const Memory threads = Memory::holding(device_, probe.threads);
+  const Memory cells = Memory::holding(device_, probe.cells);
+  const Memory log = store_.allocate(probe.logs() ? probe.capacity * sizeof(Access) : 0);
+  const Memory places(device_, probe.count_barriers ? max_barriers * sizeof(Place) : 0);
+  Watch watch{.stop = probe.stop,
+              .threads = key_set(threads),
+              .cells = key_set(cells),
+              .log = log.data<Access>(),
+              .capacity = probe.logs() ? probe.capacity : 0,
+              .writes_only = probe.writes_only,
+              .count_only = probe.count_accesses,
+              .log_syncs = probe.log_syncs,
+              .barrier_places = places.data<Place>()};
+  const std::vector<int> offsets = shared_offsets(timeline_, stage);
+  for (std::size_t index = 0; index < stage.arguments.size(); ++index) {
+    const Argument& array = stage.arguments[index];
+    if (array.kind != Argument::Kind::shared) continue;
+    watch.shared[watch.shared_count++] = {
+        offsets[index], array.length * timeline_.buffers[array.buffer].type.size,
+        probe.stop > 0 ? seen.shared[array.buffer].data() : nullptr};
+  }
+
+  const Memory on_device = Memory::holding(device_, std::vector{watch});
+  const bool traced = probe.logs() || probe.count_accesses;
+  launch(stage, probe, traced ? Supervision::accesses : Supervision::barriers,
+         on_device.data<Watch>());
+  if (!traced && !probe.count_barriers) return seen;
+
+  device_.download(&watch, on_device.data(), sizeof watch);
+  seen.accesses = watch.entries;
+  seen.barriers = places.download<Place>(watch.barriers);
+  seen.log = log.download<Access>(std::min<std::uint64_t>(watch.entries, watch.capacity));
+  return seen;
+}
+
+double Executor::time(const Stage& stage) {
+  const double seconds = device_.time([&] { run(stage); });
+  return delegate_ != nullptr && stage.runs() ? delegate_->seconds() : seconds;
+}
+
+std::map<int, Memory> Executor::apply_log(const Stage& stage, const std::vector<Access>& log,
+                                          int stop) {
+  std::map<int, Memory> shared = room_for_shared(stage);
+  std::vector<const Access*> writes;
+  for (const Access& access : log) {
+    if (access.writes() && access.barriers < stop) writes.push_back(&access);
+  }
+  std::ranges::stable_sort(writes, {}, &Access::barriers);
+  for (const Argument& argument : stage.arguments) {
+    if (!stage.may_write(argument.buffer)) continue;
+    const ElementType& type = timeline_.buffers[argument.buffer].type;
+    const bool is_shared = argument.kind == Argument::Kind::shared;
+    void* memory = is_shared ? shared[argument.buffer].data() : store_.data(argument.buffer);
+    std::vector<unsigned char> bytes((is_shared ? stage.grid.count() : 1) * argument.length *
+                                     type.size);
+    device_.download(bytes.data(), memory, bytes.size());
+    for (const Access* write : writes) {
+      if (write->buffer != argument.buffer) continue;
+      redo(&bytes[static_cast<std::size_t>(write->cell) * type.size], type, *write);
+    }
+    device_.upload(memory, bytes.data(), bytes.size());
+  }
+  return shared;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,244 @@
+// The recorder behind a variant's `Run`.
+#include "gpu/replay/first_run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+#include <utility>
+
+#include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
+#include "gpu/replay/delegate.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// The kernel's own name, out of the compiler's signature of `Run::launch<kernel>`.
+std::string kernel_name(std::string_view signature) {
+  signature.remove_prefix(signature.find('=', signature.find("kernel")) + 1);
+  signature = signature.substr(0, signature.find_first_of("<;,]"));
+  return std::string(signature.substr(signature.find_last_of(": &") + 1));
+}
+
+class TimelineWriter final : public Recorder {
+ public:
+  TimelineWriter(const Settings& settings, const FirstRunContext& site)
+      : settings_(settings),
+        site_(site),
+        timeline_(site.timeline),
+        next_id_(std::ssize(timeline_.initial) + 1) {}
+
+  KeptLogs finish() {
+    if (!stage_.changes.empty()) {
+      stage_.name = "finish";
+      close_stage();
+    }
+    return std::move(kept_);
+  }
+
+  double number(const char* setting, int index) const override {
+    const std::vector<std::string_view> parts = split(text(setting), ',');
+    if (index < 0 || index >= std::ssize(parts) || parts[index].empty()) return 0;
+    if (const std::optional<double> value = parse_number(parts[index])) return *value;
+    throw BadInput(fmt::format("The setting {} is no number. Ask for it with run.chose.", setting));
+  }
+
+  const char* text(const char* setting) const override {
+    if (settings_.has(setting)) return settings_.text(setting).c_str();
+    throw BadInput(fmt::format(
+        "No setting is called '{0}'. Declare it: // warpwalk: setting {0} 4 1..32", setting));
+  }
+
+  int find(const char* name, const ElementType& type) const override {
+    const int buffer = timeline_.find(name);
+    return buffer >= 0 && same_layout(timeline_.buffers[buffer].type, type) ? buffer : -1;
+  }
+
+  int declare(const char* name, const ElementType& type, Role role, bool shared) override {
+    // A name is used again once its buffer is gone, and numbered while that still exists.
+    for (int copy = 1;; ++copy) {
+      const std::string numbered = copy == 1 ? name : fmt::format("{}{}", name, copy);
+      const int known = timeline_.find(numbered);
+      if (known < 0) {
+        timeline_.buffers.push_back({numbered, type, role, shared});
+        return static_cast<int>(timeline_.buffers.size()) - 1;
+      }
+      const BufferInfo& info = timeline_.buffers[known];
+      if (length(known) == Content::absent && info.shared == shared &&
+          same_layout(info.type, type)) {
+        return known;
+      }
+    }
+  }
+
+  int length(int buffer) const override { return site_.store.length(buffer); }
+  int width(int buffer) const override { return timeline_.buffers[buffer].width; }
+  void set_width(int buffer, int cells) override { timeline_.buffers[buffer].width = cells; }
+
+  void name_values(int buffer, const char* names) override {
+    const std::vector<std::string_view> words = split(names, ',');
+    timeline_.buffers[buffer].value_names.assign(words.begin(), words.end());
+  }
+
+  void resize(int buffer, int cells) override {
+    constexpr int most_cells = 1 << 30;
+    if (cells < 0 || cells > most_cells) {
+      throw BadInput(
+          fmt::format("{} would have more than the {} cells that a buffer can. Use a smaller size.",
+                      timeline_.buffers[buffer].name, format_count(most_cells)));
+    }
+    if (cells != length(buffer)) change({Change::Kind::resize, buffer, cells});
+  }
+
+  void release(int buffer) override { change({Change::Kind::resize, buffer, Content::absent}); }
+  void swap_buffers(int first, int second) override { change({Change::Kind::swap, first, second}); }
+
+  void read(int buffer, int cell, void* value) override {
+    const BufferInfo& info = timeline_.buffers[buffer];
+    if (cell < 0 || cell >= length(buffer)) {
+      throw BadInput(fmt::format("The host read {}[{}], which does not exist.", info.name, cell));
+    }
+    const auto* bytes = static_cast<const char*>(site_.store.data(buffer));
+    site_.device.download(value, bytes + std::ptrdiff_t{cell} * info.type.size, info.type.size);
+  }
+
+  void phase(const char* title, long long number) override {
+    phase_ = title;
+    if (const std::size_t at = phase_.find("{}"); at != std::string::npos) {
+      phase_.replace(at, 2, format_power(number));
+    }
+  }
+
+  void digit(int shift, int bits) override { digit_ = {shift, bits}; }
+  void next_is_unordered() override { stage_.unordered = true; }
+
+  void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
+              int count) override {
+    stage_.kind = Stage::Kind::kernel;
+    stage_.name = kernel_name(name);
+    stage_.code = code;
+    stage_.grid = shape.grid;
+    stage_.block = shape.block;
+    stage_.raw_shared_bytes = shape.shared_bytes;
+    stage_.arguments.assign(arguments, arguments + count);
+    stage_.call = shape.place;
+    stage_.refusal = refusal();
+    const ExecutionPolicy policy = timeline_.policy;
+    if (!stage_.refusal.empty() && !policy.broken) throw BadInput(stage_.refusal);
+    check_shared_arrays();
+    if (policy.unrepeatable || (policy.broken && stage_.threads() <= Stage::most_kept_threads))
+      stage_.unordered = true;
+
+    const bool keep = stage_.unordered && stage_.traceable();
+    Probe probe{.count_barriers = stage_.traceable(), .log_syncs = keep};
+    if (keep) probe.threads = {{0, stage_.threads()}};
+    site_.executor.claim_outputs(stage_);
+    Observation seen = site_.executor.run(stage_, probe);
+    if (keep && seen.log.size() == seen.accesses) {
+      kept_[static_cast<int>(timeline_.stages.size())] = std::move(seen.log);
+    } else if (keep) {
+      seen.barriers.clear();
+    }
+    stage_.barriers = std::move(seen.barriers);
+    close_stage();
+  }
+
+  void call(const char* name, LibraryCall library, Place place, const Argument* arguments,
+            int count) override {
+    stage_.name = kernel_name(name);
+    stage_.kind = Stage::Kind::library;
+    stage_.library = library;
+    stage_.call = place;
+    stage_.arguments.assign(arguments, arguments + count);
+    site_.executor.claim_outputs(stage_);
+    site_.executor.run(stage_);
+    close_stage();
+  }
+
+ private:
+  void change(const Change& made) {
+    site_.store.apply(made);
+    stage_.changes.push_back(made);
+  }
+
+  /// Empty if CUDA would run the launch.
+  std::string refusal() const {
+    constexpr int max_threads = 1024;
+    constexpr unsigned max_rows = 65535;
+    constexpr unsigned max_layers = 64;
+    if (std::max({stage_.grid.x, stage_.block.x, stage_.block.y}) > INT_MAX ||
+        stage_.grid.z > max_rows || stage_.block.z > max_layers)
+      return fmt::format("{} was launched with a negative size, or a z beyond CUDA’s limit.",
+                         stage_.name);
+    if (stage_.block.count() < 1 || stage_.block.count() > max_threads) {
+      return fmt::format("{} was launched with {} in a block; CUDA allows 1 to {}.", stage_.name,
+                         counted(stage_.block.count(), "thread"), format_count(max_threads));
+    }
+    if (stage_.grid.y > max_rows) {
+      return fmt::format("{} needs {} rows of blocks, and CUDA allows {}. Use a larger block.",
+                         stage_.name, format_count(stage_.grid.y), format_count(max_rows));
+    }
+    if (stage_.grid.count() == 0 && stage_.call.line > 0)
+      return fmt::format("{} was launched with no blocks; CUDA needs at least 1.", stage_.name);
+    return "";
+  }
+
+  void check_shared_arrays() const {
+    constexpr int max_shared_bytes = 48 * 1024;
+    int arrays = 0;
+    std::int64_t total = 0;
+    for (const Argument& array : stage_.arguments) {
+      if (array.kind != Argument::Kind::shared) continue;
+      const std::int64_t bytes =
+          std::int64_t{array.length} * timeline_.buffers[array.buffer].type.size;
+      total += bytes;
+      if (++arrays > max_shared_arrays || bytes < 0 || bytes % 4 != 0 || total > max_shared_bytes ||
+          stage_.grid.count() * array.length > INT_MAX) {
+        throw BadInput(fmt::format(
+            "{} cannot have the shared array {}. A kernel has up to {}, each of whole 4-byte words "
+            "and together at most {}.",
+            stage_.name, timeline_.buffers[array.buffer].name, max_shared_arrays,
+            format_bytes(max_shared_bytes)));
+      }
+    }
+  }
+
+  void close_stage() {
+    const int before = static_cast<int>(timeline_.stages.size());
+    for (int buffer = 0; buffer < std::ssize(timeline_.buffers); ++buffer) {
+      Content content = timeline_.content(before, buffer);
+      if (site_.store.is_changed(buffer)) content = {static_cast<int>(next_id_++), length(buffer)};
+      stage_.after.push_back(content);
+    }
+    stage_.phase = phase_;
+    stage_.digit = digit_;
+    stage_.first_step = timeline_.steps() + 1;
+    const bool pinned = stage_.unordered;
+    timeline_.stages.push_back(std::exchange(stage_, {}));
+    site_.store.settle(before + 1);
+    if (pinned || (before + 1) % checkpoint_interval == 0)
+      site_.store.checkpoint(before + 1, pinned);
+    site_.progress.report("Running the algorithm", -1);
+  }
+
+  const Settings& settings_;
+  FirstRunContext site_;
+  Timeline& timeline_;
+  std::ptrdiff_t next_id_;
+  Stage stage_;
+  std::string phase_;
+  Stage::Digit digit_;
+  KeptLogs kept_;
+};
+
+}  // namespace
+
+KeptLogs record(const Code& code, const Settings& settings, const FirstRunContext& site) {
+  TimelineWriter writer(settings, site);
+  code.delegate != nullptr ? code.delegate->host(writer, site.timeline) : code.host(writer);
+  return writer.finish();
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,40 @@
+// Runs a variant's host function once, and writes down all that it does.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "gpu/base/settings.hpp"
+#include "gpu/replay/executor.hpp"
+
+namespace warpwalk {
+
+using HostFunction = void (*)(Recorder&);
+
+/// The logs of the small unordered launches, by stage.
+using KeptLogs = std::map<int, std::vector<Access>>;
+
+/// A checkpoint is offered every so many stages while a run is recorded or played forwards.
+constexpr int checkpoint_interval = 8;
+
+struct FirstRunContext {
+  Device& device;
+  Progress& progress;
+  Timeline& timeline;
+  Store& store;
+  Executor& executor;
+};
+
+/// What gives a run its launches.
+struct Code {
+  Code(HostFunction own) : host(own) {}
+  explicit Code(std::shared_ptr<Delegate> users) : delegate(std::move(users)) {}
+
+  HostFunction host = nullptr;
+  std::shared_ptr<Delegate> delegate;
+};
+
+/// Appends the stages to the script, and leaves the store at the end of the run.
+KeptLogs record(const Code& code, const Settings& settings, const FirstRunContext& site);
+
+}  // namespace warpwalk
