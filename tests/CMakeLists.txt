@@ -12,6 +12,7 @@ target_precompile_headers(warpwalk_tests PRIVATE
 add_dependencies(warpwalk_tests warpwalk)
 gtest_discover_tests(warpwalk_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 1200)
+add_test(NAME Borders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/borders)
 add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR})
 
 if(WARPWALK_LINT_UNITS)

@@ -29,13 +29,13 @@ int largest_exponent(const Benchmark& benchmark) {
 }
 
 Spec spec_at(const Bench& bench, const Lab& lab, const Variant& variant, int exponent) {
-  Spec spec{&lab, {{"variant", variant.name}, {"block", "256"}}};
+  Spec spec{&open_source(lab.name), {{"variant", variant.name}, {"block", "256"}}};
   spec.given.set("size", std::to_string(bench.size_for(lab, spec.given, exponent)));
   return spec;
 }
 
 Json row_of(const Spec& spec, double milliseconds) {
-  return {{"lab", spec.lab->name},
+  return {{"lab", spec.source->name},
           {"variant", spec.given.text("variant")},
           {"size", spec.given.whole("size")},
           {"ms", milliseconds}};
@@ -54,7 +54,7 @@ void report_median(Bench& bench, const char* part, const Spec& spec, const Offsc
 template <class Next>
 void report_slowest(Bench& bench, const char* part, const Spec& spec, int count, Next next) {
   Progress progress;
-  RunAnalysis analysis(bench.device(), progress, {spec.lab, spec.given});
+  RunAnalysis analysis(start_run(spec, bench.device(), progress));
   RunSource& source = analysis.source();
   std::vector<double> times;
   for (int seek = 0; seek < count; ++seek) {
@@ -80,7 +80,7 @@ void bench_frames(Bench& bench, const Benchmark& benchmark) {
   const Spec spec =
       spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark));
   Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
-  State state{.spec = spec, .views = ViewSet().with(spatial ? View::space : View::array, true)};
+  State state{.spec = spec, .views = ViewSet{spatial ? "space" : "array"}};
   const RunInfo& run_info = screen.open(state);
   std::vector<const Stage*> launches;
   for (const Stage& stage : run_info.timeline->stages) {
@@ -141,8 +141,8 @@ void bench_whys(Bench& bench, const Benchmark& benchmark) {
     if (variant.tuned) continue;
     const Spec spec = spec_at(bench, *benchmark.lab, variant, usual_exponent(benchmark));
     Progress progress;
-    RunAnalysis analysis(bench.device(), progress, {spec.lab, spec.given});
-    const CellId key{0, spec.given.whole("size") / 3};
+    RunAnalysis analysis(start_run(spec, bench.device(), progress));
+    const CellId key{analysis.timeline().primary, spec.given.whole("size") / 3};
     const double milliseconds = milliseconds_of(
         [&] { trace_back(analysis.tracer(), analysis.timeline().steps(), key, 100'000); });
     bench.report("whys", row_of(spec, milliseconds), "");

@@ -24,7 +24,8 @@ ChosenDevice choose_device(const Options& options) {
 }
 
 ViewArguments view_arguments_of(const Options& options) {
-  ViewArguments said = {{"lab", options.source.empty() ? all_labs().front().name : options.source}};
+  ViewArguments said = {
+      {"lab", options.source.empty() ? built_in_sources().front()->name : options.source}};
   for (const auto& [name, values] : options.directives) {
     for (const std::string& value : values) said.push_back({name, value});
   }
@@ -42,7 +43,7 @@ HeadlessRun::HeadlessRun(const Options& options)
     : state(state_from(view_arguments_of(options))),
       chosen(choose_device(options)),
       progress(false),
-      analysis(*chosen.device, progress, InputCache().config_for(state.spec, progress)),
+      analysis(start_run(state.spec, *chosen.device, progress)),
       step(find_step(analysis.run_info(), options.step.value_or("end"))) {
   progress.clear();
   print_notes(analysis.run_info());

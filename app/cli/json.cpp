@@ -17,12 +17,12 @@ Json setting_json(const Setting& setting, const std::string& text) {
                                                                       : Json(text);
 }
 
-Json value_json(const Value& value, const ElementType& type) {
-  if (type.form == ElementType::Form::number) return number_json(value.text(type));
+Json value_json(const Value& value, const CellType& type) {
+  if (type.form == CellType::Form::number) return number_json(value.text(type));
   Json fields;
-  for (const Field& field : std::span(type.fields, type.field_count)) {
+  for (const Field& field : type.fields) {
     if (field.offset >= value.size()) break;
-    if (type.form == ElementType::Form::vector) {
+    if (type.form == CellType::Form::vector) {
       fields.push_back(number_json(value.text(field)));
     } else {
       fields[field.name] = number_json(value.text(field));

@@ -17,7 +17,7 @@ Json number_json(const std::string& text);
 Json setting_json(const Setting& setting, const std::string& text);
 
 /// A number, a list or an object, by the type's form. NaN and the infinities are strings.
-Json value_json(const Value& value, const ElementType& type);
+Json value_json(const Value& value, const CellType& type);
 
 void print_json(const Json& json);
 

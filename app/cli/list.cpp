@@ -5,6 +5,7 @@
 #include "app/cli/options.hpp"
 #include "app/lessons/lesson.hpp"
 #include "app/sources/own/own_lab.hpp"
+#include "app/views/registry.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/labs/catalogue.hpp"
 
@@ -31,7 +32,7 @@ Json describe(const Lab& lab) {
                                {"kind", bug_name(fault->kind)},
                                {"summary", fault->summary},
                                {"variant", fault->variant()},
-                               {"story", fault->story}});
+                               {"story", fault->explanation}});
   }
   return entry;
 }
@@ -60,7 +61,7 @@ void print_words() {
     for (const Fault* fault : faults_of(lab)) fmt::print("--break/{} {}\n", lab.name, fault->name);
   }
   for (const Lesson& lesson : shipped_lessons()) fmt::print("lesson {}\n", lesson.name);
-  for (const ViewName& view : view_names) fmt::print("--view {}\n", view.name);
+  for (const ViewType& view : view_types()) fmt::print("--view {}\n", view.name);
   for (const std::string& name : exercise_names()) fmt::print("--exercise {}\n", name);
 }
 

@@ -42,7 +42,7 @@ Json finding_json(const RunInfo& run_info, const Finding& finding) {
         {{"buffer", run_info.buffer(finding.cell->buffer).name}, {"cell", finding.cell->index}});
   if (!finding.places.empty()) json["line"] = finding.places.front().line;
   for (const Place place : finding.places)
-    json["places"].push_back({{"file", run_info.source(place).path}, {"line", place.line}});
+    json["places"].push_back({{"file", run_info.file_of(place).path}, {"line", place.line}});
   return json;
 }
 
@@ -55,23 +55,22 @@ void print(const Findings& findings) {
 }
 
 bool is_checked(const HeadlessRun& run) {
-  return run.step == run.analysis.timeline().steps() && run.analysis.run_info().has_reference();
+  return run.step == run.analysis.timeline().steps() && run.analysis.run_info().can.reference;
 }
 
 Json report(HeadlessRun& run, const Findings& findings) {
   const RunInfo& run_info = run.analysis.run_info();
-  Json json = {{"lab", run_info.lab->name}, {"device", backend_name(run.chosen.device->backend())}};
+  Json json = {{"lab", run_info.algorithm}, {"device", backend_name(run.chosen.device->backend())}};
   json["settings"] = Json::object();
-  if (const SavedRun* saved = run_info.saved.get()) {
-    for (const auto& [name, text] : saved->settings.all())
-      json["settings"][name] = number_json(text);
-    if (!saved->lab.empty()) json.update({{"lab", saved->lab}, {"recorded_on", saved->device}});
-    json["errors"] = Json::array();
-    for (const Finding& error : saved->errors)
-      json["errors"].push_back(finding_json(run_info, error));
-  }
-  for (const Setting& setting : run_info.lab->settings) {
+  for (const Setting& setting : run.state.spec.source->settings())
     json["settings"][setting.name] = setting_json(setting, run_info.settings.text(setting.name));
+  if (run_info.ran_on) {
+    for (const auto& [name, text] : run_info.settings.all())
+      json["settings"][name] = number_json(text);
+    if (run_info.can.launches) json["recorded_on"] = *run_info.ran_on;
+    json["errors"] = Json::array();
+    for (const Finding& error : run_info.errors)
+      json["errors"].push_back(finding_json(run_info, error));
   }
   json["step"] = run.step;
   json["steps"] = run_info.steps();
@@ -97,12 +96,11 @@ Json report(HeadlessRun& run, const Findings& findings) {
 /// Nothing if no other recording is named, and null if the two agree.
 std::optional<Json> difference_of(HeadlessRun& run) {
   if (!run.state.against) return std::nullopt;
-  const Lab* other = run.state.against->recording;
+  const Source* other = run.state.against->other;
   if (other == nullptr)
     throw BadInput("run --against compares two recordings. Save each with run --record.");
-  RunAnalysis second(*run.chosen.device, run.progress,
-                     InputCache().config_for({other}, run.progress));
-  const std::optional<FirstDifference> first = find_difference(run.analysis, second);
+  const auto second = start_run({other}, *run.chosen.device, run.progress);
+  const std::optional<FirstDifference> first = find_difference(run.analysis.source(), *second);
   if (!first) return Json();
   return Json{{"step", first->step},
               {"buffer", run.analysis.run_info().buffer(first->cell.buffer).name},
@@ -133,9 +131,9 @@ std::string first_values(HeadlessRun& run, int buffer) {
 
 void print(HeadlessRun& run) {
   const RunInfo& run_info = run.analysis.run_info();
-  fmt::print("{}{}, step {} of {}\n{}\n", run_info.title(),
-             run_info.saved != nullptr ? "" : " on " + run.chosen.device->name(), run.step,
-             run_info.steps(), plain_caption(run_info.word(run.step, nullptr).caption));
+  fmt::print("{}{}, step {} of {}\n{}\n", run_info.full_name(),
+             run_info.ran_on ? "" : " on " + run.chosen.device->name(), run.step, run_info.steps(),
+             plain_caption(run_info.describe(run.step, nullptr).caption));
   for (const int buffer : run_info.timeline->buffers_at(run.step)) {
     const BufferInfo& info = run_info.buffer(buffer);
     fmt::print("  {:<12}{:<12}{:>11} {}\n", info.name, info.type.name,
@@ -170,11 +168,10 @@ int run_command(const Options& options) {
     print_json(json);
   } else {
     print(run);
-    if (checks && (!timeline.saved || !findings.all.empty())) print(findings);
+    if (checks && (run.analysis.run_info().can.trace || !findings.all.empty())) print(findings);
     if (difference) print_difference(*difference);
   }
-  for (const Finding& error :
-       timeline.saved && !checks ? run.analysis.run_info().saved->errors : std::vector<Finding>())
+  for (const Finding& error : checks ? std::vector<Finding>() : run.analysis.run_info().errors)
     fmt::print(stderr, "warpwalk: At step {}: {}\n", error.step, error.message);
   if (findings.unchecked_launches > 0) fmt::print(stderr, "warpwalk: {}\n", findings.caveat());
   if (!findings.all.empty() || (difference && !difference->is_null())) return 1;

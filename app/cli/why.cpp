@@ -21,7 +21,7 @@ Json writes_json(const RunInfo& run_info, const std::vector<Write>& writes) {
     Json entry = {{"step", write.step},
                   {"block", write.block},
                   {"thread", write.thread},
-                  {"file", run_info.source(write.place).path},
+                  {"file", run_info.file_of(write.place).path},
                   {"line", write.place.line},
                   {"value", value_json(write.value, run_info.buffer(write.cell.buffer).type)},
                   {"copied", write.copied},

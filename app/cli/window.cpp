@@ -64,14 +64,18 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
   Session session(*chosen.device, gl::Window::wake);
   ViewArea view_area(*second_device, gl::Window::wake);
   Reloader reloader(gl::Window::wake);
-  MainWindow main_window({state, session, view_area, gui, preferences},
-                         {transfer.transfer->path(), chosen.advice + transfer.advice},
-                         {options.theme ? std::optional(options.theme == "light") : std::nullopt,
-                          options.scale, options.present, options.source.empty() && !lesson});
+  WindowState shared{state,
+                     session,
+                     view_area,
+                     gui,
+                     preferences,
+                     {options.theme ? std::optional(options.theme == "light") : std::nullopt,
+                      options.scale, options.present, options.source.empty() && !lesson}};
+  MainWindow main_window(shared, {transfer.transfer->path(), chosen.advice + transfer.advice});
   if (lesson) main_window.play(*lesson);
   FramePacer pacer;
 
-  while (!window.is_closing() && !main_window.wants_to_quit()) {
+  while (!window.is_closing() && !shared.quit) {
     // A minimized window has no pixels, and some drivers would hold its swap for ever.
     if (window.is_minimized()) {
       gl::Window::wait(INFINITY);
@@ -82,15 +86,15 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
     reloader.update(state, session);
     if (const RunInfo* run_info = session.run_info()) {
       if (session.spec() == state.spec) state.attempt([&] { state.go_to_pending(*run_info); });
-      if (session.spec().lab == state.spec.lab)
+      if (session.spec().source == state.spec.source)
         state.playback.advance(seconds, session.step(), run_info->steps());
-      window.set_title(fmt::format("Warpwalk · {} · step {}/{}", run_info->lab->name,
-                                   session.step(), run_info->steps()));
+      window.set_title(fmt::format("Warpwalk · {} · step {}/{}", run_info->name, session.step(),
+                                   run_info->steps()));
       if (const auto complaint = kept.take_warning()) state.notice = {*complaint, true};
     }
     if (view_area.begin_frame(state, session, seconds)) pacer.keep_drawing();
 
-    window.fill_screen(main_window.is_presenting());
+    window.fill_screen(shared.options.presenting);
     const glm::ivec2 pixels = glm::max(window.pixels(), 1);
     main_window.restyle(pixels, window.scale());
     const FrameEvents happened = events.deliver(gui.scale());
@@ -102,7 +106,7 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
     main_window.save_picture(pixels);
     window.present();
     if (!ui::is_mouse_down()) kept.save(preferences);
-    const bool busy = session.busy() || view_area.busy() || main_window.is_exporting();
+    const bool busy = session.busy() || view_area.busy() || shared.exporter.busy();
     gl::Window::wait(
         events.waiting() ? 0 : pacer.rest(std::min(state.playback.rest(), view_area.rest()), busy));
   }
@@ -112,11 +116,10 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
 /// What was on the GPU may be too large for the CPU, or not be for it at all.
 void fit_to_cpu(Spec& spec) {
   constexpr int most = 1 << 20;
-  if (spec.lab->is_recording()) return;
-  if (spec.lab->variants.back().tuned && spec.given.has("variant") &&
-      spec.given.text("variant") == spec.lab->variants.back().name)
+  if (!spec.source->can.change_settings) return;
+  if (spec.given.has("variant") && spec.source->needs_gpu(spec.given.text("variant")))
     spec.given.erase("variant");
-  if (spec.lab->resolve(spec.given).whole("size") > most) spec.change("size", std::to_string(most));
+  if (spec.settings().whole("size") > most) spec.change("size", std::to_string(most));
 }
 
 }  // namespace

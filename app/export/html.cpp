@@ -134,7 +134,7 @@ std::string run_as_html(State& state, const RunInfo& run_info, int first, int la
     progress.report("Exporting", 1.0 * (step - first) / (last - first + 1));
     figures += figure_of(screen, state, step);
   }
-  return document_of(run_info.lab->title, "<section class=\"run\">\n" + figures + "</section>\n");
+  return document_of(run_info.title, "<section class=\"run\">\n" + figures + "</section>\n");
 }
 
 }  // namespace warpwalk

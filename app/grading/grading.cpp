@@ -44,7 +44,7 @@ Grade grade(const Lab& lab, Progress& progress) {
     ++given.cases;
     config.given = settings;
     try {
-      RunAnalysis run(*cpu, progress, config);
+      RunAnalysis run(start_lab(*cpu, progress, config));
       const Findings found = examine(run);
       if (!found.all.empty()) {
         const Finding& first = found.all.front();
@@ -60,7 +60,7 @@ Grade grade(const Lab& lab, Progress& progress) {
   }
   try {
     config.given = effort_settings;
-    RunAnalysis run(*cpu, progress, config);
+    RunAnalysis run(start_lab(*cpu, progress, config));
     measure_costs(run.source(), 0, static_cast<int>(run.timeline().stages.size()), run.costs());
     given.effort = {run.costs().work(), run.costs().depth(run.timeline()),
                     run.costs().untraced_stages() > 0};

@@ -16,15 +16,15 @@ std::string npy_scalar(Scalar scalar) {
   return fmt::format("'{}{}{}'", size == 1 ? '|' : '<', number_type(scalar).name[0], size);
 }
 
-std::string npy_header(const ElementType& type, const std::vector<std::int64_t>& shape) {
+std::string npy_header(const CellType& type, const std::vector<std::int64_t>& shape) {
   std::string description = npy_scalar(type.fields[0].scalar);
-  if (type.form == ElementType::Form::record) {
+  if (type.form == CellType::Form::record) {
     description = "[";
     int end = 0;
     const auto pad_to = [&](int offset) {
       if (offset > end) description += fmt::format("('', '|V{}'), ", offset - end);
     };
-    for (const Field& field : std::span(type.fields, type.field_count)) {
+    for (const Field& field : type.fields) {
       pad_to(field.offset);
       std::string name = field.name;
       std::ranges::replace_if(
@@ -46,10 +46,9 @@ std::string npy_header(const ElementType& type, const std::vector<std::int64_t>&
 }
 
 std::string csv_header(const BufferInfo& info) {
-  if (info.type.form == ElementType::Form::number) return info.name + "\n";
+  if (info.type.form == CellType::Form::number) return info.name + "\n";
   std::string header;
-  for (const Field& field : std::span(info.type.fields, info.type.field_count))
-    header += std::string(field.name) + ",";
+  for (const Field& field : info.type.fields) header += std::string(field.name) + ",";
   header.back() = '\n';
   return header;
 }
@@ -66,7 +65,7 @@ std::string as_lines(const BufferInfo& info, std::string_view bytes, char separa
 
 std::string as_line(const BufferInfo& info, const Value& value, char separator, Notation notation) {
   std::string line;
-  for (const Field& field : std::span(info.type.fields, info.type.field_count)) {
+  for (const Field& field : info.type.fields) {
     line += (info.is_unwritten(value) ? "NA" : value.text(field, notation)) + separator;
   }
   line.back() = '\n';
@@ -81,15 +80,14 @@ std::vector<std::int64_t> shape_of(const Timeline& timeline, int step, int buffe
   if (row > 0 && length % row == 0) shape = {length / row, row};
   if (info.role == Role::triangles) {
     shape.insert(shape.end(), {3, 3});
-  } else if (info.type.form == ElementType::Form::vector) {
-    shape.push_back(info.type.field_count);
+  } else if (info.type.form == CellType::Form::vector) {
+    shape.push_back(info.type.field_count());
   }
   return shape;
 }
 
-const char* base_type_name(const ElementType& type) {
-  return type.form == ElementType::Form::record ? type.name
-                                                : number_type(type.fields[0].scalar).name;
+std::string base_type_name(const CellType& type) {
+  return type.form == CellType::Form::record ? type.name : number_type(type.fields[0].scalar).name;
 }
 
 void check_dump_name(const std::filesystem::path& path) {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "gpu/replay/replay.hpp"
+#include "gpu/model/run_source.hpp"
 
 namespace warpwalk {
 
@@ -16,7 +16,7 @@ std::string as_line(const BufferInfo& info, const Value& value, char separator, 
 std::vector<std::int64_t> shape_of(const Timeline& timeline, int step, int buffer);
 
 /// The type of the innermost element of that shape: a scalar's name, or a struct's.
-const char* base_type_name(const ElementType& type);
+std::string base_type_name(const CellType& type);
 
 /// Throws `BadInput` unless the extension is .npy, .csv or .txt.
 void check_dump_name(const std::filesystem::path& path);

@@ -8,6 +8,7 @@
 
 #include "app/state/step_name.hpp"
 #include "app/worker/query_context.hpp"
+#include "gpu/analysis/findings.hpp"
 #include "gpu/analysis/provenance.hpp"
 #include "gpu/analysis/requests.hpp"
 
@@ -119,8 +120,7 @@ std::optional<Solution> verify(const Page& page, Device& device) {
   const Directive heading{.where = page.where};
   const auto start = [&](const Spec& spec) {
     return heading.blame([&] {
-      return std::make_unique<RunAnalysis>(spec.runner(device), unwatched,
-                                           InputCache().config_for(spec, unwatched));
+      return std::make_unique<RunAnalysis>(start_run(spec, spec.runner(device), unwatched));
     });
   };
   const std::unique_ptr<RunAnalysis> run = start(state.spec);

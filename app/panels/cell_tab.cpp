@@ -32,9 +32,9 @@ void edit(Frame& frame, CellId origin, int field, const std::string& typed) {
 void draw_field(Frame& frame, Rect box, CellId cell, const Value& value, int field, Font font,
                 Colour colour) {
   const BufferInfo& info = frame.run_info.buffer(cell.buffer);
-  const std::string exact = info.is_unwritten(value)     ? "not yet written"
-                            : info.type.field_count == 1 ? info.text(value)
-                                                         : value.text(info.type.fields[field]);
+  const std::string exact = info.is_unwritten(value)       ? "not yet written"
+                            : info.type.field_count() == 1 ? info.text(value)
+                                                           : value.text(info.type.fields[field]);
   const std::optional<CellId> origin = frame.editable_origin(cell);
   if (!origin) {
     const int room = static_cast<int>(box.width() / draw::text_width(font, "0"));
@@ -53,7 +53,7 @@ void draw_value(Frame& frame, Rect& area, CellId cell) {
   const auto rows = frame.session.ask_exactly(RowsQuery{info.name, cell.index, 1}, cell_user);
   const Value* value = rows ? rows->now.at(cell.index) : nullptr;
   const Value* before = rows ? rows->before.at(cell.index) : nullptr;
-  const bool plain = info.type.field_count == 1;
+  const bool plain = info.type.field_count() == 1;
   Rect row = area.cut_top(theme::control_height);
   const float name_end =
       draw::text_in(row, Font::value, theme::text,
@@ -74,11 +74,11 @@ void draw_value(Frame& frame, Rect& area, CellId cell) {
   draw::text_in(area.cut_top(22), Font::label, theme::muted, about);
 
   constexpr int per_row = 3;
-  for (int field = 0; !plain && field < info.type.field_count; ++field) {
+  for (int field = 0; !plain && field < info.type.field_count(); ++field) {
     if (field % per_row == 0) row = area.cut_top(28).inset(0, 1);
     Rect box = row.cut_left(area.width() / per_row);
     const Field& named = info.type.fields[field];
-    draw::text_in(box.cut_left(info.type.form == ElementType::Form::vector ? 18 : 42), Font::axis,
+    draw::text_in(box.cut_left(info.type.form == CellType::Form::vector ? 18 : 42), Font::axis,
                   theme::muted, named.name);
     if (value == nullptr) continue;
     const bool changed = before == nullptr || before->text(named) != value->text(named);
@@ -97,7 +97,7 @@ void draw_actions(Frame& frame, Rect row) {
   if (ui::button("Change →", row.cut_left(third), "Goes to the next step that changes this cell."))
     frame.session.perform(seek_change(*state.selection, 1));
   row.cut_left(6);
-  if (!frame.timeline.saved &&
+  if (frame.run_info.can.trace &&
       ui::button(state.follow_forwards ? "Stop following" : "Follow forwards", row,
                  "Also traces where this value goes from here."))
     state.follow_forwards = !state.follow_forwards;
@@ -135,7 +135,7 @@ void draw_chain(Frame& frame, Rect& area, const char* title,
                    {std::to_string(write.thread)},
                    {std::to_string(write.place.line), theme::write},
                    {movement(frame.run_info, write), theme::text},
-                   {info.type.field_count == 1 ? cell_text(info, write.value, 0, 8) : "…"}},
+                   {info.type.field_count() == 1 ? cell_text(info, write.value, 0, 8) : "…"}},
                   write.step == frame.step && write.cell == frame.selected);
     if (pointer.hovered) frame.pointing.lines_of_cell = {write.place};
     if (pointer.hovered && !write.sources.empty())
@@ -156,7 +156,7 @@ void draw_cell_tab(Frame& frame, Rect& area) {
   const std::optional<NamedCell> named = frame.state.selection;
   if (!named) {
     draw::paragraph(area, Font::label, theme::secondary,
-                    frame.timeline.saved ? "Click any cell to see when it changes."
+                    !frame.run_info.can.trace ? "Click any cell to see when it changes."
                     : geometry_buffer(frame.timeline) >= 0
                         ? "Click a point, a node or a cell to see why it holds its value."
                         : "Click any cell to see why it holds its value.");

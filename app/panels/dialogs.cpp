@@ -95,7 +95,7 @@ void Dialogs::show(std::string title, Vec2 size, Content content) {
 
 void Dialogs::save_picture(const State& state, int step) {
   choose_file(
-      "Save a picture", fmt::format("{}-{}.png", state.spec.lab->name, step),
+      "Save a picture", fmt::format("{}-{}.png", state.spec.source->name, step),
       [this](State& /*state*/, const std::filesystem::path& path) { picture_chosen_ = path; });
 }
 
@@ -109,7 +109,7 @@ void Dialogs::save_buffer(Session& session, const std::string& buffer, int step)
 
 void Dialogs::save_recording(const State& state, Session& session) {
   choose_file("Save every step as a recording",
-              std::filesystem::path(state.spec.lab->name).replace_extension(".wwk"),
+              std::filesystem::path(state.spec.source->name).replace_extension(".wwk"),
               [&session](State& /*state*/, const std::filesystem::path& path) {
                 session.perform(warpwalk::save_recording(path));
               });

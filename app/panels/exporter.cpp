@@ -7,6 +7,7 @@
 
 #include "app/export/steps.hpp"
 #include "app/panels/setting_control.hpp"
+#include "app/views/registry.hpp"
 
 namespace warpwalk {
 namespace {
@@ -43,8 +44,8 @@ void Exporter::offer(Dialogs& dialogs, const State& state, const Session& sessio
   lesson_ = lesson;
   device_ = backend_name(session.device().backend());
   views_ = {"Those on show"};
-  for (const ViewName& view : view_names) {
-    if (possible_views(run_info).has(view.view)) views_.emplace_back(view.name);
+  for (const ViewType& view : view_types()) {
+    if (possible_views(run_info).contains(view.name)) views_.emplace_back(view.name);
   }
   if (kind_ == lesson_kind && lesson.empty()) kind_ = 0;
   view_ = 0;

@@ -21,7 +21,7 @@ void draw_findings(Frame& frame, Rect& area) {
   if (frame.findings->all.empty()) {
     draw::paragraph(
         area, Font::label, theme::good,
-        frame.timeline.saved
+        !frame.run_info.can.trace
             ? "The program met no error. A recording has no trace in which to look for races."
         : frame.run_info.fault != nullptr
             ? "At this size and on this input, the bug does no harm."
@@ -56,7 +56,7 @@ void draw_findings(Frame& frame, Rect& area) {
 void draw_exposures(Frame& frame, Rect& area) {
   const std::array colours = {theme::good, theme::number, theme::finding};
   constexpr std::array meanings = {"hidden", "right, but found", "wrong"};
-  if (!frame.state.spec.source.is_generated()) return;
+  if (!frame.state.spec.input.is_generated()) return;
   const Reply<ExposureQuery> exposures = frame.session.ask(ExposureQuery());
   Rect heading = area.cut_top(28);
   draw::text_in(heading, Font::label, theme::secondary, "At other sizes");
@@ -87,9 +87,9 @@ void draw_exposures(Frame& frame, Rect& area) {
 }  // namespace
 
 void draw_findings_tab(Frame& frame, Rect& area) {
-  if (const Fault* fault = frame.run_info.fault) {
+  if (const FaultText* fault = frame.run_info.fault) {
     draw::paragraph(area, Font::strong, theme::text, fault->summary, 22);
-    draw::paragraph(area, Font::label, theme::secondary, fault->story, 18);
+    draw::paragraph(area, Font::label, theme::secondary, fault->explanation, 18);
     draw_exposures(frame, area);
     area.cut_top(8);
   }

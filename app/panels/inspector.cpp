@@ -28,7 +28,7 @@ void draw_buffers_tab(Frame& frame, Rect& area) {
     const BufferInfo& info = frame.run_info.buffer(buffer);
     const int length = frame.timeline.length(frame.step, buffer);
     const bool exists = length != Content::absent;
-    const bool passed = exists && frame.step > 0 && frame.stage()->argument_for(buffer) != nullptr;
+    const bool passed = exists && frame.step > 0 && frame.stage()->use_of(buffer) != nullptr;
     const Colour name = !exists                            ? theme::faint
                         : !passed                          ? theme::text
                         : frame.stage()->may_write(buffer) ? theme::write

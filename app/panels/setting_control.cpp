@@ -38,7 +38,7 @@ double to_two_digits(double number) { return parse_number(fmt::format("{:.2g}", 
 Scale scale_of(const Frame& frame, const Setting& setting) {
   if (setting.kind == Kind::level || setting.kind == Kind::length) {
     const auto input =
-        frame.session.ask(StatisticsQuery{frame.run_info.buffer(0).name}, input_statistics);
+        frame.session.ask(StatisticsQuery{frame.timeline.primary_buffer().name}, input_statistics);
     const Interval range = input && input->summary.tame && input->summary.tame->extent() > 0
                                ? *input->summary.tame
                                : Interval{0, 1};
@@ -56,7 +56,7 @@ Scale scale_of(const Frame& frame, const Setting& setting) {
       setting.name == "size" ? std::max(frame.run_info.largest_size, 2) : setting.max;
   const Spec& spec = frame.state.spec;
   const double low = setting.name == "block"
-                         ? spec.lab->smallest_block(spec.lab->resolve(spec.given).text("variant"))
+                         ? spec.source->smallest_block(spec.settings().text("variant"))
                          : setting.min;
   return {low, high, true};
 }
@@ -146,9 +146,9 @@ Rect draw_control_label(Rect& area, std::string_view title, std::string_view hel
 void draw_setting(Frame& frame, Rect& area, const Setting& setting) {
   const ui::Scope scope(setting.name);
   const Spec& spec = frame.state.spec;
-  std::string text = spec.lab->resolve(spec.given).text(setting.name);
+  std::string text = spec.settings().text(setting.name);
   // What the user has left open, the input or the lab may have settled.
-  if (frame.run_info.lab == spec.lab &&
+  if (frame.is_current() &&
       (!spec.given.has(setting.name) || (text.empty() && setting.kind == Kind::length)))
     text = frame.run_info.settings.text(setting.name);
   const Rect label = draw_control_label(area, setting.title, setting.help);

@@ -32,9 +32,8 @@ std::string with_commas(const std::vector<std::string>& names) {
 }
 
 bool has_choice_of_columns(const Frame& frame) {
-  return frame.run_info.available_columns.size() > 1 &&
-         frame.session.spec().lab == frame.state.spec.lab &&
-         frame.session.spec().source.path == frame.state.spec.source.path;
+  return frame.run_info.available_columns.size() > 1 && frame.is_current() &&
+         frame.session.spec().input.path == frame.state.spec.input.path;
 }
 
 /// A list of numbers takes one column, and points take two or three.
@@ -54,7 +53,7 @@ void draw_columns(Frame& frame, Rect box) {
     if (chosen.size() != 2) chosen.erase(chosen.begin());
     chosen.push_back(available[*picked]);
   }
-  frame.state.spec.source.columns = with_commas(chosen);
+  frame.state.spec.input.columns = with_commas(chosen);
   frame.state.spec.edits.clear();
 }
 
@@ -70,7 +69,7 @@ void draw_own_data(Frame& frame, Rect& area) {
                                 "Goes back to a generated input.", Font::control);
   draw::text_in(
       box.inset(10, 0), Font::control, theme::text,
-      spec.source.values ? "Typed" : std::filesystem::path(spec.source.path).filename().string());
+      spec.input.values ? "Typed" : std::filesystem::path(spec.input.path).filename().string());
   if (has_choice_of_columns(frame)) {
     const ui::Scope columns("columns");
     draw_control_label(area, frame.run_info.chosen_columns.size() > 1 ? "Columns" : "Column",
@@ -104,7 +103,7 @@ bool has_effect(const Frame& frame, const Setting& setting) {
 /// Offers each run that differs from this one in one thing, and has the same input.
 void draw_compare(Frame& frame, Rect box) {
   State& state = frame.state;
-  const Settings settings = state.spec.lab->resolve(state.spec.given);
+  const Settings settings = state.spec.settings();
   std::vector<std::string> names;
   std::vector<std::optional<SecondRun>> second_runs;
   const auto offer = [&](std::string name, std::optional<SecondRun> second_run) {
@@ -113,7 +112,7 @@ void draw_compare(Frame& frame, Rect box) {
   };
   if (state.against) offer("Nothing", std::nullopt);
   if (state.spec.fault != nullptr) offer("The correct code", SecondRun{{}, true});
-  for (const Setting& setting : state.spec.lab->settings) {
+  for (const Setting& setting : state.spec.source->settings()) {
     if (setting.generates || !has_effect(frame, setting) || setting.name == "keep") continue;
     std::vector<std::string> others = setting.choices;
     for (const double factor : {0.5, 2.0}) {
@@ -144,9 +143,9 @@ bool draw_sources(Spec& spec, Rect& area, InputKind kind) {
                                         "Puts the input back as it was."))
     spec.edits.clear();
   const auto typed =
-      ui::text_field("values", row(), spec.source.values.value_or(""), {.hint = example_of(kind)});
+      ui::text_field("values", row(), spec.input.values.value_or(""), {.hint = example_of(kind)});
   ui::explain("Your own data, instead of a generated input.");
-  if (typed && *typed != spec.source.values.value_or(""))
+  if (typed && *typed != spec.input.values.value_or(""))
     spec.read_from(typed->empty() ? InputSource() : InputSource{.values = typed});
   return ui::button("Open file…", row(),
                     "Reads a table, a .npy, a mesh, a picture or text (Ctrl+O). You can also drop "
@@ -156,17 +155,15 @@ bool draw_sources(Spec& spec, Rect& area, InputKind kind) {
 }  // namespace
 
 std::vector<const Fault*> fault_choices(const Spec& spec) {
-  std::vector<const Fault*> faults = faults_of(*spec.lab);
+  std::vector<const Fault*> faults = spec.source->faults();
   if (spec.fault != nullptr) faults.push_back(nullptr);
   return faults;
 }
 
-std::string fault_title(const Fault* fault) {
-  return fault != nullptr ? fault->summary : "Mend it";
-}
+std::string fault_title(const Fault* fault) { return fault != nullptr ? fault->summary : "Fix it"; }
 
 void ask_for_columns(Frame& frame, Rect views) {
-  InputSource& source = frame.state.spec.source;
+  InputSource& source = frame.state.spec.input;
   const RunInfo& run_info = frame.run_info;
   if (!has_choice_of_columns(frame) ||
       run_info.available_columns.size() == run_info.chosen_columns.size())
@@ -195,20 +192,19 @@ bool SettingsPanel::draw(Frame& frame, Rect area) {
   constexpr float row_height = theme::control_height + 6;
   const ui::Scope scope("settings");
   Spec& spec = frame.state.spec;
-  const Lab& lab = *spec.lab;
-  const InputKind kind = lab.wants(lab.resolve(spec.given));
+  const InputKind kind = spec.input_kind().value();
   draw::fill(area, theme::panel);
   area.cut_bottom(12);
-  const float action_rows = faults_of(lab).empty() ? 1 : 2;
+  const float action_rows = spec.source->faults().empty() ? 1 : 2;
   Rect foot = area.cut_bottom(row_height * (action_rows + (spec.edits.empty() ? 2.0F : 3.0F)))
                   .inset(theme::panel_padding, 0);
   area.cut_bottom(6);
   scroller_.draw(area, [&](Rect& list) {
     list.cut_top(9);
-    for (const Setting& setting : lab.settings) {
+    for (const Setting& setting : spec.source->settings()) {
       if (has_effect(frame, setting)) draw_setting(frame, list, setting);
       if (setting.name != "seed") continue;
-      if (!spec.source.is_generated()) draw_own_data(frame, list);
+      if (!spec.input.is_generated()) draw_own_data(frame, list);
       list.cut_top(12);
       draw::rule_above(list.cut_top(2));
     }

@@ -106,7 +106,7 @@ bool SourcePanel::draw(Frame& frame, Rect area) {
           std::min(std::round((focus.first + focus.last - visible) / 2 - 2), focus.first - 2.0);
     file_ = focus.file;
   }
-  const bool is_own = frame.run_info.lab->origin == Lab::Origin::own;
+  const bool is_own = frame.session.spec().source->can.edit_code;
   const bool edits =
       is_own ? header.chip("Edit", false, "Opens the file in your editor.")
              : header.chip("Edit a copy", false,

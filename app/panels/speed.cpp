@@ -55,7 +55,7 @@ void draw_charts(Frame& frame, Rect area, const Sweep& sweep) {
   const Interval sizes{1.0 * sweep.smallest(), 1.0 * sweep.largest()};
   const auto chart = [&](Rect box, const char* title, auto measure, std::string (*format)(double)) {
     if (const auto picked = draw_chart(box, title, sizes, curves_of(frame, sweep, measure), format);
-        picked && std::ranges::count(frame.run_info.lab->variants, *picked, &Variant::name) > 0)
+        picked && std::ranges::count(sweep.benchmark().lab->variants, *picked, &Variant::name) > 0)
       frame.state.change("variant", *picked);
   };
   if (sweep.is_timed())
@@ -76,9 +76,10 @@ void draw_charts(Frame& frame, Rect area, const Sweep& sweep) {
 void SpeedPanel::draw(Frame& frame, Rect area, Dialogs& dialogs) {
   const ui::Scope scope("speed");
   const draw::Clip clip(area);
-  const Lab& lab = *frame.run_info.lab;
+  const Benchmark& benchmark = *frame.session.spec().source->benchmark();
+  const Lab& lab = *benchmark.lab;
   const Device& device = frame.session.device();
-  Sweep& sweep = sweeps_.try_emplace(&lab, lab, device.backend(), attempts_).first->second;
+  Sweep& sweep = sweeps_.try_emplace(&lab, benchmark, device.backend(), attempts_).first->second;
   const Sweep::Series* measuring = sweep.advance(frame.session);
 
   ViewStack::write_caption(
@@ -99,7 +100,7 @@ void SpeedPanel::draw(Frame& frame, Rect area, Dialogs& dialogs) {
                   ? "the median of 5 runs, in blocks of 256 · a curve ends where it gets slow"
                   : sweep.benchmark().job + ", in blocks of 256");
   draw_charts(frame, area.inset(theme::view_padding, 0), sweep);
-  if (again) sweep = Sweep(lab, device.backend(), ++attempts_);
+  if (again) sweep = Sweep(benchmark, device.backend(), ++attempts_);
 }
 
 }  // namespace warpwalk

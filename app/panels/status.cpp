@@ -4,7 +4,6 @@
 #include <array>
 
 #include "app/panels/bars.hpp"
-#include "app/sources/own/compiler.hpp"
 #include "app/worker/queries/launch.hpp"
 #include "gpu/base/format.hpp"
 
@@ -27,8 +26,8 @@ bool item(Rect& area, std::string_view text, std::string_view help = {},
 }
 
 void draw_verdict(Frame& frame, Rect& area) {
-  if (!frame.run_info.has_reference() || frame.session.spec().input_only) return;
-  const bool due = frame.session.is_light() || frame.step == frame.run_info.steps();
+  if (!frame.run_info.can.reference || frame.session.spec().input_only) return;
+  const bool due = frame.run_info.is_quick || frame.step == frame.run_info.steps();
   const Reply<VerdictQuery> verdict =
       due ? frame.session.ask(VerdictQuery()) : Reply<VerdictQuery>();
   if (!verdict) {
@@ -61,12 +60,12 @@ void draw_finding_count(Frame& frame, Rect& area) {
 void draw_costs(Frame& frame, Rect& area) {
   const Costs* costs = known_costs(frame);
   const std::string where = frame.where_timed();
-  if (frame.run_info.saved != nullptr && frame.run_info.saved->lab.empty()) {
-    if (frame.step > 0)
+  if (!frame.run_info.can.launches) {
+    if (frame.step > 0 && !frame.run_info.stored_costs.stages.empty())
       item(
           area,
           format_seconds(
-              frame.run_info.saved->costs.stages[frame.timeline.stage_index(frame.step)]->seconds) +
+              frame.run_info.stored_costs.stages[frame.timeline.stage_index(frame.step)]->seconds) +
               " since the step before",
           "By the program’s clock, without the time of saving.");
     return;
@@ -91,7 +90,7 @@ void draw_costs(Frame& frame, Rect& area) {
          "The sum of the launches’ times.\nWork is the reads and writes of all threads; a + means "
          "that some steps have no trace to count.\n"
          "Depth is the launches and barriers that must follow one another.");
-  } else if (!frame.session.is_light() && !frame.state.measure_all) {
+  } else if (!frame.run_info.is_quick && !frame.state.measure_all) {
     frame.state.measure_all =
         item(area, "Measure the whole run", "Times every launch, and counts its reads and writes.",
              theme::read);
@@ -143,11 +142,10 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
   item(area, machine.path,
        "How pictures reach OpenGL: interop shares the GPU’s memory, copy goes through the host, "
        "and cpu draws there.");
-  if (frame.run_info.lab->origin == Lab::Origin::own && machine.path != "cpu" &&
-      frame.session.device().backend() == Backend::cpu &&
-      item(area, "Run it on the GPU", no_nvcc, theme::read))
-    frame.state.notice = {no_nvcc};
-  if (!machine.advice.empty() && !frame.timeline.saved &&
+  if (const char* why = frame.session.spec().source->why_cpu_only();
+      why != nullptr && machine.path != "cpu" && item(area, "Run it on the GPU", why, theme::read))
+    frame.state.notice = {why};
+  if (!machine.advice.empty() && !frame.run_info.ran_on &&
       item(area, machine.path == "cpu" ? "Get the GPU path" : "Get interop", machine.advice,
            theme::read)) {
     frame.state.notice = {machine.advice};

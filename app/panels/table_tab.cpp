@@ -94,7 +94,7 @@ void TableTab::draw_tools(Frame& frame, Rect row, int buffer, Dialogs& dialogs) 
   if (const auto picked =
           ui::combo("notation", take(row, 64), notations[static_cast<int>(notation_)], notations))
     notation_ = static_cast<Notation>(*picked);
-  if (info.type.field_count > 1) choose_field(frame, take(row, 74), buffer);
+  if (info.type.field_count() > 1) choose_field(frame, take(row, 74), buffer);
   choose_buffer(frame, row, buffer);
 }
 
@@ -149,8 +149,8 @@ void TableTab::draw_row(const Frame& frame, Rect row, int index,
   const bool was_written = before != nullptr && !info.is_unwritten(*before);
   // Hex and bits are too wide for several fields, so they show the chosen one.
   const bool all = notation_ == Notation::decimal;
-  const int first = all ? 0 : std::min(frame.state.field, info.type.field_count - 1);
-  const int count = all ? info.type.field_count : 1;
+  const int first = all ? 0 : std::min(frame.state.field, info.type.field_count() - 1);
+  const int count = all ? info.type.field_count() : 1;
   const float width = row.width() / static_cast<float>(count);
   for (int field = first; field < first + count; ++field) {
     const auto text_of = [&](const Value& of) {
@@ -177,9 +177,9 @@ void TableTab::draw_rows(Frame& frame, Rect area, int buffer) {
   draw::text_in(headings.cut_left(index_width(frame, buffer)), Font::axis, theme::muted,
                 info.shared ? "block · cell" : "cell");
   const bool all = notation_ == Notation::decimal;
-  const float width = headings.width() / static_cast<float>(all ? info.type.field_count : 1);
-  for (int field = 0; field < info.type.field_count; ++field) {
-    if (all || field == std::min(frame.state.field, info.type.field_count - 1))
+  const float width = headings.width() / static_cast<float>(all ? info.type.field_count() : 1);
+  for (int field = 0; field < info.type.field_count(); ++field) {
+    if (all || field == std::min(frame.state.field, info.type.field_count() - 1))
       draw::text_in(headings.cut_left(width), Font::axis, theme::muted,
                     info.type.fields[field].name, Align::right);
   }

@@ -163,9 +163,9 @@ class Track {
                                    stage.name, launch_shape(stage));
     if (costs != nullptr && costs->stages[index]) {
       const StageCost& cost = *costs->stages[index];
-      text += fmt::format(
-          "\n{} {}", stage.kind == Stage::Kind::captured ? "It took" : "The whole launch takes",
-          format_seconds(cost.seconds));
+      text += fmt::format("\n{} {}",
+                          stage.kind >= Stage::Kind::copy ? "It took" : "The whole launch takes",
+                          format_seconds(cost.seconds));
       if (cost.accesses)
         text += fmt::format(", for {}", counted(static_cast<std::int64_t>(*cost.accesses),
                                                 "read or write", "reads and writes"));
@@ -189,15 +189,17 @@ void draw_counter(const Frame& frame, Rect area) {
 }  // namespace
 
 const Costs* known_costs(const Frame& frame) {
-  const bool whole = frame.session.is_light() || frame.state.measure_all;
+  const bool whole = frame.run_info.is_quick || frame.state.measure_all;
   if (const auto all = whole ? frame.session.ask(RunCostQuery()) : Reply<RunCostQuery>())
     return all.answer;
-  const bool wanted = !frame.session.is_light() && !frame.state.playback.playing();
+  const bool wanted = !frame.run_info.is_quick && !frame.state.playback.playing();
   return wanted ? frame.session.ask(StepCostQuery()).answer : nullptr;
 }
 
 std::string launch_shape(const Stage& stage) {
-  if (stage.kind == Stage::Kind::captured) return "a captured step";
+  if (stage.kind == Stage::Kind::other) return "a captured step";
+  if (stage.kind == Stage::Kind::copy) return "a copy";
+  if (stage.kind == Stage::Kind::set) return "a fill";
   if (!stage.is_kernel()) return stage.does_work() ? "a library call" : "on the host";
   const auto extent = [](Extent shape, const char* noun) {
     return shape.y == 1 ? counted(shape.count(), noun)

@@ -1,6 +1,8 @@
 // The top bar: a tab for each lab, a switch for each view, and the actions.
 #include "app/panels/bars.hpp"
 
+#include "app/views/registry.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -15,49 +17,49 @@ void draw_logo(Rect area) {
 }
 
 /// The built-in labs, and then the user's latest file.
-std::vector<const Lab*> tabs_of(const State& state) {
-  std::vector<const Lab*> tabs;
-  for (const Lab& lab : all_labs()) tabs.push_back(&lab);
+std::vector<const Source*> tabs_of(const State& state) {
+  std::vector<const Source*> tabs = built_in_sources();
   if (state.opened != nullptr) tabs.push_back(state.opened);
   return tabs;
 }
 
 float width_of_tabs(const State& state) {
   float width = 0;
-  for (const Lab* lab : tabs_of(state)) width += ui::chip_width(lab->title, Font::control) - 4;
+  for (const Source* source : tabs_of(state))
+    width += ui::chip_width(source->title, Font::control) - 4;
   return width;
 }
 
 void draw_labs(State& state, Rect area) {
-  const std::vector<const Lab*> tabs = tabs_of(state);
+  const std::vector<const Source*> tabs = tabs_of(state);
   if (area.width() < width_of_tabs(state)) {
     std::vector<std::string> titles(tabs.size());
-    std::ranges::transform(tabs, titles.begin(), &Lab::title);
-    if (const auto picked = ui::combo("lab", area, state.spec.lab->title, titles))
+    std::ranges::transform(tabs, titles.begin(), &Source::title);
+    if (const auto picked = ui::combo("lab", area, state.spec.source->title, titles))
       state.switch_to(*tabs[*picked]);
     return;
   }
-  for (const Lab* lab : tabs) {
-    if (ui::chip(lab->title, area.cut_left(ui::chip_width(lab->title, Font::control) - 4),
-                 lab == state.spec.lab, {}, Font::control))
-      state.switch_to(*lab);
+  for (const Source* source : tabs) {
+    if (ui::chip(source->title, area.cut_left(ui::chip_width(source->title, Font::control) - 4),
+                 source == state.spec.source, {}, Font::control))
+      state.switch_to(*source);
   }
 }
 
 /// Chips if there is room for them, and else a list.
 void draw_view_switches(Frame& frame, Rect area) {
   State& state = frame.state;
-  const ViewSet shown = state.views_for(frame.run_info);
-  std::vector<View> views;
+  const ViewSet shown = shown_views(state, frame.run_info);
+  std::vector<std::string> views;
   std::vector<std::string> titles;
-  for (const ViewName& name : view_names) {
-    if (!possible_views(frame.run_info).has(name.view)) continue;
-    views.push_back(name.view);
-    titles.emplace_back(name.title);
+  for (const ViewType& type : view_types()) {
+    if (!type.applies(frame.run_info)) continue;
+    views.emplace_back(type.name);
+    titles.emplace_back(type.title);
   }
-  if (frame.run_info.lab->origin == Lab::Origin::built_in) titles.emplace_back("Speed");
+  if (frame.session.spec().source->benchmark() != nullptr) titles.emplace_back("Speed");
   const auto is_on = [&](int index) {
-    return index == std::ssize(views) ? state.speed : shown.has(views[index]) && !state.speed;
+    return index == std::ssize(views) ? state.speed : shown.contains(views[index]) && !state.speed;
   };
 
   float width = 0;
@@ -80,8 +82,10 @@ void draw_view_switches(Frame& frame, Rect area) {
     state.playback.go_to(frame.step);
     return;
   }
-  const ViewSet after = shown.with(views[*picked], !is_on(*picked));
-  state.views = after == usual_views(frame.run_info) ? std::nullopt : std::optional(after);
+  ViewSet after = shown;
+  after.insert(views[*picked]);
+  if (is_on(*picked)) after.erase(views[*picked]);
+  state.views = after == default_views(frame.run_info) ? std::nullopt : std::optional(after);
   state.speed = false;
 }
 

@@ -1,64 +1,76 @@
 // The top bar's buttons and menu, and what they and their keys do.
+#include "app/shell/actions.hpp"
+
 #include <fmt/core.h>
 
 #include "app/io/files.hpp"
 #include "app/panels/help.hpp"
-#include "app/shell/main_window.hpp"
+#include "app/panels/settings.hpp"
 #include "app/sources/own/starters.hpp"
 #include "app/state/step_name.hpp"
+#include "app/views/view_arguments.hpp"
 
 namespace warpwalk {
 
-std::vector<Action> MainWindow::buttons() {
+std::vector<Action> Actions::buttons() {
   std::vector<Action> actions = {
       {"Lessons", [this] { offer_lessons(); }, "Ten lessons to read or to teach from (L)."},
       {"Present", [this] { present(true); }, "Full screen, in large type (F5)."},
       {"Export", [this] { offer_export(); }, "A picture, a movie or a web page (Ctrl+E)."}};
-  if (player_ && player_->is_exploring())
+  if (window_.player && window_.player->is_exploring())
     actions.insert(actions.begin(), {"Back to lesson", [this] { turn(0); },
                                      "Returns to the page that you left (PageDown)."});
   return actions;
 }
 
-std::vector<Action> MainWindow::menu() {
+std::vector<Action> Actions::menu() {
   std::vector<Action> actions = {
-      {"Keys (F1)", [this] { show_help(dialogs_); }},
-      {"Show or hide the code (C)", [this] { toggles_.source = !toggles_.source; }},
-      {"Save picture…", [this] { dialogs_.save_picture(state_, session_.step()); }},
-      {"Save a recording…", [this] { dialogs_.save_recording(state_, session_); }},
+      {"Keys (F1)", [this] { show_help(window_.dialogs); }},
+      {"Show or hide the code (C)", [this] { window_.toggles.source = !window_.toggles.source; }},
+      {"Save picture…",
+       [this] { window_.dialogs.save_picture(window_.state, window_.session.step()); }},
+      {"Save a recording…",
+       [this] { window_.dialogs.save_recording(window_.state, window_.session); }},
       {"New lab of your own…", [this] { start_own_lab(); }},
       {"Copy as command", [this] { copy_command(); }},
       {"Add this view as a page…", [this] { add_page(); }},
       {theme::is_light ? "Dark theme" : "Light theme", [this] { switch_theme(); }},
-      {preferences_.motion ? "Turn motion off" : "Turn motion on",
-       [this] { preferences_.motion = !preferences_.motion; }},
+      {window_.preferences.motion ? "Turn motion off" : "Turn motion on",
+       [this] { window_.preferences.motion = !window_.preferences.motion; }},
       {"Larger text", [this] { rescale(0.25F); }},
       {"Smaller text", [this] { rescale(-0.25F); }}};
-  for (const std::string& path : preferences_.recent)
+  for (const std::string& path : window_.preferences.recent)
     actions.push_back(
         {"Open " + std::filesystem::path(path).filename().string(), [this, path] { open(path); }});
   return actions;
 }
 
-void MainWindow::play(Lesson lesson) {
-  toggles_ = {};
-  lesson_panel_ = {};
-  player_.emplace(std::move(lesson), state_);
+void Actions::play(Lesson lesson) {
+  window_.toggles = {};
+  window_.lesson_panel = {};
+  window_.player.emplace(std::move(lesson), window_.state);
 }
 
-void MainWindow::open(const std::string& path) {
-  state_.attempt([&] {
-    const bool wants_text =
-        state_.spec.lab->wants(state_.spec.lab->resolve(state_.spec.given)) == InputKind::text;
-    extension_of(path) == ".md" && !wants_text ? play(open_lesson(path)) : state_.open_file(path);
+void Actions::turn(int direction) {
+  if (!window_.player) return window_.state.playback.move(direction, *window_.session.run_info());
+  window_.toggles.source = window_.toggles.settings = false;
+  window_.player->turn(direction, window_.state);
+}
+
+void Actions::open(const std::string& path) {
+  window_.state.attempt([&] {
+    const bool wants_text = window_.state.spec.input_kind() == InputKind::text;
+    extension_of(path) == ".md" && !wants_text ? play(open_lesson(path))
+                                               : window_.state.open_file(path);
     if (std::error_code ignored; std::filesystem::exists(path, ignored))
-      preferences_.remember(path);
+      window_.preferences.remember(path);
   });
 }
 
-void MainWindow::choose_input() {
-  dialogs_.choose_file("Open data, a lesson, a recording, or a .cu file to run", "",
-                       [this](State& /*state*/, const std::filesystem::path& path) { open(path); });
+void Actions::choose_input() {
+  window_.dialogs.choose_file(
+      "Open data, a lesson, a recording, or a .cu file to run", "",
+      [this](State& /*state*/, const std::filesystem::path& path) { open(path); });
 }
 
 namespace {
@@ -72,8 +84,8 @@ void hand_to_editor(State& state, const std::filesystem::path& path) {
 
 }  // namespace
 
-void MainWindow::start_own_lab() {
-  dialogs_.choose_file(
+void Actions::start_own_lab() {
+  window_.dialogs.choose_file(
       "Write a starter to", "mine.cu",
       [](State& state, const std::filesystem::path& path) {
         write_own_file(path, starter_text(""));
@@ -83,14 +95,14 @@ void MainWindow::start_own_lab() {
       true);
 }
 
-void MainWindow::edit_source() {
-  const RunInfo& run_info = *session_.run_info();
-  if (run_info.lab->origin == Lab::Origin::own)
-    return state_.attempt([&] { hand_to_editor(state_, run_info.lab->path); });
-  dialogs_.choose_file(
-      "Save your copy as", fmt::format("my-{}.cu", run_info.lab->name),
-      [text = copy_of_variant(run_info), spec = session_.spec()](
-          State& state, const std::filesystem::path& path) {
+void Actions::edit_source() {
+  const RunInfo& run_info = *window_.session.run_info();
+  if (const Source& source = *window_.session.spec().source; source.can.edit_code)
+    return window_.state.attempt([&] { hand_to_editor(window_.state, source.path); });
+  window_.dialogs.choose_file(
+      "Save your copy as", fmt::format("my-{}.cu", run_info.name),
+      [text = copy_of_variant(run_info, window_.session.spec().fault),
+       spec = window_.session.spec()](State& state, const std::filesystem::path& path) {
         write_own_file(path, text);
         state.spec = spec;
         state.adopt(open_source(path));
@@ -99,76 +111,78 @@ void MainWindow::edit_source() {
       true);
 }
 
-void MainWindow::offer_lessons() {
-  dialogs_.show("Lessons", {1040, 500}, [this](State& /*state*/, Rect box) {
+void Actions::offer_lessons() {
+  window_.dialogs.show("Lessons", {1040, 500}, [this](State& /*state*/, Rect box) {
     const std::optional<std::string> name = gallery_.draw(box);
     if (name) play(open_lesson(*name));
     return name.has_value();
   });
 }
 
-void MainWindow::offer_faults() {
+void Actions::offer_faults() {
   constexpr float row_height = 38;
-  const std::vector<const Fault*> faults = fault_choices(state_.spec);
+  const std::vector<const Fault*> faults = fault_choices(window_.state.spec);
   if (faults.empty()) return;
-  dialogs_.show("Break it", {420, 78 + row_height * static_cast<float>(faults.size())},
-                [faults](State& state, Rect box) {
-                  for (const Fault* fault : faults) {
-                    if (!ui::button(fault_title(fault), box.cut_top(row_height).inset(0, 3)))
-                      continue;
-                    state.set_fault(fault);
-                    return true;
-                  }
-                  return false;
-                });
+  window_.dialogs.show("Break it", {420, 78 + row_height * static_cast<float>(faults.size())},
+                       [faults](State& state, Rect box) {
+                         for (const Fault* fault : faults) {
+                           if (!ui::button(fault_title(fault), box.cut_top(row_height).inset(0, 3)))
+                             continue;
+                           state.set_fault(fault);
+                           return true;
+                         }
+                         return false;
+                       });
 }
 
-void MainWindow::offer_export() {
-  exporter_.offer(dialogs_, state_, session_, player_ ? player_->lesson().source : "");
+void Actions::offer_export() {
+  window_.exporter.offer(window_.dialogs, window_.state, window_.session,
+                         window_.player ? window_.player->lesson().source : "");
 }
 
-void MainWindow::add_page() {
-  const RunInfo& run_info = *session_.run_info();
-  const StepText step_text = run_info.word(session_.step(), nullptr);
-  dialogs_.choose_file(
+void Actions::add_page() {
+  const RunInfo& run_info = *window_.session.run_info();
+  const StepText step_text = run_info.describe(window_.session.step(), nullptr);
+  window_.dialogs.choose_file(
       "Add this view to a lesson", own_lesson_,
-      [this, step_text, arguments = view_arguments_of(state_, run_info, session_.step())](
+      [this, step_text,
+       arguments = view_arguments_of(window_.state, run_info, window_.session.step())](
           State& state, const std::filesystem::path& path) {
         append_page(path, step_text.phase.empty() ? "The input" : step_text.phase,
                     plain_caption(step_text.caption), arguments);
         own_lesson_ = path;
-        preferences_.remember(path);
+        window_.preferences.remember(path);
         state.notice = {
             fmt::format("Added a page to {}. Write its words in any editor.", path.string())};
       },
       true);
 }
 
-void MainWindow::copy_command() {
-  const std::string line =
-      as_command(view_arguments_of(state_, *session_.run_info(), session_.step()));
+void Actions::copy_command() {
+  const std::string line = as_command(
+      view_arguments_of(window_.state, *window_.session.run_info(), window_.session.step()));
   ui::set_clipboard(line.c_str());
-  state_.notice = {"Copied: " +
-                   (line.size() > 300 ? line.substr(0, line.rfind(' ', 300)) + " …" : line)};
+  window_.state.notice = {"Copied: " +
+                          (line.size() > 300 ? line.substr(0, line.rfind(' ', 300)) + " …" : line)};
 }
 
-void MainWindow::present(bool on) {
-  opening_.presenting = on;
-  toggles_ = {};
-  state_.notice.reset();
+void Actions::present(bool on) {
+  window_.options.presenting = on;
+  window_.toggles = {};
+  window_.state.notice.reset();
 }
 
-void MainWindow::switch_theme() {
-  preferences_.light = !theme::is_light;
-  opening_.light.reset();
+void Actions::switch_theme() {
+  window_.preferences.light = !theme::is_light;
+  window_.options.light.reset();
 }
 
-void MainWindow::rescale(std::optional<float> change) {
-  preferences_.scale.reset();
-  opening_.scale.reset();
+void Actions::rescale(std::optional<float> change) {
+  window_.preferences.scale.reset();
+  window_.options.scale.reset();
   if (change)
-    preferences_.scale =
-        std::clamp(gui_.scale() + *change, Preferences::least_scale, Preferences::most_scale);
+    window_.preferences.scale = std::clamp(window_.gui.scale() + *change, Preferences::least_scale,
+                                           Preferences::most_scale);
 }
 
 }  // namespace warpwalk

@@ -41,44 +41,35 @@ void draw_spotlight(Rect screen) {
 
 }  // namespace
 
-MainWindow::MainWindow(Parts parts, Machine machine, Opening opening)
-    : state_(parts.state),
-      session_(parts.session),
-      view_area_(parts.view_area),
-      gui_(parts.gui),
-      preferences_(parts.preferences),
-      machine_(std::move(machine)),
-      opening_(opening) {}
-
 void MainWindow::restyle(glm::ivec2 pixels, float desktop_scale) {
   // A talk is laid out as a screen 600 units high would be; no layout is smaller than the least
   // window.
   const Vec2 size(pixels);
-  float scale = opening_.scale.value_or(preferences_.scale.value_or(desktop_scale));
-  if (is_presenting())
+  float scale = window_.options.scale.value_or(window_.preferences.scale.value_or(desktop_scale));
+  if (window_.options.presenting)
     scale = std::max(scale, std::floor(8 * std::min(size.y / 600, size.x / 800)) / 8);
   scale = std::min(scale, std::max(std::floor(8 * std::min(size.x / 640, size.y / 450)) / 8, 1.0F));
-  theme::use(opening_.light.value_or(preferences_.light));
-  gui_.restyle(scale);
-  state_.playback.animates = preferences_.motion;
+  theme::use(window_.options.light.value_or(window_.preferences.light));
+  window_.gui.restyle(scale);
+  window_.state.playback.animates = window_.preferences.motion;
 }
 
 void MainWindow::draw_source(Frame& frame, Rect area) {
-  if (frame.run_info.saved != nullptr) return recording_.draw_steps(frame, area);
-  if (source_.draw(frame, area)) edit_source();
+  if (frame.run_info.files.empty()) return summary_.draw_steps(frame, area);
+  if (source_.draw(frame, area)) actions_.edit_source();
 }
 
 void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_width) {
-  const Page* page = follows_lesson() ? &player_->page() : nullptr;
-  const bool spare = page == nullptr && !is_presenting();
-  const bool roomy = spare && !state_.against && window_width >= 1000;
+  const Page* page = window_.follows_lesson() ? &window_.player->page() : nullptr;
+  const bool spare = page == nullptr && !window_.options.presenting;
+  const bool roomy = spare && !window_.state.against && window_width >= 1000;
   // A narrow window keeps the inspector, and leaves the source to its key.
-  const bool has_source =
-      state_.compile_error != nullptr ||
-      (page != nullptr ? page->shows_source : roomy && window_width >= 1250) != toggles_.source;
+  const bool has_source = window_.state.compile_error != nullptr ||
+                          (page != nullptr ? page->shows_source : roomy && window_width >= 1250) !=
+                              window_.toggles.source;
   const bool has_inspector = page != nullptr ? page->tab.has_value() : roomy;
   float width = window_width >= 1500 ? 488 : has_source || !spare ? 416 : 340;
-  if (spare) width = preferences_.right_width.value_or(width);
+  if (spare) width = window_.preferences.right_width.value_or(width);
   if (!has_source && !has_inspector) return;
 
   Rect column =
@@ -87,39 +78,42 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
   if (const auto to = spare ? splitter("right column's edge",
                                        {whole.left - 1, whole.top, whole.left, whole.bottom})
                             : std::nullopt)
-    preferences_.right_width = std::max(window_width - to->x, 280.0F);
+    window_.preferences.right_width = std::max(window_width - to->x, 280.0F);
   draw::fill(whole, theme::panel);
   draw::rule_left_of(whole);
   const draw::Clip clip(whole);
   if (!has_inspector) return draw_source(frame, column);
   if (has_source) {
-    const auto [layout, usual_share] = layout_of(state_.tab);
-    const auto kept = preferences_.source_shares.find(layout);
-    const Rect source = column.cut_top(std::round(
-        column.height() * (kept != preferences_.source_shares.end() ? kept->second : usual_share)));
+    const auto [layout, usual_share] = layout_of(window_.state.tab);
+    const auto kept = window_.preferences.source_shares.find(layout);
+    const Rect source = column.cut_top(
+        std::round(column.height() *
+                   (kept != window_.preferences.source_shares.end() ? kept->second : usual_share)));
     if (const auto to =
             splitter("source's end", {column.left, column.top, column.right, column.top}))
-      preferences_.source_shares[layout] =
+      window_.preferences.source_shares[layout] =
           std::clamp((to->y - whole.top) / whole.height(), 0.08F, 0.9F);
     draw_source(frame, source);
     draw::rule_above(column);
   }
-  inspector_.draw(frame, column, dialogs_);
+  inspector_.draw(frame, column, window_.dialogs);
 }
 
 void MainWindow::draw_left_column(Frame& frame, Rect& screen) {
-  const bool has_settings = (!follows_lesson() && !is_presenting()) != toggles_.settings;
+  const bool has_settings =
+      (!window_.follows_lesson() && !window_.options.presenting) != window_.toggles.settings;
   if (has_settings) {
     const Rect column = screen.cut_left(screen.width() > 1200 ? 224 : 190);
-    if (state_.spec.lab->is_recording() ? recording_.draw_facts(frame, column, dialogs_)
-                                        : settings_.draw(frame, column))
-      choose_input();
-  } else if (follows_lesson()) {
-    if (!lesson_panel_.draw(
-            *player_, state_,
+    if (window_.state.spec.source->can.change_settings
+            ? settings_.draw(frame, column)
+            : summary_.draw_facts(frame, column, window_.dialogs))
+      actions_.choose_input();
+  } else if (window_.follows_lesson()) {
+    if (!window_.lesson_panel.draw(
+            *window_.player, window_.state,
             screen.cut_left(std::round(std::clamp(screen.width() / 4, 280.0F, 400.0F))))) {
-      player_.reset();
-      state_.future_hidden = false;
+      window_.player.reset();
+      window_.state.future_hidden = false;
     }
   } else {
     return;
@@ -129,22 +123,22 @@ void MainWindow::draw_left_column(Frame& frame, Rect& screen) {
 
 void MainWindow::draw_panels(Frame& frame, Rect screen) {
   const float width = screen.width();
-  if (!is_presenting()) {
-    draw_top_bar(frame, screen.cut_top(48), buttons(), menu());
+  if (!window_.options.presenting) {
+    draw_top_bar(frame, screen.cut_top(48), actions_.buttons(), actions_.menu());
     draw::rule_above({screen.left, screen.top - 1, screen.right, 0});
   }
-  const Rect status = screen.cut_bottom(is_presenting() ? 0 : 28);
+  const Rect status = screen.cut_bottom(window_.options.presenting ? 0 : 28);
   const Rect timeline = screen.cut_bottom(76);
   draw_left_column(frame, screen);
   draw_right_column(frame, screen, width);
   views_ = screen;
-  if (state_.speed && frame.run_info.lab->origin == Lab::Origin::built_in) {
-    speed_.draw(frame, screen, dialogs_);
+  if (window_.state.speed && window_.session.spec().source->benchmark() != nullptr) {
+    speed_.draw(frame, screen, window_.dialogs);
   } else {
-    view_area_.draw(frame, gui_, screen);
+    window_.view_area.draw(frame, window_.gui, screen);
   }
   draw_timeline(frame, timeline);
-  if (!is_presenting()) draw_status(frame, status, machine_);
+  if (!window_.options.presenting) draw_status(frame, status, machine_);
 }
 
 void MainWindow::draw_tour_offer() {
@@ -157,46 +151,48 @@ void MainWindow::draw_tour_offer() {
     row.cut_right(6);
     const bool taken = ui::button("Take the tour", row.cut_right(120));
     draw::text_in(row, Font::control, theme::text, "New here? It takes one minute.");
-    if (ui::chip("No thanks", decline, false) || taken) preferences_.toured = true;
-    if (taken) play(open_lesson("tour"));
+    if (ui::chip("No thanks", decline, false) || taken) window_.preferences.toured = true;
+    if (taken) actions_.play(open_lesson("tour"));
   });
 }
 
 void MainWindow::draw(Rect screen, const FrameEvents& events) {
-  ui::move_focus(focus_key_of(events));
-  for (const Keystroke& stroke : events.keys) press(stroke);
-  if (!events.dropped.empty()) open(events.dropped.front());
-  if (player_) state_.attempt([&] { player_->update(state_, session_); });
+  keyboard_.handle(events);
+  if (!events.dropped.empty()) actions_.open(events.dropped.front());
+  if (window_.player)
+    window_.state.attempt([&] { window_.player->update(window_.state, window_.session); });
   views_ = screen;
-  if (toggles_.blank) return draw::fill(screen, rgb(0x000000));
-  if (session_.run_info() != nullptr) {
-    Frame frame(state_, session_, gui_, pointing_);
-    if (std::exchange(copy_due_, false)) inspector_.copy(frame);
+  if (window_.toggles.blank) return draw::fill(screen, rgb(0x000000));
+  if (window_.session.run_info() != nullptr) {
+    Frame frame(window_.state, window_.session, window_.gui, pointing_);
+    if (std::exchange(window_.copy_due, false)) inspector_.copy(frame);
     // A cell is revealed once the step and the links that go with it are on show.
-    frame.revealing = state_.revealing && frame.link &&
-                      frame.step == std::min(state_.playback.wanted(), frame.run_info.steps());
-    if (frame.revealing) state_.revealing = false;
+    frame.revealing =
+        window_.state.revealing && frame.link &&
+        frame.step == std::min(window_.state.playback.wanted(), frame.run_info.steps());
+    if (frame.revealing) window_.state.revealing = false;
     draw_panels(frame, screen);
     pointing_ = frame.pointing;
-    if (!follows_lesson() && !is_presenting() && !dialogs_.is_open())
+    if (!window_.follows_lesson() && !window_.options.presenting && !window_.dialogs.is_open())
       ask_for_columns(frame, views_);
-    if (opening_.may_offer_tour && !preferences_.toured && !player_ && !is_presenting() &&
-        !dialogs_.is_open() && !state_.notice)
+    if (window_.options.may_offer_tour && !window_.preferences.toured && !window_.player &&
+        !window_.options.presenting && !window_.dialogs.is_open() && !window_.state.notice)
       draw_tour_offer();
   }
-  if (toggles_.spotlight) draw_spotlight(screen);
-  dialogs_.draw(state_, session_, screen, views_);
-  exporter_.draw(state_, views_);
+  if (window_.toggles.spotlight) draw_spotlight(screen);
+  window_.dialogs.draw(window_.state, window_.session, screen, views_);
+  window_.exporter.draw(window_.state, views_);
 }
 
 void MainWindow::save_picture(glm::ivec2 pixels) {
-  const std::optional<std::filesystem::path> path = dialogs_.take_picture_path();
+  const std::optional<std::filesystem::path> path = window_.dialogs.take_picture_path();
   if (!path) return;
-  const glm::ivec2 corner = glm::round(Vec2(views_.left, views_.bottom) * gui_.scale());
-  state_.attempt([&] {
+  const glm::ivec2 corner = glm::round(Vec2(views_.left, views_.bottom) * window_.gui.scale());
+  window_.state.attempt([&] {
     check_picture_name(*path);
-    save_png(gl::read_pixels({corner.x, pixels.y - corner.y}, views_.size() * gui_.scale()), *path);
-    state_.notice = {fmt::format("Saved the picture in {}.", path->string())};
+    save_png(gl::read_pixels({corner.x, pixels.y - corner.y}, views_.size() * window_.gui.scale()),
+             *path);
+    window_.state.notice = {fmt::format("Saved the picture in {}.", path->string())};
   });
 }
 

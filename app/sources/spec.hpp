@@ -1,4 +1,4 @@
-// What is to be run: a lab, the user's settings, and where the input comes from.
+// What is to be run: a source, the user's settings, and where the input comes from.
 #pragma once
 
 #include <memory>
@@ -6,14 +6,15 @@
 #include <vector>
 
 #include "app/io/load.hpp"
+#include "app/sources/source.hpp"
 #include "gpu/labs/lab_run.hpp"
 
 namespace warpwalk {
 
 struct Spec {
-  const Lab* lab = nullptr;
+  const Source* source = nullptr;
   Settings given;
-  InputSource source;
+  InputSource input;
   std::vector<Edit> edits;
   const Fault* fault = nullptr;
   bool on_cpu = false;  ///< Even beside a GPU, since only the CPU's threads can be put in order.
@@ -21,6 +22,9 @@ struct Spec {
   int revision = 0;         ///< Raised to have a file read again.
 
   bool operator==(const Spec&) const = default;
+
+  Settings settings() const { return source->resolve(given); }
+  std::optional<InputKind> input_kind() const { return source->input_kind(given); }
 
   /// Whether the setting has any effect, given the others and the input.
   bool uses(const Setting& setting) const;
@@ -32,7 +36,7 @@ struct Spec {
   void set_fault(const Fault* chosen);
   Device& runner(Device& usual) const;
   /// Goes over to another version of its lab, with the settings that this still takes.
-  void adopt(const Lab& other);
+  void adopt(const Source& other);
   void read_from(InputSource from);
   /// Replaces any earlier edit of the same field.
   void edit(const Edit& made);
@@ -42,32 +46,25 @@ struct Spec {
 struct SecondRun {
   Settings changes;
   bool without_fault = false;
-  const Lab* recording = nullptr;  ///< Another one, beside a recording.
+  const Source* other = nullptr;  ///< Another file, whose steps are paired with this one's.
 
   bool operator==(const SecondRun&) const = default;
   /// The other run, on the same input as `spec`.
   Spec applied_to(Spec spec) const;
 };
 
-/// A lab's name, a recording, or a user's .cu file, which is read and not yet compiled.
-const Lab& open_source(const std::string& source);
-bool is_source_file(const std::string& path);
-
-/// Keeps the last file that was read or compiled, so that moving a slider does not do that again.
-class InputCache {
+/// Keeps the last files that were read or compiled, so that moving a slider does not do that again.
+class RunLoader {
  public:
-  LabConfig config_for(const Spec& spec, Progress& progress);
+  StartRun load(const Spec& spec, Device& device, Progress& progress);
 
  private:
-  std::shared_ptr<const Input> input_for(const Spec& spec, Progress& progress);
-
-  const Lab* lab_ = nullptr;
-  std::shared_ptr<Program> program_;
-  std::shared_ptr<const SavedRun> saved_;
-  InputSource source_;
-  InputKind kind_ = InputKind::numbers;
-  int revision_ = 0;
-  std::shared_ptr<const Input> input_;
+  LoadedFiles loaded_;
+  Spec loaded_for_;
 };
+
+inline std::unique_ptr<RunSource> start_run(const Spec& spec, Device& device, Progress& progress) {
+  return RunLoader().load(spec, device, progress)();
+}
 
 }  // namespace warpwalk

@@ -24,7 +24,7 @@ Command seek_cell(std::string buffer, int field, Sought sought, double value, in
     const int id = context.timeline().require(buffer, context.step);
     const auto column = [&] {
       return column_of(context.view(id),
-                       std::min(field, context.timeline().buffers[id].type.field_count - 1));
+                       std::min(field, context.timeline().buffers[id].type.field_count() - 1));
     };
     const std::optional<int> found =
         sought == Sought::change ? find_changed(context.source(), context.step, id, start)

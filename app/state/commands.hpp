@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "app/worker/worker.hpp"
+#include "app/state/session.hpp"
 
 namespace warpwalk {
 

@@ -68,7 +68,7 @@ std::string name_reads(const RunInfo& run_info, const std::vector<Read>& reads, 
   for (const Read& read : std::span(reads).first(std::min(reads.size(), most_named))) {
     const BufferInfo& info = run_info.buffer(read.cell.buffer);
     names.push_back(run_info.local_cell_name(read.step, read.cell));
-    if (values && info.type.form == ElementType::Form::number)
+    if (values && info.type.form == CellType::Form::number)
       names.back() += " = " + info.text(read.value);
   }
   return cut_list(std::move(names), reads.size());

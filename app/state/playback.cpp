@@ -11,10 +11,11 @@ double Playback::rest() const {
   return playing_ ? std::max(step_seconds() - held_, 0.0) : INFINITY;
 }
 
-void Playback::go_to(int step) {
+void Playback::go_to(const Position& position) {
   direction_ = 0;
   blend_ = 1;
-  wanted_ = step;
+  wanted_ = position.step;
+  line_ = position.line;
   held_ = 0;
   playing_ = false;
 }
@@ -39,6 +40,7 @@ void Playback::move_phase(int direction, const RunInfo& run_info) {
 
 void Playback::toggle(int steps) {
   playing_ = !playing_;
+  line_.reset();
   until_ = end;
   const bool restart = playing_ && wanted_ >= steps;
   if (restart) wanted_ = direction_ = 0;

@@ -3,6 +3,7 @@
 
 #include <climits>
 
+#include "gpu/model/position.hpp"
 #include "gpu/model/run_info.hpp"
 
 namespace warpwalk {
@@ -14,6 +15,7 @@ class Playback {
 
   /// It may lie past the run's end, so that it survives a smaller size for a while.
   int wanted() const { return wanted_; }
+  Position wanted_position() const { return line_ ? Position(wanted_, *line_) : Position(wanted_); }
   bool playing() const { return playing_; }
   /// From 0 as a step is first shown, to 1 when its values have arrived.
   float blend() const { return blend_; }
@@ -36,7 +38,7 @@ class Playback {
       move(step - std::min(wanted_, run_info.steps()), run_info);
   }
   // All of these but `toggle` pause.
-  void go_to(int step);
+  void go_to(const Position& position);
   void move(int steps, const RunInfo& run_info);
   void move_phase(int direction, const RunInfo& run_info);
   void toggle(int steps);
@@ -49,6 +51,7 @@ class Playback {
   double step_seconds() const { return 1.1 / speed; }
 
   int wanted_ = 0;
+  std::optional<WarpLine> line_;
   int until_ = end;
   int shown_ = 0;
   int direction_ = 0;

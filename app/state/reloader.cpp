@@ -1,9 +1,6 @@
 // Polls the files while there are any, and sleeps otherwise.
 #include "app/state/reloader.hpp"
 
-#include "app/sources/own/own_lab.hpp"
-#include "app/sources/own/source_files.hpp"
-
 namespace warpwalk {
 
 Reloader::Reloader(std::function<void()> wake)
@@ -41,29 +38,26 @@ void Reloader::look(const std::stop_token& stop) {
   }
 }
 
-void Reloader::reload_code(State& state, const std::string& path) {
-  watch({path});
+void Reloader::reload_code(State& state, const Source& source) {
+  watch({source.path});
   state.attempt([&] {
-    std::vector<std::string> paths;
-    for (const SourceFile* file : read_sources(path)) paths.emplace_back(file->path);
-    watch(paths);
-    state.adopt(own_lab(path));
+    watch(source.files());
+    state.adopt(open_source(source.path));
     if (state.notice && state.notice->is_error) state.notice.reset();
   });
 }
 
 void Reloader::update(State& state, const Session& session) {
-  const Lab& lab = *state.spec.lab;
+  const Source& source = *state.spec.source;
   std::vector<std::string> sources;
-  if (lab.origin != Lab::Origin::built_in) sources.push_back(lab.path);
-  if (state.against && state.against->recording != nullptr)
-    sources.push_back(state.against->recording->path);
+  if (!source.path.empty()) sources.push_back(source.path);
+  if (state.against && state.against->other != nullptr)
+    sources.push_back(state.against->other->path);
   const bool is_new = std::exchange(sources_, sources) != sources;
   std::unique_lock lock(mutex_);
   const bool has_changed = has_update_;
   lock.unlock();
-  if (lab.origin == Lab::Origin::own && (is_new || has_changed))
-    return reload_code(state, lab.path);
+  if (source.can.edit_code && (is_new || has_changed)) return reload_code(state, source);
   // A recording is read again only once its last reading is on show, however fast it grows.
   const bool is_due = has_changed && session.run_info() != nullptr && session.spec() == state.spec;
   if (is_new || is_due) watch(sources);

@@ -27,7 +27,7 @@ class Reloader {
   static Stamps stamps_of(Stamps files);
   void watch(const std::vector<std::string>& paths);
   void look(const std::stop_token& stop);
-  void reload_code(State& state, const std::string& path);
+  void reload_code(State& state, const Source& source);
 
   std::function<void()> wake_;
   std::vector<std::string> sources_;  ///< The lab's own path, and that of a recording beside it.

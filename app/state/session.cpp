@@ -22,14 +22,15 @@ bool Session::begin_frame(State& state) {
       if (state.notice && state.notice->is_error && !updates.results->spec.input_only)
         state.notice.reset();
       // A recording that is still being written would have a new note each time.
-      const bool has_grown =
-          results_.spec.lab == updates.results->spec.lab && results_.spec.lab->is_recording();
+      const bool has_grown = results_.spec.source == updates.results->spec.source &&
+                             !results_.spec.source->can.change_settings;
       if (!notes.empty() && !has_grown && (run_info() == nullptr || notes != run_info()->notes))
         state.notice = {joined(notes)};
     }
     results_ = std::move(*updates.results);
   }
-  for (const auto& result : updates.command_results) result(state);
+  for (const auto& result : updates.command_results)
+    std::any_cast<std::function<void(State&)>>(result)(state);
   for (const Worker::Failure& failure : updates.failures) {
     try {
       std::rethrow_exception(failure.error);
@@ -38,7 +39,7 @@ bool Session::begin_frame(State& state) {
     } catch (const std::exception& error) {
       const bool is_wanted = failure.spec == state.spec;
       // With no good run of the user's code to go back to, its input is shown beside the errors.
-      if (is_wanted && state.spec.lab->origin == Lab::Origin::own && !state.spec.input_only &&
+      if (is_wanted && state.spec.source->can.edit_code && !state.spec.input_only &&
           dynamic_cast<const BadInput*>(&error) != nullptr && !shows_file_of(state.spec)) {
         state.spec.input_only = true;
       } else if (run_info() == nullptr) {
@@ -54,38 +55,37 @@ bool Session::begin_frame(State& state) {
 
 void Session::end_frame(const State& state) {
   request_.spec = state.spec;
-  request_.step = state.playback.wanted();
+  request_.position = state.playback.wanted_position();
   worker_.submit(std::exchange(request_, {}));
 }
 
 bool Session::shows_file_of(const Spec& spec) const {
-  return run_info() != nullptr && results_.spec.lab->source() == spec.lab->source();
+  return run_info() != nullptr && results_.spec.source->argument() == spec.source->argument();
 }
 
 void Session::fall_back(State& state) const {
-  const Spec shown =
-      run_info() != nullptr
-          ? results_.spec
-          : Spec{.lab = state.spec.lab, .input_only = state.spec.lab->origin == Lab::Origin::own};
+  const Spec shown = run_info() != nullptr ? results_.spec
+                                           : Spec{.source = state.spec.source,
+                                                  .input_only = state.spec.source->can.edit_code};
   if (shows_file_of(state.spec)) {
     // A step that was chosen meanwhile is still wanted, unless it is what failed.
-    state.playback.go_to(state.spec == shown ? results_.step : state.playback.wanted());
-    if (state.opened == state.spec.lab) state.opened = shown.lab;
+    state.playback.go_to(state.spec == shown ? step() : state.playback.wanted());
+    if (state.opened == state.spec.source) state.opened = shown.source;
     state.spec = shown;
     return;
   }
   // The lab that is left must not be parked with the spec that failed.
-  state.spec = state.left_specs.contains(state.spec.lab) ? state.left_specs[state.spec.lab]
-                                                         : Spec{state.spec.lab};
-  state.switch_to(*shown.lab);
+  state.spec = state.left_specs.contains(state.spec.source) ? state.left_specs[state.spec.source]
+                                                            : Spec{state.spec.source};
+  state.switch_to(*shown.source);
   state.spec = shown;
-  state.playback.go_to(results_.step);
+  state.playback.go_to(step());
 }
 
 void Session::cancel(State& state) {
   worker_.abandon();
   fall_back(state);
-  state.playback.go_to(results_.step);
+  state.playback.go_to(step());
 }
 
 std::optional<Worker::JobProgress> Session::slow_job() const {
@@ -93,13 +93,6 @@ std::optional<Worker::JobProgress> Session::slow_job() const {
   if (!job_progress || job_progress->elapsed < std::chrono::milliseconds(300)) return std::nullopt;
   if (*job_progress->task == '\0') job_progress->task = "Working";
   return job_progress;
-}
-
-bool Session::is_light() const {
-  const bool is_quick =
-      device().backend() == Backend::cuda && run_info()->lab->origin != Lab::Origin::own;
-  return run_info()->saved != nullptr ||
-         run_info()->settings.whole("size") <= (is_quick ? 1 << 24 : 1 << 16);
 }
 
 }  // namespace warpwalk

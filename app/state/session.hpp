@@ -4,9 +4,13 @@
 #include <functional>
 #include <optional>
 
+#include "app/state/state.hpp"
 #include "app/worker/worker.hpp"
 
 namespace warpwalk {
+
+/// Work that the worker does once. What it returns is then done to the state.
+using Command = std::function<std::function<void(State&)>(QueryContext&)>;
 
 class Session {
  public:
@@ -27,7 +31,7 @@ class Session {
   /// Null until a first run is recorded.
   const RunInfo* run_info() const { return results_.run_info.get(); }
   const Spec& spec() const { return results_.spec; }
-  int step() const { return results_.step; }
+  int step() const { return results_.position.step; }
 
   /// A query is kept answered for as long as it is asked in every frame.
   template <class Query>
@@ -41,9 +45,9 @@ class Session {
     const auto found = results_.by_slot.find({typeid(Query), user});
     if (found == results_.by_slot.end()) return {};
     const Results::Result& result = found->second;
-    if (Query::validity == Validity::step && result.step != results_.step) return {};
+    if (Query::validity == Validity::step && result.position != results_.position) return {};
     return {&static_cast<const TaskOf<Query>&>(*result.task).query,
-            static_cast<const typename Query::Answer*>(result.answer.get()), result.step};
+            static_cast<const typename Query::Answer*>(result.answer.get()), result.position.step};
   }
 
   /// As `ask`, but an answer to an earlier query is not given.
@@ -61,9 +65,6 @@ class Session {
   void wait() const { worker_.wait_until_idle(); }
   /// The work in hand, once it has taken long enough to be worth showing.
   std::optional<Worker::JobProgress> slow_job() const;
-
-  /// Whether the run is small enough to be traced, timed and judged as a whole without being asked.
-  bool is_light() const;
 
  private:
   bool shows_file_of(const Spec& spec) const;

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "app/state/step_name.hpp"
-#include "app/worker/query_context.hpp"
 #include "gpu/base/error.hpp"
 
 namespace warpwalk {
@@ -77,65 +76,60 @@ void State::go_to_pending(const RunInfo& run_info) {
   if (taken.play) playback.play(find(*taken.play));
 }
 
-void State::switch_to(const Lab& lab) {
-  if (&lab == spec.lab) return;
-  left_specs[spec.lab] = spec;
-  State fresh{.spec = left_specs.contains(&lab) ? left_specs[&lab] : Spec{&lab},
+void State::switch_to(const Source& source) {
+  if (&source == spec.source) return;
+  left_specs[spec.source] = spec;
+  State fresh{.spec = left_specs.contains(&source) ? left_specs[&source] : Spec{&source},
               .tab = tab,
-              .speed = speed && lab.origin == Lab::Origin::built_in,
+              .speed = speed && source.benchmark() != nullptr,
               .checking = std::min(checking, Checking::if_quick)};
   fresh.spec.revision = spec.revision;
-  fresh.opened = lab.origin == Lab::Origin::built_in ? opened : &lab;
+  fresh.opened = source.path.empty() ? opened : &source;
   fresh.playback.speed = playback.speed;
   if (playback.playing()) fresh.playback.play();
   fresh.left_specs = std::move(left_specs);
   *this = std::move(fresh);
 }
 
-void State::adopt(const Lab& lab) {
-  if (spec.lab->origin == Lab::Origin::built_in) left_specs[spec.lab] = spec;
-  spec.adopt(lab);
-  opened = &lab;
+void State::adopt(const Source& source) {
+  if (spec.source->path.empty()) left_specs[spec.source] = spec;
+  spec.adopt(source);
+  opened = &source;
   speed = false;
   compile_error = nullptr;
   if (against && std::ranges::any_of(against->changes.all(), [&](const auto& change) {
-        return change.first == "variant" || lab.find_setting(change.first) == nullptr;
+        return change.first == "variant" || source.find_setting(change.first) == nullptr;
       }))
     against.reset();
 }
 
 void State::open_file(const std::string& path) {
-  if (is_source_file(path) && spec.lab->wants(spec.lab->resolve(spec.given)) != InputKind::text)
+  if (is_source_file(path) && spec.input_kind() != InputKind::text)
     return switch_to(open_source(path));
   const std::optional<InputKind> kind = evident_kind(path);
-  const auto reads_it = [&](const Lab& lab) {
-    if (lab.is_recording()) return false;
-    const InputKind wanted = lab.wants(lab.resolve(&lab == spec.lab ? spec.given : Settings()));
+  const auto reads_it = [&](const Source& source) {
+    const auto wanted = source.input_kind(&source == spec.source ? spec.given : Settings());
+    if (!wanted) return false;
     return !kind || wanted == kind || (wanted == InputKind::triangles && kind == InputKind::points);
   };
-  const auto suited = std::ranges::find_if(all_labs(), reads_it);
-  if (!reads_it(*spec.lab) && suited != all_labs().end()) switch_to(*suited);
+  const auto suited = std::ranges::find_if(built_in_sources(),
+                                           [&](const Source* source) { return reads_it(*source); });
+  if (!reads_it(*spec.source) && suited != built_in_sources().end()) switch_to(**suited);
   spec.read_from({.path = path});
   select(std::nullopt);
   zoom = {};
   camera = {};
 }
 
-void State::scale_size(double factor, const RunInfo& shown) {
-  if (spec.lab->is_recording()) return;
-  if (!spec.source.is_generated()) {
+void State::scale_size(double factor, std::optional<int> largest) {
+  if (!spec.source->can.change_settings) return;
+  if (!spec.input.is_generated()) {
     notice = {"Your data sets the size. Go back to a generated input to change it."};
     return;
   }
-  const double size = spec.lab->resolve(spec.given).number("size");
-  const double most =
-      shown.lab == spec.lab ? shown.largest_size : spec.lab->require_setting("size").max;
+  const double size = spec.settings().number("size");
+  const double most = largest ? *largest : spec.source->require_setting("size").max;
   spec.change("size", std::to_string(std::lround(std::clamp(size * factor, 1.0, most))));
-}
-
-ViewSet State::views_for(const RunInfo& run_info) const {
-  const ViewSet chosen = views.value_or(ViewSet()) & possible_views(run_info);
-  return chosen.empty() ? usual_views(run_info) : chosen;
 }
 
 }  // namespace warpwalk

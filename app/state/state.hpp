@@ -12,19 +12,12 @@
 #include "app/state/directive.hpp"
 #include "app/state/playback.hpp"
 #include "app/state/view_set.hpp"
+#include "app/worker/buffers.hpp"
 #include "app/worker/camera.hpp"
 #include "app/worker/zoom.hpp"
 #include "gpu/analysis/findings.hpp"
 
 namespace warpwalk {
-
-/// A cell by its buffer's name, which outlives a change of settings as a buffer's number does not.
-struct NamedCell {
-  std::string buffer;
-  int index = 0;
-
-  bool operator==(const NamedCell&) const = default;
-};
 
 /// The block, warp and thread whose work is shown.
 struct ThreadChoice {
@@ -81,8 +74,9 @@ struct State {
   std::optional<Notice> notice;
   std::string columns_in_question;  ///< The file whose columns the user is being asked for.
   std::shared_ptr<const CompileError> compile_error;  ///< Of the user's file as it was last saved.
-  const Lab* opened = nullptr;  ///< The latest file of the user's, which has a tab beside the labs.
-  std::map<const Lab*, Spec> left_specs;  ///< What each other lab was left at.
+  const Source* opened =
+      nullptr;  ///< The latest file of the user's, which has a tab beside the labs.
+  std::map<const Source*, Spec> left_specs;  ///< What each other lab was left at.
 
   /// Does `work`, or gives notice of the `Error` that stops it.
   template <class Work>
@@ -108,15 +102,14 @@ struct State {
   void go_to(const Finding& finding, const Timeline& timeline);
   /// Goes where the cue says, once. Throws `BadInput` if the run has no such step.
   void go_to_pending(const RunInfo& run_info);
-  void switch_to(const Lab& lab);
+  void switch_to(const Source& source);
   /// Goes over to a copy or a later version of the lab, and keeps the step and the views.
-  void adopt(const Lab& lab);
+  void adopt(const Source& source);
   /// Opens a recording or a user's code; or reads data, in another lab if this one has no use for
   /// it.
   void open_file(const std::string& path);
-  /// Halves or doubles a generated input. What is `shown` may still be another lab's run.
-  void scale_size(double factor, const RunInfo& shown);
-  ViewSet views_for(const RunInfo& run_info) const;
+  /// Halves or doubles a generated input, up to `largest` if that is known.
+  void scale_size(double factor, std::optional<int> largest);
 };
 
 }  // namespace warpwalk

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "app/io/files.hpp"
 #include "gpu/base/error.hpp"
@@ -20,13 +19,6 @@ const Phase* phase_called(const RunInfo& run_info, std::string_view title) {
 }
 
 }  // namespace
-
-std::optional<int> parse_index(std::string_view text) {
-  int index = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), index);
-  return error == std::errc() && end == text.end() && index >= 0 ? std::optional(index)
-                                                                 : std::nullopt;
-}
 
 int find_step(const RunInfo& run_info, std::string_view name) {
   if (name == "end") return run_info.steps();

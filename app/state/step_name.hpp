@@ -14,7 +14,4 @@ int find_step(const RunInfo& run_info, std::string_view name);
 
 std::string name_step(const RunInfo& run_info, int step);
 
-/// A whole number from 0, and nothing else.
-std::optional<int> parse_index(std::string_view text);
-
 }  // namespace warpwalk

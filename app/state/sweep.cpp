@@ -8,8 +8,8 @@
 
 namespace warpwalk {
 
-Sweep::Sweep(const Lab& lab, Backend backend, int attempt)
-    : benchmark_(&benchmark_of(lab)), timed_(backend == Backend::cuda), attempt_(attempt) {
+Sweep::Sweep(const Benchmark& benchmark, Backend backend, int attempt)
+    : benchmark_(&benchmark), timed_(backend == Backend::cuda), attempt_(attempt) {
   for (const BenchmarkEntry& entry : benchmark_->entries) {
     const bool traced =
         entry.kind == BenchmarkEntry::Kind::variant && &entry != benchmark_->tuned();

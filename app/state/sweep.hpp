@@ -23,7 +23,7 @@ class Sweep {
   };
 
   /// Without a GPU, only the variants that run on the CPU take part.
-  Sweep(const Lab& lab, Backend backend, int attempt);
+  Sweep(const Benchmark& benchmark, Backend backend, int attempt);
 
   const Benchmark& benchmark() const { return *benchmark_; }
   bool is_timed() const { return timed_; }

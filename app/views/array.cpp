@@ -1,11 +1,12 @@
-// Lays out the minimap, the plot and the magnifier, and lets a bar be dragged.
-#include "app/views/array.hpp"
-
+// The array view: any buffer, zooming like a map from a density image to numbered cells.
 #include <fmt/core.h>
 
 #include <cmath>
+#include <optional>
 
+#include "app/views/bars.hpp"
 #include "app/views/marks.hpp"
+#include "app/views/view.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -26,7 +27,7 @@ void draw_header(Frame& frame, Rect& area, const ArrayQuery::Answer& array) {
       if (header.chip(name, buffer == shown)) state.buffer = buffer > 0 ? name : "";
     }
   }
-  if (info.type.field_count > 1) choose_field(frame, header.take(84), shown);
+  if (info.type.field_count() > 1) choose_field(frame, header.take(84), shown);
   if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
     state.zoom = {};
   std::string note = fmt::format("{} · {}", info.name, counted(array.length, "value"));
@@ -88,7 +89,7 @@ void draw_magnifier(Frame& frame, Rect box, const Bars& above, const ArrayQuery:
   const auto close = frame.session.ask(
       ArrayQuery{frame.state.buffer, frame.state.field, window, 1, 1, cells + 2}, magnifier_user);
   // A trace costs several more launches, so a large run waits for a click.
-  const auto activity = frame.session.is_light() || frame.selected
+  const auto activity = frame.run_info.is_quick || frame.selected
                             ? frame.session.ask(ActivityQuery{frame.state.buffer, window,
                                                               frame.state.playback.direction()},
                                                 magnifier_user)
@@ -112,7 +113,25 @@ void draw_magnifier(Frame& frame, Rect box, const Bars& above, const ArrayQuery:
   bars.answer_pointer(ui::area("magnifier", room), activity.answer);
 }
 
-}  // namespace
+class ArrayView final : public View {
+ public:
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+
+ private:
+  /// A bar that is being dragged to a new height.
+  struct Drag {
+    CellId cell;
+    Interval axis;  ///< As it was at the start: the axis follows the values, and would run away.
+    bool whole;
+    std::optional<CellId> origin;
+  };
+
+  void handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars& bars,
+                   const ArrayQuery::Answer& array);
+
+  std::optional<Drag> drag_;
+  bool panning_ = false;
+};
 
 void ArrayView::handle_drag(Frame& frame, const ui::Pointer& pointer, const Bars& bars,
                             const ArrayQuery::Answer& array) {
@@ -208,6 +227,25 @@ void ArrayView::draw(Frame& frame, Rect area, Gutters gutters) {
   bars.answer_pointer(pointer, activity.answer);
   handle_drag(frame, pointer, bars, *array);
   if (magnifier.height() > 0) draw_magnifier(frame, magnifier.inset(0, 4), bars, *array);
+}
+
+bool array_applies(const RunInfo& /*run*/) { return true; }
+
+bool array_is_default(const RunInfo& run, const ViewSet& special) {
+  if (special.contains("space")) return !special.contains("tree");
+  if (!run.can.trace)
+    return special.empty() || !run.can.launches || special.contains("digits") ||
+           special.contains("states");
+  if (special.contains("image")) return false;
+  if (!is_small(run)) return !special.contains("text");
+  // Bars say much about values that move within one buffer, and little about flags and offsets.
+  return special.empty() && works_in_place(*run.timeline);
+}
+
+}  // namespace
+
+ViewType array_view() {
+  return {"array", "Array", make_view<ArrayView>, array_applies, array_is_default};
 }
 
 }  // namespace warpwalk

@@ -1,10 +1,9 @@
-// Plots a node's candidate planes, an axis to a panel, against the cost of staying a leaf.
-#include "app/views/cost.hpp"
-
+// The cost view: what a plane would cost at each place along each axis of one node.
 #include <fmt/core.h>
 
 #include "app/views/marks.hpp"
 #include "app/views/overlay_painter.hpp"
+#include "app/views/view.hpp"
 #include "app/worker/queries/candidates.hpp"
 #include "gpu/base/format.hpp"
 
@@ -60,9 +59,12 @@ void draw_axis(Frame& frame, Rect box, const CandidatesQuery::Answer& priced, in
                           format_count(nearest->right)));
 }
 
-}  // namespace
+class CostView final : public View {
+ public:
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+};
 
-void draw_cost_view(Frame& frame, Rect area) {
+void CostView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   ui::Header header(area, "Cost", theme::view_padding);
   const Reply<CandidatesQuery> priced = frame.session.ask(CandidatesQuery{frame.state.selection});
   if (!priced) return;
@@ -91,5 +93,14 @@ void draw_cost_view(Frame& frame, Rect area) {
   for (int axis = 0; axis < 3; ++axis)
     draw_axis(frame, area.cut_left(width).cut_left(width - 10), *priced, axis, costs);
 }
+
+bool cost_applies(const RunInfo& run) {
+  return geometry_buffer(*run.timeline) >= 0 && run.timeline->find(Role::nodes) >= 0 &&
+         run.timeline->find(Role::candidates) >= 0;
+}
+
+}  // namespace
+
+ViewType cost_view() { return {"cost", "Cost", make_view<CostView>, cost_applies}; }
 
 }  // namespace warpwalk

@@ -1,9 +1,12 @@
-// Draws a row for each digit that the run sorts by, with the keys' own values below.
-#include "app/views/digits.hpp"
-
+// The digits view: each key as a column of digits, with the one that this pass sorts by lit.
 #include <fmt/core.h>
 
 #include <cmath>
+
+#include "gpu/model/digit.hpp"
+
+#include "app/views/marks.hpp"
+#include "app/views/view.hpp"
 
 namespace warpwalk {
 namespace {
@@ -19,21 +22,22 @@ unsigned sorting_bits(const Value& key, Scalar scalar) {
   return bits > sign ? ~bits : bits | sign;
 }
 
-std::vector<Stage::Digit> passes_of(const Timeline& timeline) {
-  std::vector<Stage::Digit> passes;
+std::vector<Digit> passes_of(const Timeline& timeline) {
+  std::vector<Digit> passes;
   for (const Stage& stage : timeline.stages) {
-    if (stage.digit.bits > 0 && (passes.empty() || passes.back().shift != stage.digit.shift))
-      passes.push_back(stage.digit);
+    if (digit_of(stage).bits > 0 &&
+        (passes.empty() || passes.back().shift != digit_of(stage).shift))
+      passes.push_back(digit_of(stage));
   }
   return passes;
 }
 
 /// From the highest down; if not all fit, those around the present one.
-std::vector<Stage::Digit> rows_to_show(const Frame& frame, int most) {
-  const std::vector<Stage::Digit> rows = passes_of(frame.timeline);
-  const int shift = frame.step > 0 ? frame.stage()->digit.shift : 0;
-  const auto present = static_cast<int>(
-      std::ranges::lower_bound(rows, shift, {}, &Stage::Digit::shift) - rows.begin());
+std::vector<Digit> rows_to_show(const Frame& frame, int most) {
+  const std::vector<Digit> rows = passes_of(frame.timeline);
+  const int shift = frame.step > 0 ? digit_of(*frame.stage()).shift : 0;
+  const auto present =
+      static_cast<int>(std::ranges::lower_bound(rows, shift, {}, &Digit::shift) - rows.begin());
   const int count = std::min(static_cast<int>(rows.size()), most);
   const auto first =
       rows.begin() + std::clamp(present - count / 2, 0, static_cast<int>(rows.size()) - count);
@@ -41,20 +45,20 @@ std::vector<Stage::Digit> rows_to_show(const Frame& frame, int most) {
 }
 
 struct DigitRows {
-  std::vector<Stage::Digit> digits;
-  Stage::Digit present;
+  std::vector<Digit> digits;
+  Digit present;
   float height;
 };
 
 void draw_key(const Frame& frame, Rect column, const DigitRows& rows, const Value& key,
               Interval range) {
-  const BufferInfo& info = frame.run_info.buffer(0);
+  const BufferInfo& info = frame.timeline.primary_buffer();
   const unsigned bits = sorting_bits(key, info.type.fields[0].scalar);
   const Rect label = column.cut_bottom(26);
   const Colour colour = colour_of(key.number(info.type.fields[0]), range);
   draw::fill(label, colour, theme::cell_radius);
   write_in_cell(label, info, key, 0, theme::ink_on(colour), Font::code);
-  for (const Stage::Digit digit : rows.digits) {
+  for (const Digit digit : rows.digits) {
     const Rect box = column.cut_top(rows.height).inset(0, 1);
     const unsigned most = (1U << digit.bits) - 1;
     const unsigned value = bits >> digit.shift & most;
@@ -71,7 +75,19 @@ void draw_key(const Frame& frame, Rect column, const DigitRows& rows, const Valu
   }
 }
 
-}  // namespace
+class DigitsView final : public View {
+ public:
+  static float wanted_height(const Timeline& timeline);
+
+  ViewSize size(const Frame& frame, Rect area) const override {
+    return {.fixed = std::min(wanted_height(frame.timeline), area.height() * 0.36F)};
+  }
+  Gutters gutters(const Frame& /*frame*/) const override { return {92}; }
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+
+ private:
+  VisibleRange visible_;
+};
 
 float DigitsView::wanted_height(const Timeline& timeline) {
   return theme::header_height + 40 + 23 * static_cast<float>(passes_of(timeline).size());
@@ -81,15 +97,15 @@ void DigitsView::draw(Frame& frame, Rect area, Gutters gutters) {
   ui::Header header(area, "Digits", theme::view_padding);
   const Rect cells{area.left + gutters.left, area.top - 4, area.right - gutters.right,
                    area.bottom - 10};
-  const int length = frame.timeline.length(0, 0);
+  const int length = frame.timeline.primary_length();
   const ui::Pointer pointer = ui::area("digits", cells);
   const Zoom zoom = visible_.follow(frame, pointer, cells, length);
-  const std::string& name = frame.run_info.buffer(0).name;
+  const std::string& name = frame.timeline.primary_buffer().name;
   const auto keys = frame.session.ask(
       ArrayQuery{name, 0, zoom, 1, 1, static_cast<int>(cells.width())}, digits_user);
   const auto activity =
       frame.session.ask(ActivityQuery{name, zoom, frame.state.playback.direction()}, digits_user);
-  const bool as_is = frame.run_info.buffer(0).type.fields[0].scalar == Scalar::u32;
+  const bool as_is = frame.timeline.primary_buffer().type.fields[0].scalar == Scalar::u32;
   header.note(fmt::format("{} · only the digits that differ{}",
                           VisibleRange::describe(zoom, length, "keys"),
                           as_is ? "" : ", of bits recoded to sort as unsigned"));
@@ -97,12 +113,12 @@ void DigitsView::draw(Frame& frame, Rect area, Gutters gutters) {
 
   const float room = cells.height() - 32;
   DigitRows rows{rows_to_show(frame, std::max(static_cast<int>(room / 15), 1)),
-                 frame.step > 0 ? frame.stage()->digit : Stage::Digit()};
+                 frame.step > 0 ? digit_of(*frame.stage()) : Digit()};
   rows.height = std::floor(
       std::min(room / static_cast<float>(std::max<std::size_t>(rows.digits.size(), 1)), 30.0F));
   const float top = cells.bottom - 32 - rows.height * static_cast<float>(rows.digits.size());
   Rect labels{area.left + 12, top, area.right - 12, cells.bottom};
-  for (const Stage::Digit digit : rows.digits) {
+  for (const Digit digit : rows.digits) {
     const Rect row = labels.cut_top(rows.height);
     const bool lit = rows.present.bits > 0 && digit.shift == rows.present.shift;
     if (lit) draw::fill(row, theme::band, theme::cell_radius);
@@ -129,13 +145,22 @@ void DigitsView::draw(Frame& frame, Rect area, Gutters gutters) {
     const Rect column =
         column_at(moves ? std::lerp(activity->motions.at(index).from, index, frame.blend) : index);
     draw_key(frame, column, rows, *keys->cells.at(index), keys->summary.tame.value_or(Interval()));
-    if (frame.is_selected({0, index}))
+    if (frame.is_selected({frame.timeline.primary, index}))
       draw::outline(column.inset(-2, -2), theme::selection, theme::radius, 2);
-    mark_if_at_fault(frame, {0, index}, column);
+    mark_if_at_fault(frame, {frame.timeline.primary, index}, column);
     if (!pointer.hovered || !column.contains(pointer.at)) continue;
-    if (pointer.clicked) frame.select({0, index});
+    if (pointer.clicked) frame.select({frame.timeline.primary, index});
     if (activity) frame.point_at(index, activity->touches);
   }
 }
+
+bool digits_applies(const RunInfo& run) {
+  return run.timeline->primary_buffer().type.size == 4 && run.timeline->primary_length() > 0 &&
+         !passes_of(*run.timeline).empty();
+}
+
+}  // namespace
+
+ViewType digits_view() { return {"digits", "Digits", make_view<DigitsView>, digits_applies}; }
 
 }  // namespace warpwalk

@@ -1,19 +1,18 @@
-// Chooses the flow view's steps and columns, and answers the mouse.
-#include "app/views/flow.hpp"
-
+// The flow view: steps as rows, with a wire from each cell that was read to the one then written.
 #include <fmt/core.h>
 
 #include <cmath>
 
 #include "app/views/flow_painter.hpp"
 #include "app/views/marks.hpp"
+#include "app/views/view.hpp"
 
 namespace warpwalk {
 namespace {
 
 /// The steps to fetch. They change a page at a time, so that most steps need no new trace.
 std::pair<int, int> page_of(const Frame& frame, float height) {
-  const bool small = frame.timeline.length(0, 0) <= 4096;
+  const bool small = frame.timeline.primary_length() <= 4096;
   const int rows = static_cast<int>(height / 30) + 1;
   const int page = small ? 16 : 4;
   const int start = std::min(frame.state.playback.wanted(), frame.run_info.steps()) / page * page;
@@ -44,14 +43,29 @@ void answer_pointer(Frame& frame, const ui::Pointer& pointer, const FlowQuery::A
   }
 }
 
-}  // namespace
+class FlowView final : public View {
+ public:
+  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 2.2F}; }
+  Gutters gutters(const Frame& frame) const override {
+    // The right one has the names of the buffers, if the rows can show several.
+    const auto is_shown = [](const BufferInfo& info) { return info.role != Role::tags; };
+    return {132,
+            std::ranges::count_if(frame.timeline.buffers, is_shown) > 1 ? 76 : theme::view_padding};
+  }
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+
+ private:
+  float scroll_ = 0;  ///< Away from the present step, until that changes.
+  int scrolled_at_ = 0;
+  VisibleRange visible_;
+};
 
 void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
   State& state = frame.state;
   ui::Header header(area, "Flow", theme::view_padding);
   const Rect cells{area.left + gutters.left, area.top - 4, area.right - gutters.right, area.bottom};
   const Reply<FlowQuery> flow = frame.session.latest<FlowQuery>();
-  const double columns = flow ? flow->columns : std::max(frame.timeline.length(0, 0), 1);
+  const double columns = flow ? flow->columns : std::max(frame.timeline.primary_length(), 1);
 
   const ui::Pointer pointer = ui::area("flow", area);
   const Zoom zoom = visible_.follow(frame, pointer, cells, columns);
@@ -64,14 +78,28 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
                               pinned >= 0 && frame.run_info.buffer(pinned).role == Role::tags});
   if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
     state.zoom = {};
-  header.note(!zoom.is_whole()       ? VisibleRange::describe(zoom, columns, "cells")
-              : frame.timeline.saved ? "a row for each step, and a ring on what this one changed"
-                                     : "a row for each step, a wire from each read to its write");
+  header.note(!zoom.is_whole() ? VisibleRange::describe(zoom, columns, "cells")
+              : !frame.run_info.can.trace
+                  ? "a row for each step, and a ring on what this one changed"
+                  : "a row for each step, a wire from each read to its write");
   if (!flow || (state.future_hidden && flow.query->last_step > frame.step)) return;
   const FlowLayout layout(frame, *flow, cells, zoom != state.zoom ? flow.query->zoom : zoom,
                           scroll_);
   paint_flow(frame, *flow, layout, {area.left, cells.top, area.right, area.bottom});
   answer_pointer(frame, pointer, *flow, layout);
+}
+
+bool flow_applies(const RunInfo& /*run*/) { return true; }
+
+bool flow_is_default(const RunInfo& run, const ViewSet& special) {
+  return is_small(run) && !special.contains("space") && !special.contains("image") &&
+         (run.can.trace || special.empty());
+}
+
+}  // namespace
+
+ViewType flow_view() {
+  return {"flow", "Flow", make_view<FlowView>, flow_applies, flow_is_default};
 }
 
 }  // namespace warpwalk

@@ -235,7 +235,7 @@ class FlowPainter {
     for (int index = data.cells.first; index < data.cells.end() && !data.is_echo; ++index)
       mark_if_at_fault(frame_, {data.cells.buffer, index}, layout_.cell(row, index));
     for (const Touch& touch : data.touches) {
-      if (frame_.is_lit(touch) || frame_.timeline.saved)
+      if (frame_.is_lit(touch) || !frame_.run_info.can.trace)
         draw::outline(layout_.cell(row, touch.index).inset(-3, -3),
                       touch.writes ? theme::write : theme::read, theme::radius, 2);
     }

@@ -16,7 +16,7 @@ bool wants_checking(const State& state, const RunInfo& run_info) {
   const int weight = run_info.timeline->find(Role::triangles) >= 0 ? 32 : 1;
   const bool wanted = state.checking == Checking::if_quick || run_info.fault != nullptr;
   if (state.future_hidden) return false;
-  return run_info.saved != nullptr || state.checking == Checking::always ||
+  return !run_info.can.trace || state.checking == Checking::always ||
          (wanted && run_info.settings.whole("size") <= quick_size / weight);
 }
 
@@ -38,8 +38,7 @@ Frame::Frame(State& chosen, Session& shown, Gui& gui, Pointing earlier)
       textures_(gui.textures()) {}
 
 std::string Frame::where_timed() const {
-  if (run_info.saved != nullptr)
-    return run_info.saved->device.empty() ? "" : " on " + run_info.saved->device;
+  if (run_info.ran_on) return run_info.ran_on->empty() ? "" : " on " + *run_info.ran_on;
   return session.device().backend() == Backend::cpu ? " on the CPU" : "";
 }
 
@@ -75,7 +74,7 @@ void Frame::point_at(int index, const std::vector<Touch>& touches) {
 
 Reply<PastQuery> Frame::past() const {
   if (!state.selection) return {};
-  return session.ask_exactly(PastQuery{*state.selection, state.trace_fully || session.is_light()});
+  return session.ask_exactly(PastQuery{*state.selection, state.trace_fully || run_info.is_quick});
 }
 
 Reply<FutureQuery> Frame::future() const {
@@ -85,7 +84,7 @@ Reply<FutureQuery> Frame::future() const {
 }
 
 std::optional<CellId> Frame::editable_origin(CellId cell) const {
-  if (timeline.saved) return std::nullopt;
+  if (!run_info.can.editable) return std::nullopt;
   const BufferInfo& info = run_info.buffer(cell.buffer);
   const bool untouched =
       step == 0 || timeline.content(timeline.stage_index(step) + 1, cell.buffer).id ==

@@ -49,6 +49,8 @@ class Frame {
   const bool is_checked;
   const Reply<FindingsQuery> findings;
 
+  /// Whether the run on show is of the source that the state names, and not of an earlier one.
+  bool is_current() const { return session.spec().source == state.spec.source; }
   /// What follows a time, if it was not taken on this machine's GPU.
   std::string where_timed() const;
   /// Null at step 0.

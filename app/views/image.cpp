@@ -1,11 +1,10 @@
-// Shows two panes that zoom together, with the blocks and their overhang drawn over each.
-#include "app/views/image.hpp"
-
+// The image view: the input's picture beside a buffer made from it, under the grid of blocks.
 #include <fmt/core.h>
 
 #include <cmath>
 
 #include "app/views/marks.hpp"
+#include "app/views/view.hpp"
 #include "app/worker/queries/image.hpp"
 #include "app/worker/queries/strips.hpp"
 #include "gpu/base/format.hpp"
@@ -78,7 +77,7 @@ class ImagePane {
   void draw_blocks(const Stage& stage, bool launched) const {
     if (covered_buffer(frame_.timeline, stage) < 0) return;
     const glm::dvec2 block = *block_span(frame_.timeline, stage);
-    const Argument& covered = stage.arguments.front();
+    const BufferUse& covered = stage.uses.front();
     const int width = frame_.run_info.buffer(covered.buffer).width;
     const glm::dvec2 inside = glm::dvec2(width, covered.length / std::max(width, 1)) *
                               cell_span(frame_.timeline, covered.buffer);
@@ -141,7 +140,7 @@ void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user
   std::string note = length < 0 ? "does not exist yet"
                                 : fmt::format("{} × {}", format_count(info.width),
                                               format_count(length / info.width));
-  if (length > 0 && info.type.field_count == 1)
+  if (length > 0 && info.type.field_count() == 1)
     note += fmt::format(" · {} to {}", format_short(image->range.low, 8),
                         format_short(image->range.high, 8));
   draw::text(
@@ -152,9 +151,13 @@ void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user
   pane.answer_pointer(pointer);
 }
 
-}  // namespace
+class ImageView final : public View {
+ public:
+  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 2.6F}; }
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+};
 
-void draw_image_view(Frame& frame, Rect area) {
+void ImageView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   State& state = frame.state;
   ui::Header header(area, "Image", theme::view_padding);
   if (header.chip("Fit", false, "Shows the whole picture (F).")) state.camera = {};
@@ -182,5 +185,11 @@ void draw_image_view(Frame& frame, Rect area) {
                   frame.run_info.buffer(image_buffer(frame.timeline)).name, 0);
   if (!alone) draw_image_pane(frame, area.cut_right(width), pinned > 0 ? state.buffer : "", 1);
 }
+
+bool image_applies(const RunInfo& run) { return image_buffer(*run.timeline) >= 0; }
+
+}  // namespace
+
+ViewType image_view() { return {"image", "Image", make_view<ImageView>, image_applies}; }
 
 }  // namespace warpwalk

@@ -16,8 +16,7 @@ void light(Lights& lights, Place place, Colour colour) {
 }
 
 bool same_code(const Timeline& timeline, int first, int second) {
-  if (first == 0 || second == 0 ||
-      timeline.stage_of(first).code.plain != timeline.stage_of(second).code.plain)
+  if (first == 0 || second == 0 || timeline.stage_of(first).name != timeline.stage_of(second).name)
     return false;
   const auto barrier = [&](int step) {
     return timeline.ends_at_barrier(step)
@@ -32,7 +31,7 @@ Lights traced_lights(const Frame& frame) {
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
   const Stage* stage = frame.stage();
   if (stage == nullptr) return lights;
-  if (stage->library != nullptr) light(lights, stage->call, theme::write);
+  if (stage->kind == Stage::Kind::library) light(lights, stage->call, theme::write);
   if (frame.timeline.ends_at_barrier(frame.step))
     light(lights, stage->barriers[frame.timeline.barriers_before(frame.step)], theme::keyword);
   if (!block || block->trace == nullptr || !same_code(frame.timeline, block.step, frame.step))

@@ -8,7 +8,7 @@
 namespace warpwalk {
 
 /// The colour of each lit line, by file and line.
-using Lights = std::map<std::pair<int, int>, Colour>;
+using Lights = std::map<std::pair<unsigned, int>, Colour>;
 
 Lights lights_of(const Frame& frame);
 

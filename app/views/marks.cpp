@@ -139,11 +139,10 @@ void choose_buffer(Frame& frame, Rect box, int shown) {
 }
 
 void choose_field(Frame& frame, Rect box, int buffer) {
-  const ElementType& type = frame.run_info.buffer(buffer).type;
+  const CellType& type = frame.run_info.buffer(buffer).type;
   std::vector<std::string> names;
-  for (const Field& field : std::span(type.fields, type.field_count))
-    names.emplace_back(field.name);
-  const std::string& shown = names[frame.state.field < type.field_count ? frame.state.field : 0];
+  for (const Field& field : type.fields) names.emplace_back(field.name);
+  const std::string& shown = names[frame.state.field < type.field_count() ? frame.state.field : 0];
   frame.state.field = ui::combo("field", box, shown, names).value_or(frame.state.field);
 }
 

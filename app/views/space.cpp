@@ -1,11 +1,14 @@
-// Shows the device's picture, draws the tree over it, and steers the camera.
-#include "app/views/space.hpp"
-
+// The space view: points or triangles, coloured by node, under their cells and split planes.
 #include <fmt/core.h>
 
 #include <cmath>
+#include <optional>
+#include <set>
 
 #include "app/views/marks.hpp"
+#include "app/views/spatial_overlays.hpp"
+#include "app/views/view.hpp"
+#include "app/worker/queries/space.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -162,7 +165,27 @@ void draw_selection(const Frame& frame, const OverlayPainter& overlay, Rect area
   if (!lines.empty()) draw_callout(area, corners.empty() ? anchor : corners[0] + Vec2(8, 0), lines);
 }
 
-}  // namespace
+class SpaceView final : public View {
+ public:
+  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 2.6F}; }
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+
+ private:
+  void draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& space);
+  void draw_planes(const Frame& frame, const OverlayPainter& overlay,
+                   const Reply<SpaceQuery>& space);
+  /// Returns whether the drag is a point's, and so not the camera's.
+  bool drag_point(Frame& frame, const ui::Pointer& pointer, const OverlayPainter& overlay,
+                  const Reply<SpaceQuery>& space);
+
+  SearchOriginDrag search_origin_;
+  bool cells_ = true;
+  bool planes_ = true;
+  std::optional<Box> framed_;  ///< Set while a point is dragged.
+  int planes_at_ = -1;
+  std::set<int> planes_now_;
+  std::set<int> planes_before_;  ///< The nodes whose planes were there a step ago, and do not grow.
+};
 
 void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& space) {
   State& state = frame.state;
@@ -230,8 +253,9 @@ void SpaceView::draw_planes(const Frame& frame, const OverlayPainter& overlay,
 
 bool SpaceView::drag_point(Frame& frame, const ui::Pointer& pointer, const OverlayPainter& overlay,
                            const Reply<SpaceQuery>& space) {
-  const bool has_point = overlay.is_flat() && geometry_buffer(frame.timeline) == 0 &&
-                         !frame.timeline.saved && frame.link && frame.link->item;
+  const bool has_point = overlay.is_flat() &&
+                         geometry_buffer(frame.timeline) == frame.timeline.primary &&
+                         frame.run_info.can.editable && frame.link && frame.link->item;
   const glm::vec3 offset = has_point ? offset_of_selection(frame, space) : glm::vec3(0);
   const bool on_point =
       has_point && glm::distance(overlay.project(frame.link->corners[0] + offset), pointer.at) < 12;
@@ -247,7 +271,7 @@ bool SpaceView::drag_point(Frame& frame, const ui::Pointer& pointer, const Overl
   return framed_.has_value();
 }
 
-void SpaceView::draw(Frame& frame, Rect area) {
+void SpaceView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   State& state = frame.state;
   const Reply<SpaceQuery> space = frame.session.latest<SpaceQuery>();
   draw_header(frame, area, space);
@@ -292,5 +316,11 @@ void SpaceView::draw(Frame& frame, Rect area) {
                                frame.pixels(area.height()), frame.scale, state.buffer, framed_,
                                focus});
 }
+
+bool space_applies(const RunInfo& run) { return geometry_buffer(*run.timeline) >= 0; }
+
+}  // namespace
+
+ViewType space_view() { return {"space", "Space", make_view<SpaceView>, space_applies}; }
 
 }  // namespace warpwalk

@@ -59,8 +59,7 @@ void place_seeker(Frame& frame, const std::vector<glm::vec3>& handles, bool flat
   for (int axis = 0; axis < 3 && handles.size() > 1; ++axis)
     text += fmt::format("{:.4g},", handles[1][axis] - handles[0][axis]);
   text.pop_back();
-  if (frame.run_info.lab == frame.state.spec.lab)
-    frame.state.change(frame.run_info.overlays.search_origin->setting, text);
+  if (frame.is_current()) frame.state.change(frame.run_info.overlays.search_origin->setting, text);
 }
 
 void draw_marked_cells(const OverlayPainter& overlay, Rect area, const SpaceQuery::Answer& space) {
@@ -175,11 +174,11 @@ void draw_search(const Frame& frame, const OverlayPainter& overlay, Rect area,
 
 void toggle_search(Frame& frame, const Box& bounds) {
   const SearchOrigin& search_origin = *frame.run_info.overlays.search_origin;
-  if (frame.run_info.lab != frame.state.spec.lab || frame.timeline.saved) return;
+  if (!frame.is_current() || !frame.run_info.can.editable) return;
   if (!search_origin.numbers.empty()) return frame.state.change(search_origin.setting, "");
   const auto within = [&](glm::vec3 shares) { return glm::mix(bounds.low, bounds.high, shares); };
   const float depth = glm::distance(bounds.low, bounds.high);
-  const bool flat = frame.run_info.buffer(0).type.field_count == 2;
+  const bool flat = frame.timeline.primary_buffer().type.field_count() == 2;
   place_seeker(frame,
                search_origin.is_ray
                    ? std::vector{within({0.1F, 0.7F, 1}) + glm::vec3(0, 0, 0.1F * depth),
@@ -193,7 +192,7 @@ void toggle_search(Frame& frame, const Box& bounds) {
 
 bool SearchOriginDrag::follow(Frame& frame, const ui::Pointer& pointer,
                               const OverlayPainter& overlay, const Box& bounds) {
-  if (!frame.run_info.overlays.search_origin || frame.timeline.saved) return false;
+  if (!frame.run_info.overlays.search_origin || !frame.run_info.can.editable) return false;
   if (!pointer.held || pointer.pressed) {
     held_.reset();
     handles_ = handles_of(*frame.run_info.overlays.search_origin, bounds);

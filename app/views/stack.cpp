@@ -3,55 +3,14 @@
 
 #include <cmath>
 
-#include "app/views/cost.hpp"
-#include "app/views/image.hpp"
-#include "app/views/states.hpp"
-#include "app/views/tree.hpp"
 #include "app/worker/queries/launch.hpp"
 
 namespace warpwalk {
-namespace {
-
-/// A view takes the height that it needs, if it has one, and otherwise a share of what is left.
-struct Appetite {
-  float fixed = 0;
-  float weight = 0;
-};
-
-Appetite appetite_of(View view, const Timeline& timeline, Rect area) {
-  switch (view) {
-    case View::space:
-    case View::image:
-      return {.weight = 2.6F};
-    case View::flow:
-      return {.weight = 2.2F};
-    case View::digits:
-      return {.fixed = std::min(DigitsView::wanted_height(timeline), area.height() * 0.36F)};
-    case View::states:
-      return {.fixed = states_height(timeline)};
-    case View::text: {
-      const float wanted = TextView::wanted_height(timeline, area.width());
-      return wanted < area.height() / 2 ? Appetite{.fixed = wanted} : Appetite{.weight = 2};
-    }
-    case View::threads:
-      return {.fixed = std::min(ThreadsView::height(timeline), area.height() / 2)};
-    default:
-      return {.weight = 1};
-  }
-}
-
-/// The run's buffers that a row of the flow view can show.
-std::ptrdiff_t plain_buffers(const Timeline& timeline) {
-  return std::ranges::count_if(timeline.buffers,
-                               [](const BufferInfo& info) { return info.role != Role::tags; });
-}
-
-}  // namespace
 
 void ViewStack::draw_caption(Frame& frame, Rect area) {
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
   const Trace* trace = block && block.step == frame.step ? block->trace.get() : nullptr;
-  write_caption(area, frame.run_info.word(frame.step, trace).caption);
+  write_caption(area, frame.run_info.describe(frame.step, trace).caption);
 }
 
 void ViewStack::write_caption(Rect area, const std::string& marked) {
@@ -99,55 +58,36 @@ void ViewStack::draw_finding(const Frame& frame, Rect& area) {
   draw::paragraph(box, Font::control, theme::text, message);
 }
 
-void ViewStack::draw_view(Frame& frame, View view, Rect area, Gutters gutters) {
-  switch (view) {
-    case View::space:
-      return space_.draw(frame, area);
-    case View::tree:
-      return draw_tree_view(frame, area);
-    case View::cost:
-      return draw_cost_view(frame, area);
-    case View::image:
-      return draw_image_view(frame, area);
-    case View::text:
-      return text_.draw(frame, area);
-    case View::digits:
-      return digits_.draw(frame, area, gutters);
-    case View::states:
-      return draw_states_view(frame, area, gutters);
-    case View::array:
-      return array_.draw(frame, area, gutters);
-    case View::flow:
-      return flow_.draw(frame, area, gutters);
-    case View::threads:
-      return threads_.draw(frame, area, gutters);
-  }
-}
-
 void ViewStack::draw_views(Frame& frame, Rect area) {
   draw_finding(frame, area);
-  const ViewSet views = frame.state.views_for(frame.run_info);
-  Gutters gutters{views.has(View::digits) || views.has(View::states) ? 92.0F : 68.0F,
-                  theme::view_padding};
-  if (views.has(View::flow))
-    gutters = {132, plain_buffers(frame.timeline) > 1 ? 76 : theme::view_padding};
-  std::vector<std::pair<ViewName, Appetite>> shown;
-  Appetite total;
-  for (const ViewName& name : view_names) {
-    if (!views.has(name.view)) continue;
-    const Appetite appetite =
-        shown.emplace_back(name, appetite_of(name.view, frame.timeline, area)).second;
-    total = {total.fixed + appetite.fixed, total.weight + appetite.weight};
+  struct Shown {
+    const char* name;
+    View* view;
+    ViewSize size;
+  };
+  const ViewSet names = shown_views(frame.state, frame.run_info);
+  std::vector<Shown> shown;
+  Gutters gutters;
+  ViewSize total;
+  for (const ViewType& type : view_types()) {
+    if (!names.contains(type.name)) continue;
+    std::unique_ptr<View>& view = views_[type.name];
+    if (view == nullptr) view = type.make();
+    const ViewSize size = view->size(frame, area);
+    const Gutters wanted = view->gutters(frame);
+    shown.push_back({type.name, view.get(), size});
+    total = {total.fixed + size.fixed, total.weight + size.weight};
+    gutters = {std::max(gutters.left, wanted.left), std::max(gutters.right, wanted.right)};
   }
   const float per_weight = (area.height() - total.fixed) / std::max(total.weight, 0.1F);
-  for (const auto& [name, appetite] : shown) {
-    const Rect box = area.cut_top(name.view == shown.back().first.view
-                                      ? area.height()
-                                      : std::round(appetite.fixed + appetite.weight * per_weight));
-    const ui::Scope scope(name.name);
+  for (const auto& [name, view, size] : shown) {
+    const Rect box =
+        area.cut_top(view == shown.back().view ? area.height()
+                                               : std::round(size.fixed + size.weight * per_weight));
+    const ui::Scope scope(name);
     const draw::Clip clip(box);
     draw::rule_above(box);
-    draw_view(frame, name.view, box, gutters);
+    view->draw(frame, box, gutters);
   }
 }
 

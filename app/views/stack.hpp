@@ -1,11 +1,9 @@
 // The step's caption, over the chosen views.
 #pragma once
 
-#include "app/views/digits.hpp"
-#include "app/views/flow.hpp"
-#include "app/views/space.hpp"
-#include "app/views/text.hpp"
-#include "app/views/threads.hpp"
+#include <map>
+
+#include "app/views/registry.hpp"
 
 namespace warpwalk {
 
@@ -21,14 +19,7 @@ class ViewStack {
   void draw_views(Frame& frame, Rect area);
 
  private:
-  void draw_view(Frame& frame, View view, Rect area, Gutters gutters);
-
-  ArrayView array_;
-  DigitsView digits_;
-  FlowView flow_;
-  TextView text_;
-  SpaceView space_;
-  ThreadsView threads_;
+  std::map<std::string, std::unique_ptr<View>> views_;  ///< By name, from their first use.
 };
 
 }  // namespace warpwalk

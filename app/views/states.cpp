@@ -1,9 +1,8 @@
-// Draws a column for each state, from the selected one or the chosen block's on.
-#include "app/views/states.hpp"
-
+// The states view: a buffer of named states, above the buffers that have a cell for each of them.
 #include <fmt/core.h>
 
 #include "app/views/marks.hpp"
+#include "app/views/view.hpp"
 #include "app/worker/queries/strips.hpp"
 #include "gpu/base/format.hpp"
 
@@ -40,13 +39,20 @@ void draw_state_cell(Frame& frame, Rect box, CellId cell, const Value& value) {
   if (ui::area(fmt::format("{} {}", cell.buffer, cell.index), box).clicked) frame.select(cell);
 }
 
-}  // namespace
-
 float states_height(const Timeline& timeline) {
   return theme::header_height + state_row * static_cast<float>(state_rows(timeline).size()) + 8;
 }
 
-void draw_states_view(Frame& frame, Rect area, Gutters gutters) {
+class StatesView final : public View {
+ public:
+  ViewSize size(const Frame& frame, Rect /*area*/) const override {
+    return {.fixed = states_height(frame.timeline)};
+  }
+  Gutters gutters(const Frame& /*frame*/) const override { return {92}; }
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+};
+
+void StatesView::draw(Frame& frame, Rect area, Gutters gutters) {
   ui::Header header(area, "States", theme::view_padding);
   const int states = states_buffer(frame.timeline);
   const int length = frame.timeline.length(frame.timeline.steps(), states);
@@ -77,5 +83,11 @@ void draw_states_view(Frame& frame, Rect area, Gutters gutters) {
     }
   }
 }
+
+bool states_applies(const RunInfo& run) { return states_buffer(*run.timeline) >= 0; }
+
+}  // namespace
+
+ViewType states_view() { return {"states", "States", make_view<StatesView>, states_applies}; }
 
 }  // namespace warpwalk

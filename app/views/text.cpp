@@ -1,12 +1,13 @@
-// Draws the pages of the text buffers, one above another.
-#include "app/views/text.hpp"
-
+// The text view: each buffer of bytes as characters, in rows of one length so that any offset of a
+// long file is a scroll away.
 #include <fmt/core.h>
 
 #include <cctype>
 #include <cmath>
+#include <map>
 
 #include "app/views/marks.hpp"
+#include "app/views/view.hpp"
 #include "app/worker/queries/text.hpp"
 #include "gpu/base/format.hpp"
 
@@ -58,7 +59,22 @@ void draw_byte(Rect box, const BufferInfo& info, const Value& value, Colour mark
              ink, text, Align::centre);
 }
 
-}  // namespace
+class TextView final : public View {
+ public:
+  /// The height at which all of a short text is seen.
+  static float wanted_height(const Timeline& timeline, float width);
+
+  ViewSize size(const Frame& frame, Rect area) const override {
+    const float wanted = wanted_height(frame.timeline, area.width());
+    return wanted < area.height() / 2 ? ViewSize{.fixed = wanted} : ViewSize{.weight = 2};
+  }
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+
+ private:
+  void draw_pane(Frame& frame, Rect area, int buffer);
+
+  std::map<int, double> first_rows_;
+};
 
 float TextView::wanted_height(const Timeline& timeline, float width) {
   const int rows = (text_length(timeline) - 1) / columns_in(timeline, width) + 1;
@@ -125,12 +141,18 @@ void TextView::draw_pane(Frame& frame, Rect area, int buffer) {
   }
 }
 
-void TextView::draw(Frame& frame, Rect area) {
+void TextView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   ui::Header(area, "Text", theme::view_padding).note("a byte to a cell");
   area.top -= 8;
   const std::vector<int> buffers = text_buffers(frame.timeline);
   const float height = area.height() / static_cast<float>(buffers.size());
   for (const int buffer : buffers) draw_pane(frame, area.cut_top(height), buffer);
 }
+
+bool text_applies(const RunInfo& run) { return text_buffer(*run.timeline) >= 0; }
+
+}  // namespace
+
+ViewType text_view() { return {"text", "Text", make_view<TextView>, text_applies}; }
 
 }  // namespace warpwalk

@@ -1,12 +1,12 @@
-// Draws a row each for the grid, the block's warps, one warp's requests, its lanes, and memory.
-#include "app/views/threads.hpp"
-
+// The threads view: which blocks, warps and lanes worked in this step, and what their addresses
+// cost.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "app/views/view.hpp"
 #include "app/worker/queries/launch.hpp"
 #include "gpu/base/format.hpp"
 
@@ -173,8 +173,9 @@ void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, b
   const auto unit_of = [&](std::int64_t address) {
     return shared ? address / bank_bytes % bank_count : address / sector_bytes;
   };
-  for (const std::int64_t address : request.addresses) {
-    if (address != WarpRequest::idle) units[unit_of(address)].insert(address);
+  for (int lane = 0; lane < warp_size; ++lane) {
+    const std::int64_t address = request.addresses[lane];
+    if (request.is_active(lane)) units[unit_of(address)].insert(address);
   }
   const std::int64_t first = shared ? 0 : units.begin()->first;
   const bool packed = units.rbegin()->first - first >= warp_size;
@@ -189,7 +190,7 @@ void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, b
              1, colour_of(request), false);
   }
   for (int lane = 0; lane < warp_size; ++lane) {
-    if (request.addresses[lane] == WarpRequest::idle) continue;
+    if (!request.is_active(lane)) continue;
     const Rect from = lanes.place(lane);
     const Rect to = row.place(place_of(unit_of(request.addresses[lane])));
     const Colour colour = lane == chosen_lane
@@ -203,7 +204,7 @@ void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, b
 void draw_crossing(const Row& lanes, const Row& row, const WarpRequest& request) {
   for (int lane = 0; lane < warp_size; ++lane) {
     const std::int64_t from = request.addresses[lane];
-    if (from == WarpRequest::idle) continue;
+    if (!request.is_active(lane)) continue;
     const bool vote = request.kind == AccessKind::vote;
     const bool active = vote ? from != 0 : from != lane;
     row.mark(lane, std::to_string(vote ? from : lane), active ? 1 : 0, theme::keyword, false);
@@ -242,7 +243,20 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
   write(working, "working");
 }
 
-}  // namespace
+class ThreadsView final : public View {
+ public:
+  /// The same at every step of a run, so that the views above it hold still.
+  static float height(const Timeline& timeline);
+
+  ViewSize size(const Frame& frame, Rect area) const override {
+    return {.fixed = std::min(height(frame.timeline), area.height() / 2)};
+  }
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+
+ private:
+  int chosen_request_ = -1;  ///< Among the warp's; -1 for the dearest.
+  int chosen_at_ = 0;
+};
 
 float ThreadsView::height(const Timeline& timeline) {
   return theme::header_height + wire_room + 8 +
@@ -296,9 +310,9 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   std::optional<int> chosen_lane;
   for (int lane = 0; lane < std::min(warp_size, threads - warp * warp_size); ++lane) {
     const int thread = warp * warp_size + lane;
-    const float busy = request != nullptr && request->addresses[lane] != WarpRequest::idle ? 1
-                       : working.contains(thread)                                          ? 0.01F
-                                                                                           : 0;
+    const float busy = request != nullptr && request->is_active(lane) ? 1
+                       : working.contains(thread)                     ? 0.01F
+                                                                      : 0;
     if (thread == choice.thread) chosen_lane = lane;
     lanes.mark(lane, std::to_string(lane), busy, theme::text, thread == choice.thread);
     if (!lanes.clicked(lane)) continue;
@@ -317,6 +331,20 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
                          *request);
   const bool shared = frame.run_info.buffer(request->buffer).shared;
   draw_memory(lanes, Row(area, gutters, shared ? "bank" : "sector"), *request, shared, chosen_lane);
+}
+
+bool threads_applies(const RunInfo& run) { return run.can.trace; }
+
+bool threads_is_default(const RunInfo& run, const ViewSet& special) {
+  if (special.contains("space")) return false;
+  return special.contains("image") ||
+         (is_small(run) && special.empty() && !works_in_place(*run.timeline));
+}
+
+}  // namespace
+
+ViewType threads_view() {
+  return {"threads", "Threads", make_view<ThreadsView>, threads_applies, threads_is_default};
 }
 
 }  // namespace warpwalk

@@ -1,6 +1,4 @@
-// Draws each node over the middle of its range, and the ranges as a strip.
-#include "app/views/tree.hpp"
-
+// The tree view: nodes and links, over the ranges of `order` that they hold.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "app/views/marks.hpp"
 #include "app/views/overlay_painter.hpp"
 #include "app/views/spatial_overlays.hpp"
+#include "app/views/view.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -126,9 +125,12 @@ class TreePainter {
   float level_height_;
 };
 
-}  // namespace
+class TreeView final : public View {
+ public:
+  void draw(Frame& frame, Rect area, Gutters gutters) override;
+};
 
-void draw_tree_view(Frame& frame, Rect area) {
+void TreeView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   Zoom& zoom = frame.state.zoom;
   Rect links{area.left + 84, area.top + 12, area.right - theme::view_padding, area.bottom - 2};
   ui::Header header(area, "Tree", theme::view_padding);
@@ -170,5 +172,13 @@ void draw_tree_view(Frame& frame, Rect area) {
       sampled ? fmt::format("\nA dot’s height is its point’s {}.", axis_names[node->node.axis])
               : ""));
 }
+
+bool tree_applies(const RunInfo& run) {
+  return geometry_buffer(*run.timeline) >= 0 && run.timeline->find(Role::nodes) >= 0;
+}
+
+}  // namespace
+
+ViewType tree_view() { return {"tree", "Tree", make_view<TreeView>, tree_applies}; }
 
 }  // namespace warpwalk

@@ -27,9 +27,7 @@ void link(const State& from, State& to) {
 }
 
 std::string title_of(const RunInfo& run_info, const SecondRun& second_run) {
-  std::string title = run_info.lab->origin == Lab::Origin::built_in
-                          ? run_info.settings.text("variant")
-                          : run_info.lab->name;
+  std::string title = run_info.variant.empty() ? run_info.name : run_info.variant;
   for (const auto& [setting, text] : second_run.changes.all()) {
     if (setting != "variant")
       title += fmt::format(", {} {}", setting, run_info.settings.text(setting));
@@ -48,8 +46,7 @@ void draw_totals(const Frame& frame, Rect& area, const SecondRun& second_run) {
   draw::text_in(heading, Font::label, theme::muted, fmt::format("step {}", frame.step),
                 Align::right);
   std::string totals;
-  const SavedRun* saved = frame.run_info.saved.get();
-  if (saved != nullptr && saved->lab.empty()) {
+  if (!frame.run_info.can.launches) {
     totals = counted(frame.run_info.steps(), "step");
   } else if (const auto costs = frame.session.ask(RunCostQuery())) {
     totals = fmt::format("work {}{} · depth {} · {}{}",
@@ -61,7 +58,7 @@ void draw_totals(const Frame& frame, Rect& area, const SecondRun& second_run) {
 }
 
 /// A click goes to the cell.
-void draw_difference(Frame& frame, Rect box, const Lab& other) {
+void draw_difference(Frame& frame, Rect box, const Source& other) {
   const Reply<DifferenceQuery> found = frame.session.ask_exactly(DifferenceQuery{&other});
   draw::fill(box, found && *found ? with_alpha(theme::finding, 0.13F) : theme::panel);
   const Rect words = box.inset(theme::view_padding, 0);
@@ -93,7 +90,7 @@ std::unique_ptr<Device> open_device_like(const Device& device) {
 
 bool ViewArea::begin_frame(State& state, const Session& first, double seconds) {
   if (!state.against) twin_.reset();
-  if (!state.against || first.run_info() == nullptr || first.spec().lab != state.spec.lab)
+  if (!state.against || first.run_info() == nullptr || first.spec().source != state.spec.source)
     return false;
   if (!twin_) twin_.emplace(device_, wake_);
   State& twin = twin_->state;
@@ -119,7 +116,7 @@ bool ViewArea::begin_frame(State& state, const Session& first, double seconds) {
     const int steps = std::max(first.run_info()->steps(), 1);
     const double share = 1.0 * std::min(state.playback.wanted(), steps) / steps;
     const int in_step = std::min(state.playback.wanted(), std::min(steps, run_info->steps()));
-    twin.playback.follow(run_info->saved != nullptr
+    twin.playback.follow(state.against->other != nullptr
                              ? in_step
                              : static_cast<int>(std::lround(share * run_info->steps())),
                          *run_info);
@@ -131,15 +128,15 @@ bool ViewArea::begin_frame(State& state, const Session& first, double seconds) {
 void ViewArea::draw(Frame& frame, Gui& gui, Rect area, bool with_caption) {
   if (!twin_ || !frame.state.against) return draw_run(frame, stack_, area, with_caption);
   const SecondRun second_run = *frame.state.against;
-  if (second_run.recording != nullptr && !frame.state.future_hidden)
-    draw_difference(frame, area.cut_top(36), *second_run.recording);
+  if (second_run.other != nullptr && !frame.state.future_hidden)
+    draw_difference(frame, area.cut_top(36), *second_run.other);
   Rect left = area.cut_left(std::round(area.width() / 2));
   draw_totals(frame, left, second_run);
   draw_run(frame, stack_, left, with_caption);
   if (const RunInfo* run_info = twin_->session.run_info();
       run_info != nullptr &&
-      run_info->lab ==
-          (second_run.recording != nullptr ? second_run.recording : frame.run_info.lab)) {
+      twin_->session.spec().source ==
+          (second_run.other != nullptr ? second_run.other : frame.session.spec().source)) {
     const ui::Scope scope("twin");
     link(frame.state, twin_->state);
     Frame other(twin_->state, twin_->session, gui, twin_->pointing);

@@ -9,6 +9,7 @@
 
 #include "app/io/files.hpp"
 #include "app/state/step_name.hpp"
+#include "app/views/registry.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 
@@ -68,19 +69,19 @@ bool read_run(Spec& spec, const Directive& directive) {
       throw BadInput(
           "A lesson is data, and never runs code of its own. Record the run with warpwalk run "
           "FILE.cu --record FILE.wwk, and name that.");
-    spec.lab = &open_source(value);
+    spec.source = &open_source(value);
   } else if (name == "set") {
     const auto [setting, text] = sides_of(directive, "NAME=VALUE");
-    spec.given.set(setting, spec.lab->require_setting(setting).validate(text));
+    spec.given.set(setting, spec.source->require_setting(setting).validate(text));
   } else if (name == "break") {
-    spec.fault = &find_fault(*spec.lab, value);
+    spec.fault = &spec.source->require_fault(value);
   } else if (name == "input" || name == "columns") {
-    (name == "input" ? spec.source.path : spec.source.columns) = value;
+    (name == "input" ? spec.input.path : spec.input.columns) = value;
   } else if (name == "device") {
     if (value != "cpu") refuse(directive, "cpu");
     spec.on_cpu = true;
   } else if (name == "values") {
-    spec.source.values = value;
+    spec.input.values = value;
   } else if (name == "edit") {
     spec.edit(parse_edit(directive));
   } else {
@@ -91,17 +92,17 @@ bool read_run(Spec& spec, const Directive& directive) {
 
 void read_against(State& state, const Directive& directive) {
   if (!state.against) state.against.emplace();
-  if (directive.value == "correct" && !state.spec.lab->is_recording()) {
+  if (directive.value == "correct" && state.spec.source->can.change_settings) {
     state.against->without_fault = true;
     return;
   }
-  if (state.spec.lab->is_recording()) {
+  if (!state.spec.source->can.change_settings) {
     if (extension_of(directive.value) != ".wwk") refuse(directive, "another recording");
-    state.against->recording = &open_source(directive.value);
+    state.against->other = &open_source(directive.value);
     return;
   }
   const auto [setting, text] = sides_of(directive, "NAME=VALUE, or correct");
-  state.against->changes.set(setting, state.spec.lab->require_setting(setting).validate(text));
+  state.against->changes.set(setting, state.spec.source->require_setting(setting).validate(text));
 }
 
 void read_look(State& state, const Directive& directive) {
@@ -114,13 +115,14 @@ void read_look(State& state, const Directive& directive) {
   } else if (name == "against") {
     read_against(state, directive);
   } else if (name == "view") {
+    if (!state.views) state.views.emplace();
     for (const std::string_view view : split(value, ','))
-      state.views = state.views.value_or(ViewSet()).with(view_named(view), true);
+      state.views->insert(view_named(view).name);
   } else if (name == "buffer") {
     state.buffer = value;
   } else if (name == "field") {
-    state.field = static_cast<int>(numbers_within(directive, {{0, ElementType::max_fields - 1}},
-                                                  "a field’s number, from 0")[0]);
+    state.field =
+        static_cast<int>(numbers_within(directive, {{0, 1 << 16}}, "a field’s number, from 0")[0]);
   } else if (name == "cell") {
     state.selection = parse_cell(value);
   } else if (name == "follow") {
@@ -149,15 +151,15 @@ void read_look(State& state, const Directive& directive) {
 }
 
 void write_run(ViewArguments& words, const Spec& spec) {
-  words.push_back({"lab", spec.lab->source()});
+  words.push_back({"lab", spec.source->argument()});
   if (spec.on_cpu) words.push_back({"device", "cpu"});
   if (spec.fault != nullptr) words.push_back({"break", spec.fault->name});
   for (const auto& [setting, text] : spec.given.all())
     words.push_back({"set", fmt::format("{}={}", setting, text)});
-  if (!spec.source.path.empty())
-    words.push_back({"input", std::filesystem::absolute(spec.source.path).lexically_normal()});
-  if (!spec.source.columns.empty()) words.push_back({"columns", spec.source.columns});
-  if (spec.source.values) words.push_back({"values", *spec.source.values});
+  if (!spec.input.path.empty())
+    words.push_back({"input", std::filesystem::absolute(spec.input.path).lexically_normal()});
+  if (!spec.input.columns.empty()) words.push_back({"columns", spec.input.columns});
+  if (spec.input.values) words.push_back({"values", *spec.input.values});
   for (const Edit& edit : spec.edits)
     words.push_back({"edit", fmt::format("{}:{}={}", edit.cell.index, edit.field, edit.number)});
 }
@@ -165,7 +167,7 @@ void write_run(ViewArguments& words, const Spec& spec) {
 }  // namespace
 
 State state_from(const ViewArguments& arguments) {
-  State state{.spec = {&all_labs().front()}};
+  State state{.spec = {built_in_sources().front()}};
   for (const Directive& directive : arguments) {
     directive.blame([&] {
       if (!read_run(state.spec, directive)) read_look(state, directive);
@@ -174,13 +176,13 @@ State state_from(const ViewArguments& arguments) {
   Spec& spec = state.spec;
   (arguments.empty() ? Directive() : arguments.back()).blame([&] {
     if (spec.fault != nullptr) spec.given = spec.fault->overlaid(spec.given);
-    spec.lab->resolve(spec.given);
-    if (spec.lab->is_recording() && (!spec.source.is_generated() || !spec.edits.empty()))
-      throw BadInput(spec.lab->name + " is a recording, whose input cannot be changed.");
-    if (!spec.source.columns.empty() && spec.source.path.empty())
+    spec.source->resolve(spec.given);
+    if (!spec.source->can.change_settings && (!spec.input.is_generated() || !spec.edits.empty()))
+      throw BadInput(spec.source->name + " is a recording, whose input cannot be changed.");
+    if (!spec.input.columns.empty() && spec.input.path.empty())
       throw BadInput("--columns picks from a file, so it needs --input.");
   });
-  if (spec.lab->origin != Lab::Origin::built_in) state.opened = spec.lab;
+  if (!spec.source->path.empty()) state.opened = spec.source;
   if (spec.fault != nullptr) state.tab = InspectorTab::findings;
   return state;
 }
@@ -193,12 +195,12 @@ ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int
   };
   const SecondRun against = state.against.value_or(SecondRun());
   add(against.without_fault, "against", "correct");
-  if (against.recording != nullptr) add(true, "against", against.recording->path);
+  if (against.other != nullptr) add(true, "against", against.other->path);
   for (const auto& [setting, text] : against.changes.all())
     add(true, "against", fmt::format("{}={}", setting, text));
   add(true, "step", name_step(run_info, step));
-  for (const ViewName& view : view_names)
-    add(state.views && state.views_for(run_info).has(view.view), "view", view.name);
+  for (const ViewType& view : view_types())
+    add(state.views && shown_views(state, run_info).contains(view.name), "view", view.name);
   add(run_info.timeline->find(state.buffer) >= 0, "buffer", state.buffer);
   add(state.field > 0, "field", std::to_string(state.field));
   const NamedCell cell = state.selection.value_or(NamedCell());
@@ -271,9 +273,9 @@ void check_view_arguments(const ViewArguments& arguments, const RunInfo& run_inf
       if (directive.name == "buffer") run_info.timeline->require(directive.value);
       if (directive.name != "view") return;
       for (const std::string_view view : split(directive.value, ',')) {
-        if (!possible_views(run_info).has(view_named(view)))
+        if (!view_named(view).applies(run_info))
           throw BadInput(fmt::format("This run of {} has nothing for the {} view to show.",
-                                     run_info.lab->name, view));
+                                     run_info.name, view));
       }
     });
   }

@@ -6,39 +6,31 @@
 #include <cmath>
 
 namespace warpwalk {
-namespace {
-
-bool is_global(const Argument& argument) {
-  return argument.buffer >= 0 && argument.kind != Argument::Kind::shared;
-}
-
-}  // namespace
 
 Alignment::Alignment(const Timeline& timeline)
     : timeline_(timeline), pitches_(timeline.buffers.size()) {
   std::fill_n(pitches_.begin(), timeline.initial.size(), 1.0);
-  const double input = std::max(timeline.length(0, 0), 1);
+  const double input = std::max(timeline.primary_length(), 1);
   columns_ = input;
   for (const Stage& stage : timeline.stages) {
-    const auto anchor = std::ranges::find_if(stage.arguments, [this](const Argument& known) {
-      return is_global(known) && pitches_[known.buffer] > 0;
+    const auto anchor = std::ranges::find_if(stage.uses, [this](const BufferUse& known) {
+      return !known.shared && pitches_[known.buffer] > 0;
     });
-    for (const Argument& fresh : stage.arguments) {
-      if (!is_global(fresh) || pitches_[fresh.buffer] > 0 || anchor == stage.arguments.end())
-        continue;
+    for (const BufferUse& fresh : stage.uses) {
+      if (fresh.shared || pitches_[fresh.buffer] > 0 || anchor == stage.uses.end()) continue;
       const bool one_per_warp =
           fresh.length > 1 && fresh.length == (anchor->length + warp_size - 1) / warp_size;
-      const auto twin = std::ranges::find_if(stage.arguments, [&](const Argument& known) {
-        return is_global(known) && pitches_[known.buffer] > 0 && known.length == fresh.length;
+      const auto twin = std::ranges::find_if(stage.uses, [&](const BufferUse& known) {
+        return !known.shared && pitches_[known.buffer] > 0 && known.length == fresh.length;
       });
       const bool one_per_block = !stage.barriers.empty() && fresh.length == stage.grid.count();
-      pitches_[fresh.buffer] = twin != stage.arguments.end() ? pitches_[twin->buffer]
-                               : one_per_block               ? columns_of_block(stage)
-                               : one_per_warp                ? warp_size * pitches_[anchor->buffer]
-                                                             : 1;
+      pitches_[fresh.buffer] = twin != stage.uses.end() ? pitches_[twin->buffer]
+                               : one_per_block          ? columns_of_block(stage)
+                               : one_per_warp           ? warp_size * pitches_[anchor->buffer]
+                                                        : 1;
     }
-    for (const Argument& array : stage.arguments) {
-      if (array.buffer < 0 || natural_pitch(stage.first_step, array.buffer) != 1) continue;
+    for (const BufferUse& array : stage.uses) {
+      if (natural_pitch(stage.first_step, array.buffer) != 1) continue;
       const int length = timeline.length(stage.first_step, array.buffer);
       if (timeline.buffers[array.buffer].input || timeline.buffers[array.buffer].shared)
         columns_ = std::max(columns_, length < 2 * input ? length : input);
@@ -47,12 +39,11 @@ Alignment::Alignment(const Timeline& timeline)
 }
 
 double Alignment::columns_of_block(const Stage& stage) const {
-  for (const Argument& argument : stage.arguments) {
-    if (!is_global(argument) || pitches_[argument.buffer] == 0) continue;
-    const auto share = static_cast<unsigned>(
-        std::ceil(1.0 * argument.length /
-                  static_cast<double>(std::max<std::int64_t>(stage.grid.count(), 1))));
-    return std::bit_ceil(share) * pitches_[argument.buffer];
+  for (const BufferUse& use : stage.uses) {
+    if (use.shared || pitches_[use.buffer] == 0) continue;
+    const auto share = static_cast<unsigned>(std::ceil(
+        1.0 * use.length / static_cast<double>(std::max<std::int64_t>(stage.grid.count(), 1))));
+    return std::bit_ceil(share) * pitches_[use.buffer];
   }
   return 1;
 }

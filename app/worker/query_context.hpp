@@ -7,8 +7,12 @@
 #include <tuple>
 #include <vector>
 
-#include "app/state/state.hpp"
+#include "app/sources/spec.hpp"
 #include "app/worker/alignment.hpp"
+#include "app/worker/buffers.hpp"
+#include "app/worker/camera.hpp"
+#include "app/worker/zoom.hpp"
+#include "gpu/analysis/run_analysis.hpp"
 #include "gpu/analysis/statistics.hpp"
 
 namespace warpwalk {
@@ -26,25 +30,23 @@ struct Cells {
   }
 };
 
-/// The buffer that a step is mainly about: the first that it can write, or else the input.
-/// With `tags`, it is the one that rides along with that.
-int main_buffer(const Timeline& timeline, int step, bool tags = false);
-
-/// The buffer called `name`, or the step's main one if there is none.
-int buffer_to_show(const Timeline& timeline, int step, const std::string& name);
-
-/// Nothing if the cell does not exist at `step`.
-std::optional<CellId> find_cell(const Timeline& timeline, int step,
-                                const std::optional<NamedCell>& cell);
-
 class QueryContext {
  public:
-  QueryContext(Device& device, Progress& progress, const LabConfig& config)
-      : analysis(device, progress, config), alignment(analysis.timeline()) {}
+  QueryContext(Spec of, std::unique_ptr<RunSource> run)
+      : spec(std::move(of)), analysis(std::move(run)), alignment(analysis.timeline()) {}
 
+  const Spec spec;
   RunAnalysis analysis;
   const Alignment alignment;
   int step = 0;
+  std::optional<WarpLine> line;  ///< Within the step.
+
+  void go_to(const Position& at) {
+    step = at.step;
+    line = at.line;
+  }
+  Position position() const { return line ? Position(step, *line) : Position(step); }
+  const RunInfo& run_info() const { return analysis.run_info(); }
 
   const Timeline& timeline() const { return analysis.timeline(); }
   RunSource& source() { return analysis.source(); }
@@ -54,9 +56,9 @@ class QueryContext {
   int length(int buffer) const {
     return buffer < 0 ? 0 : std::max(timeline().length(step, buffer), 0);
   }
-  BufferView view(int buffer) { return source().view(step, buffer); }
+  BufferView view(int buffer) { return source().view(position(), buffer); }
   Cells cells(int buffer, int first, int count) {
-    return {buffer, first, source().read(step, buffer, first, count)};
+    return {buffer, first, source().read(position(), buffer, first, count)};
   }
   /// Remembered, for as long as the buffer's bytes stay the same.
   Summary summary(int buffer, int field);

@@ -13,6 +13,11 @@ constexpr auto grace = 150ms;
 /// How long a new step waits for its details.
 constexpr auto hold = 40ms;
 
+Position clamped(const Position& wanted, const RunInfo& run) {
+  if (wanted.step > run.steps()) return run.steps();
+  return run.can.lines ? wanted : Position(wanted.step);
+}
+
 class Unlocked {
  public:
   explicit Unlocked(std::unique_lock<std::mutex>& lock) : lock_(lock) { lock_.unlock(); }
@@ -29,12 +34,12 @@ class Unlocked {
 bool Results::answers(const Slot& slot, const Task& task) const {
   const auto found = by_slot.find(slot);
   return found != by_slot.end() && task.asks_the_same(*found->second.task) &&
-         (task.validity == Validity::run || found->second.step == step);
+         (task.validity == Validity::run || found->second.position == position);
 }
 
 bool Results::fills(const Request& request, Priority priority) const {
   if (run_info == nullptr || spec != request.spec ||
-      step != std::min(request.step, run_info->steps()))
+      position != clamped(request.position, *run_info))
     return false;
   return std::ranges::all_of(request.tasks, [&](const auto& entry) {
     return entry.second->priority > priority || answers(entry.first, *entry.second);
@@ -57,7 +62,7 @@ Worker::~Worker() {
 void Worker::submit(Request request) {
   const Lock lock(mutex_);
   request_ = std::move(request);
-  if (refused_ != std::pair(request_.spec, request_.step)) refused_.reset();
+  if (refused_ != std::pair(request_.spec, request_.position)) refused_.reset();
   if (job_ && !job_->abandoned) {
     const Clock::time_point deadline =
         job_->started + (job_->kind == Job::Kind::compose ? grace : 0ms);
@@ -66,7 +71,7 @@ void Worker::submit(Request request) {
   changed_.notify_all();
 }
 
-void Worker::enqueue(Command command) {
+void Worker::enqueue(WorkerCommand command) {
   const Lock lock(mutex_);
   commands_.push_back(std::move(command));
 }
@@ -115,9 +120,9 @@ void Worker::show(const char* task, double fraction) {
 }
 
 std::optional<Worker::Job> Worker::next_job() const {
-  if (request_.spec.lab == nullptr || refused_) return std::nullopt;
+  if (request_.spec.source == nullptr || refused_) return std::nullopt;
   if (context_lost_ || !results_.fills(request_, Priority::picture)) {
-    return Job{.kind = Job::Kind::compose, .spec = request_.spec, .step = request_.step};
+    return Job{.kind = Job::Kind::compose, .spec = request_.spec, .position = request_.position};
   }
   if (!commands_.empty()) return Job{Job::Kind::command};
   std::optional<Job> best;
@@ -131,7 +136,7 @@ std::optional<Worker::Job> Worker::next_job() const {
 bool Worker::is_outdated(const Job& job) const {
   if (job.kind == Job::Kind::command) return false;
   if (job.kind == Job::Kind::compose)
-    return job.spec != request_.spec || (job.step != request_.step && !context_lost_);
+    return job.spec != request_.spec || (job.position != request_.position && !context_lost_);
   const auto wanted = request_.tasks.find(job.slot);
   const auto more_urgent = static_cast<Priority>(static_cast<int>(job.task->priority) - 1);
   return wanted == request_.tasks.end() || !wanted->second->asks_the_same(*job.task) ||
@@ -151,13 +156,13 @@ void Worker::work() {
       perform(job, lock);
     } catch (const Cancelled&) {
       if (job_->abandoned && job.kind == Job::Kind::query) post(job, nullptr);
-      if (job_->abandoned && job.kind == Job::Kind::compose) refused_ = {job.spec, job.step};
+      if (job_->abandoned && job.kind == Job::Kind::compose) refused_ = {job.spec, job.position};
     } catch (const std::exception&) {
       const bool composing = job.kind == Job::Kind::compose;
       updates_.failures.push_back(
           {std::current_exception(), composing ? std::optional(job.spec) : std::nullopt});
       if (job.kind == Job::Kind::query) post(job, nullptr);
-      if (composing) refused_ = {job.spec, request_.step};
+      if (composing) refused_ = {job.spec, request_.position};
     }
     if (refused_ && refused_->first != request_.spec) refused_.reset();
     job_.reset();
@@ -168,7 +173,7 @@ void Worker::work() {
 
 void Worker::perform(const Job& job, Lock& lock) {
   if (job.kind == Job::Kind::compose) return compose(job.spec, lock);
-  context_->step = results_.step;
+  context_->go_to(results_.position);
   if (job.kind == Job::Kind::query) {
     post(job, [&] {
       const Unlocked unlocked(lock);
@@ -178,7 +183,7 @@ void Worker::perform(const Job& job, Lock& lock) {
     }());
     return;
   }
-  const Command command = std::move(commands_.front());
+  const WorkerCommand command = std::move(commands_.front());
   commands_.pop_front();
   auto result = [&] {
     const Unlocked unlocked(lock);
@@ -188,40 +193,37 @@ void Worker::perform(const Job& job, Lock& lock) {
 }
 
 void Worker::post(const Job& job, std::shared_ptr<const void> answer) {
-  results_.by_slot[job.slot] = {job.task, std::move(answer), results_.step};
+  results_.by_slot[job.slot] = {job.task, std::move(answer), results_.position};
   if (!posted_) posted_ = Clock::now();
 }
 
 void Worker::record(const Spec& spec) {
   // Files are read and compiled first, so that a faulty one costs the present run nothing.
-  const LabConfig config = inputs_.config_for(spec, *this);
-  if (config.program != nullptr) config.program->compile(spec.runner(device_), *this);
+  const StartRun start = loader_.load(spec, spec.runner(device_), *this);
   context_ = nullptr;
-  context_ =
-      std::make_unique<QueryContext>(spec.runner(device_), static_cast<Progress&>(*this), config);
-  context_spec_ = spec;
+  context_ = std::make_unique<QueryContext>(spec, start());
   task_ = "";
 }
 
 void Worker::compose(const Spec& spec, Lock& lock) {
-  if (context_ == nullptr || context_spec_ != spec) {
+  if (context_ == nullptr || context_->spec != spec) {
     context_lost_ = true;
     const Unlocked unlocked(lock);
     record(spec);
   }
   const Request request = request_;
-  job_->step = request.step;
-  Results results{spec, context_->analysis.share_run_info(),
-                  std::min(request.step, context_->timeline().steps())};
+  job_->position = request.position;
+  Results results{spec, context_->source().share_run_info(),
+                  clamped(request.position, context_->run_info())};
   if (results.run_info == results_.run_info) results.by_slot = results_.by_slot;
   std::erase_if(results.by_slot,
                 [&](const auto& entry) { return !request.tasks.contains(entry.first); });
   {
     const Unlocked unlocked(lock);
-    context_->step = results.step;
+    context_->go_to(results.position);
     for (const auto& [slot, task] : request.tasks) {
       if (task->priority != Priority::picture || results.answers(slot, *task)) continue;
-      results.by_slot[slot] = {task, task->answer(*context_), results.step};
+      results.by_slot[slot] = {task, task->answer(*context_), results.position};
     }
     // The GL thread copies pictures on a stream of its own.
     device_.synchronize();

@@ -1,6 +1,7 @@
 // The thread that owns the run's buffers: it records, seeks, and answers queries.
 #pragma once
 
+#include <any>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -25,7 +26,7 @@ using Slot = std::pair<std::type_index, int>;
 /// What the window wants to see.
 struct Request {
   Spec spec;
-  int step = 0;
+  Position position;
   std::map<Slot, std::shared_ptr<const Task>> tasks;
 };
 
@@ -34,12 +35,12 @@ struct Results {
   struct Result {
     std::shared_ptr<const Task> task;
     std::shared_ptr<const void> answer;  ///< Null if it failed, or the user cancelled it.
-    int step = 0;
+    Position position;
   };
 
   Spec spec;
   std::shared_ptr<const RunInfo> run_info;  ///< Null until a first run is recorded.
-  int step = 0;
+  Position position;
   std::map<Slot, Result> by_slot;
 
   bool answers(const Slot& slot, const Task& task) const;
@@ -47,8 +48,8 @@ struct Results {
   bool fills(const Request& request, Priority priority) const;
 };
 
-/// Work that is done once, such as saving a buffer. What it returns is done to the state.
-using Command = std::function<std::function<void(State&)>(QueryContext&)>;
+/// Work that is done once, such as saving a buffer. What it returns goes back to its sender.
+using WorkerCommand = std::function<std::any(QueryContext&)>;
 
 class Worker final : private Progress {
  public:
@@ -59,7 +60,7 @@ class Worker final : private Progress {
 
   struct Updates {
     std::optional<Results> results;
-    std::vector<std::function<void(State&)>> command_results;
+    std::vector<std::any> command_results;
     std::vector<Failure> failures;
   };
 
@@ -76,7 +77,7 @@ class Worker final : private Progress {
 
   /// Cancels whatever the order has made pointless.
   void submit(Request request);
-  void enqueue(Command command);
+  void enqueue(WorkerCommand command);
   /// Gives up the present work, and does not take it up again.
   void abandon();
 
@@ -94,7 +95,7 @@ class Worker final : private Progress {
     Slot slot{typeid(void), 0};
     std::shared_ptr<const Task> task;
     Spec spec;
-    int step = 0;
+    Position position;
     Clock::time_point started = Clock::now();
     bool abandoned = false;
   };
@@ -116,19 +117,19 @@ class Worker final : private Progress {
   std::function<void()> wake_;
 
   // The worker's own.
-  InputCache inputs_;
+  RunLoader loader_;
   std::unique_ptr<QueryContext> context_;
-  Spec context_spec_;
 
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   Request request_;
   Results results_;
-  std::deque<Command> commands_;
+  std::deque<WorkerCommand> commands_;
   Updates updates_;
   std::optional<Clock::time_point> posted_;  ///< When the board first differed from that collected.
   std::optional<Job> job_;
-  std::optional<std::pair<Spec, int>> refused_;  ///< An order that failed, and is not tried again.
+  std::optional<std::pair<Spec, Position>>
+      refused_;  ///< An order that failed, and is not tried again.
   bool context_lost_ = false;
   bool stopping_ = false;
 

@@ -142,17 +142,10 @@ class Examination {
 
 }  // namespace
 
-const char* bug_name(BugKind kind) {
-  constexpr std::array names = {"race",       "out-of-bounds", "uninitialized", "divergent-barrier",
-                                "bad-launch", "wrong-result",  "cuda-error",    "exception",
-                                "bad-pointer"};
-  return names[static_cast<int>(kind)];
-}
-
 Checker::Checker(RunSource& source) : source_(source), written_(source.timeline().buffers.size()) {
   const std::vector<Content>& inputs = source.timeline().initial;
   for (std::size_t buffer = 0; buffer < inputs.size(); ++buffer)
-    written_[buffer].assign(inputs[buffer].length, true);
+    written_[buffer].assign(std::max(inputs[buffer].length, 0), true);
 }
 
 void Checker::apply(const Change& change) {
@@ -163,7 +156,8 @@ void Checker::apply(const Change& change) {
 
 std::optional<std::vector<Access>> Checker::whole_log(int stage) {
   const Stage& launch = source_.timeline().stages[stage];
-  if (launch.is_raw() || launch.threads() * (std::ssize(launch.barriers) + 1) > most_entries)
+  if (!launch.is_instrumented() ||
+      launch.threads() * (std::ssize(launch.barriers) + 1) > most_entries)
     return std::nullopt;
   Probe probe{.threads = {{0, launch.threads()}}, .log_syncs = true};
   std::optional<Observation> seen = source_.observe(stage, probe);
@@ -193,9 +187,11 @@ const std::vector<Hazard>& Checker::hazards() {
       Examination(stage, *log, written_, hazards_).run();
     } else {
       unchecked_ += stage.is_kernel() ? 1 : 0;
-      for (const Argument& argument : stage.arguments) {
-        if (argument.kind == Argument::Kind::output)
-          written_[argument.buffer].assign(argument.length, true);
+      for (const BufferUse& use : stage.uses) {
+        if (!use.writes_global()) continue;
+        std::vector<bool>& written = written_[use.buffer];
+        written.resize(std::max<std::size_t>(written.size(), use.first + use.length));
+        std::fill_n(written.begin() + use.first, use.length, true);
       }
     }
   }

@@ -5,25 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "gpu/replay/replay.hpp"
+#include "gpu/model/run_source.hpp"
 
 namespace warpwalk {
-
-enum class BugKind : std::uint8_t {
-  race,
-  out_of_bounds,
-  uninitialized,
-  divergent_barrier,
-  bad_launch,
-  wrong_result,
-  // What a captured program met.
-  cuda_error,
-  exception,
-  bad_pointer
-};
-
-/// As scripts know it: "out-of-bounds".
-const char* bug_name(BugKind kind);
 
 /// The first of all the occurrences of one kind that share a buffer, and a step or their lines.
 struct Hazard {

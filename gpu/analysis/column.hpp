@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "gpu/device/watch.hpp"
 #include "gpu/model/element.hpp"
 
 namespace warpwalk {

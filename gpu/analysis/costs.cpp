@@ -5,33 +5,6 @@
 
 namespace warpwalk {
 
-bool Costs::complete() const {
-  return std::ranges::all_of(stages, [](const auto& cost) { return cost.has_value(); });
-}
-
-double Costs::seconds() const {
-  double total = 0;
-  for (const auto& cost : stages) total += cost ? cost->seconds : 0;
-  return total;
-}
-
-std::uint64_t Costs::work() const {
-  std::uint64_t total = 0;
-  for (const auto& cost : stages) total += cost ? cost->accesses.value_or(0) : 0;
-  return total;
-}
-
-int Costs::depth(const Timeline& timeline) const {
-  int total = timeline.steps();
-  for (const auto& cost : stages) total += cost ? cost->unseen_barriers : 0;
-  return total;
-}
-
-int Costs::untraced_stages() const {
-  return static_cast<int>(
-      std::ranges::count_if(stages, [](const auto& cost) { return cost && !cost->accesses; }));
-}
-
 void measure_costs(RunSource& source, int first, int last, Costs& costs) {
   costs.stages.resize(source.timeline().stages.size());
   for (int index = first; index < last; ++index) {
@@ -45,7 +18,7 @@ void measure_costs(RunSource& source, int first, int last, Costs& costs) {
     if (const auto seen = source.observe(index, {.count_accesses = true})) {
       cost.accesses = stage.unordered ? std::ranges::count_if(seen->log, &Access::touches_cell)
                                       : seen->accesses;
-    } else if (stage.too_large_to_keep() && !stage.is_raw()) {
+    } else if (stage.too_large_to_keep() && stage.is_instrumented()) {
       const Observation again =
           source.rerun(index, {.count_barriers = true, .count_accesses = true});
       cost.accesses = again.accesses;

@@ -32,14 +32,14 @@ std::vector<std::pair<int, int>> paired_steps(const RunInfo& broken, const RunIn
   return pairs;
 }
 
-std::optional<FirstDifference> compare(RunAnalysis& broken, int step, RunAnalysis& correct,
+std::optional<FirstDifference> compare(RunSource& broken, int step, RunSource& correct,
                                        int twin_step) {
   for (const int buffer : broken.timeline().buffers_at(step)) {
     const BufferInfo& info = broken.run_info().buffer(buffer);
     const int twin = correct.timeline().find(info.name);
     if (twin < 0 || correct.timeline().length(twin_step, twin) == Content::absent) continue;
-    const BufferView ours = broken.source().view(step, buffer);
-    const BufferView theirs = correct.source().view(twin_step, twin);
+    const BufferView ours = broken.view(step, buffer);
+    const BufferView theirs = correct.view(twin_step, twin);
     if (!same_layout(info.type, theirs.info->type))
       return FirstDifference{step,
                              {buffer, 0},
@@ -52,10 +52,10 @@ std::optional<FirstDifference> compare(RunAnalysis& broken, int step, RunAnalysi
           fmt::format("{} has {} instead of {}", info.name, counted(ours.length, "cell"),
                       format_count(theirs.length))};
     }
-    const std::optional<int> cell = find_different(broken.source().device(), ours, theirs, 0);
+    const std::optional<int> cell = find_different(broken.device(), ours, theirs, 0);
     if (!cell) continue;
-    const auto text = [&](RunAnalysis& run, int when, int id) {
-      const Value value = run.source().read(when, id, *cell, 1).front();
+    const auto text = [&](RunSource& run, int when, int id) {
+      const Value value = run.read(when, id, *cell, 1).front();
       return info.is_unwritten(value) ? "unwritten" : info.text(value);
     };
     return FirstDifference{
@@ -69,22 +69,21 @@ std::optional<FirstDifference> compare(RunAnalysis& broken, int step, RunAnalysi
 
 }  // namespace
 
-std::optional<FirstDifference> find_difference(RunAnalysis& first, RunAnalysis& second) {
+std::optional<FirstDifference> find_difference(RunSource& first, RunSource& second) {
   const int steps = std::min(first.timeline().steps(), second.timeline().steps());
   for (int step = 0; step <= steps; ++step) {
-    first.source().progress().report("Comparing", step / (steps + 1.0));
+    first.progress().report("Comparing", step / (steps + 1.0));
     if (auto difference = compare(first, step, second, step)) return difference;
   }
   return std::nullopt;
 }
 
-std::optional<FirstDifference> find_difference_from_correct(RunAnalysis& broken) {
-  LabConfig without_fault = broken.config();
-  if (std::exchange(without_fault.fault, nullptr) == nullptr) return std::nullopt;
+std::optional<FirstDifference> find_difference_from_correct(RunSource& broken) {
   try {
-    RunAnalysis correct(broken.source().device(), broken.source().progress(), without_fault);
-    for (const auto& [step, twin_step] : paired_steps(broken.run_info(), correct.run_info())) {
-      if (auto difference = compare(broken, step, correct, twin_step)) return difference;
+    const std::unique_ptr<RunSource> correct = broken.without_fault();
+    if (correct == nullptr) return std::nullopt;
+    for (const auto& [step, twin_step] : paired_steps(broken.run_info(), correct->run_info())) {
+      if (auto difference = compare(broken, step, *correct, twin_step)) return difference;
     }
   } catch (const OutOfMemory&) {
     return std::nullopt;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "gpu/labs/lab_run.hpp"
+#include "gpu/model/run_source.hpp"
 
 namespace warpwalk {
 
@@ -15,9 +15,9 @@ struct FirstDifference {
 };
 
 /// Compares step with step, and buffers by their names. Nothing if they agree as far as both go.
-std::optional<FirstDifference> find_difference(RunAnalysis& first, RunAnalysis& second);
+std::optional<FirstDifference> find_difference(RunSource& first, RunSource& second);
 
 /// Nothing for a run with no fault, or if the correct one does not fit in memory beside it.
-std::optional<FirstDifference> find_difference_from_correct(RunAnalysis& broken);
+std::optional<FirstDifference> find_difference_from_correct(RunSource& broken);
 
 }  // namespace warpwalk

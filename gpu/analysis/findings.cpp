@@ -76,7 +76,7 @@ class HazardText {
       return divergence(first, hazard_.accesses.back());
     if (hazard_.kind == BugKind::uninitialized)
       return deed(first) + ", before anything has written it.";
-    const int length = stage_.argument_for(first.buffer)->length;
+    const int length = stage_.use_of(first.buffer)->length;
     const std::string& name = run_info_.buffer(first.buffer).name;
     if (length == 0) return fmt::format("{}, but {} has no cells.", deed(first), name);
     return fmt::format("{}, but {} has only the cells 0 to {}.", deed(first), name, length - 1);
@@ -99,17 +99,16 @@ std::string Findings::caveat() const {
 }
 
 Findings examine(RunAnalysis& analysis) {
-  Findings found;
-  if (const SavedRun* saved = analysis.config().saved.get()) {
-    found.all = saved->errors;
-  } else {
+  Findings found{analysis.run_info().errors};
+  if (analysis.run_info().can.trace) {
     for (const Hazard& hazard : analysis.checker().hazards())
       found.all.push_back(HazardText(analysis.run_info(), hazard).finding());
     found.unchecked_launches = analysis.checker().unchecked_launches();
   }
   if (!analysis.check_result()) return found;
   Finding wrong{BugKind::wrong_result, analysis.timeline().steps(), *analysis.check_result()};
-  if (const std::optional<FirstDifference> difference = find_difference_from_correct(analysis)) {
+  if (const std::optional<FirstDifference> difference =
+          find_difference_from_correct(analysis.source())) {
     wrong.step = difference->step;
     wrong.cell = difference->cell;
     wrong.message += fmt::format(" The run leaves the correct one at step {}, where {}.",

@@ -5,22 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "gpu/analysis/checker.hpp"
+#include "gpu/analysis/run_analysis.hpp"
 
 namespace warpwalk {
-
-class RunAnalysis;
-
-struct Finding {
-  BugKind kind;
-  int step;
-  std::string message;
-  /// Out of bounds, the index is the one that was asked for.
-  std::optional<CellId> cell;
-  std::vector<std::int64_t> threads;  ///< Numbered across the grid.
-  std::vector<Place> places;
-  std::int64_t count = 1;  ///< With its repeats.
-};
 
 struct Findings {
   std::vector<Finding> all;  ///< In the order of their steps, and a wrong result last.

@@ -47,7 +47,7 @@ class BackWalk {
     std::vector<Demand> demands;
     std::vector<KeyRange> cells;
     for (const CellId cell : wanted_) {
-      if (!stage.may_write(cell.buffer)) continue;
+      if (!stage.may_write(cell)) continue;
       demands.push_back({cell, nullptr});
       cells.push_back(cell_range(cell.buffer, cell.index, 1));
     }
@@ -58,7 +58,7 @@ class BackWalk {
 
     trace_ = tracer_.of_cells(index, std::move(cells), Tracer::Interest::writes);
     if (trace_ == nullptr) {
-      if (!demands.empty()) result_.chain.add_gap(untraced_gap(timeline_, stage));
+      if (!demands.empty()) result_.chain.add_gap(untraced_gap(stage));
       return;
     }
     if (trace_->truncated) note_fan_out(stage.first_step);
@@ -175,15 +175,18 @@ void Chain::add_gap(const std::string& sentence) {
   if (gaps.size() < most_gaps) gaps.push_back(sentence);
 }
 
-std::string untraced_gap(const Timeline& timeline, const Stage& stage) {
-  if (timeline.saved)
+std::string untraced_gap(const Stage& stage) {
+  if (stage.tracing == Stage::Tracing::not_saved)
     return "A recording holds the buffers at each step, and no trace of who wrote them.";
   return fmt::format("The chain stops at step {}, {}: {}, which leaves no trace.", stage.first_step,
                      stage.name,
-                     !stage.refusal.empty() ? "a launch that failed"
-                     : !stage.is_raw()      ? "a large launch that depends on thread order"
-                     : stage.is_kernel()    ? "a tuned kernel"
-                                            : "a library step");
+                     !stage.refusal.empty()    ? "a launch that failed"
+                     : stage.is_instrumented() ? "a large launch that depends on thread order"
+                     : stage.is_kernel()       ? "a tuned kernel"
+                     : stage.kind == Stage::Kind::library ? "a library step"
+                     : stage.kind == Stage::Kind::copy    ? "a copy"
+                     : stage.kind == Stage::Kind::set     ? "a fill"
+                                                          : "work outside a kernel");
 }
 
 std::string fan_out_gap(int step) {

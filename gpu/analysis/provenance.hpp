@@ -53,7 +53,7 @@ Chain trace_forward(Tracer& tracer, int step, CellId cell, int limit);
 /// A transfer of a trace, with its accesses spelt out.
 Write describe(const Timeline& timeline, const Trace& trace, const Transfer& transfer);
 
-std::string untraced_gap(const Timeline& timeline, const Stage& stage);
+std::string untraced_gap(const Stage& stage);
 std::string fan_out_gap(int step);
 
 }  // namespace warpwalk

@@ -42,14 +42,14 @@ class ForwardWalk {
     const Stage& stage = timeline_.stages[index];
     std::vector<KeyRange> cells;
     for (const CellId cell : carriers_) {
-      if (stage.argument_for(cell.buffer) != nullptr)
+      if (stage.use_of(cell.buffer) != nullptr)
         cells.push_back(cell_range(cell.buffer, cell.index, 1));
     }
     if (cells.empty()) return;
     const auto trace = tracer_.of_cells(index, std::move(cells), Tracer::Interest::spread);
     if (trace == nullptr) {
-      chain_.add_gap(untraced_gap(timeline_, stage));
-      std::erase_if(carriers_, [&](CellId cell) { return stage.may_write(cell.buffer); });
+      chain_.add_gap(untraced_gap(stage));
+      std::erase_if(carriers_, [&](CellId cell) { return stage.may_write(cell); });
       return;
     }
 

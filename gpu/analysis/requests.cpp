@@ -6,8 +6,6 @@
 #include <set>
 #include <tuple>
 
-#include "gpu/replay/executor.hpp"
-
 namespace warpwalk {
 namespace {
 
@@ -17,7 +15,7 @@ std::set<std::int64_t> units_touched(const WarpRequest& request, int first, int 
   std::set<std::int64_t> units;
   for (int lane = first; lane < last; ++lane) {
     const std::int64_t address = request.addresses[lane];
-    if (address == WarpRequest::idle) continue;
+    if (!request.is_active(lane)) continue;
     for (auto at = address / unit; at <= (address + size - 1) / unit; ++at) units.insert(at);
   }
   return units;
@@ -40,12 +38,12 @@ int bank_conflicts(const WarpRequest& request, int size) {
 }
 
 int longest_queue(const WarpRequest& request) {
-  std::ptrdiff_t longest = 0;
-  for (const std::int64_t address : request.addresses) {
-    if (address != WarpRequest::idle)
-      longest = std::max(longest, std::ranges::count(request.addresses, address));
+  std::map<std::int64_t, int> lanes_at;
+  int longest = 0;
+  for (int lane = 0; lane < warp_size; ++lane) {
+    if (request.is_active(lane)) longest = std::max(longest, ++lanes_at[request.addresses[lane]]);
   }
-  return static_cast<int>(longest);
+  return longest;
 }
 
 }  // namespace
@@ -53,8 +51,8 @@ int longest_queue(const WarpRequest& request) {
 std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
                                      int barriers) {
   const Stage& stage = timeline.stages[trace.stage];
-  const std::vector<int> offsets = shared_offsets(timeline, stage);
-  using Site = std::tuple<int, int, int, AccessKind>;
+
+  using Site = std::tuple<unsigned, int, int, AccessKind>;
   std::map<std::pair<int, Site>, int> made_by_thread;
   std::map<std::tuple<int, Site, int>, std::size_t> positions;
   std::vector<WarpRequest> requests;
@@ -66,28 +64,27 @@ std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trac
     const int warp = access.thread / warp_size;
     const int nth = made_by_thread[{access.thread, site}]++;
     const auto [position, is_new] = positions.try_emplace({warp, site, nth}, requests.size());
-    if (is_new) {
-      requests.push_back({warp, access.place, access.buffer, access.kind});
-      requests.back().addresses.fill(WarpRequest::idle);
-    }
+    if (is_new)
+      requests.push_back({{warp, access.place, access.buffer, access.kind, access.width}});
+    requests[position->second].lanes |= 1U << access.thread % warp_size;
     if (access.crosses_lanes()) {
       requests[position->second].addresses[access.thread % warp_size] = access.cell;
       continue;
     }
     const BufferInfo& info = timeline.buffers[access.buffer];
-    const Argument* array = stage.argument_for(access.buffer);
+    const BufferUse* array = stage.use_of(access.buffer);
     const std::int64_t cell = info.shared ? access.cell % array->length : access.cell;
     requests[position->second].addresses[access.thread % warp_size] =
-        cell * info.type.size + (info.shared ? offsets[array - stage.arguments.data()] : 0);
+        cell * info.type.size + access.offset + array->shared_offset;
   }
   for (WarpRequest& request : requests) {
     if (request.buffer < 0) continue;
     const BufferInfo& info = timeline.buffers[request.buffer];
     if (info.shared) {
-      request.conflicts = bank_conflicts(request, info.type.size);
+      request.conflicts = bank_conflicts(request, request.width);
     } else {
       request.sectors = static_cast<int>(
-          units_touched(request, 0, warp_size, info.type.size, sector_bytes).size());
+          units_touched(request, 0, warp_size, request.width, sector_bytes).size());
     }
     if (is_atomic(request.kind)) request.queue = longest_queue(request);
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gpu/analysis/statistics_jobs.hpp"
-#include "gpu/replay/replay.hpp"
+#include "gpu/model/run_source.hpp"
 
 namespace warpwalk {
 

@@ -118,13 +118,13 @@ class WarpWalker {
   /// The latest read with the write's type and bits: in the same buffer and in another cell, if
   /// there is a choice. What was read before a shuffle has likely been mixed with other values.
   int find_original(const Lane& lane, const Access& write) const {
-    const char* type = timeline_.buffers[write.buffer].type.name;
+    const std::string& type = timeline_.buffers[write.buffer].type.name;
     int best = -1;
     int best_rank = 0;
     for (const int at : lane.in_hand) {
       const Access& read = log_[at];
       if (read.thread != write.thread || at < lane.last_shuffle || !same_bits(read, write) ||
-          std::strcmp(timeline_.buffers[read.buffer].type.name, type) != 0) {
+          timeline_.buffers[read.buffer].type.name != type) {
         continue;
       }
       const int rank = read.buffer != write.buffer ? 2 : read.cell != write.cell ? 3 : 1;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gpu/analysis/trace.hpp"
-#include "gpu/replay/replay.hpp"
+#include "gpu/model/run_source.hpp"
 
 namespace warpwalk {
 

@@ -2,18 +2,13 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "gpu/base/text.hpp"
+
 namespace warpwalk {
-
-/// A decimal number, "nan" or "inf", with nothing around it, whatever the locale.
-std::optional<double> parse_number(std::string_view text);
-
-/// A number, also as "4k", "16M" or "2^24"; k is 1024.
-std::optional<double> parse_count(std::string_view text);
 
 class Settings {
  public:
@@ -39,10 +34,5 @@ class Settings {
  private:
   Map values_;
 };
-
-/// The parts of `text` between `separator`s, with the spaces around each removed.
-std::vector<std::string_view> split(std::string_view text, char separator);
-
-std::string_view trim(std::string_view text);
 
 }  // namespace warpwalk

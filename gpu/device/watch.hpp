@@ -3,30 +3,30 @@
 
 #include <cstdint>
 
-#include "gpu/model/element.hpp"
+#include "gpu/base/host_device.hpp"
+#include "gpu/base/place.hpp"
 
 namespace warpwalk {
 
-/// A line of a variant's source.
-struct Place {
-  std::uint16_t file = 0;  ///< The `file_id` of its file.
-  std::uint16_t line = 0;
+/// Every byte of new storage. A cell that still holds it throughout is shown as not yet written.
+/// No UTF-8 text holds this byte, and as an int or a float it is far from any likely value.
+constexpr unsigned char unwritten_byte = 0xFE;
 
-  bool operator==(const Place&) const = default;
-};
-
-/// A hash of a path's last part. A kernel cannot hand its strings to the host, so it hands this.
-WARPWALK_BOTH constexpr std::uint16_t file_id(const char* path) {
-  unsigned hash = 0;
+/// How a compiled kernel names a file, since it cannot pass strings to the host: a hash of the
+/// file's name and its folder's. The rest of the path differs between builds.
+WARPWALK_BOTH constexpr unsigned file_id(const char* path) {
+  constexpr unsigned multiplier = 16777619;
+  unsigned name = 0;
+  unsigned folder_and_name = 0;
   for (; *path != '\0'; ++path) {
-    hash = *path == '/' ? 0 : (hash * 131 + static_cast<unsigned char>(*path)) % 65521;
+    const unsigned letter = static_cast<unsigned char>(*path);
+    folder_and_name = (letter == '/' ? name : folder_and_name) * multiplier + letter;
+    name = letter == '/' ? 0 : name * multiplier + letter;
   }
-  return static_cast<std::uint16_t>(hash);
+  return folder_and_name;
 }
 
-WARPWALK_BOTH constexpr Place place_at(int line, const char* file) {
-  return {file_id(file), static_cast<std::uint16_t>(line)};
-}
+WARPWALK_BOTH constexpr Place place_at(int line, const char* file) { return {file_id(file), line}; }
 
 enum class AccessKind : std::uint8_t {
   read,
@@ -48,7 +48,7 @@ constexpr bool is_atomic(AccessKind kind) {
   return kind >= AccessKind::atomic_add && kind <= AccessKind::atomic_exchange;
 }
 
-/// One entry of the trace. A thread's entries are in the order in which it made them.
+/// One lane's part of an instruction. A thread's entries are in the order in which it made them.
 struct Access {
   /// What was read or written, or an atomic's operand; a wider element is cut short.
   alignas(8) unsigned char value[24];
@@ -59,6 +59,8 @@ struct Access {
   std::uint16_t thread;
   std::uint16_t barriers;  ///< Passed so far by the thread.
   std::uint16_t warp_syncs;
+  std::uint16_t offset;  ///< Of its first byte, within the cell.
+  std::uint16_t width;   ///< In bytes. It may be a part of the cell, or reach into the next ones.
   AccessKind kind;
   bool outside;  ///< Out of bounds: a read gave zero, and a write was dropped.
   bool fresh;    ///< A read that is meant to see what other threads write meanwhile.
@@ -108,7 +110,6 @@ struct KeySet {
 
 /// Barriers past this many in one launch are not steps: they fall into its last step.
 constexpr int max_barriers = 4096;
-constexpr int max_shared_arrays = 8;
 
 /// Lives in the device's memory during a supervised launch; the kernel gets its address.
 struct Watch {
@@ -120,7 +121,7 @@ struct Watch {
 
   int stop;  ///< Every block saves its shared memory and exits at this barrier; 0 for none.
   int shared_count;
-  SharedArray shared[max_shared_arrays];
+  const SharedArray* shared;
 
   KeySet threads;  ///< All that these threads do is logged,
   KeySet cells;    ///< and so is all that is done to these cells.

@@ -60,7 +60,8 @@ class Recorder {
   virtual void read(int buffer, int cell, void* value) = 0;
 
   virtual void phase(const char* title, long long number) = 0;
-  virtual void digit(int shift, int bits) = 0;
+  /// Gives the stages from here on a named number.
+  virtual void annotate(const char* name, int value) = 0;
   virtual void next_is_unordered() = 0;
   virtual void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
                       int count) = 0;

@@ -110,7 +110,10 @@ class Run {
   void phase(const char* title, long long number = 0) { recorder_.phase(title, number); }
 
   /// Says which bits of the keys the steps from here on are about.
-  void digit(int shift, int bits) { recorder_.digit(shift, bits); }
+  void digit(int shift, int bits) {
+    recorder_.annotate("digit shift", min(max(shift, 0), 31));
+    recorder_.annotate("digit bits", min(max(bits, 0), 8));
+  }
 
   /// `kernel<<<grid, block>>>(arguments...)`.
   template <auto kernel, class... Arguments>

@@ -53,6 +53,7 @@ __device__ __attribute__((noinline)) inline void log(AccessKind kind, int buffer
   entry.thread = static_cast<std::uint16_t>(thread());
   entry.barriers = own.barriers;
   entry.warp_syncs = own.warp_syncs;
+  entry.width = static_cast<std::uint16_t>(bytes);
   entry.kind = kind;
   entry.outside = outside;
   entry.fresh = fresh;

@@ -28,7 +28,7 @@ const SourceFile* find_source(const std::filesystem::path& path, const Fault* fa
 }
 
 SourceFile read_source(std::string_view path, std::string_view text, bool marked) {
-  SourceFile file{path};
+  SourceFile file{path, file_id(path.data())};
   while (!text.empty()) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
@@ -65,10 +65,6 @@ HostFunction host_function(Backend backend, std::string_view lab, std::string_vi
       fmt::format("The variant {} is tuned for a CUDA GPU, and cannot run on the CPU. Choose "
                   "another variant, or see what warpwalk doctor says of the GPU.",
                   variant));
-}
-
-std::string_view SourceFile::line(int number) const {
-  return number >= 1 && number <= std::ssize(lines) ? lines[number - 1] : "";
 }
 
 std::vector<const SourceFile*> variant_files(std::string_view lab, std::string_view variant,

@@ -18,25 +18,6 @@ const Lab& find_lab(std::string_view name);
 /// `variant` may be the name of a fault. Throws `Unavailable` for a tuned variant on the CPU.
 HostFunction host_function(Backend backend, std::string_view lab, std::string_view variant);
 
-struct SourceFile {
-  /// A line as the source panel shows it. One that a fault has removed has the number 0.
-  struct Row {
-    std::string_view text;
-    int number;
-    bool added;
-  };
-
-  std::string_view path;  ///< From gpu/labs/, such as "bitonic/global.cu"; or a user's.
-  std::vector<std::string_view> lines;
-  std::vector<Row> rows;
-
-  std::string_view name() const { return path.substr(path.rfind('/') + 1); }
-  /// Without the folders of a user's machine.
-  std::string_view short_path() const { return path.starts_with('/') ? name() : path; }
-  std::string_view line(int number) const;
-  Place place(int number) const { return place_at(number, path.data()); }
-};
-
 /// It refers to `path`, which must end in a NUL, and to `text`. A `marked` text has "+|" or "-|"
 /// before each line that a fault changes.
 SourceFile read_source(std::string_view path, std::string_view text, bool marked = false);

@@ -25,7 +25,8 @@ void read_field(Fault& fault, std::string_view name, const std::string& text) {
 
 Fault read_fault(const EmbeddedFile& file) {
   const std::vector<std::string_view> path = split(file.path, '/');
-  Fault fault{std::string(path.front()), std::string(path.back().substr(0, path.back().find('.')))};
+  Fault fault{{std::string(path.back().substr(0, path.back().find('.')))},
+              std::string(path.front())};
   bool in_head = true;
   for (const std::string_view line : split(file.text.substr(0, file.text.find("\n--- ")), '\n')) {
     if (line.empty()) {
@@ -34,7 +35,7 @@ Fault read_fault(const EmbeddedFile& file) {
       read_field(fault, line.substr(0, line.find(':')),
                  std::string(trim(line.substr(line.find(':') + 1))));
     } else {
-      fault.story += fmt::format("{}{}", fault.story.empty() ? "" : " ", line);
+      fault.explanation += fmt::format("{}{}", fault.explanation.empty() ? "" : " ", line);
     }
   }
   return fault;
@@ -61,20 +62,20 @@ std::vector<const Fault*> faults_of(const Lab& lab) {
   }();
   std::vector<const Fault*> own;
   for (const Fault& fault : all) {
-    if (fault.lab == lab.source()) own.push_back(&fault);
+    if (fault.lab == lab.name) own.push_back(&fault);
   }
   return own;
 }
 
-const Fault& find_fault(const Lab& lab, std::string_view name) {
+const Fault& find_fault(const std::string& lab, const std::vector<const Fault*>& faults,
+                        std::string_view name) {
   std::vector<std::string> names;
-  for (const Fault* fault : faults_of(lab)) {
+  for (const Fault* fault : faults) {
     if (fault->name == name) return *fault;
     names.push_back(fault->name);
   }
-  if (names.empty()) throw BadInput(lab.name + " has no faults to put in. The built-in labs do.");
-  throw BadInput(
-      fmt::format("{} has no fault called '{}'. It has {}.", lab.name, name, listed(names)));
+  if (names.empty()) throw BadInput(lab + " has no faults to put in. The built-in labs do.");
+  throw BadInput(fmt::format("{} has no fault called '{}'. It has {}.", lab, name, listed(names)));
 }
 
 }  // namespace warpwalk

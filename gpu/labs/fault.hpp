@@ -6,16 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/analysis/checker.hpp"
 #include "gpu/labs/lab.hpp"
 
 namespace warpwalk {
 
-struct Fault {
+struct Fault : FaultText {
   std::string lab;
-  std::string name;
-  std::string summary;
-  std::string story;                     ///< The symptom, the cause and the fix.
   BugKind kind = BugKind::wrong_result;  ///< What the checker should find. It is never told.
   Settings settings;                     ///< Its variant, and others at which it shows.
   /// By the step's name, where the lab's own caption would no longer be true.
@@ -29,6 +25,7 @@ struct Fault {
 std::vector<const Fault*> faults_of(const Lab& lab);
 
 /// Throws `BadInput`, listing the lab's faults, if it has none of this name.
-const Fault& find_fault(const Lab& lab, std::string_view name);
+const Fault& find_fault(const std::string& lab, const std::vector<const Fault*>& faults,
+                        std::string_view name);
 
 }  // namespace warpwalk

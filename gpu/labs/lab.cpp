@@ -4,22 +4,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
-namespace {
-
-const Argument& nth_argument(const Stage& stage, int nth, bool is_array) {
-  for (const Argument& argument : stage.arguments) {
-    if ((argument.buffer >= 0) == is_array && nth-- == 0) return argument;
-  }
-  throw std::logic_error("A caption asks for an argument that " + stage.name + " does not have");
-}
-
-}  // namespace
 
 Settings InputSetup::variant_settings() const {
   Settings all = settings;
@@ -27,24 +16,9 @@ Settings InputSetup::variant_settings() const {
   return all;
 }
 
-int StepFacts::number(int nth) const {
-  return static_cast<int>(nth_argument(*stage, nth, false).number);
-}
+int StepFacts::number(int nth) const { return static_cast<int>(stage->numbers.at(nth)); }
 
-const Argument& StepFacts::array(int nth) const { return nth_argument(*stage, nth, true); }
-
-std::string as_caption(std::string text) {
-  for (char& letter : text)
-    letter = letter == '[' || letter == '{' ? '(' : letter == ']' || letter == '}' ? ')' : letter;
-  return text;
-}
-
-std::string plain_caption(std::string caption) {
-  std::erase_if(caption, [](char mark) {
-    return std::string_view("[]{}").find(mark) != std::string_view::npos;
-  });
-  return caption;
-}
+const BufferUse& StepFacts::array(int nth) const { return stage->uses.at(nth); }
 
 int RunBuffers::find(const char* name) const {
   if (const int buffer = timeline().find(name); buffer >= 0) return buffer;
@@ -68,7 +42,7 @@ const Setting* Lab::find_setting(std::string_view setting) const {
 
 const Setting& Lab::require_setting(std::string_view setting) const {
   if (const Setting* found = find_setting(setting)) return *found;
-  if (is_recording()) throw BadInput(name + " is a recording, which has no settings to change.");
+
   std::vector<std::string> names(settings.size());
   std::ranges::transform(settings, names.begin(), &Setting::name);
   throw BadInput(
@@ -89,7 +63,7 @@ Settings Lab::resolve(const Settings& given) const {
   }
   for (const auto& [key, text] : given.all())
     resolved.set(key, require_setting(key).validate(text));
-  if (!is_recording() && resolved.whole("block") < smallest_block(resolved.text("variant"))) {
+  if (resolved.whole("block") < smallest_block(resolved.text("variant"))) {
     throw BadInput(fmt::format("The variant {} uses whole warps, so block must be {} or more.",
                                resolved.text("variant"), warp_size));
   }
@@ -145,9 +119,7 @@ std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size
                                    "seed, and interleaves them. A GPU has its own.",
                                    {"forwards", "backwards", "shuffled"}));
   order.cpu_only = true;
-  order.applies_to = [](const Timeline& timeline) {
-    return timeline.policy.broken || std::ranges::any_of(timeline.stages, &Stage::unordered);
-  };
+  order.applies_to = [](const Timeline& timeline) { return timeline.depends_on_thread_order; };
   return settings;
 }
 

@@ -51,25 +51,12 @@ struct StepFacts {
   /// The nth plain argument of the launch.
   int number(int nth) const;
   /// The nth buffer among its arguments.
-  const Argument& array(int nth) const;
+  const BufferUse& array(int nth) const;
   const std::string& array_name(int nth) const { return timeline.buffers[array(nth).buffer].name; }
   int length(std::string_view buffer) const {
     return timeline.length(step, timeline.require(buffer));
   }
 };
-
-struct StepText {
-  std::string label;  ///< A word or two, for a row of the flow view.
-  /// One sentence. [Brackets] take the colour of reads, and {braces} that of writes.
-  std::string caption;
-  std::string phase;  ///< If empty, the one that the variant gave, or else the step's name.
-};
-
-/// `text` with round brackets in the place of those that would colour a caption.
-std::string as_caption(std::string text);
-
-/// A caption without its marks of colour.
-std::string plain_caption(std::string caption);
 
 /// A run ends without a buffer that its reference reads.
 struct MissingResult : BadInput {
@@ -120,9 +107,6 @@ class RunBuffers {
   const Settings& settings_;
 };
 
-/// The first way in which a result is wrong, in a sentence; nothing if it is right.
-using Mismatch = std::optional<std::string>;
-
 struct Variant {
   std::string name;
   std::string summary;
@@ -135,9 +119,6 @@ inline Variant tuned_variant(std::string name, const std::string& summary) {
   return {std::move(name), summary + " It needs CUDA.", false, {{"size", "1048576"}}, true};
 }
 
-struct SourceFile;
-
-/// A recording has nothing but a name and a path.
 struct Lab {
   std::string name;
   std::string title;
@@ -149,18 +130,12 @@ struct Lab {
   /// The most device memory that one element of the input leads to, scratch included.
   int (*bytes_per_element)(const Settings&) = nullptr;
   std::function<void(InputSetup&)> prepare;
-  StepText (*word)(const StepFacts&) = nullptr;
+  StepText (*describe)(const StepFacts&) = nullptr;
   std::function<Mismatch(const RunBuffers&)> check_result;  ///< Empty if there is no reference.
 
-  enum class Origin : std::uint8_t { built_in, own, recording };
-  Origin origin = Origin::built_in;
-  std::string path;                      ///< Of the user's file.
-  std::vector<const SourceFile*> files;  ///< A lab of one's own: its file, and then its headers.
-  std::string reference;                 ///< Likewise: the built-in lab that judges it, if any.
-
-  /// What names it on the command line.
-  const std::string& source() const { return origin == Origin::built_in ? name : path; }
-  bool is_recording() const { return origin == Origin::recording; }
+  // A built-in lab has neither of these.
+  std::vector<const SourceFile*> files;  ///< The user's file, and then its headers.
+  std::string reference;                 ///< The built-in lab that checks its result, if any.
 
   const Setting* find_setting(std::string_view setting) const;
   /// Throws `BadInput`, listing the settings, if there is none.

@@ -8,7 +8,7 @@
 
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
-#include "gpu/labs/catalogue.hpp"
+#include "gpu/labs/step_text.hpp"
 
 namespace warpwalk {
 namespace {
@@ -16,11 +16,11 @@ namespace {
 void apply_edit(Device& device, const std::vector<InputBuffer>& buffers, const Edit& edit) {
   if (edit.cell.buffer >= std::ssize(buffers)) return;
   const InputBuffer& buffer = buffers[edit.cell.buffer];
-  const ElementType& type = buffer.info.type;
-  if (edit.cell.index >= buffer.length() || edit.field >= type.field_count) return;
+  const CellType& type = buffer.info.type;
+  if (edit.cell.index >= buffer.length() || edit.field >= type.field_count()) return;
   const Field& field = type.fields[edit.field];
   const std::optional<Value> value = to_scalar(edit.number, field.scalar);
-  const bool is_coordinate = type.form == ElementType::Form::vector;
+  const bool is_coordinate = type.form == CellType::Form::vector;
   if (!value || (is_coordinate && !std::isfinite(edit.number))) {
     throw BadInput(fmt::format("{}[{}] cannot be {}: it holds {}{}.", buffer.info.name,
                                edit.cell.index, edit.number, is_coordinate ? "finite " : "",
@@ -30,11 +30,13 @@ void apply_edit(Device& device, const std::vector<InputBuffer>& buffers, const E
                 value->bytes(), value->size());
 }
 
-std::size_t spare_budget(const Device& device, std::size_t free_bytes, std::size_t needed) {
+std::size_t spare_budget(const InputSetup& made, const Lab& lab, std::size_t free_bytes) {
+  const std::size_t needed =
+      std::size_t{1} * made.settings.whole("size") * lab.bytes_per_element(made.settings);
   constexpr std::size_t plenty = std::size_t{64} << 20;
   const std::size_t spare = (free_bytes - std::min(free_bytes, needed)) / 2;
   // The host's memory is also wanted by other programs.
-  const std::size_t copies = device.backend() == Backend::cuda ? 8 : 3;
+  const std::size_t copies = made.device.backend() == Backend::cuda ? 8 : 3;
   return std::min(spare, std::max(plenty, copies * needed));
 }
 
@@ -56,6 +58,69 @@ ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
           fault != nullptr || config.program != nullptr,
           unrepeatable};
 }
+
+Code code_of(Device& device, Progress& progress, const LabConfig& config,
+             const std::string& variant) {
+  if (config.program != nullptr) return Code(config.program->start(device, progress));
+  if (!config.lab->files.empty()) return +[](Recorder& /*only the input is shown*/) {};
+  return host_function(device.backend(), config.lab->name,
+                       config.fault != nullptr ? config.fault->name : variant);
+}
+
+class LabRun final : public Replay {
+ public:
+  LabRun(Progress& progress, const LabConfig& config, InputSetup& made, const Code& code,
+         std::size_t free_bytes)
+      : Replay(made.device, progress, std::move(made.buffers), code, made.variant_settings(),
+               config.budget.value_or(spare_budget(made, *config.lab, free_bytes)),
+               policy_of(made, config)),
+        config_(config),
+        variant_settings_(made.variant_settings()) {
+    const Lab& lab = *config.lab;
+    RunInfo& info = *run_info_;
+    info.name = info.algorithm = lab.name;
+    info.title = lab.title;
+    info.can.editable = true;
+    info.can.reference = lab.check_result != nullptr;
+    info.settings = made.settings;
+    info.files = lab.files;
+    if (lab.files.empty()) {
+      info.variant = made.settings.text("variant");
+      info.files = variant_files(lab.name, info.variant, config.fault);
+    }
+    info.fault = config.fault;
+    info.notes = made.notes;
+    if (code.delegate != nullptr) info.printed = code.delegate->printed();
+    // A delegate copies every launch's buffers to another process and back.
+    const bool is_fast = device_.backend() == Backend::cuda && code.delegate == nullptr;
+    info.is_quick = made.settings.whole("size") <= (is_fast ? 1 << 24 : 1 << 16);
+    info.largest_size = largest_size(lab, made.settings, free_bytes);
+    if (config.input != nullptr) {
+      info.available_columns = config.input->available_columns;
+      info.chosen_columns = config.input->chosen_columns;
+    }
+    info.origin = made.origin;
+    info.overlays = made.overlays;
+    info.describer = std::bind_front(describe_lab_step, std::cref(lab), config.fault);
+    info.name_steps();
+  }
+
+  Mismatch check_result() override {
+    return run_info_->can.reference
+               ? config_.lab->check_result(RunBuffers(*this, variant_settings_))
+               : Mismatch();
+  }
+
+  std::unique_ptr<RunSource> without_fault() override {
+    LabConfig correct = config_;
+    if (std::exchange(correct.fault, nullptr) == nullptr) return nullptr;
+    return start_lab(device_, progress_, correct);
+  }
+
+ private:
+  LabConfig config_;
+  Settings variant_settings_;
+};
 
 }  // namespace
 
@@ -94,76 +159,20 @@ InputSetup prepare_inputs(Device& device, const LabConfig& config) {
   return made;
 }
 
-RunAnalysis::RunAnalysis(Device& device, Progress& progress, const LabConfig& config,
-                         std::optional<std::size_t> budget)
-    : config_(config) {
-  RunInfo run_info =
-      config.saved != nullptr ? open_saved(device, progress) : record_run(device, progress, budget);
-  tracer_.emplace(*source_);
-  run_info.name_steps();
-  run_info_ = std::make_shared<RunInfo>(std::move(run_info));
-}
-
-RunInfo RunAnalysis::open_saved(Device& device, Progress& progress) {
-  const SavedRun& saved = *config_.saved;
-  source_.emplace(device, progress, saved.timeline, saved.archive);
-  costs_ = saved.costs;
-  verdict_.emplace(saved.verdict.value_or(Mismatch()));
-  RunInfo run_info{config_.lab, saved.settings, source_->share_timeline(), saved.origin,
-                   saved.notes};
-  run_info.overlays = saved.overlays;
-  run_info.saved = config_.saved;
-  return run_info;
-}
-
-RunInfo RunAnalysis::record_run(Device& device, Progress& progress,
-                                std::optional<std::size_t> budget) {
-  const Lab& lab = *config_.lab;
-  Program* program = config_.program.get();
-  // On the CPU, a user's endless loop or crash ends one process and troubles nothing else.
-  if (program != nullptr && device.backend() == Backend::cuda && program->runs_on(Backend::cpu)) {
+std::unique_ptr<Replay> start_lab(Device& device, Progress& progress, const LabConfig& config) {
+  // A user's code is tried on the CPU first, where an endless loop or a crash harms nothing.
+  if (config.program != nullptr && device.backend() == Backend::cuda &&
+      config.program->runs_on(Backend::cpu)) {
+    LabConfig trial = config;
+    trial.budget = 0;
     const std::unique_ptr<Device> cpu = open_cpu_device();
-    const RunAnalysis rehearsal(*cpu, progress, config_, 0);
+    start_lab(*cpu, progress, trial);
   }
-
   const std::size_t free_bytes = device.free_bytes();
   progress.report("Making the input", -1);
-  InputSetup made = prepare_inputs(device, config_);
-  variant_settings_ = made.variant_settings();
-  const std::size_t needed =
-      std::size_t{1} * made.settings.whole("size") * lab.bytes_per_element(made.settings);
-  const std::string& variant = made.settings.text("variant");
-  const Fault* fault = config_.fault;
-  const bool built_in = lab.origin == Lab::Origin::built_in;
-  Code code(+[](Recorder& /*nothing runs*/) {});
-  if (built_in)
-    code = host_function(device.backend(), lab.name, fault != nullptr ? fault->name : variant);
-  if (program != nullptr) code = Code(program->start(device, progress));
-  source_.emplace(device, progress, std::move(made.buffers), code, variant_settings_,
-                  budget.value_or(spare_budget(device, free_bytes, needed)),
-                  policy_of(made, config_));
-
-  RunInfo run_info{&lab,        made.settings, source_->share_timeline(),
-                   made.origin, made.notes,    largest_size(lab, made.settings, free_bytes)};
-  if (config_.input != nullptr) {
-    run_info.available_columns = config_.input->available_columns;
-    run_info.chosen_columns = config_.input->chosen_columns;
-  }
-  run_info.overlays = made.overlays;
-  run_info.fault = fault;
-  run_info.files = built_in ? variant_files(lab.name, variant, fault) : lab.files;
-  if (program != nullptr) run_info.printed = code.delegate->printed();
-  return run_info;
-}
-
-Checker& RunAnalysis::checker() { return checker_ ? *checker_ : checker_.emplace(*source_); }
-
-const Mismatch& RunAnalysis::check_result() {
-  const Lab& lab = *run_info_->lab;
-  if (!verdict_)
-    verdict_.emplace(lab.check_result ? lab.check_result(RunBuffers(*source_, variant_settings_))
-                                      : Mismatch());
-  return *verdict_;
+  InputSetup made = prepare_inputs(device, config);
+  const Code code = code_of(device, progress, config, made.settings.text("variant"));
+  return std::make_unique<LabRun>(progress, config, made, code, free_bytes);
 }
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// A lab, run at given settings on given data: the thing that every command and view looks at.
+// A lab, run at given settings on given data.
 #pragma once
 
 #include <memory>
@@ -6,9 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/analysis/costs.hpp"
-#include "gpu/analysis/tracer.hpp"
-#include "gpu/model/run_info.hpp"
+#include "gpu/labs/catalogue.hpp"
 #include "gpu/replay/delegate.hpp"
 
 namespace warpwalk {
@@ -30,7 +28,8 @@ struct LabConfig {
   const Fault* fault = nullptr;  ///< `given` must then name its variant.
   std::shared_ptr<Program>
       program;  ///< For a lab of one's own, which without it has only its input.
-  std::shared_ptr<const SavedRun> saved;  ///< For a recording.
+  /// For checkpoints. Without it, a share of the free memory is taken.
+  std::optional<std::size_t> budget;
 };
 
 /// The largest size whose buffers fit in `free_bytes`.
@@ -42,36 +41,7 @@ Settings check_config(const LabConfig& config, std::size_t free_bytes);
 /// Makes the input buffers, with the edits applied. It refers to `config`.
 InputSetup prepare_inputs(Device& device, const LabConfig& config);
 
-class RunAnalysis {
- public:
-  /// Without a `budget` for checkpoints, one is taken from the memory that is to spare.
-  RunAnalysis(Device& device, Progress& progress, const LabConfig& config,
-              std::optional<std::size_t> budget = {});
-
-  const RunInfo& run_info() const { return *run_info_; }
-  std::shared_ptr<const RunInfo> share_run_info() const { return run_info_; }
-  const Timeline& timeline() const { return source_->timeline(); }
-  RunSource& source() { return *source_; }
-  Tracer& tracer() { return *tracer_; }
-  Checker& checker();
-  const LabConfig& config() const { return config_; }
-  Costs& costs() { return costs_; }
-
-  /// Has the lab's reference judge the final result, once. With none, nothing is wrong.
-  const Mismatch& check_result();
-
- private:
-  RunInfo record_run(Device& device, Progress& progress, std::optional<std::size_t> budget);
-  RunInfo open_saved(Device& device, Progress& progress);
-
-  LabConfig config_;
-  Settings variant_settings_;
-  std::optional<RunSource> source_;
-  std::optional<Tracer> tracer_;
-  std::optional<Checker> checker_;
-  std::shared_ptr<const RunInfo> run_info_;
-  Costs costs_;
-  std::optional<Mismatch> verdict_;
-};
+/// Makes the input, and does the first run.
+std::unique_ptr<Replay> start_lab(Device& device, Progress& progress, const LabConfig& config);
 
 }  // namespace warpwalk

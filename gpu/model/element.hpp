@@ -4,11 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#ifdef __CUDACC__
-#define WARPWALK_BOTH __host__ __device__
-#else
-#define WARPWALK_BOTH
-#endif
+#include "gpu/base/host_device.hpp"
 
 namespace warpwalk {
 
@@ -20,6 +16,7 @@ struct Field {
   int offset;
 };
 
+/// The compile-time description of a type that kernels use. The model keeps it as a `CellType`.
 struct ElementType {
   enum class Form : std::uint8_t {
     number,  ///< One scalar.
@@ -52,10 +49,6 @@ enum class Role : std::uint8_t {
   marks,       ///< A `Mark` for each node.
   reach,       ///< One float: how far from its start a search still looks.
 };
-
-/// Every byte of new storage. A cell that still holds it throughout is shown as not yet written.
-/// No UTF-8 text holds this byte, and as an int or a float it is far from any likely value.
-constexpr unsigned char unwritten_byte = 0xFE;
 
 WARPWALK_BOTH constexpr int scalar_size(Scalar scalar) {
   return scalar <= Scalar::u8 ? 1 : scalar <= Scalar::u16 ? 2 : scalar <= Scalar::f32 ? 4 : 8;

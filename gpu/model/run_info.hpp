@@ -1,17 +1,30 @@
-// All that is known of a recorded run without touching its buffers. It never changes.
+// All that is known of a run without reading its buffers. It never changes.
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "gpu/analysis/trace.hpp"
-#include "gpu/labs/catalogue.hpp"
-#include "gpu/labs/saved.hpp"
+#include "gpu/base/settings.hpp"
+#include "gpu/model/costs.hpp"
+#include "gpu/model/events.hpp"
+#include "gpu/model/finding.hpp"
+#include "gpu/model/overlays.hpp"
+#include "gpu/model/source_file.hpp"
 
 namespace warpwalk {
+
+/// What a run's source can give. Views and panels ask this, and never what the source is.
+struct Capabilities {
+  bool trace = false;      ///< The accesses of threads.
+  bool lines = false;      ///< The buffers at a line within a step.
+  bool reference = false;  ///< A check of the final result.
+  bool launches = false;   ///< Each stage's shape and work, and not only its effect.
+  bool editable = false;   ///< The same run on a changed input, or with other settings.
+};
 
 /// The steps of (first - 1, last] on the timeline.
 struct Phase {
@@ -20,49 +33,74 @@ struct Phase {
   int last;
 };
 
+struct StepText {
+  std::string label;  ///< A word or two, for a row of the flow view.
+  /// One sentence. [Brackets] take the colour of reads, and {braces} that of writes.
+  std::string caption;
+  std::string phase;  ///< If empty, the one that the variant gave, or else the step's name.
+};
+
+/// `text` with round brackets in the place of those that would colour a caption.
+std::string as_caption(std::string text);
+
+/// A caption without its marks of colour.
+std::string plain_caption(std::string caption);
+
+/// A known bug that has been put into the code.
+struct FaultText {
+  std::string name;
+  std::string summary;
+  std::string explanation;  ///< The symptom, the cause and the fix.
+};
+
 struct RunInfo {
-  const Lab* lab;
+  std::string name;         ///< "bitonic", or a file's name.
+  std::string title;        ///< "Bitonic sort", or a file's name.
+  std::string algorithm;    ///< The lab that ran, if it is known; otherwise `name`.
+  std::string variant;      ///< Empty if `name` says it all.
+  std::string description;  ///< A sentence on where the run comes from, if its settings do not say.
+  Capabilities can;
   Settings settings;
   std::shared_ptr<const Timeline> timeline;
-  std::optional<std::array<double, 3>> origin;  ///< What has been taken off every coordinate.
+  std::vector<const SourceFile*> files;  ///< Empty if the code is not known.
+  const FaultText* fault = nullptr;
   std::vector<std::string> notes;
-  int largest_size;
-  std::vector<std::string> available_columns;  ///< A table's numeric columns,
-  std::vector<std::string> chosen_columns;     ///< and those that were read.
+  std::string printed;  ///< By the code.
 
+  /// The device that it ran on, which may be unknown and so empty. Nothing if it runs here and now.
+  std::optional<std::string> ran_on;
+  Costs stored_costs;           ///< Those that were measured when it ran.
+  std::vector<Finding> errors;  ///< Those that it met when it ran.
+  /// Whether it can be traced, timed and checked as a whole without making the user wait.
+  bool is_quick = true;
+
+  int largest_size = 0;
+  std::vector<std::string> available_columns;   ///< A table's numeric columns,
+  std::vector<std::string> chosen_columns;      ///< and those that were read.
+  std::optional<std::array<double, 3>> origin;  ///< What has been subtracted from every coordinate.
   SpatialOverlays overlays;
-  const Fault* fault = nullptr;
-  std::vector<const SourceFile*> files;   ///< None for a recording.
-  std::shared_ptr<const SavedRun> saved;  ///< Null but for a recording.
-  std::string printed;                    ///< By a user's code.
 
+  /// The trace may be null. If it is the whole of the step's launch, the text can count threads.
+  std::function<StepText(const RunInfo&, int step, const Trace*)> describer;
   std::vector<std::string> labels;  ///< By step.
   std::vector<Phase> phases;
 
-  bool has_reference() const {
-    return saved != nullptr ? saved->verdict.has_value() : bool(lab->check_result);
-  }
-  /// "bitonic global", or the name of the user's file.
-  std::string title() const;
+  /// "bitonic global", or a file's name.
+  std::string full_name() const { return variant.empty() ? name : name + " " + variant; }
   int steps() const { return timeline->steps(); }
   const BufferInfo& buffer(int id) const { return timeline->buffers[id]; }
   /// "keys[8]", or "tile[3] of block 2".
   std::string cell_name(int step, CellId cell) const;
   /// As a kernel would write it: "tile[3]".
   std::string local_cell_name(int step, CellId cell) const;
-  const SourceFile& source() const { return *files.front(); }
-  const SourceFile& source(Place place) const;
-  /// "line 14", with " of keep.cuh" if that is not in the variant's own file.
+  const SourceFile& main_file() const { return *files.front(); }
+  const SourceFile& file_of(Place place) const;
+  /// "line 14", with " of keep.cuh" if that is not in the main file.
   std::string line_name(Place place) const;
-
-  /// `trace` may be null. If it is the whole of the step's launch, the words can count threads.
-  StepText word(int step, const Trace* trace) const;
+  StepText describe(int step, const Trace* trace) const { return describer(*this, step, trace); }
 
   /// Fills `labels` and `phases`.
   void name_steps();
-
- private:
-  std::string step_name(int step) const;
 };
 
 }  // namespace warpwalk

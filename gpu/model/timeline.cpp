@@ -47,14 +47,14 @@ std::string BufferInfo::text(const Value& value) const {
   return said.value_or(value.text(type));
 }
 
-bool suits(Role role, const ElementType& type) {
-  const auto is = [&](const ElementType& wanted) { return same_layout(type, wanted); };
+bool suits(Role role, const CellType& type) {
+  const auto is = [&](const CellType& wanted) { return same_layout(type, wanted); };
   switch (role) {
     case Role::values:
     case Role::tags:
       return true;
     case Role::per_item:
-      return type.form == ElementType::Form::number;
+      return type.form == CellType::Form::number;
     case Role::points:
       return is(element_type<Point<2>>) || is(element_type<Point<3>>);
     case Role::triangles:
@@ -77,15 +77,25 @@ bool suits(Role role, const ElementType& type) {
   return false;
 }
 
-const Argument* Stage::argument_for(int buffer) const {
-  const auto found = std::ranges::find(arguments, buffer, &Argument::buffer);
-  return buffer < 0 || found == arguments.end() ? nullptr : &*found;
+int Stage::annotation(std::string_view key) const {
+  const auto found = annotations.find(key);
+  return found != annotations.end() ? found->second : 0;
+}
+
+const BufferUse* Stage::use_of(int buffer) const {
+  const auto found = std::ranges::find(uses, buffer, &BufferUse::buffer);
+  return found == uses.end() ? nullptr : &*found;
 }
 
 bool Stage::may_write(int buffer) const {
-  return std::ranges::any_of(arguments, [buffer](const Argument& argument) {
-    return argument.buffer == buffer &&
-           (argument.kind == Argument::Kind::output || argument.kind == Argument::Kind::shared);
+  return std::ranges::any_of(
+      uses, [buffer](const BufferUse& use) { return use.buffer == buffer && use.written; });
+}
+
+bool Stage::may_write(CellId cell) const {
+  return std::ranges::any_of(uses, [cell](const BufferUse& use) {
+    return use.buffer == cell.buffer && use.written &&
+           (use.shared || (cell.index >= use.first && cell.index - use.first < use.length));
   });
 }
 
@@ -95,6 +105,10 @@ int Stage::name_before(int buffer) const {
 
 int Stage::name_after(int buffer) const {
   return follow_swaps(changes.begin(), changes.end(), buffer);
+}
+
+void Timeline::choose_primary() {
+  primary = std::max(find_if([](const BufferInfo& info) { return info.role != Role::tags; }), 0);
 }
 
 int Timeline::stage_index(int step) const {
@@ -110,7 +124,7 @@ Content Timeline::content(int stages_done, int buffer) const {
 int Timeline::length(int step, int buffer) const {
   if (buffer < 0) return Content::absent;
   if (!buffers[buffer].shared) return content(stage_index(step) + 1, buffer).length;
-  const Argument* array = ends_at_barrier(step) ? stage_of(step).argument_for(buffer) : nullptr;
+  const BufferUse* array = ends_at_barrier(step) ? stage_of(step).use_of(buffer) : nullptr;
   if (array == nullptr) return Content::absent;
   return static_cast<int>(stage_of(step).grid.count() * array->length);
 }
@@ -122,8 +136,8 @@ bool Timeline::may_change(int step, int buffer) const {
 }
 
 int Timeline::cells_per_block(int step, int buffer) const {
-  const Argument* array =
-      buffers[buffer].shared && step > 0 ? stage_of(step).argument_for(buffer) : nullptr;
+  const BufferUse* array =
+      buffers[buffer].shared && step > 0 ? stage_of(step).use_of(buffer) : nullptr;
   return array != nullptr ? array->length : 0;
 }
 
@@ -158,6 +172,19 @@ int Timeline::first_length(int buffer) const {
     if (const int cells = content(done, buffer).length; cells != Content::absent) return cells;
   }
   return 0;
+}
+
+std::vector<CellId> Timeline::aliases(int step, CellId cell) const {
+  std::vector<CellId> cells;
+  const std::optional<Placement>& own = buffers[cell.buffer].placement;
+  for (int buffer = 0; own && buffer < std::ssize(buffers); ++buffer) {
+    const std::optional<Placement>& other = buffers[buffer].placement;
+    if (buffer == cell.buffer || !other || other->allocation != own->allocation) continue;
+    const std::int64_t byte = own->offset + std::int64_t{cell.index} * own->stride - other->offset;
+    if (byte >= 0 && byte / other->stride < length(step, buffer))
+      cells.push_back({buffer, static_cast<int>(byte / other->stride)});
+  }
+  return cells;
 }
 
 std::vector<int> Timeline::buffers_at(int step) const {

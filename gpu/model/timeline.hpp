@@ -3,20 +3,28 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "gpu/kernel/recorder.hpp"
+#include "gpu/device/launch.hpp"
 #include "gpu/model/value.hpp"
 
 namespace warpwalk {
 
+/// Where a buffer's cells are in an allocation that other buffers view too.
+struct Placement {
+  int allocation;
+  std::int64_t offset;  ///< Of the first cell, in bytes.
+  int stride;           ///< Bytes from one cell to the next.
+};
+
+/// A typed, shaped view of a range of an allocation.
 struct BufferInfo {
   std::string name;
-  ElementType type;
+  CellType type;
   Role role = Role::values;
   bool shared = false;  ///< Its cells are those of every block's array, one block after another.
   bool input = false;   ///< All of it is written from the start.
@@ -24,7 +32,8 @@ struct BufferInfo {
 
   std::vector<std::string> value_names;  ///< For a buffer of states: a word for 0, for 1, ...
 
-  bool plain_bytes = false;  ///< Its bytes are numbers, and no text.
+  bool plain_bytes = false;            ///< Its bytes are numbers, and no text.
+  std::optional<Placement> placement;  ///< Nothing if it has an allocation to itself.
 
   bool is_text() const { return type.size == 1 && !plain_bytes; }
   bool is_unwritten(const Value& value) const { return !input && value.is_unwritten(); }
@@ -36,7 +45,7 @@ struct BufferInfo {
 };
 
 /// Whether the views that follow from `role` can read elements of this type.
-bool suits(Role role, const ElementType& type);
+bool suits(Role role, const CellType& type);
 
 struct CellId {
   int buffer = -1;
@@ -53,7 +62,7 @@ struct Content {
   int length = absent;
 };
 
-/// Something that the host does to the buffers between launches.
+/// A change of a buffer's length or name, which the host makes before a stage.
 struct Change {
   enum class Kind : std::uint8_t { resize, swap };
 
@@ -62,35 +71,45 @@ struct Change {
   int operand;  ///< The new length, which may be `Content::absent`, or the other buffer.
 };
 
-/// One launch or library call, with the changes that come before it. A last stage may have only
-/// changes.
-struct Stage {
-  /// The bits of the keys that a pass goes by; none if `bits` is 0.
-  struct Digit {
-    int shift = 0;
-    int bits = 0;
-  };
+/// A range of a buffer that a stage can reach, as an argument or in any other way.
+struct BufferUse {
+  int buffer;
+  int length;  ///< In cells. For a shared array, those of one block.
+  /// The source says so: it has seen the writes, or it cannot rule them out.
+  bool written;
+  int first = 0;
+  bool shared = false;
+  int shared_offset = 0;  ///< In bytes, from the start of the block's shared memory.
 
+  bool writes_global() const { return written && !shared; }
+};
+
+/// One launch, copy or other piece of work. Its barriers divide it into steps.
+struct Stage {
   enum class Kind : std::uint8_t {
-    host,  ///< It has only changes.
+    host,  ///< It has only `changes`.
     kernel,
     library,
-    captured,  ///< Whatever another program did between two of its steps.
+    copy,   ///< From, to or within the device's memory.
+    set,    ///< It fills a range with one byte.
+    other,  ///< Work of which only the effect on the buffers is known.
   };
 
+  /// Whether its accesses can be logged, and if not, why.
+  enum class Tracing : std::uint8_t { possible, not_compiled_in, not_saved };
+
   Kind kind = Kind::host;
+  Tracing tracing = Tracing::not_compiled_in;
   std::vector<Change> changes;
   std::string name;
   std::string phase;
-  Digit digit;
-  KernelCode code;
-  LibraryCall library = nullptr;
+  std::map<std::string, int, std::less<>> annotations;  ///< Numbers for views and captions.
   Place call;           ///< The line that calls the library, or that chose the grid.
-  std::string refusal;  ///< Why CUDA would not run a broken variant's launch; it then does nothing.
+  std::string refusal;  ///< Why CUDA would not run the launch; it then does nothing.
   Extent grid;
   Extent block;
-  int raw_shared_bytes = 0;
-  std::vector<Argument> arguments;
+  std::vector<BufferUse> uses;  ///< A kernel's are in the order of its parameters.
+  std::vector<double> numbers;  ///< Its other arguments, for captions.
   std::vector<Place> barriers;  ///< Those that its busiest block passes.
   bool unordered = false;       ///< Its result depends on the order of its threads.
   std::vector<Content> after;   ///< By buffer; buffers that are declared later are missing.
@@ -98,41 +117,40 @@ struct Stage {
 
   bool is_kernel() const { return kind == Kind::kernel; }
   bool does_work() const { return kind != Kind::host; }
-  bool runs() const { return is_kernel() ? threads() > 0 && refusal.empty() : library != nullptr; }
-  bool is_raw() const { return code.traced == nullptr; }
+  bool is_instrumented() const { return tracing == Tracing::possible; }
   std::int64_t threads() const { return grid.count() * block.count(); }
   int last_step() const { return first_step + static_cast<int>(barriers.size()); }
+  /// 0 if there is none of this name.
+  int annotation(std::string_view key) const;
 
-  /// The argument that names `buffer`, or null.
-  const Argument* argument_for(int buffer) const;
+  /// Its first use of `buffer`, or null.
+  const BufferUse* use_of(int buffer) const;
   bool may_write(int buffer) const;
+  bool may_write(CellId cell) const;
   /// The buffer that, before this stage's swaps, held what `buffer` holds after them.
   int name_before(int buffer) const;
   int name_after(int buffer) const;
   /// An unordered launch above this size keeps no trace, and is a single step.
   static constexpr int most_kept_threads = 8192;
   bool too_large_to_keep() const { return unordered && threads() > most_kept_threads; }
-  bool traceable() const { return !is_raw() && refusal.empty() && !too_large_to_keep(); }
-};
-
-/// How a run's launches are carried out.
-struct ExecutionPolicy {
-  ThreadOrder order;
-  /// It has a bug put in, or is a user's. Its kernels are always supervised, a launch that CUDA
-  /// would refuse is recorded as such, and no small launch is trusted to give the same bytes twice.
-  bool broken = false;
-  bool unrepeatable = false;  ///< Nor is any large one.
+  bool traceable() const { return is_instrumented() && refusal.empty() && !too_large_to_keep(); }
 };
 
 /// Step 0 is the input. Each later step ends at a barrier, or at the end of a stage.
 struct Timeline {
-  ExecutionPolicy policy;
-  bool saved = false;  ///< It is read from a recording, so nothing can be run again or traced.
+  /// The buffer that the run is about, such as a sort's keys. Other buffers line up with it.
+  int primary = 0;
+  bool depends_on_thread_order = false;
   std::vector<BufferInfo> buffers;
   std::vector<Content> initial;
   std::vector<Stage> stages;
 
   int steps() const { return stages.empty() ? 0 : stages.back().last_step(); }
+
+  const BufferInfo& primary_buffer() const { return buffers[primary]; }
+  /// Takes the first buffer that is not tags.
+  void choose_primary();
+  int primary_length() const { return length(0, primary); }
 
   /// The index of the stage that a step above 0 belongs to.
   int stage_index(int step) const;
@@ -166,6 +184,8 @@ struct Timeline {
   }
   /// A buffer's length at the first step that it is there.
   int first_length(int buffer) const;
+  /// The cells of other buffers that hold the first byte of `cell` at a step.
+  std::vector<CellId> aliases(int step, CellId cell) const;
 };
 
 }  // namespace warpwalk

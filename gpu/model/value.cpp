@@ -10,6 +10,8 @@
 #include <mutex>
 #include <set>
 
+#include "gpu/device/watch.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -44,18 +46,14 @@ std::string tighten_exponent(std::string text) {
 
 }  // namespace
 
-Value::Value(const void* bytes, int size) : size_(std::min(size, max_bytes)) {
-  std::memcpy(bytes_, bytes, size_);
-}
-
 bool Value::is_unwritten() const {
-  return std::all_of(bytes_, bytes_ + size_, [](auto byte) { return byte == unwritten_byte; });
+  return std::all_of(bytes(), bytes() + size(), [](auto byte) { return byte == unwritten_byte; });
 }
 
 std::string Value::text(const Field& field, Notation notation) const {
   const int size = scalar_size(field.scalar);
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, bytes_ + field.offset, size);
+  const std::uint64_t bits =
+      as<std::uint64_t>(field.offset) & (~std::uint64_t{0} >> (64 - 8 * size));
   if (notation == Notation::hex) return fmt::format("0x{:0{}X}", bits, 2 * size);
   if (notation == Notation::bits) return fmt::format("{:0{}b}", bits, 8 * size);
   if (std::isnan(number(field))) return "NaN";
@@ -65,23 +63,15 @@ std::string Value::text(const Field& field, Notation notation) const {
   });
 }
 
-std::string Value::text(const ElementType& type) const {
-  if (type.form == ElementType::Form::number) return text(type.fields[0]);
+std::string Value::text(const CellType& type) const {
+  if (type.form == CellType::Form::number) return text(type.fields[0]);
   std::string all = "(";
-  for (int index = 0; index < type.field_count; ++index) {
+  for (int index = 0; index < type.field_count(); ++index) {
     const Field& field = type.fields[index];
-    all += (index > 0 ? ", " : "") + (field.offset < size_ ? text(field) : "…");
-    if (field.offset >= size_) break;
+    all += (index > 0 ? ", " : "") + (field.offset < size() ? text(field) : "…");
+    if (field.offset >= size()) break;
   }
   return all + ")";
-}
-
-bool same_layout(const ElementType& a, const ElementType& b) {
-  return a.size == b.size &&
-         std::equal(a.fields, a.fields + a.field_count, b.fields, b.fields + b.field_count,
-                    [](const Field& one, const Field& other) {
-                      return one.scalar == other.scalar && one.offset == other.offset;
-                    });
 }
 
 const char* lasting(std::string_view name) {

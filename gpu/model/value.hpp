@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "gpu/model/element.hpp"
+#include "gpu/model/cell_type.hpp"
 
 namespace warpwalk {
 
@@ -15,38 +15,38 @@ enum class Notation : std::uint8_t { decimal, hex, bits };
 
 class Value {
  public:
-  static constexpr int max_bytes = 48;
-
   Value() = default;
-  Value(const void* bytes, int size);
+  Value(const void* bytes, int size) : bytes_(static_cast<const char*>(bytes), size) {}
 
   double number(const Field& field) const {
-    return load_number(bytes_ + field.offset, field.scalar);
+    return with_scalar(field.scalar, [&](auto zero) {
+      return static_cast<double>(as<decltype(zero)>(field.offset));
+    });
   }
+  /// Bytes past the value's end are zeros.
   template <class T>
-  T as() const {
-    T copy;
-    std::memcpy(&copy, bytes_, sizeof copy);
+  T as(int offset = 0) const {
+    T copy{};
+    if (offset < size()) bytes_.copy(reinterpret_cast<char*>(&copy), sizeof copy, offset);
     return copy;
   }
   bool is_unwritten() const;
-  const unsigned char* bytes() const { return bytes_; }
-  int size() const { return size_; }
+  const unsigned char* bytes() const {
+    return reinterpret_cast<const unsigned char*>(bytes_.data());
+  }
+  int size() const { return static_cast<int>(bytes_.size()); }
 
   /// With as many digits as tell the value from every other.
   std::string text(const Field& field, Notation notation = Notation::decimal) const;
   /// Every field: "3", "(1, 2.5)".
-  std::string text(const ElementType& type) const;
+  std::string text(const CellType& type) const;
 
   bool operator==(const Value&) const = default;
 
  private:
-  alignas(8) unsigned char bytes_[max_bytes] = {};
-  int size_ = 0;
+  std::string bytes_;  ///< A string, because it stores a small value without an allocation.
 };
 
-/// The same numbers in the same places, by whatever names.
-bool same_layout(const ElementType& a, const ElementType& b);
 /// A copy of `name` that lasts, for a type that no literal describes.
 const char* lasting(std::string_view name);
 

@@ -17,7 +17,7 @@ Nearest find_nearest(Device& device, const SpaceDrawing& drawing) {
   Memory memory =
       Memory::filled(device, sizeof(std::uint64_t) * drawing.width * drawing.height, 0xFF);
   const SpaceScene scene{reinterpret_cast<const float*>(drawing.items.data),
-                         drawing.items.info->type.field_count,
+                         drawing.items.info->type.field_count(),
                          drawing.items.length,
                          drawing.order,
                          drawing.places,

@@ -16,7 +16,7 @@ class Delegate {
   /// The variant's host function. Each launch that it records comes back to `run`.
   virtual void host(Recorder& recorder, const Timeline& timeline) = 0;
   /// As `Executor::run`.
-  virtual Observation run(const Timeline& timeline, const Stage& stage, const Probe& probe,
+  virtual Observation run(const Timeline& timeline, const NativeCall& call, const Probe& probe,
                           Store& store) = 0;
   /// What the last `run` took on the device, without its way there and back.
   virtual double seconds() const = 0;

@@ -43,7 +43,7 @@ void combine(unsigned char* cell, const Access& atomic) {
   std::memcpy(cell, &held, sizeof held);
 }
 
-void redo(unsigned char* cell, const ElementType& type, const Access& write) {
+void redo(unsigned char* cell, const CellType& type, const Access& write) {
   if (!write.accumulates()) {
     std::memcpy(cell, write.value, std::min<std::size_t>(type.size, sizeof write.value));
     return;
@@ -53,10 +53,10 @@ void redo(unsigned char* cell, const ElementType& type, const Access& write) {
 
 }  // namespace
 
-std::vector<int> shared_offsets(const Timeline& timeline, const Stage& stage) {
+std::vector<int> shared_offsets(const Timeline& timeline, const NativeCall& call) {
   std::vector<int> offsets;
   int end = 0;
-  for (const Argument& argument : stage.arguments) {
+  for (const Argument& argument : call.arguments) {
     offsets.push_back(end);
     if (argument.kind != Argument::Kind::shared) continue;
     end += (argument.length * timeline.buffers[argument.buffer].type.size + 15) / 16 * 16;
@@ -71,13 +71,13 @@ void Executor::prepare(const Stage& stage) {
 }
 
 void Executor::claim_outputs(const Stage& stage) {
-  for (const Argument& argument : stage.arguments) {
-    if (argument.kind == Argument::Kind::output) store_.will_change(argument.buffer);
+  for (const BufferUse& use : stage.uses) {
+    if (use.writes_global()) store_.will_change(use.buffer);
   }
 }
 
-void Executor::run_raw(const Stage& stage) {
-  std::vector<Argument> values = stage.arguments;
+void Executor::run_raw(const NativeCall& call) {
+  std::vector<Argument> values = call.arguments;
   std::vector<void*> addresses;
   for (Argument& argument : values) {
     if (argument.buffer >= 0) {
@@ -86,17 +86,16 @@ void Executor::run_raw(const Stage& stage) {
     }
     addresses.push_back(argument.bytes);
   }
-  if (stage.library != nullptr) return stage.library(device_, addresses.data());
-  device_.launch(
-      {stage.code.plain, stage.grid, stage.block, addresses.data(), stage.raw_shared_bytes},
-      progress_);
+  if (call.library != nullptr) return call.library(device_, addresses.data());
+  device_.launch({call.code.plain, call.grid, call.block, addresses.data(), call.raw_shared_bytes},
+                 progress_);
 }
 
-void Executor::launch(const Stage& stage, const Probe& probe, Supervision supervision,
+void Executor::launch(const NativeCall& call, const Probe& probe, Supervision supervision,
                       Watch* watch) {
-  const std::vector<int> offsets = shared_offsets(timeline_, stage);
+  const std::vector<int> offsets = shared_offsets(timeline_, call);
   bool fill_shared = supervision == Supervision::accesses || probe.stop > 0;
-  std::vector<Argument> values = stage.arguments;
+  std::vector<Argument> values = call.arguments;
   std::vector<RawSpan> spans(values.size());
   std::vector<void*> addresses = {&watch, &fill_shared};
   for (std::size_t index = 0; index < values.size(); ++index) {
@@ -113,17 +112,17 @@ void Executor::launch(const Stage& stage, const Probe& probe, Supervision superv
   // The CPU's scheduler supervises the barriers of plain code too.
   const bool plain = supervision == Supervision::none ||
                      (supervision == Supervision::barriers && device_.backend() == Backend::cpu);
-  const void* code = plain ? stage.code.plain : stage.code.traced;
-  device_.launch({code, stage.grid, stage.block, addresses.data(), offsets.back(), supervision,
-                  watch, timeline_.policy.order},
+  const void* code = plain ? call.code.plain : call.code.traced;
+  device_.launch({code, call.grid, call.block, addresses.data(), offsets.back(), supervision, watch,
+                  call.policy.order},
                  progress_);
 }
 
-std::map<int, Memory> Executor::room_for_shared(const Stage& stage) {
+std::map<int, Memory> Executor::room_for_shared(const NativeCall& call) {
   std::map<int, Memory> room;
-  for (const Argument& argument : stage.arguments) {
+  for (const Argument& argument : call.arguments) {
     if (argument.kind != Argument::Kind::shared) continue;
-    Memory memory = store_.allocate(stage.grid.count() * argument.length *
+    Memory memory = store_.allocate(call.grid.count() * argument.length *
                                     timeline_.buffers[argument.buffer].type.size);
     device_.fill(memory.data(), unwritten_byte, memory.bytes());
     room[argument.buffer] = std::move(memory);
@@ -131,25 +130,36 @@ std::map<int, Memory> Executor::room_for_shared(const Stage& stage) {
   return room;
 }
 
-Observation Executor::run(const Stage& stage, const Probe& probe) {
+Observation Executor::run(const NativeCall& call, const Probe& probe) {
   Observation seen;
-  if (!stage.runs()) return seen;
-  if (delegate_ != nullptr) return delegate_->run(timeline_, stage, probe, store_);
-  if (stage.is_raw()) {
-    run_raw(stage);
+  if (!call.runs) return seen;
+  if (delegate_ != nullptr) return delegate_->run(timeline_, call, probe, store_);
+  if (call.code.traced == nullptr) {
+    run_raw(call);
     return seen;
   }
-  if (probe == Probe{} && !timeline_.policy.broken) {
-    launch(stage, probe, Supervision::none, nullptr);
+  if (probe == Probe{} && !call.policy.broken) {
+    launch(call, probe, Supervision::none, nullptr);
     return seen;
   }
 
-  if (probe.stop > 0) seen.shared = room_for_shared(stage);
+  if (probe.stop > 0) seen.shared = room_for_shared(call);
   const Memory threads = Memory::holding(device_, probe.threads);
   const Memory cells = Memory::holding(device_, probe.cells);
   const Memory log = store_.allocate(probe.logs() ? probe.capacity * sizeof(Access) : 0);
   const Memory places(device_, probe.count_barriers ? max_barriers * sizeof(Place) : 0);
+  const std::vector<int> offsets = shared_offsets(timeline_, call);
+  std::vector<Watch::SharedArray> arrays;
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    const Argument& array = call.arguments[index];
+    if (array.kind != Argument::Kind::shared) continue;
+    arrays.push_back({offsets[index], array.length * timeline_.buffers[array.buffer].type.size,
+                      probe.stop > 0 ? seen.shared[array.buffer].data() : nullptr});
+  }
+  const Memory shared = Memory::holding(device_, arrays);
   Watch watch{.stop = probe.stop,
+              .shared_count = static_cast<int>(arrays.size()),
+              .shared = shared.data<Watch::SharedArray>(),
               .threads = key_set(threads),
               .cells = key_set(cells),
               .log = log.data<Access>(),
@@ -158,18 +168,10 @@ Observation Executor::run(const Stage& stage, const Probe& probe) {
               .count_only = probe.count_accesses,
               .log_syncs = probe.log_syncs,
               .barrier_places = places.data<Place>()};
-  const std::vector<int> offsets = shared_offsets(timeline_, stage);
-  for (std::size_t index = 0; index < stage.arguments.size(); ++index) {
-    const Argument& array = stage.arguments[index];
-    if (array.kind != Argument::Kind::shared) continue;
-    watch.shared[watch.shared_count++] = {
-        offsets[index], array.length * timeline_.buffers[array.buffer].type.size,
-        probe.stop > 0 ? seen.shared[array.buffer].data() : nullptr};
-  }
 
   const Memory on_device = Memory::holding(device_, std::vector{watch});
   const bool traced = probe.logs() || probe.count_accesses;
-  launch(stage, probe, traced ? Supervision::accesses : Supervision::barriers,
+  launch(call, probe, traced ? Supervision::accesses : Supervision::barriers,
          on_device.data<Watch>());
   if (!traced && !probe.count_barriers) return seen;
 
@@ -180,25 +182,26 @@ Observation Executor::run(const Stage& stage, const Probe& probe) {
   return seen;
 }
 
-double Executor::time(const Stage& stage) {
-  const double seconds = device_.time([&] { run(stage); });
-  return delegate_ != nullptr && stage.runs() ? delegate_->seconds() : seconds;
+double Executor::time(const NativeCall& call) {
+  const double seconds = device_.time([&] { run(call); });
+  return delegate_ != nullptr && call.runs ? delegate_->seconds() : seconds;
 }
 
-std::map<int, Memory> Executor::apply_log(const Stage& stage, const std::vector<Access>& log,
+std::map<int, Memory> Executor::apply_log(const NativeCall& call, const std::vector<Access>& log,
                                           int stop) {
-  std::map<int, Memory> shared = room_for_shared(stage);
+  std::map<int, Memory> shared = room_for_shared(call);
   std::vector<const Access*> writes;
   for (const Access& access : log) {
     if (access.writes() && access.barriers < stop) writes.push_back(&access);
   }
   std::ranges::stable_sort(writes, {}, &Access::barriers);
-  for (const Argument& argument : stage.arguments) {
-    if (!stage.may_write(argument.buffer)) continue;
-    const ElementType& type = timeline_.buffers[argument.buffer].type;
+  for (const Argument& argument : call.arguments) {
+    if (argument.kind != Argument::Kind::output && argument.kind != Argument::Kind::shared)
+      continue;
+    const CellType& type = timeline_.buffers[argument.buffer].type;
     const bool is_shared = argument.kind == Argument::Kind::shared;
     void* memory = is_shared ? shared[argument.buffer].data() : store_.data(argument.buffer);
-    std::vector<unsigned char> bytes((is_shared ? stage.grid.count() : 1) * argument.length *
+    std::vector<unsigned char> bytes((is_shared ? call.grid.count() : 1) * argument.length *
                                      type.size);
     device_.download(bytes.data(), memory, bytes.size());
     for (const Access* write : writes) {

@@ -24,10 +24,10 @@ std::string kernel_name(std::string_view signature) {
 
 class TimelineWriter final : public Recorder {
  public:
-  TimelineWriter(const Settings& settings, const FirstRunContext& site)
+  TimelineWriter(const Settings& settings, const FirstRunContext& context)
       : settings_(settings),
-        site_(site),
-        timeline_(site.timeline),
+        context_(context),
+        timeline_(context.timeline),
         next_id_(std::ssize(timeline_.initial) + 1) {}
 
   KeptLogs finish() {
@@ -73,7 +73,7 @@ class TimelineWriter final : public Recorder {
     }
   }
 
-  int length(int buffer) const override { return site_.store.length(buffer); }
+  int length(int buffer) const override { return context_.store.length(buffer); }
   int width(int buffer) const override { return timeline_.buffers[buffer].width; }
   void set_width(int buffer, int cells) override { timeline_.buffers[buffer].width = cells; }
 
@@ -100,8 +100,8 @@ class TimelineWriter final : public Recorder {
     if (cell < 0 || cell >= length(buffer)) {
       throw BadInput(fmt::format("The host read {}[{}], which does not exist.", info.name, cell));
     }
-    const auto* bytes = static_cast<const char*>(site_.store.data(buffer));
-    site_.device.download(value, bytes + std::ptrdiff_t{cell} * info.type.size, info.type.size);
+    const auto* bytes = static_cast<const char*>(context_.store.data(buffer));
+    context_.device.download(value, bytes + std::ptrdiff_t{cell} * info.type.size, info.type.size);
   }
 
   void phase(const char* title, long long number) override {
@@ -111,31 +111,37 @@ class TimelineWriter final : public Recorder {
     }
   }
 
-  void digit(int shift, int bits) override { digit_ = {shift, bits}; }
+  void annotate(const char* name, int value) override { annotations_[name] = value; }
   void next_is_unordered() override { stage_.unordered = true; }
 
   void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
               int count) override {
     stage_.kind = Stage::Kind::kernel;
     stage_.name = kernel_name(name);
-    stage_.code = code;
+    stage_.tracing =
+        code.traced != nullptr ? Stage::Tracing::possible : Stage::Tracing::not_compiled_in;
     stage_.grid = shape.grid;
     stage_.block = shape.block;
-    stage_.raw_shared_bytes = shape.shared_bytes;
-    stage_.arguments.assign(arguments, arguments + count);
+    call_ = {.code = code,
+             .grid = shape.grid,
+             .block = shape.block,
+             .raw_shared_bytes = shape.shared_bytes};
+    take_arguments(arguments, count);
     stage_.call = shape.place;
     stage_.refusal = refusal();
-    const ExecutionPolicy policy = timeline_.policy;
+    const ExecutionPolicy policy = context_.policy;
     if (!stage_.refusal.empty() && !policy.broken) throw BadInput(stage_.refusal);
     check_shared_arrays();
     if (policy.unrepeatable || (policy.broken && stage_.threads() <= Stage::most_kept_threads))
       stage_.unordered = true;
 
+    call_.runs = stage_.threads() > 0 && stage_.refusal.empty();
+    call_.unordered = stage_.unordered;
     const bool keep = stage_.unordered && stage_.traceable();
     Probe probe{.count_barriers = stage_.traceable(), .log_syncs = keep};
     if (keep) probe.threads = {{0, stage_.threads()}};
-    site_.executor.claim_outputs(stage_);
-    Observation seen = site_.executor.run(stage_, probe);
+    context_.executor.claim_outputs(stage_);
+    Observation seen = context_.executor.run(call_, probe);
     if (keep && seen.log.size() == seen.accesses) {
       kept_[static_cast<int>(timeline_.stages.size())] = std::move(seen.log);
     } else if (keep) {
@@ -149,17 +155,38 @@ class TimelineWriter final : public Recorder {
             int count) override {
     stage_.name = kernel_name(name);
     stage_.kind = Stage::Kind::library;
-    stage_.library = library;
+    call_ = {.runs = true, .library = library};
     stage_.call = place;
-    stage_.arguments.assign(arguments, arguments + count);
-    site_.executor.claim_outputs(stage_);
-    site_.executor.run(stage_);
+    take_arguments(arguments, count);
+    context_.executor.claim_outputs(stage_);
+    context_.executor.run(call_);
     close_stage();
   }
 
  private:
+  /// A kernel can write only through a span that is not const, and only within that span.
+  void take_arguments(const Argument* arguments, int count) {
+    call_.name = stage_.name;
+    call_.policy = context_.policy;
+    call_.arguments.assign(arguments, arguments + count);
+    const std::vector<int> offsets = shared_offsets(timeline_, call_);
+    for (int index = 0; index < count; ++index) {
+      const Argument& argument = arguments[index];
+      const bool shared = argument.kind == Argument::Kind::shared;
+      if (argument.kind == Argument::Kind::value) {
+        stage_.numbers.push_back(argument.number);
+      } else {
+        stage_.uses.push_back({.buffer = argument.buffer,
+                               .length = argument.length,
+                               .written = argument.kind != Argument::Kind::input,
+                               .shared = shared,
+                               .shared_offset = shared ? offsets[index] : 0});
+      }
+    }
+  }
+
   void change(const Change& made) {
-    site_.store.apply(made);
+    context_.store.apply(made);
     stage_.changes.push_back(made);
   }
 
@@ -187,20 +214,19 @@ class TimelineWriter final : public Recorder {
 
   void check_shared_arrays() const {
     constexpr int max_shared_bytes = 48 * 1024;
-    int arrays = 0;
+
     std::int64_t total = 0;
-    for (const Argument& array : stage_.arguments) {
-      if (array.kind != Argument::Kind::shared) continue;
+    for (const BufferUse& array : stage_.uses) {
+      if (!array.shared) continue;
       const std::int64_t bytes =
           std::int64_t{array.length} * timeline_.buffers[array.buffer].type.size;
       total += bytes;
-      if (++arrays > max_shared_arrays || bytes < 0 || bytes % 4 != 0 || total > max_shared_bytes ||
+      if (bytes < 0 || bytes % 4 != 0 || total > max_shared_bytes ||
           stage_.grid.count() * array.length > INT_MAX) {
         throw BadInput(fmt::format(
-            "{} cannot have the shared array {}. A kernel has up to {}, each of whole 4-byte words "
-            "and together at most {}.",
-            stage_.name, timeline_.buffers[array.buffer].name, max_shared_arrays,
-            format_bytes(max_shared_bytes)));
+            "{} cannot have the shared array {}. Each is whole 4-byte words, and together they are "
+            "at most {}.",
+            stage_.name, timeline_.buffers[array.buffer].name, format_bytes(max_shared_bytes)));
       }
     }
   }
@@ -209,35 +235,39 @@ class TimelineWriter final : public Recorder {
     const int before = static_cast<int>(timeline_.stages.size());
     for (int buffer = 0; buffer < std::ssize(timeline_.buffers); ++buffer) {
       Content content = timeline_.content(before, buffer);
-      if (site_.store.is_changed(buffer)) content = {static_cast<int>(next_id_++), length(buffer)};
+      if (context_.store.is_changed(buffer))
+        content = {static_cast<int>(next_id_++), length(buffer)};
       stage_.after.push_back(content);
     }
     stage_.phase = phase_;
-    stage_.digit = digit_;
+    stage_.annotations = annotations_;
+    timeline_.depends_on_thread_order |= stage_.unordered || context_.policy.broken;
+    context_.calls.push_back(std::exchange(call_, {}));
     stage_.first_step = timeline_.steps() + 1;
     const bool pinned = stage_.unordered;
     timeline_.stages.push_back(std::exchange(stage_, {}));
-    site_.store.settle(before + 1);
+    context_.store.settle(before + 1);
     if (pinned || (before + 1) % checkpoint_interval == 0)
-      site_.store.checkpoint(before + 1, pinned);
-    site_.progress.report("Running the algorithm", -1);
+      context_.store.checkpoint(before + 1, pinned);
+    context_.progress.report("Running the algorithm", -1);
   }
 
   const Settings& settings_;
-  FirstRunContext site_;
+  FirstRunContext context_;
   Timeline& timeline_;
   std::ptrdiff_t next_id_;
   Stage stage_;
   std::string phase_;
-  Stage::Digit digit_;
+  NativeCall call_;
+  std::map<std::string, int, std::less<>> annotations_;
   KeptLogs kept_;
 };
 
 }  // namespace
 
-KeptLogs record(const Code& code, const Settings& settings, const FirstRunContext& site) {
-  TimelineWriter writer(settings, site);
-  code.delegate != nullptr ? code.delegate->host(writer, site.timeline) : code.host(writer);
+KeptLogs record(const Code& code, const Settings& settings, const FirstRunContext& context) {
+  TimelineWriter writer(settings, context);
+  code.delegate != nullptr ? code.delegate->host(writer, context.timeline) : code.host(writer);
   return writer.finish();
 }
 

@@ -23,6 +23,8 @@ struct FirstRunContext {
   Timeline& timeline;
   Store& store;
   Executor& executor;
+  ExecutionPolicy policy;
+  std::vector<NativeCall>& calls;  ///< By stage.
 };
 
 /// What gives a run its launches.
@@ -35,6 +37,6 @@ struct Code {
 };
 
 /// Appends the stages to the script, and leaves the store at the end of the run.
-KeptLogs record(const Code& code, const Settings& settings, const FirstRunContext& site);
+KeptLogs record(const Code& code, const Settings& settings, const FirstRunContext& context);
 
 }  // namespace warpwalk

@@ -9,13 +9,13 @@ namespace warpwalk {
 Replay::Replay(Device& device, Progress& progress, std::vector<InputBuffer> inputs,
                const Code& code, const Settings& settings, std::size_t budget,
                ExecutionPolicy policy)
-    : device_(device),
-      progress_(progress),
+    : RunSource(device, progress),
       timeline_(std::make_shared<Timeline>()),
       delegate_(code.delegate),
       store_(device, *timeline_, budget),
       executor_(device, *timeline_, store_, progress, delegate_.get()) {
-  timeline_->policy = policy;
+  run_info_->timeline = timeline_;
+  run_info_->can = {.trace = true, .launches = true};
   for (InputBuffer& input : inputs) {
     const int buffer = static_cast<int>(timeline_->buffers.size());
     input.info.input = true;
@@ -23,30 +23,10 @@ Replay::Replay(Device& device, Progress& progress, std::vector<InputBuffer> inpu
     timeline_->initial.push_back({buffer + 1, input.length()});
     store_.adopt(buffer, std::move(input.memory), timeline_->initial.back());
   }
+  timeline_->choose_primary();
   store_.checkpoint(0, true);
-  kept_ = record(code, settings, {device, progress, *timeline_, store_, executor_});
+  kept_ = record(code, settings, {device, progress, *timeline_, store_, executor_, policy, calls_});
   stages_done_ = static_cast<int>(timeline_->stages.size());
-}
-
-Replay::Replay(Device& device, Progress& progress, const Timeline& timeline,
-               std::shared_ptr<const Archive> archive)
-    : device_(device),
-      progress_(progress),
-      timeline_(std::make_shared<Timeline>(timeline)),
-      archive_(std::move(archive)),
-      store_(device, *timeline_, 0),
-      executor_(device, *timeline_, store_, progress) {}
-
-const unsigned char* Replay::load(int step, int buffer) {
-  Loaded& held = loaded_[buffer];
-  if (const std::uint64_t version = archive_->version(step, buffer); held.version != version) {
-    held = {};
-    held.memory = {device_, std::size_t{1} * timeline_->length(step, buffer) *
-                                timeline_->buffers[buffer].type.size};
-    archive_->fetch(step, buffer, device_, held.memory.data(), progress_);
-    held.version = version;
-  }
-  return held.memory.data();
 }
 
 void Replay::go_to(int stages_done) {
@@ -64,7 +44,7 @@ void Replay::go_to(int stages_done) {
   }
   stages_done_ = start;
   for (int index = start; index < stages_done; ++index) {
-    // Who steps back once will do so again, so the way there is strewn ever more densely.
+    // Checkpoint more densely near the target: another step back is likely.
     const auto left = static_cast<unsigned>(stages_done - index);
     if (index % checkpoint_interval == 0 || (backwards && std::has_single_bit(left))) {
       store_.checkpoint(index, false);
@@ -73,18 +53,18 @@ void Replay::go_to(int stages_done) {
     progress_.report("Replaying", static_cast<double>(index - start) / (stages_done - start));
     stages_done_.reset();
     executor_.prepare(timeline_->stages[index]);
-    executor_.run(timeline_->stages[index]);
+    executor_.run(calls_[index]);
     leave(index);
   }
 }
 
-const Stage& Replay::enter(int stage) {
+const NativeCall& Replay::enter(int stage) {
   progress_.check();
   go_to(stage);
   store_.checkpoint(stage, false);
   stages_done_.reset();
   executor_.prepare(timeline_->stages[stage]);
-  return timeline_->stages[stage];
+  return calls_[stage];
 }
 
 void Replay::leave(int stage) {
@@ -93,25 +73,26 @@ void Replay::leave(int stage) {
   stages_done_ = stage + 1;
 }
 
-void Replay::seek(int step) {
-  if (archive_ != nullptr) return;
+void Replay::seek(const Position& at) {
+  const int step = at.step;
   const int index = timeline_->stage_index(step);
   if (!timeline_->ends_at_barrier(step)) {
     go_to(index + 1);
   } else if (barrier_step_ != step) {
-    const Stage& stage = enter(index);
+    const NativeCall& call = enter(index);
     const int stop = timeline_->barriers_before(step) + 1;
-    shared_ = stage.unordered ? executor_.apply_log(stage, kept_.at(index), stop)
-                              : executor_.run(stage, {.stop = stop}).shared;
+    shared_ = call.unordered ? executor_.apply_log(call, kept_.at(index), stop)
+                             : executor_.run(call, {.stop = stop}).shared;
     barrier_step_ = step;
   }
 }
 
-BufferView Replay::view(int step, int buffer) {
+BufferView Replay::view(const Position& at, int buffer) {
+  const int step = at.step;
   const BufferInfo& info = timeline_->buffers[buffer];
   const int length = std::max(timeline_->length(step, buffer), 0);
   if (length == 0) return {&info, nullptr, 0};
-  if (archive_ != nullptr) return {&info, load(step, buffer), length};
+
   // A buffer that is the same here as at `step` needs no seek.
   const bool at_hand =
       !info.shared && !timeline_->ends_at_barrier(step) &&
@@ -119,19 +100,6 @@ BufferView Replay::view(int step, int buffer) {
   if (!at_hand) seek(step);
   const void* data = info.shared ? shared_.at(buffer).data() : store_.data(buffer);
   return {&info, static_cast<const unsigned char*>(data), length};
-}
-
-std::vector<Value> Replay::read(int step, int buffer, int first, int count) {
-  count = std::min(count, timeline_->length(step, buffer) - first);
-  std::vector<Value> values;
-  if (first < 0 || count <= 0) return values;
-  const BufferView cells = view(step, buffer);
-  const std::size_t size = cells.info->type.size;
-  std::vector<unsigned char> bytes(count * size);
-  device_.download(bytes.data(), cells.data + first * size, bytes.size());
-  values.reserve(count);
-  for (int cell = 0; cell < count; ++cell) values.emplace_back(&bytes[cell * size], size);
-  return values;
 }
 
 std::optional<Observation> Replay::observe(int stage, const Probe& probe) {
@@ -171,7 +139,7 @@ double Replay::time_run(std::string_view only) {
       executor_.prepare(stages[end++]);
     } while (end < stages.size() && stages[end].changes.empty() && only.empty());
     const auto work = [&] {
-      for (std::size_t index = first; index < end; ++index) executor_.run(stages[index]);
+      for (std::size_t index = first; index < end; ++index) executor_.run(calls_[index]);
     };
     if (only.empty() ? stages[first].does_work() : stages[first].name == only) {
       seconds += device_.time(work);

@@ -89,7 +89,7 @@ TEST(StepNames, FollowAPhaseToAnotherSizeAndNameEveryStep) {
 
 TEST(Viewpoints, ComeBackFromAPageThatWasAdded) {
   const Scratch scratch;
-  State state{.spec = {&find_lab("compact"), {{"keep", "after"}}, {.values = " it's \"a\",b "}}};
+  State state{.spec = {&open_source("compact"), {{"keep", "after"}}, {.values = " it's \"a\",b "}}};
   state.spec.edit({{0, 1}, 0, 65});
   state.against = SecondRun{{{"block", "4"}}};
   state.selection = {"input", 2};
@@ -97,8 +97,7 @@ TEST(Viewpoints, ComeBackFromAPageThatWasAdded) {
   state.zoom = {0.25, 0.5};
   state.camera.yaw = -1.3F;
   Progress unwatched;
-  RunAnalysis run(*device_of(Backend::cpu), unwatched,
-                  InputCache().config_for(state.spec, unwatched));
+  RunAnalysis run(start_run(state.spec, *device_of(Backend::cpu), unwatched));
   for (const int step : {0, 3})
     append_page(scratch.path("mine.md"), "A page", "Words.",
                 view_arguments_of(state, run.run_info(), step));

@@ -13,10 +13,10 @@ int count_of(const Image& image, Colour colour) {
   return static_cast<int>(std::ranges::count(image.pixels, colour));
 }
 
-State showing(const std::string& lab, Settings given, View view, int step,
+State showing(const std::string& lab, Settings given, const char* view, int step,
               std::optional<std::string> values = {}) {
-  State state{.spec = {&find_lab(lab), std::move(given), {.values = std::move(values)}},
-              .views = ViewSet().with(view, true)};
+  State state{.spec = {&open_source(lab), std::move(given), {.values = std::move(values)}},
+              .views = ViewSet{view}};
   state.playback.go_to(step);
   return state;
 }
@@ -36,18 +36,17 @@ double middle_of(const Image& image, Colour colour) {
 }
 
 TEST_P(Pictures, TheLargerKeyHasTheTallerBarAndEndsOnTheRight) {
-  const Image before = picture_of(device(), showing("bitonic", {}, View::array, 0, "80,20"));
-  const Image after = picture_of(device(), showing("bitonic", {}, View::array, 1, "80,20"));
+  const Image before = picture_of(device(), showing("bitonic", {}, "array", 0, "80,20"));
+  const Image after = picture_of(device(), showing("bitonic", {}, "array", 1, "80,20"));
   EXPECT_NEAR(1.0 * count_of(before, value_colour(1)) / count_of(before, value_colour(0)), 4, 0.2);
   EXPECT_LT(middle_of(before, value_colour(1)), middle_of(before, value_colour(0)));
   EXPECT_GT(middle_of(after, value_colour(1)), middle_of(after, value_colour(0)));
 }
 
 TEST_P(Pictures, WritesAreMarkedOnlyWhereKeysSwap) {
-  EXPECT_GT(
-      count_of(picture_of(device(), showing("bitonic", {}, View::array, 1, "2,1")), theme::write),
-      0);
-  const Image sorted = picture_of(device(), showing("bitonic", {}, View::array, 1, "1,2"));
+  EXPECT_GT(count_of(picture_of(device(), showing("bitonic", {}, "array", 1, "2,1")), theme::write),
+            0);
+  const Image sorted = picture_of(device(), showing("bitonic", {}, "array", 1, "1,2"));
   EXPECT_EQ(count_of(sorted, theme::write), 0);
   EXPECT_GT(count_of(sorted, theme::read), 0);
 }
@@ -56,9 +55,9 @@ TEST_P(Pictures, EveryViewDrawsEveryLabAndChangesWithItsSteps) {
   Offscreen screen(device(), picture_size, "auto");
   for (const int size : {1, 40, 3000}) {
     for (const Trial& trial : every_trial(size, 32)) {
-      State state = showing(trial.lab, trial.given, View::array, 0);
+      State state = showing(trial.lab, trial.given, "array", 0);
       const RunInfo& run_info = screen.open(state);
-      state.views = size == 40 ? possible_views(run_info) : usual_views(run_info);
+      state.views = size == 40 ? possible_views(run_info) : default_views(run_info);
       state.selection = {run_info.buffer(0).name, 0};
       screen.draw(state);
       const Image first = screen.image();
@@ -74,7 +73,7 @@ TEST_P(Pictures, EveryViewDrawsEveryLabAndChangesWithItsSteps) {
 
 TEST(Pictures, OneThatOpenGlFailedToDrawIsRefused) {
   Offscreen screen(*device_of(Backend::cpu), picture_size, "auto");
-  State state = showing("bitonic", {}, View::array, 0);
+  State state = showing("bitonic", {}, "array", 0);
   screen.draw(state);
   EXPECT_NO_THROW(screen.image());
 
@@ -91,11 +90,11 @@ TEST(Pictures, OneThatOpenGlFailedToDrawIsRefused) {
 TEST(Pictures, AllThreePathsGiveTheSamePixels) {
   Device* gpu = device_of(Backend::cuda);
   if (gpu == nullptr) GTEST_SKIP() << "There is no CUDA device.";
-  for (const State& state : {showing("bitonic", {{"size", "100000"}}, View::array, 100),
-                             showing("kdtree", {}, View::space, 40)}) {
+  for (const State& state : {showing("bitonic", {{"size", "100000"}}, "array", 100),
+                             showing("kdtree", {}, "space", 40)}) {
     const Image on_cpu = picture_of(*device_of(Backend::cpu), state);
-    EXPECT_TRUE(picture_of(*gpu, state, "copy").pixels == on_cpu.pixels) << state.spec.lab->name;
-    EXPECT_TRUE(picture_of(*gpu, state, "auto").pixels == on_cpu.pixels) << state.spec.lab->name;
+    EXPECT_TRUE(picture_of(*gpu, state, "copy").pixels == on_cpu.pixels) << state.spec.source->name;
+    EXPECT_TRUE(picture_of(*gpu, state, "auto").pixels == on_cpu.pixels) << state.spec.source->name;
   }
 }
 

@@ -130,8 +130,7 @@ TEST_F(Recordings, NeverShowDamagedBytes) {
       const Spec spec{&open_source(scratch.write("b.wwk", bytes))};
       const std::string complaint = error_of([&] {
         Progress unwatched;
-        RunAnalysis run(*device_of(Backend::cpu), unwatched,
-                        InputCache().config_for(spec, unwatched));
+        RunAnalysis run(start_run(spec, *device_of(Backend::cpu), unwatched));
         for (int step = 0; step <= run.timeline().steps(); ++step)
           EXPECT_EQ(values_of<int>(run.source(), "keys", step), (std::vector{7, step + 1})) << at;
       });
@@ -235,8 +234,7 @@ TEST_P(RecordedLabs, HaveTheBytesOfEveryStep) {
     const auto run = run_lab(device(), trial.lab, trial.given);
     write_recording(*run, scratch.path("a.wwk"));
     Progress unwatched;
-    RunAnalysis saved(device(), unwatched,
-                      InputCache().config_for({&open_source(scratch.path("a.wwk"))}, unwatched));
+    RunAnalysis saved(start_run({&open_source(scratch.path("a.wwk"))}, device(), unwatched));
     ASSERT_EQ(saved.timeline().steps(), run->timeline().steps()) << name_of(trial);
     for (int step = saved.timeline().steps(); step >= 0; --step) {
       for (const int buffer : run->timeline().buffers_at(step)) {

@@ -14,7 +14,7 @@ namespace {
 class Showing : public testing::Test {
  protected:
   void open(const char* lab, Settings given, std::optional<std::string> values, int step) {
-    state.spec = {&find_lab(lab), std::move(given), {.values = std::move(values)}};
+    state.spec = {&open_source(lab), std::move(given), {.values = std::move(values)}};
     state.playback.go_to(step);
   }
 
@@ -55,14 +55,14 @@ TEST_F(Showing, WhatWasShownStaysWhenAFileCannotBeRead) {
   EXPECT_EQ(keys(), "1 2 ");
   ASSERT_TRUE(state.notice && state.notice->is_error);
   EXPECT_PRED2(mentions, state.notice->text, "absent.ply");
-  state.switch_to(find_lab("kdtree"));
-  EXPECT_TRUE(state.spec.source.is_generated());
+  state.switch_to(open_source("kdtree"));
+  EXPECT_TRUE(state.spec.input.is_generated());
 }
 
 TEST_F(Showing, AStepChosenWhileAChangeFailsIsTaken) {
   open("bitonic", {}, "2,1", 0);
   EXPECT_EQ(keys(), "2 1 ");
-  state.spec.source.values = "two,one";
+  state.spec.input.values = "two,one";
   state.playback.go_to(Playback::end);
   EXPECT_EQ(keys(), "1 2 ");
   EXPECT_TRUE(state.notice && state.notice->is_error);
@@ -166,9 +166,9 @@ TEST(Zooming, KeepsTheAnchorAndStaysInside) {
 }
 
 TEST(Sweeps, WithNoGpuCountWorkAndDepthAndGiveNoTimes) {
-  State state{.spec = {&find_lab("reduce")}};
+  State state{.spec = {&open_source("reduce")}};
   Session session(*device_of(Backend::cpu), [] {});
-  Sweep sweep(find_lab("reduce"), Backend::cpu, 0);
+  Sweep sweep(benchmark_of(find_lab("reduce")), Backend::cpu, 0);
   while (sweep.advance(session) != nullptr && sweep.progress() < 0.3) {
     session.end_frame(state);
     session.wait();
@@ -181,8 +181,8 @@ TEST(Sweeps, WithNoGpuCountWorkAndDepthAndGiveNoTimes) {
 }
 
 TEST(State, ResizesALabWhileAnotherRunIsStillOnShow) {
-  State state{.spec = {&find_lab("scan")}};
-  state.scale_size(2, RunInfo());
+  State state{.spec = {&open_source("scan")}};
+  state.scale_size(2, std::nullopt);
   EXPECT_EQ(state.spec.given.text("size"), "32");
 }
 

@@ -47,7 +47,7 @@ Reader data_reader(const InputSource& source, std::vector<std::string> samples) 
                 if (input->count() * input->columns != input->numbers.size())
                   throw std::logic_error("A row is not whole.");
                 if (input->count() <= 8)
-                  RunAnalysis(bench->device, bench->progress, {&lab, {}, input}).check_result();
+                  start_lab(bench->device, bench->progress, {&lab, {}, input})->check_result();
               } catch (const Error&) {
                 if (++refusals == 4) throw;
               }
@@ -135,10 +135,9 @@ Reader recording_reader(bool drawn) {
           [drawn, bench = std::make_shared<Bench>()](const std::string& bytes) {
             const std::string file = framed(bytes);
             const Spec spec{&open_source(bench->scratch.write("a.wwk", file))};
-            RunAnalysis run(bench->device, bench->progress,
-                            InputCache().config_for(spec, bench->progress));
+            RunAnalysis run(start_run(spec, bench->device, bench->progress));
             for (int step = run.timeline().steps(); step >= 0; --step) {
-              run.run_info().word(step, nullptr);
+              run.run_info().describe(step, nullptr);
               for (const int buffer : run.timeline().buffers_at(step))
                 bytes_of(run.source(), step, buffer);
             }
@@ -184,9 +183,8 @@ Reader settings_reader() {
               return one.name == "input" || is_source_file(one.value);
             });
             State state = state_from(arguments);
-            if (state.spec.lab->resolve(state.spec.given).whole("size") > 64) return;
-            RunAnalysis run(bench->device, bench->progress,
-                            InputCache().config_for(state.spec, bench->progress));
+            if (state.spec.settings().whole("size") > 64) return;
+            RunAnalysis run(start_run(state.spec, bench->device, bench->progress));
             state.go_to_pending(run.run_info());
             check_view_arguments(arguments, run.run_info(), run.timeline().steps());
             run.check_result();

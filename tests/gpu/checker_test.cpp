@@ -20,10 +20,9 @@ std::vector<Hazard> hazards_of(Device& device, const char* suspect, bool guilty,
 std::unique_ptr<RunAnalysis> run_broken(Device& device, std::string_view lab, std::string_view name,
                                         const Settings& given = {}) {
   static Progress unwatched;
-  const Fault& fault = find_fault(find_lab(lab), name);
-  return std::make_unique<RunAnalysis>(
-      device, unwatched,
-      LabConfig{.lab = &find_lab(lab), .given = fault.overlaid(given), .fault = &fault});
+  const Fault& fault = open_source(std::string(lab)).require_fault(name);
+  return std::make_unique<RunAnalysis>(start_lab(
+      device, unwatched, {.lab = &find_lab(lab), .given = fault.overlaid(given), .fault = &fault}));
 }
 
 TEST_P(Checks, ConvictTheGuiltyAndOnlyThemInAnyThreadOrder) {
@@ -83,7 +82,7 @@ TEST_P(Checks, FindEveryFaultAtItsOwnSettings) {
     for (const Fault* fault : faults_of(lab)) {
       const auto run = run_broken(device(), lab.name, fault->name);
       EXPECT_TRUE(examine(*run).has(fault->kind)) << fault->name;
-      EXPECT_TRUE(!fault->summary.empty() && fault->story.ends_with('.')) << fault->name;
+      EXPECT_TRUE(!fault->summary.empty() && fault->explanation.ends_with('.')) << fault->name;
       std::ptrdiff_t changed = 0;
       for (const SourceFile* file : run->run_info().files)
         changed += std::ranges::count_if(

@@ -48,11 +48,11 @@ TEST_P(Labs, HaveACaptionAndALabelForEveryStep) {
     for (int step = 0; step <= run->timeline().steps(); ++step) {
       const auto trace =
           step > 0 ? run->tracer().of_block(run->timeline().stage_index(step), 0) : nullptr;
-      const StepText step_text = run->run_info().word(step, trace.get());
+      const StepText step_text = run->run_info().describe(step, trace.get());
       EXPECT_TRUE(step_text.caption.ends_with('.') && !step_text.label.empty())
           << name_of(trial) << ": " << step_text.caption;
     }
-    for (const std::string& result : run->run_info().lab->results) {
+    for (const std::string& result : find_lab(run->run_info().name).results) {
       const bool optional =
           std::set<std::string>{"flags", "offsets", "nearest", "hit"}.contains(result);
       EXPECT_TRUE(optional || run->timeline().find(result) >= 0) << result;

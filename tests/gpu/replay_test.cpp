@@ -57,7 +57,7 @@ TEST_P(Seeking, CheckpointsStayWithinTheBudget) {
   std::size_t most = 0;
   for (int step = run->timeline().steps(); step >= 0; --step) {
     run->source().seek(step);
-    most = std::max(most, run->source().store().saved_bytes());
+    most = std::max(most, dynamic_cast<Replay&>(run->source()).store().saved_bytes());
   }
   EXPECT_EQ(most, 4 * state_bytes);
 }
@@ -67,7 +67,8 @@ TEST_P(Seeking, ACancelledSeekHarmsNothing) {
     bool cancelled() const override { return patience-- == 0; }
     mutable int patience = -1;
   } progress;
-  RunAnalysis run(device(), progress, {&find_lab("bitonic"), {{"size", "300"}}}, 0);
+  RunAnalysis run(start_lab(
+      device(), progress, {.lab = &find_lab("bitonic"), .given = {{"size", "300"}}, .budget = 0}));
   const Snapshot wanted = snapshot(run.source(), 30);
   for (int patience = 0; patience < 10; ++patience) {
     run.source().seek(0);

@@ -23,6 +23,12 @@ TEST_P(Runtime, ABarrierIsAStepAtWhichSharedMemoryIsVisible) {
   EXPECT_TRUE(values_of<int>(*run, "tile").empty());
 }
 
+TEST_P(Runtime, ALaunchHasAnyNumberOfSharedArrays) {
+  const auto run = run_kernel(device(), 4, {{"kernel", "many arrays"}});
+  EXPECT_EQ(values_of<int>(*run, "a", 1), (std::vector{0, 1, 2, 3}));
+  EXPECT_EQ(values_of<int>(*run, "j", 1), (std::vector{9, 10, 11, 12}));
+}
+
 TEST_P(Runtime, TheBusiestBlockSetsTheSteps) {
   const auto run = run_kernel(device(), 3, {{"kernel", "uneven"}});
   EXPECT_EQ(run->timeline().steps(), 4);

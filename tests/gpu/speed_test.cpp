@@ -75,7 +75,7 @@ TEST_F(Tuned, EveryStepHasACaptionAndShowsTheSameBytesBothWays) {
     const int buffer = run->timeline().require(find_lab(trial.lab).results.front());
     std::vector<std::vector<unsigned char>> seen;
     for (int step = 0; step <= run->timeline().steps(); ++step) {
-      EXPECT_TRUE(run->run_info().word(step, nullptr).caption.ends_with('.'));
+      EXPECT_TRUE(run->run_info().describe(step, nullptr).caption.ends_with('.'));
       seen.push_back(bytes_of(run->source(), step, buffer));
     }
     for (int step = run->timeline().steps(); step >= 0; --step)

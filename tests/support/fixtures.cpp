@@ -25,9 +25,12 @@ std::unique_ptr<RunAnalysis> run_lab(Device& device, std::string_view lab, Setti
                                      std::optional<std::string> values,
                                      std::optional<std::size_t> budget) {
   static Progress unwatched;
-  const Spec spec{&find_lab(lab), std::move(given), {.values = std::move(values)}};
-  return std::make_unique<RunAnalysis>(device, unwatched, InputCache().config_for(spec, unwatched),
-                                       budget);
+  LabConfig config{.lab = &find_lab(lab), .given = std::move(given), .budget = budget};
+  if (values)
+    config.input = std::make_shared<Input>(
+        load_input({.values = std::move(values)},
+                   config.lab->wants(config.lab->resolve(config.given)), unwatched));
+  return std::make_unique<RunAnalysis>(start_lab(device, unwatched, config));
 }
 
 std::vector<Trial> every_trial(int size, int block, bool tuned) {

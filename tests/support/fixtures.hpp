@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "app/sources/spec.hpp"
+#include "gpu/analysis/findings.hpp"
 #include "gpu/base/error.hpp"
 
 namespace warpwalk {

@@ -51,6 +51,15 @@ __global__ void strided(Span<const int> input, Span<int> output, Shared<int> til
   output[t] = value;
 }
 
+__global__ void many_arrays(Shared<int> a, Shared<int> b, Shared<int> c, Shared<int> d,
+                            Shared<int> e, Shared<int> f, Shared<int> g, Shared<int> h,
+                            Shared<int> i, Shared<int> j) {
+  int value = static_cast<int>(threadIdx.x);
+  const Shared<int> all[] = {a, b, c, d, e, f, g, h, i, j};
+  for (const Shared<int>& array : all) array[threadIdx.x] = value++;
+  __syncthreads();
+}
+
 #include "tests/support/buggy_kernels.cu"
 
 void host(Recorder& recorder) {
@@ -66,6 +75,11 @@ void host(Recorder& recorder) {
   if (run.chose("kernel", "lanes")) run.launch<lanes>(1, n, input, output);
   if (run.chose("kernel", "strided"))
     run.launch<strided>(1, 32, input, output, run.shared<int>("tile", n), run.setting("stride"));
+  if (run.chose("kernel", "many arrays")) {
+    const auto array = [&](const char* name) { return run.shared<int>(name, n); };
+    run.launch<many_arrays>(1, n, array("a"), array("b"), array("c"), array("d"), array("e"),
+                            array("f"), array("g"), array("h"), array("i"), array("j"));
+  }
   if (run.chose("kernel", "oversized")) run.launch<clear>(1, 2048, output);
   if (!run.chose("kernel", "atomics")) return;
   run.launch<clear>(1, 3, output);

@@ -31,8 +31,8 @@ inline std::unique_ptr<RunSource> run_kernel(Device& device, int size, const Set
 #ifdef WARPWALK_HAS_CUDA
   if (device.backend() == Backend::cuda) host = on_cuda::test_kernels::host;
 #endif
-  return std::make_unique<RunSource>(device, unwatched, std::move(inputs), host, settings, 1 << 20,
-                                     policy);
+  return std::make_unique<Replay>(device, unwatched, std::move(inputs), host, settings, 1 << 20,
+                                  policy);
 }
 
 }  // namespace warpwalk

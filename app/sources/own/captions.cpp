@@ -8,11 +8,11 @@
 namespace warpwalk {
 namespace {
 
-std::vector<std::string> buffer_names(const StepFacts& facts, Argument::Kind kind) {
+std::vector<std::string> buffer_names(const StepFacts& facts, bool written) {
   std::vector<std::string> names;
-  for (const Argument& argument : facts.stage->arguments) {
-    if (argument.kind == kind)
-      names.push_back(as_caption(facts.timeline.buffers[argument.buffer].name));
+  for (const BufferUse& use : facts.stage->uses) {
+    if (!use.shared && use.written == written)
+      names.push_back(as_caption(facts.timeline.buffers[use.buffer].name));
   }
   return names;
 }
@@ -27,8 +27,8 @@ std::string deeds_of(const StepFacts& facts) {
                        writing == 0 ? "none" : format_count(writing),
                        writing <= 1 ? "writes" : "write");
   }
-  const std::vector<std::string> read = buffer_names(facts, Argument::Kind::input);
-  const std::vector<std::string> written = buffer_names(facts, Argument::Kind::output);
+  const std::vector<std::string> read = buffer_names(facts, false);
+  const std::vector<std::string> written = buffer_names(facts, true);
   std::vector<std::string> rights;
   if (!read.empty()) rights.push_back("[read] " + listed(read));
   if (!written.empty()) rights.push_back("{write} " + listed(written));
@@ -41,10 +41,10 @@ std::string deeds_of(const StepFacts& facts) {
 
 StepText describe_own_step(const StepFacts& facts) {
   if (facts.stage == nullptr) {
-    const BufferInfo& input = facts.timeline.buffers.front();
-    return {"",
-            fmt::format("The input: {} of {}, in the buffer “{}”.",
-                        counted(facts.timeline.length(0, 0), "cell"), input.type.name, input.name)};
+    const BufferInfo& input = facts.timeline.primary_buffer();
+    return {"", fmt::format("The input: {} of {}, in the buffer “{}”.",
+                            counted(facts.timeline.primary_length(), "cell"), input.type.name,
+                            input.name)};
   }
   if (!facts.stage->does_work())
     return {"", "The host resizes, swaps or frees buffers, and launches nothing more."};

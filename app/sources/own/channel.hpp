@@ -32,7 +32,7 @@ enum class Topic : std::uint8_t {
   swap,
   read,
   phase,
-  digit,
+  annotate,
   unordered,
   launch,
   call

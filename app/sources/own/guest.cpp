@@ -81,7 +81,7 @@ class Guest final : public Recorder {
     bytes.copy(static_cast<char*>(value), bytes.size());
   }
   void phase(const char* title, long long number) override { ask(Topic::phase, title, number); }
-  void digit(int shift, int bits) override { ask(Topic::digit, shift, bits); }
+  void annotate(const char* name, int value) override { ask(Topic::annotate, name, value); }
   void next_is_unordered() override { ask(Topic::unordered); }
   void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
               int count) override {
@@ -139,18 +139,18 @@ class Guest final : public Recorder {
 
   void execute(Message& launch) const {
     Timeline timeline;
-    Stage stage;
+    NativeCall call;
     Probe probe;
     Store store(device_, timeline, 0);
-    take_launch(launch, device_, timeline, stage, probe, store);
-    stage.code = {moved(stage.code.plain, 1), moved(stage.code.traced, 1)};
-    stage.library = moved(stage.library, 1);
+    take_launch(launch, device_, timeline, call, probe, store);
+    call.code = {moved(call.code.plain, 1), moved(call.code.traced, 1)};
+    call.library = moved(call.library, 1);
     const Progress unwatched;
     Observation seen;
     Message outcome(Topic::executed, device_.time([&] {
-      seen = Executor(device_, timeline, store, unwatched).run(stage, probe);
+      seen = Executor(device_, timeline, store, unwatched).run(call, probe);
     }));
-    put_outcome(outcome, device_, timeline, stage, seen, store);
+    put_outcome(outcome, device_, timeline, call, seen, store);
     channel_.send(outcome);
   }
 

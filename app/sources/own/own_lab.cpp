@@ -97,9 +97,8 @@ class LabBuilder {
       }
     }
     lab_.name = lab_.title = file.name();
-    lab_.word = describe_own_step;
-    lab_.origin = Lab::Origin::own;
-    lab_.path = file.path;
+    lab_.describe = describe_own_step;
+
     lab_.files = files_;
     return std::move(lab_);
   }

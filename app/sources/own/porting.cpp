@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "app/io/readers.hpp"
-#include "app/state/step_name.hpp"
+#include "gpu/base/text.hpp"
 
 namespace warpwalk {
 namespace {

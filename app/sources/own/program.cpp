@@ -152,19 +152,19 @@ class GuestDelegate final : public Delegate {
     printed_ = guest().child->log();
   }
 
-  Observation run(const Timeline& timeline, const Stage& stage, const Probe& probe,
+  Observation run(const Timeline& timeline, const NativeCall& call, const Probe& probe,
                   Store& store) override {
     Message launch(Topic::execute);
-    put_launch(launch, device_, timeline, stage, probe, store);
-    return exchange(launch, stage.name, [&](Topic topic, Message& outcome) {
+    put_launch(launch, device_, timeline, call, probe, store);
+    return exchange(launch, call.name, [&](Topic topic, Message& outcome) {
       if (topic != Topic::executed) throw Disconnected();
-      if (recording_since_ && stage.unordered &&
+      if (recording_since_ && call.unordered &&
           (kept_bytes_ += outcome.bytes.size()) > most_kept_bytes)
         refuse("start",
                "Its launches leave more than 1 GiB to keep. Look for an endless loop, or use a "
                "smaller size.");
       seconds_ = outcome.take<double>();
-      return take_outcome(outcome, device_, timeline, stage, probe, store);
+      return take_outcome(outcome, device_, timeline, call, probe, store);
     });
   }
 

@@ -55,9 +55,9 @@ class GuestRequest {
         recorder_.phase(title.c_str(), message_.take<long long>());
         break;
       }
-      case Topic::digit: {
-        const int shift = std::clamp(message_.take<int>(), 0, 31);
-        recorder_.digit(shift, std::clamp(message_.take<int>(), 0, 8));
+      case Topic::annotate: {
+        const std::string name = message_.take_text();
+        recorder_.annotate(name.c_str(), message_.take<int>());
         break;
       }
       case Topic::unordered:

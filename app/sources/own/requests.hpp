@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/sources/own/channel.hpp"
+#include "gpu/kernel/recorder.hpp"
 #include "gpu/model/timeline.hpp"
 
 namespace warpwalk {

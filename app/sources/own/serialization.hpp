@@ -11,18 +11,18 @@ void put_type(Message& message, const ElementType& type);
 ElementType take_type(Message& message);
 
 /// A stage, what is asked of it, and the buffers that it names.
-void put_launch(Message& message, Device& device, const Timeline& timeline, const Stage& stage,
+void put_launch(Message& message, Device& device, const Timeline& timeline, const NativeCall& call,
                 const Probe& probe, Store& store);
 /// `timeline` must be empty, and be the one that `store` was made with.
-void take_launch(Message& message, Device& device, Timeline& timeline, Stage& stage, Probe& probe,
-                 Store& store);
+void take_launch(Message& message, Device& device, Timeline& timeline, NativeCall& call,
+                 Probe& probe, Store& store);
 
 /// What was seen, and the buffers that the stage may have written.
-void put_outcome(Message& message, Device& device, const Timeline& timeline, const Stage& stage,
+void put_outcome(Message& message, Device& device, const Timeline& timeline, const NativeCall& call,
                  const Observation& seen, Store& store);
 /// Throws `Disconnected` for what that stage cannot have given: the code may have overwritten
 /// anything.
 Observation take_outcome(Message& message, Device& device, const Timeline& timeline,
-                         const Stage& stage, const Probe& probe, Store& store);
+                         const NativeCall& call, const Probe& probe, Store& store);
 
 }  // namespace warpwalk

@@ -22,19 +22,17 @@ std::string starter_text(const std::string& exercise) {
                          ->text);
 }
 
-std::string copy_of_variant(const RunInfo& run_info) {
-  const auto find = [&](const std::filesystem::path& path) {
-    return find_source(path, run_info.fault);
-  };
+std::string copy_of_variant(const RunInfo& run_info, const Fault* fault) {
+  const auto find = [&](const std::filesystem::path& path) { return find_source(path, fault); };
   Joiner joiner(find, false);
-  joiner.add(run_info.source());
+  joiner.add(run_info.main_file());
   const std::size_t end_of_variant = joiner.text().size();
-  joiner.add(*find(run_info.lab->name + "/start.cuh"));
+  joiner.add(*find(run_info.name + "/start.cuh"));
   const std::string text = fmt::format(
       "// Your copy of a built-in variant. It keeps the\n// inputs, settings and reference of its "
       "lab.\n"
       "// warpwalk: lab {}\n#include <warpwalk/lab.hpp>\n\n{}\n{}",
-      run_info.title(), joiner.text().substr(0, end_of_variant),
+      run_info.full_name(), joiner.text().substr(0, end_of_variant),
       joiner.text().substr(end_of_variant));
   std::string tidy;
   for (const char letter : text) {

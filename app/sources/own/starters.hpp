@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 
+#include "gpu/labs/catalogue.hpp"
 #include "gpu/model/run_info.hpp"
 
 namespace warpwalk {
@@ -12,7 +13,7 @@ namespace warpwalk {
 std::string starter_text(const std::string& exercise);
 
 /// A built-in variant as one file of the user's own, with the fault in it if the run has one.
-std::string copy_of_variant(const RunInfo& run_info);
+std::string copy_of_variant(const RunInfo& run_info, const Fault* fault);
 
 /// Throws `BadInput` unless the name ends in .cu and no file has it.
 void write_own_file(const std::filesystem::path& path, std::string_view text);

@@ -8,19 +8,18 @@
 
 #include "app/sources/recordings/chunks.hpp"
 #include "app/sources/recordings/layout.hpp"
-#include "gpu/replay/archive.hpp"
+#include "gpu/device/device.hpp"
 
 namespace warpwalk {
 
-struct FileArchive final : Archive {
+/// Its functions are asked only of a buffer that has cells at the step.
+struct FileArchive {
   explicit FileArchive(const std::string& path) : file(path) {}
 
-  std::uint64_t version(int step, int buffer) const override {
-    return steps[step].at(buffer).place;
-  }
+  /// Above 0, and the same at two steps only if the bytes are.
+  std::uint64_t version(int step, int buffer) const { return steps[step].at(buffer).place; }
 
-  void fetch(int step, int buffer, Device& device, unsigned char* to,
-             Progress& progress) const override {
+  void fetch(int step, int buffer, Device& device, unsigned char* to, Progress& progress) const {
     const Chunk& chunk = steps[step].at(buffer);
     const Unpacking& unpacking = unpackings[buffer];
     std::string storage;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/analysis/findings.hpp"
+#include "gpu/model/finding.hpp"
 
 namespace warpwalk {
 

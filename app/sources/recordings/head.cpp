@@ -2,15 +2,16 @@
 #include "app/sources/recordings/head.hpp"
 
 #include "app/sources/recordings/members.hpp"
+#include "gpu/labs/setting.hpp"
 
 namespace warpwalk {
 
 nlohmann::json head_of(RunAnalysis& analysis) {
   const RunInfo& run_info = analysis.run_info();
-  nlohmann::json head = {{"lab", run_info.lab->name},
+  nlohmann::json head = {{"lab", run_info.name},
                          {"device", analysis.source().device().name()},
                          {"settings", run_info.settings.all()}};
-  if (run_info.has_reference()) head["wrong"] = analysis.check_result().value_or("");
+  if (run_info.can.reference) head["wrong"] = analysis.check_result().value_or("");
   if (run_info.origin) head["origin"] = *run_info.origin;
   if (const auto& lattice = run_info.overlays.lattice)
     head["lattice"] = {{"low", lattice->low}, {"cell", lattice->cell}, {"sides", lattice->sides}};
@@ -20,15 +21,19 @@ nlohmann::json head_of(RunAnalysis& analysis) {
   return head;
 }
 
-void read_head(const nlohmann::json& head, SavedRun& run) {
+void read_head(const nlohmann::json& head, Recording& recording) {
+  RunInfo& run = recording.run_info;
   if (!head.contains("lab")) return;
-  run.lab = short_text(head["lab"]);
-  run.device = short_text(head.at("device"));
+  run.algorithm = short_text(head["lab"]);
+  run.ran_on = short_text(head.at("device"));
+  run.description = fmt::format("A run of {}, recorded on {}.", run.algorithm, *run.ran_on);
+  run.can.launches = true;
   for (const auto& setting : head.at("settings").items())
     run.settings.set(short_text(setting.key()), short_text(setting.value()));
   if (head.contains("wrong")) {
     const std::string wrong = short_text(head["wrong"], 600);
-    run.verdict = wrong.empty() ? Mismatch() : wrong;
+    run.can.reference = true;
+    if (!wrong.empty()) recording.mismatch = wrong;
   }
   if (head.contains("origin")) run.origin = head["origin"].get<std::array<double, 3>>();
   if (head.contains("lattice")) {

@@ -3,11 +3,11 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "gpu/labs/lab_run.hpp"
+#include "app/sources/recordings/recording.hpp"
 
 namespace warpwalk {
 
 nlohmann::json head_of(RunAnalysis& analysis);
-void read_head(const nlohmann::json& head, SavedRun& run);
+void read_head(const nlohmann::json& head, Recording& run);
 
 }  // namespace warpwalk

@@ -7,6 +7,7 @@
 
 #include "app/io/readers.hpp"
 #include "app/sources/recordings/members.hpp"
+#include "gpu/labs/setting.hpp"
 #include "gpu/model/geometry.hpp"
 
 namespace warpwalk {
@@ -71,26 +72,31 @@ std::pair<std::vector<StoredNumber>, int> stored_numbers(const nlohmann::json& e
   return {std::move(all), parts * part_bytes};
 }
 
-/// Takes as many of `rest` as one cell can hold, each on its own alignment.
-Unpacking take_fields(std::span<const StoredNumber>& rest, ElementType::Form form) {
+/// Takes the fields of one buffer from `rest`, each on its own alignment. Format 1 shows a wide
+/// struct as several buffers, and scripts rely on their names.
+Unpacking take_fields(std::span<const StoredNumber>& rest, CellType::Form form) {
+  constexpr int most_fields = 9;
+  constexpr int most_bytes = 48;
   Unpacking made;
-  ElementType& type = made.info.type = {"struct", form, 0, 0, {}};
+  CellType& type = made.info.type;
+  type.name = "struct";
+  type.form = form;
   int alignment = 1;
-  for (; !rest.empty() && type.field_count < ElementType::max_fields; rest = rest.subspan(1)) {
+  for (; !rest.empty() && type.field_count() < most_fields; rest = rest.subspan(1)) {
     const Scalar scalar = shown_as(rest.front());
     const int size = scalar_size(scalar);
     const int offset = (type.size + size - 1) / size * size;
-    if (offset + size > Value::max_bytes) break;
-    type.fields[type.field_count++] = {lasting(rest.front().name), scalar, offset};
+    if (offset + size > most_bytes) break;
+    type.fields.push_back({lasting(rest.front().name), scalar, offset});
     type.size = offset + size;
     alignment = std::max(alignment, size);
     made.sources.push_back(rest.front());
   }
   type.size = (type.size + alignment - 1) / alignment * alignment;
-  const ElementType first = number_type(type.fields[0].scalar);
-  if (form == ElementType::Form::number) type = first;
-  if (form == ElementType::Form::vector)
-    type.name = lasting(fmt::format("{} × {}", first.name, type.field_count));
+  const CellType first = number_type(type.fields[0].scalar);
+  if (form == CellType::Form::number) type = first;
+  if (form == CellType::Form::vector)
+    type.name = fmt::format("{} × {}", first.name, type.field_count());
   return made;
 }
 
@@ -132,9 +138,9 @@ std::optional<Unpacking> for_its_view(const std::vector<StoredNumber>& all, Role
 }  // namespace
 
 std::string_view Unpacking::unpack(std::string_view cells, std::string& storage) const {
-  const ElementType& type = info.type;
+  const CellType& type = info.type;
   int unchanged = 0;
-  for (int at = 0; at < type.field_count; ++at) {
+  for (int at = 0; at < type.field_count(); ++at) {
     const Field& field = type.fields[at];
     if (sources[at].offset == field.offset && shown_as(sources[at]) == field.scalar)
       unchanged += sources[at].size;
@@ -144,7 +150,7 @@ std::string_view Unpacking::unpack(std::string_view cells, std::string& storage)
   // Padding is left as zeros: its bytes are junk, and would count as changes.
   const std::size_t count = cells.size() / stride;
   storage.assign(count * type.size, '\0');
-  for (int at = 0; at < type.field_count; ++at) {
+  for (int at = 0; at < type.field_count(); ++at) {
     const StoredNumber& source = sources[at];
     const Field& field = type.fields[at];
     const bool as_it_is =
@@ -166,7 +172,7 @@ std::string_view Unpacking::unpack(std::string_view cells, std::string& storage)
 }
 
 std::vector<Unpacking> unpackings_of(const nlohmann::json& entry) {
-  using Form = ElementType::Form;
+  using Form = CellType::Form;
   const std::string holds = entry.value("holds", "values");
   const auto word = std::ranges::find(role_words, holds);
   const Role role =
@@ -184,7 +190,7 @@ std::vector<Unpacking> unpackings_of(const nlohmann::json& entry) {
   }
   BufferInfo& first = made.front().info;
   if (form == Form::record && entry.contains("struct"))
-    first.type.name = lasting(short_text(entry["struct"]));
+    first.type.name = short_text(entry["struct"]);
   if (std::optional<Unpacking> viewed = for_its_view(all, role, width > 0)) {
     if (made.size() == 1 && form == Form::vector && same_layout(first.type, viewed->info.type)) {
       viewed->info.name.clear();
@@ -209,19 +215,19 @@ std::vector<Unpacking> unpackings_of(const nlohmann::json& entry) {
 }
 
 nlohmann::json entry_of(const BufferInfo& info) {
-  const ElementType& type = info.type;
+  const CellType& type = info.type;
   nlohmann::json entry = {
       {"name", info.name},
       {"holds", info.is_text() ? "text" : role_words[static_cast<int>(info.role)]},
       {"dtype", dtype_of(type.fields[0].scalar)},
-      {"parts", type.field_count},
+      {"parts", type.field_count()},
       {"width", info.width},
       {"shared", info.shared},
       {"written", info.input}};
   if (!info.value_names.empty()) entry["states"] = info.value_names;
-  if (type.form != ElementType::Form::record) return entry;
+  if (type.form != CellType::Form::record) return entry;
   entry.update({{"struct", type.name}, {"parts", 1}, {"dtype", {{"itemsize", type.size}}}});
-  for (const Field& field : std::span(type.fields, type.field_count)) {
+  for (const Field& field : type.fields) {
     entry["dtype"]["names"].push_back(field.name);
     entry["dtype"]["formats"].push_back(dtype_of(field.scalar));
     entry["dtype"]["offsets"].push_back(field.offset);

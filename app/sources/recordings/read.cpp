@@ -2,7 +2,6 @@
 #include <filesystem>
 
 #include <fmt/core.h>
-#include <mutex>
 
 #include "app/io/readers.hpp"
 #include "app/sources/recordings/archive.hpp"
@@ -11,6 +10,8 @@
 #include "app/sources/recordings/members.hpp"
 #include "app/sources/recordings/recording.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/labs/setting.hpp"
+#include "gpu/model/digit.hpp"
 
 namespace warpwalk {
 namespace {
@@ -29,10 +30,12 @@ class RecordingReader {
  public:
   explicit RecordingReader(const std::string& path)
       : archive_(std::make_shared<FileArchive>(path)) {
-    timeline_.saved = true;
+    run_.name = run_.title = run_.algorithm = std::filesystem::path(path).filename();
+    run_.description = "Captured from a program. New steps appear as they are written.";
+    run_.ran_on = "";
   }
 
-  SavedRun read(Progress& progress) {
+  Recording read(Progress& progress) {
     std::string trouble;
     while (const std::optional<Chunk> chunk = archive_->file.next()) {
       progress.report("Opening the recording", -1);
@@ -67,7 +70,7 @@ class RecordingReader {
   /// A chunk of an unknown kind is passed over.
   void take(const Chunk& chunk) {
     if (chunk.kind == "DATA") data_[chunk.place] = chunk;
-    if (chunk.kind == "HEAD" && step() == 0) read_head(parse(chunk), run_);
+    if (chunk.kind == "HEAD" && step() == 0) read_head(parse(chunk), recording_);
     if (chunk.kind != "STEP") return;
     if (step() == most_recorded_steps) throw BadInput("that is the most that a recording holds");
     const nlohmann::json said = parse(chunk);
@@ -79,7 +82,7 @@ class RecordingReader {
       add_stage(said, held);
     }
     archive_->steps.push_back(std::move(held));
-    run_.step_texts.push_back(step_text);
+    step_texts_.push_back(step_text);
     errors_.take(step() - 1, said);
   }
 
@@ -97,6 +100,8 @@ class RecordingReader {
       unpacking.info.name = name;
       for (int copy = 2; timeline_.find(unpacking.info.name) >= 0; ++copy)
         unpacking.info.name = name + std::to_string(copy);
+      // The buffers that one entry gives are views of the same stored cells.
+      unpacking.info.placement = {static_cast<int>(known_.size()), 0, unpacking.stride};
       made.push_back(static_cast<int>(timeline_.buffers.size()));
       timeline_.buffers.push_back(unpacking.info);
       archive_->unpackings.push_back(std::move(unpacking));
@@ -172,7 +177,8 @@ class RecordingReader {
     stage.grid = extent_of(launch.at("grid"));
     stage.block = extent_of(launch.at("block"));
     if (stage.block.count() > INT_MAX || stage.grid.count() > INT_MAX) stage.grid = stage.block = 0;
-    stage.digit = {whole(launch.at("digit").at(0), 0, 31), whole(launch.at("digit").at(1), 0, 8)};
+    set_digit(stage,
+              {whole(launch.at("digit").at(0), 0, 31), whole(launch.at("digit").at(1), 0, 8)});
     cost.unseen_barriers = whole_or(launch, "unseen-barriers", 0, max_barriers);
     if (launch.contains("accesses"))
       cost.accesses = whole<std::uint64_t>(launch["accesses"], 0, 1ULL << 44);
@@ -180,22 +186,21 @@ class RecordingReader {
       const int buffer = timeline_.find(short_text(argument.at("buffer")));
       if (!held.contains(buffer)) continue;
       const int length = length_of(held, buffer);
-      if (timeline_.buffers[buffer].shared) {
-        stage.arguments.push_back(
-            {Argument::Kind::shared, buffer,
-             static_cast<int>(length / std::max<std::int64_t>(stage.grid.count(), 1))});
-      } else {
-        stage.arguments.push_back(
-            {argument.value("writes", true) ? Argument::Kind::output : Argument::Kind::input,
-             buffer, length});
-      }
+      const bool shared = timeline_.buffers[buffer].shared;
+      const std::int64_t blocks = shared ? std::max<std::int64_t>(stage.grid.count(), 1) : 1;
+      stage.uses.push_back({.buffer = buffer,
+                            .length = static_cast<int>(length / blocks),
+                            .written = shared || argument.value("writes", true),
+                            .shared = shared});
     }
   }
 
   /// The steps of one launch make one stage, which takes its shape from the first of them.
   void add_stage(const nlohmann::json& said, const Held& held) {
-    Stage stage{
-        .kind = Stage::Kind::captured, .name = short_text(said.at("name")), .first_step = step()};
+    Stage stage{.kind = Stage::Kind::other,
+                .tracing = Stage::Tracing::not_saved,
+                .name = short_text(said.at("name")),
+                .first_step = step()};
     StageCost cost{
         1e-9 * static_cast<double>(whole_or<std::int64_t>(
                    said.contains("launch") ? said["launch"] : said, "nanoseconds", 0, INT64_MAX))};
@@ -205,10 +210,8 @@ class RecordingReader {
     } else if (said.contains("launch")) {
       read_launch(said["launch"], held, stage, cost);
     }
-    for (const auto& [buffer, chunk] : stage.kind == Stage::Kind::captured ? held : Held()) {
-      stage.arguments.push_back(
-          {has_changed(held, buffer) ? Argument::Kind::output : Argument::Kind::input, buffer,
-           length_of(held, buffer)});
+    for (const auto& [buffer, chunk] : stage.kind == Stage::Kind::other ? held : Held()) {
+      stage.uses.push_back({buffer, length_of(held, buffer), has_changed(held, buffer)});
     }
     unfinished_.reset();
     if (said.value("at-barrier", false)) {
@@ -220,7 +223,7 @@ class RecordingReader {
     }
     stage.after = contents_of(held);
     timeline_.stages.push_back(std::move(stage));
-    run_.costs.stages.emplace_back(cost);
+    run_.stored_costs.stages.emplace_back(cost);
   }
 
   /// The timeline makes room for a buffer by the script's word, so the file must agree with that.
@@ -236,38 +239,49 @@ class RecordingReader {
     }
   }
 
-  SavedRun finish(const std::string& trouble) {
+  Recording finish(const std::string& trouble) {
     if (step() == 0) archive_->file.refuse(trouble.empty() ? "it holds no step yet" : trouble);
     if (!trouble.empty()) {
       run_.notes.push_back(
           fmt::format("The steps up to {} are whole. After them, {}.", timeline_.steps(), trouble));
-      run_.verdict.reset();
+      run_.can.reference = false;
+      recording_.mismatch.reset();
     }
     check_lengths();
     if (timeline_.buffers.empty()) timeline_.buffers.push_back({"none", element_type<int>});
+    timeline_.choose_primary();
     // A number for each point can colour the points.
     const int items = std::max(timeline_.find(Role::points), timeline_.find(Role::triangles));
     int size = 1;
     for (int buffer = 0; buffer < std::ssize(timeline_.buffers); ++buffer) {
       BufferInfo& info = timeline_.buffers[buffer];
       size = std::max(size, timeline_.first_length(buffer));
-      if (run_.lab.empty() && items >= 0 && info.role == Role::values &&
+      if (!run_.can.launches && items >= 0 && info.role == Role::values &&
           suits(Role::per_item, info.type) &&
           timeline_.first_length(buffer) == timeline_.first_length(items))
         info.role = Role::per_item;
     }
     run_.settings.set(
-        "size", std::to_string(run_.lab.empty() ? size : std::max(timeline_.first_length(0), 1)));
+        "size",
+        std::to_string(run_.can.launches ? std::max(timeline_.first_length(timeline_.primary), 1)
+                                         : size));
     run_.errors = errors_.findings();
     std::erase_if(run_.errors,
                   [this](const Finding& error) { return error.step > timeline_.steps(); });
-    run_.archive = archive_;
-    return std::move(run_);
+    run_.timeline = std::make_shared<Timeline>(std::move(timeline_));
+    run_.describer = [texts = std::move(step_texts_)](const RunInfo&, int step, const Trace*) {
+      return texts[step];
+    };
+    run_.name_steps();
+    recording_.archive = archive_;
+    return std::move(recording_);
   }
 
   std::shared_ptr<FileArchive> archive_;
-  SavedRun run_;
-  Timeline& timeline_ = run_.timeline;
+  Recording recording_;
+  RunInfo& run_ = recording_.run_info;
+  Timeline timeline_;
+  std::vector<StepText> step_texts_;
   ErrorLog errors_;
   std::map<std::uint64_t, Chunk> data_;
   std::map<std::uint64_t, int> ids_;
@@ -278,21 +292,8 @@ class RecordingReader {
 
 }  // namespace
 
-const Lab& recording_lab(const std::string& path) {
-  static std::mutex mutex;
-  static std::map<std::string, Lab> labs;
-  const std::lock_guard lock(mutex);
-  const std::filesystem::path whole_path = std::filesystem::absolute(path).lexically_normal();
-  const std::string name = whole_path.filename();
-  return labs
-      .try_emplace(
-          whole_path,
-          Lab{.name = name, .title = name, .origin = Lab::Origin::recording, .path = whole_path})
-      .first->second;
-}
-
-std::shared_ptr<const SavedRun> open_recording(const std::string& path, Progress& progress) {
-  return std::make_shared<SavedRun>(RecordingReader(path).read(progress));
+std::shared_ptr<const Recording> open_recording(const std::string& path, Progress& progress) {
+  return std::make_shared<Recording>(RecordingReader(path).read(progress));
 }
 
 }  // namespace warpwalk

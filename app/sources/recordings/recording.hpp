@@ -4,19 +4,23 @@
 #include <memory>
 #include <string>
 
-#include "gpu/labs/lab_run.hpp"
+#include "app/sources/recordings/archive.hpp"
+#include "gpu/analysis/run_analysis.hpp"
 
 namespace warpwalk {
 
 constexpr int most_recorded_steps = 100'000;
 constexpr int most_recorded_buffers = 256;
 
-/// The lab that stands for a file: the same one whenever it is asked for. It reads nothing.
-const Lab& recording_lab(const std::string& path);
+struct Recording {
+  RunInfo run_info;
+  std::shared_ptr<const FileArchive> archive;
+  Mismatch mismatch;  ///< What the reference found, if `run_info.can.reference`.
+};
 
 /// Reads what the finished steps say of themselves; their buffers stay in the file.
 /// Throws `BadInput` if there is none.
-std::shared_ptr<const SavedRun> open_recording(const std::string& path, Progress& progress);
+std::shared_ptr<const Recording> open_recording(const std::string& path, Progress& progress);
 
 /// Throws `BadInput` unless the extension is .wwk.
 void check_recording_name(const std::string& path);

@@ -8,6 +8,7 @@
 #include "app/sources/recordings/recording.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/capture/warpwalk/capture.hpp"
+#include "gpu/model/digit.hpp"
 
 namespace warpwalk {
 namespace {
@@ -22,15 +23,14 @@ nlohmann::json launch_of(RunAnalysis& analysis, int step) {
                                                         : "host"},
                            {"grid", {stage.grid.x, stage.grid.y, stage.grid.z}},
                            {"block", {stage.block.x, stage.block.y, stage.block.z}},
-                           {"digit", {stage.digit.shift, stage.digit.bits}},
+                           {"digit", {digit_of(stage).shift, digit_of(stage).bits}},
                            {"nanoseconds", std::llround(cost.seconds * 1e9)},
                            {"unseen-barriers", cost.unseen_barriers},
                            {"arguments", nlohmann::json::array()}};
   if (cost.accesses) launch["accesses"] = *cost.accesses;
-  for (const Argument& argument : stage.arguments) {
-    if (argument.buffer >= 0)
-      launch["arguments"].push_back({{"buffer", timeline.buffers[argument.buffer].name},
-                                     {"writes", argument.kind != Argument::Kind::input}});
+  for (const BufferUse& use : stage.uses) {
+    launch["arguments"].push_back(
+        {{"buffer", timeline.buffers[use.buffer].name}, {"writes", use.written}});
   }
   for (const Change& change : stage.does_work() ? std::vector<Change>() : stage.changes)
     launch["arguments"].push_back(
@@ -69,7 +69,8 @@ void check_recording_name(const std::string& path) {
 void write_recording(RunAnalysis& analysis, const std::string& path) {
   const Timeline& timeline = analysis.timeline();
   check_recording_name(path);
-  if (timeline.saved) throw BadInput("This is a recording already. Copy its file instead.");
+  if (analysis.run_info().ran_on)
+    throw BadInput("This is a recording already. Copy its file instead.");
   if (timeline.steps() >= most_recorded_steps)
     throw BadInput(fmt::format("This run has {}, and a recording holds {}. Use a smaller size.",
                                counted(timeline.steps(), "step"),
@@ -83,7 +84,7 @@ void write_recording(RunAnalysis& analysis, const std::string& path) {
     const auto trace = step > 0 && timeline.stage_of(step).grid.count() == 1
                            ? analysis.tracer().of_block(timeline.stage_index(step), 0)
                            : nullptr;
-    const StepText step_text = analysis.run_info().word(step, trace.get());
+    const StepText step_text = analysis.run_info().describe(step, trace.get());
     nlohmann::json said = {{"name", step_text.label},
                            {"caption", step_text.caption},
                            {"phase", step_text.phase},

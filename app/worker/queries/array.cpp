@@ -78,7 +78,7 @@ Interval round_axis(Interval values) {
 ArrayQuery::Answer ArrayQuery::answer(QueryContext& context) const {
   const int id = buffer_to_show(context.timeline(), context.step, buffer);
   const Stretch stretch = stretch_of(context, id, zoom);
-  Answer made{.field = field < context.timeline().buffers[id].type.field_count ? field : 0,
+  Answer made{.field = field < context.timeline().buffers[id].type.field_count() ? field : 0,
               .length = context.length(id),
               .extent = stretch.extent,
               .cells = {id, stretch.first},
@@ -100,7 +100,7 @@ ArrayQuery::Answer ArrayQuery::answer(QueryContext& context) const {
 
 std::shared_ptr<const Trace> trace_of(QueryContext& context, int step, const Cells& cells) {
   if (step < 1 || step > context.timeline().steps() ||
-      context.timeline().stage_of(step).argument_for(cells.buffer) == nullptr) {
+      context.timeline().stage_of(step).use_of(cells.buffer) == nullptr) {
     return nullptr;
   }
   return context.tracer().of_cells(
@@ -146,7 +146,7 @@ ActivityQuery::Answer ActivityQuery::answer(QueryContext& context) const {
   const Stretch stretch = stretch_of(context, made.buffer, zoom);
   if (stretch.count == 0 || stretch.count > most_traced_cells) return made;
   const Cells cells{made.buffer, stretch.first, std::vector<Value>(stretch.count)};
-  if (context.timeline().saved) made.touches = changes_of(context, context.step, cells);
+  if (!context.run_info().can.trace) made.touches = changes_of(context, context.step, cells);
   if (const auto trace = trace_of(context, context.step, cells)) {
     made.touches = touches_of(*trace, context.timeline().barriers_before(context.step), cells);
     if (direction > 0) add_motions(context, context.step, *trace, false, made);

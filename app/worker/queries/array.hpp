@@ -55,7 +55,7 @@ struct Touch {
 /// Null if the step has no trace, or nothing to do with the cells' buffer.
 std::shared_ptr<const Trace> trace_of(QueryContext& context, int step, const Cells& cells);
 
-/// In a recording, which has no trace, a write for each cell that differs from the step before.
+/// For a source with no trace: a write for each cell that differs from the step before.
 std::vector<Touch> changes_of(QueryContext& context, int step, const Cells& cells);
 
 /// The accesses that a step made to some cells.

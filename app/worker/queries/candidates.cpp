@@ -16,7 +16,7 @@ std::vector<int> pricing_steps(const QueryContext& context, int buffer) {
   std::vector<int> steps;
   for (const Stage& stage : context.timeline().stages) {
     if (stage.last_step() <= context.step && stage.may_write(buffer) &&
-        stage.argument_for(buffer)->length > 0)
+        stage.use_of(buffer)->length > 0)
       steps.push_back(stage.last_step());
   }
   return steps;
@@ -44,7 +44,7 @@ CandidatesQuery::Answer CandidatesQuery::answer(QueryContext& context) const {
   if (step == steps.end()) return made;
 
   const BufferView view = context.source().view(*step, buffer);
-  const int node_field = view.info->type.field_count - 1;
+  const int node_field = view.info->type.field_count() - 1;
   const std::optional<int> first =
       find_value(context.device(), column_of(view, node_field), made.node->id, 0);
   if (!first) return made;

@@ -6,21 +6,20 @@
 namespace warpwalk {
 
 DifferenceQuery::Answer DifferenceQuery::answer(QueryContext& context) const {
-  Progress& progress = context.source().progress();
-  RunAnalysis second(context.device(), progress, InputCache().config_for({other}, progress));
-  return find_difference(context.analysis, second);
+  return find_difference(context.source(),
+                         *start_run({other}, context.device(), context.source().progress()));
 }
 
 ExposureQuery::Answer ExposureQuery::answer(QueryContext& context) {
-  LabConfig config = context.analysis.config();
-  if (config.fault == nullptr || config.input != nullptr) return {};
-  config.edits.clear();
+  Spec spec = context.spec;
+  if (spec.fault == nullptr || !spec.input.is_generated()) return {};
+  spec.edits.clear();
   std::set<int> sizes = {1, 2, 3, 4, 8, 12, 16, 24, 32, 33, 64, 100, 128, 256, 384};
-  sizes.insert(config.fault->settings.whole("size"));
+  sizes.insert(spec.fault->settings.whole("size"));
   Answer exposures;
   for (const int size : sizes) {
-    config.given.set("size", std::to_string(size));
-    RunAnalysis run(context.device(), context.source().progress(), config);
+    spec.given.set("size", std::to_string(size));
+    RunAnalysis run(start_run(spec, context.device(), context.source().progress()));
     exposures.emplace_back(size, run.check_result()                ? Exposure::wrong
                                  : run.checker().hazards().empty() ? Exposure::hidden
                                                                    : Exposure::latent);

@@ -17,13 +17,13 @@ struct FindingsQuery {
   static Answer answer(QueryContext& context) { return examine(context.analysis); }
 };
 
-/// Where the recording first differs from another.
+/// Where the run first differs from another.
 struct DifferenceQuery {
   using Answer = std::optional<FirstDifference>;
   static constexpr Priority priority = Priority::background;
   static constexpr Validity validity = Validity::run;
 
-  const Lab* other;
+  const Source* other;
   bool operator==(const DifferenceQuery&) const = default;
   Answer answer(QueryContext& context) const;
 };

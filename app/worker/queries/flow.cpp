@@ -29,7 +29,7 @@ class FlowBuilder {
         if (is_wanted(buffer) && flow_.rows.size() < most_rows_in_step) add_row(0, buffer, {});
       }
     }
-    if (flow_.rows.empty()) add_row(0, 0, {});
+    if (flow_.rows.empty()) add_row(0, timeline_.primary, {});
     return std::move(flow_);
   }
 
@@ -58,10 +58,10 @@ class FlowBuilder {
     latest_ = std::move(renamed);
 
     std::vector<KeyRange> cells;
-    for (const Argument& argument : stage.arguments) {
-      if (!stage.may_write(argument.buffer) || !is_wanted(argument.buffer)) continue;
-      const auto [first, count] = in_view(stage.first_step, argument.buffer);
-      cells.push_back(cell_range(argument.buffer, first, count));
+    for (const BufferUse& use : stage.uses) {
+      if (!stage.may_write(use.buffer) || !is_wanted(use.buffer)) continue;
+      const auto [first, count] = in_view(stage.first_step, use.buffer);
+      cells.push_back(cell_range(use.buffer, first, count));
     }
     trace_ = context_.tracer().of_cells(timeline_.stage_index(step), std::move(cells),
                                         Tracer::Interest::touches);
@@ -81,9 +81,9 @@ class FlowBuilder {
     // Shared memory is gone once its launch has ended.
     std::erase_if(buffers,
                   [&](int buffer) { return timeline_.length(step, buffer) == Content::absent; });
-    for (const Argument& argument : stage_->arguments) {
-      if (stage_->kind == Stage::Kind::captured && stage_->may_write(argument.buffer))
-        buffers.push_back(argument.buffer);
+    for (const BufferUse& use : stage_->uses) {
+      if (stage_->kind >= Stage::Kind::copy && stage_->may_write(use.buffer))
+        buffers.push_back(use.buffer);
     }
     if (buffers.empty()) buffers.push_back(main_buffer(timeline_, step, query_.tags));
     buffers.resize(std::min(buffers.size(), most_rows_in_step));
@@ -92,12 +92,12 @@ class FlowBuilder {
 
   void add_row(int step, int buffer, const std::vector<const Transfer*>& writes) {
     const auto [first, count] = in_view(step, buffer);
-    FlowRow row{
-        .step = step,
-        .cells = {buffer, first, context_.source().read(step, buffer, first, count)},
-        .length = timeline_.length(step, buffer),
-        .pitch = context_.alignment.pitch(step, buffer),
-        .traced = step == 0 || trace_ != nullptr || !stage_->does_work() || timeline_.saved};
+    FlowRow row{.step = step,
+                .cells = {buffer, first, context_.source().read(step, buffer, first, count)},
+                .length = timeline_.length(step, buffer),
+                .pitch = context_.alignment.pitch(step, buffer),
+                .traced = step == 0 || trace_ != nullptr || !stage_->does_work() ||
+                          !context_.run_info().can.trace};
     row.drawn.assign(row.cells.values.size(), false);
     bool in_place = true;
     for (const Transfer* transfer : writes) {
@@ -110,7 +110,7 @@ class FlowBuilder {
     if (step > 0 && trace_ != nullptr)
       row.touches = touches_of(*trace_, timeline_.barriers_before(step), row.cells);
 
-    if (timeline_.saved) row.touches = changes_of(context_, step, row.cells);
+    if (!context_.run_info().can.trace) row.touches = changes_of(context_, step, row.cells);
     const BufferInfo& info = timeline_.buffers[buffer];
     for (int index = first; index < row.cells.end(); ++index) {
       if (!row.has(index)) continue;
@@ -179,7 +179,7 @@ class FlowBuilder {
       if (row.has(index)) continue;
       row.drawn[index - row.cells.first] = true;
       const CellId cell{row.cells.buffer, index};
-      if (!row.traced || timeline_.saved || row_of(cell) == Wire::no_row) continue;
+      if (!row.traced || !context_.run_info().can.trace || row_of(cell) == Wire::no_row) continue;
       row.wires.push_back(
           {row_of(cell), cell, (index + 0.5) * row.pitch, *row.cells.at(index), index, true, true});
     }

@@ -1,7 +1,6 @@
 // Fits the input and its blocks into a picture, and draws a buffer there.
 #include "app/worker/queries/image.hpp"
 
-#include "app/state/view_set.hpp"
 #include "gpu/raster/image.hpp"
 
 namespace warpwalk {
@@ -32,10 +31,10 @@ int image_to_show(const QueryContext& context, const std::string& name) {
 }  // namespace
 
 int covered_buffer(const Timeline& timeline, const Stage& stage) {
-  const int first = stage.arguments.empty() ? -1 : stage.arguments.front().buffer;
+  const int first = stage.uses.empty() ? -1 : stage.uses.front().buffer;
   if (!stage.is_kernel() || first < 0 || timeline.buffers[first].width == 0) return -1;
   const int width = timeline.buffers[first].width;
-  const int length = stage.arguments.front().length;
+  const int length = stage.uses.front().length;
   const bool has_thread_for_each =
       width == 1 ? stage.threads() >= length
                  : std::int64_t{stage.grid.x} * stage.block.x >= width &&
@@ -57,8 +56,8 @@ glm::dvec2 cell_span(const Timeline& timeline, int buffer) {
       timeline.stages, [buffer](const Stage& stage) { return stage.may_write(buffer); });
   const int covered = writer != timeline.stages.end() ? covered_buffer(timeline, *writer) : -1;
   if (covered < 0 || covered >= buffer) return glm::dvec2(1);
-  const int length = writer->argument_for(buffer)->length;
-  if (length == writer->arguments.front().length) return cell_span(timeline, covered);
+  const int length = writer->use_of(buffer)->length;
+  if (length == writer->uses.front().length) return cell_span(timeline, covered);
   return length == writer->grid.count() ? *block_span(timeline, *writer) : glm::dvec2(1);
 }
 
@@ -88,7 +87,7 @@ ImageQuery::Answer ImageQuery::answer(QueryContext& context) const {
                                                       {first.y, per_pixel / span.y, height}));
   const auto digits = static_cast<double>(format_short(made.range.high, 10).size());
   if (span.x / per_pixel < std::max(digits + 1, 3.0) * digit_width ||
-      span.y / per_pixel < 2.2 * digit_width || view.info->type.field_count > 1)
+      span.y / per_pixel < 2.2 * digit_width || view.info->type.field_count() > 1)
     return made;
 
   const glm::dvec2 shape(view.info->width, view.length / view.info->width);

@@ -86,7 +86,8 @@ LinkQuery::Answer LinkQuery::answer(QueryContext& context) const {
   const Timeline& timeline = context.timeline();
   const std::optional<CellId> selected = find_cell(timeline, context.step, cell);
   if (!selected) return {};
-  Answer made{{*selected}};
+  Answer made{timeline.aliases(context.step, *selected)};
+  made.cells.insert(made.cells.begin(), *selected);
   const int items = geometry_buffer(timeline);
   const BufferInfo& info = timeline.buffers[selected->buffer];
   if (items < 0) return made;

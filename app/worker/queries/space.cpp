@@ -13,7 +13,7 @@ void add_measured(QueryContext& context, SpaceQuery::Answer& made) {
   const int low = context.timeline().find(Role::box_low);
   const int high = context.timeline().find(Role::box_high);
   if (context.step == 0 || high < 0 || context.length(low) != context.length(high) ||
-      context.timeline().stage_of(context.step).argument_for(low) == nullptr)
+      context.timeline().stage_of(context.step).use_of(low) == nullptr)
     return;
   const int dimensions = made.flat ? 2 : 3;
   std::vector<int> cells;
@@ -95,7 +95,7 @@ SpaceDrawing prepare(const SpaceQuery& query, QueryContext& context, SpaceQuery:
   const Timeline& timeline = context.timeline();
   const int items = geometry_buffer(timeline);
   const bool triangles = timeline.buffers[items].role == Role::triangles;
-  made.flat = timeline.buffers[items].type.field_count == 2;
+  made.flat = timeline.buffers[items].type.field_count() == 2;
   made.bounds = geometry_bounds(context);
   const int deepest = made.flat ? 11 : deepest_spread;
   made.nodes = walk_tree(context, [deepest](const TreeNode& node) {
@@ -128,7 +128,7 @@ SpaceDrawing prepare(const SpaceQuery& query, QueryContext& context, SpaceQuery:
   if (query.focus)
     std::tie(drawing.focus_low, drawing.focus_high) =
         std::pair(to_vector3(query.focus->low), to_vector3(query.focus->high));
-  context.source().seek(context.step);
+  context.source().seek(context.position());
   drawing.items = context.view(items);
   drawing.places = drawing.items.length;
   // Picks that no search has made are the points that are left.

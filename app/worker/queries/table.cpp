@@ -21,7 +21,7 @@ RowsQuery::Answer RowsQuery::answer(QueryContext& context) const {
 StatisticsQuery::Answer StatisticsQuery::answer(QueryContext& context) const {
   constexpr int bins = 48;
   Answer made{buffer_to_show(context.timeline(), context.step, buffer)};
-  const int shown = field < context.timeline().buffers[made.buffer].type.field_count ? field : 0;
+  const int shown = field < context.timeline().buffers[made.buffer].type.field_count() ? field : 0;
   made.summary = context.summary(made.buffer, shown);
   if (made.summary.tame) {
     made.histogram = histogram(context.device(), column_of(context.view(made.buffer), shown),

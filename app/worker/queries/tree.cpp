@@ -68,7 +68,7 @@ void add_samples(QueryContext& context, Zoom zoom, TreeQuery::Answer& made) {
 Box geometry_bounds(QueryContext& context) {
   const int buffer = geometry_buffer(context.timeline());
   Box bounds;
-  for (int field = 0; field < context.timeline().buffers[buffer].type.field_count; ++field) {
+  for (int field = 0; field < context.timeline().buffers[buffer].type.field_count(); ++field) {
     const Interval range = context.summary(buffer, field).tame.value_or(Interval());
     const int axis = field % 3;
     bounds.low[axis] =
@@ -79,9 +79,9 @@ Box geometry_bounds(QueryContext& context) {
   return bounds;
 }
 
-std::vector<glm::vec3> corners_of(const ElementType& type, const Value& item) {
-  std::vector<glm::vec3> corners((type.field_count + 2) / 3, glm::vec3(0));
-  for (int field = 0; field < type.field_count; ++field)
+std::vector<glm::vec3> corners_of(const CellType& type, const Value& item) {
+  std::vector<glm::vec3> corners((type.field_count() + 2) / 3, glm::vec3(0));
+  for (int field = 0; field < type.field_count(); ++field)
     corners[field / 3][field % 3] = static_cast<float>(item.number(type.fields[field]));
   return corners;
 }

@@ -35,7 +35,7 @@ constexpr int deepest_spread = 8;
 Box geometry_bounds(QueryContext& context);
 
 /// The corners of one of those.
-std::vector<glm::vec3> corners_of(const ElementType& type, const Value& item);
+std::vector<glm::vec3> corners_of(const CellType& type, const Value& item);
 
 /// The root, and the children of every node that `expand` accepts, a level after another.
 std::vector<TreeNode> walk_tree(QueryContext& context,

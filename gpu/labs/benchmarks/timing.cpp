@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "gpu/analysis/run_analysis.hpp"
 #include "gpu/labs/lab_run.hpp"
 
 namespace warpwalk {
@@ -57,7 +58,7 @@ Timing time_entry(Device& device, Progress& progress, const Benchmark& benchmark
   const HostFunction host =
       entry.host != nullptr ? entry.host
                             : host_function(runner.backend(), benchmark.lab->name, entry.variant);
-  RunSource source(runner, progress, std::move(made.buffers), host, settings, 0);
+  Replay source(runner, progress, std::move(made.buffers), host, settings, 0);
   const Spread seconds = sample(plan.repeats, [&] { return source.time_run(entry.only); });
   return {seconds,
           plan.checked ? benchmark.lab->check_result(RunBuffers(source, settings)) : std::nullopt};
@@ -65,7 +66,8 @@ Timing time_entry(Device& device, Progress& progress, const Benchmark& benchmark
 
 Effort count_effort(Device& device, Progress& progress, const Benchmark& benchmark,
                     const BenchmarkEntry& entry, int size) {
-  RunAnalysis analysis(device, progress, {benchmark.lab, settings_of(benchmark, entry, size)});
+  RunAnalysis analysis(
+      start_lab(device, progress, {benchmark.lab, settings_of(benchmark, entry, size)}));
   Costs& costs = analysis.costs();
   measure_costs(analysis.source(), 0, static_cast<int>(analysis.timeline().stages.size()), costs);
   return {costs.work(), costs.depth(analysis.timeline()), costs.untraced_stages() > 0};

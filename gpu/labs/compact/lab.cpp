@@ -92,9 +92,10 @@ StepText word_shortcut(const StepFacts& facts) {
 StepText word(const StepFacts& facts) {
   const int size = facts.length("input");
   if (facts.name == "input") {
-    return {"", fmt::format("{}: those that are {} are to be packed together, in order.",
-                            counted(size, facts.timeline.buffers[0].is_text() ? "byte" : "value"),
-                            rule(facts.settings))};
+    return {"",
+            fmt::format("{}: those that are {} are to be packed together, in order.",
+                        counted(size, facts.timeline.primary_buffer().is_text() ? "byte" : "value"),
+                        rule(facts.settings))};
   }
   if (facts.settings.text("variant") != "scan") return word_shortcut(facts);
   if (facts.name == "flag") {

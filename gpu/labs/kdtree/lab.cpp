@@ -134,7 +134,7 @@ int bytes_per_element(const Settings& settings) {
 
 void prepare(InputSetup& made) {
   add_points(made, made.settings.whole("dimensions"));
-  const int dimensions = made.buffers.back().info.type.field_count;
+  const int dimensions = made.buffers.back().info.type.field_count();
   made.settings.set("dimensions", std::to_string(dimensions));
   made.overlays.search_origin = {"query"};
   if (made.settings.text("query").empty()) return;

@@ -16,7 +16,7 @@ class TreeCheck {
  public:
   explicit TreeCheck(const RunBuffers& run)
       : evidence_(run),
-        dimensions_(run.info("points").type.field_count),
+        dimensions_(run.info("points").type.field_count()),
         median_(run.settings().text("variant") != "midpoint"),
         widest_(run.settings().text("axis") == "widest"),
         leaf_(run.settings().whole("leaf")),

@@ -8,6 +8,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/model/digit.hpp"
 
 namespace warpwalk {
 namespace {
@@ -32,7 +33,7 @@ StepText word(const StepFacts& facts) {
     return {"survey",
             "Threads [read] the keys and {mark} the bits in which they differ: only those need a "
             "pass."};
-  const Stage::Digit digit = facts.stage->digit;
+  const Digit digit = digit_of(*facts.stage);
   if (name == "flag_zeros")
     return {
         fmt::format("flag bit {}", digit.shift),

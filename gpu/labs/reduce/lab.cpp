@@ -56,7 +56,7 @@ StepText word(const StepFacts& facts) {
   const std::string total = operator_noun(facts.settings);
   const int size = facts.length("input");
   if (facts.name == "input") {
-    const int width = facts.timeline.buffers[0].width;
+    const int width = facts.timeline.primary_buffer().width;
     if (width == 0)
       return {"",
               fmt::format("{}, which are to become one: their {}.", counted(size, "value"), total)};
@@ -114,7 +114,9 @@ Setting channels_setting() {
   Setting channels =
       choice("channels", "Channels",
              "On a picture, the two channels whose difference is each pixel’s term.", pairs);
-  channels.applies_to = [](const Timeline& timeline) { return timeline.buffers[0].width > 0; };
+  channels.applies_to = [](const Timeline& timeline) {
+    return timeline.primary_buffer().width > 0;
+  };
   return channels;
 }
 
@@ -132,7 +134,7 @@ Lab reduce_lab() {
       choice("type", "Type",
              "An i32 is summed in 64 bits. Your own data picks its type, unless this is set.",
              {"i32", "f32"});
-  type.applies_to = [](const Timeline& timeline) { return timeline.buffers[0].width == 0; };
+  type.applies_to = [](const Timeline& timeline) { return timeline.primary_buffer().width == 0; };
   return {
       "reduce",
       "Reduction",

@@ -1,5 +1,5 @@
 // Lists what the file says of its run.
-#include "app/panels/recording.hpp"
+#include "app/panels/run_summary.hpp"
 
 #include <fmt/core.h>
 
@@ -17,19 +17,14 @@ void draw_fact(Rect& area, std::string_view name, std::string_view value) {
 }
 
 void list_facts(const RunInfo& run_info, Rect& list) {
-  const SavedRun& saved = *run_info.saved;
   list.cut_top(14);
-  draw::paragraph(list, Font::strong, theme::text, run_info.lab->name, 22);
-  draw::paragraph(list, Font::label, theme::secondary,
-                  saved.lab.empty()
-                      ? "Captured from a program. New steps appear as they are written."
-                      : fmt::format("A run of {}, recorded on {}.", saved.lab, saved.device),
-                  18);
+  draw::paragraph(list, Font::strong, theme::text, run_info.name, 22);
+  draw::paragraph(list, Font::label, theme::secondary, run_info.description, 18);
   list.cut_top(8);
   draw_fact(list, "steps", format_count(run_info.steps()));
   draw_fact(list, "buffers", format_count(std::ssize(run_info.timeline->buffers)));
-  for (const auto& [name, value] : saved.settings.all()) {
-    if (!saved.lab.empty() && !value.empty()) draw_fact(list, name, value);
+  for (const auto& [name, value] : run_info.settings.all()) {
+    if (run_info.can.launches && !value.empty()) draw_fact(list, name, value);
   }
   list.cut_top(8);
   for (const std::string& note : run_info.notes)
@@ -37,14 +32,14 @@ void list_facts(const RunInfo& run_info, Rect& list) {
 }
 
 void compare_with(State& state, const std::filesystem::path& path) {
-  if (extension_of(path) != ".wwk" || !state.spec.lab->is_recording())
+  if (extension_of(path) != ".wwk" || state.spec.source->can.change_settings)
     throw BadInput("A recording is compared with another .wwk file.");
-  state.against = SecondRun{.recording = &open_source(path)};
+  state.against = SecondRun{.other = &open_source(path)};
 }
 
 }  // namespace
 
-bool RecordingPanels::draw_facts(Frame& frame, Rect area, Dialogs& dialogs) {
+bool RunSummary::draw_facts(Frame& frame, Rect area, Dialogs& dialogs) {
   const ui::Scope scope("recording");
   draw::fill(area, theme::panel);
   area.cut_bottom(12);
@@ -59,15 +54,14 @@ bool RecordingPanels::draw_facts(Frame& frame, Rect area, Dialogs& dialogs) {
   }
   const bool opens =
       ui::button("Open file…", row(), "Another recording, or anything else (Ctrl+O).");
-  if (frame.run_info.saved != nullptr)
-    facts_.draw(area, [&](Rect& list) { list_facts(frame.run_info, list); });
+  if (frame.is_current()) facts_.draw(area, [&](Rect& list) { list_facts(frame.run_info, list); });
   return opens;
 }
 
-void RecordingPanels::draw_steps(Frame& frame, Rect area) {
+void RunSummary::draw_steps(Frame& frame, Rect area) {
   constexpr float row_height = 24;
   const ui::Scope scope("steps");
-  const SavedRun& saved = *frame.run_info.saved;
+  const Costs& costs = frame.run_info.stored_costs;
   ui::Header(area, "Steps", theme::panel_padding).note("");
   const int last = frame.state.future_hidden ? frame.step : frame.run_info.steps();
   const double visible = std::max(std::floor(area.height() / row_height), 1.0F);
@@ -84,11 +78,11 @@ void RecordingPanels::draw_steps(Frame& frame, Rect area) {
       draw::fill(box, pointer.hovered ? theme::rule : theme::control, theme::radius);
     Rect row = box.inset(8, 0);
     draw::text_in(row.cut_left(40), Font::tiny, theme::muted, std::to_string(step));
-    if (step > 0 && !frame.timeline.ends_at_barrier(step))
+    if (step > 0 && !costs.stages.empty() && !frame.timeline.ends_at_barrier(step))
       draw::text_in(row.cut_right(70), Font::axis, theme::muted,
-                    format_seconds(saved.costs.stages[frame.timeline.stage_index(step)]->seconds),
+                    format_seconds(costs.stages[frame.timeline.stage_index(step)]->seconds),
                     Align::right);
-    const bool has_error = std::ranges::count(saved.errors, step, &Finding::step) > 0;
+    const bool has_error = std::ranges::count(frame.run_info.errors, step, &Finding::step) > 0;
     if (has_error) draw::warning(row.cut_left(20).left_middle() + Vec2(6, 0), 12);
     draw::text_in(row, Font::label,
                   has_error            ? theme::finding

@@ -1,4 +1,4 @@
-// What a recording has in the place of the settings and of the source: its facts, and its steps.
+// What is shown of a run that has no settings or no code: a list of facts, and its steps.
 #pragma once
 
 #include "app/panels/columns.hpp"
@@ -7,7 +7,7 @@
 
 namespace warpwalk {
 
-class RecordingPanels {
+class RunSummary {
  public:
   /// Gives whether the user wants to open a file.
   bool draw_facts(Frame& frame, Rect area, Dialogs& dialogs);

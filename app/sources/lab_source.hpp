@@ -1,0 +1,51 @@
+// A lab as a source.
+#pragma once
+
+#include "app/sources/spec.hpp"
+#include "gpu/labs/benchmarks/benchmark.hpp"
+
+namespace warpwalk {
+
+class LabSource : public Source {
+ public:
+  explicit LabSource(const Lab& lab) : lab_(lab) {
+    name = lab.name;
+    title = lab.title;
+    can.change_settings = true;
+  }
+
+  std::span<const Setting> settings() const override { return lab_.settings; }
+  const Setting& require_setting(std::string_view setting) const override {
+    return lab_.require_setting(setting);
+  }
+  Settings resolve(const Settings& given) const override { return lab_.resolve(given); }
+  int smallest_block(std::string_view variant) const override {
+    return lab_.smallest_block(variant);
+  }
+  bool needs_gpu(std::string_view variant) const override {
+    return lab_.variants.back().tuned && lab_.variants.back().name == variant;
+  }
+  std::optional<InputKind> input_kind(const Settings& given) const override {
+    return lab_.wants(lab_.resolve(given));
+  }
+  std::vector<const Fault*> faults() const override { return faults_of(lab_); }
+  const Benchmark* benchmark() const override { return &benchmark_of(lab_); }
+  std::vector<std::string> files() const override { return {}; }
+
+  StartRun load(const Spec& spec, LoadedFiles& loaded, Device& device,
+                Progress& progress) const override {
+    return start_with(nullptr, spec, loaded, device, progress);
+  }
+
+ protected:
+  StartRun start_with(std::shared_ptr<Program> program, const Spec& spec, const LoadedFiles& loaded,
+                      Device& device, Progress& progress) const {
+    const LabConfig config{&lab_,      spec.given, loaded.input,
+                           spec.edits, spec.fault, std::move(program)};
+    return [config, &device, &progress] { return start_lab(device, progress, config); };
+  }
+
+  const Lab& lab_;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,65 @@
+// Gives the buffers of a recording, which it reads from the file when they are wanted.
+#include "app/sources/recordings/recording_source.hpp"
+
+#include <map>
+
+#include "app/sources/recordings/recording.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// It holds one step of each buffer at a time.
+class RecordedRun final : public RunSource {
+ public:
+  RecordedRun(Device& device, Progress& progress, std::shared_ptr<const Recording> recording)
+      : RunSource(device, progress), recording_(std::move(recording)) {
+    *run_info_ = recording_->run_info;
+  }
+
+  BufferView view(const Position& at, int buffer) override {
+    const BufferInfo& info = run_info_->buffer(buffer);
+    const int length = timeline().length(at.step, buffer);
+    if (length <= 0) return {&info, nullptr, 0};
+    Loaded& held = loaded_[buffer];
+    const FileArchive& archive = *recording_->archive;
+    if (const std::uint64_t version = archive.version(at.step, buffer); held.version != version) {
+      held = {};
+      held.memory = {device_, std::size_t{1} * length * info.type.size};
+      archive.fetch(at.step, buffer, device_, held.memory.data(), progress_);
+      held.version = version;
+    }
+    return {&info, held.memory.data(), length};
+  }
+
+  Mismatch check_result() override { return recording_->mismatch; }
+
+ private:
+  struct Loaded {
+    std::uint64_t version = 0;
+    Memory memory;
+  };
+
+  std::shared_ptr<const Recording> recording_;
+  std::map<int, Loaded> loaded_;  ///< By buffer.
+};
+
+}  // namespace
+
+const Setting& RecordingSource::require_setting(std::string_view /*setting*/) const {
+  throw BadInput(name + " is a recording, which has no settings to change.");
+}
+
+Settings RecordingSource::resolve(const Settings& given) const {
+  for (const auto& [setting, text] : given.all()) require_setting(setting);
+  return {};
+}
+
+StartRun RecordingSource::load(const Spec& /*spec*/, LoadedFiles& loaded, Device& device,
+                               Progress& progress) const {
+  if (!loaded.of_source.has_value() || loaded.outdated)
+    loaded.of_source = open_recording(path, progress);
+  return [recording = std::any_cast<std::shared_ptr<const Recording>>(loaded.of_source), &device,
+          &progress] { return std::make_unique<RecordedRun>(device, progress, recording); };
+}
+
+}  // namespace warpwalk

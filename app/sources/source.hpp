@@ -1,0 +1,83 @@
+// What the user can open: a built-in lab, a lab of their own, or a recording.
+#pragma once
+
+#include <any>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gpu/labs/fault.hpp"
+
+namespace warpwalk {
+
+struct Benchmark;
+struct Spec;
+
+/// What one thread keeps between runs, so that a new setting does not read or compile a file again.
+struct LoadedFiles {
+  std::any of_source;     ///< Empty at first, and whenever the spec names another source.
+  bool outdated = false;  ///< The source's file may have changed since.
+  std::shared_ptr<const Input> input;  ///< Null if the input is generated.
+};
+
+using StartRun = std::function<std::unique_ptr<RunSource>()>;
+
+/// A source lives until the program ends, and never changes. The defaults are those of one that
+/// has no settings.
+class Source {
+ public:
+  /// What can be done before there is a run. `Capabilities` tells about the run.
+  struct Abilities {
+    bool change_settings = false;  ///< And the input. Without it, it is compared with other files.
+    bool edit_code = false;        ///< Its file is code, which may fail to compile.
+  };
+
+  virtual ~Source() = default;
+
+  std::string name;
+  std::string title;
+  std::string path;  ///< Empty if it is built in.
+  Abilities can;
+
+  /// What names it on the command line.
+  const std::string& argument() const { return path.empty() ? name : path; }
+
+  virtual std::span<const Setting> settings() const { return {}; }
+  const Setting* find_setting(std::string_view setting) const;
+  /// Throws `BadInput` if there is none.
+  virtual const Setting& require_setting(std::string_view setting) const = 0;
+  /// The defaults, overlaid with `given`. Throws `BadInput` for an unknown or invalid setting.
+  virtual Settings resolve(const Settings& given) const = 0;
+  virtual int smallest_block(std::string_view /*variant*/) const { return 1; }
+  virtual bool needs_gpu(std::string_view /*variant*/) const { return false; }
+  /// Why it runs on the CPU even beside a GPU; null if it need not.
+  virtual const char* why_cpu_only() const { return nullptr; }
+  /// Nothing if it takes no input.
+  virtual std::optional<InputKind> input_kind(const Settings& /*given*/) const { return {}; }
+  virtual std::vector<const Fault*> faults() const { return {}; }
+  /// Throws `BadInput`, listing the faults, if there is none of this name.
+  const Fault& require_fault(std::string_view fault) const;
+  /// Null if it has none.
+  virtual const Benchmark* benchmark() const { return nullptr; }
+
+  /// The files that it would be read from now.
+  virtual std::vector<std::string> files() const { return {path}; }
+
+  /// Reads and compiles, and gives the function that runs. A faulty file is thus found before the
+  /// memory of an earlier run is given up.
+  virtual StartRun load(const Spec& spec, LoadedFiles& loaded, Device& device,
+                        Progress& progress) const = 0;
+};
+
+/// A lab's name, a recording, or a user's .cu file, which is read and not yet compiled. The same
+/// name, or the same file with the same code, gives the same object.
+const Source& open_source(const std::string& argument);
+bool is_source_file(const std::string& path);
+
+/// In the order of the window's tabs.
+const std::vector<const Source*>& built_in_sources();
+
+}  // namespace warpwalk

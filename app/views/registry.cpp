@@ -1,0 +1,70 @@
+// Lists the views, and asks each whether it suits a run.
+#include "app/views/registry.hpp"
+
+#include <fmt/core.h>
+
+#include "gpu/base/format.hpp"
+
+// A line for each view, from the top of the screen.
+// clang-format off
+#define WARPWALK_VIEWS(VIEW) \
+  VIEW(space_view) \
+  VIEW(tree_view) \
+  VIEW(cost_view) \
+  VIEW(image_view) \
+  VIEW(text_view) \
+  VIEW(digits_view) \
+  VIEW(states_view) \
+  VIEW(array_view) \
+  VIEW(flow_view) \
+  VIEW(threads_view)
+// clang-format on
+
+namespace warpwalk {
+
+#define WARPWALK_DECLARE_VIEW(function) ViewType function();
+WARPWALK_VIEWS(WARPWALK_DECLARE_VIEW)
+
+const std::vector<ViewType>& view_types() {
+#define WARPWALK_LIST_VIEW(function) function(),
+  static const std::vector<ViewType> types = {WARPWALK_VIEWS(WARPWALK_LIST_VIEW)};
+  return types;
+}
+
+const ViewType& view_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (const ViewType& type : view_types()) {
+    if (type.name == name) return type;
+    names.emplace_back(type.name);
+  }
+  throw BadInput(fmt::format("No view is called '{}'. The views are {}.", name, listed(names)));
+}
+
+ViewSet possible_views(const RunInfo& run) {
+  ViewSet views;
+  for (const ViewType& type : view_types()) {
+    if (type.applies(run)) views.insert(type.name);
+  }
+  return views;
+}
+
+ViewSet default_views(const RunInfo& run) {
+  ViewSet special;
+  for (const ViewType& type : view_types()) {
+    if (type.is_default == nullptr && type.applies(run)) special.insert(type.name);
+  }
+  ViewSet views = special;
+  for (const ViewType& type : view_types()) {
+    if (type.is_default != nullptr && type.applies(run) && type.is_default(run, special))
+      views.insert(type.name);
+  }
+  return views;
+}
+
+ViewSet shown_views(const State& state, const RunInfo& run) {
+  ViewSet chosen = state.views.value_or(ViewSet());
+  std::erase_if(chosen, [&](const std::string& name) { return !view_named(name).applies(run); });
+  return chosen.empty() ? default_views(run) : chosen;
+}
+
+}  // namespace warpwalk

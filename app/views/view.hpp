@@ -1,0 +1,57 @@
+// What a view is. To add one, write NAME.cpp with `NAME_view()`, and list it in registry.cpp.
+#pragma once
+
+#include <memory>
+
+#include "app/views/frame.hpp"
+
+namespace warpwalk {
+
+/// The room beside the cells. Stacked views share the widest, so that their columns line up.
+struct Gutters {
+  float left = 68;
+  float right = theme::view_padding;
+};
+
+/// A view takes the height that it needs, if it has one, and otherwise a share of what is left.
+struct ViewSize {
+  float fixed = 0;
+  float weight = 0;
+};
+
+/// One instance for each run on the screen. It keeps only what concerns the mouse and scrolling.
+class View {
+ public:
+  virtual ~View() = default;
+
+  /// `area` is that of all the views.
+  virtual ViewSize size(const Frame& /*frame*/, Rect /*area*/) const { return {.weight = 1}; }
+  virtual Gutters gutters(const Frame& /*frame*/) const { return {}; }
+  virtual void draw(Frame& frame, Rect area, Gutters gutters) = 0;
+};
+
+struct ViewType {
+  const char* name;
+  const char* title;
+  std::unique_ptr<View> (*make)();
+  /// Whether the run has anything for it to show.
+  bool (*applies)(const RunInfo&);
+  /// Whether it is shown unasked, beside the `special` views. Null for a special view: one that is
+  /// shown whenever it applies.
+  bool (*is_default)(const RunInfo&, const ViewSet& special) = nullptr;
+};
+
+template <class Kind>
+std::unique_ptr<View> make_view() {
+  return std::make_unique<Kind>();
+}
+
+/// Whether every cell of the input can have its own column, with wires.
+inline bool is_small(const RunInfo& run) { return run.timeline->primary_length() <= 128; }
+
+inline bool works_in_place(const Timeline& timeline) {
+  return std::ranges::any_of(timeline.stages,
+                             [&](const Stage& stage) { return stage.may_write(timeline.primary); });
+}
+
+}  // namespace warpwalk

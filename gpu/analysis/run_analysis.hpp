@@ -1,0 +1,39 @@
+// A run's source, with the analyses of it that are worth keeping. Commands and queries work on
+// this.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "gpu/analysis/checker.hpp"
+#include "gpu/analysis/costs.hpp"
+#include "gpu/analysis/tracer.hpp"
+
+namespace warpwalk {
+
+class RunAnalysis {
+ public:
+  explicit RunAnalysis(std::unique_ptr<RunSource> source)
+      : source_(std::move(source)), tracer_(*source_), costs_(run_info().stored_costs) {}
+
+  RunSource& source() { return *source_; }
+  const RunInfo& run_info() const { return source_->run_info(); }
+  const Timeline& timeline() const { return source_->timeline(); }
+  Tracer& tracer() { return tracer_; }
+  Checker& checker() { return checker_ ? *checker_ : checker_.emplace(*source_); }
+  Costs& costs() { return costs_; }
+
+  /// The source is asked only once.
+  const Mismatch& check_result() {
+    return mismatch_ ? *mismatch_ : mismatch_.emplace(source_->check_result());
+  }
+
+ private:
+  std::unique_ptr<RunSource> source_;
+  Tracer tracer_;
+  std::optional<Checker> checker_;
+  Costs costs_;
+  std::optional<Mismatch> mismatch_;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,24 @@
+// Splits text, and reads numbers from it.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace warpwalk {
+
+/// A decimal number, "nan" or "inf", with nothing around it, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+/// A number, also as "4k", "16M" or "2^24"; k is 1024.
+std::optional<double> parse_count(std::string_view text);
+
+/// A whole number from 0, and nothing else.
+std::optional<int> parse_index(std::string_view text);
+
+/// The parts of `text` between `separator`s, with the spaces around each removed.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+std::string_view trim(std::string_view text);
+
+}  // namespace warpwalk

@@ -1,0 +1,71 @@
+// The one interface to a run, wherever it comes from.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "gpu/model/position.hpp"
+#include "gpu/model/run_info.hpp"
+
+namespace warpwalk {
+
+/// A buffer's memory on the device. It is valid until its source next seeks.
+struct BufferView {
+  const BufferInfo* info;
+  const unsigned char* data;
+  int length;  ///< 0 for a buffer that does not exist at this step.
+
+  std::size_t bytes() const { return static_cast<std::size_t>(length) * info->type.size; }
+};
+
+/// A source must give `view`. The rest is optional, and `RunInfo::can` says what is there.
+/// Every call may throw `Cancelled` or `OutOfMemory`, and the source stays usable after either.
+class RunSource {
+ public:
+  RunSource(const RunSource&) = delete;
+  RunSource& operator=(const RunSource&) = delete;
+  virtual ~RunSource() = default;
+
+  /// Where the buffers are put for reading.
+  Device& device() const { return device_; }
+  Progress& progress() const { return progress_; }
+  const RunInfo& run_info() const { return *run_info_; }
+  std::shared_ptr<const RunInfo> share_run_info() const { return run_info_; }
+  const Timeline& timeline() const { return *run_info_->timeline; }
+
+  virtual BufferView view(const Position& at, int buffer) = 0;
+  /// After this, the views of several buffers at `at` are valid together.
+  virtual void seek(const Position& /*at*/) {}
+  /// The cells of [first, first + count) that exist there.
+  std::vector<Value> read(const Position& at, int buffer, int first, int count);
+  /// Memory for the caller. The source may drop its caches to make room.
+  virtual Memory allocate(std::size_t bytes) { return {device_, bytes}; }
+
+  /// The accesses of the threads and cells that `probe` chooses; nothing for a stage with no trace.
+  /// An unordered stage's log is always whole, and comes from its one execution.
+  virtual std::optional<Observation> observe(int /*stage*/, const Probe& /*probe*/) {
+    return std::nullopt;
+  }
+  /// As `observe`, but of a new execution, which an unordered stage's steps will not show.
+  virtual Observation rerun(int stage, const Probe& probe) { return observe(stage, probe).value(); }
+  /// The seconds that a stage takes with no tracing.
+  virtual double time(int stage) {
+    return run_info_->stored_costs.stages.at(stage).value().seconds;
+  }
+
+  /// Compares the final result with the reference. With none, nothing is wrong.
+  virtual Mismatch check_result() { return std::nullopt; }
+  /// The same run with its fault taken out; null if it has none.
+  virtual std::unique_ptr<RunSource> without_fault() { return nullptr; }
+
+ protected:
+  RunSource(Device& device, Progress& progress) : device_(device), progress_(progress) {}
+
+  Device& device_;
+  Progress& progress_;
+  /// A source fills it in its constructor.
+  std::shared_ptr<RunInfo> run_info_ = std::make_shared<RunInfo>();
+};
+
+}  // namespace warpwalk

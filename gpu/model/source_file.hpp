@@ -1,0 +1,33 @@
+// The text of one file of a run's code.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "gpu/base/place.hpp"
+
+namespace warpwalk {
+
+struct SourceFile {
+  /// A line as the source panel shows it. One that a fault has removed has the number 0.
+  struct Row {
+    std::string_view text;
+    int number;
+    bool added;
+  };
+
+  std::string_view path;  ///< From gpu/labs/, such as "bitonic/global.cu"; or a user's.
+  unsigned id = 0;        ///< Tells it from the other files of its run. The source chooses it.
+  std::vector<std::string_view> lines;
+  std::vector<Row> rows;
+
+  std::string_view name() const { return path.substr(path.rfind('/') + 1); }
+  /// Without the folders of a user's machine.
+  std::string_view short_path() const { return path.starts_with('/') ? name() : path; }
+  std::string_view line(int number) const {
+    return number >= 1 && number <= std::ssize(lines) ? lines[number - 1] : "";
+  }
+  Place place(int number) const { return {id, number}; }
+};
+
+}  // namespace warpwalk
