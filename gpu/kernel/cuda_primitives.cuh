@@ -1,4 +1,4 @@
-// What a kernel stands on when nvcc compiles it: the block's supervisor, barriers and warps.
+// What a kernel uses when nvcc compiles it: the block's supervisor, barriers and warps.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>

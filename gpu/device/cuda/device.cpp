@@ -34,10 +34,10 @@ class Event {
 class CudaDevice final : public Device {
  public:
   CudaDevice() {
-    check(cudaGetDeviceProperties(&properties_, 0), "asking about the GPU");
+    check(cudaGetDeviceProperties(&properties_, 0), "querying the GPU");
     check(cuda::probe_kernel_image(), "loading the kernels");
     if (properties_.memoryPoolsSupported == 0) return;
-    // Seeking frees and allocates whole buffers, so the pool keeps what it has been given.
+    // Seeking frees and allocates whole buffers, so the pool keeps freed memory for reuse.
     check(cudaDeviceGetDefaultMemPool(&pool_, 0), "finding the memory pool");
     auto keep = std::numeric_limits<std::uint64_t>::max();
     check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep),
@@ -55,7 +55,7 @@ class CudaDevice final : public Device {
   std::size_t free_bytes() const override {
     std::size_t unclaimed = 0;
     std::size_t total = 0;
-    check(cudaMemGetInfo(&unclaimed, &total), "asking for the free memory");
+    check(cudaMemGetInfo(&unclaimed, &total), "querying the free memory");
     return unclaimed + pool_bytes(cudaMemPoolAttrReservedMemCurrent) -
            pool_bytes(cudaMemPoolAttrUsedMemCurrent);
   }
@@ -140,7 +140,8 @@ class CudaDevice final : public Device {
  private:
   std::size_t pool_bytes(cudaMemPoolAttr which) const {
     std::uint64_t bytes = 0;
-    if (pool_ != nullptr) check(cudaMemPoolGetAttribute(pool_, which, &bytes), "asking the pool");
+    if (pool_ != nullptr)
+      check(cudaMemPoolGetAttribute(pool_, which, &bytes), "querying the memory pool");
     return bytes;
   }
 
@@ -167,16 +168,17 @@ class CudaDevice final : public Device {
   CudaLauncher launcher_ = cuda::launch_kernel;
 };
 
-std::string explain_absence(cudaError_t status) {
+std::string why_no_gpu(cudaError_t status) {
+  constexpr int toolkit = CUDART_VERSION / 1000;
   int driver = 0;
   cudaDriverGetVersion(&driver);
   if (driver == 0) {
-    return fmt::format("No NVIDIA driver is installed. {}", remedy::no_driver);
+    return fmt::format("No NVIDIA driver is installed. This build uses CUDA {}. {}", toolkit,
+                       remedy::driver_for(toolkit));
   }
   if (status == cudaErrorInsufficientDriver) {
     return fmt::format("The NVIDIA driver supports CUDA {}.{}, and this build needs {}. {}",
-                       driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000,
-                       remedy::old_driver);
+                       driver / 1000, driver % 1000 / 10, toolkit, remedy::driver_for(toolkit));
   }
   if (status == cudaErrorUnknown) return fmt::format("CUDA cannot start. {}", remedy::lost_gpu);
   return fmt::format(
@@ -200,7 +202,7 @@ std::unique_ptr<Device> open_cuda_device() {
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
     cudaGetLastError();
-    throw Unavailable(explain_absence(status));
+    throw Unavailable(why_no_gpu(status));
   }
   return std::make_unique<CudaDevice>();
 }

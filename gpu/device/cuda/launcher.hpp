@@ -1,4 +1,4 @@
-// The launch itself. A user's compiled file has its own copy, beside its own CUDA runtime.
+// Launches a kernel. A user's compiled file has its own copy of this, and of the CUDA runtime.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -9,8 +9,8 @@ namespace warpwalk::cuda {
 
 /// `shared_bytes` includes the supervisor's. Gives a `cudaError_t`.
 inline int launch_kernel(const Launch& launch, int shared_bytes, void* stream) {
-  constexpr int granted_unasked = 48 * 1024;
-  if (shared_bytes > granted_unasked) {
+  constexpr int default_limit = 48 * 1024;
+  if (shared_bytes > default_limit) {
     if (const cudaError_t refusal = cudaFuncSetAttribute(
             launch.code, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes))
       return refusal;

@@ -1,4 +1,4 @@
-// Gives CUDA's words their own meaning back, for the rest of a variant's file. A variant that
+// Restores CUDA's own keywords and intrinsics for the rest of a variant's file. A variant that
 // includes this runs on raw pointers, leaves no trace, and is built for the GPU alone.
 #undef __global__
 #define __global__ __location__(global)
@@ -10,5 +10,5 @@ using ::__shfl_up_sync;
 using ::__shfl_xor_sync;
 using ::__syncwarp;
 
-// The host compiler, which also reads this, has no such name to use.
+// A using-declaration would fail in the host pass, where this name is not declared.
 __device__ __forceinline__ void __syncthreads() { ::__syncthreads(); }
