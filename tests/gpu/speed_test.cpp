@@ -42,6 +42,18 @@ TEST_F(Tuned, AreRightWithEveryChoiceOfEverySetting) {
   }
 }
 
+TEST_F(Tuned, TheFusedSortIsRightWithBothCompares) {
+  for (const char* compare : {"integer", "double"}) {
+    for (const char* size : {"1", "33", "8193", "1200007"})
+      expect_right({"bitonic", {{"variant", "fused"}, {"compare", compare}, {"size", size}}});
+    // The words of the smallest keys are denormal as doubles.
+    expect_right({"bitonic", {{"variant", "fused"}, {"compare", compare}, {"type", "u32"}}},
+                 "1,0,4294967295,0,2,1");
+    expect_right({"bitonic", {{"variant", "fused"}, {"compare", compare}}},
+                 "0,-0,nan,-inf,inf,-3,nan");
+  }
+}
+
 TEST_F(Tuned, SortsKeepTheBitsOfZerosAndNaNs) {
   const std::string values = "0,-0,nan,3,-nan,inf,-inf,-0,0,-3,nan";
   expect_right({"bitonic", {{"variant", "fused"}}}, values);

@@ -5,21 +5,32 @@
 #include "../radix/sortable.cuh"
 #include "passes.cuh"
 
-// A key stands above its index in one word, so one
-// comparison also breaks the tie.
+// A word has a key in its high bits and the key's
+// index below, so one comparison also breaks ties.
 using Word = uint64_t;
 constexpr int index_bits = 28;
 
-// With its top bits clear, a word orders as the
-// double of the same bits does. That is a third less
-// integer work on the GPUs whose doubles are fast.
-__device__ inline bool above(Word a, Word b) {
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
-  return __longlong_as_double(a) >
-         __longlong_as_double(b);
-#else
-  return a > b;
-#endif
+// A word's top bits are clear, so words have the
+// same order as doubles with the same bits. `As` is
+// the type to compare them as: Word or double.
+template <class As>
+__device__ bool above(Word a, Word b) {
+  if constexpr (std::is_same_v<As, double>)
+    return __longlong_as_double(a) >
+           __longlong_as_double(b);
+  else
+    return a > b;
+}
+
+// Comparing doubles saves a third of the integer
+// work, but only if doubles run at half the rate of
+// floats. On RTX cards they are far slower.
+inline bool has_fast_doubles() {
+  int ratio = 0;
+  cudaError_t status = cudaDeviceGetAttribute(
+      &ratio,
+      cudaDevAttrSingleToDoublePrecisionPerfRatio, 0);
+  return status == cudaSuccess && ratio <= 2;
 }
 
 // A thread holds the cells that differ in five bits,
@@ -48,8 +59,8 @@ __device__ void each_held(int window, Map map,
   }
 }
 
-// Deals the tile out afresh. Folding high bits into
-// low ones keeps a warp's cells in different banks.
+// Redistributes the tile among the threads. The XOR
+// keeps a warp's cells in different banks.
 __device__ inline void shift_window(Word (&words)[held],
                                     int from, int to) {
   extern __shared__ __align__(16) char tile[];
@@ -65,19 +76,20 @@ __device__ inline void shift_window(Word (&words)[held],
   });
 }
 
-__device__ inline void order(Word& a, Word& b,
-                             bool backwards) {
-  bool swap = above(a, b) != backwards;
+template <class As>
+__device__ void order(Word& a, Word& b,
+                      bool backwards) {
+  bool swap = above<As>(a, b) != backwards;
   Word first = swap ? b : a;
   b = swap ? a : b;
   a = first;
 }
 
 // Runs a pass's stages, and stores the tile.
-__device__ inline void finish_pass(Word* all,
-                                   Word (&words)[held],
-                                   int window,
-                                   Pass pass) {
+template <class As>
+__device__ void finish_pass(Word* all,
+                            Word (&words)[held],
+                            int window, Pass pass) {
   Stage next = pass.first;
   for (int left = pass.stages;;) {
     int top = pass.local_bit(next.bit);
@@ -100,8 +112,8 @@ __device__ inline void finish_pass(Word* all,
 #pragma unroll
       for (int i = 0; i < held; ++i)
         if (!(i >> bit & 1))
-          order(words[i], words[i | 1 << bit],
-                backwards);
+          order<As>(words[i], words[i | 1 << bit],
+                    backwards);
     }
     next.advance(count);
     left -= count;
@@ -121,9 +133,9 @@ __device__ unsigned rank_of(Key key, bool descending) {
                                   : sortable(key);
 }
 
-// Words know their indices, so it does not matter
-// which thread begins with which.
-template <class Key>
+// Each word holds its index, so it does not matter
+// which thread loads which key.
+template <class As, class Key>
 __global__ void __launch_bounds__(threads, 3)
     sort_tiles(Word* all, const Key* keys, int n,
                bool descending, Pass pass) {
@@ -144,11 +156,12 @@ __global__ void __launch_bounds__(threads, 3)
 #pragma unroll
       for (int i = 0; i < held; ++i)
         if (!(i >> bit & 1))
-          order(words[i], words[i | 1 << bit],
-                i >> width & 1);
-  finish_pass(all, words, 0, pass);
+          order<As>(words[i], words[i | 1 << bit],
+                    i >> width & 1);
+  finish_pass<As>(all, words, 0, pass);
 }
 
+template <class As>
 __global__ void __launch_bounds__(threads, 3)
     merge_tiles(Word* all, Pass pass) {
   Word words[held];
@@ -161,11 +174,11 @@ __global__ void __launch_bounds__(threads, 3)
   each_held(window, spread, [&](int i, int at) {
     words[i] = from[at];
   });
-  finish_pass(all, words, window, pass);
+  finish_pass<As>(all, words, window, pass);
 }
 
-// Only a zero or a NaN has lost bits on the way, and
-// is fetched from the input.
+// Packing loses bits of a zero or a NaN, so those
+// keys are read from the input again.
 template <class Key>
 __global__ void unpack(Key* keys, int* index,
                        const Word* all,
@@ -188,9 +201,9 @@ __global__ void unpack(Key* keys, int* index,
   index[i] = from;
 }
 
-template <class Key>
-void sort(Run& run, Buffer<Key> keys, Buffer<int> index,
-          bool descending) {
+template <class As, class Key>
+void sort_as(Run& run, Buffer<Key> keys,
+             Buffer<int> index, bool descending) {
   int n = keys.size();
   int levels = tile_bits;
   while (1 << levels < n) ++levels;
@@ -206,14 +219,14 @@ void sort(Run& run, Buffer<Key> keys, Buffer<int> index,
             tile_bits};
   for (int w = held_bits; w <= tile_bits; ++w)
     pass.stages += w;
-  run.launch_raw<sort_tiles<Key>>(tiles, words, keys, n,
-                                  descending, pass);
+  run.launch_raw<sort_tiles<As, Key>>(
+      tiles, words, keys, n, descending, pass);
 
   for (Stage next{tile_bits + 1, tile_bits};
        next.width <= levels;) {
     run.phase("Merge into runs of {}", 1 << next.width);
     pass = plan_pass(next, levels, !pass.reversed);
-    run.launch_raw<merge_tiles>(tiles, words, pass);
+    run.launch_raw<merge_tiles<As>>(tiles, words, pass);
   }
 
   run.phase("Unpack");
@@ -221,4 +234,15 @@ void sort(Run& run, Buffer<Key> keys, Buffer<int> index,
   run.launch_raw<unpack<Key>>({blocks_for(n, 256), 256},
                               keys, index, words,
                               old_keys, n, descending);
+}
+
+template <class Key>
+void sort(Run& run, Buffer<Key> keys, Buffer<int> index,
+          bool descending) {
+  if (run.chose("compare", "auto")
+          ? has_fast_doubles()
+          : run.chose("compare", "double"))
+    sort_as<double>(run, keys, index, descending);
+  else
+    sort_as<Word>(run, keys, index, descending);
 }

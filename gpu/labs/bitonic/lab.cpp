@@ -113,13 +113,18 @@ Lab bitonic_lab() {
       {"shared", "short strides in shared memory, between barriers."},
       {"textbook", "alternating directions, padded to a power of two."},
       tuned_variant("fused", "many stages in each pass, in registers and gathered tiles.")};
+  Setting compare =
+      choice("compare", "Compare as",
+             "How fused compares two words. auto takes double if this GPU’s doubles are fast.",
+             {"auto", "integer", "double"});
+  compare.applies = when("variant", "fused");
   return {"bitonic",
           "Bitonic sort",
           variants,
           lab_settings(
               variants, 16, 32, number_distributions(),
               {choice("order", "Order", "NaN comes last in both.", {"ascending", "descending"}),
-               choice("type", "Type", "The type of the keys.", {"f32", "i32", "u32"})}),
+               choice("type", "Type", "The type of the keys.", {"f32", "i32", "u32"}), compare}),
           {"keys", "index"},
           [](const Settings&) { return InputKind::numbers; },
           bytes_per_element,
