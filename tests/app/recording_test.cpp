@@ -170,7 +170,18 @@ TEST_F(Recordings, OfTheFirstVersionStillOpen) {
 }
 
 TEST_F(Recordings, NeedOnlyAPlainOldCompilerAndOneMacroTurnsThemOff) {
-  const std::string source = scratch.write("a.cpp", R"(#include <warpwalk/capture.hpp>
+  const std::string source = scratch.write("a.cpp", R"(#include <algorithm>
+#include <chrono>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+// As <windows.h> does. Unlike Microsoft's standard headers, GCC's must come before these.
+#define min(a, b) (a < b ? a : b)
+#define max(a, b) (a > b ? a : b)
+#include <warpwalk/capture.hpp>
 int main() {
   int keys[] = {4, 2};
   warpwalk::Capture capture("a.wwk");
@@ -214,6 +225,15 @@ TEST_F(CaptureExamples, ThrustSortsItsParticles) {
     distances.push_back(std::stod(std::string(line)));
   EXPECT_TRUE(std::ranges::is_sorted(distances));
   EXPECT_NEAR(distances.at(4095), std::sqrt(2), 1e-3);
+}
+
+TEST_F(CaptureExamples, AStepDoesNotBreakAGraphCapture) {
+  if (device_of(Backend::cuda) == nullptr) GTEST_SKIP() << "There is no CUDA device.";
+  const Finished ran = built({*find_nvcc(), "tests/support/graph_capture.cu"});
+  EXPECT_EQ(std::ranges::count(split(ran.output, '\n'), "cudaSuccess"), 9) << ran.output;
+  EXPECT_PRED2(mentions, ran.errors, "Call step() after cudaGraphLaunch");
+  EXPECT_EQ(dumped(scratch.path("graph.wwk"), "value", "1"), "2\n");
+  EXPECT_EQ(dumped(scratch.path("graph.wwk"), "value", "9"), "18\n");
 }
 
 TEST_F(CaptureExamples, AStrayKernelAndAFreedPointerAreToldApart) {

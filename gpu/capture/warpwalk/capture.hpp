@@ -8,11 +8,12 @@
 //
 // This is C++11, with nothing to link. It reaches the GPU under nvcc, or after <cuda_runtime.h>;
 // otherwise it saves host data alone. Define WARPWALK_CAPTURE_OFF to have it do nothing.
-// It never throws and never ends the program: its own troubles go to standard error.
-// Warpwalk's manual has the rest, and the file's format. MIT licence.
+// It never throws and never ends the program: its own errors go to standard error.
+// Warpwalk's manual describes every call, and the file's format. MIT licence.
 #ifndef WARPWALK_CAPTURE_HPP
 #define WARPWALK_CAPTURE_HPP
 
+// Below, std::min and std::max are in parentheses, because <windows.h> defines both as macros.
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
@@ -44,9 +45,11 @@
 #define WARPWALK_CAPTURE_BUILD capture_on_host
 #endif
 
+struct CUstream_st;  // A cudaStream_t points to this.
+
 namespace warpwalk {
 
-/// The file's framing. It is no part of this header's interface.
+/// The file's framing. It is not part of this header's interface.
 namespace wwk {
 
 constexpr std::uint32_t version = 1;
@@ -75,9 +78,9 @@ inline std::uint32_t crc32(std::uint32_t crc, const void* data, std::size_t size
   return ~crc;
 }
 
-/// Tells contents apart far more surely than their 32-bit checksums would.
+/// A 64-bit hash, to find equal contents. The 32-bit checksum would collide too often.
 inline std::uint64_t fingerprint(std::uint64_t hash, const char* data, std::size_t size) {
-  const auto stir = [&hash](std::uint64_t word) {
+  const auto mix = [&hash](std::uint64_t word) {
     hash = (hash ^ word) * 0x9E3779B97F4A7C15ULL;
     hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93ULL;
     hash ^= hash >> 29;
@@ -85,9 +88,9 @@ inline std::uint64_t fingerprint(std::uint64_t hash, const char* data, std::size
   std::uint64_t word = 0;
   for (; size >= 8; size -= 8, data += 8) {
     std::memcpy(&word, data, 8);
-    stir(word);
+    mix(word);
   }
-  for (; size > 0; --size) stir(static_cast<unsigned char>(*data++));
+  for (; size > 0; --size) mix(static_cast<unsigned char>(*data++));
   return hash;
 }
 
@@ -128,11 +131,11 @@ class Writer {
 
   /// Gives where in the file the cells are, or 0 if `source` could not give them.
   std::uint64_t data(std::size_t cells, std::size_t cell_bytes, const Source& source) {
-    const std::size_t batch = std::max<std::size_t>(piece_bytes / cell_bytes, 1);
-    piece_.resize(std::min(batch, cells) * cell_bytes);
+    const std::size_t batch = (std::max)(piece_bytes / cell_bytes, std::size_t{1});
+    piece_.resize((std::min)(batch, cells) * cell_bytes);
     std::pair<std::uint64_t, std::uint64_t> key(std::uint64_t{cells} * cell_bytes, 1);
     for (std::size_t first = 0; first < cells; first += batch) {
-      const std::size_t count = std::min(batch, cells - first);
+      const std::size_t count = (std::min)(batch, cells - first);
       if (!source(first, count, piece_.data())) return 0;
       key.second = fingerprint(key.second, piece_.data(), count * cell_bytes);
     }
@@ -143,7 +146,7 @@ class Writer {
     std::uint32_t crc = 0;
     bool whole = true;
     for (std::size_t first = 0; first < cells; first += batch) {
-      const std::size_t count = std::min(batch, cells - first);
+      const std::size_t count = (std::min)(batch, cells - first);
       whole = whole && (cells <= batch || source(first, count, piece_.data()));
       crc = crc32(crc, piece_.data(), count * cell_bytes);
       put(piece_.data(), count * cell_bytes);
@@ -173,7 +176,7 @@ class Writer {
 
 inline namespace WARPWALK_CAPTURE_BUILD {
 
-/// What the types of the watched memory say, and the reading of it. No part of the interface.
+/// Describes and reads the watched memory. It is not part of this header's interface.
 namespace capturing {
 
 /// NumPy's name of a number's type.
@@ -235,7 +238,7 @@ auto address_of(const Pointer& pointer) -> decltype(address_of(pointer.get())) {
   return pointer.get();
 }
 
-/// The system refuses to write out memory that is not there, where reading it would crash.
+/// Reading unmapped memory would crash, but writing it to a file only fails with EFAULT.
 inline bool host_can_read(const char* data, std::size_t size) {
   static std::FILE* const probe = [] {
     std::FILE* file = std::tmpfile();
@@ -247,7 +250,7 @@ inline bool host_can_read(const char* data, std::size_t size) {
   volatile std::size_t one = 1;  // A constant 1 would let the compiler read the byte itself.
   for (std::size_t at = 0; at < size + 4095; at += 4096) {
     errno = 0;
-    if (std::fwrite(data + std::min(at, size - 1), 1, one, probe) == 0 && errno == EFAULT)
+    if (std::fwrite(data + (std::min)(at, size - 1), 1, one, probe) == 0 && errno == EFAULT)
       return false;
   }
   return true;
@@ -280,8 +283,8 @@ inline std::string wait_for_device() {
   return "";
 }
 
-/// CUDA keeps a last error for each thread, so on another one `work` leaves the program's alone.
-inline void apart_from_program(const std::function<void()>& work) {
+/// CUDA keeps a last error for each thread, so `work` cannot change the program's error.
+inline void on_other_thread(const std::function<void()>& work) {
 #ifdef WARPWALK_CAPTURE_CUDA
   int device = 0;
   const bool has_device = cudaGetDevice(&device) == cudaSuccess;
@@ -300,6 +303,23 @@ inline void apart_from_program(const std::function<void()>& work) {
 #endif
 }
 
+/// Whether a CUDA graph is being captured on `stream` or on any blocking stream. Waiting for the
+/// device would make that capture fail. CUDA has no query for all the non-blocking streams.
+inline bool graph_capture_is_active(CUstream_st* stream) {
+#ifdef WARPWALK_CAPTURE_CUDA
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  cudaError_t legacy = cudaSuccess;
+  on_other_thread([&] { legacy = cudaStreamIsCapturing(cudaStreamLegacy, &status); });
+  if (legacy == cudaErrorStreamCaptureImplicit) return true;
+  return legacy == cudaSuccess && stream != nullptr &&
+         cudaStreamIsCapturing(stream, &status) == cudaSuccess &&
+         status != cudaStreamCaptureStatusNone;
+#else
+  static_cast<void>(stream);
+  return false;
+#endif
+}
+
 }  // namespace capturing
 
 /// A buffer that is being watched. Its functions say more of what it holds, and can be chained.
@@ -309,13 +329,14 @@ class Watched {
   template <class Struct, class Member>
   Watched& field(const std::string& name, Member Struct::*member) {
     using Part = typename capturing::Layout<Member>::Part;
-    union Room {
-      Room() : bytes() {}
-      ~Room() {}
+    union Storage {
+      Storage() : bytes() {}
+      ~Storage() {}
       char bytes[sizeof(Struct)];
       Struct object;
-    } room;
-    const std::size_t offset = reinterpret_cast<const char*>(&(room.object.*member)) - room.bytes;
+    } storage;
+    const std::size_t offset =
+        reinterpret_cast<const char*>(&(storage.object.*member)) - storage.bytes;
     const std::size_t parts = sizeof(Member) / sizeof(Part);  // NOLINT(bugprone-sizeof-expression)
     for (std::size_t part = 0; part < parts; ++part) {
       const char* comma = names_.empty() ? "" : ",";
@@ -403,17 +424,17 @@ class Capture {
 #ifndef WARPWALK_CAPTURE_OFF
     file_ = std::fopen(path.c_str(), "wb");
     if (file_ == nullptr) {
-      give_up(std::strerror(errno));
+      stop_saving(std::strerror(errno));
       return;
     }
     writer_.begin("{}");
-    enrol(true);
+    set_open(true);
 #endif
   }
   Capture(const Capture&) = delete;
   Capture& operator=(const Capture&) = delete;
   ~Capture() {
-    enrol(false);
+    set_open(false);
     if (file_ != nullptr) std::fclose(file_);
   }
 
@@ -457,10 +478,13 @@ class Capture {
   }
 
   /// Waits for the device, and then saves all that is watched, with any pending CUDA error.
-  /// That error stays for the program to see.
-  void step(const std::string& name) { save(name, ""); }
+  /// That error stays for the program to see. While a CUDA graph is being captured no kernel runs,
+  /// so the step is skipped.
+  void step(const std::string& name) { save(name, "", nullptr); }
+  /// Use this form if a graph may be captured on a `stream` made with `cudaStreamNonBlocking`.
+  void step(const std::string& name, CUstream_st* stream) { save(name, "", stream); }
 
-  /// Whether every step so far is in the file.
+  /// False once the file could not be written.
   bool ok() const { return file_ != nullptr; }
 
  private:
@@ -478,7 +502,7 @@ class Capture {
     return *one;
   }
 
-  void enrol(bool open) {
+  void set_open(bool open) {
     Registry& all = registry();
     const std::lock_guard<std::mutex> lock(all.mutex);
     all.open.remove(this);
@@ -502,7 +526,7 @@ class Capture {
       open.swap(registry().open);
     }
     for (Capture* capture : open)
-      capture->save("uncaught exception", ",\"exception\":" + wwk::quote(message));
+      capture->save("uncaught exception", ",\"exception\":" + wwk::quote(message), nullptr);
     if (registry().earlier != nullptr) registry().earlier();
     std::abort();
   }
@@ -527,33 +551,50 @@ class Capture {
     return points;
   }
 
-  void save(const std::string& name, const std::string& more) {
+  void save(const std::string& name, const std::string& more, CUstream_st* stream) {
     if (file_ == nullptr) return;
     const int program_errno = errno;
     try {
-      std::string json = "{\"name\":" + wwk::quote(name) + capturing::wait_for_device() + more;
-      json += ",\"nanoseconds\":" +
-              std::to_string(std::chrono::nanoseconds(Clock::now() - since_).count());
-      std::string entries;
-      capturing::apart_from_program([&] {
-        for (const Watched& one : watched_)
-          entries += (entries.empty() ? "" : ",") + one.save(writer_);
-      });
-      writer_.text("STEP", json + ",\"buffers\":[" + entries + "]}");
-      if (file_ != nullptr && std::fflush(file_) != 0) give_up(std::strerror(errno));
+      if (capturing::graph_capture_is_active(stream)) {
+        report_skipped(name);
+      } else {
+        write_step(name, more);
+      }
     } catch (const std::exception& error) {
-      give_up(error.what());
+      stop_saving(error.what());
     }
     errno = program_errno;
+  }
+
+  void report_skipped(const std::string& name) {
+    if (has_skipped_) return;
+    has_skipped_ = true;
+    std::fprintf(stderr,
+                 "warpwalk: Steps are skipped while a CUDA graph is being captured, first '%s'. "
+                 "Call step() after cudaGraphLaunch.\n",
+                 name.c_str());
+  }
+
+  void write_step(const std::string& name, const std::string& more) {
+    std::string json = "{\"name\":" + wwk::quote(name) + capturing::wait_for_device() + more;
+    json += ",\"nanoseconds\":" +
+            std::to_string(std::chrono::nanoseconds(Clock::now() - since_).count());
+    std::string entries;
+    capturing::on_other_thread([&] {
+      for (const Watched& one : watched_)
+        entries += (entries.empty() ? "" : ",") + one.save(writer_);
+    });
+    writer_.text("STEP", json + ",\"buffers\":[" + entries + "]}");
+    if (file_ != nullptr && std::fflush(file_) != 0) stop_saving(std::strerror(errno));
     since_ = Clock::now();
   }
 
   void write(const char* bytes, std::size_t size) {
     if (file_ != nullptr && std::fwrite(bytes, 1, size, file_) != size)
-      give_up(std::strerror(errno));
+      stop_saving(std::strerror(errno));
   }
 
-  void give_up(const char* cause) {
+  void stop_saving(const char* cause) {
     std::fprintf(
         stderr,
         "warpwalk: Cannot write %s: %s. The program goes on, and no more steps are saved.\n",
@@ -566,6 +607,7 @@ class Capture {
   std::FILE* file_ = nullptr;
   wwk::Writer writer_;
   std::list<Watched> watched_;
+  bool has_skipped_ = false;
   Clock::time_point since_ = Clock::now();
 };
 
