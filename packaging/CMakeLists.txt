@@ -34,9 +34,10 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/warpwalk-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/warpwalk-config-version.cmake
         DESTINATION ${data}/cmake/warpwalk)
 
-# The notices of what is compiled into the program or copied beside it, as its packagers give them.
+# The licence notices of what the program is built with, as their Debian packages give them.
 foreach(package libimgui-dev python3-glad libglm-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-                libfast-float-dev libstb-dev libboost-context-dev fonts-inter fonts-jetbrains-mono)
+                libfast-float-dev libstb-dev libboost-context-dev libmd4c-dev libportal-dev
+                libwayland-dev fonts-inter fonts-jetbrains-mono)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   if(EXISTS ${notice})
     install(FILES ${notice} DESTINATION ${manual}/notices RENAME ${package})
@@ -73,4 +74,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # OpenGL is opened by name, so dpkg-shlibdeps does not see it. The CUDA runtime is linked in.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, ffmpeg, xdg-utils")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "xdg-desktop-portal")
 include(CPack)
