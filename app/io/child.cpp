@@ -1,4 +1,4 @@
-// Spawns a program with a pipe for its input and a file in memory for its words.
+// Spawns a program with a pipe for its input and an in-memory file for its messages.
 #include "app/io/child.hpp"
 
 #include <fcntl.h>

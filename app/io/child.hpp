@@ -15,10 +15,9 @@ class Child {
   static constexpr int channel_descriptor = 3;
 
   struct Wiring {
-    std::optional<int>
-        output;  ///< For its standard output, which else joins its errors in the log.
+    std::optional<int> output;   ///< Its standard output. By default that goes to the log too.
     std::optional<int> channel;  ///< It gets this as `channel_descriptor`.
-    bool disposable;             ///< It is ended by force, with all that it has started.
+    bool disposable;             ///< It has its own process group, which is killed as a whole.
   };
 
   /// Throws `Unavailable` if it cannot be started.
@@ -28,13 +27,14 @@ class Child {
   /// Ends it, if it is still running.
   ~Child();
 
-  /// To its standard input. Gives false if it no longer reads.
+  pid_t id() const { return id_; }
+  /// Writes to its standard input. Gives false if it no longer reads.
   bool feed(std::string_view bytes) const;
   /// Closes its input, and waits for its exit status.
   int finish();
   /// Nothing while it runs.
   std::optional<int> status();
-  /// The end of what it has said, or else the beginning.
+  /// The last 64 KiB of its messages, or with `beginning` the first.
   std::string log(bool beginning = false) const;
   void clear_log() const;
 

@@ -1,4 +1,4 @@
-// Wraps the file as the build wraps a built-in variant, and keeps what comes of each text.
+// Wraps the file as the build wraps a built-in variant, and caches the result for each text.
 #include "app/sources/own/compiler.hpp"
 
 #include <fmt/core.h>
@@ -28,7 +28,7 @@ std::string environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// With no home that can be written, one of the user's own among the temporary files.
+/// If the home folder cannot be written, this is a private folder among the temporary files.
 fs::path cache_folder() {
   std::error_code failure;
   for (const fs::path& home :
@@ -93,15 +93,18 @@ namespace warpwalk::inline WARPWALK_BACKEND::own {{
                      headers, body);
 }
 
-std::vector<std::string> flags_for(int capability) {
+std::vector<std::string> flags_for(const std::string& compiler, int capability) {
   if (capability > 0) {
+    Child lister({compiler, "--list-gpu-arch"});
+    if (lister.finish() != 0)
+      throw Unavailable(fmt::format("{} does not work: {:.600}", compiler, trim(lister.log())));
     return {
-        "-std=c++20",   fmt::format("-gencode=arch=compute_{0},code=sm_{0}", capability),
+        "-std=c++20",   gencode_flag(capability, lister.log()),
         "--fmad=false", "-w",
         "-shared",      "-Xcompiler=-fPIC,-fvisibility=hidden,-fwrapv,-fno-strict-aliasing,-pipe"};
   }
-  // An endless loop must stay one, a deep frame must meet its stack's guard, and a division by zero
-  // must be told with its line.
+  // An endless loop must not be optimized away, a large stack frame must hit the guard page, and a
+  // division by zero must be reported with its line.
   return {"-std=c++20",
           "-O1",
           "-pipe",
@@ -137,6 +140,23 @@ std::optional<std::string> find_nvcc() {
   return std::nullopt;
 }
 
+std::string gencode_flag(int capability, std::string_view known) {
+  constexpr std::string_view prefix = "compute_";
+  int best = 0;
+  for (const std::string_view line : split(known, '\n')) {
+    if (!line.starts_with(prefix)) continue;
+    const auto listed = static_cast<int>(parse_number(line.substr(prefix.size())).value_or(0));
+    if (listed <= capability) best = std::max(best, listed);
+  }
+  if (best == 0)
+    throw Unavailable(
+        fmt::format("This nvcc cannot compile for compute capability {}.{}. {}", capability / 10,
+                    capability % 10,
+                    "Put nvcc of the CUDA Toolkit 12 first on the PATH, or use --device cpu."));
+  return fmt::format("-gencode=arch=compute_{0},code={1}_{0}", best,
+                     best == capability ? "sm" : "compute");
+}
+
 bool is_untraced(const Lab& lab) {
   return std::ranges::any_of(lab.files, [](const SourceFile* file) {
     return std::ranges::any_of(file->lines, [](std::string_view line) {
@@ -150,7 +170,7 @@ Compilation::Compilation(const Lab& lab, int capability) : lab_(lab) {
   if (!compiler) throw Unavailable(capability > 0 ? no_nvcc : no_host_compiler);
   compiler_ = *compiler;
   const std::string unit = unit_of(lab);
-  std::vector<std::string> words = flags_for(capability);
+  std::vector<std::string> words = flags_for(compiler_, capability);
 
   std::error_code ignored;
   std::string all =
@@ -165,23 +185,17 @@ Compilation::Compilation(const Lab& lab, int capability) : lab_(lab) {
   if (fs::exists(library_, ignored)) return;
 
   prune_cache(cache);
-  build_folder_ = cache / fmt::format("building-{}-{}-{}", getpid(), gettid(), capability);
+  const fs::path& folder = folder_.emplace().path();
   for (const EmbeddedFile& header : embedded_headers()) {
-    fs::create_directories((build_folder_ / header.path).parent_path(), ignored);
-    write_file(build_folder_ / header.path, header.text);
+    fs::create_directories((folder / header.path).parent_path(), ignored);
+    write_file(folder / header.path, header.text);
   }
-  write_file(build_folder_ / "unit.cu", unit);
-  // Its messages are read, so they must be in English; and what it leaves when stopped is ours.
-  words.insert(words.begin(), {"env", "LC_ALL=C", "TMPDIR=" + build_folder_.string(), compiler_});
-  words.insert(words.end(),
-               {"-I", build_folder_, build_folder_ / "unit.cu", "-o", build_folder_ / "unit.so"});
+  write_file(folder / "unit.cu", unit);
+  // Its messages are parsed, so they must be in English. Its temporary files go in our folder.
+  words.insert(words.begin(), {"env", "LC_ALL=C", "TMPDIR=" + folder.string(), compiler_});
+  words.insert(words.end(), {"-I", folder, folder / "unit.cu", "-o", folder / "unit.so"});
   child_.emplace(words, Child::Wiring{.disposable = true});
-}
-
-Compilation::~Compilation() {
-  child_.reset();
-  std::error_code ignored;
-  if (!build_folder_.empty()) fs::remove_all(build_folder_, ignored);
+  folder_->set_writer(*child_);
 }
 
 void Compilation::finish(Progress& progress) {
@@ -194,9 +208,8 @@ void Compilation::finish(Progress& progress) {
                                  limit.count()));
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
-  std::error_code failure;
-  if (child_->status() == 0) fs::rename(build_folder_ / "unit.so", library_, failure);
-  if (child_->status() == 0 && !failure) return;
+  if (child_->status() == 0)
+    return write_file(library_, read_file(folder_->path() / "unit.so", progress));
   const std::string log = child_->log(true);
   const auto is_named = [&](const SourceFile* file) {
     return log.find(file->name()) != std::string::npos;
@@ -206,8 +219,7 @@ void Compilation::finish(Progress& progress) {
         !diagnostics.empty())
       throw CompileError(lab_.files, std::move(diagnostics));
   }
-  throw Unavailable(fmt::format("{} cannot build {}: {:.600}", compiler_, lab_.name,
-                                failure ? failure.message() : std::string(trim(log))));
+  throw Unavailable(fmt::format("{} cannot build {}: {:.600}", compiler_, lab_.name, trim(log)));
 }
 
 }  // namespace warpwalk

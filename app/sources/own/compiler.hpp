@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/io/child.hpp"
+#include "app/io/temporary_folder.hpp"
 #include "gpu/labs/lab.hpp"
 
 namespace warpwalk {
@@ -23,20 +23,22 @@ constexpr const char* no_nvcc =
     "Your own kernels need nvcc to run on the GPU, and there is none: install the CUDA Toolkit 12 "
     "or 13, and put its bin folder on the PATH.";
 
-/// Whether the file takes CUDA's words back, as a tuned variant does, and so is for a GPU alone.
+/// The flag that has nvcc compile for a GPU: machine code if nvcc knows the GPU, and otherwise PTX
+/// for the driver to compile. `known` is the output of `nvcc --list-gpu-arch`. Throws `Unavailable`
+/// if the GPU is older than all of those.
+std::string gencode_flag(int capability, std::string_view known);
+
+/// Whether the file includes untraced.cuh, as a tuned variant does, and so runs only on a GPU.
 bool is_untraced(const Lab& lab);
 
-/// It starts the compiler at once, unless the cache has its result, and stops it when it is
-/// dropped.
+/// The constructor starts the compiler, unless the cache has the result, and the destructor stops
+/// it. The compiler works in a temporary folder, so only a finished library reaches the cache.
 class Compilation {
  public:
   /// `capability` is that of the GPU to build for, or 0 for the CPU.
   Compilation(const Lab& lab, int capability);
-  Compilation(const Compilation&) = delete;
-  Compilation& operator=(const Compilation&) = delete;
-  ~Compilation();
 
-  /// It is there once `finish` has returned.
+  /// The file exists once `finish` has returned.
   const std::filesystem::path& library() const { return library_; }
   /// Throws `CompileError` for a mistake in the file, and `Unavailable` if the compiler is at
   /// fault.
@@ -46,8 +48,8 @@ class Compilation {
   const Lab& lab_;
   std::string compiler_;
   std::filesystem::path library_;
-  std::filesystem::path build_folder_;
-  std::optional<Child> child_;
+  std::optional<TemporaryFolder> folder_;
+  std::optional<Child> child_;  ///< After `folder_`, so that it is stopped first.
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 
