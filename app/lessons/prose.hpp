@@ -1,4 +1,4 @@
-// The little Markdown that a page's text may use: paragraphs, lists, **bold** and `code`.
+// The Markdown that a page's text may use: paragraphs, lists, **bold** and `code`.
 #pragma once
 
 #include <cstdint>

@@ -6,20 +6,18 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/panels/syntax.hpp"
-
 namespace warpwalk {
 namespace {
 
 constexpr float line_height = 20;
 
-void draw_line(Rect row, const SourceFile::Row& line, Colour light, bool in_stretch, bool pointed,
-               bool dimmed) {
+void draw_line(Rect row, const SourceFile::Row& line, std::span<const Token> tokens, Colour light,
+               bool in_focus, bool pointed, bool dimmed) {
   const std::string_view text = line.text;
   const bool removed = line.number == 0;
   if (line.added || removed)
     draw::fill(row, with_alpha(theme::finding, line.added ? 0.16F : 0.07F));
-  if (light != 0 || in_stretch) {
+  if (light != 0 || in_focus) {
     draw::fill(row, light != 0 ? with_alpha(light, pointed ? 0.34F : 0.14F)
                                : with_alpha(theme::secondary, 0.06F));
     draw::fill({row.left, row.top, row.left + 3, row.bottom}, light != 0 ? light : theme::raised);
@@ -31,25 +29,28 @@ void draw_line(Rect row, const SourceFile::Row& line, Colour light, bool in_stre
              removed ? "-" : (line.added ? "+" : "") + std::to_string(line.number), Align::right);
   const Font font = row.width() < 430 ? Font::tiny : Font::code;
   const float advance = draw::text_width(font, "0");
-  for (const Token& token : colour_line(text)) {
-    const auto column = static_cast<float>(token.text.data() - text.data());
-    draw::text({row.left + 42 + column * advance, row.centre().y}, font,
-               removed                 ? theme::secondary
-               : dimmed && !line.added ? mix(token.colour, theme::panel, 0.3F)
-                                       : token.colour,
-               token.text);
-  }
-  if (!removed || text.empty()) return;
   const auto x_of = [&](std::size_t column) {
     return row.left + 42 + static_cast<float>(column) * advance;
   };
-  draw::rule_above({x_of(text.find_first_not_of(' ')), row.centre().y, x_of(text.size()), 0},
+  std::size_t columns = 0;
+  for (const Token& token : tokens) {
+    if (x_of(columns) > row.right) break;
+    draw::text({x_of(columns), row.centre().y}, font,
+               removed                 ? theme::secondary
+               : dimmed && !line.added ? mix(token.colour(), theme::panel, 0.3F)
+                                       : token.colour(),
+               token.text);
+    // A UTF-8 continuation byte takes no column.
+    columns += std::ranges::count_if(token.text, [](char byte) { return (byte & 0xC0) != 0x80; });
+  }
+  if (!removed || text.empty()) return;
+  draw::rule_above({x_of(text.find_first_not_of(' ')), row.centre().y, x_of(columns), 0},
                    theme::finding);
 }
 
 double visible_lines(Rect area) { return (area.height() - 6) / line_height; }
 
-/// The last lines of what a user's code printed, at the foot of the panel.
+/// The last lines of what a user's code printed, at the bottom of the panel.
 void draw_printed(std::string_view printed, Rect& area) {
   constexpr std::size_t most_lines = 5;
   if (trim(printed).empty()) return;
@@ -59,7 +60,7 @@ void draw_printed(std::string_view printed, Rect& area) {
   draw::rule_above(box);
   box = box.inset(theme::panel_padding, 4);
   draw::text_in(box.cut_top(20), Font::label, theme::muted,
-                all.size() > most_lines ? "The end of what it printed" : "It printed");
+                all.size() > most_lines ? "Output (last lines)" : "Output");
   for (const std::string_view line : lines)
     draw::text_in(box.cut_top(18), Font::tiny, theme::secondary, line.substr(0, 200));
 }
@@ -99,9 +100,9 @@ bool SourcePanel::draw(Frame& frame, Rect area) {
 
   if (std::exchange(focus_, focus) != focus) {
     const double visible = visible_lines(area);
-    const bool in_sight =
+    const bool is_visible =
         file_ == focus.file && focus.first > scroll_ + 1 && focus.last < scroll_ + visible;
-    if (!in_sight)
+    if (!is_visible)
       scroll_ =
           std::min(std::round((focus.first + focus.last - visible) / 2 - 2), focus.first - 2.0);
     file_ = focus.file;
@@ -117,9 +118,17 @@ bool SourcePanel::draw(Frame& frame, Rect area) {
   header.note(compile_error != nullptr ? "does not compile"
               : files.size() > 1       ? ""
                                        : file_->short_path());
+  tokenize();
   compile_error != nullptr ? draw_rejected(*compile_error, area)
                            : draw_text(frame, area, lights, focus);
   return edits;
+}
+
+void SourcePanel::tokenize() {
+  if (std::exchange(tokenized_, file_) == file_) return;
+  tokens_.clear();
+  Tokenizer tokenizer;
+  for (const SourceFile::Row& row : file_->rows) tokens_.push_back(tokenizer.next_line(row.text));
 }
 
 void SourcePanel::draw_rejected(const CompileError& compile_error, Rect area) {
@@ -133,8 +142,8 @@ void SourcePanel::draw_rejected(const CompileError& compile_error, Rect area) {
       return complaint.file == file_ && complaint.line == index + 1;
     };
     const bool faulty = std::ranges::any_of(compile_error.diagnostics, is_here);
-    draw_line(room.cut_top(line_height), file_->rows[index], faulty ? theme::finding : 0, false,
-              false, false);
+    draw_line(room.cut_top(line_height), file_->rows[index], tokens_[index],
+              faulty ? theme::finding : 0, false, false, false);
     for (const Diagnostic& complaint : compile_error.diagnostics) {
       if (!is_here(complaint)) continue;
       Rect box = room.cut_top(
@@ -166,11 +175,11 @@ void SourcePanel::draw_text(Frame& frame, Rect area, const Lights& lights,
     if (hovered) frame.pointing.line = place;
     const bool pointed = hovered || frame.pointed.line == place ||
                          std::ranges::count(frame.pointed.lines_of_cell, place) > 0;
-    const bool in_stretch =
+    const bool in_focus =
         focus.is_lit && file_ == focus.file && number >= focus.first && number <= focus.last;
     const Colour light = lit != lights.end() ? lit->second : pointed ? theme::secondary : 0;
-    draw_line(row, file_->rows[index], light, in_stretch, pointed,
-              focus.is_lit && !in_stretch && light == 0);
+    draw_line(row, file_->rows[index], tokens_[index], light, in_focus, pointed,
+              focus.is_lit && !in_focus && light == 0);
   }
 }
 

@@ -1,6 +1,7 @@
-// The source panel: the running variant's own text, with this step's lines lit.
+// The source panel: the running variant's text, with this step's lines highlighted.
 #pragma once
 
+#include "app/panels/syntax.hpp"
 #include "app/views/lit_lines.hpp"
 
 namespace warpwalk {
@@ -13,10 +14,13 @@ class SourcePanel {
  private:
   void draw_text(Frame& frame, Rect area, const Lights& lights, const SourceFocus& focus);
   void draw_rejected(const CompileError& compile_error, Rect area);
+  void tokenize();
 
   SourceFocus focus_;  ///< The panel scrolls only when this changes.
   const SourceFile* file_ = nullptr;
-  double scroll_ = 0;  ///< In lines.
+  const SourceFile* tokenized_ = nullptr;
+  std::vector<std::vector<Token>> tokens_;  ///< For each row of `tokenized_`.
+  double scroll_ = 0;                       ///< In lines.
 };
 
 }  // namespace warpwalk
