@@ -85,6 +85,7 @@ void add_window(CLI::App& command, Options& options) {
 CLI::Option* add_output(CLI::App& command, Options& options, const char* help) {
   command.add_option("--resolution", options.resolution, "In pixels")->type_name("WxH");
   command.add_flag("--progress", options.progress, "Report progress, even to what is no terminal");
+  command.add_option("--snapshot", options.snapshot, "For an export from the window")->group("");
   return command.add_option("-o,--output", options.output, help)->type_name("FILE");
 }
 

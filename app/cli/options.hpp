@@ -32,6 +32,7 @@ struct Options {
   std::optional<float> scale;
   bool present = false;
   bool progress = false;
+  std::string snapshot;  ///< The folder of a `Snapshot`.
   std::vector<std::string> files;
   std::string exercise;
 

@@ -4,6 +4,7 @@
 
 #include "app/cli/headless_run.hpp"
 #include "app/export/html.hpp"
+#include "app/export/snapshot.hpp"
 #include "app/export/steps.hpp"
 #include "app/io/files.hpp"
 #include "app/lessons/question.hpp"
@@ -71,7 +72,7 @@ void export_lesson(const Options& options, const Lesson& lesson, Device& device)
 }  // namespace
 
 int render_command(const Options& options) {
-  ViewArguments arguments = view_arguments_of(options);
+  ViewArguments arguments = Snapshot(options.snapshot).redirect(view_arguments_of(options));
   State state = state_from(arguments);
   const glm::ivec2 pixels = resolution_of(options);
   check_export_name(options.output);
@@ -97,7 +98,7 @@ int render_command(const Options& options) {
 }
 
 int lesson_command(const Options& options) {
-  const Lesson lesson = open_lesson(options.lesson);
+  const Lesson lesson = Snapshot(options.snapshot).lesson(options.lesson);
   if (!options.verify && options.output.empty()) return window_command(options);
   const ChosenDevice chosen = choose_device(options);
   for (const Page& page : lesson.pages) {

@@ -74,6 +74,7 @@ Input parse_input(std::string bytes, const InputSource& source, InputKind kind,
     input.bytes = std::move(bytes);
   } else {
     input = source.values ? read_typed(reading) : read_by_extension(reading, source.path);
+    input.file_bytes = std::move(bytes);
   }
   if (input.count() == 0) reading.refuse("it holds no data");
   input.name = source.values ? "the typed input" : name;

@@ -1,4 +1,4 @@
-// Keeps any text as text inside SVG and HTML.
+// Escapes text and encodes bytes for SVG and HTML.
 #pragma once
 
 #include <string>

@@ -27,9 +27,15 @@ Movie::Movie(const std::filesystem::path& path, int width, int height, int frame
              : "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=dither=none:new=1",
          "-f", "gif"});
   } else {
-    // Players and slide programs want 4:2:0, which needs even sides.
-    words.insert(words.end(), {"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p",
-                               "-crf", "17", "-preset", "fast", "-f", "mp4"});
+    // Players and slide programs want 4:2:0, which needs even sides. They assume BT.709 for HD
+    // video, but ffmpeg converts with BT.601 unless it is told otherwise.
+    constexpr const char* filters =
+        "crop=trunc(iw/2)*2:trunc(ih/2)*2,"
+        "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
+        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
+    words.insert(words.end(),
+                 {"-vf", filters, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc",
+                  "bt709", "-color_range", "tv", "-crf", "17", "-preset", "fast", "-f", "mp4"});
   }
   words.emplace_back("file:/dev/stdout");
   try {

@@ -27,12 +27,6 @@ bool carries_over(const Directive& directive) {
   return names.contains(directive.name);
 }
 
-/// In a lesson, a file is named from the lesson's own folder.
-bool names_file(const Directive& said) {
-  return said.name == "input" ||
-         ((said.name == "lab" || said.name == "against") && is_source_file(said.value));
-}
-
 class LessonReader {
  public:
   explicit LessonReader(const std::filesystem::path& path)
@@ -181,11 +175,18 @@ std::string_view shipped_file(const std::string& path) {
 
 }  // namespace
 
+bool names_file(const Directive& said) {
+  return said.name == "input" ||
+         ((said.name == "lab" || said.name == "against") && is_source_file(said.value));
+}
+
 Lesson parse_lesson(std::string_view text, const std::filesystem::path& path) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   LessonReader reader(path);
   for (const std::string_view line : split(text, '\n')) reader.read(line);
-  return reader.finish();
+  Lesson lesson = reader.finish();
+  lesson.markdown = text;
+  return lesson;
 }
 
 const std::vector<Lesson>& shipped_lessons() {

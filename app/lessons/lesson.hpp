@@ -30,8 +30,12 @@ struct Lesson {
   std::string title;
   Prose summary;
   std::vector<Page> pages;
-  int cover = 0;  ///< The page that stands for it.
+  int cover = 0;         ///< The page that stands for it.
+  std::string markdown;  ///< The text that it was read from.
 };
+
+/// Whether the directive's value is the name of a file.
+bool names_file(const Directive& said);
 
 /// Throws `BadInput`, naming the line. A page's input is found from the folder of `path`.
 Lesson parse_lesson(std::string_view text, const std::filesystem::path& path);

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "app/export/snapshot.hpp"
 #include "app/export/steps.hpp"
 #include "app/panels/setting_control.hpp"
 #include "app/views/registry.hpp"
@@ -34,32 +35,41 @@ constexpr int lesson_kind = 5;
 
 }  // namespace
 
-void Exporter::offer(Dialogs& dialogs, const State& state, const Session& session,
-                     const std::string& lesson) {
+void Exporter::offer(Dialogs& dialogs, const State& state, Session& session,
+                     const ViewArea& view_area, const Lesson* lesson) {
   constexpr int usual_steps = 40;
   if (busy()) return;
   const RunInfo& run_info = *session.run_info();
   viewpoint_ = view_arguments_of(state, run_info, session.step());
-  std::erase_if(viewpoint_, [](const Directive& said) { return said.name == "device"; });
-  lesson_ = lesson;
+  std::erase_if(viewpoint_, [](const Directive& directive) { return directive.name == "device"; });
+  lesson_ = lesson != nullptr ? std::optional(*lesson) : std::nullopt;
   device_ = backend_name(session.device().backend());
-  views_ = {"Those on show"};
+  views_ = {"All visible"};
   for (const ViewType& view : view_types()) {
     if (possible_views(run_info).contains(view.name)) views_.emplace_back(view.name);
   }
-  if (kind_ == lesson_kind && lesson.empty()) kind_ = 0;
+  if (kind_ == lesson_kind && !lesson_) kind_ = 0;
   view_ = 0;
   light_ = theme::is_light;
   resolution_ = export_kinds[kind_].resolution;
   const int first = std::clamp(run_info.steps() - usual_steps, 0, session.step());
   steps_ = fmt::format("{}..{}", first, std::min(first + usual_steps, run_info.steps()));
-  dialogs.show("Export", {520, 350},
-               [this, &dialogs](State& /*state*/, Rect box) { return draw_choices(dialogs, box); });
+  const Dialogs::Use export_to = [this, &session, &view_area](State& now,
+                                                              const std::filesystem::path& path) {
+    start(now, session, view_area.second_outline(), path);
+  };
+  dialogs.show("Export", {520, 350}, [this, &dialogs, export_to](State& /*state*/, Rect box) {
+    if (!draw_choices(box)) return false;
+    const std::string stem = std::filesystem::path(viewpoint_.front().value).stem();
+    dialogs.choose_file("Export to", fmt::format("{}.{}", stem, export_kinds[kind_].extension),
+                        export_to);
+    return true;
+  });
 }
 
-bool Exporter::draw_choices(Dialogs& dialogs, Rect box) {
+bool Exporter::draw_choices(Rect box) {
   Rect row = box.cut_top(theme::control_height);
-  for (int kind = 0; kind < lesson_kind + (lesson_.empty() ? 0 : 1); ++kind) {
+  for (int kind = 0; kind < lesson_kind + (lesson_ ? 1 : 0); ++kind) {
     const char* title = export_kinds[kind].title;
     if (ui::chip(title, row.cut_left(ui::chip_width(title, Font::control)), kind == kind_, {},
                  Font::control))
@@ -83,32 +93,44 @@ bool Exporter::draw_choices(Dialogs& dialogs, Rect box) {
                     light_ ? "light" : "dark", {"dark", "light"}))
     light_ = *picked == 1;
   if (kind_ != lesson_kind)
-    view_ = ui::combo("view", labelled(box, "Views", "All that are on show, or one."),
+    view_ = ui::combo("view", labelled(box, "Views", "All the visible views, or one of them."),
                       views_[view_], views_)
                 .value_or(view_);
   if (kind_ >= first_range_kind && kind_ != lesson_kind)
     steps_ = ui::text_field("steps",
                             labelled(right, "Steps", "From the first to the last: 0..end."), steps_)
                  .value_or(steps_);
-  if (!ui::button("Export…", Rect(foot).cut_right(110))) return false;
+  return ui::button("Export…", Rect(foot).cut_right(110));
+}
 
-  dialogs.choose_file(
-      "Export to",
-      fmt::format("{}.{}", std::filesystem::path(viewpoint_.front().value).stem().string(),
-                  export_kinds[kind_].extension),
-      [this](State& /*state*/, const std::filesystem::path& path) {
-        path_ = path;
-        child_.emplace(command(path_));
+void Exporter::start(const State& state, Session& session, const RunInfo* second,
+                     const std::string& path) {
+  const auto folder = std::make_shared<const TemporaryFolder>();
+  const Snapshot snapshot(folder->path());
+  if (kind_ == lesson_kind) snapshot.add_lesson(*lesson_);
+  session.perform(
+      [this, folder, snapshot, path, input_path = state.spec.source.path,
+       second_run = second != nullptr ? second->saved : nullptr,
+       second_path = second != nullptr ? second->lab->path : ""](QueryContext& context) {
+        Progress& progress = context.source().progress();
+        snapshot.add_run(context.analysis.config(), input_path, progress);
+        if (second_run != nullptr) snapshot.add_recording(*second_run, second_path, progress);
+        return [this, folder, path](State& now) {
+          path_ = path;
+          snapshot_folder_ = folder;
+          now.attempt([&] { child_.emplace(command(path_)); });
+        };
       });
-  return true;
 }
 
 std::vector<std::string> Exporter::command(const std::string& path) const {
-  std::vector<std::string> words = {"lesson", lesson_};
-  if (kind_ != lesson_kind) {
+  std::vector<std::string> words;
+  if (kind_ == lesson_kind) {
+    words = {"lesson", lesson_->source};
+  } else {
     ViewArguments shown = viewpoint_;
     if (view_ > 0) {
-      std::erase_if(shown, [](const Directive& said) { return said.name == "view"; });
+      std::erase_if(shown, [](const Directive& directive) { return directive.name == "view"; });
       shown.push_back({"view", views_[view_]});
     }
     if (kind_ >= first_range_kind && holds_several_steps(path)) shown.push_back({"steps", steps_});
@@ -116,14 +138,19 @@ std::vector<std::string> Exporter::command(const std::string& path) const {
     words.insert(words.begin(), "render");
   }
   words.insert(words.begin(), own_program());
-  words.insert(words.end(),
-               {"--progress", "--device", device_, "--theme", light_ ? "light" : "dark",
-                "--resolution=" + resolution_, "--output", path});
+  words.insert(words.end(), {"--progress", "--snapshot", snapshot_folder_->path(), "--device",
+                             device_, "--theme", light_ ? "light" : "dark",
+                             "--resolution=" + resolution_, "--output", path});
   return words;
 }
 
-void Exporter::cancel(State& state) {
+void Exporter::stop() {
   child_.reset();
+  snapshot_folder_.reset();
+}
+
+void Exporter::cancel(State& state) {
+  stop();
   state.notice = {"The export was cancelled."};
 }
 
@@ -140,15 +167,15 @@ void Exporter::draw(State& state, Rect views) {
     return;
   }
   constexpr std::string_view prefix = "warpwalk: ";
-  const std::size_t complaint = log.rfind(prefix);
+  const std::size_t error = log.rfind(prefix);
   state.notice = {
       *status == 0 ? fmt::format("Exported {}.", path_)
-      : complaint == std::string::npos
+      : error == std::string::npos
           ? fmt::format("The export ended with status {}.", *status)
           : std::string(
-                trim(split(std::string_view(log).substr(complaint + prefix.size()), '\n').front())),
+                trim(split(std::string_view(log).substr(error + prefix.size()), '\n').front())),
       *status != 0};
-  child_.reset();
+  stop();
 }
 
 }  // namespace warpwalk

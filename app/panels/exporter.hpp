@@ -1,38 +1,45 @@
-// Exports from the window, by running `warpwalk render` on the view that is on show. The window
-// stays alive meanwhile, and an export from either is the same.
+// Exports from the window by running `warpwalk render` on a snapshot of what it shows. The window
+// stays usable meanwhile, and the result is the same as from the command line.
 #pragma once
 
-#include "app/io/child.hpp"
+#include "app/io/temporary_folder.hpp"
+#include "app/lessons/lesson.hpp"
 #include "app/panels/dialogs.hpp"
+#include "app/views/view_area.hpp"
 #include "app/views/view_arguments.hpp"
 
 namespace warpwalk {
 
 class Exporter {
  public:
-  /// `lesson` is the name or the file of the one in hand, or empty.
-  void offer(Dialogs& dialogs, const State& state, const Session& session,
-             const std::string& lesson);
+  /// `lesson` is the one that is open, or null.
+  void offer(Dialogs& dialogs, const State& state, Session& session, const ViewArea& view_area,
+             const Lesson* lesson);
 
   bool busy() const { return child_.has_value(); }
   void cancel(State& state);
-  /// Shows the progress over `views`, and gives notice of the end.
+  /// Shows the progress over `views`, and a notice when it ends.
   void draw(State& state, Rect views);
 
  private:
-  bool draw_choices(Dialogs& dialogs, Rect box);
+  /// Gives whether the user has pressed Export.
+  bool draw_choices(Rect box);
+  /// Has the worker write the snapshot, and then starts the command.
+  void start(const State& state, Session& session, const RunInfo* second, const std::string& path);
+  void stop();
   std::vector<std::string> command(const std::string& path) const;
 
   ViewArguments viewpoint_;
-  std::string lesson_;
+  std::optional<Lesson> lesson_;
   std::string device_;
-  std::vector<std::string> views_;  ///< The first stands for all that are on show.
+  std::vector<std::string> views_;  ///< The first stands for all the visible views.
   int kind_ = 0;
   int view_ = 0;
   bool light_ = false;
   std::string resolution_;
   std::string steps_;
   std::string path_;
+  std::shared_ptr<const TemporaryFolder> snapshot_folder_;
   std::optional<Child> child_;
 };
 

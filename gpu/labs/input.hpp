@@ -29,6 +29,9 @@ struct Input {
   std::vector<std::string> chosen_columns;     ///< and those that were read.
   std::vector<std::string> notes;              ///< What the user should know of the reading.
 
+  /// The file as it was read, so that an export can use the same data. Empty if it is `bytes`.
+  std::string file_bytes;
+
   std::size_t count() const {
     return numbers.empty() ? bytes.size() / (image_width > 0 ? 4 : 1) : numbers.size() / columns;
   }

@@ -2,8 +2,10 @@
 #include <csignal>
 #include <set>
 
+#include "app/export/snapshot.hpp"
 #include "app/io/image.hpp"
 #include "app/io/markup.hpp"
+#include "app/io/movie.hpp"
 #include "tests/support/command.hpp"
 
 namespace warpwalk {
@@ -57,6 +59,43 @@ TEST(Exports, AMovieMovesBetweenItsStepsWhateverItsName) {
     }
     EXPECT_GT(pictures.size(), 8U) << name;
   }
+}
+
+TEST(Exports, AnMp4IsConvertedToBt709AndTaggedSo) {
+  const Scratch scratch;
+  Movie movie(scratch.path("a.mp4"), 32, 32, 1);
+  movie.add({32, 32, std::vector<Colour>(std::size_t{32} * 32, rgb(0xFF0000))});
+  movie.finish();
+  EXPECT_EQ(finish({"ffprobe", "-v", "error", "-of", "csv=p=0", "-show_entries",
+                    "stream=pix_fmt,color_range,color_space,color_transfer,color_primaries",
+                    scratch.path("a.mp4")})
+                .output,
+            "yuv420p,tv,bt709,bt709,bt709\n");
+  // Red has the luma 16 + 219 × 0.2126. With BT.601 it would be 81.
+  const std::string planes =
+      finish({"ffmpeg", "-v", "error", "-i", scratch.path("a.mp4"), "-f", "rawvideo", "-"}).output;
+  EXPECT_NEAR(planes.at(0), 63, 1);
+}
+
+TEST(Exports, ALessonIsExportedFromItsSnapshot) {
+  const Scratch scratch;
+  const Scratch copies;
+  const std::string input = scratch.write("a.csv", "731\n5\n");
+  const std::string path =
+      scratch.write("a.md", "## Before\n```warpwalk\nlab: bitonic\ninput: a.csv\n```\n");
+  const Lesson lesson = open_lesson(path);
+  Progress unwatched;
+  const Snapshot snapshot(copies.path(""));
+  snapshot.add_lesson(lesson);
+  snapshot.add_run(InputCache().config_for(state_from(lesson.pages[0].arguments).spec, unwatched),
+                   input, unwatched);
+  std::filesystem::remove(input);
+  std::filesystem::remove(path);
+  ASSERT_EQ(
+      call("lesson", {path, "--snapshot", copies.path(""), "-o", scratch.path("a.html")}).status,
+      0);
+  EXPECT_TRUE(mentions(scratch.read("a.html"), "Before") &&
+              mentions(scratch.read("a.html"), ">731</text>"));
 }
 
 TEST(Exports, OneThatFailsOrIsStoppedLeavesTheOldFileAndNoOther) {

@@ -86,6 +86,16 @@ bool ChunkFile::read(const Chunk& chunk, std::size_t unit,
          wwk::little_endian(crc, checksum_bytes);
 }
 
+void ChunkFile::read_all(const std::function<void(std::string_view)>& take) const {
+  constexpr std::uint64_t most = 4 << 20;
+  for (std::uint64_t done = 0; done < size_; done += most) {
+    const std::size_t size = std::min(most, size_ - done);
+    const std::string piece = bytes_at(done, size);
+    if (piece.size() < size) refuse("it has been overwritten since it was opened");
+    take(piece);
+  }
+}
+
 void ChunkFile::refuse(std::string_view cause) const {
   throw BadInput(fmt::format("{}: {}.", name_, cause));
 }

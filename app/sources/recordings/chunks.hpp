@@ -31,6 +31,9 @@ class ChunkFile {
   bool read(const Chunk& chunk, std::size_t unit,
             const std::function<void(std::string_view)>& take) const;
 
+  /// Hands over the whole file as it was opened, even if it has since been replaced or removed.
+  void read_all(const std::function<void(std::string_view)>& take) const;
+
   /// Throws `BadInput` with "NAME: `cause`".
   [[noreturn]] void refuse(std::string_view cause) const;
 

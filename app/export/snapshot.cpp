@@ -1,0 +1,84 @@
+// Writes the copies from what the window holds in memory or has open, and finds them again.
+#include "app/export/snapshot.hpp"
+
+#include "app/io/files.hpp"
+#include "app/sources/own/source_files.hpp"
+#include "app/sources/recordings/archive.hpp"
+
+namespace warpwalk {
+namespace {
+
+bool is_code_unchanged(const Lab& lab) {
+  try {
+    return read_sources(lab.path) == lab.files;
+  } catch (const BadInput&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::filesystem::path Snapshot::copy_of(const std::filesystem::path& original) const {
+  return folder_ / std::filesystem::absolute(original).lexically_normal().relative_path();
+}
+
+bool Snapshot::has(const std::filesystem::path& original) const {
+  std::error_code absent;
+  return !folder_.empty() && !original.empty() &&
+         std::filesystem::is_regular_file(copy_of(original), absent);
+}
+
+std::filesystem::path Snapshot::prepare(const std::filesystem::path& original) const {
+  std::filesystem::path copy = copy_of(original);
+  std::error_code reported_by_write;
+  std::filesystem::create_directories(copy.parent_path(), reported_by_write);
+  return copy;
+}
+
+void Snapshot::add_run(const LabConfig& config, const std::string& input_path,
+                       Progress& progress) const {
+  if (config.input != nullptr && !input_path.empty()) {
+    const Input& input = *config.input;
+    write_file(prepare(input_path), input.file_bytes.empty() ? input.bytes : input.file_bytes);
+  }
+  if (config.saved != nullptr) add_recording(*config.saved, config.lab->path, progress);
+  // Code at a new path would have to be compiled again, so it is copied only if it has changed.
+  if (config.lab->files.empty() || is_code_unchanged(*config.lab)) return;
+  for (const SourceFile* file : config.lab->files) {
+    std::string text;
+    for (const std::string_view line : file->lines) text.append(line) += '\n';
+    write_file(prepare(file->path), text);
+  }
+}
+
+void Snapshot::add_recording(const SavedRun& run, const std::string& path,
+                             Progress& progress) const {
+  OutputFile copy(prepare(path));
+  dynamic_cast<const FileArchive&>(*run.archive).file.read_all([&](std::string_view piece) {
+    progress.report("Copying the recording", -1);
+    copy.write(piece);
+  });
+  copy.commit();
+}
+
+void Snapshot::add_lesson(const Lesson& lesson) const {
+  // A shipped lesson has a name instead of a path, and cannot change.
+  if (lesson.source.starts_with('/')) write_file(prepare(lesson.source), lesson.markdown);
+}
+
+ViewArguments Snapshot::redirect(ViewArguments arguments) const {
+  for (Directive& directive : arguments) {
+    if (names_file(directive) && has(directive.value)) directive.value = copy_of(directive.value);
+  }
+  return arguments;
+}
+
+Lesson Snapshot::lesson(const std::string& name) const {
+  Progress unwatched;
+  Lesson opened =
+      has(name) ? parse_lesson(read_file(copy_of(name), unwatched), name) : open_lesson(name);
+  for (Page& page : opened.pages) page.arguments = redirect(std::move(page.arguments));
+  return opened;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,36 @@
+// Copies of the user's files as the window read them. An export runs in another process, which
+// reads these copies, because the files themselves may have changed.
+#pragma once
+
+#include <filesystem>
+
+#include "app/lessons/lesson.hpp"
+
+namespace warpwalk {
+
+/// A folder that holds each copy under the full path of its original.
+class Snapshot {
+ public:
+  /// With an empty `folder`, there are no copies to read.
+  explicit Snapshot(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// Copies the input, the user's code or the recording of a run.
+  void add_run(const LabConfig& config, const std::string& input_path, Progress& progress) const;
+  void add_recording(const SavedRun& run, const std::string& path, Progress& progress) const;
+  void add_lesson(const Lesson& lesson) const;
+
+  /// Replaces the name of each file that has a copy.
+  ViewArguments redirect(ViewArguments arguments) const;
+  /// As `open_lesson`, with the copies in place of the lesson and of the files that it names.
+  Lesson lesson(const std::string& name) const;
+
+ private:
+  std::filesystem::path copy_of(const std::filesystem::path& original) const;
+  bool has(const std::filesystem::path& original) const;
+  /// As `copy_of`, and makes the folders above it.
+  std::filesystem::path prepare(const std::filesystem::path& original) const;
+
+  std::filesystem::path folder_;
+};
+
+}  // namespace warpwalk
