@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <utility>
 
@@ -15,12 +16,15 @@
 namespace warpwalk::gl {
 namespace {
 
+std::atomic<bool> is_woken = false;
+
 std::string last_error() {
   const char* description = nullptr;
   glfwGetError(&description);
   return description != nullptr ? description : "no reason given";
 }
 
+/// In screen coordinates, which are pixels on X11. On Wayland the compositor scales them.
 glm::ivec2 first_size() {
   glm::ivec2 size(1600, 900);
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
@@ -28,7 +32,9 @@ glm::ivec2 first_size() {
     float scale = 1;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
     glfwGetMonitorContentScale(monitor, &scale, nullptr);
-    if (scale > 1) size = glm::vec2(size) * scale;
+    // GLFW gives the work area in pixels on both.
+    if (scale > 1 && is_wayland()) room = glm::vec2(room) / scale;
+    if (scale > 1 && !is_wayland()) size = glm::vec2(size) * scale;
     if (room.x > 0 && room.y > 0) size = glm::min(size, room);
   }
   return size;
@@ -44,6 +50,16 @@ GLFWmonitor* monitor_at(glm::ivec2 point) {
     if (glm::clamp(point, corner, corner + size) == point) return monitors[index];
   }
   return glfwGetPrimaryMonitor();
+}
+
+void wake_on_changes(GLFWwindow* window) {
+  const auto wake = [](GLFWwindow* /*window*/, auto... /*details*/) { Window::wake(); };
+  glfwSetWindowCloseCallback(window, wake);
+  glfwSetWindowRefreshCallback(window, wake);
+  glfwSetWindowFocusCallback(window, wake);
+  glfwSetWindowIconifyCallback(window, wake);
+  glfwSetFramebufferSizeCallback(window, wake);
+  glfwSetWindowContentScaleCallback(window, wake);
 }
 
 }  // namespace
@@ -81,7 +97,11 @@ Window::Window(bool visible) {
   }
   glfwSetWindowSizeLimits(window_, 640, 480, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);
-  glfwSwapInterval(1);
+  if (is_wayland()) wayland_.emplace(window_, wake);
+  // On Wayland a swap that waits for the screen never returns while the window is hidden. The
+  // compositor prevents tearing there, and the window's loop limits the frame rate.
+  glfwSwapInterval(wayland_ ? 0 : 1);
+  wake_on_changes(window_);
   load(glfwGetProcAddress);
 }
 
@@ -102,11 +122,23 @@ void Window::set_title(const std::string& title) {
 }
 
 void Window::fill_screen(bool on) {
-  if (on == (glfwGetWindowMonitor(window_) != nullptr)) return;
+  if (std::exchange(fills_screen_, on) == on) return;
+  int monitors = 0;
+  glfwGetMonitors(&monitors);
+  const bool is_full_screen = glfwGetWindowMonitor(window_) != nullptr;
+  if (!wayland_ || (on ? monitors == 1 : is_full_screen)) return switch_full_screen(on);
+  // GLFW's full screen needs a monitor, and Wayland does not tell a window where it is. A maximized
+  // window stays on its own monitor.
+  if (on) was_maximized_ = glfwGetWindowAttrib(window_, GLFW_MAXIMIZED) == GLFW_TRUE;
+  glfwSetWindowAttrib(window_, GLFW_DECORATED, on ? GLFW_FALSE : GLFW_TRUE);
+  if (!was_maximized_) on ? glfwMaximizeWindow(window_) : glfwRestoreWindow(window_);
+}
+
+void Window::switch_full_screen(bool on) {
   if (!on)
     return glfwSetWindowMonitor(window_, nullptr, windowed_corner_.x, windowed_corner_.y,
                                 windowed_size_.x, windowed_size_.y, GLFW_DONT_CARE);
-  glfwGetWindowPos(window_, &windowed_corner_.x, &windowed_corner_.y);
+  if (!wayland_) glfwGetWindowPos(window_, &windowed_corner_.x, &windowed_corner_.y);
   glfwGetWindowSize(window_, &windowed_size_.x, &windowed_size_.y);
   GLFWmonitor* monitor = monitor_at(windowed_corner_ + windowed_size_ / 2);
   if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr)
@@ -116,28 +148,36 @@ void Window::fill_screen(bool on) {
 void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
 bool Window::is_closing() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
 bool Window::is_minimized() const {
+  // A compositor may wait for a frame of the new size before it shows the window again.
+  if (wayland_) return wayland_->is_hidden() && pixels() == presented_pixels_;
   return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
 }
 
 void Window::present() {
+  if (wayland_) wayland_->request_confirmation();
+  presented_pixels_ = pixels();
   glfwSwapBuffers(window_);
   const GLenum error = glGetError();
-  if (error == GL_NO_ERROR || std::exchange(has_complained_, true)) return;
+  if (error == GL_NO_ERROR || std::exchange(has_reported_error_, true)) return;
   fmt::print(
       stderr, "warpwalk: OpenGL reports {}, and the picture may be wrong.\n",
       error == GL_OUT_OF_MEMORY ? "too little memory" : fmt::format("the error {:#x}", error));
 }
 
 void Window::wait(double seconds) {
-  if (seconds <= 0) {
-    glfwPollEvents();
-  } else if (std::isinf(seconds)) {
-    glfwWaitEvents();
-  } else {
-    glfwWaitEventsTimeout(seconds);
+  const double deadline = glfwGetTime() + seconds;
+  glfwPollEvents();
+  // GLFW also returns for events that need no new frame. On Wayland, every frame causes some.
+  while (!is_woken.exchange(false)) {
+    const double left = deadline - glfwGetTime();
+    if (left <= 0) return;
+    std::isinf(left) ? glfwWaitEvents() : glfwWaitEventsTimeout(left);
   }
 }
 
-void Window::wake() { glfwPostEmptyEvent(); }
+void Window::wake() {
+  is_woken = true;
+  glfwPostEmptyEvent();
+}
 
 }  // namespace warpwalk::gl

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <glm/glm.hpp>
+#include <optional>
 #include <string>
 
-struct GLFWwindow;
+#include "app/gl/wayland.hpp"
 
 namespace warpwalk::gl {
 
@@ -17,24 +18,26 @@ class Window {
 
   GLFWwindow* handle() const { return window_; }
   glm::ivec2 pixels() const;
-  /// Pixels to a unit of the layout, as the desktop would like it.
+  /// Pixels to a unit of the layout, as the desktop is set up.
   float scale() const;
 
   void set_title(const std::string& title);
-  /// On the monitor that most of the window is on.
+  /// On the monitor that the window is on.
   void fill_screen(bool on);
   void close();
   bool is_closing() const;
+  /// On Wayland, this is also true of a window that is hidden in another way.
   bool is_minimized() const;
   void present();
 
-  /// Handles events, after waiting up to `seconds` for one. That may be infinite.
+  /// Handles events until `wake` is called or the window changes, for at most `seconds`. That may
+  /// be infinite.
   static void wait(double seconds);
   /// Ends a `wait`, from any thread.
   static void wake();
 
  private:
-  /// GLFW's own lifetime, whose end takes the window with it.
+  /// Initializes GLFW. Terminating it also destroys the window.
   struct Library {
     Library();
     Library(const Library&) = delete;
@@ -42,10 +45,16 @@ class Window {
     ~Library();
   };
 
+  void switch_full_screen(bool on);
+
   Library library_;
   GLFWwindow* window_ = nullptr;
   std::string title_;
-  bool has_complained_ = false;
+  std::optional<WaylandVisibility> wayland_;
+  bool has_reported_error_ = false;
+  bool fills_screen_ = false;
+  bool was_maximized_ = false;
+  glm::ivec2 presented_pixels_{0};
   glm::ivec2 windowed_corner_{0};
   glm::ivec2 windowed_size_{0};
 };

@@ -57,6 +57,9 @@ inline void push_font(ImFont* font, [[maybe_unused]] float size) {
 #endif
 }
 
+/// Whether the GLFW back end itself turns the position of a key into its letter.
+constexpr bool backend_applies_layout = IMGUI_VERSION_NUM >= 18700;
+
 inline auto escape_key() {
 #if IMGUI_VERSION_NUM >= 18700
   return ImGuiKey_Escape;

@@ -1,5 +1,5 @@
-// The window's keys, clicks and drops. They reach ImGui one edge to a frame, so that none is lost
-// however fast they come, and however slow a frame is.
+// The window's keys, clicks and drops. ImGui gets one press or release in each frame, so that none
+// is lost when they come quickly or a frame is slow.
 #pragma once
 
 #include <deque>
@@ -11,7 +11,8 @@
 
 namespace warpwalk {
 
-/// A key that went down, as GLFW numbers it, or else a character that was typed.
+/// A key that was pressed, or else a character that was typed. `key` is a GLFW key code, chosen by
+/// what the key types in the user's layout and not by its position.
 struct Keystroke {
   int key = 0;
   unsigned character = 0;
@@ -35,8 +36,10 @@ class Events {
   ~Events();
 
   bool waiting() const { return !queue_.empty(); }
-  /// Passes this frame's share on to ImGui. `scale` is pixels to a unit of the layout.
+  /// Passes this frame's events to ImGui. `scale` is pixels to a unit of the layout.
   FrameEvents deliver(float scale);
+  /// Makes the window draw as it does after an input event. Any thread may call it.
+  static void request_frames();
 
  private:
   struct Event {
@@ -51,6 +54,7 @@ class Events {
   };
 
   static Events& of(GLFWwindow* window);
+  void push(const Event& event);
   /// Returns whether the next event has to wait for another frame.
   bool pass_on(const Event& event, FrameEvents& frame);
 

@@ -1,4 +1,4 @@
-// Sets ImGui up, and brackets its frames.
+// Sets ImGui up, and begins and ends its frames.
 #include "app/ui/gui.hpp"
 
 #include <imgui_impl_opengl3.h>

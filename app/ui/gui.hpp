@@ -15,7 +15,7 @@ class Gui {
   ~Gui();
 
   float scale() const { return scale_; }
-  /// Between frames. It also takes up a change of theme.
+  /// Call it between frames. It also applies a change of theme.
   void restyle(float scale);
   gl::Textures& textures() { return textures_; }
 
