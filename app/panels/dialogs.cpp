@@ -136,7 +136,7 @@ void Dialogs::draw(State& state, Session& session, Rect screen, Rect views) {
     if (state.playback.playing()) state.playback.go_to(session.step());
     FileDialog::Outcome outcome;
     const bool dismissed =
-        draw_modal(screen, {640, 520}, [&](Rect box) { outcome = chooser_->draw(box); });
+        draw_modal(screen, chooser_->size(), [&](Rect box) { outcome = chooser_->draw(box); });
     folder_ = chooser_->folder();
     if (dismissed || outcome.closed) close();
     if (outcome.path) state.attempt([&] { use_(state, *outcome.path); });

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "app/io/files.hpp"
+#include "app/ui/events.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace warpwalk {
@@ -20,6 +21,9 @@ FileDialog::FileDialog(std::string title, const fs::path& folder, std::string su
       appends_(appends),
       name_(std::move(suggested)) {
   enter(folder);
+  // The desktop's dialog would ask whether to replace a file that is never replaced.
+  if (!appends_ && DesktopFileDialog::may_exist())
+    desktop_.emplace(title_, folder_, name_, Events::request_frames);
 }
 
 void FileDialog::enter(const fs::path& folder) {
@@ -78,8 +82,22 @@ std::optional<std::string> FileDialog::draw_entries(Rect list) {
   return clicked;
 }
 
+FileDialog::Outcome FileDialog::wait_for_desktop(Rect box) {
+  const std::optional<DesktopFileDialog::Answer> answer = desktop_->answer();
+  if (!answer) {
+    Rect row = box.cut_bottom(theme::control_height);
+    const bool cancelled = ui::button("Cancel", row.cut_right(80));
+    draw::text_in(row, Font::label, theme::muted, "Choose a file in the other window.");
+    return {cancelled};
+  }
+  desktop_.reset();
+  if (answer->path) folder_ = answer->path->parent_path();
+  return {answer->was_shown, answer->path};
+}
+
 FileDialog::Outcome FileDialog::draw(Rect box) {
   draw::text_in(box.cut_top(28), Font::title, theme::text, title_);
+  if (desktop_) return wait_for_desktop(box);
   draw::text_in(box.cut_top(30), Font::label, warning_.empty() ? theme::muted : theme::number,
                 warning_.empty() ? folder_.string() : warning_);
   Rect row = box.cut_bottom(theme::control_height);
@@ -91,7 +109,7 @@ FileDialog::Outcome FileDialog::draw(Rect box) {
   row.cut_right(8);
   if (const auto typed = ui::text_field(
           "name", row, name_,
-          {.hint = "A name, or a whole path", .focus = std::exchange(focus_, false)})) {
+          {.hint = "A name, or a full path", .focus = std::exchange(focus_, false)})) {
     name_ = *typed;
     if (!ui::is_mouse_down()) chosen = typed;
   }

@@ -1,4 +1,4 @@
-// A chooser of files, drawn in the window, so that it needs no desktop toolkit.
+// Asks for a file: with the desktop's own dialog if there is one, or else with one in the window.
 #pragma once
 
 #include <filesystem>
@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/panels/desktop_file_dialog.hpp"
 #include "app/ui/rect.hpp"
 
 namespace warpwalk {
@@ -22,6 +23,8 @@ class FileDialog {
   FileDialog(std::string title, const std::filesystem::path& folder, std::string suggested,
              bool appends);
 
+  /// Of the box to draw it in.
+  Vec2 size() const { return desktop_ ? Vec2(640, 120) : Vec2(640, 520); }
   Outcome draw(Rect box);
   const std::filesystem::path& folder() const { return folder_; }
 
@@ -33,6 +36,7 @@ class FileDialog {
 
   void enter(const std::filesystem::path& folder);
   Outcome choose(const std::string& name);
+  Outcome wait_for_desktop(Rect box);
   std::optional<std::string> draw_entries(Rect list);
 
   std::string title_;
@@ -45,6 +49,7 @@ class FileDialog {
   std::filesystem::path warned_of_;
   double scroll_ = 0;
   bool focus_ = true;
+  std::optional<DesktopFileDialog> desktop_;
 };
 
 }  // namespace warpwalk

@@ -18,7 +18,7 @@ std::string program_path() {
 Process::Process(std::vector<std::string> words, const std::string& display,
                  const std::string& home) {
   words.insert(words.begin(),
-               {"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display,
+               {"env", "-u", "WAYLAND_DISPLAY", "-u", "XDG_CURRENT_DESKTOP", "DISPLAY=" + display,
                 "XDG_CONFIG_HOME=" + (home.empty() ? scratch_.path("") : home), "VISUAL=true",
                 "XDG_CACHE_HOME=" +
                     std::filesystem::path(program_path()).replace_filename("test-cache").string()});
