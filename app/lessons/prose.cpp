@@ -12,26 +12,58 @@ namespace warpwalk {
 namespace {
 
 /// In lesson format 1 only `**`, backticks and a leading "- " are marks; `2*i*n`, `<int>` and
-/// `a[i](j)` are plain text. md4c cannot turn the other marks off, so it is given a copy in which
-/// all other characters are letters. The text is then read from the same places in the original.
-std::string with_only_format_1_marks(std::string_view text) {
-  std::string masked(text.size(), 'x');
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view rest = text.substr(at);
-    const bool starts_item = rest.starts_with("- ") && (at == 0 || text[at - 1] == '\n');
-    if (starts_item || rest.starts_with("**")) {
-      masked.replace(at++, 2, rest, 0, 2);
-    } else if (rest[0] == '\n' || (rest[0] == '`' && !rest.starts_with("``"))) {
-      masked[at] = rest[0];
+/// `a[i](j)` are plain text. md4c cannot turn the other marks off, so it parses `masked`, in which
+/// all other characters are letters. The words are then read from the same places in `text`.
+struct MaskedText {
+  /// Stands in `text` where a letter was added to `masked`, to keep two marks from joining.
+  static constexpr char filler = '\r';
+
+  explicit MaskedText(std::string_view markdown) {
+    for (std::string_view line : split(markdown, '\n')) {
+      if (line.starts_with("- ")) keep(line, 2);
+      while (!line.empty()) {
+        if (line.starts_with("**") || line.starts_with('`')) {
+          mask(filler);
+          keep(line, line[0] == '*' ? 2 : 1);
+          mask(filler);
+        } else {
+          mask(line[0]);
+          line.remove_prefix(1);
+        }
+      }
+      text += '\n';
+      masked += '\n';
     }
   }
-  return masked;
-}
+
+  void mask(char character) {
+    text += character;
+    masked += 'x';
+  }
+
+  void keep(std::string_view& line, std::size_t length) {
+    text += line.substr(0, length);
+    masked += line.substr(0, length);
+    line.remove_prefix(length);
+  }
+
+  /// The original of a piece of `masked`. For a line break, md4c passes a string of its own.
+  std::string original(std::string_view piece) const {
+    const std::less<> before;
+    if (before(piece.data(), masked.data()) || !before(piece.data(), masked.data() + masked.size()))
+      return " ";
+    std::string words = text.substr(piece.data() - masked.data(), piece.size());
+    std::erase(words, filler);
+    return words;
+  }
+
+  std::string text;
+  std::string masked;
+};
 
 class ProseBuilder {
  public:
-  explicit ProseBuilder(std::string text)
-      : text_(std::move(text)), masked_(with_only_format_1_marks(text_)) {}
+  explicit ProseBuilder(std::string_view markdown) : source_(markdown) {}
 
   Prose build() {
     const MD_PARSER parser = {
@@ -44,7 +76,8 @@ class ProseBuilder {
               return of(self).add({text, size});
             }};
     // Any text is valid Markdown, so md4c fails only when memory runs out.
-    if (md_parse(masked_.data(), static_cast<MD_SIZE>(masked_.size()), &parser, this) != 0)
+    if (md_parse(source_.masked.data(), static_cast<MD_SIZE>(source_.masked.size()), &parser,
+                 this) != 0)
       throw std::bad_alloc();
     return std::move(prose_);
   }
@@ -74,21 +107,16 @@ class ProseBuilder {
   }
 
   int add(std::string_view piece) {
-    if (prose_.empty()) prose_.emplace_back();
+    const std::string words = source_.original(piece);
+    if (words.empty()) return 0;
     std::vector<Phrase>& phrases = prose_.back().phrases;
     if (phrases.empty() || phrases.back().style != styles_.back())
       phrases.push_back({"", styles_.back()});
-    // For a line break, md4c passes a string of its own.
-    const std::less<> before;
-    const bool is_break = before(piece.data(), masked_.data()) ||
-                          !before(piece.data(), masked_.data() + masked_.size());
-    phrases.back().text +=
-        is_break ? " " : text_.substr(piece.data() - masked_.data(), piece.size());
+    phrases.back().text += words;
     return 0;
   }
 
-  const std::string text_;
-  const std::string masked_;
+  const MaskedText source_;
   Prose prose_;
   std::vector<Phrase::Style> styles_ = {Phrase::Style::plain};
   bool in_item_ = false;
@@ -96,12 +124,7 @@ class ProseBuilder {
 
 }  // namespace
 
-Prose parse_prose(std::string_view markdown) {
-  // Indentation has no meaning in format 1.
-  std::string unindented;
-  for (const std::string_view line : split(markdown, '\n')) unindented.append(line) += '\n';
-  return ProseBuilder(std::move(unindented)).build();
-}
+Prose parse_prose(std::string_view markdown) { return ProseBuilder(markdown).build(); }
 
 std::string plain_text(const Prose& prose) {
   std::string text;

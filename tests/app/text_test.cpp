@@ -26,14 +26,14 @@ TEST(Markdown, HasParagraphsListsBoldAndCode) {
       prose_of("One **two\nthree**, `a\nb`.  \r\n\n\nNext:\n- é\ngoes on\n  - b\n\n- c\n\nEnd"),
       "One {two three}, |a b|.\nNext:\n• é goes on\n• b\n• c\nEnd\n");
   EXPECT_EQ(prose_of("**(a)**b **Note: **c `**d**` ` e `"), "{(a)}b {Note: }c |**d**| | e |\n");
+  EXPECT_EQ(prose_of("**a****b**`c``d`"), "{ab}|cd|\n");
   EXPECT_EQ(prose_of(" \n"), "");
 }
 
 TEST(Markdown, TheOtherMarksArePlainTextInFormat1) {
   for (const std::string text :
        {"2*i*n and _a_ and __shared__", "Span<int> <b>x</b>", "a[i](j) ![k](l)", "[a]: b", "1. one",
-        "* two", "+ three", "### four", "---", "~~~", "```", "-1", "a\\*b\\", "&amp;", "2 ** 3",
-        "a ` b"})
+        "* two", "+ three", "### four", "---", "~~~", "-1", "a\\*b\\", "&amp;", "2 ** 3", "a ` b"})
     EXPECT_EQ(prose_of(text), text + "\n");
   EXPECT_EQ(prose_of("    a\n==="), "a ===\n");
 }
