@@ -37,7 +37,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/warpwalk-config.cmake
 # The licence notices of what the program is built with, as their Debian packages give them.
 foreach(package libimgui-dev python3-glad libglm-dev libcli11-dev libfmt-dev nlohmann-json3-dev
                 libfast-float-dev libstb-dev libboost-context-dev libmd4c-dev libportal-dev
-                libwayland-dev fonts-inter fonts-jetbrains-mono)
+                libwayland-dev libmagic-dev libzip-dev liblzf-dev libgeos-dev
+                fonts-inter fonts-jetbrains-mono)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   if(EXISTS ${notice})
     install(FILES ${notice} DESTINATION ${manual}/notices RENAME ${package})

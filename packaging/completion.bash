@@ -23,6 +23,9 @@ _warpwalk() {
   --view | --exercise | lesson) places=$before ;;
   --device) offers="auto cuda cpu" ;;
   --display) offers="auto interop copy" ;;
+  --separator) offers="comma semicolon tab bar space" ;;
+  --decimal) offers="point comma" ;;
+  --header) offers="no" ;;
   --theme) offers="dark light" ;;
   run | why | render | bench) places=lab ;;
   esac

@@ -3,6 +3,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/io/overwrite.hpp"
+#include "app/io/read_flags.hpp"
 #include "gpu/base/error.hpp"
 
 namespace warpwalk {
@@ -35,6 +37,8 @@ CLI::Option* add_source(CLI::App& command, Options& options) {
       add_directive(command, options, "input", "FILE", "Your data, instead of a generated input");
   add_directive(command, options, "columns", "A,B,C",
                 "A table's columns, by name or by number from 1");
+  for (const ReadFlag& flag : read_flags())
+    add_directive(command, options, flag.name, flag.form, flag.help);
   // A list's values are split at commas if they stand in brackets, and typed text must not be.
   command
       .add_option_function<std::string>(
@@ -164,6 +168,17 @@ void add_other_commands(const AddCommand& add_command, Options& options) {
       ->excludes("--json");
 }
 
+void check_files(Options& options) {
+  std::vector<std::string> inputs = options.directives["input"];
+  if (inputs.size() > 1)
+    throw BadInput("--input is given more than once, but a lab reads one file. Give it once.");
+  inputs.insert(inputs.end(), {options.source, options.lesson});
+  for (const std::string& other : options.directives["against"]) inputs.push_back(other);
+  std::vector<std::string> outputs = {options.record, options.output};
+  for (const std::string& dump : options.dumps) outputs.push_back(dump.substr(dump.find('=') + 1));
+  check_no_input_is_overwritten(inputs, outputs);
+}
+
 }  // namespace
 
 int run_command_line(int count, char** words) {
@@ -201,6 +216,7 @@ int run_command_line(int count, char** words) {
   } catch (const CLI::ParseError& error) {
     throw BadInput(std::string(error.what()) + ". See warpwalk --help.");
   }
+  check_files(options);
   return chosen(options);
 }
 

@@ -7,6 +7,7 @@
 
 #include "app/io/files.hpp"
 #include "gpu/base/error.hpp"
+#include "gpu/base/settings.hpp"
 
 namespace warpwalk {
 namespace {
@@ -45,10 +46,20 @@ std::string npy_header(const CellType& type, const std::vector<std::int64_t>& sh
          static_cast<char>(dictionary.size() / 256) + dictionary;
 }
 
+/// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+std::string csv_name(std::string name) {
+  if (trim(name).find_first_of("=+-@") == 0 || name.find_first_of("\t\r") == 0) name.insert(0, "'");
+  if (name.find_first_of(",;|\"'#%/ \t\r\n") == std::string::npos) return name;
+  std::string quoted = "\"";
+  for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
 std::string csv_header(const BufferInfo& info) {
-  if (info.type.form == CellType::Form::number) return info.name + "\n";
+  if (info.type.form == CellType::Form::number) return csv_name(info.name) + "\n";
   std::string header;
-  for (const Field& field : info.type.fields) header += std::string(field.name) + ",";
+  for (const Field& field : info.type.fields)
+    header += csv_name(field.name) + ",";
   header.back() = '\n';
   return header;
 }

@@ -9,7 +9,7 @@
 
 namespace warpwalk {
 
-/// A cell's fields, and a line end. One that is not yet written is NA.
+/// The fields of a cell, and a line end. A cell that is not yet written gives NA.
 std::string as_line(const BufferInfo& info, const Value& value, char separator, Notation notation);
 
 /// As NumPy would give it: [length], [length, 3], [height, width, 4], or [blocks, length].

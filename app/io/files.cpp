@@ -1,4 +1,4 @@
-// File access, with the system's errors put into words.
+// Reads and writes files, and turns system errors into messages.
 #include "app/io/files.hpp"
 
 #include <fmt/core.h>
@@ -17,11 +17,6 @@
 #include "gpu/base/remedies.hpp"
 
 namespace warpwalk {
-namespace {
-
-constexpr std::size_t largest_file = std::size_t{8} << 30;
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -63,7 +58,7 @@ std::string read_file(const std::filesystem::path& path, Progress& progress) {
 
 namespace {
 
-/// The latest scratch file, for the signal handler.
+/// The latest temporary file, for the signal handler.
 std::atomic<const char*> unfinished = nullptr;
 
 }  // namespace
@@ -85,7 +80,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
 }
 
 void write_new_file(const std::filesystem::path& path, std::string_view bytes) {
-  // Claiming the name first keeps a file that appears meanwhile safe too.
+  // Create the file exclusively first, so that a file made by another process is not replaced.
   std::FILE* claim = std::fopen(path.c_str(), "wxe");
   if (claim == nullptr && errno == EEXIST)
     throw BadInput(fmt::format("{} is there already, and is left as it is. Choose another name.",

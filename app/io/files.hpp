@@ -1,4 +1,4 @@
-// Reads a file whole, and writes one so that a failure harms nothing.
+// Reads a whole file, and writes a file so that a failure leaves the old one as it was.
 #pragma once
 
 #include <cstdio>
@@ -10,6 +10,9 @@
 
 namespace warpwalk {
 
+/// Also the limit of an array in a .npz file, once it is unpacked.
+constexpr std::size_t largest_file = std::size_t{8} << 30;
+
 /// With the dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);
 
@@ -18,7 +21,7 @@ std::string lower_case(std::string_view text);
 /// Throws `BadInput`, naming the file and the cause.
 std::string read_file(const std::filesystem::path& path, Progress& progress);
 
-/// Writes beside the destination, which only `commit` replaces.
+/// Writes to a temporary file in the same folder. `commit` renames it to the destination.
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
@@ -27,7 +30,7 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
-  /// For another program to write through.
+  /// Lets a child process write to the file.
   int descriptor() const { return fileno(file_); }
   void commit();
 
@@ -41,10 +44,10 @@ class OutputFile {
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Throws `BadInput` if there is such a file already.
+/// Throws `BadInput` if the file already exists.
 void write_new_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// From here on, a signal that ends the program first removes the file that is being written.
+/// Installs signal handlers that remove the temporary file before the program ends.
 void clean_up_on_signals();
 
 }  // namespace warpwalk

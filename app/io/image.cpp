@@ -18,22 +18,22 @@ namespace warpwalk {
 
 using Pixels = std::unique_ptr<unsigned char, void (*)(void*)>;
 
-Input read_image(const Reading& reading) {
-  const auto* bytes = reinterpret_cast<const unsigned char*>(reading.bytes.data());
-  const int size = static_cast<int>(std::min<std::size_t>(reading.bytes.size(), INT_MAX));
+Input read_image(const ReadRequest& request) {
+  const auto* bytes = reinterpret_cast<const unsigned char*>(request.bytes.data());
+  const int size = static_cast<int>(std::min<std::size_t>(request.bytes.size(), INT_MAX));
   int width = 0;
   int height = 0;
   int channels = 0;
   if (stbi_info_from_memory(bytes, size, &width, &height, &channels) != 0 &&
       std::int64_t{width} * height > max_size) {
-    reading.refuse(fmt::format("it is {} by {} pixels, and the limit is {}", width, height,
+    request.refuse(fmt::format("it is {} by {} pixels, and the limit is {}", width, height,
                                format_count(max_size)));
   }
-  reading.progress.report("Reading the file", -1);
+  request.progress.report("Reading the file", -1);
   const Pixels pixels(stbi_load_from_memory(bytes, size, &width, &height, &channels, 4),
                       stbi_image_free);
   if (pixels == nullptr)
-    reading.refuse(
+    request.refuse(
         fmt::format("it is not a whole PNG or JPEG picture ({})", stbi_failure_reason()));
   Input input;
   input.bytes.assign(reinterpret_cast<const char*>(pixels.get()), std::size_t{4} * width * height);

@@ -21,7 +21,7 @@ struct Image {
 void check_picture_name(const std::filesystem::path& path);
 
 std::string encode_png(const Image& image, bool with_alpha);
-/// Empty if it is no picture.
+/// Empty if the bytes are not a valid picture.
 Image decode_png(std::string_view bytes);
 void save_png(const Image& image, const std::filesystem::path& path);
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "app/io/read_flags.hpp"
 #include "gpu/base/progress.hpp"
 #include "gpu/labs/input.hpp"
 
@@ -13,17 +14,18 @@ struct InputSource {
   std::string path;
   std::optional<std::string> values;
   std::string columns;
+  ReadFlags flags;
 
   bool is_generated() const { return path.empty() && !values; }
   bool operator==(const InputSource&) const = default;
 };
 
-/// A file's format is told by its extension; any other than those known is read as a table.
+/// The extension or the first bytes give the format. A file of no known format is read as a table.
 Input load_input(const InputSource& source, InputKind kind, Progress& progress);
-/// Likewise, with its bytes in hand.
+/// The same, for bytes that are already in memory.
 Input parse_input(std::string bytes, const InputSource& source, InputKind kind, Progress& progress);
 
-/// What a file of this name can only be; nothing for a table, which can be anything.
+/// The kind of data that the extension implies. Tables and arrays can hold any kind, and give none.
 std::optional<InputKind> evident_kind(const std::string& path);
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// Escapes a character at a time.
+// XML escaping and Base64.
 #include "app/io/markup.hpp"
 
 #include <fmt/core.h>

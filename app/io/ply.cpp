@@ -4,9 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <utility>
 
-#include "app/io/readers.hpp"
+#include "app/io/mesh.hpp"
 #include "gpu/base/settings.hpp"
 
 namespace warpwalk {
@@ -31,22 +30,20 @@ struct Element {
 
 class PlyReader {
  public:
-  explicit PlyReader(const Reading& reading) : reading_(reading), rest_(reading.bytes) {}
+  explicit PlyReader(const ReadRequest& request) : request_(request), rest_(request.bytes) {}
 
   Mesh read() {
-    if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
-    if (next_line() != "ply") reading_.refuse("it is not a PLY file");
-    for (std::string_view line; (line = next_line()) != "end_header";) read_header_line(line);
+    allow_crlf_ = !first_line_ends_with_cr(rest_);
+    if (!header_line().ends_with("ply")) request_.refuse("it is not a PLY file");
+    for (std::string_view line; (line = header_line()) != "end_header";) read_header_line(line);
     for (const Element& element : elements_) read_element(element);
     return std::move(mesh_);
   }
 
  private:
-  std::string_view next_line() {
-    const std::size_t end = rest_.find('\n');
-    if (end == std::string_view::npos)
-      reading_.refuse("it ends inside its header, or is not a PLY file");
-    return trim(std::exchange(rest_, rest_.substr(end + 1)).substr(0, end));
+  std::string_view header_line() {
+    if (rest_.empty()) request_.refuse("it ends inside its header, or is not a PLY file");
+    return trim(next_line(rest_, allow_crlf_));
   }
 
   Type type_named(std::string_view name) const {
@@ -58,14 +55,14 @@ class PlyReader {
         {"int64", {'i', 8}}, {"uint64", {'u', 8}}};
     const auto found = types.find(name);
     if (found == types.end())
-      reading_.refuse(fmt::format("its header names the unknown type '{:.40}'", name));
+      request_.refuse(fmt::format("its header names the unknown type '{:.40}'", name));
     return found->second;
   }
 
   /// No element or list can have more entries than the file has bytes left.
   std::size_t plausible_count(double count) const {
     if (!(count >= 0 && count <= static_cast<double>(rest_.size()))) {
-      reading_.refuse("it promises more data than it holds. It may be cut short");
+      request_.refuse("it declares more data than it holds. It may be cut short");
     }
     return static_cast<std::size_t>(count);
   }
@@ -90,13 +87,13 @@ class PlyReader {
   double next_number(Type type) {
     const std::string_view word = binary_ ? rest_.substr(0, type.size) : next_word(rest_);
     if (word.empty() || (binary_ && std::ssize(word) < type.size))
-      reading_.refuse("it is cut short");
+      request_.refuse("it is cut short");
     if (binary_) {
       rest_.remove_prefix(type.size);
       return decode_number(word.data(), type.kind, type.size, big_endian_);
     }
     const std::optional<double> number = parse_number(word);
-    if (!number) reading_.refuse(fmt::format("'{:.40}' is not a number", word));
+    if (!number) request_.refuse(fmt::format("'{:.40}' is not a number", word));
     return *number;
   }
 
@@ -107,8 +104,9 @@ class PlyReader {
       corner = number >= 0 && number < 1e18 ? static_cast<long long>(number) : -1;
     }
     if (element.name == "face" && property.name.starts_with("vertex_ind") &&
-        reading_.kind == InputKind::triangles) {
-      mesh_.add_polygon(polygon_);
+        request_.kind == InputKind::triangles) {
+      mesh_.corners.insert(mesh_.corners.end(), polygon_.begin(), polygon_.end());
+      mesh_.face_sizes.push_back(polygon_.size());
     }
   }
 
@@ -116,11 +114,11 @@ class PlyReader {
     const bool is_vertex = element.name == "vertex";
     for (const char* axis : {"x", "y"}) {
       if (is_vertex && std::ranges::count(element.properties, axis, &Property::name) == 0) {
-        reading_.refuse(fmt::format("its vertices have no property {}", axis));
+        request_.refuse(fmt::format("its vertices have no property {}", axis));
       }
     }
     for (std::size_t item = 0; item < element.count && !element.properties.empty(); ++item) {
-      reading_.pace(item, rest_.data());
+      request_.report_progress(item, rest_.data());
       std::array<double, 3> vertex{};
       for (const Property& property : element.properties) {
         if (property.count_type.size > 0) {
@@ -135,8 +133,9 @@ class PlyReader {
     }
   }
 
-  const Reading& reading_;
+  const ReadRequest& request_;
   std::string_view rest_;
+  bool allow_crlf_ = true;
   bool binary_ = false;
   bool big_endian_ = false;
   std::vector<Element> elements_;
@@ -146,6 +145,12 @@ class PlyReader {
 
 }  // namespace
 
-Mesh read_ply(const Reading& reading) { return PlyReader(reading).read(); }
+Input read_ply(const ReadRequest& request) {
+  std::string storage;
+  const std::string_view start = request.bytes.substr(0, 1 << 16);
+  const bool binary = start.find("binary_little_endian") != std::string_view::npos ||
+                      start.find("binary_big_endian") != std::string_view::npos;
+  return mesh_to_input(request, PlyReader(binary ? request : request.as_text(storage)).read());
+}
 
 }  // namespace warpwalk

@@ -1,61 +1,68 @@
-// The readers of each file format. Each throws `BadInput` for a file that it cannot make sense of.
+// The reader of each file format, and what they share. Each throws `BadInput` for an invalid file.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "app/io/read_flags.hpp"
 #include "gpu/base/progress.hpp"
 #include "gpu/labs/input.hpp"
 
 namespace warpwalk {
 
-struct Reading {
+/// The bytes of a file, and its name for messages.
+struct FileContents {
   std::string_view name;
   std::string_view bytes;
-  InputKind kind;
-  std::string_view columns;  ///< As `--columns` gives them; empty to have them chosen.
   Progress& progress;
 
-  /// Throws `BadInput` with "NAME: `cause`".
+  /// Throws `BadInput` with "NAME: `cause`."
   [[noreturn]] void refuse(std::string_view cause) const;
-  /// Refuses more columns than anyone could choose among.
+  /// Adds "NAME: `text`." to the notes of `input`.
+  void add_note(Input& input, std::string_view text) const;
+  /// Refuses more than 65,536 columns.
   void check_width(std::size_t width) const;
-  /// Reports progress now and then, from a place in `bytes`.
-  void pace(std::size_t item, const char* place) const;
+  /// Call it for each item. It reports `position`, a pointer into `bytes`, for one item in 16,384.
+  void report_progress(std::size_t item, const char* position) const;
 };
 
-struct Mesh {
-  std::vector<double> vertices;    ///< x, y and z, as the file lists them.
-  std::vector<long long> corners;  ///< Three vertex numbers, from 0, for each triangle.
+/// A file, and what the lab and the user want from it.
+struct ReadRequest : FileContents {
+  InputKind kind;
+  std::string_view columns;  ///< As `--columns` gives them. If empty, the reader chooses.
+  const ReadFlags& flags;
 
-  /// Splits a polygon into a fan of triangles.
-  void add_polygon(const std::vector<long long>& polygon);
+  bool wants_geometry() const { return kind == InputKind::points || kind == InputKind::triangles; }
+  /// The same request with the bytes in UTF-8. They are kept in `storage` if they were converted.
+  ReadRequest as_text(std::string& storage) const;
 };
 
 /// Delimited text: CSV, TSV, .xyz or a plain list.
-Input read_table(const Reading& reading);
-Input read_npy(const Reading& reading);
-Input read_image(const Reading& reading);
+Input read_table(const ReadRequest& request);
 /// "3,1,2", or points as "0,1;2,3".
-Input read_typed(const Reading& reading);
+Input read_typed(const ReadRequest& request);
+Input read_npy(const ReadRequest& request);
+Input read_npz(const ReadRequest& request);
+Input read_image(const ReadRequest& request);
+Input read_pcd(const ReadRequest& request);
+Input read_las(const ReadRequest& request);
+Input read_obj(const ReadRequest& request);
+Input read_off(const ReadRequest& request);
+Input read_ply(const ReadRequest& request);
+Input read_stl(const ReadRequest& request);
 
-Mesh read_obj(const Reading& reading);
-Mesh read_ply(const Reading& reading);
-Mesh read_stl(const Reading& reading);
-
-/// UTF-8, from UTF-16, Latin-1 or UTF-8 with a byte order mark. `storage` holds it if it is new.
-std::string_view as_utf8(std::string_view bytes, std::string& storage);
-
-/// The columns to read, from 0: those that `reading` asks for, or else a choice among `numeric`.
-/// The choice is recorded in `input`. `names` may be empty or hold empty names.
-std::vector<int> choose_columns(const Reading& reading, const std::vector<std::string>& names,
-                                const std::vector<bool>& numeric, Input& input);
-
-/// A number of 1 to 16 bytes as NumPy names kinds: 'f', 'i' or 'u'.
+/// Decodes a number of 1 to 16 bytes. `kind` is 'f', 'i' or 'u', as in NumPy.
 double decode_number(const char* bytes, char kind, int size, bool big_endian);
 
-/// Cuts the next word, between white space, off the front of `text`; empty at the end.
+/// Removes the next word from the front of `text`, and returns it. Empty at the end.
 std::string_view next_word(std::string_view& text);
+
+/// Removes the next line from the front of `text`, and returns it without its LF, CR or CR LF.
+/// Without `allow_crlf`, an LF after a CR stays: it may be the first byte of binary data.
+std::string_view next_line(std::string_view& text, bool allow_crlf = true);
+
+/// Whether the first line ends with a CR that has no LF after it.
+bool first_line_ends_with_cr(std::string_view text);
 
 }  // namespace warpwalk

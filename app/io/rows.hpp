@@ -1,34 +1,36 @@
-// Cuts delimited text into rows of fields, and works out how it is delimited.
+// Splits delimited text into rows of fields.
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
 namespace warpwalk {
 
-struct Dialect {
-  char delimiter = ',';  ///< A space stands for any run of spaces and tabs.
-  bool decimal_comma = false;
+struct Row {
+  std::int64_t line = 0;
+  std::string_view text;
+  std::vector<std::string_view> fields;  ///< Without their outer quotes and spaces.
+  /// It begins with #, // or %. It is a comment only if it does not fit the table.
+  bool has_comment_mark = false;
 
-  std::optional<double> number(std::string_view field) const;
+  /// The text after the comment mark.
+  std::string_view comment_text() const;
+  int count_numbers() const;
 };
 
-/// An empty field, "NA" and their kin.
-bool is_missing(std::string_view field);
-
-/// Passes over empty rows and `#` comments. A quoted field may hold delimiters and line breaks.
+/// Skips rows with no values. A quoted field may hold separators and line breaks.
 class RowReader {
  public:
-  RowReader(std::string_view text, char delimiter) : rest_(text), delimiter_(delimiter) {}
+  /// A space as the separator stands for any run of spaces and tabs.
+  RowReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
 
   bool next();
-  /// Without their outer quotes and spaces.
-  const std::vector<std::string_view>& fields() const { return fields_; }
-  int line() const { return line_; }
-  const char* place() const { return rest_.data(); }
-  /// The line on which a quote opens that never closes; 0 if there is none so far.
-  int unclosed_quote() const { return unclosed_quote_; }
+  const Row& row() const { return row_; }
+  /// The rows so far that had only empty fields, such as ",,". Blank lines do not count.
+  std::int64_t empty_rows() const { return empty_rows_; }
+  /// The line of a quote that is not closed at the end of a field. 0 if there is none so far.
+  std::int64_t unclosed_quote() const { return unclosed_quote_; }
 
  private:
   void read_row();
@@ -36,24 +38,20 @@ class RowReader {
   void skip_spaces();
 
   std::string_view rest_;
-  char delimiter_;
-  std::vector<std::string_view> fields_;
-  int line_ = 0;
-  int next_line_ = 1;
-  int unclosed_quote_ = 0;
+  char separator_;
+  Row row_;
+  std::int64_t next_line_ = 1;
+  std::int64_t empty_rows_ = 0;
+  std::int64_t unclosed_quote_ = 0;
 };
 
-struct SampleRow {
-  int line;
-  std::vector<std::string_view> fields;
-};
+/// The first rows of a text: about 200, not counting those with a comment mark.
+std::vector<Row> sample_rows(std::string_view text, char separator);
 
-/// The first rows of a text.
-std::vector<SampleRow> sample_rows(std::string_view text, char delimiter);
+/// Whether a row with no comment mark has a number. If none has, the marked rows are the data.
+bool has_unmarked_numbers(const std::vector<Row>& rows);
 
-/// The number of fields that most rows with a number in them have.
-std::size_t usual_width(const std::vector<SampleRow>& rows, const Dialect& dialect);
-
-Dialect sniff_dialect(std::string_view text);
+/// The number of fields that most data rows have. 0 if no row has a number.
+std::size_t usual_width(const std::vector<Row>& rows);
 
 }  // namespace warpwalk

@@ -1,192 +1,249 @@
-// Reads columns of numbers from delimited text, below whatever titles and header it has.
+// Reads columns of numbers from delimited text, and counts every row that it skips.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "app/io/column_choice.hpp"
+#include "app/io/decimal_marks.hpp"
 #include "app/io/files.hpp"
-#include "app/io/readers.hpp"
-#include "app/io/rows.hpp"
+#include "app/io/separator.hpp"
+#include "app/io/table_layout.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
 
-struct Layout {
-  std::vector<bool> numeric;
-  std::vector<std::string> names;
-  int first_line = 0;
+struct LineCount {
+  std::int64_t count = 0;
+  std::int64_t first_line = 0;
+
+  void add(std::int64_t line) {
+    if (count++ == 0) first_line = line;
+  }
 };
 
-/// A column is numeric if it has more numbers than words, not counting a word at its head.
-std::vector<bool> numeric_columns(const std::vector<SampleRow>& rows, std::size_t width,
-                                  const Dialect& dialect) {
-  std::vector<bool> numeric(width);
-  for (std::size_t column = 0; column < width; ++column) {
-    int numbers = 0;
-    int words = 0;
-    for (const SampleRow& row : rows) {
-      if (row.fields.size() != width || is_missing(row.fields[column])) continue;
-      if (dialect.number(row.fields[column])) {
-        ++numbers;
-      } else if (numbers > 0) {
-        ++words;
-      }
-    }
-    numeric[column] = numbers > 0 && numbers >= words;
-  }
-  return numeric;
-}
-
-Layout find_layout(const std::vector<SampleRow>& rows, const Dialect& dialect) {
-  const std::size_t width = usual_width(rows, dialect);
-  Layout layout{numeric_columns(rows, width, dialect)};
-  const SampleRow* header = nullptr;
-  for (const SampleRow& row : rows) {
-    int numbers = 0;
-    int words = 0;
-    for (std::size_t column = 0; column < std::min(width, row.fields.size()); ++column) {
-      if (layout.numeric[column] && !is_missing(row.fields[column]))
-        ++(dialect.number(row.fields[column]) ? numbers : words);
-    }
-    // Once there is a header, a row with any number is data, and a word in it is an error.
-    if (numbers > 0 &&
-        (words == 0 || (header != nullptr && row.fields.size() == width && numbers >= words))) {
-      layout.first_line = row.line;
-      break;
-    }
-    // A row of units under the names is not the header, and nor is a title padded with delimiters.
-    const auto named = [](const SampleRow& any) {
-      return std::ranges::count_if(any.fields, [](auto field) { return !field.empty(); });
-    };
-    if (row.fields.size() >= width && words > 0 &&
-        (header == nullptr || width == 1 || named(row) > named(*header)))
-      header = &row;
-  }
-  if (header == nullptr) return layout;
-  layout.names.assign(header->fields.begin(), header->fields.end());
-  for (std::string& name : layout.names) {
-    for (std::size_t at = 0; (at = name.find("\"\"", at)) != std::string::npos; ++at)
-      name.erase(at, 1);
-  }
-  if (layout.first_line > 0) layout.first_line = std::min(layout.first_line, header->line + 1);
-  return layout;
-}
-
-/// Reads the fields that are used, and watches that their commas can only be decimal ones.
-class NumberReader {
- public:
-  NumberReader(const Reading& reading, const Dialect& dialect)
-      : reading_(reading), dialect_(dialect) {}
-
-  double read(std::string_view field, int line) {
-    const std::optional<double> number = dialect_.number(field);
-    if (!number) reading_.refuse(fmt::format("on line {}, '{:.40}' is not a number", line, field));
-    if (reading_.kind >= InputKind::points && !std::isfinite(*number))
-      reading_.refuse(
-          fmt::format("line {} has the coordinate {}, and points must be finite", line, field));
-    if (!dialect_.decimal_comma) return *number;
-    has_point_ = has_point_ || field.find('.') != std::string_view::npos;
-    if (const std::size_t comma = field.find(','); comma != std::string_view::npos) {
-      if (with_comma_.empty()) with_comma_ = fmt::format("'{:.40}' on line {}", field, line);
-      may_be_thousands_ = may_be_thousands_ && field.size() == comma + 4 && std::abs(*number) >= 1;
-    }
-    return *number;
-  }
-
-  void finish(Input& input) const {
-    if (with_comma_.empty() || !may_be_thousands_) return;
-    if (has_point_)
-      reading_.refuse(
-          fmt::format("{} has a comma, and other numbers have a decimal point. Save it with no "
-                      "thousands separators",
-                      with_comma_));
-    input.notes.push_back(fmt::format("{}: reading {} with a decimal comma, and not as thousands.",
-                                      reading_.name, with_comma_));
-  }
-
- private:
-  const Reading& reading_;
-  Dialect dialect_;
-  bool has_point_ = false;
-  bool may_be_thousands_ = true;
-  std::string with_comma_;
+/// What one pass over the rows found, besides the numbers.
+struct RowCounts {
+  LineCount missing;
+  LineCount comments;
+  LineCount marked_data;
+  LineCount short_rows;
+  std::int64_t empty = 0;
+  std::string_view last_label;
 };
 
 bool is_total(std::string_view label) {
-  constexpr std::array<std::string_view, 4> words = {"total", "totals", "grand total", "sum"};
+  constexpr std::array<std::string_view, 6> words = {"total", "totals", "grand total",
+                                                     "sum",   "mean",   "average"};
   return label.size() < 12 && std::ranges::count(words, lower_case(label)) > 0;
 }
 
-bool is_one_list(const Reading& reading, const std::vector<SampleRow>& rows, const Layout& layout) {
-  return reading.kind < InputKind::points && reading.columns.empty() && layout.names.size() <= 1 &&
-         rows.back().line <= layout.first_line;
+bool is_whole_text(const std::vector<Row>& sample, std::string_view text) {
+  return !RowReader({sample.back().text.end(), text.end()}, ',').next();
 }
+
+class TableReader {
+ public:
+  explicit TableReader(const ReadRequest& request)
+      : request_(request),
+        separator_(find_separator(request, input_)),
+        sample_(sample_rows(request.bytes, separator_)),
+        layout_(find_layout(request, sample_, separator_, input_)),
+        is_list_(is_one_list()) {}
+
+  Input read() {
+    if (!is_list_) choose();
+    const std::string_view decimal = request_.flags["decimal"];
+    evidence_.resize(is_list_ ? 1 : std::max(layout_.width(), layout_.names.size()));
+    marks_.assign(evidence_.size(), decimal.empty() ? '\0' : decimal == "point" ? '.' : ',');
+    RowCounts counts = read_rows();
+    if (decimal.empty() && find_thousands()) counts = read_rows();
+    report(counts);
+    return std::move(input_);
+  }
+
+ private:
+  /// For a lab that reads numbers, a table of one row is a list.
+  bool is_one_list() const {
+    return !request_.wants_geometry() && request_.columns.empty() &&
+           (layout_.names.size() <= 1 || layout_.names_are_in_comment) &&
+           std::ranges::count_if(sample_,
+                                 [&](const Row& row) {
+                                   return row.line >= layout_.first_line && !row.has_comment_mark;
+                                 }) == 1 &&
+           (layout_.numeric[0] || std::ranges::none_of(sample_, &Row::has_comment_mark)) &&
+           is_whole_text(sample_, request_.bytes);
+  }
+
+  void choose() {
+    request_.check_width(layout_.width());
+    std::vector<bool> offered = layout_.numeric;
+    if (layout_.has_row_names) offered[0] = false;
+    if (request_.columns.empty()) check_columns_with_units();
+    columns_ = choose_columns(request_, layout_.names, offered, input_);
+  }
+
+  /// A column such as "$5" or "12%" is not chosen, and the user may have expected it to be.
+  void check_columns_with_units() {
+    for (std::size_t column = 0; column < layout_.width(); ++column) {
+      if (layout_.numeric[column]) continue;
+      std::vector<const Row*> rows;
+      std::size_t words = 0;
+      for (const Row& row : sample_) {
+        if (row.line < layout_.first_line || row.fields.size() != layout_.width()) continue;
+        if (is_number_with_text(row.fields[column])) {
+          rows.push_back(&row);
+        } else if (!is_missing(row.fields[column]) && !parse_any_number(row.fields[column])) {
+          ++words;
+        }
+      }
+      if (rows.size() <= words) continue;
+      return request_.add_note(
+          input_,
+          fmt::format("column {} is not used, since '{:.40}' on line {} is not a plain number",
+                      column + 1, rows[0]->fields[column], rows[0]->line));
+    }
+  }
+
+  void read_number(const Row& row, std::string_view field, int column) {
+    const std::optional<double> number = marks_[column] != 0
+                                             ? parse_with_mark(field, marks_[column])
+                                             : evidence_[column].read(field, row.line);
+    if (!number)
+      request_.refuse(fmt::format(
+          "on line {}, '{:.40}' is not a number{}", row.line, field,
+          parse_any_number(field) ? fmt::format(" with the decimal mark '{}'", marks_[column])
+          : row.count_numbers() == 0 && row.fields.size() > 1
+              ? fmt::format(". If that line is the header, use --header {}", row.line)
+              : ""));
+    if (request_.wants_geometry() && !std::isfinite(*number))
+      request_.refuse(
+          fmt::format("line {} has the coordinate {}, and points must be finite", row.line, field));
+    input_.numbers.push_back(*number);
+  }
+
+  /// Extra fields must be empty, or a comment.
+  void check_extra_fields(const Row& row) const {
+    const std::size_t width = std::max(layout_.width(), layout_.names.size());
+    for (std::size_t column = width; column < row.fields.size(); ++column) {
+      const std::string_view field = row.fields[column];
+      if (field.starts_with('#') || field.starts_with("//")) return;
+      if (!field.empty())
+        request_.refuse(fmt::format(
+            "line {} has {} fields, where the others have {}. Put quotes around a value that holds "
+            "the separator, or name another separator with --separator",
+            row.line, row.fields.size(), layout_.width()));
+    }
+  }
+
+  void read_row(const Row& row, RowCounts& counts) {
+    const std::vector<std::string_view>& fields = row.fields;
+    if (row.has_comment_mark) {
+      const bool is_data = layout_.fits(row) && !is_list_ && std::ranges::count(columns_, 0) == 0;
+      (is_data ? counts.marked_data : counts.comments).add(row.line);
+      if (!is_data) return;
+    }
+    if (is_list_) return read_list(row, counts);
+    if (fields.size() > layout_.width()) check_extra_fields(row);
+    if (std::ranges::any_of(columns_, [&](int column) {
+          return column >= std::ssize(fields) || is_missing(fields[column]);
+        }))
+      return counts.missing.add(row.line);
+    if (fields.size() < layout_.width()) counts.short_rows.add(row.line);
+    for (const int column : columns_) read_number(row, fields[column], column);
+    counts.last_label = fields[0];
+  }
+
+  void read_list(const Row& row, RowCounts& counts) {
+    for (const std::string_view& field : row.fields) {
+      if (!is_missing(field)) {
+        read_number(row, field, 0);
+      } else if (!field.empty() || &field != &row.fields.back()) {
+        counts.missing.add(row.line);
+      }
+    }
+  }
+
+  RowCounts read_rows() {
+    input_.numbers.clear();
+    RowCounts counts;
+    std::int64_t empty_above = 0;
+    RowReader reader(request_.bytes, separator_);
+    for (std::size_t count = 0; reader.next(); ++count) {
+      const Row& row = reader.row();
+      request_.report_progress(count, row.text.data());
+      if (reader.unclosed_quote() > 0)
+        request_.refuse(fmt::format("the quote on line {} is not closed", reader.unclosed_quote()));
+      if (row.line <= layout_.first_line) empty_above = reader.empty_rows();
+      if (row.line >= layout_.first_line) read_row(row, counts);
+      counts.empty = reader.empty_rows() - empty_above;
+    }
+    return counts;
+  }
+
+  /// The first pass reads "1,200" as 1.2. If that was wrong, this sets the marks for a second pass.
+  bool find_thousands() {
+    for (const Row& row : sample_) {
+      if (is_list_ || row.line < layout_.first_line || row.has_comment_mark) continue;
+      for (std::size_t column = 0; column < std::min(row.fields.size(), layout_.width());
+           ++column) {
+        if (layout_.numeric[column]) evidence_[column].read(row.fields[column], row.line);
+      }
+    }
+    for (const int column : is_list_ ? std::vector{0} : columns_)
+      marks_[column] =
+          mark_for_thousands(request_, evidence_[column], evidence_, separator_, input_);
+    return std::ranges::any_of(marks_, [](char mark) { return mark != 0; });
+  }
+
+  void report(const RowCounts& counts) {
+    const auto note = [&](const LineCount& lines, const char* verb, const char* noun,
+                          const char* rest) {
+      if (lines.count > 0)
+        request_.add_note(
+            input_, fmt::format("{} {}{} ({} line {})", verb, counted(lines.count, noun), rest,
+                                lines.count > 1 ? "the first on" : "on", lines.first_line));
+    };
+    if (is_total(counts.last_label))
+      request_.add_note(input_,
+                        fmt::format("its last row, '{}', is read as data too", counts.last_label));
+    note(counts.comments, "skipped", "comment", "");
+    note(counts.marked_data, "read", "row", " with a comment mark as data");
+    note(counts.short_rows, "read", "row", " with fewer fields than the others");
+    if (counts.empty > 0)
+      request_.add_note(input_, "skipped " + counted(counts.empty, "empty row"));
+    note(counts.missing, "skipped", is_list_ ? "field" : "row", " with a missing value");
+    const std::int64_t rows = static_cast<std::int64_t>(input_.count()) + counts.missing.count;
+    if (layout_.declared_rows && *layout_.declared_rows != rows)
+      request_.add_note(input_, fmt::format("skipped the single number {} above the data, though "
+                                            "it is not the number of rows ({})",
+                                            *layout_.declared_rows, rows));
+  }
+
+  const ReadRequest& request_;
+  Input input_;
+  char separator_;
+  std::vector<Row> sample_;
+  TableLayout layout_;
+  bool is_list_;
+  std::vector<int> columns_;
+  std::vector<DecimalEvidence> evidence_;  ///< For each column.
+  std::vector<char> marks_;                ///< The decimal mark of each column; 0 for either.
+};
 
 }  // namespace
 
-Input read_table(const Reading& file) {
+Input read_table(const ReadRequest& request) {
   std::string storage;
-  Reading reading = file;
-  reading.bytes = as_utf8(file.bytes, storage);
-  if (reading.bytes.substr(0, 4096).find('\0') != std::string_view::npos) {
-    reading.refuse(
-        "it is not text, nor a .npy, .obj, .ply or .stl file. Save a spreadsheet as CSV");
-  }
-  const Dialect dialect = sniff_dialect(reading.bytes);
-  const std::vector<SampleRow> sample = sample_rows(reading.bytes, dialect.delimiter);
-  const Layout layout = find_layout(sample, dialect);
-  if (layout.first_line == 0)
-    reading.refuse(sample.empty() ? "it is empty" : "it has no rows of numbers");
-
-  Input input;
-  NumberReader numbers(reading, dialect);
-  if (sample.size() > 1 && sample[1].line < layout.first_line)
-    input.notes.push_back(
-        fmt::format("{}: the numbers begin on line {}.", reading.name, layout.first_line));
-  if (is_one_list(reading, sample, layout)) {
-    for (const std::string_view field : sample.back().fields) {
-      if (!is_missing(field)) input.numbers.push_back(numbers.read(field, sample.back().line));
-    }
-    numbers.finish(input);
-    return input;
-  }
-
-  reading.check_width(layout.numeric.size());
-  const std::vector<int> columns = choose_columns(reading, layout.names, layout.numeric, input);
-  std::int64_t skipped = 0;
-  std::string_view label;
-  RowReader rows(reading.bytes, dialect.delimiter);
-  for (std::size_t count = 0; rows.next(); ++count) {
-    reading.pace(count, rows.place());
-    if (rows.unclosed_quote() > 0)
-      reading.refuse(fmt::format("the quote on line {} is never closed", rows.unclosed_quote()));
-    if (rows.line() < layout.first_line) continue;
-    const auto& fields = rows.fields();
-    if (fields.size() > std::max(layout.numeric.size(), layout.names.size()) &&
-        !fields.back().empty()) {
-      reading.refuse(fmt::format("line {} has {} fields, where the others have {}", rows.line(),
-                                 fields.size(), layout.numeric.size()));
-    }
-    if (std::ranges::any_of(columns, [&](int column) {
-          return column >= std::ssize(fields) || is_missing(fields[column]);
-        })) {
-      ++skipped;
-      continue;
-    }
-    for (const int column : columns)
-      input.numbers.push_back(numbers.read(fields[column], rows.line()));
-    label = fields[0];
-  }
-  numbers.finish(input);
-  if (is_total(label))
-    input.notes.push_back(
-        fmt::format("{}: its last row, '{}', is read as data too.", reading.name, label));
-  if (skipped > 0) {
-    input.notes.push_back(
-        fmt::format("{}: skipped {} with a missing value.", reading.name, counted(skipped, "row")));
-  }
-  return input;
+  const ReadRequest text = request.as_text(storage);
+  if (text.bytes.substr(0, 4096).find('\0') != std::string_view::npos)
+    request.refuse(
+        "it has NUL bytes, so it is neither text nor a known format. Save a spreadsheet as CSV. "
+        "For "
+        "UTF-16 with no byte order mark, use --encoding UTF-16LE");
+  return TableReader(text).read();
 }
 
 }  // namespace warpwalk

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "app/io/files.hpp"
+#include "app/io/text.hpp"
 #include "app/state/step_name.hpp"
 #include "gpu/base/embedded.hpp"
 
@@ -24,7 +25,7 @@ bool carries_over(const Directive& directive) {
   static const std::set<std::string> names = {"lab",   "device",  "set",    "break",
                                               "input", "columns", "values", "edit",
                                               "view",  "against", "step"};
-  return names.contains(directive.name);
+  return names.contains(directive.name) || is_read_flag(directive.name);
 }
 
 class LessonReader {
@@ -181,7 +182,6 @@ bool names_file(const Directive& said) {
 }
 
 Lesson parse_lesson(std::string_view text, const std::filesystem::path& path) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   LessonReader reader(path);
   for (const std::string_view line : split(text, '\n')) reader.read(line);
   Lesson lesson = reader.finish();
@@ -214,7 +214,7 @@ Lesson open_lesson(const std::string& name) {
     throw BadInput(
         fmt::format("No lesson or file is called '{}'. warpwalk list names the lessons.", name));
   Progress unwatched;
-  return parse_lesson(read_file(name, unwatched), name);
+  return parse_lesson(to_utf8(read_file(name, unwatched)), name);
 }
 
 void append_page(const std::filesystem::path& path, std::string_view title, std::string_view text,
@@ -225,7 +225,7 @@ void append_page(const std::filesystem::path& path, std::string_view title, std:
   Progress unwatched;
   std::string lesson =
       std::filesystem::exists(path, ignored)
-          ? read_file(path, unwatched)
+          ? to_utf8(read_file(path, unwatched))
           : fmt::format("{}{} -->\n# {}\n", version_mark, lesson_version, path.stem().string());
   lesson += fmt::format("\n## {}\n\n```warpwalk\n", title);
   for (auto [name, value, where] : arguments) {

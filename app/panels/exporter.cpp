@@ -109,7 +109,7 @@ void Exporter::start(const State& state, Session& session, const RunInfo* second
   const Snapshot snapshot(folder->path());
   if (kind_ == lesson_kind) snapshot.add_lesson(*lesson_);
   session.perform(
-      [this, folder, snapshot, path, input_path = state.spec.source.path,
+      [this, folder, snapshot, path, input_path = state.spec.input.path,
        second_run = second != nullptr ? second->saved : nullptr,
        second_path = second != nullptr ? second->lab->path : ""](QueryContext& context) {
         Progress& progress = context.source().progress();

@@ -148,8 +148,8 @@ bool draw_sources(Spec& spec, Rect& area, InputKind kind) {
   if (typed && *typed != spec.input.values.value_or(""))
     spec.read_from(typed->empty() ? InputSource() : InputSource{.values = typed});
   return ui::button("Open file…", row(),
-                    "Reads a table, a .npy, a mesh, a picture or text (Ctrl+O). You can also drop "
-                    "a file on the window.");
+                    "Reads a table, a NumPy array, a point cloud, a mesh, a picture or text "
+                    "(Ctrl+O). You can also drop a file on the window.");
 }
 
 }  // namespace

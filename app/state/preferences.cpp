@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/io/files.hpp"
+#include "app/io/text.hpp"
 #include "gpu/base/error.hpp"
 
 namespace warpwalk {
@@ -57,7 +58,7 @@ PreferenceFile::PreferenceFile(std::filesystem::path path) : path_(std::move(pat
   if (!std::filesystem::exists(path_, failure)) return;
   try {
     Progress unwatched;
-    const auto json = nlohmann::json::parse(read_file(path_, unwatched));
+    const auto json = nlohmann::json::parse(to_utf8(read_file(path_, unwatched)));
     if (json.at("version").get<int>() <= preferences_version) {
       saved_ = preferences_from(json);
       return;

@@ -77,6 +77,8 @@ bool read_run(Spec& spec, const Directive& directive) {
     spec.fault = &spec.source->require_fault(value);
   } else if (name == "input" || name == "columns") {
     (name == "input" ? spec.input.path : spec.input.columns) = value;
+  } else if (is_read_flag(name)) {
+    spec.input.flags.set(name, value);
   } else if (name == "device") {
     if (value != "cpu") refuse(directive, "cpu");
     spec.on_cpu = true;
@@ -159,6 +161,7 @@ void write_run(ViewArguments& words, const Spec& spec) {
   if (!spec.input.path.empty())
     words.push_back({"input", std::filesystem::absolute(spec.input.path).lexically_normal()});
   if (!spec.input.columns.empty()) words.push_back({"columns", spec.input.columns});
+  for (const auto& [flag, value] : spec.input.flags.given) words.push_back({flag, value});
   if (spec.input.values) words.push_back({"values", *spec.input.values});
   for (const Edit& edit : spec.edits)
     words.push_back({"edit", fmt::format("{}:{}={}", edit.cell.index, edit.field, edit.number)});
@@ -181,6 +184,8 @@ State state_from(const ViewArguments& arguments) {
       throw BadInput(spec.source->name + " is a recording, whose input cannot be changed.");
     if (!spec.input.columns.empty() && spec.input.path.empty())
       throw BadInput("--columns picks from a file, so it needs --input.");
+    if (!spec.input.flags.given.empty() && spec.input.path.empty())
+      throw BadInput("--" + spec.input.flags.given.begin()->first + " needs --input.");
   });
   if (!spec.source->path.empty()) state.opened = spec.source;
   if (spec.fault != nullptr) state.tab = InspectorTab::findings;

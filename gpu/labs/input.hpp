@@ -11,7 +11,7 @@
 namespace warpwalk {
 
 /// What a lab wants a file to be read as.
-enum class InputKind : std::uint8_t { numbers, numbers_or_image, text, points, triangles };
+enum class InputKind : std::uint8_t { numbers, numbers_or_image, matrix, text, points, triangles };
 
 struct Input {
   std::string name;  ///< For messages: a file's name, or "the typed values".

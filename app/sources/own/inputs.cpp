@@ -51,6 +51,7 @@ Lab lab_with_input(std::string_view kind) {
     lab.prepare = add_words;
     size = 64;
   } else if (kind == "matrix") {
+    lab.wants = [](const Settings&) { return InputKind::matrix; };
     lab.prepare = add_matrix;
     size = 1024;
   } else if (kind == "points") {

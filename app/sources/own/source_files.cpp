@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "app/io/files.hpp"
-#include "app/io/readers.hpp"
+#include "app/io/text.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "app/io/readers.hpp"
+#include "app/io/text.hpp"
 #include "app/sources/recordings/archive.hpp"
 #include "app/sources/recordings/errors.hpp"
 #include "app/sources/recordings/head.hpp"
