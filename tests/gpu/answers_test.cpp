@@ -144,6 +144,16 @@ TEST_P(Answers, ASearchFindsTheNearestFirstAndPrunes) {
   EXPECT_GT(std::ranges::count(values_of<int>(run->source(), "marks"), Mark::pruned), 0);
 }
 
+TEST_P(Answers, ASearchOrdersDistancesThatRoundToOneDenormal) {
+  for (const char* variant : {"midpoint", "median"}) {
+    const auto run =
+        run_lab(device(), "kdtree", {{"variant", variant}, {"query", "0,0"}, {"k", "2"}},
+                "1.4e-45,1.4e-45; 1.4e-45,0; 0,4e-45");
+    EXPECT_EQ(values_of<int>(run->source(), "nearest"), (std::vector{1, 0}));
+    EXPECT_FALSE(run->check_result());
+  }
+}
+
 TEST_P(Answers, SurveyCoordinatesAreRecentred) {
   const auto run = run_lab(device(), "kdtree", {}, "500000.01,4000000.5; 500000.02,4000001.5");
   ASSERT_TRUE(run->run_info().origin);

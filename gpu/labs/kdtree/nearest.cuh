@@ -29,13 +29,24 @@ struct Nearest {
                 : max(parent_gap, to_plane);
   }
 
-  __device__ float distance_to(Point<D> point) const {
+  __device__ double distance_to(int index) const {
+    Point<D> point = points[index];
     double sum = 0;
     for (int axis = 0; axis < D; ++axis) {
       double along = double(point[axis]) - query[axis];
       sum += along * along;
     }
-    return float(sqrt(sum));
+    return sqrt(sum);
+  }
+
+  // Different distances can round to the same float,
+  // above all denormal ones. Then compare as doubles.
+  __device__ bool is_closer(double distance,
+                            int rank) const {
+    float stored = distances[rank];
+    if (float(distance) != stored)
+      return distance < stored;
+    return distance < distance_to(nearest[rank]);
   }
 
   // An insertion sort keeps the closest first.
@@ -43,17 +54,18 @@ struct Nearest {
     int k = nearest.size();
     for (int i = leaf.begin; i < leaf.end; ++i) {
       int index = order[i];
-      float distance = distance_to(points[index]);
-      if (found == k && distance >= reach) continue;
+      double distance = distance_to(index);
+      if (found == k && !is_closer(distance, k - 1))
+        continue;
       found = min(found + 1, k);
       int at = found - 1;
       for (; at > 0; --at) {
-        if (distances[at - 1] <= distance) break;
+        if (!is_closer(distance, at - 1)) break;
         nearest[at] = nearest[at - 1];
         distances[at] = distances[at - 1];
       }
       nearest[at] = index;
-      distances[at] = distance;
+      distances[at] = float(distance);
       if (found == k) reach = distances[k - 1];
     }
     radius[0] = reach;
