@@ -29,7 +29,7 @@ struct GenerateNumbers {
   unsigned seed;
   int span;        ///< The values lie in [0, span).
   bool whole;      ///< They are whole numbers even as floats.
-  char delimiter;  ///< Bytes are letters instead, with this now and then.
+  char delimiter;  ///< For bytes: random letters, with this character between words.
 };
 
 enum class PointShape : std::uint8_t {

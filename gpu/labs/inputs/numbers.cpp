@@ -24,6 +24,16 @@ const std::vector<std::string> shape_names = {
 /// Up to this size, generated floats are whole, so that they are easy to read in their cells.
 constexpr int most_whole_floats = 256;
 
+/// What to do about whole numbers that f32 rounds.
+const char* exact_type_advice(const InputSetup& made) {
+  if (!made.settings.has("type")) return "";
+  const bool fits = std::ranges::all_of(made.input->numbers, [](double number) {
+    return to_scalar(number, Scalar::i32).has_value();
+  });
+  return fits ? " Use --set type=i32 to keep them exact."
+              : " --set type=i32 is exact, but takes only whole numbers from -2^31 to 2^31 - 1.";
+}
+
 Memory load(InputSetup& made, Scalar scalar) {
   const Input& input = *made.input;
   const std::size_t size = scalar_size(scalar);
@@ -42,8 +52,8 @@ Memory load(InputSetup& made, Scalar scalar) {
     if (number == std::trunc(number) && load_number(value->bytes(), scalar) != number) ++rounded;
   }
   if (rounded > 0)
-    made.notes.push_back(
-        fmt::format("f32 rounds {} of {}.", counted(rounded, "whole number"), input.name));
+    made.notes.push_back(fmt::format("f32 rounds {} of {}.{}", counted(rounded, "whole number"),
+                                     input.name, exact_type_advice(made)));
   if (scalar == Scalar::f32) {
     if (const auto warning = rounding_warning(
             input, {reinterpret_cast<const float*>(bytes.data()), input.numbers.size()}))
@@ -105,7 +115,7 @@ void add_text(InputSetup& made) {
 }
 
 Setting operator_setting() {
-  return choice("op", "Operator", "How two values combine. A NaN spreads through all three.",
+  return choice("op", "Operator", "How two values combine. If one is NaN, the result is NaN.",
                 {"sum", "min", "max"});
 }
 

@@ -26,7 +26,7 @@ void add_typed_numbers(InputSetup& made, int span);
 /// The buffer `input`, of bytes. Generated text has the setting `delimiter` between its words.
 void add_text(InputSetup& made);
 
-/// The setting `op`, and what its result is called.
+/// The setting `op`, and the name of its result.
 Setting operator_setting();
 std::string operator_noun(const Settings& settings);
 

@@ -5,7 +5,7 @@
 
 namespace warpwalk {
 
-/// A generated picture is 3 by 2, so `size` is cut down to fill its rows.
+/// A generated picture has the aspect ratio 3:2. `size` is rounded down to whole rows.
 void add_picture(InputSetup& made, const char* name);
 
 }  // namespace warpwalk

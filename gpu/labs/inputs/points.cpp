@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "gpu/base/error.hpp"
 #include "gpu/device/job.hpp"
@@ -15,7 +16,7 @@
 namespace warpwalk {
 namespace {
 
-/// Points are moved once rounding them to f32 would cost more than this share of their extent.
+/// Points are recentred if their f32 rounding error is above this fraction of their extent.
 constexpr double tolerable_rounding = 2e-6;
 
 std::optional<std::array<double, 3>> choose_origin(const Input& input, int dimensions) {
@@ -35,6 +36,8 @@ std::optional<std::array<double, 3>> choose_origin(const Input& input, int dimen
   }
   double extent = 0;
   for (int axis = 0; axis < dimensions; ++axis) extent = std::max(extent, high[axis] - low[axis]);
+  // Denormal coordinates round because they are tiny, and moving them does not help.
+  if (rounding < std::numeric_limits<float>::denorm_min()) return std::nullopt;
   if (rounding <= tolerable_rounding * extent || (extent == 0 && rounding < 1e-6))
     return std::nullopt;
 
@@ -51,10 +54,10 @@ Memory load(InputSetup& made, int dimensions) {
   if (const auto warning = rounding_warning(*made.input, coordinates))
     made.notes.push_back(*warning);
   if (made.input->columns < dimensions) {
-    std::vector<float> raised(made.input->count() * 3);
+    std::vector<float> with_z(made.input->count() * 3);
     for (std::size_t at = 0; at < coordinates.size(); ++at)
-      raised[at / 2 * 3 + at % 2] = coordinates[at];
-    coordinates = std::move(raised);
+      with_z[at / 2 * 3 + at % 2] = coordinates[at];
+    coordinates = std::move(with_z);
   }
   return Memory::holding(made.device, coordinates);
 }

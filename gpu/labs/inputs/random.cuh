@@ -1,11 +1,11 @@
-// Random numbers and waves from + - × ÷ alone, which every device rounds alike.
+// Random numbers and waves that use only + - × ÷, so that every device gives the same result.
 #pragma once
 
 #include "gpu/kernel/job_kernel.hpp"
 
 namespace warpwalk::inline WARPWALK_BACKEND {
 
-/// SplitMix64, started from a seed and an item, so that each item is made on its own.
+/// SplitMix64, seeded with the seed and the item index, so that items are independent.
 class Random {
  public:
   __device__ Random(unsigned seed, int item)
@@ -60,7 +60,7 @@ struct Position {
   float z;
 };
 
-/// The (2, 3) torus knot, `turns` of the way along it.
+/// A point on the (2, 3) torus knot. `turns` goes from 0 to 1 along it.
 __device__ inline Position knot_at(float turns) {
   const float reach = 2 + cosine(3 * turns);
   return {reach * cosine(2 * turns), reach * sine(2 * turns), -1.3F * sine(3 * turns)};

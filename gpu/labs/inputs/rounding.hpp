@@ -1,4 +1,4 @@
-// Tells when rounding a user's numbers to f32 has made different ones equal.
+// Warns when different input numbers become equal after rounding to f32.
 #pragma once
 
 #include <optional>

@@ -31,7 +31,7 @@ __device__ inline void tile_square(int index, int count, Spot (&corners)[3]) {
   }
 }
 
-/// A spot on one of a box's six faces, which looks outwards. The last face is towards +z.
+/// A point on one of the six faces of a box. Normals point outwards; the last is +z.
 __device__ inline Position on_box(Position centre, Position half, int face, Spot spot) {
   const float side = face % 2 == 0 ? -1 : 1;
   const float first = (2 * spot.u - 1) * side;
@@ -48,7 +48,7 @@ __device__ inline Position on_sphere_face(int face, Spot spot) {
   return {at.x / length, at.y / length, at.z / length};
 }
 
-/// Five walls that look inwards, a block that stands on the floor, and a ball.
+/// Five walls with inward normals, a block on the floor, and a ball.
 __device__ inline Position in_room(unsigned seed, int patch, Spot spot) {
   if (patch < 5) return on_box({}, {1.3F, 1, 1}, patch, {spot.v, spot.u});
   Random random(seed, -1);
@@ -97,7 +97,7 @@ __device__ inline Position on_surface(const GenerateTriangles& job, int patch, S
   }
 }
 
-/// Loose triangles get smaller as there are more, so that each overlaps only a few.
+/// Random triangles. A larger count makes them smaller, so that each overlaps only a few others.
 __device__ inline Triangle loose_triangle(const GenerateTriangles& job, int item) {
   Random random(job.seed, job.shape == SceneShape::all_equal ? 0 : item);
   int side = 1;
