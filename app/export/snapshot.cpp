@@ -3,14 +3,13 @@
 
 #include "app/io/files.hpp"
 #include "app/sources/own/source_files.hpp"
-#include "app/sources/recordings/archive.hpp"
 
 namespace warpwalk {
 namespace {
 
-bool is_code_unchanged(const Lab& lab) {
+bool is_code_unchanged(const RunInfo& run) {
   try {
-    return read_sources(lab.path) == lab.files;
+    return read_sources(run.main_file().path) == run.files;
   } catch (const BadInput&) {
     return false;
   }
@@ -35,30 +34,22 @@ std::filesystem::path Snapshot::prepare(const std::filesystem::path& original) c
   return copy;
 }
 
-void Snapshot::add_run(const LabConfig& config, const std::string& input_path,
-                       Progress& progress) const {
-  if (config.input != nullptr && !input_path.empty()) {
-    const Input& input = *config.input;
-    write_file(prepare(input_path), input.file_bytes.empty() ? input.bytes : input.file_bytes);
+void Snapshot::add_run(const RunInfo& run, Progress& progress) const {
+  if (run.data_file) {
+    OutputFile copy(prepare(run.data_file->path));
+    run.data_file->read([&](std::string_view piece) {
+      progress.report("Copying the data", -1);
+      copy.write(piece);
+    });
+    copy.commit();
   }
-  if (config.saved != nullptr) add_recording(*config.saved, config.lab->path, progress);
   // Code at a new path would have to be compiled again, so it is copied only if it has changed.
-  if (config.lab->files.empty() || is_code_unchanged(*config.lab)) return;
-  for (const SourceFile* file : config.lab->files) {
+  if (run.files.empty() || !run.main_file().is_on_disk() || is_code_unchanged(run)) return;
+  for (const SourceFile* file : run.files) {
     std::string text;
     for (const std::string_view line : file->lines) text.append(line) += '\n';
     write_file(prepare(file->path), text);
   }
-}
-
-void Snapshot::add_recording(const SavedRun& run, const std::string& path,
-                             Progress& progress) const {
-  OutputFile copy(prepare(path));
-  dynamic_cast<const FileArchive&>(*run.archive).file.read_all([&](std::string_view piece) {
-    progress.report("Copying the recording", -1);
-    copy.write(piece);
-  });
-  copy.commit();
 }
 
 void Snapshot::add_lesson(const Lesson& lesson) const {

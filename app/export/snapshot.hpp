@@ -15,8 +15,7 @@ class Snapshot {
   explicit Snapshot(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   /// Copies the input, the user's code or the recording of a run.
-  void add_run(const LabConfig& config, const std::string& input_path, Progress& progress) const;
-  void add_recording(const SavedRun& run, const std::string& path, Progress& progress) const;
+  void add_run(const RunInfo& run, Progress& progress) const;
   void add_lesson(const Lesson& lesson) const;
 
   /// Replaces the name of each file that has a copy.

@@ -58,8 +58,7 @@ std::string csv_name(std::string name) {
 std::string csv_header(const BufferInfo& info) {
   if (info.type.form == CellType::Form::number) return csv_name(info.name) + "\n";
   std::string header;
-  for (const Field& field : info.type.fields)
-    header += csv_name(field.name) + ",";
+  for (const Field& field : info.type.fields) header += csv_name(field.name) + ",";
   header.back() = '\n';
   return header;
 }

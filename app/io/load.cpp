@@ -56,10 +56,11 @@ Input parse_input(std::string bytes, const InputSource& source, InputKind kind,
     input.bytes = std::move(bytes);
   } else {
     input = source.values ? read_typed(request) : read_by_format(request, source.path);
- input.file_bytes = std::move(bytes);
+    input.file_bytes = std::move(bytes);
   }
   if (input.count() == 0) request.refuse("it holds no data");
   if (kind == InputKind::matrix) flatten_matrix(request, input);
+  input.path = source.values ? "" : source.path;
   input.name = source.values ? "the typed input" : name;
   return input;
 }

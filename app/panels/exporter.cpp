@@ -40,8 +40,8 @@ void Exporter::offer(Dialogs& dialogs, const State& state, Session& session,
   constexpr int usual_steps = 40;
   if (busy()) return;
   const RunInfo& run_info = *session.run_info();
-  viewpoint_ = view_arguments_of(state, run_info, session.step());
-  std::erase_if(viewpoint_, [](const Directive& directive) { return directive.name == "device"; });
+  arguments_ = view_arguments_of(state, run_info, session.step());
+  std::erase_if(arguments_, [](const Directive& directive) { return directive.name == "device"; });
   lesson_ = lesson != nullptr ? std::optional(*lesson) : std::nullopt;
   device_ = backend_name(session.device().backend());
   views_ = {"All visible"};
@@ -56,11 +56,11 @@ void Exporter::offer(Dialogs& dialogs, const State& state, Session& session,
   steps_ = fmt::format("{}..{}", first, std::min(first + usual_steps, run_info.steps()));
   const Dialogs::Use export_to = [this, &session, &view_area](State& now,
                                                               const std::filesystem::path& path) {
-    start(now, session, view_area.second_outline(), path);
+    start(now, session, view_area.second_run_info(), path);
   };
   dialogs.show("Export", {520, 350}, [this, &dialogs, export_to](State& /*state*/, Rect box) {
     if (!draw_choices(box)) return false;
-    const std::string stem = std::filesystem::path(viewpoint_.front().value).stem();
+    const std::string stem = std::filesystem::path(arguments_.front().value).stem();
     dialogs.choose_file("Export to", fmt::format("{}.{}", stem, export_kinds[kind_].extension),
                         export_to);
     return true;
@@ -108,19 +108,18 @@ void Exporter::start(const State& state, Session& session, const RunInfo* second
   const auto folder = std::make_shared<const TemporaryFolder>();
   const Snapshot snapshot(folder->path());
   if (kind_ == lesson_kind) snapshot.add_lesson(*lesson_);
-  session.perform(
-      [this, folder, snapshot, path, input_path = state.spec.input.path,
-       second_run = second != nullptr ? second->saved : nullptr,
-       second_path = second != nullptr ? second->lab->path : ""](QueryContext& context) {
-        Progress& progress = context.source().progress();
-        snapshot.add_run(context.analysis.config(), input_path, progress);
-        if (second_run != nullptr) snapshot.add_recording(*second_run, second_path, progress);
-        return [this, folder, path](State& now) {
-          path_ = path;
-          snapshot_folder_ = folder;
-          now.attempt([&] { child_.emplace(command(path_)); });
-        };
-      });
+  session.perform([this, folder, snapshot, path,
+                   second_run = second != nullptr ? std::optional(*second)
+                                                  : std::nullopt](QueryContext& context) {
+    Progress& progress = context.source().progress();
+    snapshot.add_run(context.run_info(), progress);
+    if (second_run) snapshot.add_run(*second_run, progress);
+    return [this, folder, path](State& now) {
+      path_ = path;
+      snapshot_folder_ = folder;
+      now.attempt([&] { child_.emplace(command(path_)); });
+    };
+  });
 }
 
 std::vector<std::string> Exporter::command(const std::string& path) const {
@@ -128,7 +127,7 @@ std::vector<std::string> Exporter::command(const std::string& path) const {
   if (kind_ == lesson_kind) {
     words = {"lesson", lesson_->source};
   } else {
-    ViewArguments shown = viewpoint_;
+    ViewArguments shown = arguments_;
     if (view_ > 0) {
       std::erase_if(shown, [](const Directive& directive) { return directive.name == "view"; });
       shown.push_back({"view", views_[view_]});

@@ -29,7 +29,7 @@ class Exporter {
   void stop();
   std::vector<std::string> command(const std::string& path) const;
 
-  ViewArguments viewpoint_;
+  ViewArguments arguments_;
   std::optional<Lesson> lesson_;
   std::string device_;
   std::vector<std::string> views_;  ///< The first stands for all the visible views.

@@ -136,8 +136,8 @@ void Actions::offer_faults() {
 }
 
 void Actions::offer_export() {
-  window_.exporter.offer(window_.dialogs, window_.state, window_.session,
-                         window_.view_area, window_.player ? &window_.player->lesson() : nullptr);
+  window_.exporter.offer(window_.dialogs, window_.state, window_.session, window_.view_area,
+                         window_.player ? &window_.player->lesson() : nullptr);
 }
 
 void Actions::add_page() {

@@ -21,7 +21,7 @@ class ViewArea {
   bool busy() const { return twin_ && twin_->session.busy(); }
   void wait() const;
   /// Of the second run; null if there is none.
-  const RunInfo* second_outline() const { return twin_ ? twin_->session.run_info() : nullptr; }
+  const RunInfo* second_run_info() const { return twin_ ? twin_->session.run_info() : nullptr; }
   /// Seconds until the second run needs another frame.
   double rest() const { return twin_ ? twin_->state.playback.rest() : INFINITY; }
 

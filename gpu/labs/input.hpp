@@ -31,6 +31,7 @@ struct Input {
 
   /// The file as it was read, so that an export can use the same data. Empty if it is `bytes`.
   std::string file_bytes;
+  std::string path;  ///< Empty for typed values.
 
   std::size_t count() const {
     return numbers.empty() ? bytes.size() / (image_width > 0 ? 4 : 1) : numbers.size() / columns;

@@ -99,6 +99,11 @@ class LabRun final : public Replay {
       info.available_columns = config.input->available_columns;
       info.chosen_columns = config.input->chosen_columns;
     }
+    if (config.input != nullptr && !config.input->path.empty()) {
+      info.data_file = {config.input->path, [input = config.input](const auto& take) {
+                          take(input->file_bytes.empty() ? input->bytes : input->file_bytes);
+                        }};
+    }
     info.origin = made.origin;
     info.overlays = made.overlays;
     info.describer = std::bind_front(describe_lab_step, std::cref(lab), config.fault);

@@ -53,6 +53,13 @@ struct FaultText {
   std::string explanation;  ///< The symptom, the cause and the fix.
 };
 
+/// A file as it was when the run read it. It may have changed on the disk since.
+struct DataFile {
+  std::string path;
+  /// Hands over its bytes in pieces. Any thread may call it.
+  std::function<void(const std::function<void(std::string_view)>&)> read;
+};
+
 struct RunInfo {
   std::string name;         ///< "bitonic", or a file's name.
   std::string title;        ///< "Bitonic sort", or a file's name.
@@ -63,6 +70,7 @@ struct RunInfo {
   Settings settings;
   std::shared_ptr<const Timeline> timeline;
   std::vector<const SourceFile*> files;  ///< Empty if the code is not known.
+  std::optional<DataFile> data_file;
   const FaultText* fault = nullptr;
   std::vector<std::string> notes;
   std::string printed;  ///< By the code.

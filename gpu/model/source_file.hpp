@@ -22,8 +22,9 @@ struct SourceFile {
   std::vector<Row> rows;
 
   std::string_view name() const { return path.substr(path.rfind('/') + 1); }
+  bool is_on_disk() const { return path.starts_with('/'); }
   /// Without the folders of a user's machine.
-  std::string_view short_path() const { return path.starts_with('/') ? name() : path; }
+  std::string_view short_path() const { return is_on_disk() ? name() : path; }
   std::string_view line(int number) const {
     return number >= 1 && number <= std::ssize(lines) ? lines[number - 1] : "";
   }

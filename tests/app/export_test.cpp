@@ -87,8 +87,10 @@ TEST(Exports, ALessonIsExportedFromItsSnapshot) {
   Progress unwatched;
   const Snapshot snapshot(copies.path(""));
   snapshot.add_lesson(lesson);
-  snapshot.add_run(InputCache().config_for(state_from(lesson.pages[0].arguments).spec, unwatched),
-                   input, unwatched);
+  snapshot.add_run(
+      start_run(state_from(lesson.pages[0].arguments).spec, *device_of(Backend::cpu), unwatched)
+          ->run_info(),
+      unwatched);
   std::filesystem::remove(input);
   std::filesystem::remove(path);
   ASSERT_EQ(

@@ -33,6 +33,8 @@ class RecordingReader {
     run_.name = run_.title = run_.algorithm = std::filesystem::path(path).filename();
     run_.description = "Captured from a program. New steps appear as they are written.";
     run_.ran_on = "";
+    run_.data_file = {path,
+                      [archive = archive_](const auto& take) { archive->file.read_all(take); }};
   }
 
   Recording read(Progress& progress) {
