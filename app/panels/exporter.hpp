@@ -25,7 +25,7 @@ class Exporter {
   /// Gives whether the user has pressed Export.
   bool draw_choices(Rect box);
   /// Has the worker write the snapshot, and then starts the command.
-  void start(const State& state, Session& session, const RunInfo* second, const std::string& path);
+  void start(Session& session, const RunInfo* second, const std::string& path);
   void stop();
   std::vector<std::string> command(const std::string& path) const;
 
