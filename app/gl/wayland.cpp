@@ -6,11 +6,12 @@
 #include <utility>
 
 // A GLFW that is built for X11 alone does not have these, and their addresses are then null.
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
-[[gnu::weak]] wl_display* glfwGetWaylandDisplay();  // NOLINT(readability-identifier-naming)
-[[gnu::weak]] wl_surface* glfwGetWaylandWindow(
-    GLFWwindow*);  // NOLINT(readability-identifier-naming)
+[[gnu::weak]] wl_display* glfwGetWaylandDisplay();
+[[gnu::weak]] wl_surface* glfwGetWaylandWindow(GLFWwindow* window);
 }
+// NOLINTEND(readability-identifier-naming)
 
 namespace warpwalk::gl {
 

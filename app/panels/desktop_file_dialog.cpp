@@ -18,7 +18,7 @@ std::optional<std::filesystem::path> first_path(GVariant* reply) {
 DesktopFileDialog::Answer ask_portal(const std::string& title, const std::string& folder,
                                      const std::string& suggested, const std::stop_token& stop) {
   g_autoptr(GMainContext) context = g_main_context_new();
-  g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
+  [[maybe_unused]] g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
   // libportal aborts if there is no session bus.
   g_autoptr(GDBusConnection) bus = g_bus_get_sync(G_BUS_TYPE_SESSION, nullptr, nullptr);
   if (bus == nullptr) return {};
