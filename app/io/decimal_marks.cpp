@@ -29,7 +29,7 @@ bool means_thousands(const ReadRequest& request, const DecimalEvidence& column,
   if (!has_both_marks && own_in_table && !other_in_table) return false;
   // A table with decimal commas may still have coordinates with points, so that needs more proof.
   if (!own_in_table && other_in_table &&
-      (!is_point || in_table(other, &DecimalEvidence::Mark::with_thousands)))
+      (!is_point || (separator != ',' && in_table(other, &DecimalEvidence::Mark::with_thousands))))
     return true;
 
   // A program that writes 950 with no decimals would write 1.2, not 1.200.

@@ -93,8 +93,8 @@ Input read_npz(const ReadRequest& request) {
     request.refuse(
         fmt::format("it has the arrays {}. Choose one with --array NAME", list_of_arrays(archive)));
   // Beside an array of floats, one of integers usually holds faces or colours.
-  std::ranges::stable_partition(suitable,
-                                [](const NpzArray* one) { return one->header.kind == 'f'; });
+  std::stable_partition(suitable.begin(), suitable.end(),
+                        [](const NpzArray* one) { return one->header.kind == 'f'; });
   Input input = read_npz_array(request, archive, *suitable[0]);
   request.add_note(input, fmt::format("using the array {}, of {}. --array NAME chooses another",
                                       suitable[0]->name, list_of_arrays(archive)));

@@ -94,8 +94,12 @@ bool is_number_with_text(std::string_view field) {
 }
 
 std::optional<double> DecimalEvidence::read(std::string_view field, std::int64_t line) {
+  // The usual cases must be fast. In them, the field can show nothing new.
+  if (comma.is_decimal && std::ranges::find(field, '.') == field.end() &&
+      (field.size() < 5 || field[field.size() - 4] != ',' || !comma.ambiguous.empty())) {
+    if (const std::optional<double> number = parse_with_mark(field, ',')) return number;
+  }
   std::optional<double> as_point = parse_number(field);
-  // This is the usual case, and must be fast: a plain number can show nothing new.
   if (as_point && point.is_decimal && !point.ambiguous.empty()) return as_point;
   if (as_point && std::ranges::find(field, '.') == field.end()) {
     has_plain_integer = true;

@@ -7,17 +7,13 @@
 #include <set>
 
 #include "app/io/number_format.hpp"
+#include "app/io/numeric_header.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
 
 bool is_number(std::string_view field) { return parse_any_number(field).has_value(); }
-
-bool is_year(std::string_view field) {
-  const int year = parse_whole_number(field).value_or(0);
-  return year >= 1800 && year <= 2200;
-}
 
 std::size_t count_distinct_names(const Row& row) {
   std::set<std::string_view> names(row.fields.begin(), row.fields.end());
@@ -28,7 +24,7 @@ std::size_t count_distinct_names(const Row& row) {
 std::vector<std::string_view> names_in_comment(const Row& row, char separator, std::size_t width) {
   const std::string_view text = row.comment_text();
   for (const std::string_view part : {text.substr(text.find(':') + 1), text}) {
-    for (const char between : {separator, ',', ' '}) {
+    for (const char between : {separator == ' ' ? ',' : separator, ',', ' '}) {
       RowReader reader(part, between);
       if (reader.next() && reader.row().fields.size() == width && reader.row().count_numbers() == 0)
         return reader.row().fields;
@@ -144,27 +140,9 @@ class LayoutFinder {
     if ((header_ != nullptr && !is_padded_title(*header_)) || layout_.width() < 2 ||
         first_->fields.size() != layout_.width() || first_ == &rows_.back())
       return;
-    std::vector<int> values;
-    bool years = true;
-    bool indices = true;
-    bool years_below = true;
-    for (std::size_t column = 0; column < layout_.width(); ++column) {
-      const std::string_view field = first_->fields[column];
-      if (!layout_.numeric[column] || is_missing(field)) continue;
-      years = years && is_year(field);
-      indices = indices && field == std::to_string(values.size());
-      values.push_back(parse_whole_number(field).value_or(0));
-      years_below = years_below && std::any_of(first_ + 1, &rows_.back() + 1, [&](const Row& row) {
-                      return column < row.fields.size() && is_year(row.fields[column]);
-                    });
-    }
-    const bool in_order =
-        std::ranges::adjacent_find(values, std::greater_equal()) == values.end() ||
-        std::ranges::adjacent_find(values, std::less_equal()) == values.end();
-    const bool consecutive =
-        values.size() > 1 && std::abs(values.back() - values[0]) + 1 == std::ssize(values);
-    years = years && in_order && !values.empty() &&
-            (!years_below || (consecutive && !layout_.numeric[0]));
+    const NumericHeader kind = classify_first_row({first_, &rows_.back() + 1}, layout_.numeric);
+    const bool years = kind == NumericHeader::years;
+    const bool indices = kind == NumericHeader::column_numbers;
     if (first_->fields[0].empty() && (years || indices) && !first_[1].fields[0].empty()) {
       header_ = first_++;
     } else if (years) {
@@ -172,8 +150,8 @@ class LayoutFinder {
           "line {0} looks like a header of years: '{1:.60}'. Use --header {0} if it is the header, "
           "or --header no if it is data",
           first_->line, first_->text));
-    } else if (indices && values.size() > 1 && first_[1].text.find('.') != std::string_view::npos &&
-               separator_ == ',') {
+    } else if (indices && std::ranges::count(layout_.numeric, true) > 1 &&
+               first_[1].text.find('.') != std::string_view::npos && separator_ == ',') {
       request_.add_note(
           input_,
           fmt::format("reading line {0} as data. If it numbers the columns, use --header {0}",
@@ -255,6 +233,13 @@ class LayoutFinder {
     layout_.names_are_in_comment = !layout_.names.empty();
   }
 
+  /// Such as ",m,kg". "Bob,unknown" is data with a wrong value.
+  bool is_units(const Row& row) const {
+    const auto [numbers, words] = count_fields(row);
+    return numbers == 0 && (words > 1 || (words == 1 && row.fields[0].empty())) &&
+           std::ranges::none_of(row.fields, is_number_with_text);
+  }
+
   /// Between a header and the first numbers, only a count and a row of units are skipped here. Any
   /// other row there is data with missing or wrong values.
   void skip_rows_above_data() {
@@ -262,14 +247,14 @@ class LayoutFinder {
     std::int64_t titles = 0;
     for (const Row* row = rows_.data(); row != first_; ++row) {
       if (row == header_) continue;
-      const auto [numbers, words] = count_fields(*row);
       const bool below_header = header_ != nullptr && row > header_;
       if (is_count(*row)) {
         if (layout_.declared_rows) ++titles;
         layout_.declared_rows = parse_whole_number(row->fields[0]);
       } else if (row->has_comment_mark) {
-        if (row->fields.size() == layout_.width() && numbers > 0 && separator_ != ' ') ++titles;
-      } else if (!below_header || (row == header_ + 1 && numbers == 0 && words > 0)) {
+        if (row->fields.size() == layout_.width() && row->count_numbers() > 0 && separator_ != ' ')
+          ++titles;
+      } else if (!below_header || (row == header_ + 1 && is_units(*row))) {
         ++titles;
       } else {
         layout_.first_line = row->line;

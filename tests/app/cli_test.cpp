@@ -1,4 +1,5 @@
 // The commands, as a script sees them: their JSON, their files and their exit status.
+#include "gpu/capture/warpwalk/capture.hpp"
 #include "tests/support/command.hpp"
 
 namespace warpwalk {
@@ -22,6 +23,55 @@ TEST(Commands, RunReportsAndDumpsAStep) {
   EXPECT_EQ(middle["settings"]["size"], 3);
   EXPECT_EQ(middle["buffers"][0]["shape"], Json::array({3}));
   EXPECT_EQ(call("run bitonic --values 3,1,2 --json").json()["correct"], true);
+}
+
+TEST(Commands, NoOutputOverwritesAnInput) {
+  const Scratch scratch;
+  const std::string input = scratch.write("a.csv", "3\n1\n");
+  const std::string recording = scratch.path("a.wwk");
+  std::filesystem::create_symlink(input, scratch.path("soft.csv"));
+  std::filesystem::create_hard_link(input, scratch.path("hard.csv"));
+  ASSERT_EQ(call("run scan --record " + recording).status, 0);
+  for (const std::string& line :
+       {fmt::format("run bitonic --input {0} --dump keys={0}", input),
+        fmt::format("run bitonic --input {} --dump keys={}", scratch.path("soft.csv"), input),
+        fmt::format("run bitonic --input {} --dump keys={}", input, scratch.path("hard.csv")),
+        fmt::format("run {0} --record {0}", recording),
+        fmt::format("render reduce --input {0} -o {0}", scratch.write("a.png", "a")),
+        fmt::format("render reduce --input {} -o {}", scratch.write("b002.png", "a"),
+                    scratch.path("b%03d.png"))}) {
+    const Finished refused = call(line);
+    EXPECT_EQ(refused.status, 2) << line;
+    EXPECT_PRED2(mentions, refused.errors, "would overwrite");
+  }
+  EXPECT_EQ(scratch.read("a.csv"), "3\n1\n");
+}
+
+TEST(Commands, TakeOneInputAndTheFlagsThatSayHowToReadIt) {
+  const Scratch scratch;
+  const std::string run = "run scan --input " + scratch.write("a.csv", "n;2020\na;1.200\nb;7\n");
+  EXPECT_PRED2(mentions, call(run + " --input " + scratch.path("a.csv")).errors, "more than once");
+  EXPECT_PRED2(mentions, call(run + " --decimal dot").errors, "point|comma");
+  call(run + " --header 1 --decimal comma --dump input=" + scratch.path("b.txt"));
+  EXPECT_EQ(scratch.read("b.txt"), "1200\n7\n");
+}
+
+TEST(Commands, DumpQuotesNamesAndKeepsFormulasAsText) {
+  const Scratch scratch;
+  struct Item {
+    int a, b, c;
+  };
+  const std::vector<Item> items = {{1, -2, 3}};
+  {
+    Capture capture(scratch.path("a.wwk"));
+    capture.watch("items", items)
+        .field("mass, \"kg\"", &Item::a)
+        .field("=1+2", &Item::b)
+        .field("id", &Item::c);
+    capture.step("a");
+  }
+  call("run " + scratch.path("a.wwk") + " --dump items=" + scratch.path("a.csv"));
+  EXPECT_EQ(scratch.read("a.csv"), "\"mass, \"\"kg\"\"\",\"'=1+2\",id\n1,-2,3\n");
 }
 
 TEST(Commands, WhyNamesTheWriterAndTheInput) {

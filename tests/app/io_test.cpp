@@ -1,8 +1,8 @@
-// The readers and the writers of files.
+// Meshes, NumPy arrays, rounding to f32, and dumps.
 #include <numeric>
 
 #include "app/io/dump.hpp"
-#include "tests/support/fixtures.hpp"
+#include "tests/support/reading.hpp"
 #include "tests/support/samples.hpp"
 
 namespace warpwalk {
@@ -10,46 +10,6 @@ namespace {
 
 using namespace std::string_literals;
 using namespace sample;
-using Numbers = std::vector<double>;
-
-Input read_as(const char* name, const std::string& bytes, InputKind kind,
-              const char* columns = "") {
-  const Scratch scratch;
-  Progress progress;
-  return load_input({scratch.write(name, bytes), {}, columns}, kind, progress);
-}
-
-TEST(Tables, ColumnsAreChosenByNameOrNumberPastQuotedFields) {
-  const std::string table = "name,Lat,lon\r\n\"Union, \"\"East\"\"\",1.5,-2\r\nWest,3,4e1\r\n";
-  EXPECT_EQ(read_as("a.csv", table, InputKind::numbers, "LAT").numbers, (Numbers{1.5, 3}));
-  EXPECT_EQ(read_as("a.csv", table, InputKind::points, "3,2").numbers, (Numbers{-2, 1.5, 40, 3}));
-  EXPECT_PRED2(mentions, error_of([&] { read_as("a.csv", table, InputKind::numbers, "height"); }),
-               "height");
-}
-
-TEST(Tables, ComeInTheShapesThatPeopleSave) {
-  for (const std::string& table : {"1.5\n2\n3\n"s, "1.5,2,3"s, "\xEF\xBB\xBFvalue\n1.5\n\n2\n3"s,
-                                   "# a note\n1.5 2 3\n"s, "a;b\n1,5;x\n2;y\n3;z\n"s}) {
-    EXPECT_EQ(read_as("a.csv", table, InputKind::numbers).numbers, (Numbers{1.5, 2, 3})) << table;
-  }
-}
-
-TEST(Tables, RowsWithAMissingCellAreSkippedAndCounted) {
-  const Input input = read_as("a.csv", "x,y\n1,2\nNA,3\n4,\n5,6\n", InputKind::points);
-  EXPECT_EQ(input.numbers, (Numbers{1, 2, 5, 6}));
-  EXPECT_PRED2(mentions, input.notes.back(), "2 rows");
-}
-
-TEST(Tables, NothingDoubtfulIsReadInSilence) {
-  for (const auto& [table, note] : {std::pair("a\n#DIV/0!\n1\n", "skipped 1 row"),
-                                    {"a\nabout 3\n1\n2\n", "begin on line 3"},
-                                    {"a\n\"1,200\"\n7\n", "'1,200' on line 2"},
-                                    {"n,a\nb,1\nc,2\nTotal,3\n", "'Total'"}})
-    EXPECT_PRED2(mentions, read_as("a.csv", table, InputKind::numbers).notes.at(0), note);
-  EXPECT_PRED2(mentions,
-               error_of([] { read_as("a.csv", "a\n3.5\n\"1,200\"\n", InputKind::numbers); }),
-               "'1,200' on line 3");
-}
 
 TEST(Meshes, GiveTheirVerticesOrTheirTriangles) {
   EXPECT_EQ(read_as("a.obj", square_obj, InputKind::points).count(), 4U);
@@ -102,6 +62,7 @@ TEST(Rounding, IsWarnedOfOnlyWhereItMakesValuesEqual) {
   };
   EXPECT_PRED2(mentions, notes("bitonic", "0.100000001,5,0.100000002"), "rows 1 and 3");
   EXPECT_PRED2(mentions, notes("bitonic", "16777216,16777217"), "rows 1 and 2");
+  EXPECT_PRED2(mentions, notes("bitonic", "1,16777217"), "--set type=i32 to keep");
   EXPECT_PRED2(mentions, notes("kdtree", "0,0; 9,1.00000001; 9,1.00000002"), "rows 2 and 3");
   EXPECT_EQ(notes("bitonic", "0.1,0.2,0.1,nan,nan,0,-0"), "{}");
   EXPECT_EQ(notes("kdtree", "0,0; 8,1.00000001; 9,1.00000002"), "{}");

@@ -52,7 +52,8 @@ Reader data_reader(const InputSource& source, std::vector<std::string> samples) 
                 if (++refusals == 4) throw;
               }
             }
-          }};
+          },
+          source.path};
 }
 
 // A recording is fuzzed as its chunks with this between them, and framed afresh each time, so that
@@ -222,7 +223,8 @@ const std::map<std::string, std::function<Reader()>> makers = {
      [] {
        return data_reader({"a.csv"},
                           {"x,\"y\"\n1,2\n3,4\n", "A title\r\n\r\nx;y;z\r\n1,5;NA;3\r\n4;5;6e1\r\n",
-                           "# a\n1 2 3 4 5 6 7 8 9\n",
+                           "# a\n1 2 3 4 5 6 7 8 9\n", "//X,Y\n2\n1,2\n// a\n3,4\n",
+                           "x;y\na;1.200;2\n#b;9,5;1 000\n", ",2019,2020\na,5,6\nb,7,8\n",
                            "\xFF\xFE" + sample::raw<char16_t>({'1', '\t', '2', '\n'})});
      }},
     {"typed",
@@ -236,6 +238,21 @@ const std::map<std::string, std::function<Reader()>> makers = {
            {sample::fortran_npy,
             sample::npy("<f4", "1, 3, 3", sample::raw<float>({1, 2, 3, 4, 5, 6, 7, 8, 9}))});
      }},
+    {"npz",
+     [] {
+       return data_reader({"a.npz"},
+                          {sample::columns_npz, sample::npz({{"a", sample::fortran_npy}})});
+     }},
+    {"pcd",
+     [] {
+       return data_reader({"a.pcd"},
+                          {sample::ascii_pcd, sample::binary_pcd, sample::compressed_pcd});
+     }},
+    {"las",
+     [] {
+       return data_reader({"a.las"}, {sample::las(2, 1, 28), sample::las(4, 6, 30)});
+     }},
+    {"off", [] { return data_reader({"a.off"}, {sample::concave_off}); }},
     {"obj", [] { return data_reader({"a.obj"}, {sample::square_obj}); }},
     {"ply",
      [] {

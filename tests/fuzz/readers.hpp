@@ -10,9 +10,10 @@ namespace warpwalk {
 
 struct Reader {
   std::vector<std::string> samples;
-  /// Reads the bytes and uses what they hold. It may throw an `Error`, and may do nothing else
-  /// amiss.
+  /// Reads the bytes and uses what they hold. It may throw an `Error`, and must not fail in any
+  /// other way.
   std::function<void(const std::string& bytes)> feed;
+  std::string named_in_errors;  ///< Each message has this: the name of the file, if there is one.
 };
 
 std::vector<std::string> reader_names();
