@@ -93,6 +93,10 @@ std::vector<int> choose_columns(const ReadRequest& request, const std::vector<st
         fmt::format("using {} {}, of {} with numbers", columns.size() == 1 ? "column" : "columns",
                     listed(input.chosen_columns), input.available_columns.size()));
   }
+  if (request.columns.empty() && columns.size() == 2 && request.kind == InputKind::points) {
+    if (const int z = find_name(labels, "z"); z >= 0 && !numeric[z])
+      request.add_note(input, "column z does not begin with numbers, so the points are 2D");
+  }
   return columns;
 }
 

@@ -1,6 +1,8 @@
 // Removes thousands separators where they are valid, and leaves the rest to `parse_number`.
 #include "app/io/number_format.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -95,9 +97,13 @@ bool is_number_with_text(std::string_view field) {
 
 std::optional<double> DecimalEvidence::read(std::string_view field, std::int64_t line) {
   // The usual cases must be fast. In them, the field can show nothing new.
-  if (comma.is_decimal && std::ranges::find(field, '.') == field.end() &&
+  if (comma.is_decimal && !field.ends_with(',') &&
       (field.size() < 5 || field[field.size() - 4] != ',' || !comma.ambiguous.empty())) {
-    if (const std::optional<double> number = parse_with_mark(field, ',')) return number;
+    double number = 0;
+    const auto [end, error] = fast_float::from_chars_advanced(
+        field.begin(), field.end(), number,
+        fast_float::parse_options(fast_float::chars_format::general, ','));
+    if (error == std::errc() && end == field.end()) return number;
   }
   std::optional<double> as_point = parse_number(field);
   if (as_point && point.is_decimal && !point.ambiguous.empty()) return as_point;

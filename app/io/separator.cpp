@@ -83,7 +83,9 @@ std::vector<SeparatorFit> possible_separators(const ReadRequest& request) {
       std::swap(comma, fits.back());
   }
   // One line such as "100,200,300" is a list, not one large number.
-  if (one_column && (fits.empty() || (!request.wants_geometry() && one_column->rows > 1)))
+  const bool has_wider_header = std::ranges::any_of(fits, &SeparatorFit::header_fits);
+  if (one_column &&
+      (fits.empty() || (!request.wants_geometry() && one_column->rows > 1 && !has_wider_header)))
     fits.push_back(*one_column);
   return fits;
 }
@@ -97,10 +99,11 @@ char find_separator(const ReadRequest& request, Input& input) {
   std::vector<SeparatorFit> fits = possible_separators(request);
   if (fits.empty()) return ',';
 
+  const SeparatorFit preferred = fits.front();
+
   // A title or a damaged row may fit a wrong separator by chance, so a near tie counts as a tie.
   const int most_rows = std::ranges::max(fits, {}, &SeparatorFit::rows).rows;
   std::erase_if(fits, [&](const SeparatorFit& fit) { return fit.rows < 0.8 * most_rows; });
-  const SeparatorFit preferred = fits.front();
   if (std::ranges::any_of(fits, &SeparatorFit::header_fits))
     std::erase_if(fits, [](const SeparatorFit& fit) { return !fit.header_fits; });
 
@@ -115,7 +118,7 @@ char find_separator(const ReadRequest& request, Input& input) {
   } else if (fits.back().width == 1 && fits.back().rows > best.rows) {
     best = fits.back();
   }
-  if (best.width == 1 && preferred.width > 1 && preferred.rows >= best.rows)
+  if (best.width == 1 && preferred.width > 1)
     request.add_note(input,
                      fmt::format("reading each line as one number. If it has {} columns, use "
                                  "--separator {}",

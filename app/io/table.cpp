@@ -58,6 +58,7 @@ class TableReader {
     const std::string_view decimal = request_.flags["decimal"];
     evidence_.resize(is_list_ ? 1 : std::max(layout_.width(), layout_.names.size()));
     marks_.assign(evidence_.size(), decimal.empty() ? '\0' : decimal == "point" ? '.' : ',');
+    reserve_numbers();
     RowCounts counts = read_rows();
     if (decimal.empty() && find_thousands()) counts = read_rows();
     report(counts);
@@ -85,6 +86,14 @@ class TableReader {
     columns_ = choose_columns(request_, layout_.names, offered, input_);
   }
 
+  /// Growing the array is slow. A number takes at least two bytes of text.
+  void reserve_numbers() {
+    const std::string_view text = request_.bytes;
+    std::size_t lines = 1;
+    for (std::size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos; ++at) ++lines;
+    input_.numbers.reserve(std::min(lines * columns_.size(), text.size() / 2 + 1));
+  }
+
   /// A column such as "$5" or "12%" is not chosen, and the user may have expected it to be.
   void check_columns_with_units() {
     for (std::size_t column = 0; column < layout_.width(); ++column) {
@@ -92,7 +101,9 @@ class TableReader {
       std::vector<const Row*> rows;
       std::size_t words = 0;
       for (const Row& row : sample_) {
-        if (row.line < layout_.first_line || row.fields.size() != layout_.width()) continue;
+        if (row.line < layout_.first_line || row.has_comment_mark ||
+            row.fields.size() != layout_.width())
+          continue;
         if (is_number_with_text(row.fields[column])) {
           rows.push_back(&row);
         } else if (!is_missing(row.fields[column]) && !parse_any_number(row.fields[column])) {

@@ -82,7 +82,7 @@ TEST(Faces, ThatAreConcaveKeepTheirAreaAndWindingInAnyPlane) {
                                {1, 1}, {1, 2}, {2, 2}, {2, 1}, {1, 1}};
   for (auto [run_info, area] : {std::pair(ell, 3.0), {dart, 4.0}, {with_hole, 8.0}}) {
     for (int turn = 0; turn < 2 * std::ssize(run_info); ++turn) {
-      std::ranges::rotate(run_info, run_info.begin() + 1);
+      std::rotate(run_info.begin(), run_info.begin() + 1, run_info.end());
       if (turn == std::ssize(run_info)) std::ranges::reverse(run_info);
       const int axis = turn % 3;
       std::string file = fmt::format("OFF\n{} 1\n", run_info.size());

@@ -72,6 +72,7 @@ TEST(Tables, EveryRowThatIsSkippedIsCounted) {
   expect_tables(InputKind::points,
                 {{"x,y\n1,2\nNA,3\n4,\n5,6\n", "", {1, 2, 5, 6}, "skipped 2 rows"},
                  {"x,y\n1,2\n,\n5,6\n,\n", "", {1, 2, 5, 6}, "1 empty row"},
+                 {"x,y,z\n1,2,\n3,4,\n", "", {1, 2, 3, 4}, "the points are 2D"},
                  {"x,y\nm,m\n1,2\n", "x,y", {1, 2}, "skipped 1 line"},
                  {"1,2x\n3,4\n5,6\n", "", {3, 4, 5, 6}, "'1,2x', as the header"},
                  {"7\n1 2\n3 4\n", "", {1, 2, 3, 4}, "single number 7"}});
@@ -96,6 +97,8 @@ TEST(Tables, TheSeparatorIsTheOneThatFitsTheWholeFile) {
       {{"name,age,note\na,31,ok\nb,45,\"moved; 2019; left\"\nc,28,ok\n", "age", {31, 45, 28}},
        {"site,mass\n" + repeated("a,2\n", 300) + "b;1,3\n", "mass", twos},
        {repeated("a;1,2\n", 300) + "b,3\n", "", twos},
+       {"a,b\n1,200\n3,400\n5\n", "b", {200, 400}, "skipped 1 row"},
+       {"1,2\n3,4\n5\n", "", {1.2, 3.4, 5}, "--separator comma"},
        {"a,2\nb|1,3\n", "", {2, 3}},
        {"ids,n\n1;2,3\n4;5,6\n", "n", {3, 6}},
        {"a;1,5\nb;2,5\n", "", {1.5, 2.5}},
