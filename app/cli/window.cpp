@@ -127,6 +127,7 @@ void fit_to_cpu(Spec& spec) {
 int show_window(const Options& options, const std::function<ChosenDevice()>& choose) {
   State state = state_from(view_arguments_of(options));
   state.checking = Checking::if_quick;
+  state.spec.follow_size = true;
   if (!options.step) state.playback.play();
   const std::optional<Lesson> lesson =
       options.lesson.empty() ? std::nullopt : std::optional(open_lesson(options.lesson));

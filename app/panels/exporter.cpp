@@ -54,7 +54,8 @@ void Exporter::offer(Dialogs& dialogs, const State& state, Session& session,
   resolution_ = export_kinds[kind_].resolution;
   const int first = std::clamp(run_info.steps() - usual_steps, 0, session.step());
   steps_ = fmt::format("{}..{}", first, std::min(first + usual_steps, run_info.steps()));
-  const Dialogs::Use export_to = [this, &session, &view_area](State& /*now*/, const std::filesystem::path& path) {
+  const Dialogs::Use export_to = [this, &session, &view_area](State& /*now*/,
+                                                              const std::filesystem::path& path) {
     start(session, view_area.second_run_info(), path);
   };
   dialogs.show("Export", {520, 350}, [this, &dialogs, export_to](State& /*state*/, Rect box) {
@@ -102,8 +103,7 @@ bool Exporter::draw_choices(Rect box) {
   return ui::button("Export…", Rect(foot).cut_right(110));
 }
 
-void Exporter::start(Session& session, const RunInfo* second,
-                     const std::string& path) {
+void Exporter::start(Session& session, const RunInfo* second, const std::string& path) {
   const auto folder = std::make_shared<const TemporaryFolder>();
   const Snapshot snapshot(folder->path());
   if (kind_ == lesson_kind) snapshot.add_lesson(*lesson_);

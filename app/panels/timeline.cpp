@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "app/panels/bars.hpp"
+#include "app/views/marks.hpp"
 #include "app/worker/queries/launch.hpp"
 #include "gpu/base/format.hpp"
 
@@ -59,16 +60,6 @@ void draw_speed(Playback& playback, Rect box) {
   if (const auto picked = ui::combo("speed", box, fmt::format("{}×", playback.speed), names))
     playback.speed = speeds[*picked];
   ui::explain("How fast it plays.");
-}
-
-/// The title, or as many of its last words as fit.
-std::string_view fitting_title(std::string_view title, float width) {
-  while (draw::text_width(Font::label, title) > width && !title.empty()) {
-    do {
-      title.remove_prefix(std::min(title.find(' '), title.size() - 1) + 1);
-    } while (title.starts_with("of ") || title.starts_with("into ") || title.starts_with("the "));
-  }
-  return title;
 }
 
 class Track {

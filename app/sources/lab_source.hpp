@@ -40,8 +40,8 @@ class LabSource : public Source {
  protected:
   StartRun start_with(std::shared_ptr<Program> program, const Spec& spec, const LoadedFiles& loaded,
                       Device& device, Progress& progress) const {
-    const LabConfig config{&lab_,      spec.given, loaded.input,
-                           spec.edits, spec.fault, std::move(program)};
+    const LabConfig config{&lab_,      spec.given,         loaded.input,    spec.edits,
+                           spec.fault, std::move(program), spec.follow_size};
     return [config, &device, &progress] { return start_lab(device, progress, config); };
   }
 

@@ -18,8 +18,9 @@ struct Spec {
   std::vector<Edit> edits;
   const Fault* fault = nullptr;
   bool on_cpu = false;  ///< Even beside a GPU, since only the CPU's threads can be put in order.
-  bool input_only = false;  ///< A user's code has failed, and only its input is shown.
-  int revision = 0;         ///< Raised to have a file read again.
+  bool input_only = false;   ///< A user's code has failed, and only its input is shown.
+  bool follow_size = false;  ///< Settings that are not given suit the size, as in the window.
+  int revision = 0;          ///< Raised to have a file read again.
 
   bool operator==(const Spec&) const = default;
 

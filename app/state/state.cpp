@@ -84,6 +84,7 @@ void State::switch_to(const Source& source) {
               .speed = speed && source.benchmark() != nullptr,
               .checking = std::min(checking, Checking::if_quick)};
   fresh.spec.revision = spec.revision;
+  fresh.spec.follow_size = true;
   fresh.opened = source.path.empty() ? opened : &source;
   fresh.playback.speed = playback.speed;
   if (playback.playing()) fresh.playback.play();

@@ -72,7 +72,14 @@ void Bars::draw_axes() const {
 void Bars::draw_bar(double place, double number) const {
   Rect bar = column(place);
   if (std::isnan(number)) {
-    draw::outline(bar, theme::faint, theme::cell_radius);
+    // NaN has no height, so its whole column is hatched.
+    const draw::Clip clip(bar);
+    const float slope = std::max(bar.width(), 3.0F);
+    for (int stripe = 0; stripe < static_cast<int>((bar.height() + slope) / 9); ++stripe) {
+      const float y = bar.top + 9 * static_cast<float>(stripe);
+      draw::line({bar.left, y}, {bar.left + slope, y - slope}, colour_of(number, {}), 1.2F);
+    }
+    draw::outline(bar, colour_of(number, {}), theme::cell_radius);
     return;
   }
   const Colour colour = colour_of(number, array_.summary.tame.value_or(Interval()));
@@ -80,6 +87,14 @@ void Bars::draw_bar(double place, double number) const {
   const float tip = y_of(number);
   bar.top = std::min(std::min(tip, base), plot_.bottom - 2);
   bar.bottom = std::max(std::max(tip, base), bar.top + 2);
+  if (std::isinf(number)) {
+    // An infinity ends in an arrow at the edge of the axis.
+    const float size = std::clamp(bar.width(), 4.0F, 14.0F);
+    const Vec2 towards(0, number > 0 ? -1 : 1);
+    const Vec2 end(bar.centre().x, number > 0 ? plot_.top : plot_.bottom);
+    draw::line({end.x, base}, end - towards * size * 0.7F, colour, size / 3);
+    return draw::arrowhead(end, towards, size, colour);
+  }
   // Narrow bars fade to the dots at their tips, which is what a density image has.
   const float solid = glm::smoothstep(0.8F, 4.0F, cell_width());
   draw::fill(bar, with_alpha(colour, solid), 3);
@@ -88,7 +103,7 @@ void Bars::draw_bar(double place, double number) const {
                with_alpha(mix(colour, theme::selection, 0.15F), 1 - solid * solid));
 }
 
-void Bars::draw_label(int index, Marks marks, Font font) const {
+void Bars::draw_label(int index, Marks marks, const CellLabels& labels) const {
   Rect box = column(index);
   if (marks.lit) draw::fill(box, with_alpha(theme::selection, 0.1F), theme::cell_radius);
   box.top = plot_.bottom + labelled_ * value_gap;
@@ -108,8 +123,8 @@ void Bars::draw_label(int index, Marks marks, Font font) const {
   }
   if (!shows_numbers()) return;
   const bool selected = frame_.is_selected({array_.cells.buffer, index});
-  write_in_cell({box.left, box.top, box.right, box.bottom - 2}, info_, value, array_.field,
-                unwritten ? theme::faint : theme::text, font);
+  labels.write({box.left, box.top, box.right, box.bottom - 2}, value,
+               unwritten ? theme::faint : theme::text);
   if (cell_width() < 24) return;
   const int per_block = frame_.timeline.cells_per_block(frame_.step, array_.cells.buffer);
   std::string number = std::to_string(per_block > 0 ? index % per_block : index);
@@ -134,18 +149,13 @@ void Bars::draw_cells(const ActivityQuery::Answer* activity) const {
   }
   const Field& field = info_.type.fields[array_.field];
   const int per_block = frame_.timeline.cells_per_block(frame_.step, cells.buffer);
-  // One font for all, and the large one only if every number fits whole.
-  const bool roomy =
-      shows_numbers() && std::ranges::all_of(cells.values, [&](const Value& value) {
-        return draw::text_width(Font::value, cell_text(info_, value, array_.field, 12)) + 4 <=
-               column(first_).width();
-      });
-  const Font font = roomy ? Font::value : Font::code;
+  const CellLabels labels(info_, cells.values, array_.field,
+                          shows_numbers() ? column(first_).width() : 0, Font::value);
   std::vector<std::pair<double, double>> moving;
   for (int index = cells.first; index < cells.end(); ++index) {
     if (per_block > 0 && index > 0 && index % per_block == 0)
       draw::rule_left_of({x_of(index), plot_.top, 0, area_.bottom}, theme::faint);
-    draw_label(index, marks[index - cells.first], font);
+    draw_label(index, marks[index - cells.first], labels);
     if (info_.is_unwritten(*cells.at(index))) continue;
     const double number = cells.at(index)->number(field);
     if (activity == nullptr || frame_.blend == 1 || !activity->motions.contains(index)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/views/frame.hpp"
+#include "app/views/marks.hpp"
 
 namespace warpwalk {
 
@@ -35,7 +36,7 @@ class Bars {
 
   Rect column(double cell) const;
   void draw_bar(double place, double number) const;
-  void draw_label(int index, Marks marks, Font font) const;
+  void draw_label(int index, Marks marks, const CellLabels& labels) const;
 
   Frame& frame_;
   const ArrayQuery::Answer& array_;

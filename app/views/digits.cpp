@@ -51,13 +51,13 @@ struct DigitRows {
 };
 
 void draw_key(const Frame& frame, Rect column, const DigitRows& rows, const Value& key,
-              Interval range) {
+              Interval range, const CellLabels& labels) {
   const BufferInfo& info = frame.timeline.primary_buffer();
   const unsigned bits = sorting_bits(key, info.type.fields[0].scalar);
   const Rect label = column.cut_bottom(26);
   const Colour colour = colour_of(key.number(info.type.fields[0]), range);
   draw::fill(label, colour, theme::cell_radius);
-  write_in_cell(label, info, key, 0, theme::ink_on(colour), Font::code);
+  labels.write(label, key, theme::ink_on(colour));
   for (const Digit digit : rows.digits) {
     const Rect box = column.cut_top(rows.height).inset(0, 1);
     const unsigned most = (1U << digit.bits) - 1;
@@ -69,7 +69,7 @@ void draw_key(const Frame& frame, Rect column, const DigitRows& rows, const Valu
     draw::fill(box, fill, 3);
     const std::string text = std::to_string(value);
     const Font font = box.height() < 16 ? Font::tiny : Font::code;
-    if (draw::text_width(font, text) <= box.width())
+    if (draw::text_width(font, std::to_string(most)) + 1 <= box.width())
       draw::text(box.centre(), font, lit ? theme::ink_on(fill) : theme::secondary, text,
                  Align::centre);
   }
@@ -140,11 +140,14 @@ void DigitsView::draw(Frame& frame, Rect area, Gutters gutters) {
     return whole.inset(
         std::max(std::clamp(whole.width() * 0.1F, 0.5F, 7.0F), whole.width() / 2 - 40), 0);
   };
+  const CellLabels key_labels(frame.timeline.primary_buffer(), keys->cells.values, 0,
+                              column_at(keys->cells.first).width());
   for (int index = keys->cells.first; index < keys->cells.end(); ++index) {
     const bool moves = activity && activity->motions.contains(index);
     const Rect column =
         column_at(moves ? std::lerp(activity->motions.at(index).from, index, frame.blend) : index);
-    draw_key(frame, column, rows, *keys->cells.at(index), keys->summary.tame.value_or(Interval()));
+    draw_key(frame, column, rows, *keys->cells.at(index), keys->summary.tame.value_or(Interval()),
+             key_labels);
     if (frame.is_selected({frame.timeline.primary, index}))
       draw::outline(column.inset(-2, -2), theme::selection, theme::radius, 2);
     mark_if_at_fault(frame, {frame.timeline.primary, index}, column);

@@ -19,6 +19,8 @@ class FlowPainter {
         path_(path_of_selection(frame, flow)) {
     for (int row = 0; row < std::ssize(flow.rows); ++row) {
       if (layout.is_visible(row)) visible_.push_back(row);
+      labels_.emplace_back(info(row), at(row).cells.values, 0,
+                           layout.cell(row, at(row).cells.first).width());
     }
   }
 
@@ -178,11 +180,10 @@ class FlowPainter {
                     box.width() > 12 ? 2 : 1);
     const Colour tinted =
         mix(theme::canvas, mix(full, theme::selection, 0.68F), 0.25F + 1.9F * strength);
-    write_in_cell(box, info(row), value, 0,
-                  unwritten         ? theme::faint
-                  : strength > 0.7F ? theme::ink_on(fill)
-                                    : tinted,
-                  Font::code);
+    labels_[row].write(box, value,
+                       unwritten         ? theme::faint
+                       : strength > 0.7F ? theme::ink_on(fill)
+                                         : tinted);
   }
 
   /// A value that was written further up, shown again where it is read.
@@ -190,7 +191,7 @@ class FlowPainter {
     const Rect box = layout_.cell(row, index);
     draw::fill(box, theme::canvas, theme::cell_radius);
     draw::outline(box, with_alpha(ink, 0.5F), theme::cell_radius);
-    write_in_cell(box, info(row), value, 0, ink, Font::code);
+    labels_[row].write(box, value, ink);
   }
 
   void cells(int row) const {
@@ -217,7 +218,7 @@ class FlowPainter {
              selected || (on_path && path_.nodes.size() <= flow_.rows.size() + 1));
       } else if (is_present(row)) {
         draw::fill(box, theme::band, theme::cell_radius);
-        write_in_cell(box, info(row), *data.cells.at(index), 0, theme::muted, Font::code);
+        labels_[row].write(box, *data.cells.at(index), theme::muted);
         if (selected) draw::outline(box, theme::selection, theme::cell_radius, 2);
       }
     }
@@ -262,6 +263,7 @@ class FlowPainter {
   Rect whole_;
   FlowPath path_;
   std::vector<int> visible_;
+  std::vector<CellLabels> labels_;  ///< By row.
 };
 
 }  // namespace

@@ -24,11 +24,14 @@ class ImagePane {
   void draw() const {
     const draw::Clip clip(box_);
     frame_.show(image_.picture, box_);
+    std::vector<Value> values;
+    for (const auto& entry : image_.cells) values.push_back(entry.second);
+    const CellLabels labels(info_, values, 0, cell(0).width());
     for (const auto& [index, value] : image_.cells) {
-      if (info_.is_unwritten(value)) continue;
-      write_in_cell(cell(index).within(box_), info_, value, 0,
-                    theme::ink_on(colour_of(value.number(info_.type.fields[0]), image_.range)),
-                    Font::code);
+      const Rect box = cell(index).within(box_);
+      if (info_.is_unwritten(value) || box.width() < 0.8F * cell(index).width()) continue;
+      labels.write(box, value,
+                   theme::ink_on(colour_of(value.number(info_.type.fields[0]), image_.range)));
     }
     // A block that spans the whole picture has no edge worth drawing.
     const bool launched =

@@ -27,7 +27,7 @@ float share_of(double number, Interval range) {
 }
 
 Colour colour_of(double number, Interval range) {
-  if (std::isnan(number)) return theme::faint;
+  if (!std::isfinite(number)) return not_finite_colour(number);
   return value_colour(range.extent() == 0 && number == 0 ? 0 : share_of(number, range));
 }
 
@@ -42,23 +42,44 @@ std::string cell_text(const BufferInfo& info, const Value& value, int field, int
              : format_short(value.number(info.type.fields[field]), characters);
 }
 
-void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int field, Colour colour,
-                   Font largest) {
-  // A fraction goes to a smaller font sooner than it loses its third digit.
+CellLabels::CellLabels(const BufferInfo& info, std::span<const Value> values, int field,
+                       float width, Font largest)
+    : info_(&info), field_(field) {
+  // A number may be rounded only to this many characters or more; a fraction to fewer, if need be.
   constexpr int readable = 5;
-  const int wanted =
-      std::min(static_cast<int>(cell_text(info, value, field, readable).size()), readable);
+  constexpr int least_for_fraction = 3;
   for (const Font font : {Font::value, Font::code, Font::tiny}) {
-    const int room =
-        static_cast<int>((box.width() - (box.width() > 48 ? 8 : 1)) / draw::text_width(font, "0"));
-    if (font > largest || room < 1 ||
-        (room < wanted && font != Font::tiny && !info.is_unwritten(value)))
-      continue;
-    const std::string text = cell_text(info, value, field, std::min(room, 10));
-    if (draw::text_width(font, text) > box.width()) continue;
-    draw::text(box.centre(), font, colour, text, Align::centre);
+    if (font > largest) continue;
+    const int room = std::min(
+        static_cast<int>((width - (width > 48 ? 8 : 2)) / draw::text_width(font, "0")), 10);
+    const auto fits = [&](const Value& value) {
+      if (info.is_unwritten(value) || (info.word(value) && !info.is_text())) return true;
+      const double number = value.number(info.type.fields[field]);
+      const bool may_round =
+          room >= readable ||
+          (font == Font::tiny && room >= least_for_fraction && number != std::trunc(number));
+      return std::ssize(cell_text(info, value, field, may_round ? room : 20)) <= room;
+    };
+    if (room < 1 || !std::ranges::all_of(values, fits)) continue;
+    font_ = font;
+    characters_ = room;
     return;
   }
+}
+
+void CellLabels::write(Rect box, const Value& value, Colour colour) const {
+  if (are_shown())
+    draw::text(box.centre(), font_, colour, cell_text(*info_, value, field_, characters_),
+               Align::centre);
+}
+
+std::string_view fitting_title(std::string_view title, float width) {
+  while (draw::text_width(Font::label, title) > width && !title.empty()) {
+    do {
+      title.remove_prefix(std::min(title.find(' '), title.size() - 1) + 1);
+    } while (title.starts_with("of ") || title.starts_with("into ") || title.starts_with("the "));
+  }
+  return title;
 }
 
 void mark_if_at_fault(const Frame& frame, CellId cell, Rect box) {

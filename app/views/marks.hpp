@@ -10,15 +10,31 @@ namespace warpwalk {
 /// Where a number lies in a range, from 0 to 1; the middle if the range is a single number.
 float share_of(double number, Interval range);
 
-/// The ramp's colour for a number, and grey for NaN.
+/// The ramp's colour for a number, or that of NaN or of an infinity.
 Colour colour_of(double number, Interval range);
 
 /// One field of a value, in at most `characters` if that can be done.
 std::string cell_text(const BufferInfo& info, const Value& value, int field, int characters);
 
-/// Writes a field in the largest font, up to `largest`, in which it fits the box; or not at all.
-void write_in_cell(Rect box, const BufferInfo& info, const Value& value, int field, Colour colour,
-                   Font largest);
+/// The numbers in a row of cells. Either all of them fit, in one font, or none is written.
+class CellLabels {
+ public:
+  /// `width` is that of one cell. `info` must outlive this.
+  CellLabels(const BufferInfo& info, std::span<const Value> values, int field, float width,
+             Font largest = Font::code);
+
+  bool are_shown() const { return characters_ > 0; }
+  void write(Rect box, const Value& value, Colour colour) const;
+
+ private:
+  const BufferInfo* info_;
+  int field_;
+  Font font_ = Font::tiny;
+  int characters_ = 0;
+};
+
+/// The title, or as many of its last words as fit.
+std::string_view fitting_title(std::string_view title, float width);
 
 /// Outlines a cell in red, with the mark of a finding, if one of this step is about it.
 void mark_if_at_fault(const Frame& frame, CellId cell, Rect box);

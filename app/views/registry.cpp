@@ -16,6 +16,7 @@
   VIEW(digits_view) \
   VIEW(states_view) \
   VIEW(array_view) \
+  VIEW(network_view) \
   VIEW(flow_view) \
   VIEW(threads_view)
 // clang-format on

@@ -24,7 +24,8 @@ std::vector<std::string> state_rows(const Timeline& timeline) {
   return names;
 }
 
-void draw_state_cell(Frame& frame, Rect box, CellId cell, const Value& value) {
+void draw_state_cell(Frame& frame, Rect box, CellId cell, const Value& value,
+                     const CellLabels& labels) {
   const BufferInfo& info = frame.run_info.buffer(cell.buffer);
   const auto states = static_cast<double>(info.value_names.size());
   const Colour fill = states > 0 ? colour_of(value.as<int>(), {-0.4, states - 1}) : theme::control;
@@ -32,7 +33,7 @@ void draw_state_cell(Frame& frame, Rect box, CellId cell, const Value& value) {
     draw::outline(box, theme::rule, theme::cell_radius);
   } else {
     draw::fill(box, fill, theme::cell_radius);
-    write_in_cell(box, info, value, 0, theme::ink_on(fill), Font::code);
+    labels.write(box, value, theme::ink_on(fill));
   }
   if (frame.is_selected(cell)) draw::outline(box.inset(-2, -2), theme::selection, theme::radius, 2);
   mark_if_at_fault(frame, cell, box);
@@ -74,10 +75,12 @@ void StatesView::draw(Frame& frame, Rect area, Gutters gutters) {
     if (cells.buffer < 0) continue;
     draw::text_in(row.cut_left(gutters.left).inset(10, 0), Font::label, theme::secondary,
                   frame.run_info.buffer(cells.buffer).name, Align::right);
+    const CellLabels labels(frame.run_info.buffer(cells.buffer), cells.values, 0,
+                            room / static_cast<float>(count) - 6);
     for (int index = cells.first; index < cells.first + count; ++index) {
       const Rect box = row.cut_left(room / static_cast<float>(count)).inset(3, 3);
       if (const Value* value = cells.at(index))
-        draw_state_cell(frame, box, {cells.buffer, index}, *value);
+        draw_state_cell(frame, box, {cells.buffer, index}, *value, labels);
       else
         draw::outline(box, theme::band, theme::cell_radius);
     }

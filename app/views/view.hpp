@@ -54,4 +54,12 @@ inline bool works_in_place(const Timeline& timeline) {
                              [&](const Stage& stage) { return stage.may_write(timeline.primary); });
 }
 
+/// Whether the run is a small sort whose threads exchange keys in place.
+inline bool shows_a_network(const RunInfo& run) {
+  return is_small(run) && run.can.trace && run.timeline->find(Role::tags) >= 0 &&
+         std::ranges::any_of(run.timeline->stages, [&](const Stage& stage) {
+           return stage.is_instrumented() && stage.may_write(run.timeline->primary);
+         });
+}
+
 }  // namespace warpwalk

@@ -194,7 +194,14 @@ State state_from(const ViewArguments& arguments) {
 
 ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int step) {
   ViewArguments words;
-  write_run(words, state.spec);
+  // A command has the lab's own defaults, so those that have followed the size are written out.
+  Spec spec = state.spec;
+  for (const Setting& setting : spec.source->settings()) {
+    if (setting.suited && run_info.name == spec.source->name && !spec.given.has(setting.name) &&
+        run_info.settings.text(setting.name) != spec.settings().text(setting.name))
+      spec.given.set(setting.name, run_info.settings.text(setting.name));
+  }
+  write_run(words, spec);
   const auto add = [&](bool wanted, const char* name, std::string value) {
     if (wanted) words.push_back({name, std::move(value)});
   };

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
@@ -110,6 +111,10 @@ std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size
        4294967295.0}};
   for (Setting& setting : settings)
     setting.generates = setting.name != "variant" && setting.name != "block";
+  settings[2].suited = [](int cells, int usual) {
+    // Blocks grow once there would be more than 128 of them, to a size that keeps a GPU busy.
+    return std::max(usual, static_cast<int>(std::min(std::bit_ceil((cells + 127U) / 128), 256U)));
+  };
   if (variants.back().tuned)
     settings[2].applies = std::not_fn(when("variant", variants.back().name));
   settings.insert(settings.end(), more.begin(), more.end());

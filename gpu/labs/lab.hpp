@@ -133,6 +133,9 @@ struct Lab {
   StepText (*describe)(const StepFacts&) = nullptr;
   std::function<Mismatch(const RunBuffers&)> check_result;  ///< Empty if there is no reference.
 
+  /// A sentence on the final result, for the last caption. It reads only a few cells.
+  std::string (*summarize)(RunSource&, const Settings&) = nullptr;
+
   // A built-in lab has neither of these.
   std::vector<const SourceFile*> files;  ///< The user's file, and then its headers.
   std::string reference;                 ///< The built-in lab that checks its result, if any.

@@ -106,7 +106,15 @@ class LabRun final : public Replay {
     }
     info.origin = made.origin;
     info.overlays = made.overlays;
-    info.describer = std::bind_front(describe_lab_step, std::cref(lab), config.fault);
+    // Code that may be wrong gets no summary, which would claim too much.
+    const bool is_trusted = config.fault == nullptr && lab.files.empty();
+    info.describer = [&lab, fault = config.fault,
+                      summary = is_trusted ? lab.summarize(*this, variant_settings_) : ""](
+                         const RunInfo& run, int step, const Trace* trace) {
+      StepText text = describe_lab_step(lab, fault, run, step, trace);
+      if (step == run.steps() && !summary.empty()) text.caption += " " + summary;
+      return text;
+    };
     info.name_steps();
   }
 
@@ -145,6 +153,14 @@ Settings check_config(const LabConfig& config, std::size_t free_bytes) {
     settings.set("size", std::to_string(config.input->count()));
   }
   const int size = settings.whole("size");
+  // A fault shows at its own settings, and a user's lab has the defaults that its author chose.
+  if (config.follow_size && config.fault == nullptr && config.lab->files.empty()) {
+    for (const Setting& setting : config.lab->settings) {
+      if (setting.suited && !config.given.has(setting.name))
+        settings.set(setting.name,
+                     std::to_string(setting.suited(size, settings.whole(setting.name))));
+    }
+  }
   if (const int largest = largest_size(*config.lab, settings, free_bytes); size > largest) {
     throw OutOfMemory(fmt::format(
         "A size of {} needs {} of memory, and {} is free. The largest size that fits is {}.",

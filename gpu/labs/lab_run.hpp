@@ -27,8 +27,9 @@ struct LabConfig {
   std::vector<Edit> edits;
   const Fault* fault = nullptr;  ///< `given` must then name its variant.
   std::shared_ptr<Program>
-      program;  ///< For a lab of one's own, which without it has only its input.
-  /// For checkpoints. Without it, a share of the free memory is taken.
+      program;               ///< For a lab of one's own, which without it has only its input.
+  bool follow_size = false;  ///< Settings that are not `given` take their `Setting::suited` value.
+                             /// For checkpoints. Without it, a share of the free memory is taken.
   std::optional<std::size_t> budget;
 };
 

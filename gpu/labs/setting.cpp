@@ -100,6 +100,10 @@ Setting choice(std::string name, std::string title, std::string help,
           Setting::Kind::choice, std::move(first), std::move(choices)};
 }
 
+int suited_leaf(int size, int usual) {
+  return std::min(std::max(size / 8, size > 2 ? 2 : 1), usual);
+}
+
 std::function<bool(const Settings&)> when(std::string name, std::string value) {
   return [name = std::move(name), value = std::move(value)](const Settings& settings) {
     return settings.text(name) == value;

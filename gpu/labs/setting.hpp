@@ -47,6 +47,9 @@ struct Setting {
   bool cpu_only = false;
   bool generates = false;  ///< It shapes the generated input, and has no effect on the user's data.
 
+  /// Its value for a run of `size`, where settings follow the size and the user has not set it.
+  std::function<int(int size, int usual)> suited;
+
   bool is_whole() const { return kind >= Kind::count && kind <= Kind::seed; }
   bool is_number() const { return kind >= Kind::count && kind <= Kind::number; }
 
@@ -59,6 +62,9 @@ struct Setting {
 /// A choice whose default is the first.
 Setting choice(std::string name, std::string title, std::string help,
                std::vector<std::string> choices);
+
+/// For `Setting::suited`: a leaf so small that a tree of `size` items has a few levels.
+int suited_leaf(int size, int usual);
 
 /// For `Setting::applies`.
 std::function<bool(const Settings&)> when(std::string name, std::string value);

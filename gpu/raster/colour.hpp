@@ -40,6 +40,11 @@ WARPWALK_BOTH inline Colour value_colour(float share) {
   return mix(stops[stop], stops[stop + 1], along - static_cast<float>(stop));
 }
 
+/// NaN and the infinities have colours that the ramp lacks.
+WARPWALK_BOTH constexpr Colour not_finite_colour(double number) {
+  return number > 0 ? rgb(0x7FE7FF) : number < 0 ? rgb(0x9A6644) : rgb(0xE255C8);
+}
+
 /// Where a node is in its tree, as far as its colour needs to know.
 struct TreePath {
   int depth = 0;

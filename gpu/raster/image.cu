@@ -14,9 +14,9 @@ __device__ inline Colour sample_image(const SampleImage& job, double x, double y
   if (job.is_colour) return job.column.at<Colour>(cell) | rgb(0);
   return with_scalar(job.column.scalar, [&](auto zero) {
     const auto value = job.column.at<decltype(zero)>(cell);
-    return job.column.is_unwritten(value)
-               ? 0
-               : value_colour((static_cast<float>(value) - job.low) * job.per_unit);
+    if (job.column.is_unwritten(value)) return Colour{0};
+    if (value - value != 0) return not_finite_colour(static_cast<double>(value));
+    return value_colour((static_cast<float>(value) - job.low) * job.per_unit);
   });
 }
 

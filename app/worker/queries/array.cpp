@@ -84,8 +84,11 @@ ArrayQuery::Answer ArrayQuery::answer(QueryContext& context) const {
               .cells = {id, stretch.first},
               .count = stretch.count};
   made.summary = context.summary(id, made.field);
-  made.axis = round_axis(made.summary.tame.value_or(Interval()));
+  const Interval values = made.summary.tame.value_or(Interval());
+  made.axis = round_axis(values);
   if (stretch.count <= most_cells) {
+    // Bars are compared by their lengths, so they start at zero.
+    made.axis = round_axis({std::min(values.low, 0.0), std::max(values.high, 0.0)});
     made.cells = context.cells(id, stretch.first, stretch.count);
     return made;
   }

@@ -8,6 +8,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/summaries.hpp"
 
 namespace warpwalk {
 namespace {
@@ -130,7 +131,8 @@ Lab bitonic_lab() {
           bytes_per_element,
           prepare,
           word,
-          check_sort};
+          check_sort,
+          summarize_sort};
 }
 
 }  // namespace warpwalk

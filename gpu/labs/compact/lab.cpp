@@ -6,6 +6,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/summaries.hpp"
 
 namespace warpwalk {
 namespace {
@@ -161,7 +162,8 @@ Lab compact_lab() {
           [](const Settings&) { return 32; },
           prepare,
           word,
-          check_compaction};
+          check_compaction,
+          summarize_compaction};
 }
 
 }  // namespace warpwalk

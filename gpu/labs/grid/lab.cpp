@@ -11,6 +11,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/points.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/summaries.hpp"
 
 namespace warpwalk {
 namespace {
@@ -170,7 +171,8 @@ Lab grid_lab() {
           [](const Settings&) { return bytes_per_point + bytes_per_cell; },
           prepare,
           word,
-          check_grid};
+          check_grid,
+          summarize_grid};
 }
 
 }  // namespace warpwalk

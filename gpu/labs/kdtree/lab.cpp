@@ -7,6 +7,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/points.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/summaries.hpp"
 
 namespace warpwalk {
 namespace {
@@ -166,14 +167,14 @@ Lab kdtree_lab() {
           variants, 20000, 256, point_distributions(),
           {choice("axis", "Axis", "Each axis in turn, or the widest of each node’s box.",
                   {"cycle", "widest"}),
-           {"leaf",
-            "Leaf",
-            "A node of this many points or fewer is not split.",
-            Kind::count,
-            "128",
-            {},
-            1,
-            1 << 20},
+           {.name = "leaf",
+            .title = "Leaf",
+            .help = "A node of this many points or fewer is not split.",
+            .kind = Kind::count,
+            .fallback = "128",
+            .min = 1,
+            .max = 1 << 20,
+            .suited = suited_leaf},
            {"depth",
             "Depth",
             "The most levels to split.",
@@ -206,7 +207,8 @@ Lab kdtree_lab() {
       bytes_per_element,
       prepare,
       word,
-      check_kdtree};
+      check_kdtree,
+      summarize_kdtree};
 }
 
 }  // namespace warpwalk

@@ -8,6 +8,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/summaries.hpp"
 #include "gpu/model/digit.hpp"
 
 namespace warpwalk {
@@ -102,7 +103,8 @@ Lab radix_lab() {
           bytes_per_element,
           prepare,
           word,
-          check_sort};
+          check_sort,
+          summarize_sort};
 }
 
 }  // namespace warpwalk

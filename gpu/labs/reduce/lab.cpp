@@ -7,6 +7,7 @@
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/inputs/pictures.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/summaries.hpp"
 
 namespace warpwalk {
 namespace {
@@ -145,7 +146,8 @@ Lab reduce_lab() {
       [](const Settings& settings) { return 24 + 48 / settings.whole("block"); },
       prepare,
       word,
-      check_reduction};
+      check_reduction,
+      summarize_reduction};
 }
 
 }  // namespace warpwalk

@@ -10,6 +10,7 @@
 #include "gpu/labs/inputs/points.hpp"
 #include "gpu/labs/inputs/triangles.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/summaries.hpp"
 
 namespace warpwalk {
 namespace {
@@ -128,14 +129,14 @@ Lab sah_lab() {
       "SAH tree",
       variants,
       lab_settings(variants, 1200, 256, triangle_distributions(),
-                   {{"leaf",
-                     "Leaf",
-                     "A node of this many triangles or fewer is not split.",
-                     Kind::count,
-                     "4",
-                     {},
-                     1,
-                     1 << 20},
+                   {{.name = "leaf",
+                     .title = "Leaf",
+                     .help = "A node of this many triangles or fewer is not split.",
+                     .kind = Kind::count,
+                     .fallback = "4",
+                     .min = 1,
+                     .max = 1 << 20,
+                     .suited = suited_leaf},
                     {"depth",
                      "Depth",
                      "The most levels to split. Left automatic, it is 8 + 1.3 log2 of the size.",
@@ -176,7 +177,8 @@ Lab sah_lab() {
       [](const Settings&) { return 4000; },
       prepare,
       word,
-      check_sah};
+      check_sah,
+      summarize_sah};
 }
 
 }  // namespace warpwalk

@@ -6,6 +6,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/summaries.hpp"
 
 namespace warpwalk {
 namespace {
@@ -142,7 +143,8 @@ Lab scan_lab() {
       [](const Settings& settings) { return 20 + 48 / settings.whole("block"); },
       prepare,
       word,
-      check_scan};
+      check_scan,
+      summarize_scan};
 }
 
 }  // namespace warpwalk

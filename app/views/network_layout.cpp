@@ -1,0 +1,141 @@
+// Groups the network's columns, and shares the width among them.
+#include "app/views/network_layout.hpp"
+
+#include "gpu/base/format.hpp"
+
+namespace warpwalk {
+
+std::vector<NetworkGroup> groups_of(const RunInfo& run, const NetworkQuery::Answer& network) {
+  std::vector<NetworkGroup> groups;
+  const Phase* current = nullptr;
+  int stride = 0;
+  for (int index = 1; index < std::ssize(network.columns); ++index) {
+    const NetworkColumn& column = network.columns[index];
+    const Phase* phase = &*std::ranges::lower_bound(run.phases, column.step, {}, &Phase::last);
+    if (std::exchange(current, phase) != phase) {
+      groups.push_back({index, index, phase->title});
+      stride = 0;
+    } else if (stride > 0 && column.stride > stride) {
+      // One phase holds several merges, so each is named after its first stride.
+      const auto name = [](int first) { return "Merge into runs of " + format_power(2 * first); };
+      NetworkGroup& earlier = groups.back();
+      earlier.title = name(
+          std::ranges::max(std::span(network.columns).subspan(earlier.first, index - earlier.first),
+                           {}, &NetworkColumn::stride)
+              .stride);
+      groups.push_back({index, index, name(column.stride)});
+    }
+    groups.back().last = index;
+    if (column.stride > 0) stride = column.stride;
+  }
+  return groups;
+}
+
+std::vector<SortedRun> sorted_runs(const NetworkQuery::Answer& network, const NetworkGroup& group,
+                                   const Field& field) {
+  const std::vector<Value>& keys = network.columns[group.last].keys;
+  const int count = static_cast<int>(keys.size());
+  std::vector<bool> joined(count);  // To the row before.
+  for (int index = group.first; index <= group.last; ++index) {
+    for (const Comparator& pair : network.columns[index].comparators) {
+      const auto first = std::ranges::upper_bound(network.rows, pair.low) - network.rows.begin();
+      for (auto row = first; row < count && network.rows[row] <= pair.high; ++row)
+        joined[row] = true;
+    }
+  }
+  std::vector<SortedRun> runs;
+  for (int first = 0, last = 0; first < count; first = ++last) {
+    bool rises = false;
+    bool falls = false;
+    for (; last + 1 < count && joined[last + 1]; ++last) {
+      rises = rises || keys[last].number(field) < keys[last + 1].number(field);
+      falls = falls || keys[last].number(field) > keys[last + 1].number(field);
+    }
+    if (rises != falls) runs.push_back({first, last, rises});
+  }
+  return runs;
+}
+
+NetworkLayout::NetworkLayout(const Frame& frame, const NetworkQuery::Answer& network, Rect area)
+    : network_(network),
+      area_(area),
+      groups_(groups_of(frame.run_info, network)),
+      columns_(network.columns.size()),
+      key_width_(row_height() >= 13 && !network.sampled ? 36 : 14) {
+  assign_lanes();
+  const int earlier = frame.step - frame.state.playback.direction();
+  for (const NetworkGroup& group : groups_) columns_[group.last].run_width = 1;
+  float fixed = key_width_ + 4;
+  float lanes = 0;
+  for (std::size_t index = 1; index < columns_.size(); ++index) {
+    const int step = network.columns[index].step;
+    Column& column = columns_[index];
+    column.open = (step == frame.step ? frame.blend : 0) + (step == earlier ? 1 - frame.blend : 0);
+    fixed += column.open * 2 * (key_width_ + 6);
+    lanes += static_cast<float>(column.lane_count) + 1 + 2.2F * column.run_width;
+  }
+  lane_width_ = std::clamp((area.width() - fixed) / std::max(lanes, 1.0F), 0.5F, 44.0F);
+  float x = columns_[0].right = (columns_[0].left = area.left) + key_width_ + 4;
+  for (Column& column : std::span(columns_).subspan(1)) {
+    column.left = x;
+    column.right = x + column.open * 2 * (key_width_ + 6) +
+                   static_cast<float>(column.lane_count + 1) * lane_width_;
+    column.run_width *= 2.2F * lane_width_;
+    x = column.right + column.run_width;
+  }
+}
+
+void NetworkLayout::assign_lanes() {
+  for (std::size_t index = 0; index < columns_.size(); ++index) {
+    std::vector<float> ends;  // Of the last comparator in each lane.
+    for (const Comparator& pair : network_.columns[index].comparators) {
+      const float top = y_of_cell(pair.low);
+      auto lane = std::ranges::find_if(ends, [&](float end) { return end < top - 2; });
+      if (lane == ends.end()) lane = ends.insert(lane, 0);
+      *lane = y_of_cell(pair.high);
+      columns_[index].lanes.push_back(static_cast<int>(lane - ends.begin()));
+    }
+    columns_[index].lane_count = std::max(static_cast<int>(ends.size()), 1);
+  }
+}
+
+float NetworkLayout::y_of_cell(int cell) const {
+  const std::vector<int>& rows = network_.rows;
+  const auto next = static_cast<int>(std::ranges::lower_bound(rows, cell) - rows.begin());
+  if (next < std::ssize(rows) && rows[next] == cell) return y_of_row(next);
+  if (next == 0 || next == std::ssize(rows)) {
+    const float beyond = network_.sampled ? 0 : 12;
+    return next == 0 ? area_.top - beyond : area_.bottom + beyond;
+  }
+  return std::lerp(
+      y_of_row(next - 1), y_of_row(next),
+      static_cast<float>(cell - rows[next - 1]) / static_cast<float>(rows[next] - rows[next - 1]));
+}
+
+float NetworkLayout::middle(int index) const {
+  return (columns_[index].left + columns_[index].right) / 2;
+}
+
+float NetworkLayout::x_of(int index, int comparator) const {
+  const Column& at = columns_[index];
+  return middle(index) + lane_width_ * (static_cast<float>(at.lanes[comparator]) -
+                                        static_cast<float>(at.lane_count - 1) / 2);
+}
+
+Rect NetworkLayout::key_box(int index, int row, bool after) const {
+  const Column& at = columns_[index];
+  const float width = key_width_ * (index == 0 ? 1 : at.open);
+  const float x = index == 0 ? at.left + width / 2
+                  : after    ? at.right - 6 - width / 2
+                             : at.left + 6 + width / 2;
+  return Rect::around({x, y_of_row(row)}, width,
+                      std::min(row_height() - (row_height() > 8 ? 3.0F : 1.0F), 26.0F));
+}
+
+Rect NetworkLayout::run_box(int index) const {
+  const Column& at = columns_[index];
+  const float width = std::min(at.run_width * 0.7F, 18.0F);
+  return Rect::around({at.right + at.run_width / 2, area_.centre().y}, width, area_.height());
+}
+
+}  // namespace warpwalk
