@@ -49,6 +49,8 @@ struct ThreadOrder {
 
   Kind kind = Kind::forwards;
   unsigned seed = 0;
+  /// The blocks of a traced launch that run together, a barrier at a time.
+  int resident_blocks = 1;
 };
 
 struct Launch {

@@ -54,7 +54,7 @@ ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
   return {{order == "forwards"    ? Order::forwards
            : order == "backwards" ? Order::backwards
                                   : Order::shuffled,
-           made.seed()},
+           made.seed(), made.derived.has("resident") ? made.derived.whole("resident") : 1},
           fault != nullptr || config.program != nullptr,
           unrepeatable};
 }

@@ -84,7 +84,7 @@ class Scheduler {
     running.supervision = launch.supervision;
   }
 
-  void run_block(unsigned number) {
+  void begin_block(unsigned number) {
     running.number = number;
     running.block_index = unflatten(number, launch_->grid);
     running.started = 0;
@@ -92,23 +92,37 @@ class Scheduler {
     std::memset(running.shared, unwritten_byte, launch_->shared_bytes);
     if (running.supervision == Supervision::accesses) std::ranges::fill(states_, ThreadState{});
 
-    at_barrier_ = in_warp_ = giving_way_ = 0;
-    for (std::size_t stack = 0; running.started < running.threads; ++stack) {
-      if (stack == stacks_.size()) stacks_.emplace_back();
-      resume(stacks_[stack].begin(run_threads, stack));
+    at_barrier_ = in_warp_ = giving_way_ = passed_ = 0;
+  }
+
+  /// Runs the block to its next barrier, or until it waits for another. Returns false at its end.
+  bool advance() {
+    if (running.started < running.threads) {
+      for (std::size_t stack = 0; running.started < running.threads; ++stack) {
+        if (stack == stacks_.size()) stacks_.emplace_back();
+        resume(stacks_[stack].begin(run_threads, stack));
+      }
+    } else if (in_warp_ + giving_way_ == 0 && !pass_barrier(++passed_)) {
+      std::ranges::fill(threads_, Thread{});
+      return false;
     }
-    // Threads that have returned count as arrived, as they do on the GPU.
-    for (int passed = 0; at_barrier_ + in_warp_ + giving_way_ > 0;) {
+    while (in_warp_ + giving_way_ > 0) {
+      if (std::exchange(waits_for_block_, false)) return true;
       if (giving_way_ > 0) {
         giving_way_ = 0;
         wake_all(Waits::turn);
-      } else if (in_warp_ > 0) {
-        if (!release_warps(false)) release_warps(true);
-      } else if (!pass_barrier(++passed)) {
-        std::ranges::fill(threads_, Thread{});
-        return;
+      } else if (!release_warps(false)) {
+        release_warps(true);
       }
     }
+    // Threads that have returned count as arrived, as they do on the GPU.
+    return at_barrier_ > 0;
+  }
+
+  void wait_for_another_block() {
+    waits_for_block_ = true;
+    ++giving_way_;
+    suspend(Waits::turn);
   }
 
   void wait_at_barrier(int line, const char* file) {
@@ -271,27 +285,73 @@ class Scheduler {
   int at_barrier_ = 0;
   int in_warp_ = 0;
   int giving_way_ = 0;
+  int passed_ = 0;
+  bool waits_for_block_ = false;
   std::vector<int> order_;
   std::minstd_rand random_;
   int barrier_line_ = 0;
   const char* barrier_file_ = "";
 };
 
-thread_local Scheduler scheduler;
+thread_local Scheduler own_scheduler;
+/// That of the block which is running.
+thread_local Scheduler* scheduler = nullptr;
+
+unsigned block_number(const Launch& launch, std::int64_t nth) {
+  return static_cast<unsigned>(launch.order.kind == Order::backwards ? launch.grid.count() - 1 - nth
+                                                                     : nth);
+}
+
+/// Runs the blocks in waves. Those of a wave start in order, and then take turns at each barrier in
+/// the order 0, 3, 2, 1, 6, 5, 4, ..., so that later blocks overtake earlier ones as on a GPU.
+void run_resident_blocks(const Launch& launch, const Progress& progress) {
+  struct Resident {
+    Scheduler scheduler;
+    Block block;
+    bool is_running = false;
+  };
+  const std::int64_t blocks = launch.grid.count();
+  std::vector<Resident> wave(std::min<std::int64_t>(launch.order.resident_blocks, blocks));
+  const auto take_turn = [](Resident& resident) {
+    scheduler = &resident.scheduler;
+    running = resident.block;
+    resident.is_running = scheduler->advance();
+    resident.block = running;
+  };
+  for (std::int64_t first = 0; first < blocks; first += std::ssize(wave)) {
+    progress.check();
+    for (std::int64_t at = 0; at < std::min(std::ssize(wave), blocks - first); ++at) {
+      wave[at].scheduler.prepare(launch);
+      wave[at].scheduler.begin_block(block_number(launch, first + at));
+      wave[at].block = running;
+      take_turn(wave[at]);
+    }
+    while (std::ranges::any_of(wave, &Resident::is_running)) {
+      for (std::size_t turn = 0; turn < wave.size() + 2; ++turn) {
+        const std::size_t at = turn == 0 ? 0 : (turn + 2) / 3 * 3 - (turn - 1) % 3;
+        if (at < wave.size() && wave[at].is_running) take_turn(wave[at]);
+      }
+    }
+  }
+}
 
 }  // namespace
 
-void yield() { std::this_thread::yield(); }
+void yield() {
+  scheduler == &own_scheduler ? std::this_thread::yield() : scheduler->wait_for_another_block();
+}
 
-void give_way() { scheduler.give_way(); }
+void give_way() { scheduler->give_way(); }
 
-void wait_at_barrier(int line, const char* file) { scheduler.wait_at_barrier(line, file); }
+void wait_at_barrier(int line, const char* file) { scheduler->wait_at_barrier(line, file); }
 
 const std::uint64_t* exchange_in_warp(unsigned mask, std::uint64_t value) {
-  return scheduler.exchange(mask, value);
+  return scheduler->exchange(mask, value);
 }
 
 void run_grid(const Launch& launch, const Progress& progress) {
+  if (launch.order.resident_blocks > 1 && launch.supervision == Supervision::accesses)
+    return run_resident_blocks(launch, progress);
   constexpr std::int64_t threads_per_batch = 4096;
   const std::int64_t blocks = launch.grid.count();
   // A block of one thread is a job's way to ask for a long plain loop.
@@ -302,11 +362,13 @@ void run_grid(const Launch& launch, const Progress& progress) {
   std::atomic<bool> starved = false;
 #pragma omp parallel if (blocks > batch)
   try {
-    scheduler.prepare(launch);
+    scheduler = &own_scheduler;
+    scheduler->prepare(launch);
     for (std::int64_t first = 0; !stopped && (first = next.fetch_add(batch)) < blocks;) {
       for (std::int64_t block = first; block < std::min(first + batch, blocks); ++block) {
-        scheduler.run_block(static_cast<unsigned>(
-            launch.order.kind == Order::backwards ? blocks - 1 - block : block));
+        scheduler->begin_block(block_number(launch, block));
+        while (scheduler->advance()) {
+        }
       }
       if (progress.cancelled()) stopped = true;
     }

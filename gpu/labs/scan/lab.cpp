@@ -116,6 +116,11 @@ StepText word(const StepFacts& facts) {
 void prepare(InputSetup& made) {
   // Small values keep the sums readable, and those of a minimum or maximum keep changing.
   add_typed_numbers(made, made.settings.text("op") == "sum" ? 10 : 100);
+  // The order of the blocks decides how a sum of floats is rounded, so it changes only on request.
+  if (made.settings.text("type") == "f32" && !made.given.has("resident"))
+    made.settings.set("resident", "1");
+  if (made.settings.text("variant") == "lookback")
+    made.derived.set("resident", made.settings.text("resident"));
 }
 
 }  // namespace
@@ -137,7 +142,17 @@ Lab scan_lab() {
            choice("mode", "Mode", "Whether a cell’s own value counts.", {"exclusive", "inclusive"}),
            choice("type", "Type",
                   "An i32 sum wraps around. Your own data picks its type, unless this is set.",
-                  {"i32", "f32"})}),
+                  {"i32", "f32"}),
+           {.name = "resident",
+            .title = "Blocks at once",
+            .help = "How many blocks the CPU runs together. With 1, a tile always finds the prefix "
+                    "just before it.",
+            .kind = Setting::Kind::integer,
+            .fallback = "8",
+            .min = 1,
+            .max = 32,
+            .applies = when("variant", "lookback"),
+            .cpu_only = true}}),
       {"output"},
       [](const Settings&) { return InputKind::numbers; },
       [](const Settings& settings) { return 20 + 48 / settings.whole("block"); },
