@@ -237,6 +237,7 @@ bool array_is_default(const RunInfo& run, const ViewSet& special) {
     return special.empty() || !run.can.launches || special.contains("digits") ||
            special.contains("states");
   if (special.contains("image")) return false;
+  if (special.contains("states")) return true;
   if (!is_small(run)) return !special.contains("text");
   // Bars say much about values that move within one buffer, and little about flags and offsets.
   return special.empty() && works_in_place(*run.timeline);

@@ -92,7 +92,7 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
 bool flow_applies(const RunInfo& /*run*/) { return true; }
 
 bool flow_is_default(const RunInfo& run, const ViewSet& special) {
-  if (special.empty() && shows_a_network(run)) return false;
+  if (special.contains("states") || (special.empty() && shows_a_network(run))) return false;
   return is_small(run) && !special.contains("space") && !special.contains("image") &&
          (run.can.trace || special.empty());
 }

@@ -49,9 +49,12 @@ FlowLayout::FlowLayout(const Frame& frame, const FlowQuery::Answer& flow, Rect a
   const auto rows = static_cast<float>(flow.rows.size());
   const float wanted = std::max(std::accumulate(gaps.begin(), gaps.end(), 0.0F), 1.0F);
   const float height = area.height() - 14;
-  cell_height_ = std::round(std::clamp((height - wanted) / rows, 18.0F, 26.0F));
+  // An export is packed more tightly, if all its rows then fit.
+  const bool packed = !can_scroll_ && height >= rows * 14 + wanted * 0.25F;
+  cell_height_ = std::floor(
+      std::clamp((height - wanted * (packed ? 0.6F : 1)) / rows, packed ? 14.0F : 18.0F, 26.0F));
   const float fitting = (height - rows * cell_height_) / wanted;
-  const float stretch = fitting < 0.45F ? 1 : std::min(fitting, 2.2F);
+  const float stretch = fitting < 0.45F && !packed ? 1 : std::min(fitting, 2.2F);
   float y = area.top + 6 - cell_height_ / 2;
   float focus = 0;
   float focus_weight = 0;

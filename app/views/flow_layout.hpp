@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "app/ui/widgets.hpp"
 #include "app/views/frame.hpp"
 #include "app/worker/queries/flow.hpp"
 
@@ -24,8 +25,13 @@ class FlowLayout {
   Rect cell(int row, int index) const;
   /// From the row above down to just below this one.
   Rect band(int row) const;
+  /// In an export, which cannot be scrolled, a row that does not fit is left out whole.
+  bool is_cut(int row) const {
+    return !can_scroll_ &&
+           std::abs(y_of(row) - area_.centre().y) > (area_.height() - cell_height_) / 2;
+  }
   bool is_visible(int row) const {
-    return band(row).bottom > area_.top && band(row).top < area_.bottom;
+    return !is_cut(row) && band(row).bottom > area_.top && band(row).top < area_.bottom;
   }
 
  private:
@@ -34,6 +40,7 @@ class FlowLayout {
   double first_;
   double count_;
   float cell_height_ = 20;
+  bool can_scroll_ = ui::shows_controls();
   std::vector<float> middles_;
 };
 

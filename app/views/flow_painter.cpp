@@ -33,6 +33,7 @@ class FlowPainter {
       for (int row = 0; row < std::ssize(flow_.rows); ++row) wires(row, on_path);
     }
     for (const int row : visible_) cells(row);
+    for (const int row : visible_) plus_signs(row);
     for (const int row : visible_) {
       if (is_present(row)) present_extras(row);
     }
@@ -134,7 +135,7 @@ class FlowPainter {
 
   void wires(int row, bool on_path) const {
     const Rect area = layout_.area();
-    if (layout_.band(row).bottom < area.top || at(row).is_echo) return;
+    if (layout_.band(row).bottom < area.top || at(row).is_echo || layout_.is_cut(row)) return;
     for (const Wire& wire : at(row).wires) {
       if (path_.wires.contains(&wire) != on_path ||
           (wire.from_row >= 0 && layout_.y_of(wire.from_row) > area.bottom))
@@ -166,7 +167,8 @@ class FlowPainter {
       }
       draw::wire(bend, end - Vec2(0, is_present(row) && !wire.carried && !crowded ? 3 : 0), first,
                  second, thickness);
-      if (is_present(row) && !wire.carried && !crowded) draw::arrowhead(end, {0, 1}, 6, second);
+      if (is_present(row) && !wire.carried && !wire.added && !crowded)
+        draw::arrowhead(end, {0, 1}, 6, second);
     }
   }
 
@@ -184,6 +186,27 @@ class FlowPainter {
                        unwritten         ? theme::faint
                        : strength > 0.7F ? theme::ink_on(fill)
                                          : tinted);
+  }
+
+  /// Where the wires of a sum meet. They are left out of a row whose cells are too narrow for them.
+  void plus_signs(int row) const {
+    std::set<int> sums;
+    for (const Wire& wire : at(row).wires) {
+      if (wire.added) sums.insert(wire.to);
+    }
+    const float radius = is_present(row) ? 7 : 5;
+    for (const int index : sums) {
+      const Rect box = layout_.cell(row, index);
+      if (box.width() < 11) return;
+      const Vec2 centre(box.centre().x, box.top - radius + 1);
+      const Colour fill = is_present(row)  ? theme::write
+                          : is_future(row) ? theme::rule
+                                           : theme::faint;
+      draw::dot(centre, radius, fill);
+      for (const Vec2 arm : {Vec2(radius * 0.6F, 0), Vec2(0, radius * 0.6F)})
+        draw::line(centre - arm, centre + arm, is_future(row) ? theme::muted : theme::ink_on(fill),
+                   is_present(row) ? 1.8F : 1.2F);
+    }
   }
 
   /// A value that was written further up, shown again where it is read.

@@ -146,9 +146,12 @@ void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user
   if (length > 0 && info.type.field_count() == 1)
     note += fmt::format(" · {} to {}", format_short(image->range.low, 8),
                         format_short(image->range.high, 8));
-  draw::text(
-      {draw::text(title.left_middle(), Font::code, theme::text, info.name) + 10, title.centre().y},
-      Font::label, theme::muted, note);
+  float x = draw::text(title.left_middle(), Font::code, theme::text, info.name) + 10;
+  x = draw::text({x, title.centre().y}, Font::label, theme::muted, note);
+  for (const double number : image->not_finite) {
+    draw::fill(Rect::around({x + 18, title.centre().y}, 10, 10), not_finite_colour(number), 2);
+    x = draw::text({x + 28, title.centre().y}, Font::label, theme::muted, format_short(number, 4));
+  }
   const ImagePane pane(frame, box, *image);
   pane.draw();
   pane.answer_pointer(pointer);
@@ -178,7 +181,8 @@ void ImageView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   }
   const bool has_blocks = !frame.timeline.stages.empty() &&
                           covered_buffer(frame.timeline, frame.timeline.stages.front()) >= 0;
-  header.note(has_blocks ? "lines part the blocks; hatched threads hang over the edge" : "");
+  header.note(has_blocks ? "lines separate the blocks; hatched threads are outside the picture"
+                         : "");
   area = area.inset(theme::view_padding, 0);
   area.top -= 6;
   area.bottom -= 10;

@@ -128,8 +128,11 @@ Zoom VisibleRange::follow(Frame& frame, const ui::Pointer& pointer, Rect box, do
   const double most = box.width() / 6;
   Zoom zoom = frame.state.zoom;
   if (zoom.width * columns > std::max(most, few)) {
-    if (frame.selected && frame.timeline.length(frame.step, frame.selected->buffer) > columns / 4)
-      focus_ = frame.selected->index / columns;
+    // A short buffer has a cell for each block, which stands for that block's first columns.
+    if (frame.selected) {
+      const int length = frame.timeline.length(frame.step, frame.selected->buffer);
+      focus_ = frame.selected->index / (length > columns / 4 ? columns : length);
+    }
     zoom = {std::floor(std::clamp(focus_, zoom.begin, zoom.end()) * columns / few) * few / columns,
             few / columns};
     zoom.pan(0);

@@ -71,7 +71,7 @@ TEST(LessonFiles, APageKeepsTheRunOfTheOneBefore) {
                                      "a.md");
   const State second = state_from(lesson.pages[1].arguments);
   EXPECT_EQ(second.spec.given, (Settings{{"size", "8"}, {"block", "4"}}));
-  EXPECT_TRUE(second.views->has(View::flow) && !second.selection);
+  EXPECT_TRUE(second.views->contains("flow") && !second.selection);
 }
 
 TEST(StepNames, FollowAPhaseToAnotherSizeAndNameEveryStep) {

@@ -147,8 +147,9 @@ TEST_P(OwnLabs, ACopyOfAVariantRunsAsItDoes) {
       if (variant.tuned != (GetParam() == Backend::cuda)) continue;
       const auto original =
           run_lab(device(), lab.name, {{"variant", variant.name}, {"size", "37"}});
-      const Finished copy = run(scratch.write("a.cu", copy_of_variant(original->run_info())) +
-                                " --set size=37 --json");
+      const Finished copy =
+          run(scratch.write("a.cu", copy_of_variant(original->run_info(), nullptr)) +
+              " --set size=37 --json");
       ASSERT_EQ(copy.status, 0) << lab.name << " " << variant.name << ": " << copy.errors;
       EXPECT_EQ(copy.json()["correct"], true);
       EXPECT_EQ(copy.json()["steps"], original->timeline().steps());

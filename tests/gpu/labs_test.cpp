@@ -72,7 +72,7 @@ TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
       if (view.length == 0) continue;
       device().fill(const_cast<unsigned char*>(view.data), 0x7E, view.info->type.size);
       // Or the judge would replay the run, and so mend it.
-      const_cast<Store&>(run->source().store())
+      const_cast<Store&>(dynamic_cast<Replay&>(run->source()).store())
           .checkpoint(static_cast<int>(run->timeline().stages.size()), true);
       EXPECT_NE(run->check_result(), std::nullopt) << name_of(trial) << ", " << name;
     }

@@ -132,7 +132,7 @@ TEST_P(Benchmarks, CountTheWorkAndDepthOfASortingNetwork) {
 TEST_P(Benchmarks, WithNoSpareMemoryARunHoldsAtMostThreeTimesItsBuffers) {
   for (const Trial& trial : every_trial(5000, 256)) {
     const auto run = run_lab(device(), trial.lab, trial.given, {}, 0);
-    const Store& store = run->source().store();
+    const Store& store = dynamic_cast<Replay&>(run->source()).store();
     std::size_t own = 0;
     std::size_t held = 0;
     for (int step = run->timeline().steps(); step >= 0; step -= 1 + step / 4) {

@@ -17,7 +17,8 @@ struct Wire {
   Value value;
   int to;
   bool copied;
-  bool carried;  ///< No thread wrote the cell: the wire only says that it stayed.
+  bool carried;        ///< No thread wrote the cell: the wire only says that it stayed.
+  bool added = false;  ///< It is one term of a sum.
 };
 
 /// What one step left in one buffer.

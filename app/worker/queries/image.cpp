@@ -80,7 +80,12 @@ ImageQuery::Answer ImageQuery::answer(QueryContext& context) const {
 
   const glm::dvec2 span = cell_span(timeline, made.buffer);
   const glm::dvec2 first = made.corner / span;
-  made.range = context.summary(made.buffer, 0).tame.value_or(Interval());
+  const Summary summary = context.summary(made.buffer, 0);
+  made.range = summary.tame.value_or(Interval());
+  if (summary.nans > 0) made.not_finite.push_back(NAN);
+  const Interval all = summary.all.value_or(Interval());
+  if (all.low == -INFINITY) made.not_finite.push_back(all.low);
+  if (all.high == INFINITY) made.not_finite.push_back(all.high);
   const BufferView view = context.view(made.buffer);
   made.picture = std::make_shared<Picture>(draw_image(context.device(), view, made.range,
                                                       {first.x, per_pixel / span.x, width},

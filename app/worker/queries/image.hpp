@@ -24,6 +24,7 @@ struct ImageQuery {
     glm::dvec2 corner{0};  ///< The picture's, in the input's pixels, as `extent` is.
     glm::dvec2 extent{1};
     Interval range;
+    std::vector<double> not_finite;  ///< Those of NaN and the two infinities that the buffer holds.
     /// The cells in view, if they are large enough to be written in.
     std::vector<std::pair<int, Value>> cells;
   };
