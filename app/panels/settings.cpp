@@ -103,7 +103,7 @@ bool has_effect(const Frame& frame, const Setting& setting) {
 /// Offers each run that differs from this one in one thing, and has the same input.
 void draw_compare(Frame& frame, Rect box) {
   State& state = frame.state;
-  const Settings settings = state.spec.settings();
+  const Settings settings = frame.is_current() ? frame.run_info.settings : state.spec.settings();
   std::vector<std::string> names;
   std::vector<std::optional<SecondRun>> second_runs;
   const auto offer = [&](std::string name, std::optional<SecondRun> second_run) {

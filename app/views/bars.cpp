@@ -25,7 +25,10 @@ Bars::Bars(Frame& frame, Rect area, Zoom zoom, const ArrayQuery::Answer& array)
       plot_(area),
       first_(zoom.begin * array.extent),
       count_(zoom.width * array.extent),
-      labelled_(array.density != nullptr ? 0 : glm::smoothstep(9.0F, 14.0F, cell_width())) {
+      labels_(info_, array.cells.values, array.field, column(first_).width(), Font::value),
+      labelled_(array.density != nullptr || !labels_.are_shown()
+                    ? 0
+                    : glm::smoothstep(9.0F, 14.0F, cell_width())) {
   plot_.cut_bottom(axis_height + std::round(labelled_ * (value_height + value_gap)));
 }
 
@@ -103,7 +106,7 @@ void Bars::draw_bar(double place, double number) const {
                with_alpha(mix(colour, theme::selection, 0.15F), 1 - solid * solid));
 }
 
-void Bars::draw_label(int index, Marks marks, const CellLabels& labels) const {
+void Bars::draw_label(int index, Marks marks) const {
   Rect box = column(index);
   if (marks.lit) draw::fill(box, with_alpha(theme::selection, 0.1F), theme::cell_radius);
   box.top = plot_.bottom + labelled_ * value_gap;
@@ -123,8 +126,8 @@ void Bars::draw_label(int index, Marks marks, const CellLabels& labels) const {
   }
   if (!shows_numbers()) return;
   const bool selected = frame_.is_selected({array_.cells.buffer, index});
-  labels.write({box.left, box.top, box.right, box.bottom - 2}, value,
-               unwritten ? theme::faint : theme::text);
+  labels_.write({box.left, box.top, box.right, box.bottom - 2}, value,
+                unwritten ? theme::faint : theme::text);
   if (cell_width() < 24) return;
   const int per_block = frame_.timeline.cells_per_block(frame_.step, array_.cells.buffer);
   std::string number = std::to_string(per_block > 0 ? index % per_block : index);
@@ -149,13 +152,11 @@ void Bars::draw_cells(const ActivityQuery::Answer* activity) const {
   }
   const Field& field = info_.type.fields[array_.field];
   const int per_block = frame_.timeline.cells_per_block(frame_.step, cells.buffer);
-  const CellLabels labels(info_, cells.values, array_.field,
-                          shows_numbers() ? column(first_).width() : 0, Font::value);
   std::vector<std::pair<double, double>> moving;
   for (int index = cells.first; index < cells.end(); ++index) {
     if (per_block > 0 && index > 0 && index % per_block == 0)
       draw::rule_left_of({x_of(index), plot_.top, 0, area_.bottom}, theme::faint);
-    draw_label(index, marks[index - cells.first], labels);
+    draw_label(index, marks[index - cells.first]);
     if (info_.is_unwritten(*cells.at(index))) continue;
     const double number = cells.at(index)->number(field);
     if (activity == nullptr || frame_.blend == 1 || !activity->motions.contains(index)) {

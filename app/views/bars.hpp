@@ -36,7 +36,7 @@ class Bars {
 
   Rect column(double cell) const;
   void draw_bar(double place, double number) const;
-  void draw_label(int index, Marks marks, const CellLabels& labels) const;
+  void draw_label(int index, Marks marks) const;
 
   Frame& frame_;
   const ArrayQuery::Answer& array_;
@@ -45,6 +45,7 @@ class Bars {
   Rect plot_;
   double first_;
   double count_;
+  CellLabels labels_;
   float labelled_;  ///< From 0 to 1, as the cells grow wide enough for their numbers.
 };
 

@@ -1,6 +1,8 @@
 // The network view: a line for each cell, and an arrow for each comparison that a thread made.
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "app/ui/draw.hpp"
 #include "app/views/marks.hpp"
 #include "app/views/network_layout.hpp"
@@ -116,26 +118,14 @@ class NetworkPainter {
   /// All strides are written if they fit; otherwise only the present one.
   void strides() const {
     const float y = layout_.area().bottom + 13;
-    const auto label = [&](int index) {
-      const NetworkColumn& column = network_.columns[index];
-      if (column.stride == 0) return std::string();
-      return column.mirrored ? "m" + format_power(2 * column.stride) : format_power(column.stride);
-    };
-    bool all_fit = true;
-    for (int index = 1; index < count(); ++index) {
-      const NetworkLayout::Column& at = layout_.column(index);
-      all_fit = all_fit && draw::text_width(Font::axis, label(index)) + 3 < at.right - at.left;
-    }
+
     draw::text({layout_.column(0).right - 4, y}, Font::axis, theme::muted, "stride", Align::right);
     for (int index = 1; index < count(); ++index) {
       const bool present = step_of(index) == frame_.step;
-      if (!all_fit && !present) continue;
-      const NetworkColumn& column = network_.columns[index];
-      const bool has_room = layout_.column(index).right - layout_.column(index).left > 64;
       draw::text(
           {layout_.middle(index), y}, present ? Font::strong : Font::axis,
           present ? theme::text : theme::muted,
-          has_room && column.mirrored ? "mirror " + format_power(2 * column.stride) : label(index),
+          present ? stride_label(network_.columns[index], "mirror ") : layout_.column(index).label,
           Align::centre);
     }
   }

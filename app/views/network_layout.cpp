@@ -1,6 +1,10 @@
 // Groups the network's columns, and shares the width among them.
 #include "app/views/network_layout.hpp"
 
+#include <bit>
+#include <numeric>
+
+#include "app/ui/draw.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -56,6 +60,17 @@ std::vector<SortedRun> sorted_runs(const NetworkQuery::Answer& network, const Ne
   return runs;
 }
 
+std::string stride_label(const NetworkColumn& column, std::string_view mirror) {
+  if (column.stride == 0) return "";
+  const auto number = static_cast<unsigned>(column.stride) * (column.mirrored ? 2 : 1);
+  std::string text(column.mirrored ? mirror : "");
+  if (number < 1000) return text + std::to_string(number);
+  text += "2";
+  constexpr std::array raised = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+  for (const char digit : std::to_string(std::countr_zero(number))) text += raised[digit - '0'];
+  return text;
+}
+
 NetworkLayout::NetworkLayout(const Frame& frame, const NetworkQuery::Answer& network, Rect area)
     : network_(network),
       area_(area),
@@ -65,22 +80,40 @@ NetworkLayout::NetworkLayout(const Frame& frame, const NetworkQuery::Answer& net
   assign_lanes();
   const int earlier = frame.step - frame.state.playback.direction();
   for (const NetworkGroup& group : groups_) columns_[group.last].run_width = 1;
-  float fixed = key_width_ + 4;
-  float lanes = 0;
+  const float room = area.width() - key_width_ - 4;
+  std::vector<float> least(columns_.size());
   for (std::size_t index = 1; index < columns_.size(); ++index) {
     const int step = network.columns[index].step;
     Column& column = columns_[index];
     column.open = (step == frame.step ? frame.blend : 0) + (step == earlier ? 1 - frame.blend : 0);
-    fixed += column.open * 2 * (key_width_ + 6);
-    lanes += static_cast<float>(column.lane_count) + 1 + 2.2F * column.run_width;
+    column.label = stride_label(network.columns[index], "m");
+    least[index] = draw::text_width(Font::axis, column.label) + 5;
   }
-  lane_width_ = std::clamp((area.width() - fixed) / std::max(lanes, 1.0F), 0.5F, 44.0F);
+  if (std::accumulate(least.begin(), least.end(), 0.0F) > 0.72F * room) {
+    std::ranges::fill(least, 0);
+    for (Column& column : columns_) column.label.clear();
+  }
+  const auto width_of = [&](std::size_t index) {
+    const Column& column = columns_[index];
+    return column.open * 2 * (key_width_ + 6) +
+           std::max(static_cast<float>(column.lane_count + 1) * lane_width_, least[index]);
+  };
+  // The widest lanes that fit, found a bit at a time.
+  constexpr float lanes_of_a_run = 2.2F;
+  for (int bit = 0; bit < 12; ++bit) {
+    const float change = std::ldexp(24.0F, -bit);
+    lane_width_ += change;
+    float total = 0;
+    for (std::size_t index = 1; index < columns_.size(); ++index)
+      total += width_of(index) + columns_[index].run_width * lanes_of_a_run * lane_width_;
+    if (total > room) lane_width_ -= change;
+  }
   float x = columns_[0].right = (columns_[0].left = area.left) + key_width_ + 4;
-  for (Column& column : std::span(columns_).subspan(1)) {
+  for (std::size_t index = 1; index < columns_.size(); ++index) {
+    Column& column = columns_[index];
     column.left = x;
-    column.right = x + column.open * 2 * (key_width_ + 6) +
-                   static_cast<float>(column.lane_count + 1) * lane_width_;
-    column.run_width *= 2.2F * lane_width_;
+    column.right = x + width_of(index);
+    column.run_width *= lanes_of_a_run * lane_width_;
     x = column.right + column.run_width;
   }
 }

@@ -27,6 +27,9 @@ std::vector<NetworkGroup> groups_of(const RunInfo& run, const NetworkQuery::Answ
 std::vector<SortedRun> sorted_runs(const NetworkQuery::Answer& network, const NetworkGroup& group,
                                    const Field& field);
 
+/// "8", "2¹⁰", or for a mirrored column its run's length after `mirror`.
+std::string stride_label(const NetworkColumn& column, std::string_view mirror);
+
 class NetworkLayout {
  public:
   struct Column {
@@ -34,6 +37,7 @@ class NetworkLayout {
     float right = 0;
     float open = 0;  ///< From 0 to 1, as it makes room for the keys before and after it.
     float run_width = 0;
+    std::string label;  ///< Its stride; empty if the labels of all columns do not fit.
     int lane_count = 1;
     std::vector<int> lanes;  ///< By comparator. Two that overlap are in different lanes.
   };

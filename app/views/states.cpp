@@ -126,6 +126,20 @@ class StatesPainter {
       arrow(*shown_[turn], top + (static_cast<float>(lane_of[turn]) + 0.5F) * height, height);
   }
 
+  /// "totals 167", as far as that fits a column.
+  std::string name_of(CellId cell) const {
+    const BufferInfo& info = frame_.run_info.buffer(cell.buffer);
+    const Value* value = std::ranges::find(rows_, cell.buffer, &Cells::buffer)->at(cell.index);
+    const std::string both =
+        value != nullptr ? info.name + " " + cell_text(info, *value, 0, 6) : "";
+    const bool fits = draw::text_width(Font::axis, both) < 0.75F * (x_of(1) - x_of(0));
+    return value != nullptr && fits ? both : info.name;
+  }
+
+  float half_width(CellId cell) const {
+    return draw::text_width(Font::axis, name_of(cell)) / 2 + 8;
+  }
+
   void arrow(const LookBackQuery::Look& look, float y, float height) const {
     const float progress = progress_of(look.column);
     if (progress == 0) return;
@@ -141,15 +155,17 @@ class StatesPainter {
     if (!look.reads.empty()) {
       const float far = x_of(look.reads.back().index);
       const Vec2 towards(far < start.x ? -1 : 1, 0);
-      const Vec2 tip(std::lerp(start.x, far - towards.x * (height < 15 ? 4.0F : 36.0F), progress),
-                     y);
+      const Vec2 tip(
+          std::lerp(start.x, far - towards.x * (height < 15 ? 4.0F : half_width(look.reads.back())),
+                    progress),
+          y);
       draw::line(start, tip - towards * 5.0F, theme::read, 2);
       draw::arrowhead(tip, towards, 8, theme::read);
       for (const CellId cell : look.reads) {
         const bool last = cell == look.reads.back();
         if (last ? progress == 1 : (x_of(cell.index) - tip.x) * towards.x <= 0)
-          pill(x_of(cell.index), frame_.run_info.buffer(cell.buffer).name,
-               last ? theme::read : theme::canvas, last ? theme::ink_on(theme::read) : theme::read);
+          pill(x_of(cell.index), name_of(cell), last ? theme::read : theme::canvas,
+               last ? theme::ink_on(theme::read) : theme::read);
       }
     }
     pill(start.x, fmt::format("turn {}", &look - looks_.data() + 1), theme::write,

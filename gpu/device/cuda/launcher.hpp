@@ -16,7 +16,7 @@ inline int launch_kernel(const Launch& launch, int shared_bytes, void* stream) {
       return refusal;
   }
   return cudaLaunchKernel(launch.code, ::dim3(launch.grid.x, launch.grid.y, launch.grid.z),
-                          ::dim3(launch.block.x, launch.block.y, launch.block.z), launch.uses,
+                          ::dim3(launch.block.x, launch.block.y, launch.block.z), launch.arguments,
                           shared_bytes, static_cast<cudaStream_t>(stream));
 }
 
