@@ -131,8 +131,11 @@ void Bars::draw_label(int index, Marks marks) const {
   if (cell_width() < 24) return;
   const int per_block = frame_.timeline.cells_per_block(frame_.step, array_.cells.buffer);
   std::string number = std::to_string(per_block > 0 ? index % per_block : index);
-  const auto room = static_cast<std::size_t>(cell_width() / draw::text_width(Font::tiny, "0"));
-  if (number.size() > room)
+  const auto room =
+      static_cast<std::size_t>((cell_width() - 4) / draw::text_width(Font::tiny, "0"));
+  // All are shortened alike, so that the row reads evenly.
+  if (std::to_string(per_block > 0 ? per_block - 1 : array_.cells.end() - 1).size() > room &&
+      number.size() >= room)
     number = "…" + number.substr(number.size() - std::min<std::size_t>(room - 1, 3));
   draw::text({box.centre().x, area_.bottom - axis_height / 2 + 2}, Font::tiny,
              selected ? theme::selection : theme::muted, number, Align::centre);
@@ -154,7 +157,7 @@ void Bars::draw_cells(const ActivityQuery::Answer* activity) const {
   const int per_block = frame_.timeline.cells_per_block(frame_.step, cells.buffer);
   std::vector<std::pair<double, double>> moving;
   for (int index = cells.first; index < cells.end(); ++index) {
-    if (per_block > 0 && index > 0 && index % per_block == 0)
+    if (cell_width() * static_cast<float>(per_block) > 32 && index > 0 && index % per_block == 0)
       draw::rule_left_of({x_of(index), plot_.top, 0, area_.bottom}, theme::faint);
     draw_label(index, marks[index - cells.first]);
     if (info_.is_unwritten(*cells.at(index))) continue;

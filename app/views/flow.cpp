@@ -78,13 +78,20 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
                               pinned >= 0 && frame.run_info.buffer(pinned).role == Role::tags});
   if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
     state.zoom = {};
-  header.note(!zoom.is_whole() ? VisibleRange::describe(zoom, columns, "cells")
-              : !frame.run_info.can.trace
-                  ? "a row for each step, and a ring on what this one changed"
-                  : "a row for each step, a wire from each read to its write");
+  std::string note = !zoom.is_whole() ? VisibleRange::describe(zoom, columns, "cells")
+                     : frame.run_info.can.trace
+                         ? "a row for each step, a wire from each read to its write"
+                         : "a row for each step, and a ring on what this one changed";
   if (!flow || (state.future_hidden && flow.query->last_step > frame.step)) return;
   const FlowLayout layout(frame, *flow, cells, zoom != state.zoom ? flow.query->zoom : zoom,
                           scroll_);
+  std::vector<int> steps;
+  for (int row = 0; row < std::ssize(flow->rows); ++row) {
+    if (!layout.is_cut(row)) steps.push_back(flow->rows[row].step);
+  }
+  if (!steps.empty() && steps.size() < flow->rows.size())
+    note += fmt::format(" · steps {} to {}", steps.front(), steps.back());
+  header.note(note);
   paint_flow(frame, *flow, layout, {area.left, cells.top, area.right, area.bottom});
   answer_pointer(frame, pointer, *flow, layout);
 }

@@ -188,13 +188,15 @@ class FlowPainter {
                                          : tinted);
   }
 
-  /// Where the wires of a sum meet. They are left out of a row whose cells are too narrow for them.
+  /// Where the wires of a sum meet. They are left out of a row whose cells are too narrow or too
+  /// close for them.
   void plus_signs(int row) const {
     std::set<int> sums;
     for (const Wire& wire : at(row).wires) {
       if (wire.added) sums.insert(wire.to);
     }
     const float radius = is_present(row) ? 7 : 5;
+    if (!is_present(row) && layout_.band(row).height() < layout_.cell_height() + 11) return;
     for (const int index : sums) {
       const Rect box = layout_.cell(row, index);
       if (box.width() < 11) return;

@@ -50,8 +50,11 @@ CellLabels::CellLabels(const BufferInfo& info, std::span<const Value> values, in
   constexpr int least_for_fraction = 3;
   for (const Font font : {Font::value, Font::code, Font::tiny}) {
     if (font > largest) continue;
-    const int room = std::min(
-        static_cast<int>((width - (width > 48 ? 8 : 2)) / draw::text_width(font, "0")), 10);
+    const int room = std::min(static_cast<int>((width - (width > 48           ? 8
+                                                         : font == Font::tiny ? 2
+                                                                              : 5)) /
+                                               draw::text_width(font, "0")),
+                              10);
     const auto fits = [&](const Value& value) {
       if (info.is_unwritten(value) || (info.word(value) && !info.is_text())) return true;
       const double number = value.number(info.type.fields[field]);

@@ -164,9 +164,9 @@ class NetworkPainter {
                          : present                 ? theme::read
                                                    : stayed_colour();
       const Vec2 towards(0, pair.direction < 0 ? -1 : 1);
-      Vec2 from(layout_.x_of(index, at),
-                layout_.y_of_cell(pair.direction < 0 ? pair.high : pair.low));
-      const Vec2 to(from.x, layout_.y_of_cell(pair.direction < 0 ? pair.low : pair.high));
+      const auto [low, high] = layout_.ends_of(pair);
+      Vec2 from(layout_.x_of(index, at), pair.direction < 0 ? high : low);
+      const Vec2 to(from.x, pair.direction < 0 ? low : high);
       // Two cells of a large run may share a pixel.
       if (glm::distance(from, to) < head) from = to - towards * head;
       draw::line(from, pair.direction != 0 ? to - towards * head * 0.6F : to, ink, thickness);
@@ -311,6 +311,7 @@ std::string describe_network(const Frame& frame, const NetworkQuery::Answer& net
   std::ptrdiff_t all = 0;
   for (const NetworkColumn& column : network.columns) all += std::ssize(column.comparators);
   if (all == 0 && !frame.state.future_hidden) return "no thread is seen to compare two keys here";
+  if (!frame.state.zoom.is_whole()) return "a short arrow may go on to a cell that is out of view";
   return "each arrow points to the larger key";
 }
 
@@ -333,7 +334,7 @@ class NetworkView final : public View {
           {rows.top, 0, rows.bottom, 0}, length);
     if (frame.revealing && frame.selected) zoom.reveal((frame.selected->index + 0.5) / length);
 
-    auto [first, last] = network_page(frame, length <= 1024 ? 60 : 28);
+    auto [first, last] = network_page(frame, length <= 128 ? 60 : 28);
     if (frame.state.future_hidden) last = std::min(last, frame.step);
     const Reply<NetworkQuery> network =
         frame.session.ask(NetworkQuery{zoom, first, last, rows.height() > 320 ? 64 : 32});

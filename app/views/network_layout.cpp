@@ -101,7 +101,7 @@ NetworkLayout::NetworkLayout(const Frame& frame, const NetworkQuery::Answer& net
   // The widest lanes that fit, found a bit at a time.
   constexpr float lanes_of_a_run = 2.2F;
   for (int bit = 0; bit < 12; ++bit) {
-    const float change = std::ldexp(24.0F, -bit);
+    const float change = std::ldexp(40.0F, -bit);
     lane_width_ += change;
     float total = 0;
     for (std::size_t index = 1; index < columns_.size(); ++index)
@@ -121,12 +121,17 @@ NetworkLayout::NetworkLayout(const Frame& frame, const NetworkQuery::Answer& net
 void NetworkLayout::assign_lanes() {
   for (std::size_t index = 0; index < columns_.size(); ++index) {
     std::vector<float> ends;  // Of the last comparator in each lane.
-    for (const Comparator& pair : network_.columns[index].comparators) {
-      const float top = y_of_cell(pair.low);
-      auto lane = std::ranges::find_if(ends, [&](float end) { return end < top - 2; });
+    const std::vector<Comparator>& pairs = network_.columns[index].comparators;
+    std::vector<int> from_the_top(pairs.size());
+    std::iota(from_the_top.begin(), from_the_top.end(), 0);
+    std::ranges::stable_sort(from_the_top, {}, [&](int at) { return ends_of(pairs[at]).first; });
+    columns_[index].lanes.resize(pairs.size());
+    for (const int at : from_the_top) {
+      const auto [top, bottom] = ends_of(pairs[at]);
+      auto lane = std::ranges::find_if(ends, [above = top - 2](float end) { return end < above; });
       if (lane == ends.end()) lane = ends.insert(lane, 0);
-      *lane = y_of_cell(pair.high);
-      columns_[index].lanes.push_back(static_cast<int>(lane - ends.begin()));
+      *lane = bottom;
+      columns_[index].lanes[at] = static_cast<int>(lane - ends.begin());
     }
     columns_[index].lane_count = std::max(static_cast<int>(ends.size()), 1);
   }
@@ -143,6 +148,14 @@ float NetworkLayout::y_of_cell(int cell) const {
   return std::lerp(
       y_of_row(next - 1), y_of_row(next),
       static_cast<float>(cell - rows[next - 1]) / static_cast<float>(rows[next] - rows[next - 1]));
+}
+
+std::pair<float, float> NetworkLayout::ends_of(const Comparator& pair) const {
+  const float low = y_of_cell(pair.low);
+  const float high = y_of_cell(pair.high);
+  const float stub = network_.sampled ? INFINITY : std::max(row_height() - 3, 1.0F);
+  if (pair.low < network_.rows.front()) return {std::max(low, high - stub), high};
+  return {low, pair.high > network_.rows.back() ? std::min(high, low + stub) : high};
 }
 
 float NetworkLayout::middle(int index) const {

@@ -54,6 +54,8 @@ class NetworkLayout {
   }
   /// Of any cell. One that is out of view is just beyond the edge.
   float y_of_cell(int cell) const;
+  /// The y of its low and high ends. It is a short stub if one of its cells is out of view.
+  std::pair<float, float> ends_of(const Comparator& pair) const;
   float x_of(int index, int comparator) const;
   float middle(int index) const;
   /// The box of a row's key before a column, or after it.

@@ -126,13 +126,13 @@ class StatesPainter {
       arrow(*shown_[turn], top + (static_cast<float>(lane_of[turn]) + 0.5F) * height, height);
   }
 
-  /// "totals 167", as far as that fits a column.
+  /// "totals 167", or in narrow columns only the name.
   std::string name_of(CellId cell) const {
     const BufferInfo& info = frame_.run_info.buffer(cell.buffer);
     const Value* value = std::ranges::find(rows_, cell.buffer, &Cells::buffer)->at(cell.index);
     const std::string both =
         value != nullptr ? info.name + " " + cell_text(info, *value, 0, 6) : "";
-    const bool fits = draw::text_width(Font::axis, both) < 0.75F * (x_of(1) - x_of(0));
+    const bool fits = x_of(1) - x_of(0) > 120;
     return value != nullptr && fits ? both : info.name;
   }
 

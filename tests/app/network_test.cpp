@@ -88,6 +88,14 @@ TEST(Networks, SeparateTheMergesWithinOneLaunch) {
                                               "Merge into runs of 8"}));
 }
 
+TEST(Networks, ShowEveryComparisonOfAKernelThatLacksItsBarrier) {
+  Spec spec = lab_spec("bitonic", {});
+  spec.set_fault(&spec.source->require_fault("missing-barrier"));
+  spec.given.set("size", "8");
+  QueryContext context = context_of(the_cpu(), spec);
+  EXPECT_EQ((NetworkQuery{{}, 1, 9}.answer(context).columns.back().comparators.size()), 24U);
+}
+
 TEST(LookBack, PassesOverTotalsUpToThePrefixOnTheCpu) {
   for (const auto& [resident, longest] : {std::pair("8", 3U), {"1", 1U}}) {
     QueryContext context = context_of(

@@ -49,22 +49,26 @@ class NetworkBuilder {
   }
 
   /// Shared memory stands for the keys if it has their type and a cell for each of them.
+  bool holds_keys(int step, int buffer) const {
+    const BufferInfo& info = timeline_.buffers[buffer];
+    const double pitch = context_.alignment.pitch(step, buffer);
+    return buffer == timeline_.primary ||
+           (info.shared && info.role != Role::tags &&
+            same_layout(info.type, timeline_.primary_buffer().type) && pitch > 0.5 && pitch <= 1);
+  }
+
   int keys_at(int step) const {
     const int written = main_buffer(timeline_, step);
-    const BufferInfo& info = timeline_.buffers[written];
-    return info.shared && same_layout(info.type, timeline_.primary_buffer().type) &&
-                   context_.alignment.pitch(step, written) > 0.5 &&
-                   context_.alignment.pitch(step, written) <= 1
-               ? written
-               : timeline_.primary;
+    return holds_keys(step, written) ? written : timeline_.primary;
   }
 
   void add_comparators(NetworkColumn& column) {
-    const Stage& stage = timeline_.stage_of(column.step);
-    if (stage.use_of(column.buffer) == nullptr) return;
     std::vector<KeyRange> cells;
-    cells.reserve(network_.rows.size());
-    for (const int row : network_.rows) cells.push_back(cell_range(column.buffer, row, 1));
+    for (const BufferUse& use : timeline_.stage_of(column.step).uses) {
+      if (!holds_keys(column.step, use.buffer)) continue;
+      for (const int row : network_.rows) cells.push_back(cell_range(use.buffer, row, 1));
+    }
+    if (cells.empty()) return;
     const auto trace = context_.tracer().of_cells(timeline_.stage_index(column.step),
                                                   std::move(cells), Tracer::Interest::touches);
     if (trace == nullptr) return;
@@ -76,16 +80,37 @@ class NetworkBuilder {
       if (all[begin].barriers == timeline_.barriers_before(column.step))
         add_thread(column, all.subspan(begin, end - begin));
     }
-    std::ranges::sort(column.comparators, {}, &Comparator::low);
+    std::ranges::stable_sort(column.comparators, {}, &Comparator::low);
     measure_stride(column);
   }
 
+  /// A thread may make several comparisons in a step. Each begins with a read: after a write, of a
+  /// third cell, or from the line that began the last one.
   void add_thread(NetworkColumn& column, std::span<const Access> accesses) const {
+    std::vector<Access> part;
+    for (const Access& access : accesses) {
+      if (!access.touches_cell() || timeline_.buffers[access.buffer].role == Role::tags) continue;
+      const bool is_next =
+          part.size() >= 2 && (access.place == part.front().place ||
+                               std::ranges::count(part, access.cell, &Access::cell) == 0);
+      if (access.reads() && !part.empty() && (part.back().writes() || is_next))
+        add_comparison(column, std::exchange(part, {}));
+      // A write to another buffer copies the last read out, so that read compares nothing.
+      if (access.writes() && part.size() > 2 && access.buffer != part.back().buffer) {
+        part.pop_back();
+        add_comparison(column, std::exchange(part, {}));
+      }
+      part.push_back(access);
+    }
+    add_comparison(column, part);
+  }
+
+  void add_comparison(NetworkColumn& column, const std::vector<Access>& accesses) const {
     std::map<int, Value> before;
     std::map<int, Value> after;
     for (const Access& access : accesses) {
-      if (!access.touches_cell() || timeline_.buffers[access.buffer].role == Role::tags) continue;
-      if (access.buffer != column.buffer) return;
+      if (access.buffer != accesses.front().buffer || !holds_keys(column.step, access.buffer))
+        return;
       if (access.reads()) before.try_emplace(access.cell, value_of(timeline_, access));
       after[access.cell] = value_of(timeline_, access);
     }
@@ -99,10 +124,7 @@ class NetworkBuilder {
     const double a = first.number(field);
     const double b = second.number(field);
     // Equal keys can change places too, so a swap shows in the writes and not in the values.
-    const bool swapped = std::ranges::any_of(accesses, [&](const Access& access) {
-      return access.writes() && access.buffer == column.buffer &&
-             (before != after || first == second);
-    });
+    const bool swapped = accesses.back().writes() && (before != after || first == second);
     column.comparators.push_back({low, high, a < b ? 1 : b < a ? -1 : 0, swapped});
   }
 

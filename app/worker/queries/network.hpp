@@ -8,7 +8,7 @@
 
 namespace warpwalk {
 
-/// A thread that read two keys in a step, and wrote no other key.
+/// Two keys that a thread read one after the other, and then left or wrote back.
 struct Comparator {
   int low;
   int high;

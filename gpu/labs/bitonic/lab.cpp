@@ -37,11 +37,11 @@ std::string outcome(const StepFacts& facts) {
   if (swaps == 0)
     return pairs == 1 ? "; they are in order already." : "; every pair is in order already.";
   if (pairs == 1) return "; they are out of order and {swap}.";
-  return fmt::format("; {} of the {} pairs {}.", swaps, pairs,
+  return fmt::format("; {} of the {} pairs {}.", format_count(swaps), format_count(pairs),
                      swaps == 1 ? "is out of order and {swaps}" : "are out of order and {swap}");
 }
 
-StepText word_comparison(const StepFacts& facts, Comparison at) {
+StepText describe_comparison(const StepFacts& facts, Comparison at) {
   const bool textbook = facts.name == "compare_partner";
   const bool mirror = !textbook && at.width == 2 * at.stride;
   std::string pair = fmt::format("two keys {} cells apart", format_count(at.stride));
@@ -56,7 +56,7 @@ StepText word_comparison(const StepFacts& facts, Comparison at) {
                       outcome(facts))};
 }
 
-StepText word(const StepFacts& facts) {
+StepText describe(const StepFacts& facts) {
   if (facts.name == "input") {
     return {
         "",
@@ -73,8 +73,8 @@ StepText word(const StepFacts& facts) {
             "Each block [gathers] 8,192 words that pair only with each other, and {takes} them "
             "through many stages."};
   if (facts.name == "unpack")
-    return {"", "Each word is [read], and {parted} again into a key and its index."};
-  if (facts.name == "Compare") return word_comparison(facts, tile_comparison(facts));
+    return {"", "Each word is [read], and {split} again into a key and its index."};
+  if (facts.name == "Compare") return describe_comparison(facts, tile_comparison(facts));
   if (facts.name == "Load") {
     return {"load tile",
             fmt::format("Each block [reads] its {} and {{copies}} them to its shared memory.",
@@ -88,8 +88,8 @@ StepText word(const StepFacts& facts) {
                             format_count(facts.length("keys")))};
   }
   if (facts.name == "finish")
-    return {"trim", "The padding has sunk to the end, and the host cuts it off."};
-  return word_comparison(facts, {facts.number(0), facts.number(1)});
+    return {"trim", "The padding has moved to the end, and the host removes it."};
+  return describe_comparison(facts, {facts.number(0), facts.number(1)});
 }
 
 int bytes_per_element(const Settings& settings) {
@@ -130,7 +130,7 @@ Lab bitonic_lab() {
           [](const Settings&) { return InputKind::numbers; },
           bytes_per_element,
           prepare,
-          word,
+          describe,
           check_sort,
           summarize_sort};
 }

@@ -11,7 +11,7 @@
 namespace warpwalk {
 namespace {
 
-StepText word_sweep(const StepFacts& facts, const std::string& total) {
+StepText describe_sweep(const StepFacts& facts, const std::string& total) {
   const int cells = facts.array(3).length;
   if (facts.name == "Up-sweep") {
     return {fmt::format("up {}", 1 << facts.repeat),
@@ -25,12 +25,12 @@ StepText word_sweep(const StepFacts& facts, const std::string& total) {
             "The root has the whole tile’s {}; it is {{cleared}}, since nothing lies to its left.",
             total)};
   return {fmt::format("down {}", cells / 2 >> facts.repeat),
-          fmt::format("Each parent [reads] its left child, and {{tells}} both children the {} of "
-                      "all to their left.",
+          fmt::format("The left child {{takes}} its parent’s {0}. The right child takes the {0} of "
+                      "that and the [old left child].",
                       total)};
 }
 
-StepText word_tile(const StepFacts& facts, const std::string& total) {
+StepText describe_tile(const StepFacts& facts, const std::string& total) {
   const std::string& name = facts.name;
   const int gap = 1 << facts.repeat;
   if (name == "Load") {
@@ -61,14 +61,14 @@ StepText word_tile(const StepFacts& facts, const std::string& total) {
     return {"warp totals",
             "One warp [reads] the warps’ totals and {scans} them, by five shuffles again."};
   if (name == "Up-sweep" || name == "Clear" || name == "Down-sweep")
-    return word_sweep(facts, total);
+    return describe_sweep(facts, total);
   return {"store",
           fmt::format("Each thread {{stores}} the running {}{} in {}.", total,
                       facts.stage->grid.count() > 1 ? " within its tile" : "", facts.array_name(1)),
           "Store"};
 }
 
-StepText word_look_back(const StepFacts& facts, const std::string& total) {
+StepText describe_look_back(const StepFacts& facts, const std::string& total) {
   if (facts.name == "Ticket")
     return {"ticket",
             "Each block {takes} a ticket, which names its tile: tiles then start in order."};
@@ -80,7 +80,7 @@ StepText word_look_back(const StepFacts& facts, const std::string& total) {
     return {"look back",
             "Each tile [looks] left over totals until it meets a prefix, and {publishes} its own "
             "prefix."};
-  if (facts.name != "scan_once") return word_tile(facts, total);
+  if (facts.name != "scan_once") return describe_tile(facts, total);
   if (facts.stage->barriers.empty())
     return {"one pass",
             "Each tile scans itself, [looks] back for its start, and {stores} its results, all in "
@@ -92,7 +92,7 @@ StepText word_look_back(const StepFacts& facts, const std::string& total) {
           "Store"};
 }
 
-StepText word(const StepFacts& facts) {
+StepText describe(const StepFacts& facts) {
   const std::string total = operator_noun(facts.settings);
   if (facts.name == "input") {
     return {"", fmt::format("{}: each cell is to get the {} of all before it{}.",
@@ -107,8 +107,8 @@ StepText word(const StepFacts& facts) {
         "add back",
         fmt::format("Each thread [reads] the {} of the tiles before its own, and {{takes}} it in.",
                     total)};
-  if (facts.stage->name == "scan_once") return word_look_back(facts, total);
-  StepText step_text = word_tile(facts, total);
+  if (facts.stage->name == "scan_once") return describe_look_back(facts, total);
+  StepText step_text = describe_tile(facts, total);
   if (facts.array_name(0) != "input") step_text.phase = "Scan " + facts.array_name(0);
   return step_text;
 }
@@ -157,7 +157,7 @@ Lab scan_lab() {
       [](const Settings&) { return InputKind::numbers; },
       [](const Settings& settings) { return 20 + 48 / settings.whole("block"); },
       prepare,
-      word,
+      describe,
       check_scan,
       summarize_scan};
 }
