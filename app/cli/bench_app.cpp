@@ -6,6 +6,7 @@
 
 #include "app/cli/bench.hpp"
 #include "app/views/offscreen.hpp"
+#include "app/views/registry.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -42,12 +43,35 @@ Json row_of(const Spec& spec, double milliseconds) {
 }
 
 void report_median(Bench& bench, const char* part, const Spec& spec, const Offscreen& screen,
-                   std::vector<double> times) {
+                   std::vector<double> times, const std::string& view = {}) {
   const Spread spread = spread_of(std::move(times));
   Json row = row_of(spec, spread.median);
   row.update({{"display", screen.path()}, {"slowest_ms", spread.most}});
+  if (!view.empty()) row["view"] = view;
   bench.report(part, row,
-               fmt::format("median; the slowest took {:.3f}, by {}", spread.most, screen.path()));
+               fmt::format("median; the slowest took {:.3f}, by {}{}", spread.most, screen.path(),
+                           view.empty() ? "" : ", in the " + view + " view"));
+}
+
+std::vector<double> time_frames(Offscreen& screen, State& state, const RunInfo& run_info,
+                                bool spatial) {
+  constexpr int frames = 40;
+  std::vector<const Stage*> launches;
+  for (const Stage& stage : run_info.timeline->stages) {
+    if (stage.threads() * 2 >= state.spec.given.whole("size") && !stage.unordered)
+      launches.push_back(&stage);
+  }
+  std::vector<double> times;
+  for (int frame = 0; frame < frames; ++frame) {
+    const Stage* stage =
+        spatial || launches.empty() ? nullptr : launches[frame * launches.size() / frames];
+    state.playback.go_to(stage != nullptr ? stage->first_step - 1 : Playback::end);
+    screen.draw(state);
+    if (stage != nullptr) state.playback.go_to(stage->last_step());
+    state.camera.orbit({0.05F, 0});
+    times.push_back(milliseconds_of([&] { screen.draw(state); }));
+  }
+  return times;
 }
 
 /// Seeks to each step that `next` gives.
@@ -73,31 +97,19 @@ void report_slowest(Bench& bench, const char* part, const Spec& spec, int count,
 }  // namespace
 
 /// A frame is one launch over the whole input and the array view of it, or a turn of the space
-/// view.
+/// view. A lab whose default view is the pipeline has a second row for that.
 void bench_frames(Bench& bench, const Benchmark& benchmark) {
-  constexpr int frames = 40;
   const bool spatial = is_spatial(*benchmark.lab);
   const Spec spec =
       spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark));
   Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
   State state{.spec = spec, .views = ViewSet{spatial ? "space" : "array"}};
   const RunInfo& run_info = screen.open(state);
-  std::vector<const Stage*> launches;
-  for (const Stage& stage : run_info.timeline->stages) {
-    if (stage.threads() * 2 >= spec.given.whole("size") && !stage.unordered)
-      launches.push_back(&stage);
-  }
-  std::vector<double> times;
-  for (int frame = 0; frame < frames; ++frame) {
-    const Stage* stage =
-        spatial || launches.empty() ? nullptr : launches[frame * launches.size() / frames];
-    state.playback.go_to(stage != nullptr ? stage->first_step - 1 : Playback::end);
-    screen.draw(state);
-    if (stage != nullptr) state.playback.go_to(stage->last_step());
-    state.camera.orbit({0.05F, 0});
-    times.push_back(milliseconds_of([&] { screen.draw(state); }));
-  }
-  report_median(bench, "frames", spec, screen, std::move(times));
+  report_median(bench, "frames", spec, screen, time_frames(screen, state, run_info, spatial));
+  if (!default_views(run_info).contains("pipeline")) return;
+  state.views = ViewSet{"pipeline"};
+  report_median(bench, "frames", spec, screen, time_frames(screen, state, run_info, spatial),
+                "pipeline");
 }
 
 /// A new seed has the input generated, the whole run recorded, and the usual views drawn.

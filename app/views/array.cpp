@@ -6,6 +6,7 @@
 
 #include "app/views/bars.hpp"
 #include "app/views/marks.hpp"
+#include "app/views/pipeline.hpp"
 #include "app/views/view.hpp"
 #include "gpu/base/format.hpp"
 
@@ -233,6 +234,7 @@ bool array_applies(const RunInfo& /*run*/) { return true; }
 
 bool array_is_default(const RunInfo& run, const ViewSet& special) {
   if (special.contains("space")) return !special.contains("tree");
+  if (shows_a_pipeline(run)) return false;
   if (!run.can.trace)
     return special.empty() || !run.can.launches || special.contains("digits") ||
            special.contains("states");

@@ -15,6 +15,7 @@
   VIEW(text_view) \
   VIEW(digits_view) \
   VIEW(states_view) \
+  VIEW(pipeline_view) \
   VIEW(array_view) \
   VIEW(network_view) \
   VIEW(flow_view) \

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <bit>
 #include <climits>
+#include <numeric>
 
+#include "gpu/analysis/profile.hpp"
 #include "gpu/device/job.hpp"
 
 namespace warpwalk {
@@ -43,6 +45,24 @@ Summary summarize(Device& device, const Column& column) {
   const Tally tally = memory.download<Tally>(1)[0];
   return {decode(tally.min, tally.max), decode(tally.low, tally.high), static_cast<int>(tally.nans),
           static_cast<int>(tally.unwritten)};
+}
+
+std::vector<Slice> profile(Device& device, const Column& column, int first, int count, int slices) {
+  constexpr int cells_per_piece = 1 << 16;
+  if (slices <= 0) return {};
+  const Memory memory = Memory::holding(device, std::vector(slices, SliceTally{~0ULL, 0, 0, 0, 0}));
+  run_job(device, {slices, count / slices / cells_per_piece + 1}, job_threads(device),
+          TallySlices{column, first, count, memory.data<SliceTally>()});
+  std::vector<Slice> made;
+  for (const SliceTally& tally : memory.download<SliceTally>(slices)) {
+    const Interval range = decode(tally.low, tally.high).value_or(Interval());
+    const auto sum = static_cast<double>(static_cast<long long>(tally.sum));
+    const double mean = is_float(column.scalar) || tally.numbers == 0
+                            ? std::midpoint(range.low, range.high)
+                            : std::clamp(sum / tally.numbers, range.low, range.high);
+    made.push_back({static_cast<int>(tally.numbers), range, sum, mean, tally.not_finite});
+  }
+  return made;
 }
 
 std::optional<int> find_value(Device& device, const Column& column, double value, int start) {

@@ -3,6 +3,7 @@
 
 #include <cfloat>
 
+#include "gpu/analysis/profile_job.hpp"
 #include "gpu/kernel/job_kernel.hpp"
 
 namespace warpwalk {
@@ -71,6 +72,30 @@ __device__ void summarize(const Column& column, Tally& tally) {
   if (unwritten > 0) add_in_block(tally.unwritten, unwritten);
 }
 
+template <class T>
+__device__ void tally_share(const Column& column, Share share, SliceTally& tally) {
+  Extremes<T> tame;
+  unsigned long long sum = 0;
+  unsigned numbers = 0;
+  unsigned not_finite = 0;
+  for_each_value<T>(column, share, [&](T value) {
+    if (column.is_unwritten(value)) return;
+    if (value == value && !is_sentinel(value)) {
+      tame.take(value);
+      ++numbers;
+      if constexpr (T(0.5) == 0) sum += static_cast<unsigned long long>(value);
+    } else if constexpr (T(0.5) != 0) {
+      not_finite |= value > 0   ? SliceTally::has_infinity
+                    : value < 0 ? SliceTally::has_negative_infinity
+                                : SliceTally::has_nan;
+    }
+  });
+  tame.report(tally.low, tally.high);
+  if (sum != 0) atomicAdd(&tally.sum, sum);
+  if (numbers > 0) add_in_block(tally.numbers, numbers);
+  if (not_finite != 0) atomicOr(&tally.not_finite, not_finite);
+}
+
 __device__ inline bool has_changed(const Search& job, int cell) {
   if (cell >= job.length_before) return true;
   const std::int64_t first = std::int64_t{cell} * job.column.stride;
@@ -105,6 +130,27 @@ WARPWALK_JOB(Summarize) {
   atomicMax(&job.tally->high, tally.high);
   atomicAdd(&job.tally->nans, tally.nans);
   atomicAdd(&job.tally->unwritten, tally.unwritten);
+}
+
+WARPWALK_JOB(TallySlices) {
+  __shared__ SliceTally tally;
+  if (threadIdx.x == 0) tally = {~0ULL, 0, 0, 0, 0};
+  sync_block();
+  const std::int64_t pieces = std::int64_t{gridDim.x} * gridDim.y;
+  const std::int64_t piece = std::int64_t{blockIdx.x} * gridDim.y + blockIdx.y;
+  const Share share{job.first + static_cast<int>(piece * job.count / pieces + threadIdx.x),
+                    job.first + static_cast<int>((piece + 1) * job.count / pieces),
+                    static_cast<int>(blockDim.x)};
+  with_scalar(job.column.scalar,
+              [&](auto zero) { tally_share<decltype(zero)>(job.column, share, tally); });
+  sync_block();
+  if (threadIdx.x != 0) return;
+  SliceTally& whole = job.tallies[blockIdx.x];
+  atomicMin(&whole.low, tally.low);
+  atomicMax(&whole.high, tally.high);
+  atomicAdd(&whole.sum, tally.sum);
+  atomicAdd(&whole.numbers, tally.numbers);
+  atomicOr(&whole.not_finite, tally.not_finite);
 }
 
 WARPWALK_JOB(Search) {

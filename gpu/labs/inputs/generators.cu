@@ -6,6 +6,19 @@
 namespace warpwalk {
 inline namespace WARPWALK_BACKEND {
 
+/// Five stretches of mostly non-zero values, high and low in turn, with mostly zeros between them.
+__device__ inline double in_clusters(unsigned seed, double along, Random& random) {
+  const int index = static_cast<int>(along * 5);
+  Random cluster(seed, -1 - index);
+  const float centre = cluster.between(0.44F, 0.56F);
+  const float reach = cluster.between(0.36F, 0.5F);
+  const float density = cluster.between(0.75F, 0.97F);
+  const float distance = (static_cast<float>(along * 5 - index) - centre) / reach;
+  const float nearness = max(1 - distance * distance, 0.0F);
+  if (random.uniform() >= 0.02F + density * nearness * nearness) return -1;
+  return max(0.5F + (index % 2 == 0 ? 0.27F : -0.22F) * nearness + random.normal() / 15, 0.0F);
+}
+
 /// In about [0, 1); negative where the value is to be exactly 0.
 __device__ inline double unit_value(const GenerateNumbers& job, int cell) {
   Random random(job.seed, cell);
@@ -32,6 +45,8 @@ __device__ inline double unit_value(const GenerateNumbers& job, int cell) {
     }
     case NumberShape::half_zero:
       return random.uniform() < 0.5F ? -1 : noise;
+    case NumberShape::clustered:
+      return in_clusters(job.seed, along, random);
     default:
       return noise;
   }

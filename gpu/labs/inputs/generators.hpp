@@ -19,6 +19,7 @@ enum class NumberShape : std::uint8_t {
   noisy_wave,
   half_zero,
   negative,
+  clustered,
 };
 
 struct GenerateNumbers {

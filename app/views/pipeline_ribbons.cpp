@@ -1,0 +1,130 @@
+// Draws the ribbons from each group of cells to the places that their values move to.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/views/pipeline_parts.hpp"
+#include "gpu/base/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+struct RibbonEdges {
+  float from_left;
+  float from_right;
+  float to_left;
+  float to_right;
+};
+
+/// Blue at the read, and orange at the write.
+Colour ribbon_colour(float down) {
+  return mix(theme::read, theme::write, glm::smoothstep(0.3F, 0.85F, down));
+}
+
+/// It is drawn down to `reach` of the gap, in level strips, since a shape has only one colour.
+void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach, int strips) {
+  const auto at = [&](float from, float to, float down) {
+    return Vec2(glm::mix(from, to, ease(down)), glm::mix(gap.top, gap.bottom, down));
+  };
+  for (int strip = 0; strip < static_cast<int>(reach * static_cast<float>(strips)); ++strip) {
+    const float top = static_cast<float>(strip) / static_cast<float>(strips);
+    const float bottom = static_cast<float>(strip + 1) / static_cast<float>(strips);
+    const float middle = (top + bottom) / 2;
+    draw::fill({at(edges.from_left, edges.to_left, middle).x, at(0, 0, top).y,
+                at(edges.from_right, edges.to_right, middle).x, at(0, 0, bottom).y},
+               with_alpha(ribbon_colour(middle), std::lerp(opacity, 0.88F, middle * middle)));
+  }
+  constexpr int points = 20;
+  std::array<Vec2, points + 1> edge{};
+  for (const auto& [from, to] :
+       {std::pair(edges.from_left, edges.to_left), {edges.from_right, edges.to_right}}) {
+    for (int point = 0; point <= points; ++point)
+      edge[point] = at(from, to, reach * static_cast<float>(point) / points);
+    draw::path(edge, with_alpha(theme::canvas, 0.8F), 1.2F);
+  }
+}
+
+void draw_ribbon_line(Rect gap, float from, float to, float reach, Colour upper, Colour lower,
+                      float thickness) {
+  constexpr int points = 10;
+  std::array<Vec2, points + 1> line{};
+  for (const float half : {0.0F, 0.5F}) {
+    for (int point = 0; point <= points; ++point) {
+      const float down = std::min(half + 0.5F * static_cast<float>(point) / points, reach);
+      line[point] = {glm::mix(from, to, ease(down)), glm::mix(gap.top, gap.bottom, down)};
+    }
+    if (reach > half) draw::path(line, half == 0 ? upper : lower, thickness);
+  }
+}
+
+std::string describe_ribbons(const PipelineLayout& layout, const Moves& moves) {
+  if (layout.pipeline.link == PipelinePlan::Link::ranges)
+    return moves.evidence == Moves::Evidence::none ? "" : "each cell names\na range of";
+  if (moves.evidence == Moves::Evidence::none) return "no trace of\nsingle values";
+  return moves.group == 1 ? "a wire for\neach value"
+                          : fmt::format("one ribbon for\n{} cells", format_power(moves.group));
+}
+
+}  // namespace
+
+void draw_pipeline_stripes(const PipelineLayout& layout, const Moves& moves) {
+  const PipelineRow& source = layout.source();
+  if (moves.group <= 1 || layout.pipeline.link != PipelinePlan::Link::scatter) return;
+  const Rect rows{layout.plot.left, layout.box(source).top, layout.plot.right, layout.gap().top};
+  for (auto group = static_cast<std::int64_t>(source.first / moves.group) / 2 * 2;
+       static_cast<double>(group * moves.group) < source.first + source.count; group += 2) {
+    const Rect stripe{layout.x_of(source, static_cast<double>(group * moves.group)), rows.top,
+                      layout.x_of(source, static_cast<double>((group + 1) * moves.group)),
+                      rows.bottom};
+    if (stripe.right > rows.left) draw::fill(stripe.within(rows), with_alpha(theme::read, 0.06F));
+  }
+}
+
+void draw_pipeline_ribbons(const Frame& frame, const PipelineLayout& layout, const Moves* moves) {
+  const Rect gap = layout.gap();
+  if (moves == nullptr || !layout.pipeline.linked || gap.height() < 8) return;
+  const PipelineRow& source = layout.source();
+  const PipelineRow& result = layout.result();
+  Rect note = Rect{layout.labels_left, gap.top, gap.left, gap.bottom}.with_height(32);
+  if (gap.height() > 30)
+    draw::paragraph(note, Font::axis, theme::muted, describe_ribbons(layout, *moves), 16);
+
+  const draw::Clip clip(gap);
+  const bool arrives = frame.state.playback.direction() > 0 && (result.written || source.written);
+  const float reach = arrives ? frame.blend : 1;
+  const auto edges_of = [&](const Ribbon& ribbon) {
+    return RibbonEdges{layout.x_of(source, ribbon.from.begin), layout.x_of(source, ribbon.from.end),
+                       layout.x_of(result, ribbon.to.begin), layout.x_of(result, ribbon.to.end)};
+  };
+  const int strips = std::max(frame.pixels(gap.height()) / (moves->ribbons.size() > 80 ? 2 : 1), 1);
+  // With nothing known of single values, it is still true that the one buffer fills the other.
+  if (moves->evidence == Moves::Evidence::none &&
+      layout.pipeline.link == PipelinePlan::Link::scatter && result.length > 0)
+    draw_ribbon(gap, edges_of({{0, source.length}, {0, result.length}}), 0.2F, reach, strips);
+  const auto stride = static_cast<int>(moves->ribbons.size() / 400 + 1);
+  for (int at = 0; at < std::ssize(moves->ribbons); at += stride) {
+    const Ribbon& ribbon = moves->ribbons[at];
+    const RibbonEdges edges = edges_of(ribbon);
+    const float to_width = edges.to_right - edges.to_left;
+    if ((moves->group == 1 && ribbon.to.count() == 1) || to_width < 2.5F) {
+      const float opacity = moves->group == 1 ? 1 : 0.4F;
+      draw_ribbon_line(gap, (edges.from_left + edges.from_right) / 2, edges.to_left + to_width / 2,
+                       reach, with_alpha(theme::read, opacity), with_alpha(theme::write, opacity),
+                       moves->group == 1 ? theme::wire : 1);
+    } else {
+      // A ribbon is the more solid, the more of its cells it carries.
+      const float carried =
+          std::min(static_cast<float>(ribbon.to.count()) / static_cast<float>(ribbon.from.count()), 1.0F);
+      draw_ribbon(gap, edges, 0.08F + 0.6F * carried, reach, strips);
+    }
+  }
+  const int cell = layout.pipeline.lens_cell;
+  const auto nearest = std::ranges::min_element(
+      moves->in_lens, {}, [cell](const CellMove& move) { return std::abs(move.from - cell); });
+  if (nearest != moves->in_lens.end() &&
+      std::abs(layout.x_of(source, nearest->from) - layout.x_of(source, cell)) < 2)
+    draw_ribbon_line(gap, layout.x_of(source, cell + 0.5), layout.x_of(result, nearest->to + 0.5),
+                     reach, theme::selection, theme::selection, 2);
+}
+
+}  // namespace warpwalk

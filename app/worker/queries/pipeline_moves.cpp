@@ -1,0 +1,212 @@
+// Follows the threads at the start of each group of cells, so that the cost does not grow with the
+// size. A small launch is followed whole.
+#include "app/worker/queries/pipeline_moves.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "app/worker/queries/pipeline_plan.hpp"
+
+namespace warpwalk {
+namespace {
+
+class MoveFinder {
+ public:
+  MoveFinder(QueryContext& context, const PipelinePlan& plan, const MovesQuery& query)
+      : context_(context),
+        plan_(plan),
+        stage_(context.timeline().stages[plan.last_stage]),
+        source_(plan.rows[plan.source].buffer),
+        target_(plan.rows.back().buffer),
+        length_(context.length(source_)),
+        visible_(cells_in_view(query.zoom, length_, length_)),
+        lens_{std::clamp(query.lens.begin, 0, length_), std::clamp(query.lens.end, 0, length_)},
+        group_(ribbon_group(visible_.count())),
+        // A thread that works in shared memory can make hundreds of accesses.
+        window_(visible_.count() <= 4096 ? group_
+                                         : std::min(group_, stage_.barriers.empty() ? 256 : 128)) {}
+
+  Moves find() {
+    if (length_ == 0) return {};
+    for (int begin = visible_.begin / group_ * group_; begin < visible_.end; begin += group_)
+      windows_.push_back({begin, std::min(begin + window_, length_)});
+    // Where the group after the last one starts is where the last ribbon ends.
+    if (const int next = windows_.empty() ? length_ : windows_.back().begin + group_;
+        window_ < group_ && next < length_)
+      windows_.push_back({next, std::min(next + window_, length_)});
+    Moves made{.group = group_};
+    // A trace runs the whole launch again, so a large run tries the values first.
+    const bool quick = context_.run_info().is_quick;
+    made.evidence = !quick && from_values()  ? Moves::Evidence::values
+                    : from_trace()           ? Moves::Evidence::trace
+                    : quick && from_values() ? Moves::Evidence::values
+                                             : Moves::Evidence::none;
+    std::ranges::sort(moves_, {}, [](const CellMove& move) { return std::pair(move.to, move.from); });
+    for (const CellMove& move : moves_) {
+      if (lens_.contains(move.from) && std::ssize(made.in_lens) < lens_.count())
+        made.in_lens.push_back(move);
+    }
+    made.ribbons = ribbons();
+    return made;
+  }
+
+ private:
+  std::vector<KeyRange> wanted_cells() const {
+    std::vector<KeyRange> cells = {{lens_.begin, lens_.end}};
+    for (const CellRange window : windows_) cells.push_back({window.begin, window.end});
+    return merged(std::move(cells));
+  }
+
+  bool from_trace() {
+    if (!context_.run_info().can.trace || !stage_.traceable() || stage_.threads() == 0)
+      return false;
+    const std::int64_t each = (length_ + stage_.threads() - 1) / stage_.threads();
+    std::vector<KeyRange> threads = wanted_cells();
+    for (KeyRange& range : threads) range = {range.begin / each, (range.end + each - 1) / each};
+    if (length_ <= 4096) threads = {{0, stage_.threads()}};
+    std::optional<Observation> seen =
+        context_.source().observe(plan_.last_stage, {.threads = merged(std::move(threads))});
+    if (!seen) return false;
+    std::vector<Access>& log = seen->log;
+    std::erase_if(log, [&](const Access& access) {
+      return access.buffer == source_ ? !access.reads()
+                                      : access.buffer != target_ || !access.writes();
+    });
+    std::ranges::stable_sort(log, {}, [](const Access& a) { return std::pair(a.block, a.thread); });
+    for (int at = 0; at < std::ssize(log); ++at) {
+      if (log[at].buffer != target_) continue;
+      if (const int from = origin_of(log, at); from >= 0)
+        moves_.push_back({from, log[at].cell, value_of(context_.timeline(), log[at])});
+    }
+    return true;
+  }
+
+  /// The thread's latest read with the bits that it wrote, or else its latest read of all.
+  int origin_of(const std::vector<Access>& log, int write) const {
+    constexpr int most_looked_at = 64;
+    int latest = -1;
+    for (int at = write - 1; at >= std::max(write - most_looked_at, 0); --at) {
+      if (log[at].block != log[write].block || log[at].thread != log[write].thread) break;
+      if (log[at].buffer != source_) continue;
+      if (std::memcmp(log[at].value, log[write].value, sizeof log[at].value) == 0)
+        return log[at].cell;
+      if (latest < 0) latest = log[at].cell;
+    }
+    return latest;
+  }
+
+  /// Tries each buffer of integers that the stage reads as the offsets of the values.
+  bool from_values() {
+    return std::ranges::any_of(stage_.uses, [&](const BufferUse& use) {
+      const CellType& type = context_.run_info().buffer(use.buffer).type;
+      return !use.written && use.buffer != source_ && context_.length(use.buffer) == length_ &&
+             same_layout(type, element_type<int>) && follows_offsets(use.buffer);
+    });
+  }
+
+  /// Whether the offsets rise by 0 or 1, and each value at which they rise is found at its offset.
+  /// In a result as long as the source, the other values must follow those in their order.
+  bool follows_offsets(int buffer) {
+    const int results = context_.length(target_);
+    const int last = context_.cells(buffer, length_ - 1, 1).values.at(0).as<int>();
+    for (int total = last; last >= 0 && last < length_ && total <= last + 1; ++total) {
+      std::vector<CellMove> moves;
+      for (const KeyRange range : wanted_cells()) {
+        const auto begin = static_cast<int>(range.begin);
+        const auto count = static_cast<int>(range.end - range.begin);
+        const Cells offsets = context_.cells(buffer, begin, count + 1);
+        const Cells values = context_.cells(source_, begin, count);
+        for (int cell = begin; cell < values.end(); ++cell) {
+          const int offset = offsets.at(cell)->as<int>();
+          const int next = cell + 1 < length_ ? offsets.at(cell + 1)->as<int>() : total;
+          if (offset < 0 || offset > cell || next < offset || next > offset + 1) return false;
+          if (next > offset || results == length_)
+            moves.push_back({cell, next > offset ? offset : total + cell - offset, *values.at(cell)});
+        }
+      }
+      std::vector<int> places(moves.size());
+      std::ranges::transform(moves, places.begin(), &CellMove::to);
+      if (moves.empty() || (results != length_ && results != total) ||
+          std::ranges::max(places) >= results ||
+          !std::ranges::equal(gather(context_.device(), context_.view(target_), places), moves, {},
+                              {}, &CellMove::value))
+        continue;
+      moves_ = std::move(moves);
+      return true;
+    }
+    return false;
+  }
+
+  /// A ribbon for each run of neighbouring places that one group fills.
+  std::vector<Ribbon> ribbons() const {
+    std::vector<Ribbon> runs;
+    for (const CellMove& move : moves_) {
+      const int begin = move.from / group_ * group_;
+      if (move.from - begin >= window_ || windows_.empty() || begin < windows_.front().begin ||
+          begin > windows_.back().begin)
+        continue;
+      if (!runs.empty() && runs.back().from.begin == begin && move.to <= runs.back().to.end) {
+        runs.back().to.end = move.to + 1;
+      } else {
+        runs.push_back({{begin, std::min(begin + group_, length_)}, {move.to, move.to + 1}});
+      }
+    }
+    if (window_ < group_ && runs.size() * 3 < moves_.size()) widen(runs);
+    std::erase_if(runs, [&](const Ribbon& run) { return run.from.begin >= visible_.end; });
+    return runs;
+  }
+
+  /// The cells that were not followed fill the places up to where the next run starts.
+  void widen(std::vector<Ribbon>& runs) const {
+    const int results = context_.length(target_);
+    for (int at = 0; at < std::ssize(runs); ++at) {
+      Ribbon& run = runs[at];
+      const Ribbon* next = at + 1 < std::ssize(runs) ? &runs[at + 1] : nullptr;
+      const bool continues = next != nullptr && next->from.begin > run.from.begin;
+      if (!continues && visible_.count() < length_) continue;
+      const CellRange from{run.from.begin, continues ? next->from.begin : length_};
+      const CellRange to{run.to.begin, next != nullptr ? next->to.begin : results};
+      if (to.count() <= from.count() && to.count() >= run.to.count()) run = {from, to};
+    }
+    const Ribbon before{{0, runs.front().from.begin}, {0, runs.front().to.begin}};
+    if (visible_.count() == length_ && before.to.count() > 0 &&
+        before.to.count() <= before.from.count())
+      runs.insert(runs.begin(), before);
+  }
+
+  QueryContext& context_;
+  const PipelinePlan& plan_;
+  const Stage& stage_;
+  const int source_;
+  const int target_;
+  const int length_;
+  const CellRange visible_;
+  const CellRange lens_;
+  const int group_;
+  const int window_;  ///< How many cells of each group are followed.
+  std::vector<CellRange> windows_;
+  std::vector<CellMove> moves_;
+};
+
+}  // namespace
+
+CellRange cells_in_view(Zoom zoom, double extent, int length) {
+  const int begin = std::min(static_cast<int>(zoom.begin * extent + 1e-6), length);
+  return {begin, std::clamp(static_cast<int>(std::ceil(zoom.end() * extent - 1e-6)), begin, length)};
+}
+
+int ribbon_group(int cells) {
+  return cells <= 128 ? 1 : static_cast<int>(std::bit_ceil(static_cast<unsigned>(cells / 28 + 1)));
+}
+
+Moves MovesQuery::answer(QueryContext& context) const {
+  const PipelinePlan plan = plan_pipeline(context.timeline(), context.step);
+  if (plan.link != PipelinePlan::Link::scatter ||
+      context.step < context.timeline().stages[plan.last_stage].last_step())
+    return {};
+  return MoveFinder(context, plan, *this).find();
+}
+
+}  // namespace warpwalk
