@@ -20,11 +20,11 @@ class PipelineView final : public View {
 
  private:
   void draw_rows(const Frame& frame, const PipelineLayout& layout);
-  void draw_panel(Frame& frame, const PipelineLayout& layout, Rect panel, const Moves* moves);
+  void draw_panel(Frame& frame, const PipelineLayout& layout, Rect panel, const Moves* moves,
+                  const BlockRoundsQuery::Answer* block);
+  const BlockRoundsQuery::Answer* ask_block(Frame& frame, const PipelineQuery::Answer& pipeline);
   void answer_pointer(Frame& frame, const PipelineLayout& layout, const ui::Pointer& pointer);
   void follow_selection(const Frame& frame, const PipelineLayout& layout, const Moves* moves);
-  /// The cells of the input that each block of this step's launch stands for.
-  static double block_span(const Frame& frame, const PipelineLayout& layout);
 
   std::shared_ptr<RowPictureCache> cache_ = std::make_shared<RowPictureCache>();
   bool shows_ribbons_ = true;
@@ -39,12 +39,24 @@ class PipelineView final : public View {
   std::vector<RowShape> earlier_shapes_;  ///< At the step that was shown before.
 };
 
-double PipelineView::block_span(const Frame& frame, const PipelineLayout& layout) {
-  for (const PipelineRow& row : layout.pipeline.rows) {
+/// The cells of the input that each block stands for; 0 unless the step shows a shared array.
+double block_span(const Frame& frame, const PipelineQuery::Answer& pipeline) {
+  for (const PipelineRow& row : pipeline.rows) {
     if (row.in_place_of >= 0)
       return row.pitch * frame.timeline.cells_per_block(frame.step, row.buffer);
   }
   return 0;
+}
+
+/// A launch may write a buffer in only one of its rounds. The block's trace says in which.
+PipelineQuery::Answer narrowed_to_round(PipelineQuery::Answer pipeline,
+                                        const BlockRoundsQuery::Answer* block) {
+  for (PipelineRow& row : pipeline.rows) {
+    if (block == nullptr || !block->traced) break;
+    row.written = block->written.contains(row.buffer);
+    row.read = !row.written && block->read.contains(row.buffer);
+  }
+  return pipeline;
 }
 
 void PipelineView::draw_rows(const Frame& frame, const PipelineLayout& layout) {
@@ -56,51 +68,57 @@ void PipelineView::draw_rows(const Frame& frame, const PipelineLayout& layout) {
     shapes_.push_back(draw_pipeline_row(frame, layout, rows[at], earlier_shapes_[at]));
 }
 
-void PipelineView::draw_panel(Frame& frame, const PipelineLayout& layout, Rect panel,
-                              const Moves* moves) {
-  const PipelineQuery::Answer& pipeline = layout.pipeline;
-  const double span = block_span(frame, layout);
-  const float x = layout.x_of(layout.source(), pipeline.lens_cell + 0.5);
-  const bool has_link = pipeline.link != PipelinePlan::Link::none;
-  const float bright_to = has_link && pipeline.linked ? layout.gap().top : panel.top;
-  draw::line({x, layout.plot.top}, {x, bright_to}, theme::selection, theme::wire);
-  draw::line({x, bright_to}, {x, panel.top}, with_alpha(theme::selection, 0.35F));
-  draw::fill(panel, with_alpha(theme::panel, 0.7F), 8);
-  draw::outline(panel, theme::raised, 8);
-  for (const float y : {layout.plot.top, panel.top}) draw::dot({x, y}, 3.5F, theme::selection);
-
-  panel.left = layout.labels_left;
-  Rect header = panel.cut_top(30);
-  header.right = layout.plot.right;
-  const auto write_header = [&](const std::string& title, const std::string& note) {
-    header.left = draw::text_in(header, Font::strong, theme::text, title) + 10;
-    draw::text_in(header, Font::label, theme::muted,
-                  note + (ui::shows_controls() ? " · drag the line to move it" : ""));
-  };
-  if (span <= 0) {
-    write_header("Lens", fmt::format("cells {} to {}", format_count(pipeline.lens.begin),
-                                     format_count(pipeline.lens.end - 1)));
-    return draw_pipeline_lens(frame, layout, panel, moves);
-  }
-  const int length = std::max(frame.timeline.primary_length(), 1);
-  if (const std::int64_t chosen = frame.state.threads.block; std::exchange(block_, chosen) != chosen)
-    lens_ = (static_cast<double>(chosen) + 0.5) * span / length;
+/// The block under the line. Dragging the line chooses it for the other views too.
+const BlockRoundsQuery::Answer* PipelineView::ask_block(Frame& frame,
+                                                        const PipelineQuery::Answer& pipeline) {
+  const double span = block_span(frame, pipeline);
+  if (span <= 0) return nullptr;
+  if (const std::int64_t chosen = frame.state.threads.block;
+      std::exchange(block_, chosen) != chosen)
+    lens_ = (static_cast<double>(chosen) + 0.5) * span / frame.timeline.primary_length();
   const double place = (pipeline.lens_cell + 0.5) / span;
   if (drags_lens_)
     block_ = frame.state.threads.block =
         std::min(static_cast<std::int64_t>(place), frame.stage()->grid.count() - 1);
   const auto block =
       frame.session.ask(BlockRoundsQuery{static_cast<int>(place), place - std::floor(place)});
-  if (!block || block->buffer < 0) return;
-  const bool has_threads = !block->nearest.empty() && block->nearest.front().thread >= 0;
-  write_header(fmt::format("Block {}", format_count(block->block)),
+  return block && block->buffer >= 0 ? block.answer : nullptr;
+}
+
+void PipelineView::draw_panel(Frame& frame, const PipelineLayout& layout, Rect panel,
+                              const Moves* moves, const BlockRoundsQuery::Answer* block) {
+  const PipelineQuery::Answer& pipeline = layout.pipeline;
+  const float x = layout.x_of(layout.source(), pipeline.lens_cell + 0.5);
+  // Where cells are wide enough for numbers, a solid line would hide them.
+  if (layout.plot.width() / layout.source().count < 16)
+    draw::line({x, layout.plot.top}, {x, pipeline.linked ? layout.gap().top : panel.top},
+               theme::selection, theme::wire);
+  draw::fill(panel, with_alpha(theme::panel, 0.7F), 8);
+  draw::outline(panel, theme::raised, 8);
+  for (const float y : {layout.plot.top, panel.top}) draw::dot({x, y}, 3.5F, theme::selection);
+
+  panel = {layout.labels_left, panel.top, layout.plot.right, panel.bottom};
+  Rect header = panel.cut_top(30);
+  const auto write_header = [&](const std::string& title, const std::string& note) {
+    header.left = draw::text_in(header, Font::strong, theme::text, title) + 10;
+    draw::text_in(header, Font::label, theme::muted,
+                  note + (ui::shows_controls() ? " · drag the line to move it" : ""));
+  };
+  const double span = block_span(frame, pipeline);
+  if (span <= 0) {
+    write_header("Lens", fmt::format("cells {} to {}", format_count(pipeline.lens.begin),
+                                     format_count(pipeline.lens.end - 1)));
+    return draw_pipeline_lens(frame, layout, panel, moves);
+  }
+  if (block == nullptr) return;
+  const std::string active = block->traced
+                                 ? counted(frame.stage()->block.count(), "thread") + " at work"
+                                 : counted(std::ssize(block->cells.values), "cell") + " changed";
+  write_header("Block " + format_count(block->block),
                fmt::format("{} · {} of {}", frame.run_info.labels[frame.step],
-                           format_count(block->working),
-                           has_threads ? counted(frame.stage()->block.count(), "thread") + " at work"
-                                       : counted(std::ssize(block->cells.values), "cell") + " changed"));
-  panel.right = layout.plot.right;
+                           format_count(block->working), active));
   if (const auto along = draw_pipeline_block(frame, panel, layout.plot.left, *block))
-    lens_ = (block->block + *along) * span / length;
+    lens_ = (block->block + *along) * span / frame.timeline.primary_length();
 }
 
 void PipelineView::follow_selection(const Frame& frame, const PipelineLayout& layout,
@@ -123,7 +141,8 @@ void PipelineView::follow_selection(const Frame& frame, const PipelineLayout& la
     if (ribbon != moves->ribbons.end())
       from = ribbon->from.begin +
              (cell.index + 0.5 - ribbon->to.begin) / ribbon->to.count() * ribbon->from.count();
-    if (!in_lens && frame.run_info.can.trace && layout.pipeline.link == PipelinePlan::Link::scatter) {
+    if (!in_lens && frame.run_info.can.trace &&
+        layout.pipeline.link == PipelinePlan::Link::scatter) {
       const Reply<PastQuery> past = frame.past();
       if (!past) return;
       for (const Read& read : past->history.empty() ? std::span<const Read>()
@@ -153,8 +172,10 @@ void PipelineView::answer_pointer(Frame& frame, const PipelineLayout& layout,
   steer(zoom, pointer, layout.plot, std::max(frame.timeline.primary_length(), 1), !drags_lens_);
   if (!pointer.hovered || pointer.dragging) return;
   for (const PipelineRow& row : layout.pipeline.rows) {
-    const double at = row.style == PipelineRow::Style::single ? 0 : layout.cell_at(row, pointer.at.x);
-    if (!layout.box(row).contains(pointer.at) || row.picture == nullptr || at < 0 || at >= row.length)
+    const double at =
+        row.style == PipelineRow::Style::single ? 0 : layout.cell_at(row, pointer.at.x);
+    if (!layout.box(row).contains(pointer.at) || row.picture == nullptr || at < 0 ||
+        at >= row.length)
       continue;
     const CellId cell{row.buffer, static_cast<int>(at)};
     if (pointer.clicked) frame.select(cell);
@@ -181,25 +202,28 @@ void PipelineView::draw(Frame& frame, Rect area, Gutters gutters) {
   shows_ribbons_ ^= header.chip("Ribbons", shows_ribbons_, "Shows where the values move to.");
 
   const float lens_height = std::clamp(std::round(area.height() * 0.39F), 150.0F, 270.0F);
-  const bool has_panel = shows_lens_ && area.height() >= 300;
+  const bool has_panel = shows_lens_ && area.height() >= 356;
   Rect panel = area.cut_bottom(has_panel ? lens_height + 8 : 0).inset(theme::view_padding / 2, 0);
   panel.bottom -= 8;
   const Rect plot{area.left + gutters.left, area.top + 14, area.right - gutters.right,
                   area.bottom - 6};
   const ui::Pointer pointer = ui::area("pipeline", plot.inset(0, -6));
-  const Reply<PipelineQuery> pipeline = frame.session.ask(PipelineQuery{
-      cache_, zoom, frame.pixels(plot.width()), frame.pixels(plot.height()),
-      static_cast<int>(plot.height() / 27), shows_ribbons_, lens_,
-      has_panel ? std::clamp(static_cast<int>(plot.width() / 60), 4, 16) : 0,
-      zoom.is_whole() ? std::nullopt : result_first_});
+  const Reply<PipelineQuery> pipeline = frame.session.ask(
+      PipelineQuery{cache_, zoom, frame.pixels(plot.width()), frame.pixels(plot.height()),
+                    static_cast<int>(plot.height() / 27), shows_ribbons_, lens_,
+                    has_panel ? std::clamp(static_cast<int>(plot.width() / 58), 4, 12) : 0,
+                    zoom.is_whole() ? std::nullopt : result_first_});
   if (!pipeline) return;
   if (pipeline->rows.empty()) return header.note("this step uses no buffer of numbers");
 
-  const PipelineLayout layout{*pipeline, plot, area.left + theme::view_padding};
+  const BlockRoundsQuery::Answer* block = ask_block(frame, *pipeline);
+  const PipelineQuery::Answer narrowed = narrowed_to_round(*pipeline, block);
+  const PipelineLayout layout{narrowed, plot, area.left + theme::view_padding};
   const PipelineRow& source = layout.source();
   const auto crowd = std::llround(source.count / plot.width());
-  header.note("buffers line up by cell" +
-              (crowd > 1 ? fmt::format(" · {} in each pixel column", counted(crowd, "value")) : ""));
+  header.note(
+      "buffers line up by cell" +
+      (crowd > 1 ? fmt::format(" · {} in each pixel column", counted(crowd, "value")) : ""));
   const Moves* moves = &pipeline->ranges;
   if (pipeline->link == PipelinePlan::Link::scatter) {
     moves = pipeline->linked
@@ -214,9 +238,11 @@ void PipelineView::draw(Frame& frame, Rect area, Gutters gutters) {
                   shown.width * std::max(length, 1), length);
   const bool has_ribbons = shows_ribbons_ && pipeline->link != PipelinePlan::Link::none;
   if (has_ribbons && moves != nullptr) draw_pipeline_stripes(layout, *moves);
+  if (const float x = layout.x_of(source, pipeline->lens_cell + 0.5); has_panel)
+    draw::line({x, plot.top}, {x, panel.top}, with_alpha(theme::selection, 0.35F));
   draw_rows(frame, layout);
   if (has_ribbons) draw_pipeline_ribbons(frame, layout, moves);
-  if (has_panel) draw_panel(frame, layout, panel, moves);
+  if (has_panel) draw_panel(frame, layout, panel, moves, block);
   follow_selection(frame, layout, moves);
   answer_pointer(frame, layout, pointer);
 }
@@ -240,7 +266,8 @@ bool shows_a_pipeline(const RunInfo& run) {
   const PipelinePlan plan = plan_pipeline(timeline, run.steps());
   const PipelinePlan::Row& result = plan.rows.back();
   return plan.link == PipelinePlan::Link::scatter ||
-         (!works_in_place(timeline) && result.produced && result.length == timeline.primary_length());
+         (!works_in_place(timeline) && result.produced &&
+          result.length == timeline.primary_length());
 }
 
 ViewType pipeline_view() {

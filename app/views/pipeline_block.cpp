@@ -46,9 +46,11 @@ class BlockRoundsPainter {
 
   /// A click on a round goes to its step.
   std::optional<double> answer_pointer() const {
-    const ui::Pointer pointer = ui::area("rounds", {wires_.left, wires_.top, wires_.right, bars_.bottom});
+    const ui::Pointer pointer =
+        ui::area("rounds", {wires_.left, wires_.top, wires_.right, bars_.bottom});
     for (int round = first_; pointer.hovered && round < first_ + count_; ++round) {
-      if (!band(round).contains(pointer.at) || round == now_ || frame_.state.future_hidden) continue;
+      if (!band(round).contains(pointer.at) || round == now_ || frame_.state.future_hidden)
+        continue;
       const int step = frame_.step + round - now_;
       ui::tooltip(fmt::format("Step {}: {}", step, frame_.run_info.labels[step]));
       if (pointer.clicked) frame_.state.playback.go_to(step);
@@ -81,7 +83,9 @@ class BlockRoundsPainter {
     const auto& all = block_.rounds[round];
     const bool crowded = static_cast<float>(all.size()) > box.width() / 1.5F;
     const Colour past = with_alpha(theme::read, crowded ? 0.4F : 0.75F);
-    const Colour ink = present ? theme::write : round < now_ ? past : with_alpha(theme::faint, 0.8F);
+    const Colour ink = present        ? theme::write
+                       : round < now_ ? past
+                                      : with_alpha(theme::faint, 0.8F);
     const float reach = present && frame_.state.playback.direction() > 0 ? frame_.blend : 1;
     // Wires that start and end within the same few pixels are drawn once.
     std::set<std::pair<int, int>> drawn;
@@ -116,10 +120,13 @@ class BlockRoundsPainter {
     name.left = draw::text_in(name, Font::code, theme::write, info.name) + 6;
     draw::text_in(name, Font::axis, theme::muted, "up to " + format_short(tallest, 6));
     for (int at = 0; at < columns; ++at) {
-      Rect bar{bars_.across(1.0 * at / columns), 0, bars_.across((at + 1.0) / columns), bars_.bottom};
-      bar.top = bar.bottom - 1 -
-                (tallest > 0 ? static_cast<float>(heights[at] / tallest) : 0) * (bars_.height() - 1);
-      draw::fill(bar.inset(bar.width() > 4 ? 0.7F : 0, 0), written[at] ? theme::write : theme::faint);
+      Rect bar{bars_.across(1.0 * at / columns), 0, bars_.across((at + 1.0) / columns),
+               bars_.bottom};
+      bar.top =
+          bar.bottom - 1 -
+          (tallest > 0 ? static_cast<float>(heights[at] / tallest) : 0) * (bars_.height() - 1);
+      draw::fill(bar.inset(bar.width() > 4 ? 0.7F : 0, 0),
+                 written[at] ? theme::write : theme::faint);
     }
   }
 
@@ -147,8 +154,10 @@ void draw_thread_work(Frame& frame, Rect box, const BlockRoundsQuery::Work& work
     return Rect::around({line.left + width * (static_cast<float>(at) + 0.5F), line.centre().y},
                         std::min(width - 6, 84.0F), line.height());
   };
-  const auto operand = [&](const BlockRoundsQuery::Operand& shown, Rect cell, Rect names, Colour ink) {
-    const CellLabels labels(frame.run_info.buffer(shown.cell.buffer), {&shown.value, 1}, 0, cell.width());
+  const auto operand = [&](const BlockRoundsQuery::Operand& shown, Rect cell, Rect names,
+                           Colour ink) {
+    const CellLabels labels(frame.run_info.buffer(shown.cell.buffer), {&shown.value, 1}, 0,
+                            cell.width());
     draw_pipeline_cell(frame, cell, shown.cell, shown.value, labels, std::nullopt);
     std::string name = frame.run_info.local_cell_name(frame.step, shown.cell);
     if (draw::text_width(Font::tiny, name) > cell.width() + 4) name.erase(0, name.find('['));
@@ -157,16 +166,22 @@ void draw_thread_work(Frame& frame, Rect box, const BlockRoundsQuery::Work& work
   };
   const std::size_t sources = std::min<std::size_t>(work.reads.size(), 3);
   const std::size_t results = std::min<std::size_t>(work.results.size(), 2);
+  // The reads stand in the order of their cells, as they do in the wires of the whole block.
+  const auto read_box = [&](std::size_t at) {
+    const auto before = [&](const auto& other) { return other.cell < work.reads[at].cell; };
+    return place(reads, std::ranges::count_if(std::span(work.reads).first(sources), before),
+                 sources);
+  };
   for (std::size_t at = 0; at < sources; ++at)
-    operand(work.reads[at], place(reads, at, sources), read_names, theme::read);
+    operand(work.reads[at], read_box(at), read_names, theme::read);
   for (std::size_t at = 0; at < results; ++at) {
     const BlockRoundsQuery::Work::Result& result = work.results[at];
     const Rect cell = place(written, at, results);
     const Vec2 to(cell.centre().x, cell.top - (result.adds ? 14.0F : 6.0F));
     for (const int source : result.sources) {
       if (std::cmp_less(source, sources))
-        draw::wire({place(reads, source, sources).centre().x, reads.bottom}, to, theme::read,
-                   theme::write, theme::wire);
+        draw::wire({read_box(source).centre().x, reads.bottom}, to, theme::read, theme::write,
+                   theme::wire);
     }
     draw::arrowhead({to.x, cell.top}, {0, 1}, 7, theme::write);
     if (result.adds) {
@@ -204,8 +219,9 @@ std::optional<double> draw_pipeline_block(Frame& frame, Rect panel, float cells_
     draw_thread_work(frame, box.inset(4, 0).with_height(std::min(box.height(), 170.0F)), *work);
     const Rect round = painter.band(frame.timeline.barriers_before(frame.step));
     if (!work->results.empty() && work->results.back().written.cell.buffer == block.buffer)
-      draw::ring({painter.x_of(work->results.back().written.cell.index - block.cells.first), round.bottom},
-                 5, theme::selection, theme::wire);
+      draw::ring(
+          {painter.x_of(work->results.back().written.cell.index - block.cells.first), round.bottom},
+          5, theme::selection, theme::wire);
   }
   return painter.answer_pointer();
 }

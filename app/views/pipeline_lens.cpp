@@ -28,7 +28,8 @@ class PipelineLensPainter {
     const std::vector<const PipelineRow*> rows =
         cell_rows(static_cast<int>((room_.height() - fixed) / 18) - (has_result ? 1 : 0));
     const auto lines = static_cast<float>(rows.size() + (has_result ? 1 : 0));
-    line_ = std::min(std::floor((room_.height() - fixed) / std::max(lines, 1.0F)), 32.0F);
+    line_ = std::min(std::floor((room_.height() - fixed) / std::max(lines, 1.0F)),
+                     has_result ? 27.0F : 34.0F);
     if (!blocks.empty()) block_band(blocks, room_.cut_top(21));
     std::vector<std::string> indices;
     for (int cell = lens_.begin; cell < lens_.end; ++cell) indices.push_back(std::to_string(cell));
@@ -61,9 +62,8 @@ class PipelineLensPainter {
           (chosen == nullptr || (row.written && !chosen->written)))
         chosen = &row;
     }
-    if (std::ranges::any_of(pipeline_.rows, [](const PipelineRow& row) {
-          return row.pitch == 1 && row.written;
-        })) {
+    if (std::ranges::any_of(pipeline_.rows,
+                            [](const PipelineRow& row) { return row.pitch == 1 && row.written; })) {
       for (const PipelineRow& row : pipeline_.rows) {
         if (row.pitch > 1 && !row.lens.values.empty() && row.pitch < chosen->pitch) chosen = &row;
       }
@@ -95,7 +95,12 @@ class PipelineLensPainter {
 
   void block_band(const std::vector<const PipelineRow*>& rows, Rect line) const {
     const double pitch = rows.front()->pitch;
-    label(line, Font::axis, theme::muted, "blocks of " + format_power(std::llround(pitch)));
+    const bool per_block = std::ranges::any_of(frame_.timeline.stages, [&](const Stage& stage) {
+      return !stage.barriers.empty() && stage.grid.count() == rows.front()->length;
+    });
+    const char* noun = pitch == warp_size && !per_block ? "warp" : "block";
+    label(line, Font::axis, theme::muted,
+          fmt::format("{}s of {}", noun, format_cells(std::llround(pitch))));
     const Cells& blocks = rows.front()->lens;
     for (int block = blocks.first; block < blocks.end(); ++block) {
       const double first = std::max<double>(block * pitch, lens_.begin) - lens_.begin;
@@ -103,7 +108,7 @@ class PipelineLensPainter {
       Rect box{slot(line, first).left, line.top, slot(line, end - 1).right, line.bottom - 2};
       draw::fill(box, theme::control, theme::cell_radius);
       std::vector<std::pair<std::string, Colour>> words = {
-          {fmt::format("block {}:", block), theme::secondary}};
+          {fmt::format("{} {}:", noun, block), theme::secondary}};
       for (const PipelineRow* row : rows) {
         const BufferInfo& info = frame_.run_info.buffer(row->buffer);
         if (row->lens.at(block) == nullptr) continue;
@@ -167,7 +172,8 @@ class PipelineLensPainter {
 
   void result() {
     const PipelineRow& row = layout_.result();
-    const BufferInfo& info = frame_.run_info.buffer(row.in_place_of >= 0 ? row.in_place_of : row.buffer);
+    const BufferInfo& info =
+        frame_.run_info.buffer(row.in_place_of >= 0 ? row.in_place_of : row.buffer);
     const Rect indices = room_.cut_bottom(15);
     const Rect line = room_.cut_bottom(line_);
     label(line, Font::code, pipeline_row_colour(row), info.name);
@@ -208,10 +214,13 @@ class PipelineLensPainter {
       draw_pipeline_cell(frame_, Rect::around(centre, box.width(), box.height()),
                          {row.buffer, move.to}, move.value, labels, colours_of(row));
     }
-    const std::string note = fmt::format(
-        "{} of these {} {}", count, lens_.count(),
-        pipeline_.link == PipelinePlan::Link::ranges ? "are not empty" : "are kept");
-    if (slot(line, static_cast<double>(count)).left + draw::text_width(Font::label, note) < line.right - 8)
+    const std::string note =
+        fmt::format("{} of these {} {}", count, lens_.count(),
+                    pipeline_.link == PipelinePlan::Link::ranges ? "are not empty"
+                    : row.length < layout_.source().length       ? "are kept"
+                                                                 : "are moved");
+    if (slot(line, static_cast<double>(count)).left + draw::text_width(Font::label, note) <
+        line.right - 8)
       draw::text_in(line.inset(3, 0), Font::label, theme::muted, note, Align::right);
   }
 
@@ -247,7 +256,8 @@ void draw_pipeline_cell(Frame& frame, Rect box, CellId cell, const Value& value,
     ui::tooltip(frame.run_info.cell_name(frame.step, cell) + " = " + info.text(value));
 }
 
-void draw_pipeline_lens(Frame& frame, const PipelineLayout& layout, Rect panel, const Moves* moves) {
+void draw_pipeline_lens(Frame& frame, const PipelineLayout& layout, Rect panel,
+                        const Moves* moves) {
   if (layout.pipeline.lens.count() > 0) PipelineLensPainter(frame, layout, panel, moves).paint();
 }
 

@@ -6,6 +6,7 @@
 #include "app/views/marks.hpp"
 #include "app/worker/queries/pipeline.hpp"
 #include "app/worker/queries/pipeline_block.hpp"
+#include "gpu/base/format.hpp"
 
 namespace warpwalk {
 
@@ -40,6 +41,11 @@ struct RowShape {
   std::vector<float> means;
   std::vector<float> highs;
 };
+
+/// "2,048", but "2²⁰" where the digits would not fit beside a row.
+inline std::string format_cells(std::int64_t count) {
+  return count < 100'000 ? format_count(count) : format_power(count);
+}
 
 /// Of a row's name: whether this step reads it, writes it, or neither.
 Colour pipeline_row_colour(const PipelineRow& row);

@@ -21,8 +21,26 @@ Colour ribbon_colour(float down) {
   return mix(theme::read, theme::write, glm::smoothstep(0.3F, 0.85F, down));
 }
 
+/// Ribbons that keep their order are one stream, as the keys with one digit are. Gives each
+/// ribbon's stream, or nothing if there is only one, or so many that there is no order to show.
+std::vector<int> streams_of(const std::vector<Ribbon>& ribbons) {
+  std::vector<int> streams;
+  for (std::size_t at = 0; at < ribbons.size(); ++at)
+    streams.push_back(at == 0 ? 0
+                              : streams.back() +
+                                    (ribbons[at].from.begin <= ribbons[at - 1].from.begin ? 1 : 0));
+  if (streams.empty() || streams.back() == 0 || streams.back() >= 16) streams.clear();
+  return streams;
+}
+
+Colour stream_colour(int stream) {
+  const Colour hue = node_colour({3, static_cast<unsigned>(stream * 5 + 5) % 8, 0});
+  return theme::is_light ? mix(hue, rgb(0x000000), 0.22F) : hue;
+}
+
 /// It is drawn down to `reach` of the gap, in level strips, since a shape has only one colour.
-void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach, int strips) {
+void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach, int strips,
+                 std::optional<Colour> colour = {}) {
   const auto at = [&](float from, float to, float down) {
     return Vec2(glm::mix(from, to, ease(down)), glm::mix(gap.top, gap.bottom, down));
   };
@@ -32,7 +50,8 @@ void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach, int st
     const float middle = (top + bottom) / 2;
     draw::fill({at(edges.from_left, edges.to_left, middle).x, at(0, 0, top).y,
                 at(edges.from_right, edges.to_right, middle).x, at(0, 0, bottom).y},
-               with_alpha(ribbon_colour(middle), std::lerp(opacity, 0.88F, middle * middle)));
+               with_alpha(colour.value_or(ribbon_colour(middle)),
+                          std::lerp(opacity, 0.88F, middle * middle)));
   }
   constexpr int points = 20;
   std::array<Vec2, points + 1> edge{};
@@ -59,10 +78,10 @@ void draw_ribbon_line(Rect gap, float from, float to, float reach, Colour upper,
 
 std::string describe_ribbons(const PipelineLayout& layout, const Moves& moves) {
   if (layout.pipeline.link == PipelinePlan::Link::ranges)
-    return moves.evidence == Moves::Evidence::none ? "" : "each cell names\na range of";
+    return moves.evidence == Moves::Evidence::none ? "" : "the ranges that\nthe cells name";
   if (moves.evidence == Moves::Evidence::none) return "no trace of\nsingle values";
   return moves.group == 1 ? "a wire for\neach value"
-                          : fmt::format("one ribbon for\n{} cells", format_power(moves.group));
+                          : fmt::format("one ribbon for\n{} cells", format_cells(moves.group));
 }
 
 }  // namespace
@@ -89,7 +108,7 @@ void draw_pipeline_ribbons(const Frame& frame, const PipelineLayout& layout, con
   if (gap.height() > 30)
     draw::paragraph(note, Font::axis, theme::muted, describe_ribbons(layout, *moves), 16);
 
-  const draw::Clip clip(gap);
+  const draw::Clip clip({gap.left, gap.top, gap.right, layout.box(result).bottom});
   const bool arrives = frame.state.playback.direction() > 0 && (result.written || source.written);
   const float reach = arrives ? frame.blend : 1;
   const auto edges_of = [&](const Ribbon& ribbon) {
@@ -101,30 +120,38 @@ void draw_pipeline_ribbons(const Frame& frame, const PipelineLayout& layout, con
   if (moves->evidence == Moves::Evidence::none &&
       layout.pipeline.link == PipelinePlan::Link::scatter && result.length > 0)
     draw_ribbon(gap, edges_of({{0, source.length}, {0, result.length}}), 0.2F, reach, strips);
+  const std::vector<int> streams =
+      moves->group > 1 ? streams_of(moves->ribbons) : std::vector<int>();
   const auto stride = static_cast<int>(moves->ribbons.size() / 400 + 1);
   for (int at = 0; at < std::ssize(moves->ribbons); at += stride) {
     const Ribbon& ribbon = moves->ribbons[at];
     const RibbonEdges edges = edges_of(ribbon);
+    const auto colour = streams.empty() ? std::nullopt : std::optional(stream_colour(streams[at]));
     const float to_width = edges.to_right - edges.to_left;
     if ((moves->group == 1 && ribbon.to.count() == 1) || to_width < 2.5F) {
       const float opacity = moves->group == 1 ? 1 : 0.4F;
       draw_ribbon_line(gap, (edges.from_left + edges.from_right) / 2, edges.to_left + to_width / 2,
-                       reach, with_alpha(theme::read, opacity), with_alpha(theme::write, opacity),
+                       reach, with_alpha(colour.value_or(theme::read), opacity),
+                       with_alpha(colour.value_or(theme::write), opacity),
                        moves->group == 1 ? theme::wire : 1);
     } else {
       // A ribbon is the more solid, the more of its cells it carries.
-      const float carried =
-          std::min(static_cast<float>(ribbon.to.count()) / static_cast<float>(ribbon.from.count()), 1.0F);
-      draw_ribbon(gap, edges, 0.08F + 0.6F * carried, reach, strips);
+      const float carried = std::min(
+          static_cast<float>(ribbon.to.count()) / static_cast<float>(ribbon.from.count()), 1.0F);
+      draw_ribbon(gap, edges, 0.08F + 0.6F * carried, reach, strips, colour);
     }
   }
   const int cell = layout.pipeline.lens_cell;
   const auto nearest = std::ranges::min_element(
       moves->in_lens, {}, [cell](const CellMove& move) { return std::abs(move.from - cell); });
-  if (nearest != moves->in_lens.end() &&
-      std::abs(layout.x_of(source, nearest->from) - layout.x_of(source, cell)) < 2)
-    draw_ribbon_line(gap, layout.x_of(source, cell + 0.5), layout.x_of(result, nearest->to + 0.5),
-                     reach, theme::selection, theme::selection, 2);
+  if (nearest == moves->in_lens.end() ||
+      std::abs(layout.x_of(source, nearest->from) - layout.x_of(source, cell)) > 4)
+    return;
+  const float x = layout.x_of(result, nearest->to + 0.5);
+  draw_ribbon_line(gap, layout.x_of(source, cell + 0.5), x, reach, theme::selection,
+                   theme::selection, 2);
+  if (reach == 1 && moves->group > 1)
+    draw::line({x, gap.bottom}, {x, layout.box(result).bottom}, theme::selection, theme::wire);
 }
 
 }  // namespace warpwalk

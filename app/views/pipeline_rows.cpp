@@ -54,17 +54,20 @@ class PipelineRowPainter {
   bool rises() const {
     const std::vector<Slice>& slices = picture_->slices;
     return picture_->range->extent() > 0 &&
-           std::ranges::adjacent_find(slices, [](const Slice& left, const Slice& right) {
-             return right.numbers > 0 && left.range.high > right.range.low;
-           }) == slices.end() &&
+           std::ranges::adjacent_find(slices,
+                                      [](const Slice& left, const Slice& right) {
+                                        return right.numbers > 0 &&
+                                               left.range.high > right.range.low;
+                                      }) == slices.end() &&
            slices.size() > 1;
   }
 
   std::string description() const {
     if (picture_ == nullptr || row_.to_come) return "not yet written";
     if (row_.in_place_of >= 0) return "shared memory";
-    if (row_.style == Style::blocks) return "per " + format_power(std::llround(row_.pitch));
+    if (row_.style == Style::blocks) return "per " + format_cells(std::llround(row_.pitch));
     if (row_.style == Style::single) return "";
+    if (row_.pitch == 0) return counted(row_.length, "cell");
     if (!picture_->range) return row_.length == 0 ? "empty" : "no numbers";
     if (row_.style == Style::share) {
       double ones = 0;
@@ -94,9 +97,9 @@ class PipelineRowPainter {
   void single() const {
     if (picture_->cells.values.empty() && row_.length > 0) return;
     const std::string text = row_.length > 0 ? info_.text(picture_->cells.values.front()) : "–";
-    const Rect cell = Rect{box_.left, box_.top, box_.left + draw::text_width(Font::code, text) + 28,
-                           box_.bottom}
-                          .with_height(std::min(box_.height(), 26.0F));
+    const Rect cell =
+        Rect{box_.left, box_.top, box_.left + draw::text_width(Font::code, text) + 28, box_.bottom}
+            .with_height(std::min(box_.height(), 26.0F));
     draw::fill(cell, theme::control, theme::cell_radius);
     if (row_.written) draw::outline(cell, theme::write, theme::cell_radius);
     draw::text(cell.centre(), Font::code, theme::text, text, Align::centre);
@@ -114,6 +117,9 @@ class PipelineRowPainter {
     if (left + draw::text_width(Font::strong, kept + share) > layout_.plot.right) return;
     const bool two_lines = box_.height() > 32;
     const float y = box_.centre().y - (two_lines ? 9.0F : 0);
+    draw::fill({left - 4, y - 10, left + draw::text_width(Font::strong, kept + share) + 16,
+                y + (two_lines ? 29.0F : 10.0F)},
+               theme::canvas);
     draw::text({draw::text({left, y}, Font::strong, theme::text, kept), y}, Font::control,
                theme::secondary, share);
     if (two_lines)
@@ -129,9 +135,9 @@ class PipelineRowPainter {
   Rect column(int slice) const {
     const CellRange cells = picture_->key.cells;
     const double each = 1.0 * cells.count() / static_cast<double>(picture_->slices.size());
-    const Rect whole{layout_.x_of(row_, cells.begin + slice * each), inner_.top,
-                     std::min(layout_.x_of(row_, cells.begin + (slice + 1) * each), box_.right),
-                     inner_.bottom};
+    const Rect whole{
+        std::max(layout_.x_of(row_, cells.begin + slice * each), box_.left), inner_.top,
+        std::min(layout_.x_of(row_, cells.begin + (slice + 1) * each), box_.right), inner_.bottom};
     return whole.inset(whole.width() >= 5 ? std::min(whole.width() * 0.08F + 0.3F, 3.0F) : 0, 0);
   }
 
@@ -203,7 +209,8 @@ class PipelineRowPainter {
                           : with_alpha(ink(), 0.85F);
       if (one_each && at == under_lens) colour = mix(ink(), theme::selection, 0.6F);
       if (row_.style != Style::share && slice.range.extent() > 0)
-        draw::fill({room.left, y_of(shape.highs[at]), room.right, tip}, with_alpha(colour, 0.4F));
+        draw::fill({room.left, y_of(shape.highs[at]), room.right, tip},
+                   with_alpha(colour, row_.in_place_of >= 0 ? 0.75F : 0.4F));
       const float top = std::min(std::min(tip, base), inner_.bottom - 1);
       draw::fill({room.left, top, room.right, std::max(std::max(tip, base), top + 1)}, colour,
                  room.width() > 8 ? 2 : 0);
@@ -241,14 +248,20 @@ class PipelineRowPainter {
 
   void numbers() const {
     const Cells& cells = picture_->cells;
-    if (cells.values.empty() || std::ssize(picture_->slices) != std::ssize(cells.values) ||
+    if (!picture_->range || std::ssize(picture_->slices) != std::ssize(cells.values) ||
         box_.height() < 16)
       return;
-    const CellLabels labels(info_, cells.values, 0, column(0).width());
+    const CellLabels labels(info_, cells.values, 0,
+                            static_cast<float>(layout_.plot.width() / row_.count) * 0.86F);
     for (int at = 0; labels.are_shown() && at < std::ssize(cells.values); ++at) {
       const Rect room = column(at);
-      const Rect tag = Rect::around({room.centre().x, room.bottom - 8},
-                                    std::min(room.width(), 72.0F), 16);
+      const Rect tag =
+          Rect::around({room.centre().x, room.bottom - 8}, std::min(room.width(), 72.0F), 16);
+      // A cell that the edge of the view cuts has no room for its number.
+      if (room.width() < draw::text_width(Font::tiny, info_.text(cells.values[at])) &&
+          (at == 0 || at + 1 == std::ssize(cells.values)) &&
+          room.width() * row_.count < 0.7 * layout_.plot.width())
+        continue;
       draw::fill(tag, with_alpha(theme::canvas, 0.72F));
       labels.write(tag, cells.values[at], with_alpha(theme::text, strength_));
     }
@@ -256,7 +269,7 @@ class PipelineRowPainter {
 
   Rect cell_box(int cell) const {
     const Rect box{layout_.x_of(row_, cell), box_.top, layout_.x_of(row_, cell + 1), box_.bottom};
-    return box.inset(std::min(box.width() / 2 - 2, 0.0F), 0);
+    return box.inset(std::min(box.width() / 2 - 1, 0.0F), 0);
   }
 
   void marks() const {

@@ -60,6 +60,8 @@ ViewSet default_views(const RunInfo& run) {
     if (type.is_default != nullptr && type.applies(run) && type.is_default(run, special))
       views.insert(type.name);
   }
+  // The digits of a few keys are not worth the room that they would take from the pipeline.
+  if (views.contains("pipeline")) views.erase("digits");
   return views;
 }
 

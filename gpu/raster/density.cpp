@@ -25,13 +25,13 @@ Memory bin(Device& device, const Column& column, int first, int count, Interval 
 }  // namespace
 
 Picture draw_density(Device& device, const Column& column, int first, int count, Interval range,
-                     int width, int height) {
+                     int width, int height, float faintest) {
   Picture picture(device, width, height);
   const Memory counts = bin(device, column, first, count, range, width, height);
   const int radius = count / width < 24 ? 1 : 0;
-  run_job_over(
-      device, std::int64_t{width} * height,
-      ShadeBins{counts.data<unsigned>(), width, height, radius, picture.pixels.data<Colour>()});
+  run_job_over(device, std::int64_t{width} * height,
+               ShadeBins{counts.data<unsigned>(), width, height, radius, faintest,
+                         picture.pixels.data<Colour>()});
   return picture;
 }
 

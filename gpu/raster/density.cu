@@ -75,8 +75,8 @@ WARPWALK_JOB(ShadeBins) {
     // The dark end of the ramp is lifted: a thin line of it would be lost on the canvas.
     const Colour colour =
         mix(value_colour(height), rgb(0xFFFFFF), 0.22F * (1 - height) * (1 - height));
-    job.pixels[pixel] =
-        with_alpha(colour, count == 0 ? 0 : 0.3F + 0.7F * rough_log(count) / brightest);
+    job.pixels[pixel] = with_alpha(
+        colour, count == 0 ? 0 : job.faintest + (1 - job.faintest) * rough_log(count) / brightest);
   }
 }
 

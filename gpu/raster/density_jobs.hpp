@@ -26,6 +26,7 @@ struct ShadeBins {
   int columns;
   int rows;
   int radius;  ///< A bin spreads over the pixels this near, so that a lone value can be seen.
+  float faintest;
   Colour* pixels;
 };
 

@@ -22,15 +22,19 @@ struct PipelineRun {
       : PipelineRun(device, Spec{&open_source(lab), std::move(given)}) {}
 
   PipelineQuery::Answer rows() {
-    return PipelineQuery{.cache = cache, .width = 800, .height = 400, .most_rows = 12, .lens_cells = 12}
+    return PipelineQuery{
+        .cache = cache, .width = 800, .height = 400, .most_rows = 12, .lens_cells = 12}
         .answer(context);
   }
   std::vector<std::string> names() {
     std::vector<std::string> all;
-    for (const PipelineRow& row : rows().rows) all.push_back(context.run_info().buffer(row.buffer).name);
+    for (const PipelineRow& row : rows().rows)
+      all.push_back(context.run_info().buffer(row.buffer).name);
     return all;
   }
-  std::vector<int> ints(std::string_view buffer) { return values_of<int>(context.source(), buffer); }
+  std::vector<int> ints(std::string_view buffer) {
+    return values_of<int>(context.source(), buffer);
+  }
   void go_to(std::string_view label) {
     const std::vector<std::string>& labels = context.run_info().labels;
     context.go_to(static_cast<int>(std::ranges::find(labels, label) - labels.begin()));
@@ -41,7 +45,8 @@ struct PipelineRun {
   std::shared_ptr<RowPictureCache> cache = std::make_shared<RowPictureCache>();
 };
 
-const Settings large_compaction = {{"size", "20000"}, {"block", "256"}, {"distribution", "clustered"}};
+const Settings large_compaction = {
+    {"size", "20000"}, {"block", "256"}, {"distribution", "clustered"}};
 
 void expect_ribbons_follow_offsets(const Moves& moves, const std::vector<int>& offsets, int kept) {
   ASSERT_GT(moves.ribbons.size(), 10U);
@@ -79,7 +84,8 @@ TEST_P(Pipeline, ARecordingGetsItsRibbonsFromItsValues) {
   PipelineRun run(device(), Spec{&open_source(path)});
   const Moves moves = MovesQuery().answer(run.context);
   EXPECT_EQ(moves.evidence, Moves::Evidence::values);
-  expect_ribbons_follow_offsets(moves, run.ints("offsets"), static_cast<int>(run.ints("output").size()));
+  expect_ribbons_follow_offsets(moves, run.ints("offsets"),
+                                static_cast<int>(run.ints("output").size()));
 }
 
 TEST_P(Pipeline, AnAtomicCounterCrossesItsWiresAsItsThreadsDid) {
@@ -157,7 +163,8 @@ TEST_P(Pipeline, ClusteredValuesAndTheirPicturesAreThoseOfTheCpu) {
 
 TEST_P(Pipeline, AProfileLeavesOutWhatIsNotFinite) {
   const Memory memory = Memory::holding(device(), std::vector<float>{1, NAN, 3, -INFINITY, 8, 2});
-  const std::vector<Slice> slices = profile(device(), {memory.data(), 4, 6, Scalar::f32, true}, 0, 6, 2);
+  const std::vector<Slice> slices =
+      profile(device(), {memory.data(), 4, 6, Scalar::f32, true}, 0, 6, 2);
   EXPECT_EQ(slices[0], (Slice{2, {1, 3}, 0, 2, SliceTally::has_nan}));
   EXPECT_EQ(slices[1], (Slice{2, {2, 8}, 0, 5, SliceTally::has_negative_infinity}));
 }

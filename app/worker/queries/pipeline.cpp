@@ -109,8 +109,8 @@ class PipelineBuilder {
       const auto anchor = std::ranges::find_if(made_.rows, [&](const PipelineRow& other) {
         return other.buffer == std::ranges::find(stage_->uses, false, &BufferUse::shared)->buffer;
       });
-      const double span = cells_of_block(*stage_) *
-                          (anchor != made_.rows.end() ? std::max(anchor->pitch, 1.0) : 1);
+      const double span =
+          cells_of_block(*stage_) * (anchor != made_.rows.end() ? std::max(anchor->pitch, 1.0) : 1);
       row.in_place_of = std::exchange(row.buffer, shared);
       row.length = context_.length(shared);
       row.pitch = span / std::max(timeline_.cells_per_block(context_.step, shared), 1);
@@ -121,15 +121,15 @@ class PipelineBuilder {
 
   /// Where there are too many, those that this step has nothing to do with go, the shortest first.
   void choose_rows() {
-    const int source = plan_.link == Link::ranges ? static_cast<int>(plan_.rows.size()) - 3
-                                                  : plan_.source;
+    const int source =
+        plan_.link == Link::ranges ? static_cast<int>(plan_.rows.size()) - 3 : plan_.source;
     std::vector<PipelineRow> rows;
     for (const PipelinePlan::Row& planned : plan_.rows) rows.push_back(row_for(planned));
     std::vector<int> kept(rows.size());
     std::iota(kept.begin(), kept.end(), 0);
     std::ranges::stable_sort(kept, std::greater{}, [&](int at) {
-      const bool needed = at == source || at + 1 == std::ssize(rows) ||
-                          (plan_.link == Link::ranges && at > source);
+      const bool needed =
+          at == source || at + 1 == std::ssize(rows) || (plan_.link == Link::ranges && at > source);
       return std::tuple(needed, rows[at].read || rows[at].written, plan_.rows[at].length);
     });
     kept.resize(std::min<std::size_t>(kept.size(), std::max(query_.most_rows, 3)));
@@ -144,7 +144,8 @@ class PipelineBuilder {
   void share_height() {
     float y = 0;
     for (PipelineRow& row : made_.rows) {
-      if (&row == &made_.rows.back() && made_.link != Link::none) y += query_.ribbons ? 1.35F : 0.2F;
+      if (&row == &made_.rows.back() && made_.link != Link::none)
+        y += query_.ribbons ? 1.35F : 0.2F;
       row.top = y;
       y += row.style == Style::values   ? 1.15F
            : row.style == Style::curve  ? 1
@@ -202,8 +203,9 @@ class PipelineBuilder {
     made->slices = profile(context_.device(), column, cells.begin, cells.count(), slices);
     made->range = range_of_slices(made->slices);
     const Interval range = made->range.value_or(Interval());
-    const bool from_zero = key.height == 0 && (row.style != Style::curve || query_.zoom.is_whole() ||
-                                               row.in_place_of >= 0 || range.extent() <= 1);
+    const bool from_zero =
+        key.height == 0 && (row.style != Style::curve || query_.zoom.is_whole() ||
+                            row.in_place_of >= 0 || range.high <= 1);
     made->axis = from_zero ? Interval{std::min(range.low, 0.0), std::max(range.high, 0.0)} : range;
     if (row.style == Style::values) made->axis = round_axis(made->axis);
     // A value keeps its colour and its height when it moves to the result.
@@ -216,11 +218,12 @@ class PipelineBuilder {
     if (key.height > 0)
       made->density = std::make_shared<Picture>(draw_density(context_.device(), column, cells.begin,
                                                              cells.count(), made->axis, key.width,
-                                                             key.height));
+                                                             key.height, 0.68F));
     return made;
   }
 
-  /// The two rows are bounds in the last one if their ranges ascend, and cover it when all are seen.
+  /// The two rows are bounds in the last one if their ranges ascend, and cover it when all are
+  /// seen.
   bool add_range_ribbons() {
     const auto& begins = made_.rows[made_.source].picture;
     const auto& ends = made_.rows[made_.source + 1].picture;
@@ -229,7 +232,8 @@ class PipelineBuilder {
     const auto slices = std::ssize(ends->slices);
     const auto each = slices <= 128 && slices == cells.count() ? 1 : (slices + 23) / 24;
     const auto cell_at = [&](std::int64_t slice) {
-      return cells.begin + static_cast<int>(std::min<std::int64_t>(slice, slices) * cells.count() / slices);
+      return cells.begin +
+             static_cast<int>(std::min<std::int64_t>(slice, slices) * cells.count() / slices);
     };
     std::vector<Ribbon> ribbons;
     double covered = 0;
@@ -256,7 +260,7 @@ class PipelineBuilder {
   /// Most cells of a grid are empty, so the lens starts at one that is not.
   int first_full_cell() {
     const Ribbon widest = std::ranges::max(made_.ranges.ribbons, {},
-                                            [](const Ribbon& ribbon) { return ribbon.to.count(); });
+                                           [](const Ribbon& ribbon) { return ribbon.to.count(); });
     const Cells ends = context_.cells(made_.rows[made_.source + 1].buffer, widest.from.begin,
                                       std::min(widest.from.count(), 1 << 14));
     const auto full =
@@ -268,8 +272,9 @@ class PipelineBuilder {
     const PipelineRow& source = made_.rows[made_.source];
     const int length = source.pitch == 1 ? columns_ : std::max(source.length, 0);
     if (length == 0) return;
-    const double share = std::clamp(query_.lens.value_or(query_.zoom.begin + query_.zoom.width / 2),
-                                    query_.zoom.begin, query_.zoom.end());
+    const double share =
+        std::clamp(query_.lens.value_or(query_.zoom.begin + query_.zoom.width * 0.55),
+                   query_.zoom.begin, query_.zoom.end());
     const bool chooses = !query_.lens && !made_.ranges.ribbons.empty();
     made_.lens_cell =
         std::min(chooses ? first_full_cell() : static_cast<int>(share * length), length - 1);

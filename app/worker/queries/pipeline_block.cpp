@@ -59,11 +59,12 @@ std::map<int, BlockWork> work_in_trace(const Timeline& timeline, const Trace& tr
     for (const int source : transfer.sources)
       wires.push_back({local(trace.accesses[source]), local(write)});
   }
-  // A round may only read, as the first half of one of Hillis and Steele's does.
-  for (const Access& read : trace.accesses) {
-    if (is_own(read) && read.reads() && read.barriers == round &&
-        threads[read.thread].results.empty() && threads[read.thread].reads.size() < 3)
-      add_operand(threads[read.thread], timeline, read);
+  for (const Access& access : trace.accesses) {
+    if (!is_own(access) || access.barriers != round) continue;
+    (access.writes() ? made.written : made.read).insert(access.buffer);
+    // A round may only read, as the first half of one of Hillis and Steele's does.
+    BlockWork& work = threads[access.thread];
+    if (work.results.empty() && work.reads.size() < 3) add_operand(work, timeline, access);
   }
   for (auto& [thread, work] : threads) work.thread = thread;
   return threads;
@@ -95,6 +96,7 @@ BlockRoundsQuery::Answer BlockRoundsQuery::answer(QueryContext& context) const {
   made.rounds.resize(stage.barriers.size());
   const int round = timeline.barriers_before(context.step);
   const auto trace = context.tracer().of_block(timeline.stage_index(context.step), made.block);
+  made.traced = trace != nullptr;
   std::map<int, Work> all = trace != nullptr ? work_in_trace(timeline, *trace, round, made)
                                              : work_in_changes(context, round, made);
   for (std::vector<Wire>& wires : made.rounds) {
@@ -104,8 +106,10 @@ BlockRoundsQuery::Answer BlockRoundsQuery::answer(QueryContext& context) const {
   made.working = static_cast<int>(all.size());
   for (auto& [thread, work] : all) made.nearest.push_back(std::move(work));
   const auto distance = [&](const Work& work) {
-    const CellId cell = work.results.empty() ? work.reads[0].cell : work.results.back().written.cell;
-    return cell.buffer == buffer ? std::abs(cell.index - made.cells.first - along * length) : length;
+    const CellId cell =
+        work.results.empty() ? work.reads[0].cell : work.results.back().written.cell;
+    return cell.buffer == buffer ? std::abs(cell.index - made.cells.first - along * length)
+                                 : length;
   };
   std::ranges::stable_sort(made.nearest, {}, distance);
   made.nearest.resize(std::min(made.nearest.size(), most_nearest));

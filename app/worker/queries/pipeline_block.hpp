@@ -1,6 +1,7 @@
 // What one block does in its shared memory, round by round: a round ends at a barrier.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "app/worker/query.hpp"
@@ -37,6 +38,9 @@ struct BlockRoundsQuery {
     int block = 0;
     Cells cells;  ///< The block's array after the present round.
     std::vector<std::vector<Wire>> rounds;
+    bool traced = false;
+    std::set<int> read;  ///< The buffers that the present round reads, and those that it writes.
+    std::set<int> written;
     int working = 0;            ///< The threads that read or write in the present round.
     std::vector<Work> nearest;  ///< Those that work nearest to `along`, from the nearest.
   };

@@ -43,7 +43,8 @@ class MoveFinder {
                     : from_trace()           ? Moves::Evidence::trace
                     : quick && from_values() ? Moves::Evidence::values
                                              : Moves::Evidence::none;
-    std::ranges::sort(moves_, {}, [](const CellMove& move) { return std::pair(move.to, move.from); });
+    std::ranges::sort(moves_, {},
+                      [](const CellMove& move) { return std::pair(move.to, move.from); });
     for (const CellMove& move : moves_) {
       if (lens_.contains(move.from) && std::ssize(made.in_lens) < lens_.count())
         made.in_lens.push_back(move);
@@ -123,7 +124,8 @@ class MoveFinder {
           const int next = cell + 1 < length_ ? offsets.at(cell + 1)->as<int>() : total;
           if (offset < 0 || offset > cell || next < offset || next > offset + 1) return false;
           if (next > offset || results == length_)
-            moves.push_back({cell, next > offset ? offset : total + cell - offset, *values.at(cell)});
+            moves.push_back(
+                {cell, next > offset ? offset : total + cell - offset, *values.at(cell)});
         }
       }
       std::vector<int> places(moves.size());
@@ -194,7 +196,8 @@ class MoveFinder {
 
 CellRange cells_in_view(Zoom zoom, double extent, int length) {
   const int begin = std::min(static_cast<int>(zoom.begin * extent + 1e-6), length);
-  return {begin, std::clamp(static_cast<int>(std::ceil(zoom.end() * extent - 1e-6)), begin, length)};
+  return {begin,
+          std::clamp(static_cast<int>(std::ceil(zoom.end() * extent - 1e-6)), begin, length)};
 }
 
 int ribbon_group(int cells) {

@@ -6,7 +6,7 @@ __global__ void clear(Span<int> count) {
   count[0] = 0;
 }
 
-// `atomicAdd` gives back what the counter held, and
+// `atomicAdd` returns what the counter held, and
 // never the same number to two threads.
 template <class T>
 __global__ void claim(Span<const T> input,

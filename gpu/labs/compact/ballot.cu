@@ -1,6 +1,6 @@
 // Compaction by warps. A ballot gives every lane a
-// bit for each lane's vote, so counting bits stands
-// in for a scan, and only the warps' counts need one.
+// bit for each lane's vote, so counting bits
+// replaces a scan, and only the warps' counts need one.
 #include "keep.cuh"
 
 // Lanes past the end must vote too.

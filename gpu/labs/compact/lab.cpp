@@ -62,8 +62,7 @@ StepText word_shortcut(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "keep_in_place")
     return {"in place",
-            "Each thread {writes} its own cell, the value or a zero: that leaves holes, and packs "
-            "nothing."};
+            "Each thread {writes} the value or a zero to its own cell, so the output has holes."};
   if (name == "reset")
     return {"",
             "Every tile’s state is {set} to waiting: it has no count yet for the tiles after it."};
@@ -81,13 +80,14 @@ StepText word_shortcut(const StepFacts& facts) {
                                 counted(facts.length("output"), "value"))};
   if (name == "count_votes")
     return {"ballot",
-            "Each lane [tests] a value, the warp holds a ballot, and lane 0 {counts} the votes."};
+            "Each lane [tests] a value, a ballot collects the results, and lane 0 {counts} those "
+            "kept."};
   if (name == "exclusive_scan")
     return {
         "scan",
         "A library scan of the warps’ counts {gives} each warp the place where its values start."};
   return {"scatter",
-          "Each kept value {moves} to its warp’s start, after the lower lanes that voted yes."};
+          "Each kept value {moves} to its warp’s start, after those that lower lanes keep."};
 }
 
 StepText word(const StepFacts& facts) {
@@ -110,10 +110,7 @@ StepText word(const StepFacts& facts) {
         "Each thread [reads] the sum of all the tiles before its own, and {adds} it to its cell."};
   }
   if (facts.name == "scatter") {
-    return {"",
-            fmt::format(
-                "Each kept value’s offset is its place: {} of {} {{move}} to the output, in order.",
-                format_count(facts.length("output")), format_count(size))};
+    return {"", "Each kept value [reads] its offset and {moves} there."};
   }
   return word_scan(facts);
 }
@@ -128,7 +125,7 @@ void prepare(InputSetup& made) {
 Lab compact_lab() {
   const std::vector<Variant> variants = {
       {"scan", "flag, scan the flags, and scatter."},
-      {"sparse", "the tempting first attempt, which leaves holes."},
+      {"sparse", "each value stays in its own cell, which leaves holes."},
       {"atomic", "one counter, which loses the order.", false, {{"thread-order", "shuffled"}}},
       {"ballot", "votes within warps, and a scan of their counts.", true, {{"size", "64"}}},
       tuned_variant("tuned", "one pass, with large tiles and a look-back.")};

@@ -1,4 +1,4 @@
-// Judges a compaction against a plain loop.
+// Checks a compaction against a plain loop.
 #include <fmt/core.h>
 
 #include <algorithm>

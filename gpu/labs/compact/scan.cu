@@ -1,4 +1,4 @@
-// Compaction in three moves: flag the values to
+// Compaction in three parts: flag the values to
 // keep, scan the flags, and scatter the values.
 #include "keep.cuh"
 
@@ -10,7 +10,7 @@ __global__ void flag(Span<const T> input,
 }
 
 // Where a tile keeps its cell `i`. Padding skips
-// a word now and then, so that cells a power of
+// a word after every 32, so that cells a power of
 // two apart fall into different banks.
 struct Layout {
   int cells;
@@ -22,7 +22,7 @@ struct Layout {
 };
 
 // Blelloch's exclusive scan, of a tile per block.
-// A thread looks after two cells.
+// Each thread handles two cells.
 __global__ void scan_tile(Span<const int> in,
                           Span<int> out, Span<int> sums,
                           Shared<int> tile, Layout at) {
@@ -55,7 +55,7 @@ __global__ void scan_tile(Span<const int> in,
   }
   __syncthreads();  // Clear
 
-  // Each node learns the sum of all to its left.
+  // Each node gets the sum of all to its left.
   for (int gap = n / 2; gap > 0; gap /= 2) {
     int right = (2 * t + 2) * gap - 1;
     if (right < n) {

@@ -1,4 +1,4 @@
-// The tempting first attempt: each thread writes to
+// The obvious first attempt: each thread writes to
 // its own cell. That leaves holes, because no thread
 // knows how many values are kept before its own.
 #include "keep.cuh"

@@ -19,7 +19,7 @@ namespace {
 /// In the order of `NumberShape`.
 const std::vector<std::string> shape_names = {
     "uniform",  "normal",    "sorted",     "reversed",  "nearly-sorted", "few-values",
-    "sawtooth", "all-equal", "noisy-wave", "half-zero", "negative", "clustered"};
+    "sawtooth", "all-equal", "noisy-wave", "half-zero", "negative",      "clustered"};
 
 /// Up to this size, generated floats are whole, so that they are easy to read in their cells.
 constexpr int most_whole_floats = 256;

@@ -36,8 +36,8 @@ __global__ void histogram(Span<const Key> keys,
     counts[d * gridDim.x + blockIdx.x] = bins[d];
 }
 
-// An atomic would hand out places in any order. To
-// be stable, a key counts its equals before it.
+// An atomic would assign places in any order. To be
+// stable, a key counts the equal digits before it.
 template <class Key>
 __global__ void scatter(Span<Key> keys, Span<int> index,
                         Span<const Key> old_keys,

@@ -28,7 +28,7 @@ StepText word(const StepFacts& facts) {
   if (name == "sort_words")
     return {"sort", "CUB {sorts} the keys with their indices, in four passes of 8 bits."};
   if (name == "gather")
-    return {"", "Each thread [reads] an index, and {fetches} the key that it names."};
+    return {"", "Each thread [reads] an index, and {copies} the key at that index."};
   if (name == "clear") return {"", "No bit is {marked} yet as one in which the keys differ."};
   if (name == "find_varying")
     return {"survey",
@@ -60,8 +60,7 @@ StepText word(const StepFacts& facts) {
     return {"scan",
             "A library scan turns the counts into where each block’s keys of each digit {start}."};
   if (name == "Digits")
-    return {"digits",
-            "Each thread [reads] its key, and {shows} its digit to the rest of its block."};
+    return {"digits", "Each thread [reads] its key, and {stores} its digit in shared memory."};
   return {"", "Each key {moves} to its digit’s start, after the earlier keys with the same digit."};
 }
 

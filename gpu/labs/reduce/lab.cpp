@@ -27,16 +27,15 @@ StepText word_blocks(const StepFacts& facts, const std::string& total) {
         facts.stage->grid.count() * facts.array(2).length > facts.array(0).length;
     return {"load tile", fmt::format("{} [reads] up to {} into its {{tile}}{}.", who,
                                      counted(facts.array(2).length, "term"),
-                                     overhangs ? "; threads over the edge bring the identity"
+                                     overhangs ? "; threads past the end store the identity"
                                                : " in shared memory")};
   }
   if (facts.name == "Fold") {
     const int half = facts.array(2).length / 2 >> facts.repeat;
-    return {
-        fmt::format("fold {}", half),
-        fmt::format(
-            "The lower half [reads] the upper half and {{takes}} it in, leaving {} in each tile.",
-            counted(half, "value"))};
+    return {fmt::format("fold {}", half),
+            fmt::format("The lower half [reads] the upper half and {{combines}} it with its own, "
+                        "leaving {} in each tile.",
+                        counted(half, "value"))};
   }
   if (facts.name == "Fold warps")
     return {"warps", fmt::format("Each warp [reads] 32 terms, folds them by five shuffles, and "
@@ -59,16 +58,16 @@ StepText word(const StepFacts& facts) {
   if (facts.name == "input") {
     const int width = facts.timeline.primary_buffer().width;
     if (width == 0)
-      return {"",
-              fmt::format("{}, which are to become one: their {}.", counted(size, "value"), total)};
-    return {"", fmt::format("A picture of {} by {} pixels, of which the {} of {} is wanted.",
+      return {"", fmt::format("{} to reduce to one: their {}.", counted(size, "value"), total)};
+    return {"", fmt::format("A picture of {} by {} pixels, to reduce to the {} of {}.",
                             format_count(width), format_count(size / width), total,
                             difference_name(facts.settings))};
   }
   if (facts.name == "subtract") {
     return {
         "difference",
-        fmt::format("Each thread [reads] a pixel and {{writes}} its {}; {} hang over the edge.",
+        fmt::format("Each thread [reads] a pixel and {{writes}} its {}; {} threads lie outside the "
+                    "picture.",
                     difference_name(facts.settings), format_count(facts.stage->threads() - size)),
         "Difference"};
   }
@@ -85,8 +84,8 @@ StepText word(const StepFacts& facts) {
             "The result {starts} as the identity, which changes nothing that it is combined with."};
   if (facts.name == "pile_up") {
     return {"atomics",
-            fmt::format("Each thread [reads] a term, and {} at one address, where they take turns.",
-                        counted(size, "{atomic} meets", "{atomics} meet")),
+            fmt::format("Each thread [reads] a term, and {} one address, one after another.",
+                        counted(size, "{atomic} updates", "{atomics} update")),
             "Atomics"};
   }
   StepText step_text = word_blocks(facts, total);
@@ -125,7 +124,7 @@ Setting channels_setting() {
 
 Lab reduce_lab() {
   const std::vector<Variant> variants = {
-      {"tree", "halves a tile in shared memory, again and again."},
+      {"tree", "halves a tile in shared memory in each round."},
       {"atomic", "every thread adds to one address."},
       {"shuffle", "within warps, by shuffles.", true},
       tuned_variant("tuned", "many terms to a thread, by wide loads.")};

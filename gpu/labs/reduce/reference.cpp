@@ -1,4 +1,4 @@
-// Judges a reduction against a plain loop.
+// Checks a reduction against a plain loop.
 #include <fmt/core.h>
 
 #include <array>

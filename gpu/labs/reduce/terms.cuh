@@ -16,7 +16,7 @@ __global__ void subtract(Span<const uchar4> pixels,
   difference[y * width + x] = abs(signed_gap);
 }
 
-// Which term is this thread's; -1 over an edge.
+// Which term is this thread's; -1 past an edge.
 __device__ inline int own_term(int count, int width) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;

@@ -1,5 +1,5 @@
 // A reduction as a tree in shared memory: in each
-// round, the lower half takes in the upper half.
+// round, the lower half is combined with the upper.
 #include "terms.cuh"
 
 template <class T, class Sum>
@@ -9,7 +9,7 @@ __global__ void fold_tile(Span<const T> terms,
                           Op<Sum> op) {
   int t = thread_number();
   int i = own_term(terms.size(), width);
-  // A thread over the edge must not return: the
+  // A thread past the end must not return: the
   // others would wait for it at the barrier.
   if (t < tile.size())
     tile[t] = i < 0 ? op.identity : Sum(terms[i]);

@@ -28,7 +28,7 @@ __device__ Sum fold_share(const T* terms, int n,
       for (T term : pack.cells) part = op(part, term);
     value = op(value, part);
   }
-  // One block meets the last, ragged tile.
+  // One block handles the last, partial tile.
   for (int i = base + threadIdx.x; i < n; i += threads)
     value = op(value, terms[i]);
   return value;
