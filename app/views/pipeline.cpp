@@ -264,10 +264,8 @@ bool shows_a_pipeline(const RunInfo& run) {
   if (is_small(run) || !run.can.launches || !pipeline_applies(run)) return false;
   const Timeline& timeline = *run.timeline;
   const PipelinePlan plan = plan_pipeline(timeline, run.steps());
-  const PipelinePlan::Row& result = plan.rows.back();
   return plan.link == PipelinePlan::Link::scatter ||
-         (!works_in_place(timeline) && result.produced &&
-          result.length == timeline.primary_length());
+         (!works_in_place(timeline) && plan.rows.back().produced);
 }
 
 ViewType pipeline_view() {

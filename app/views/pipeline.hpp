@@ -5,7 +5,7 @@
 
 namespace warpwalk {
 
-/// Whether the run is a large one that scatters its values, or makes a result for each of them.
+/// Whether the run is a large one that scatters its values, or computes a new buffer from them.
 bool shows_a_pipeline(const RunInfo& run);
 
 }  // namespace warpwalk

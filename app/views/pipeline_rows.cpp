@@ -103,6 +103,12 @@ class PipelineRowPainter {
     draw::fill(cell, theme::control, theme::cell_radius);
     if (row_.written) draw::outline(cell, theme::write, theme::cell_radius);
     draw::text(cell.centre(), Font::code, theme::text, text, Align::centre);
+    // An unsigned word on its own is often a mask.
+    const Field& field = info_.type.fields[0];
+    if (field.scalar == Scalar::u32 && text != "–")
+      draw::text_in({cell.right + 14, cell.top, box_.right, cell.bottom}, Font::code,
+                    pipeline_row_colour(row_),
+                    "bits " + picture_->cells.values.front().text(field, Notation::bits));
   }
 
   /// Beside a result that is shorter than its source.
@@ -249,7 +255,7 @@ class PipelineRowPainter {
   void numbers() const {
     const Cells& cells = picture_->cells;
     if (!picture_->range || std::ssize(picture_->slices) != std::ssize(cells.values) ||
-        box_.height() < 16)
+        box_.height() < 28)
       return;
     const CellLabels labels(info_, cells.values, 0,
                             static_cast<float>(layout_.plot.width() / row_.count) * 0.86F);

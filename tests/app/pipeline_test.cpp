@@ -169,7 +169,7 @@ TEST_P(Pipeline, AProfileLeavesOutWhatIsNotFinite) {
   EXPECT_EQ(slices[1], (Slice{2, {2, 8}, 0, 5, SliceTally::has_negative_infinity}));
 }
 
-TEST_P(Pipeline, ItIsTheDefaultOfLargeCompactionsAndScansOnly) {
+TEST_P(Pipeline, ItIsTheDefaultOfLargeRunsThatComputeNewBuffers) {
   const auto views = [](const char* lab, const char* size) {
     return default_views(run_lab(device(), lab, {{"size", size}})->run_info());
   };

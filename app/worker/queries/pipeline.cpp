@@ -154,7 +154,7 @@ class PipelineBuilder {
       row.bottom = y;
     }
     // A few rows do not grow to fill a tall view.
-    const float total = std::max(y, 3.0F);
+    const float total = std::max(y, 2.2F);
     for (PipelineRow& row : made_.rows) {
       row.top /= total;
       row.bottom /= total;
