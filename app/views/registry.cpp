@@ -15,6 +15,7 @@
   VIEW(text_view) \
   VIEW(digits_view) \
   VIEW(states_view) \
+  VIEW(pipeline_view) \
   VIEW(array_view) \
   VIEW(network_view) \
   VIEW(flow_view) \
@@ -59,6 +60,8 @@ ViewSet default_views(const RunInfo& run) {
     if (type.is_default != nullptr && type.applies(run) && type.is_default(run, special))
       views.insert(type.name);
   }
+  // The digits of a few keys are not worth the room that they would take from the pipeline.
+  if (views.contains("pipeline")) views.erase("digits");
   return views;
 }
 
