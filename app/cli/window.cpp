@@ -87,7 +87,7 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
     if (const RunInfo* run_info = session.run_info()) {
       if (session.spec() == state.spec) state.attempt([&] { state.go_to_pending(*run_info); });
       if (session.spec().source == state.spec.source)
-        state.playback.advance(seconds, session.step(), run_info->steps());
+        state.playback.advance(seconds, session.step(), *run_info);
       window.set_title(fmt::format("Warpwalk · {} · step {}/{}", run_info->name, session.step(),
                                    run_info->steps()));
       if (const auto complaint = kept.take_warning()) state.notice = {*complaint, true};

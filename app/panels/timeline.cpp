@@ -6,6 +6,7 @@
 
 #include "app/panels/bars.hpp"
 #include "app/views/marks.hpp"
+#include "app/worker/levels.hpp"
 #include "app/worker/queries/launch.hpp"
 #include "gpu/base/format.hpp"
 
@@ -62,6 +63,20 @@ void draw_speed(Playback& playback, Rect box) {
   ui::explain("How fast it plays.");
 }
 
+void draw_level_switch(Frame& frame, Rect& area) {
+  Playback& playback = frame.state.playback;
+  if (levels_of(frame.run_info).size() < 2) {
+    playback.by_level = false;
+    return;
+  }
+  const Rect box = area.cut_left(ui::chip_width("By level") + 14);
+  playback.by_level ^= static_cast<int>(ui::chip(
+      "By level",
+      Rect{box.left, box.top, box.right - 14, box.bottom}.with_height(theme::control_height),
+      playback.by_level,
+      "Plays and steps a level of the tree at a time, from one cut to the next."));
+}
+
 class Track {
  public:
   Track(Frame& frame, Rect area)
@@ -114,12 +129,12 @@ class Track {
   }
 
   void cost_bars(const Costs& costs) const {
-    double dearest = 0;
-    for (const auto& cost : costs.stages) dearest = std::max(dearest, cost ? cost->seconds : 0);
-    for (std::size_t index = 0; index < costs.stages.size() && dearest > 0; ++index) {
+    double slowest = 0;
+    for (const auto& cost : costs.stages) slowest = std::max(slowest, cost ? cost->seconds : 0);
+    for (std::size_t index = 0; index < costs.stages.size() && slowest > 0; ++index) {
       if (!costs.stages[index]) continue;
       const Stage& stage = frame_.timeline.stages[index];
-      const float height = 1 + 11 * static_cast<float>(costs.stages[index]->seconds / dearest);
+      const float height = 1 + 11 * static_cast<float>(costs.stages[index]->seconds / slowest);
       const Rect bar{x_of(stage.first_step - 1), area_.top + 37, x_of(stage.last_step()),
                      area_.top + 37 + height};
       draw::fill(bar.inset(bar.width() > 5 ? 1.5F : 0, 0),
@@ -212,6 +227,7 @@ void draw_timeline(Frame& frame, Rect area) {
                   "The steps ahead are hidden until the question is answered.", Align::centre);
     return;
   }
+  draw_level_switch(frame, area);
   draw_counter(
       frame,
       area.cut_right(std::max(

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/worker/levels.hpp"
+
 namespace warpwalk {
 
 double Playback::rest() const {
@@ -22,9 +24,11 @@ void Playback::go_to(const Position& position) {
 
 void Playback::move(int steps, const RunInfo& run_info) {
   const int from = std::min(wanted_, run_info.steps());
-  const int to = std::clamp(from + steps, 0, run_info.steps());
+  const bool single = std::abs(steps) == 1;
+  const int to = by_level && single ? next_level_stop(run_info, from, steps)
+                                    : std::clamp(from + steps, 0, run_info.steps());
   go_to(to > 0 && to == run_info.steps() ? end : to);
-  if (std::abs(to - from) == 1) direction_ = to - from;
+  if (to != from && (single || std::abs(to - from) == 1)) direction_ = to > from ? 1 : -1;
 }
 
 void Playback::move_phase(int direction, const RunInfo& run_info) {
@@ -49,7 +53,8 @@ void Playback::toggle(int steps) {
 
 void Playback::advance(double seconds, int shown, int steps) {
   if (shown != shown_) {
-    blend_ = animates && shown - shown_ == direction_ ? 0 : 1;
+    const int moved = by_level ? std::clamp(shown - shown_, -1, 1) : shown - shown_;
+    blend_ = animates && moved == direction_ ? 0 : 1;
     shown_ = shown;
     held_ = 0;
     return;
@@ -69,6 +74,14 @@ void Playback::advance(double seconds, int shown, int steps) {
                                 std::max(static_cast<int>(speed / 16), 1));
   direction_ = stride == 1 ? 1 : 0;
   wanted_ = std::min({shown + stride, steps, until_});
+}
+
+void Playback::advance(double seconds, int shown, const RunInfo& run_info) {
+  const int before = wanted_;
+  advance(seconds, shown, run_info.steps());
+  if (!by_level || !playing_ || wanted_ == before) return;
+  direction_ = 1;
+  wanted_ = std::min(next_level_stop(run_info, shown, 1), until_);
 }
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// Which step is wanted, how playing moves it, and how far the values have glided.
+// Which step is wanted, how playing moves it, and how far its animation has come.
 #pragma once
 
 #include <climits>
@@ -25,14 +25,15 @@ class Playback {
   double rest() const;
 
   double speed = 1;
-  bool animates = true;  ///< Values move along their wires between steps.
+  bool animates = true;   ///< Values move along their wires between steps.
+  bool by_level = false;  ///< Playing and stepping go from one cut of a tree to the next.
 
   /// Plays from the wanted step, which is shown for its whole time first.
   void play(int until = end) {
     playing_ = true;
     until_ = until;
   }
-  /// Follows another run's steps: it glides if that is a single step from the last.
+  /// Follows another run's steps: it animates if that is a single step from the last.
   void follow(int step, const RunInfo& run_info) {
     if (step != std::min(wanted_, run_info.steps()))
       move(step - std::min(wanted_, run_info.steps()), run_info);
@@ -46,9 +47,11 @@ class Playback {
   /// Lets `seconds` pass, with step `shown` of `steps` on the screen. A step is held for its whole
   /// time however long it took to compute.
   void advance(double seconds, int shown, int steps);
+  /// The same, but it also heeds `by_level`.
+  void advance(double seconds, int shown, const RunInfo& run_info);
 
  private:
-  double step_seconds() const { return 1.1 / speed; }
+  double step_seconds() const { return (by_level ? 3.0 : 1.1) / speed; }
 
   int wanted_ = 0;
   std::optional<WarpLine> line_;

@@ -3,6 +3,7 @@
 
 #include "app/views/marks.hpp"
 #include "app/views/overlay_painter.hpp"
+#include "app/views/tree_marks.hpp"
 #include "app/views/view.hpp"
 #include "app/worker/queries/candidates.hpp"
 #include "gpu/base/format.hpp"
@@ -19,19 +20,33 @@ void draw_axis(Frame& frame, Rect box, const CandidatesQuery::Answer& priced, in
                 box.bottom - share_of(cost, costs) * box.height());
   };
   draw::fill(box, theme::panel, theme::cell_radius);
-  draw::rule_above({box.left, place(0, node.node.count()).y, box.right, 0}, theme::faint);
-  const Rect labels{box.left, box.bottom, box.right, box.bottom + 20};
+  const bool bidding = written_buffer(frame.timeline, frame.step, Role::bids) >= 0;
+  if (priced.has_leaf_cost) {
+    // Only a plane below this line is cheaper than a leaf.
+    const float leaf = place(0, node.node.count()).y;
+    draw::fill({box.left, leaf, box.right, box.bottom}, with_alpha(theme::good, 0.1F));
+    draw::line({box.left, leaf}, {box.right, leaf},
+               bidding && !priced.best ? theme::write : theme::faint, theme::wire);
+  }
+  if (priced.best) {
+    const float least = place(0, priced.best->cost).y;
+    draw::line({box.left, least}, {box.right, least}, with_alpha(theme::write, bidding ? 1 : 0.4F),
+               theme::wire);
+  }
   const double origin = frame.run_info.origin ? (*frame.run_info.origin)[axis] : 0;
-  draw::text_in(labels, Font::axis, theme::muted, format_short(extent.low + origin, 6));
-  draw::text_in(labels, Font::axis, theme::muted, format_short(extent.high + origin, 6),
-                Align::right);
+  const Rect labels{box.left, box.bottom, box.right, box.bottom + 20};
+  const std::array ends = {coordinate_text(frame, node.cell, axis, extent.low),
+                           coordinate_text(frame, node.cell, axis, extent.high)};
+  if (font_for_all(ends, box.width() / 2 - 8, {Font::axis})) {
+    draw::text_in(labels, Font::axis, theme::muted, ends[0]);
+    draw::text_in(labels, Font::axis, theme::muted, ends[1], Align::right);
+  }
   draw::text_in(labels, Font::strong, axis == node.node.axis ? theme::write : theme::secondary,
                 axis_names[axis], Align::centre);
 
   const ui::Pointer pointer = ui::area(axis_names[axis], box);
   const Candidate* nearest = nullptr;
   const Candidate* previous = nullptr;
-  const Candidate* chosen = nullptr;
   const auto from_mouse = [&](const Candidate& plane) {
     return glm::length((place(plane.position, plane.cost) - pointer.at) * Vec2(1, 0.1F));
   };
@@ -42,15 +57,13 @@ void draw_axis(Frame& frame, Rect box, const CandidatesQuery::Answer& priced, in
       draw::line(place(previous->position, previous->cost), at, theme::secondary, 1.2F);
     if (priced.planes.size() < 120) draw::dot(at, 2, theme::text);
     if (nearest == nullptr || from_mouse(plane) < from_mouse(*nearest)) nearest = &plane;
-    if (axis == node.node.axis && plane.position == node.node.split &&
-        (chosen == nullptr || plane.cost < chosen->cost))
-      chosen = &plane;
     previous = &plane;
   }
-  if (axis == node.node.axis)
+  if (axis == node.node.axis && node.has_plane())
     draw::line(place(node.node.split, costs.low), place(node.node.split, costs.high), theme::write,
                theme::wire);
-  if (chosen != nullptr) draw::dot(place(chosen->position, chosen->cost), 4, theme::write);
+  if (priced.best && priced.best->axis == axis)
+    draw::dot(place(priced.best->position, priced.best->cost), 5, theme::write);
   if (!pointer.hovered || nearest == nullptr) return;
   draw::ring(place(nearest->position, nearest->cost), 4, theme::selection, theme::wire);
   frame.pointing.plane = {node.cell, axis, nearest->position};
@@ -61,6 +74,10 @@ void draw_axis(Frame& frame, Rect box, const CandidatesQuery::Answer& priced, in
 
 class CostView final : public View {
  public:
+  ViewSize size(const Frame& frame, Rect area) const override {
+    if (!is_view_shown(frame, "events") || !has_side_room(area)) return {.weight = 1.3F};
+    return {.weight = 2.7F, .side = 0.36F};
+  }
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 };
 
@@ -69,24 +86,23 @@ void CostView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   const Reply<CandidatesQuery> priced = frame.session.ask(CandidatesQuery{frame.state.selection});
   if (!priced) return;
   if (priced->planes.empty()) {
-    const std::string why =
-        priced->node ? fmt::format("Node {} has no priced planes at this step.", priced->node->id)
-                     : "No plane has been priced yet.";
+    const std::string why = priced->node
+                                ? fmt::format("Node {} has no priced planes.", priced->node->id)
+                                : "No plane has been priced yet.";
     draw::text(area.centre() - Vec2(0, 14), Font::control, theme::muted, why, Align::centre);
     return;
   }
   const int count = priced->node->node.count();
-  header.note(fmt::format("node {} · {} · tests a ray can expect, with a plane at each place",
-                          priced->node->id, counted(count, "triangle")));
-  const auto [cheapest, dearest] = std::ranges::minmax(priced->planes, {}, &Candidate::cost);
-  Interval costs{std::min<double>(cheapest.cost, count), std::max<double>(dearest.cost, count)};
+  header.note(fmt::format("node {} · tests a ray can expect, by plane", priced->node->id));
+  const auto [cheapest, costliest] = std::ranges::minmax(priced->planes, {}, &Candidate::cost);
+  Interval costs{std::min<double>(cheapest.cost, count), std::max<double>(costliest.cost, count)};
   costs = {costs.low - 0.12 * costs.extent(), costs.high + 0.08 * costs.extent()};
-  area = {area.left + 84, area.top - 4, area.right - theme::view_padding + 10, area.bottom - 24};
+  area = {area.left + 72, area.top - 4, area.right - theme::view_padding + 10, area.bottom - 24};
   const auto label = [&](double cost, const std::string& text) {
     draw::text({area.left - 8, area.bottom - share_of(cost, costs) * area.height()}, Font::axis,
                theme::muted, text, Align::right);
   };
-  label(count, "leaf " + format_short(count, 5));
+  if (priced->has_leaf_cost) label(count, "leaf " + format_short(count, 5));
   if ((share_of(count, costs) - share_of(cheapest.cost, costs)) * area.height() > 14)
     label(cheapest.cost, format_short(cheapest.cost, 5));
   const float width = area.width() / 3;

@@ -43,6 +43,12 @@ void OverlayPainter::box(const Box& box, Colour colour, float thickness) const {
   }
 }
 
+void OverlayPainter::fill(const Box& box, Colour colour) const {
+  const Vec2 low = project(box.low);
+  const Vec2 high = project(box.corner(3));
+  draw::fill({low.x, high.y, high.x, low.y}, colour);
+}
+
 void OverlayPainter::plane(const Box& box, int axis, float position, float share, Colour edge,
                            Colour face, float thickness) const {
   Box cut{glm::mix(box.centre(), box.low, share), glm::mix(box.centre(), box.high, share)};

@@ -26,6 +26,8 @@ class OverlayPainter {
 
   void line(glm::vec3 from, glm::vec3 to, Colour colour, float thickness) const;
   void box(const Box& box, Colour colour, float thickness) const;
+  /// The face of a box that a flat scene shows.
+  void fill(const Box& box, Colour colour) const;
   /// The cut through a box at `position` along `axis`, grown from its middle to `share` of its
   /// size.
   void plane(const Box& box, int axis, float position, float share, Colour edge, Colour face,

@@ -9,6 +9,8 @@
 // clang-format off
 #define WARPWALK_VIEWS(VIEW) \
   VIEW(space_view) \
+  VIEW(split_view) \
+  VIEW(events_view) \
   VIEW(tree_view) \
   VIEW(cost_view) \
   VIEW(image_view) \

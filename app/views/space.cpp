@@ -6,7 +6,9 @@
 #include <set>
 
 #include "app/views/marks.hpp"
+#include "app/views/space_labels.hpp"
 #include "app/views/spatial_overlays.hpp"
+#include "app/views/tree_marks.hpp"
 #include "app/views/view.hpp"
 #include "app/worker/queries/space.hpp"
 #include "gpu/base/format.hpp"
@@ -28,9 +30,11 @@ void draw_cells(const OverlayPainter& overlay, const Reply<SpaceQuery>& space) {
     const Box cell = node.cell.moved(node.offset * spread);
     const Colour colour = node_colour(node.tree_path);
     const int depth = node.tree_path.depth;
+    if (overlay.is_flat() && !space->items.empty() && !node.expanded)
+      overlay.fill(cell, with_alpha(colour, depth == 0 ? 0.05F : 0.14F));
     if (!overlay.is_flat()) {
       if (depth == deepest_box || (depth < deepest_box && !node.expanded))
-        overlay.box(cell, with_alpha(colour, 0.3F), 1);
+        overlay.box(cell, with_alpha(line_colour(node.tree_path), 0.4F), 1);
     } else if (spread > 0 ? depth == deepest_spread || (depth < deepest_spread && !node.expanded)
                           : depth == 0) {
       overlay.box(cell, with_alpha(colour, 0.4F), 1);
@@ -124,7 +128,8 @@ void draw_selection(const Frame& frame, const OverlayPainter& overlay, Rect area
       link.corners.size() > 1 || frame.timeline.find(Role::triangles) >= 0 ? "triangle" : "point";
   if (link.item)
     lines.emplace_back(
-        frame.run_info.cell_name(frame.step, {geometry_buffer(frame.timeline), *link.item}),
+        (has_item_labels(frame) ? item_label(frame, *link.item) + " is " : "") +
+            frame.run_info.cell_name(frame.step, {geometry_buffer(frame.timeline), *link.item}),
         theme::text);
   if (link.item && frame.run_info.overlays.lattice)
     draw_neighbourhood(overlay, *frame.run_info.overlays.lattice, link.corners[0]);
@@ -157,7 +162,7 @@ void draw_selection(const Frame& frame, const OverlayPainter& overlay, Rect area
   for (const glm::vec3 corner : link.corners)
     corners.push_back(overlay.project(corner + offset_of_selection(frame, space)));
   if (corners.size() > 1) draw::path(corners, frame.selection_colour(), 2, true);
-  if (corners.size() == 1) {
+  if (corners.size() == 1 && space->items.empty()) {
     draw::dot(corners[0], 8, with_alpha(theme::canvas, 0.7F));
     draw::dot(corners[0], 3, frame.selection_colour());
     draw::ring(corners[0], 8, frame.selection_colour(), 2);
@@ -167,7 +172,7 @@ void draw_selection(const Frame& frame, const OverlayPainter& overlay, Rect area
 
 class SpaceView final : public View {
  public:
-  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 2.6F}; }
+  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 3}; }
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 
  private:
@@ -208,7 +213,7 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
         header.chip("Planes", planes_, "The planes, axes and bounds that this level is finding."));
     cells_ ^= static_cast<int>(
         header.chip("Cells", cells_, "The boxes into which the planes have cut space."));
-    if (can_spread(frame)) {
+    if (can_spread(frame) && area.width() >= 520) {
       state.spread =
           ui::slider("spread", header.take(120).inset(8, 0), state.spread).value_or(state.spread);
       ui::explain("Pulls the cells apart.");
@@ -220,8 +225,14 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
   const std::string by = space->coloured_by >= 0 ? frame.run_info.buffer(space->coloured_by).name
                          : space->nodes.empty()  ? ""
                                                  : "node";
-  header.note(fmt::format("{}{}", points ? "points" : "triangles",
-                          by.empty() ? "" : ", coloured by " + by));
+  std::string note = counted(frame.timeline.length(frame.step, geometry_buffer(frame.timeline)),
+                             points ? "point" : "triangle");
+  if (space->dropped > 0)
+    note += fmt::format(" · {} dropped, drawn as ×", format_count(space->dropped));
+  else if (!by.empty())
+    note += ", coloured by " + by;
+  if (space->cropped && state.camera == Camera()) note += " · zoom out for the far ones";
+  header.note(note);
 }
 
 void SpaceView::draw_planes(const Frame& frame, const OverlayPainter& overlay,
@@ -244,7 +255,7 @@ void SpaceView::draw_planes(const Frame& frame, const OverlayPainter& overlay,
                     with_alpha(theme::write, strength),
                     with_alpha(theme::write, 0.2F * strength * strength),
                     overlay.is_flat() && fresh < 64 ? 2 : 1.2F);
-    } else {
+    } else if (space->items.empty() || !overlay.is_flat() || !is_view_shown(frame, "split")) {
       draw_axis_choice(overlay, node.cell.moved(offset), axis, choosing ? frame.blend : 1,
                        fresh <= 8);
     }
@@ -277,6 +288,7 @@ void SpaceView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   draw_header(frame, area, space);
   const ui::Pointer pointer = ui::area("space", area);
   const std::optional<GridOverlay>& lattice = frame.run_info.overlays.lattice;
+  const std::optional<FocusedNode> focused = shown_focus(frame);
   if (space && space->picture != nullptr) {
     const OverlayPainter overlay(
         space->projection, Vec2(space->picture->width, space->picture->height), area, space->flat);
@@ -298,11 +310,15 @@ void SpaceView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
     if (solid) frame.show(space->picture, area);
     if (cells_ && (!searching || space->flat)) draw_cells(overlay, space);
     if (cells_ && lattice) draw_lattice(overlay, *lattice);
-    if (!solid) frame.show(space->picture, area);
+    if (cells_ && lattice) draw_grid_cells(frame, overlay, *lattice, *space);
+    if (!solid && space->items.empty()) frame.show(space->picture, area);
+    const TreeNode* lit = focused && !searching ? &focused->node : nullptr;
+    if (lit != nullptr) draw_focus(frame, overlay, area, space, *lit);
     if (planes_) draw_measured(frame, overlay, space);
     if (planes_) draw_planes(frame, overlay, space);
     draw_search(frame, overlay, area, *space);
     draw_selection(frame, overlay, area, space);
+    draw_items(frame, overlay, area, *space, lit);
     if (const auto& plane = frame.pointed.plane)
       overlay.plane(plane->cell, plane->axis, plane->position, 1, theme::selection,
                     with_alpha(theme::selection, 0.2F), theme::wire);

@@ -25,13 +25,15 @@ glm::ivec3 sides_of(const GridOverlay& lattice) {
 
 /// Every line of a block of cells.
 void draw_cubes(const OverlayPainter& overlay, const Box& box, glm::ivec3 sides, Colour colour) {
-  for (int axis = 0; axis < 3; ++axis) {
+  if (overlay.is_flat()) sides.z = 1;
+  for (int axis = 0; axis < (overlay.is_flat() ? 2 : 3); ++axis) {
     const int first = (axis + 1) % 3;
     const int second = (axis + 2) % 3;
     for (int line = 0; line < (sides[first] + 1) * (sides[second] + 1); ++line) {
       glm::ivec3 steps(0);
       steps[first] = line % (sides[first] + 1);
       steps[second] = line / (sides[first] + 1);
+      if (overlay.is_flat() && steps.z > 0) continue;
       const glm::vec3 from = glm::mix(box.low, box.high, glm::vec3(steps) / glm::vec3(sides));
       glm::vec3 to = from;
       to[axis] = box.high[axis];
@@ -50,7 +52,7 @@ std::vector<glm::vec3> handles_of(const SearchOrigin& search_origin, const Box& 
   return {origin, origin + triple(search_origin.numbers, 3) * reach};
 }
 
-void place_seeker(Frame& frame, const std::vector<glm::vec3>& handles, bool flat) {
+void place_search(Frame& frame, const std::vector<glm::vec3>& handles, bool flat) {
   const std::array<double, 3> origin = frame.run_info.origin.value_or(std::array<double, 3>{});
   std::string text;
   for (int axis = 0; axis < (flat ? 2 : 3); ++axis)
@@ -70,11 +72,8 @@ void draw_marked_cells(const OverlayPainter& overlay, Rect area, const SpaceQuer
       ++counts[mark];
       if (mark == Mark::visited && node.node.left >= 0) continue;
       if (overlay.is_flat() && mark != Mark::present) {
-        const Vec2 low = overlay.project(node.cell.low);
-        const Vec2 high = overlay.project(node.cell.high);
-        draw::fill({low.x, high.y, high.x, low.y}, mark != Mark::visited
-                                                       ? with_alpha(theme::canvas, 0.66F)
-                                                       : with_alpha(theme::read, 0.12F));
+        overlay.fill(node.cell, mark != Mark::visited ? with_alpha(theme::canvas, 0.66F)
+                                                      : with_alpha(theme::read, 0.12F));
       }
       overlay.box(node.cell, mark_colour(mark), mark >= Mark::present ? 2 : 1.1F);
     }
@@ -100,20 +99,27 @@ void draw_lattice(const OverlayPainter& overlay, const GridOverlay& lattice) {
   const glm::ivec3 sides = sides_of(lattice);
   const Box whole{corner_of(lattice, glm::ivec3(0)), corner_of(lattice, sides)};
   overlay.box(whole, theme::faint, 1);
-  if (glm::all(glm::lessThanEqual(sides, glm::ivec3(5))))
+  if (!overlay.is_flat() && glm::all(glm::lessThanEqual(sides, glm::ivec3(5))))
     return draw_cubes(overlay, whole, sides, theme::raised);
   const int every = (std::max({sides.x, sides.y, sides.z}) - 1) / most_lines + 1;
-  for (int wall = 0; wall < 3; ++wall) {
+  for (int wall = overlay.is_flat() ? 2 : 0; wall < 3; ++wall) {
     for (const int axis : {(wall + 1) % 3, (wall + 2) % 3}) {
       Box line = whole;
       line.low[wall] = line.high[wall] =
-          overlay.looks_up(wall) ? whole.high[wall] : whole.low[wall];
+          overlay.looks_up(wall) && !overlay.is_flat() ? whole.high[wall] : whole.low[wall];
       for (int step = every; step < sides[axis]; step += every) {
         line.low[axis] = line.high[axis] = corner_of(lattice, glm::ivec3(step))[axis];
-        overlay.line(line.low, line.high, theme::rule, 1);
+        overlay.line(line.low, line.high,
+                     overlay.is_flat() && every == 1 ? theme::raised : theme::rule, 1);
       }
     }
   }
+}
+
+Box grid_cell(const GridOverlay& lattice, int id) {
+  const glm::ivec3 sides = sides_of(lattice);
+  const glm::ivec3 steps(id % sides.x, id / sides.x % sides.y, id / sides.x / sides.y);
+  return {corner_of(lattice, steps), corner_of(lattice, steps + 1)};
 }
 
 Box cells_around(const GridOverlay& lattice, glm::vec3 point, int reach) {
@@ -179,7 +185,7 @@ void toggle_search(Frame& frame, const Box& bounds) {
   const auto within = [&](glm::vec3 shares) { return glm::mix(bounds.low, bounds.high, shares); };
   const float depth = glm::distance(bounds.low, bounds.high);
   const bool flat = frame.timeline.primary_buffer().type.field_count() == 2;
-  place_seeker(frame,
+  place_search(frame,
                search_origin.is_ray
                    ? std::vector{within({0.1F, 0.7F, 1}) + glm::vec3(0, 0, 0.1F * depth),
                                  within({0.62F, 0.35F, 0.6F})}
@@ -205,7 +211,7 @@ bool SearchOriginDrag::follow(Frame& frame, const ui::Pointer& pointer,
   if (held_ && pointer.dragging) {
     std::vector<glm::vec3> moved = handles_;
     moved[*held_] = overlay.unproject(pointer.at, handles_[*held_]);
-    place_seeker(frame, moved, overlay.is_flat());
+    place_search(frame, moved, overlay.is_flat());
   }
   return held_.has_value();
 }

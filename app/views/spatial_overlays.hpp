@@ -10,6 +10,8 @@ namespace warpwalk {
 /// The grid's lines on the walls behind the points, or throughout if it is coarse.
 void draw_lattice(const OverlayPainter& overlay, const GridOverlay& lattice);
 
+/// The cell with the number x + nx·(y + ny·z).
+Box grid_cell(const GridOverlay& lattice, int id);
 /// The cell that a point is in, grown by `reach` cells on each side.
 Box cells_around(const GridOverlay& lattice, glm::vec3 point, int reach);
 void draw_neighbourhood(const OverlayPainter& overlay, const GridOverlay& lattice, glm::vec3 point);

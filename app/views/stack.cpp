@@ -1,4 +1,4 @@
-// Writes the caption, and shares the height among the views.
+// Writes the caption, and shares the room among the views.
 #include "app/views/stack.hpp"
 
 #include <cmath>
@@ -6,6 +6,35 @@
 #include "app/worker/queries/launch.hpp"
 
 namespace warpwalk {
+namespace {
+
+struct ShownView {
+  const char* name;
+  View* view;
+  ViewSize size;
+};
+
+void draw_column(Frame& frame, const std::vector<ShownView>& shown, Rect area) {
+  Gutters gutters;
+  ViewSize total;
+  for (const auto& [name, view, size] : shown) {
+    const Gutters wanted = view->gutters(frame);
+    total = {total.fixed + size.fixed, total.weight + size.weight};
+    gutters = {std::max(gutters.left, wanted.left), std::max(gutters.right, wanted.right)};
+  }
+  const float per_weight = (area.height() - total.fixed) / std::max(total.weight, 0.1F);
+  for (const auto& [name, view, size] : shown) {
+    const Rect box =
+        area.cut_top(view == shown.back().view ? area.height()
+                                               : std::round(size.fixed + size.weight * per_weight));
+    const ui::Scope scope(name);
+    const draw::Clip clip(box);
+    draw::rule_above(box);
+    view->draw(frame, box, gutters);
+  }
+}
+
+}  // namespace
 
 void ViewStack::draw_caption(Frame& frame, Rect area) {
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
@@ -60,35 +89,23 @@ void ViewStack::draw_finding(const Frame& frame, Rect& area) {
 
 void ViewStack::draw_views(Frame& frame, Rect area) {
   draw_finding(frame, area);
-  struct Shown {
-    const char* name;
-    View* view;
-    ViewSize size;
-  };
   const ViewSet names = shown_views(frame.state, frame.run_info);
-  std::vector<Shown> shown;
-  Gutters gutters;
-  ViewSize total;
+  std::vector<ShownView> shown;
+  std::vector<ShownView> beside;
+  float side = 0;
   for (const ViewType& type : view_types()) {
     if (!names.contains(type.name)) continue;
     std::unique_ptr<View>& view = views_[type.name];
     if (view == nullptr) view = type.make();
     const ViewSize size = view->size(frame, area);
-    const Gutters wanted = view->gutters(frame);
-    shown.push_back({type.name, view.get(), size});
-    total = {total.fixed + size.fixed, total.weight + size.weight};
-    gutters = {std::max(gutters.left, wanted.left), std::max(gutters.right, wanted.right)};
+    (size.side > 0 ? beside : shown).push_back({type.name, view.get(), size});
+    side = std::max(side, size.side);
   }
-  const float per_weight = (area.height() - total.fixed) / std::max(total.weight, 0.1F);
-  for (const auto& [name, view, size] : shown) {
-    const Rect box =
-        area.cut_top(view == shown.back().view ? area.height()
-                                               : std::round(size.fixed + size.weight * per_weight));
-    const ui::Scope scope(name);
-    const draw::Clip clip(box);
-    draw::rule_above(box);
-    view->draw(frame, box, gutters);
-  }
+  const Rect column =
+      area.cut_right(shown.empty() ? area.width() : std::round(side * area.width()));
+  draw_column(frame, shown, area);
+  draw_column(frame, beside, column);
+  if (!shown.empty() && !beside.empty()) draw::rule_left_of(column);
 }
 
 }  // namespace warpwalk

@@ -17,7 +17,12 @@ struct Gutters {
 struct ViewSize {
   float fixed = 0;
   float weight = 0;
+  /// Above 0: the share of the width that it takes in a column at the right of the others.
+  float side = 0;
 };
+
+/// Whether the views are wide enough for a column at the right.
+inline bool has_side_room(Rect area) { return area.width() >= 640; }
 
 /// One instance for each run on the screen. It keeps only what concerns the mouse and scrolling.
 class View {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glm/glm.hpp>
+#include <span>
 
 #include "gpu/raster/projection.hpp"
 
@@ -35,8 +36,10 @@ struct Camera {
   /// Keeps the spot at `anchor`, in heights from the picture's centre, in its place.
   void magnify(float factor, glm::vec2 anchor);
 
-  /// A `flat` scene is seen from straight in front. At a zoom of 1, `bounds` fill the picture.
-  Projection projection(const Box& bounds, bool flat, int width, int height) const;
+  /// A `flat` scene is seen from straight in front. At a zoom of 1, `bounds` fill the picture,
+  /// or else the `outline` of a shape in them does, if that is much smaller.
+  Projection projection(const Box& bounds, bool flat, int width, int height,
+                        std::span<const glm::vec3> outline = {}) const;
 };
 
 }  // namespace warpwalk

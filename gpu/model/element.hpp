@@ -48,6 +48,20 @@ enum class Role : std::uint8_t {
   candidates,  ///< `Candidate` planes, with those of a node side by side.
   marks,       ///< A `Mark` for each node.
   reach,       ///< One float: how far from its start a search still looks.
+  per_place,   ///< A number for each place in `order`.
+  place_keys,  ///< 64 bits for each place in `order`; the low 32 are a coordinate's ordered bits.
+  per_node,    ///< A number for each node of the level that is being split.
+  bids,        ///< For each such node: a cost's bits, above the index of a candidate or -1.
+  references,  ///< The triangle of each of `bounds`.
+  /// Node and axis, a position's ordered bits, and 2 bits of kind. Box i writes its start and end
+  /// on each axis from 6i on, and a sort then puts those of a node and axis side by side.
+  event_keys,
+  event_boxes,  ///< The box of each of those.
+  per_event,    ///< A number for each of those.
+  sides,        ///< Whether box i goes left, at its node's `begin` + i, and right, at `end` + i.
+  side_places,  ///< The exclusive scan of `sides`.
+  cell_begin,   ///< For each cell of a grid, its first place in `order`,
+  cell_end,     ///< and the place after its last.
 };
 
 WARPWALK_BOTH constexpr int scalar_size(Scalar scalar) {

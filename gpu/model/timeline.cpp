@@ -54,6 +54,9 @@ bool suits(Role role, const CellType& type) {
     case Role::tags:
       return true;
     case Role::per_item:
+    case Role::per_place:
+    case Role::per_node:
+    case Role::per_event:
       return type.form == CellType::Form::number;
     case Role::points:
       return is(element_type<Point<2>>) || is(element_type<Point<3>>);
@@ -68,7 +71,18 @@ bool suits(Role role, const CellType& type) {
     case Role::order:
     case Role::picks:
     case Role::marks:
+    case Role::references:
+    case Role::event_boxes:
+    case Role::sides:
+    case Role::side_places:
+    case Role::cell_begin:
+    case Role::cell_end:
       return is(element_type<int>);
+    case Role::place_keys:
+    case Role::event_keys:
+      return is(element_type<std::uint64_t>);
+    case Role::bids:
+      return is(element_type<std::int64_t>);
     case Role::box_low:
     case Role::box_high:
     case Role::reach:

@@ -10,17 +10,24 @@ namespace {
 
 struct Nearest {
   Memory memory;
+  Memory kept;
   SpaceScene scene;
 };
 
 Nearest find_nearest(Device& device, const SpaceDrawing& drawing) {
   Memory memory =
       Memory::filled(device, sizeof(std::uint64_t) * drawing.width * drawing.height, 0xFF);
+  Memory kept = Memory::filled(device, drawing.kept ? drawing.items.length : 1, 0);
+  if (drawing.kept) {
+    run_job_over(device, drawing.kept->length,
+                 MarkKept{reinterpret_cast<const int*>(drawing.kept->data), drawing.kept->length,
+                          kept.data(), drawing.items.length});
+  }
   const SpaceScene scene{reinterpret_cast<const float*>(drawing.items.data),
                          drawing.items.info->type.field_count(),
                          drawing.items.length,
                          drawing.order,
-                         drawing.places,
+                         drawing.kept ? kept.data() : nullptr,
                          drawing.projection,
                          drawing.width,
                          drawing.height,
@@ -33,11 +40,11 @@ Nearest find_nearest(Device& device, const SpaceDrawing& drawing) {
     run_job_over(device, std::int64_t{scene.count} * lanes, FillTriangles{scene, lanes});
   } else {
     const Memory shifts = Memory::holding(device, drawing.shifts);
-    run_job_over(device, scene.places,
+    run_job_over(device, scene.count,
                  SplatPoints{scene, shifts.data<Shift>(), static_cast<int>(drawing.shifts.size()),
-                             drawing.radius});
+                             drawing.radius, drawing.cross_radius});
   }
-  return {std::move(memory), scene};
+  return {std::move(memory), std::move(kept), scene};
 }
 
 }  // namespace

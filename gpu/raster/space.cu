@@ -9,7 +9,7 @@ inline namespace WARPWALK_BACKEND {
 /// Added to the depth of a triangle's back, so that a room is seen through its nearest walls.
 constexpr float behind_everything = 8;
 
-__device__ inline void offer(const SpaceScene& scene, int x, int y, float depth, int item) {
+__device__ inline void keep_nearest(const SpaceScene& scene, int x, int y, float depth, int item) {
   unsigned long long& pixel = scene.nearest[y * scene.width + x];
   const auto key =
       static_cast<unsigned long long>(__float_as_uint(depth)) << 32 | static_cast<unsigned>(item);
@@ -43,15 +43,21 @@ struct PixelRange {
   }
 };
 
-__device__ inline void splat(const SplatPoints& job, Vector3 at, int place) {
-  const PixelRange columns(at.x - job.radius, at.x + job.radius, job.scene.width);
-  const PixelRange rows(at.y - job.radius, at.y + job.radius, job.scene.height);
+__device__ inline bool is_dropped(const SpaceScene& scene, int point) {
+  return scene.kept != nullptr && scene.kept[point] == 0;
+}
+
+__device__ inline void splat(const SplatPoints& job, Vector3 at, int place, bool as_cross) {
+  const float radius = as_cross ? job.cross_radius : job.radius;
+  const PixelRange columns(at.x - radius, at.x + radius, job.scene.width);
+  const PixelRange rows(at.y - radius, at.y + radius, job.scene.height);
   for (int y = rows.first; y <= rows.last; ++y) {
     for (int x = columns.first; x <= columns.last; ++x) {
       const float across = static_cast<float>(x) + 0.5F - at.x;
       const float down = static_cast<float>(y) + 0.5F - at.y;
-      if (job.radius < 1 || across * across + down * down <= job.radius * job.radius) {
-        offer(job.scene, x, y, at.z, place);
+      if (radius < 1 || (as_cross ? fabsf(fabsf(across) - fabsf(down)) <= 0.3F * radius
+                                  : across * across + down * down <= radius * radius)) {
+        keep_nearest(job.scene, x, y, at.z, place);
       }
     }
   }
@@ -84,7 +90,7 @@ __device__ inline void fill(const FillTriangles& job, int triangle, int lane) {
       const float w = edge(a, b, across, down) / area;
       if (u < 0 || v < 0 || w < 0) continue;
       const float depth = (u + v + w) / (u / a.z + v / b.z + w / c.z);
-      offer(scene, x, y, area > 0 ? depth + behind_everything : depth, triangle);
+      keep_nearest(scene, x, y, area > 0 ? depth + behind_everything : depth, triangle);
     }
   }
 }
@@ -115,10 +121,11 @@ __device__ inline Colour colour_by_value(const ShadeSpace& job, int item) {
 
 __device__ inline Colour colour_point(const ShadeSpace& job, int place) {
   const int point = point_at(job.scene, place);
-  const Colour colour = job.values.length > 0 ? colour_by_value(job, point)
-                                              : colour_by_node(job, [&](const Node& node) {
-                                                  return place >= job.nodes[node.left].end;
-                                                });
+  const Colour colour = is_dropped(job.scene, point) ? dropped_colour
+                        : job.values.length > 0      ? colour_by_value(job, point)
+                                                     : colour_by_node(job, [&](const Node& node) {
+                                                    return place >= job.nodes[node.left].end;
+                                                  });
   for (int axis = 0; axis < job.scene.floats_per_item; ++axis) {
     const float along =
         job.scene.coordinates[std::int64_t{point} * job.scene.floats_per_item + axis];
@@ -153,16 +160,24 @@ __device__ inline Colour colour_triangle(const ShadeSpace& job, int triangle, Ve
 
 }  // namespace WARPWALK_BACKEND
 
+WARPWALK_JOB(MarkKept) {
+  const Share share = share_of(job.listed_count);
+  for (int at = share.begin; at < share.end; at += share.stride) {
+    const int point = job.listed[at];
+    if (point >= 0 && point < job.count) job.kept[point] = 1;
+  }
+}
+
 WARPWALK_JOB(SplatPoints) {
   const SpaceScene& scene = job.scene;
-  const Share share = share_of(scene.places);
+  const Share share = share_of(scene.count);
   for (int place = share.begin; place < share.end; place += share.stride) {
     const int point = point_at(scene, place);
     if (point < 0) continue;
     const float* at = scene.coordinates + std::int64_t{point} * scene.floats_per_item;
     const Vector3 position{at[0], at[1], scene.floats_per_item == 3 ? at[2] : 0};
     const Vector3 pixel = scene.projection.project(position + offset_at(job, place));
-    if (pixel.z > 0) splat(job, pixel, place);
+    if (pixel.z > 0) splat(job, pixel, place, is_dropped(scene, point));
   }
 }
 

@@ -12,9 +12,9 @@
 namespace warpwalk {
 
 struct SpaceDrawing {
-  BufferView items;            ///< Points or triangles.
-  const int* order = nullptr;  ///< The points to draw, if not all of them in input order.
-  int places = 0;
+  BufferView items;                ///< Points or triangles.
+  const int* order = nullptr;      ///< As many as there are points; null for input order.
+  std::optional<BufferView> kept;  ///< Indices. The points that it lacks are drawn as dropped.
   Vector3 focus_low{-INFINITY, -INFINITY, -INFINITY};
   Vector3 focus_high{INFINITY, INFINITY, INFINITY};
   const Node* nodes = nullptr;
@@ -26,6 +26,7 @@ struct SpaceDrawing {
   int width = 1;
   int height = 1;
   float radius = 1;
+  float cross_radius = 1;
 };
 
 Picture draw_space(Device& device, const SpaceDrawing& drawing);

@@ -8,6 +8,8 @@
 
 namespace warpwalk {
 
+constexpr Colour dropped_colour = rgb(0x98A2B5);
+
 /// The points from `begin` on in `order`, up to the next shift's, are drawn moved by `offset`.
 struct Shift {
   int begin;
@@ -21,12 +23,20 @@ struct SpaceScene {
   const float* coordinates;
   int floats_per_item;  ///< 2 or 3 for points, and 9 for triangles.
   int count;
-  const int* order;  ///< If not null, a point's number is its place here.
-  int places;        ///< How many are drawn: fewer than `count`, if `order` lists only some.
+  const int* order;           ///< If not null, a point's number is its place here.
+  const unsigned char* kept;  ///< If not null, a point with a 0 here is drawn as a grey cross.
   Projection projection;
   int width;
   int height;
   unsigned long long* nearest;
+};
+
+/// Sets `kept` to 1 for each listed point.
+struct MarkKept {
+  const int* listed;
+  int listed_count;
+  unsigned char* kept;
+  int count;
 };
 
 struct SplatPoints {
@@ -34,6 +44,7 @@ struct SplatPoints {
   const Shift* shifts;
   int shift_count;
   float radius;  ///< In pixels.
+  float cross_radius;
 };
 
 struct FillTriangles {

@@ -16,10 +16,13 @@ namespace {
 constexpr int most_cell_bytes = 1 << 16;
 
 /// In the order of `Role`. Recordings hold these words, so none may change.
-constexpr std::array<std::string_view, 14> role_words = {
-    "values", "tags",    "points",   "triangles", "order",      "per-item", "picks",
-    "nodes",  "box-low", "box-high", "bounds",    "candidates", "marks",    "reach"};
-static_assert(role_words.size() == static_cast<int>(Role::reach) + 1);
+constexpr std::array<std::string_view, 26> role_words = {
+    "values",     "tags",       "points",      "triangles",  "order",    "per-item",
+    "picks",      "nodes",      "box-low",     "box-high",   "bounds",   "candidates",
+    "marks",      "reach",      "per-place",   "place-keys", "per-node", "bids",
+    "references", "event-keys", "event-boxes", "per-event",  "sides",    "side-places",
+    "cell-begin", "cell-end"};
+static_assert(role_words.size() == static_cast<int>(Role::cell_end) + 1);
 
 std::string dtype_of(Scalar scalar) {
   return fmt::format("<{}{}", number_type(scalar).name[0], scalar_size(scalar));

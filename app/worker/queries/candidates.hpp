@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "app/worker/queries/tree.hpp"
+#include "app/worker/queries/focus.hpp"
 
 namespace warpwalk {
 
@@ -12,11 +12,13 @@ struct CandidatesQuery {
     std::optional<TreeNode> node;
     /// By axis and then by position; of many, an even sample.
     std::vector<Candidate> planes;
+    bool has_leaf_cost = true;  ///< False until the node has set the cost that a plane must beat.
+    std::optional<Candidate> best;  ///< The cheapest so far, if it beats that.
   };
   static constexpr Priority priority = Priority::picture;
   static constexpr Validity validity = Validity::step;
 
-  std::optional<NamedCell> selection;  ///< Without a node, it is the first of the latest level.
+  std::optional<NamedCell> selection;
 
   bool operator==(const CandidatesQuery&) const = default;
   Answer answer(QueryContext& context) const;

@@ -94,7 +94,7 @@ LinkQuery::Answer LinkQuery::answer(QueryContext& context) const {
   if (info.role == Role::nodes) made.path = path_to_node(context, *selected);
 
   double item = selected->buffer == items || info.role == Role::per_item ? selected->index : -1;
-  if (info.role == Role::order || info.role == Role::picks) {
+  if (info.role == Role::order || info.role == Role::picks || info.role == Role::references) {
     item = context.cells(selected->buffer, selected->index, 1)
                .values.front()
                .number(info.type.fields[0]);

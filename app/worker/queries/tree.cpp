@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "app/worker/levels.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -40,7 +42,9 @@ void add_samples(QueryContext& context, Zoom zoom, TreeQuery::Answer& made) {
   std::vector<int> places;
   for (int node = 0; node < std::ssize(made.nodes); ++node) {
     const TreeNode& owner = made.nodes[node];
-    if (!owner.fresh || owner.expanded) continue;
+    if (!owner.fresh || owner.expanded ||
+        owner.node.axis >= context.timeline().buffers[points].type.field_count())
+      continue;
     for (int place = std::max(owner.node.begin, first);
          place < std::min(owner.node.end, first + count); place += count / most_samples + 1) {
       places.push_back(place);
@@ -138,6 +142,18 @@ TreeQuery::Answer TreeQuery::answer(QueryContext& context) const {
                    ? written
                    : context.timeline().find(Role::order);
   add_samples(context, zoom, made);
+  const int points = context.length(context.timeline().find(Role::points));
+  if (points > 0 && points <= most_labelled_items && context.length(made.order) == points) {
+    for (const Value& point : context.cells(made.order, 0, points).values)
+      made.points.push_back(point.as<int>());
+  }
+  const std::vector<TreeLevel> levels = levels_of(context.run_info());
+  for (const Role role : {Role::per_node, Role::bids}) {
+    const int buffer = written_buffer(context.timeline(), context.step, role);
+    if (buffer < 0 || levels.empty()) continue;
+    made.row = read_row(context, context.step, buffer, even_sample(0, context.length(buffer), 128));
+    made.row_first = level_at(levels, context.step).first;
+  }
   return made;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "app/worker/queries/rows.hpp"
 #include "app/worker/query.hpp"
 #include "app/worker/query_context.hpp"
 #include "gpu/model/geometry.hpp"
@@ -25,8 +26,15 @@ struct TreeNode {
   bool expanded = false;  ///< Its children are in the list.
   bool fresh = false;     ///< This step gave it its children, or it has an axis and waits for them.
 
-  bool has_plane() const { return node.axis >= 0 && node.split == node.split; }
+  bool has_axis() const { return node.axis >= 0 && node.axis < 3; }
+  bool has_plane() const { return has_axis() && node.split == node.split; }
 };
+
+/// As `Node::count`, but it cannot overflow, whatever a broken kernel has written.
+inline std::int64_t count_of(const Node& node) { return std::int64_t{node.end} - node.begin; }
+
+/// Up to this many points or triangles are drawn one by one, with labels.
+constexpr int most_labelled_items = 64;
 
 /// Cells below this depth are not pulled apart.
 constexpr int deepest_spread = 8;
@@ -52,6 +60,9 @@ struct TreeQuery {
     std::vector<TreeNode> nodes;
     int order = -1;  ///< The buffer that the samples are from.
     std::vector<Sample> samples;
+    std::vector<int> points;      ///< All of `order`, if its points have labels.
+    std::optional<ValueRow> row;  ///< What the step wrote for the nodes of its level,
+    int row_first = 0;            ///< of which this is the first.
   };
   static constexpr Priority priority = Priority::picture;
   static constexpr Validity validity = Validity::step;

@@ -22,7 +22,7 @@ constexpr int bytes_per_cell = 16;
 
 using Corners = std::array<double, 6>;
 
-StepText word(const StepFacts& facts) {
+StepText describe_step(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "input") {
     return {"", fmt::format(
@@ -51,9 +51,10 @@ StepText word(const StepFacts& facts) {
                                  counted(facts.number(0), "neighbour"))};
   if (name == "exclusive_scan")
     return {"scan", "A library scan {counts} the flagged points before each."};
-  return {"compact",
-          fmt::format("{} of {} points are {{kept}}, and the isolated ones are gone.",
-                      format_count(facts.length("kept")), format_count(facts.length("points")))};
+  return {
+      "compact",
+      fmt::format("{} of {} points are {{kept}}, and those with too few neighbours are dropped.",
+                  format_count(facts.length("kept")), format_count(facts.length("points")))};
 }
 
 /// The setting `box` as the points are held, or else their bounds.
@@ -170,7 +171,7 @@ Lab grid_lab() {
           [](const Settings&) { return InputKind::points; },
           [](const Settings&) { return bytes_per_point + bytes_per_cell; },
           prepare,
-          word,
+          describe_step,
           check_grid,
           summarize_grid};
 }

@@ -113,8 +113,10 @@ inline void bin(Run& run, Buffer<Point<3>> points,
   run.sort_pairs(keys, order, 28);
 
   run.phase("Ranges");
-  auto begin = run.allocate<int>("cell_begin", cells);
-  auto end = run.allocate<int>("cell_end", cells);
+  auto begin = run.allocate<int>("cell_begin", cells,
+                                 Role::cell_begin);
+  auto end = run.allocate<int>("cell_end", cells,
+                               Role::cell_end);
   run.launch_for<empty_cells>(cells, begin, end);
   run.launch_for<find_ranges>(n, keys, begin, end);
 

@@ -20,7 +20,7 @@ std::string each_node(int count) {
   return count == 1 ? "The root" : fmt::format("Each of {} nodes", format_count(count));
 }
 
-StepText word_split(const StepFacts& facts) {
+StepText describe_split(const StepFacts& facts) {
   const int before = facts.timeline.length(facts.step - 1, facts.timeline.require("nodes"));
   const int after = facts.length("nodes");
   const int splitting = (after - before) / 2;
@@ -31,7 +31,7 @@ StepText word_split(const StepFacts& facts) {
                       format_count((after + 1) / 2))};
 }
 
-StepText word_search(const StepFacts& facts) {
+StepText describe_search(const StepFacts& facts) {
   if (facts.name == "unmark")
     return {"", "The tree is finished, and a search will now walk it; no node is {marked} yet."};
   if (facts.name == "Descend")
@@ -43,23 +43,22 @@ StepText word_search(const StepFacts& facts) {
             "It [measures] this leaf’s points; any that is nearer {replaces} the furthest, and the "
             "ball shrinks."};
   if (facts.name == "Prune")
-    return {
-        "prune",
-        "The ball does not reach past this cell’s plane, so all of its points are {passed} over."};
+    return {"prune",
+            "The ball does not reach past this cell’s plane, so all of its points are {skipped}."};
   if (facts.name == "search")
     return {"done", fmt::format("No cell is left: the ball holds the nearest {}.",
                                 counted(facts.length("nearest"), "point"))};
   return {"", "The tree is finished."};
 }
 
-StepText word_tuned(const StepFacts& facts) {
+StepText describe_tuned(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "reset")
     return {"", "The state of every tile of every later partition is {set} to waiting."};
   if (name == "take_axis")
     return {"keys", "Each point’s coordinate on one axis becomes its {key}."};
   if (name == "sort_words")
-    return {"sort", "A library sort {orders} all the points along that axis, once and for all."};
+    return {"sort", "A library sort {orders} all the points along that axis, for all levels."};
   if (name == "fill_list")
     return {"list", "Each point is [fetched] and {copied} to its place in that axis’s list."};
   if (name == "choose_medians")
@@ -74,10 +73,10 @@ StepText word_tuned(const StepFacts& facts) {
   if (name == "write_nodes")
     return {"nodes",
             "The tree’s shape follows from its size, so all its nodes are {written} at once."};
-  return word_search(facts);
+  return describe_search(facts);
 }
 
-StepText word(const StepFacts& facts) {
+StepText describe_step(const StepFacts& facts) {
   const std::string& name = facts.name;
   const std::string axis =
       facts.settings.text("axis") == "widest" ? "its widest axis" : "the next axis in turn";
@@ -86,14 +85,14 @@ StepText word(const StepFacts& facts) {
     return {"", fmt::format("{} to divide, a level at a time, into cells of at most {}.",
                             counted(facts.length("points"), "point"), format_count(leaf))};
   }
-  if (facts.settings.text("variant") == "tuned") return word_tuned(facts);
+  if (facts.settings.text("variant") == "tuned") return describe_tuned(facts);
   if (name == "plant")
     return {"root", "The root {owns} every point; only their indices, in order, will move."};
   if (name == "empty_boxes")
-    return {"empty", "Each new node’s box is {emptied}, ready for its points to stretch it."};
+    return {"empty", "Each new node’s box is {emptied}, so that its points can be measured."};
   if (name == "measure")
     return {"bounds",
-            "Threads [read] the points, and atomics {stretch} each node’s box around its own."};
+            "Threads [read] the points, and atomics {grow} each node’s box to hold its points."};
   if (name == "choose") {
     return {"axis", fmt::format("Each node of more than {} [reads] its box and {{chooses}} {}.",
                                 counted(leaf, "point"), axis)};
@@ -113,18 +112,16 @@ StepText word(const StepFacts& facts) {
     return {"keys",
             "Each point gets a {key}: first its node, then its coordinate on that node’s axis."};
   if (name == "sort_pairs")
-    return {"sort",
-            "One library sort {partitions} every node at once: its points line up along its axis."};
+    return {"sort", "One library sort {orders} the points of every node along that node’s axis."};
   if (name == "classify")
     return {"sides",
             "Each thread [reads] a point and {flags} it if it lies left of its node’s plane."};
   if (name == "partition")
     return {"", "Left points {move} to the front of their node’s range, and the rest behind them."};
-  if (name == "split") return word_split(facts);
+  if (name == "split") return describe_split(facts);
   if (name == "descend")
-    return {"",
-            "Each place in order [reads] its node, and {passes} to the child that now owns it."};
-  return word_search(facts);
+    return {"", "Each place in order [reads] its node, and {records} which child now owns it."};
+  return describe_search(facts);
 }
 
 int bytes_per_element(const Settings& settings) {
@@ -206,7 +203,7 @@ Lab kdtree_lab() {
       [](const Settings&) { return InputKind::points; },
       bytes_per_element,
       prepare,
-      word,
+      describe_step,
       check_kdtree,
       summarize_kdtree};
 }

@@ -18,7 +18,7 @@ __global__ void plant(Span<int> order, Span<int> owner,
   if (i == 0) nodes[0] = leaf(0, order.size());
 }
 
-// An empty box, which any point will stretch.
+// An empty box, which any point will enlarge.
 __global__ void empty_boxes(Span<float> low,
                             Span<float> high,
                             int first) {
@@ -28,10 +28,10 @@ __global__ void empty_boxes(Span<float> low,
   high[first + t] = -INFINITY;
 }
 
-// A thread walks a short stretch of `order`, and
-// grows the box of each node that it meets. One
-// atomic per stretch, not per point, keeps the
-// queue at the root's box short.
+// A thread reads a short stretch of `order`, and
+// grows the box of each node in it. One atomic per
+// stretch, not per point, limits the contention on
+// the root's box.
 template <int D>
 __global__ void measure(Span<const Point<D>> points,
                         Span<const int> order,
@@ -124,11 +124,11 @@ Tree<D> plant_tree(Run& run, Buffer<Point<D>> points) {
       points,
       run.allocate<int>("order", n, Role::order),
       run.allocate<Node>("nodes", 1, Role::nodes),
-      run.allocate<int>("owner", n),
+      run.allocate<int>("owner", n, Role::per_place),
       run.allocate<float>("low", 0, Role::box_low),
       run.allocate<float>("high", 0, Role::box_high),
-      run.allocate<int>("splits", 0),
-      run.allocate<int>("ranks", 0)};
+      run.allocate<int>("splits", 0, Role::per_node),
+      run.allocate<int>("ranks", 0, Role::per_node)};
   run.phase("Root");
   run.launch_for<plant>(n, tree.order, tree.owner,
                         tree.nodes);
@@ -152,7 +152,7 @@ void measure_level(Run& run, Tree<D> tree, int first) {
 }
 
 // Ranks the nodes that split, and counts them. This
-// count is all that the host ever learns of a level.
+// count is all that the host reads back of a level.
 template <int D>
 int rank_splits(Run& run, Tree<D> tree) {
   run.resize(tree.ranks, tree.splits.size());

@@ -67,7 +67,8 @@ void build(Run& run, Buffer<Point<D>> points,
            Rules rules, int max_depth) {
   int n = points.size();
   Tree<D> tree = plant_tree(run, points);
-  auto keys = run.allocate<uint64_t>("keys", n);
+  auto keys = run.allocate<uint64_t>("keys", n,
+                                     Role::place_keys);
   int key_bits = 32;
   while (n >> (key_bits - 32)) ++key_bits;
 

@@ -96,8 +96,10 @@ void build(Run& run, Buffer<Point<D>> points,
            Rules rules, int max_depth) {
   int n = points.size();
   Tree<D> tree = plant_tree(run, points);
-  auto is_left = run.allocate<int>("is_left", n);
-  auto lefts = run.allocate<int>("lefts", n);
+  auto is_left =
+      run.allocate<int>("is_left", n, Role::per_place);
+  auto lefts =
+      run.allocate<int>("lefts", n, Role::per_place);
   auto moved =
       run.allocate<int>("moved", n, Role::order);
 

@@ -1,6 +1,6 @@
 // The k nearest points to a query. Once k are known,
 // they lie in a ball, which only ever shrinks, and a
-// cell that the ball does not reach is passed over.
+// cell that the ball does not reach is skipped.
 #include "walk.cuh"
 
 template <int D>

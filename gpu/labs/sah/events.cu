@@ -36,7 +36,7 @@ __global__ void bound(Span<Bounds> boxes,
   owner[i] = 0;
 }
 
-// A node takes the best bid, if there was one.
+// A node takes its cheapest plane, if it has one.
 __global__ void choose(Span<Node> nodes,
                        Span<int> splits,
                        Span<const long long> best,
@@ -72,19 +72,28 @@ struct Builder {
   Buffer<float> high = make<float>("high");
   Buffer<Bounds> boxes =
       make<Bounds>("boxes", Role::bounds);
-  Buffer<int> refs = make<int>("refs");
+  Buffer<int> refs =
+      make<int>("refs", Role::references);
   Buffer<int> owner = make<int>("owner");
-  Buffer<uint64_t> keys = make<uint64_t>("keys");
-  Buffer<int> events = make<int>("events");
-  Buffer<int> is_open = make<int>("is_open");
-  Buffer<int> opened = make<int>("opened");
+  Buffer<uint64_t> keys =
+      make<uint64_t>("keys", Role::event_keys);
+  Buffer<int> events =
+      make<int>("events", Role::event_boxes);
+  Buffer<int> is_open =
+      make<int>("is_open", Role::per_event);
+  Buffer<int> opened =
+      make<int>("opened", Role::per_event);
   Buffer<Candidate> candidates =
       make<Candidate>("candidates", Role::candidates);
-  Buffer<long long> best = make<long long>("best");
-  Buffer<int> splits = make<int>("splits");
-  Buffer<int> ranks = make<int>("ranks");
-  Buffer<int> goes = make<int>("goes");
-  Buffer<int> places = make<int>("places");
+  Buffer<long long> best =
+      make<long long>("best", Role::bids);
+  Buffer<int> splits =
+      make<int>("splits", Role::per_node);
+  Buffer<int> ranks =
+      make<int>("ranks", Role::per_node);
+  Buffer<int> goes = make<int>("goes", Role::sides);
+  Buffer<int> places =
+      make<int>("places", Role::side_places);
   Buffer<Bounds> old_boxes = make<Bounds>("old_boxes");
   Buffer<int> old_refs = make<int>("old_refs");
   Buffer<int> old_owner = make<int>("old_owner");

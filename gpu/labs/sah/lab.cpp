@@ -17,7 +17,7 @@ namespace {
 
 constexpr int automatic_depth = 64;
 
-StepText word_level(const StepFacts& facts) {
+StepText describe_level(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "make_events")
     return {"events",
@@ -32,23 +32,24 @@ StepText word_level(const StepFacts& facts) {
     return {"opens", "Each event is {flagged} if a box opens there; at every other, one closes."};
   if (name == "price")
     return {"cost",
-            "Each event [reads] its counts left and right, and {prices} a plane: each side’s area "
-            "times its count."};
+            "Each event [reads] its counts, and {writes} the cost of a plane there: each side’s "
+            "area times its count."};
   if (name == "open_bids")
     return {"leaf cost",
-            "Each node {sets} the price to beat: that of testing all its triangles, as a leaf."};
+            "Each node {sets} the cost to beat: that of a leaf, which tests all its triangles."};
   if (name == "place_bids")
     return {"best",
-            "Every plane [bids] its cost, and an atomic {minimum} keeps each node’s cheapest."};
+            "Each plane’s cost is [read], and an atomic {minimum} keeps each node’s cheapest."};
   if (name == "choose")
     return {"plane",
-            "Each node that has enough triangles, and a plane that pays, {takes} that plane."};
+            "Each node that has enough triangles, and a plane cheaper than a leaf, {takes} that "
+            "plane."};
   if (name == "classify")
     return {"classify",
             "Each box is {flagged} to go left, right or both ways, or to stay in its leaf."};
   if (name == "compact")
     return {"",
-            fmt::format("The next level {{gets}} {}, and the leaves’ triangles {{go}} to order.",
+            fmt::format("The next level {{gets}} {}: a triangle that straddles a plane has two.",
                         counted(facts.length("refs"), "reference"))};
   if (name == "clip")
     return {"",
@@ -72,7 +73,7 @@ StepText word_level(const StepFacts& facts) {
   return {"places", "One library scan of the flags {gives} every reference its new place."};
 }
 
-StepText word(const StepFacts& facts) {
+StepText describe_step(const StepFacts& facts) {
   if (facts.name == "input") {
     return {"", fmt::format("{} to divide, so that a ray has to test as few as possible.",
                             counted(facts.length("triangles"), "triangle"))};
@@ -80,14 +81,14 @@ StepText word(const StepFacts& facts) {
   if (facts.name == "plant") return {"root", "The root {starts} with an empty cell."};
   if (facts.name == "bound")
     return {"boxes",
-            "Each thread [reads] a triangle and {writes} its box, and atomics stretch the root’s "
+            "Each thread [reads] a triangle and {writes} its box, and atomics grow the root’s "
             "cell."};
   if (facts.name == "Leaf")
     return {"leaf",
             "The ray is [tested] against this leaf’s triangles, and the nearest hit is {kept}."};
   if (facts.name == "Prune")
     return {"prune",
-            "The ray misses this cell, or has hit something before it, so it is {passed} over."};
+            "The ray misses this cell, or has hit something before it, so it is {skipped}."};
   if (facts.name == "traverse")
     return {"done", "No cell is left: the nearest hit so far, if there is one, is the first."};
   if (facts.name == "Descend")
@@ -96,7 +97,7 @@ StepText word(const StepFacts& facts) {
             "first on top."};
   if (facts.name == "unmark")
     return {"", "A ray will now walk the tree, front to back; no node is {marked} yet."};
-  return word_level(facts);
+  return describe_level(facts);
 }
 
 void prepare(InputSetup& made) {
@@ -123,7 +124,7 @@ void prepare(InputSetup& made) {
 Lab sah_lab() {
   using Kind = Setting::Kind;
   const std::vector<Variant> variants = {
-      {"events", "sorts where boxes start and end, and prices a plane at each."}};
+      {"events", "sorts where boxes start and end, and finds the cost of a plane at each."}};
   return {
       "sah",
       "SAH tree",
@@ -148,7 +149,7 @@ Lab sah_lab() {
                      "automatic"},
                     {"traversal-cost",
                      "Traversal cost",
-                     "What a ray pays to pass a node, in tests of one triangle.",
+                     "The cost of passing a node, in tests of one triangle.",
                      Kind::number,
                      "1",
                      {},
@@ -176,7 +177,7 @@ Lab sah_lab() {
       // A triangle has about five references at the widest level, and each of those six events.
       [](const Settings&) { return 4000; },
       prepare,
-      word,
+      describe_step,
       check_sah,
       summarize_sah};
 }

@@ -63,7 +63,7 @@ struct Prices {
 };
 
 // The cost of a plane: what a ray that is in the cell
-// can expect to pay. A leaf costs its count.
+// can expect to test. A leaf costs its count.
 __device__ inline float cost_of(Bounds cell,
                                 Candidate plane,
                                 Prices prices) {

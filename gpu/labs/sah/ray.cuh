@@ -1,6 +1,6 @@
 // The first triangle that a ray hits. Cells are taken
 // front to back, and once there is a hit, any cell
-// that begins behind it is passed over.
+// that begins behind it is skipped.
 #include "../kdtree/walk.cuh"
 
 struct Vector {

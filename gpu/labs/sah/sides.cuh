@@ -123,7 +123,7 @@ __global__ void split(Span<Node> nodes, Span<float> low,
   }
 }
 
-// A box that pokes out of its new cell shrinks to
+// A box that extends past its new cell shrinks to
 // the part of its triangle that is inside.
 __global__ void clip(Span<Bounds> boxes,
                      Span<const Triangle> triangles,

@@ -1,0 +1,177 @@
+// Draws labels over the space view's picture.
+#include "app/views/space_labels.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <set>
+
+#include "app/views/spatial_overlays.hpp"
+#include "app/views/tree_marks.hpp"
+#include "gpu/base/format.hpp"
+
+namespace warpwalk {
+namespace {
+
+bool holds(const TreeNode& node, const SpaceQuery::Item& item) {
+  return node.node.begin <= item.place && item.place < node.node.end;
+}
+
+bool step_writes(const Frame& frame, Role role) {
+  return written_buffer(frame.timeline, frame.step, role) >= 0;
+}
+
+/// Text with a backing, so that it can be read over lines and points.
+void draw_tag(Vec2 at, const std::string& text, Colour colour) {
+  draw::fill(Rect::around(at, draw::text_width(Font::axis, text) + 8, 17),
+             with_alpha(theme::canvas, 0.8F), theme::cell_radius);
+  draw::text(at, Font::axis, colour, text, Align::centre);
+}
+
+/// In a flat scene: the numbers at the sides of a cell, outside the root's.
+void draw_cell_limits(const Frame& frame, const OverlayPainter& overlay, const Box& root,
+                      const TreeNode& node) {
+  const Vec2 low = overlay.project(node.cell.low);
+  const Vec2 high = overlay.project(node.cell.high);
+  if (low.y - high.y < 16) return;
+  for (const glm::vec3& corner : {node.cell.low, node.cell.high}) {
+    draw::text({overlay.project(root.low).x - 16, overlay.project(corner).y}, Font::axis,
+               theme::secondary, coordinate_text(frame, node.cell, 1, corner.y), Align::right);
+  }
+  draw::text({overlay.project(root.high).x + 16, (low.y + high.y) / 2}, Font::label, theme::text,
+             fmt::format("node {}", node.id));
+}
+
+/// Arrows from each point to the next in `order`.
+void draw_order(const Frame& frame, const OverlayPainter& overlay, const SpaceQuery::Answer& space,
+                float radius) {
+  const auto shown =
+      static_cast<std::size_t>(forward_blend(frame) * static_cast<float>(space.items.size()));
+  for (std::size_t at = 1; at < shown; ++at) {
+    const Vec2 from = overlay.project(space.items[at - 1].position);
+    const Vec2 to = overlay.project(space.items[at].position);
+    if (!(glm::distance(from, to) > 2 * radius + 6)) continue;
+    const Vec2 towards = glm::normalize(to - from);
+    draw::line(from, to - towards * (radius + 4), with_alpha(theme::write, 0.7F), 1.2F);
+    draw::arrowhead(to - towards * (radius + 1), towards, 7, theme::write);
+  }
+}
+
+}  // namespace
+
+void draw_focus(const Frame& frame, const OverlayPainter& overlay, Rect area,
+                const Reply<SpaceQuery>& space, const TreeNode& node) {
+  if (space.query->spread > 0) return;
+  if (node.id > 0 || !space->items.empty())
+    overlay.box(node.cell, with_alpha(theme::text, overlay.is_flat() ? 1 : 0.7F), theme::wire);
+  if (space->items.empty() || frame.timeline.find(Role::points) < 0) return;
+  if (overlay.is_flat()) draw_cell_limits(frame, overlay, space->bounds, node);
+  if (!node.has_axis() || !overlay.is_flat()) return;
+  const bool joined = joins_split(*space.query, *space, node) && is_view_shown(frame, "split");
+  const bool chosen_now = node.node.left < 0 && step_writes(frame, Role::nodes);
+  const int axis = node.node.axis;
+  for (const SpaceQuery::Item& item : space->items) {
+    if (!holds(node, item)) continue;
+    glm::vec3 foot = node.cell.low;
+    foot[axis] = item.position[axis];
+    const Vec2 from = overlay.project(item.position);
+    const Vec2 to = glm::mix(from, overlay.project(foot), chosen_now ? forward_blend(frame) : 1);
+    const Colour colour = mix(item.colour, rgb(0x000000), theme::is_light ? 0.35F : 0);
+    draw::line(from, to, with_alpha(colour, 0.6F), 1.2F);
+    if (joined)
+      draw::line(overlay.project(foot), {to.x, area.bottom}, with_alpha(colour, 0.45F), 1.2F);
+    draw::dot(to, 3.5F, colour);
+  }
+  if (!joined || !node.has_plane()) return;
+  const Vec2 cut = overlay.project({node.node.split, node.cell.low.y, 0});
+  draw::line(cut, {cut.x, area.bottom}, with_alpha(theme::write, 0.7F), 2);
+}
+
+void draw_items(const Frame& frame, const OverlayPainter& overlay, Rect area,
+                const SpaceQuery::Answer& space, const TreeNode* focus) {
+  if (space.items.empty()) return;
+  if (frame.timeline.find(Role::points) < 0) {
+    for (const SpaceQuery::Item& item : space.items) {
+      if (space.items.size() <= 26)
+        draw_tag(overlay.project(item.position), item_label(frame, item.index), theme::text);
+    }
+    return;
+  }
+  const float room =
+      std::min(area.width(), area.height()) / std::sqrt(static_cast<float>(space.items.size()));
+  const float radius = std::clamp(room * 0.17F, 8.0F, 13.0F);
+  if (frame.run_info.overlays.lattice && step_writes(frame, Role::order) &&
+      !step_writes(frame, Role::per_item))
+    draw_order(frame, overlay, space, radius);
+  // The finished tree is shown whole, unless something is selected.
+  const bool dims = focus != nullptr && (frame.link || frame.step < frame.run_info.steps());
+  const auto is_dim = [&](const SpaceQuery::Item& item) { return dims && !holds(*focus, item); };
+  std::vector<SpaceQuery::Item> items = space.items;
+  std::erase_if(items, [&](const SpaceQuery::Item& item) {
+    return !area.inset(-20, -20).contains(overlay.project(item.position));
+  });
+  std::ranges::stable_sort(items, {}, [&](const SpaceQuery::Item& item) {
+    return std::tuple(is_item_selected(frame, item.index), !is_dim(item),
+                      overlay.length_of(1, item.position));
+  });
+  for (const SpaceQuery::Item& item : items) {
+    const Vec2 at = overlay.project(item.position);
+    draw::dot(at, radius + 1, theme::canvas);
+    draw_item(
+        frame, at, radius, item.index,
+        item.dropped ? theme::rule : mix(theme::canvas, item.colour, is_dim(item) ? 0.4F : 1));
+    const Vec2 corner = at + Vec2(radius + 6, -radius - 1);
+    if (item.dropped) {
+      for (const float side : {-5.0F, 5.0F})
+        draw::line(corner + Vec2(side, -5), corner + Vec2(-side, 5), theme::write, 2.2F);
+    } else if (items.size() <= 32 && !item.number.empty()) {
+      draw_tag(corner + Vec2(2, 0), item.number,
+               step_writes(frame, Role::per_item) ? theme::write : theme::text);
+    }
+  }
+}
+
+void draw_grid_cells(const Frame& frame, const OverlayPainter& overlay, const GridOverlay& grid,
+                     const SpaceQuery::Answer& space) {
+  const auto [nx, ny, nz] = grid.sides;
+  const int count = nx * ny * nz;
+  const Box first = grid_cell(grid, 0);
+  const float side = overlay.length_of(static_cast<float>(grid.cell), first.low);
+  const bool numbers_all = nz == 1 && count <= 400 && side >= 28;
+  const Colour colour = step_writes(frame, Role::cell_begin) ? theme::write : theme::read;
+  const auto text = [](const Value& place) {
+    return place.is_unwritten() ? "–" : std::to_string(place.as<int>());
+  };
+  for (int id = 0; id < std::min(static_cast<int>(space.ranges.size()), count); ++id) {
+    const auto& [begin, end] = space.ranges[id];
+    const Box cell = grid_cell(grid, id);
+    const bool occupied = !begin.is_unwritten() && begin.as<int>() < end.as<int>();
+    if (occupied && overlay.is_flat()) overlay.fill(cell, with_alpha(colour, 0.14F));
+    if (occupied && !overlay.is_flat()) overlay.box(cell, with_alpha(colour, 0.55F), 1.2F);
+    if (numbers_all && side >= 52)
+      draw::text(overlay.project({cell.high.x, cell.low.y, cell.low.z}) + Vec2(-5, -10), Font::tiny,
+                 occupied || colour == theme::write ? colour : theme::faint,
+                 fmt::format("{}:{}", text(begin), text(end)), Align::right);
+  }
+  for (int id = 0; id < count && numbers_all; ++id) {
+    const Box cell = grid_cell(grid, id);
+    draw::text(overlay.project({cell.low.x, cell.high.y, cell.low.z}) + Vec2(4, 10), Font::axis,
+               theme::muted, std::to_string(id));
+  }
+  if (numbers_all) return;
+  // The ends of the first row, column and layer show how the numbers run.
+  std::vector<Vec2> taken;
+  for (const int id : std::set{0, nx - 1, nx * (ny - 1), nx * ny * (nz - 1), count - 1}) {
+    Box cell = grid_cell(grid, id);
+    if (overlay.is_flat()) cell.high.z = cell.low.z;
+    const Vec2 at = overlay.project(cell.centre()) - Vec2(0, side < 40 ? side / 2 + 10 : 0);
+    if (std::ranges::any_of(taken,
+                            [&](Vec2 other) { return Rect::around(other, 150, 36).contains(at); }))
+      continue;
+    taken.push_back(at);
+    overlay.box(cell, theme::muted, 1);
+    draw_tag(at, "cell " + format_count(id), theme::secondary);
+  }
+}
+
+}  // namespace warpwalk
