@@ -7,6 +7,7 @@
 #include "app/export/snapshot.hpp"
 #include "app/export/steps.hpp"
 #include "app/io/files.hpp"
+#include "app/io/overwrite.hpp"
 #include "app/lessons/question.hpp"
 #include "app/state/step_name.hpp"
 #include "gpu/base/format.hpp"
@@ -50,6 +51,16 @@ std::pair<int, int> steps_to_draw(const Options& options, const RunInfo& run_inf
   }
   throw BadInput(fmt::format("--steps takes A..B with A first, such as 0..end, and got '{}'.",
                              *options.steps));
+}
+
+std::vector<std::string> files_read_by(const Lesson& lesson) {
+  std::vector<std::string> paths;
+  for (const Page& page : lesson.pages) {
+    for (const Directive& directive : page.arguments) {
+      if (names_file(directive)) paths.push_back(directive.value);
+    }
+  }
+  return paths;
 }
 
 void export_lesson(const Options& options, const Lesson& lesson, Device& device) {
@@ -100,6 +111,7 @@ int render_command(const Options& options) {
 int lesson_command(const Options& options) {
   const Lesson lesson = Snapshot(options.snapshot).lesson(options.lesson);
   if (!options.verify && options.output.empty()) return window_command(options);
+  check_no_input_is_overwritten(files_read_by(lesson), {options.output});
   const ChosenDevice chosen = choose_device(options);
   for (const Page& page : lesson.pages) {
     if (!options.verify) break;

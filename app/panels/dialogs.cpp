@@ -6,7 +6,9 @@
 #include <cmath>
 
 #include "app/io/files.hpp"
+#include "app/io/overwrite.hpp"
 #include "app/state/commands.hpp"
+#include "app/state/input_files.hpp"
 #include "app/ui/widgets.hpp"
 #include "gpu/base/error.hpp"
 
@@ -58,7 +60,7 @@ void draw_card(Rect box) {
 bool draw_progress_card(Rect views, const Worker::JobProgress& job_progress) {
   bool cancelled = false;
   const Rect box = Rect::around(glm::round(views.centre()), 380, 76);
-  ui::floating("labour", box.inset(-1, -1), [&] {
+  ui::floating("progress", box.inset(-1, -1), [&] {
     draw_card(box);
     Rect room = box.inset(20, 16);
     cancelled = ui::button("Cancel", room.cut_right(80).with_height(theme::control_height), "Esc");
@@ -83,9 +85,13 @@ void draw_progress(Rect box, const Worker::JobProgress& job_progress) {
 }
 
 void Dialogs::choose_file(std::string title, std::string suggested, Use use, bool appends) {
+  const bool replaces = !suggested.empty() && !appends;
   modal_.reset();
   chooser_.emplace(std::move(title), folder_, std::move(suggested), appends);
-  use_ = std::move(use);
+  use_ = [replaces, use = std::move(use)](State& state, const std::filesystem::path& path) {
+    if (replaces) check_no_input_is_overwritten(input_files(state), {path});
+    use(state, path);
+  };
 }
 
 void Dialogs::show(std::string title, Vec2 size, Content content) {
