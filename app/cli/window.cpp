@@ -8,6 +8,7 @@
 #include "app/cli/headless_run.hpp"
 #include "app/shell/main_window.hpp"
 #include "app/state/reloader.hpp"
+#include "app/ui/control_list.hpp"
 
 namespace warpwalk {
 namespace {
@@ -74,6 +75,7 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
   MainWindow main_window(shared, {transfer.transfer->path(), chosen.advice + transfer.advice});
   if (lesson) main_window.play(*lesson);
   FramePacer pacer;
+  ui::ControlList control_list;
 
   while (!window.is_closing() && !shared.quit) {
     // A minimized window has no pixels, and some drivers would hold its swap for ever.
@@ -105,6 +107,7 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
     gui.end();
     main_window.save_picture(pixels);
     window.present();
+    control_list.end_frame();
     if (!ui::is_mouse_down()) kept.save(preferences);
     const bool busy = session.busy() || view_area.busy() || shared.exporter.busy();
     gl::Window::wait(

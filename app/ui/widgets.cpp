@@ -5,6 +5,7 @@
 #include <map>
 
 #include "app/ui/compat.hpp"
+#include "app/ui/control_list.hpp"
 #include "app/ui/fonts.hpp"
 // It needs imgui.h before it.
 #include <imgui_internal.h>
@@ -48,6 +49,7 @@ std::optional<int> option_list(Rect list, std::string_view shown,
        index < std::ssize(options) && list.height() > row_height / 2; ++index) {
     const Rect row = list.cut_top(row_height);
     const Pointer pointer = control(std::to_string(index), row);
+    ControlList::add(options[index], row);
     // The list moves on under the focus, so that there is always a next row to go to.
     if (pointer.focus.held && list.height() < row_height / 2) ++first;
     if (pointer.focus.held && index == static_cast<int>(offset)) --first;
@@ -65,6 +67,7 @@ std::optional<int> option_list(Rect list, std::string_view shown,
 
 Pointer area(std::string_view id, Rect box) {
   constexpr float click_reach = 4;
+  ControlList::add(id, box);
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::SetCursorScreenPos(im(box.corner()));
   const bool released =
@@ -101,8 +104,15 @@ HiddenControls::HiddenControls() { controls_hidden = true; }
 HiddenControls::~HiddenControls() { controls_hidden = false; }
 bool shows_controls() { return !controls_hidden; }
 
-Scope::Scope(std::string_view name) { ImGui::PushID(name.data(), name.data() + name.size()); }
-Scope::~Scope() { ImGui::PopID(); }
+Scope::Scope(std::string_view name) {
+  ImGui::PushID(name.data(), name.data() + name.size());
+  ControlList::push_scope(name);
+}
+
+Scope::~Scope() {
+  ControlList::pop_scope();
+  ImGui::PopID();
+}
 
 void explain(std::string_view text) {
   constexpr float rest_seconds = 0.5F;
@@ -209,6 +219,7 @@ std::optional<std::string> text_field(std::string_view id, Rect box, const std::
                                       const FieldLook& look) {
   // What is being typed outlives a frame, and belongs to no state until it is entered.
   static std::map<ImGuiID, std::string> drafts;
+  ControlList::add(id, box);
   const std::string label = "##" + std::string(id);
   const ImGuiID key = ImGui::GetID(label.c_str());
   const bool editing = drafts.contains(key);
@@ -275,7 +286,10 @@ void floating(std::string_view id, Rect box, const std::function<void()>& conten
   place_window(box);
   ImGui::Begin(std::string(id).c_str(), nullptr,
                bare_window | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
-  content();
+  {
+    const Scope scope(id);
+    content();
+  }
   ImGui::End();
 }
 

@@ -1,4 +1,5 @@
 // The commands, as a script sees them: their JSON, their files and their exit status.
+#include "app/io/image.hpp"
 #include "gpu/capture/warpwalk/capture.hpp"
 #include "tests/support/command.hpp"
 
@@ -39,12 +40,16 @@ TEST(Commands, NoOutputOverwritesAnInput) {
         fmt::format("run {0} --record {0}", recording),
         fmt::format("render reduce --input {0} -o {0}", scratch.write("a.png", "a")),
         fmt::format("render reduce --input {} -o {}", scratch.write("b002.png", "a"),
-                    scratch.path("b%03d.png"))}) {
+                    scratch.path("b%03d.png")),
+        fmt::format("lesson {} -o {}",
+                    scratch.write("a.md", "## A\n```warpwalk\nlab: scan\ninput: c.html\n```\n"),
+                    scratch.write("c.html", "3\n1\n"))}) {
     const Finished refused = call(line);
     EXPECT_EQ(refused.status, 2) << line;
     EXPECT_PRED2(mentions, refused.errors, "would overwrite");
   }
   EXPECT_EQ(scratch.read("a.csv"), "3\n1\n");
+  EXPECT_EQ(scratch.read("c.html"), "3\n1\n");
 }
 
 TEST(Commands, TakeOneInputAndTheFlagsThatSayHowToReadIt) {
@@ -90,8 +95,14 @@ TEST(Commands, RenderWritesAFileForEachStepWithNoDisplay) {
   EXPECT_EQ(call("render compact --resolution 640x360 --steps 1..2 -o " + scratch.path("%03d.png"))
                 .status,
             0);
-  EXPECT_TRUE(scratch.read("001.png").starts_with("\x89PNG"));
-  EXPECT_NE(scratch.read("002.png"), scratch.read("001.png"));
+  // The caption differs at every step, so compare only the views below it.
+  std::vector<std::vector<Colour>> views;
+  for (const char* name : {"001.png", "002.png"}) {
+    const Image image = decode_png(scratch.read(name));
+    ASSERT_EQ(std::pair(image.width, image.height), std::pair(640, 360)) << name;
+    views.emplace_back(image.pixels.begin() + std::ptrdiff_t{90} * image.width, image.pixels.end());
+  }
+  EXPECT_TRUE(views[0] != views[1]);
   EXPECT_EQ(scratch.read("003.png"), "");
 }
 
@@ -115,6 +126,8 @@ TEST(Commands, BenchHasFramesSeeksAndWhys) {
   EXPECT_EQ(bench["frames"][0]["size"], 64);
   EXPECT_EQ(bench["seeks"].size(), 3U);
   EXPECT_EQ(bench["whys"][0]["variant"], "global");
+  for (const char* part : {"frames", "seeks", "whys"})
+    EXPECT_GT(bench[part][0]["ms"].get<double>(), 0) << part;
 }
 
 TEST(Commands, BadInputGivesStatusTwoAndNamesTheCause) {

@@ -63,7 +63,7 @@ TEST_F(DesktopDialog, OpensAndSaves) {
   act("key ctrl+o");
   EXPECT_PRED2(mentions, portal.next_request(), "OpenFile");
   portal.answer(scratch.write("é 100%.csv", "7\n5\n"));
-  EXPECT_TRUE(shows("step 1/1\n"));
+  EXPECT_TRUE(shows("step 1/1"));
   act("key ctrl+s");
   EXPECT_PRED2(mentions, portal.next_request(), "'current_name': <'bitonic-1.png'>");
   portal.answer(scratch.path("a.png"));
@@ -98,14 +98,6 @@ TEST_F(DesktopDialog, WithNoBusIsOurOwn) {
 
 class ChangedFiles : public OnScreen {
  protected:
-  /// Exports the step as an SVG, and gives its text.
-  std::string exported() {
-    act("key ctrl+e sleep 0.5 key Tab Tab Tab Return shift+Tab shift+Tab shift+Tab Return");
-    enter(scratch.path("a.svg"));
-    eventually([&] { return !scratch.read("a.svg").empty(); });
-    return scratch.read("a.svg");
-  }
-
   void record(const std::string& name, int first_key) const {
     const std::vector<int> keys = {first_key, 5};
     Capture capture(scratch.path(name));
@@ -118,7 +110,7 @@ TEST_F(ChangedFiles, AnExportHasTheInputThatTheWindowRead) {
   scratch.write("a.csv", "731\n5\n");
   start("bitonic --input a.csv --step 0");
   scratch.write("a.csv", "862\n5\n");
-  const std::string svg = exported();
+  const std::string svg = export_svg();
   EXPECT_TRUE(mentions(svg, ">731</text>") && !mentions(svg, ">862</text>"));
 }
 
@@ -130,14 +122,14 @@ TEST_F(ChangedFiles, AnExportHasTheLastCodeThatRan) {
   start("a.cu --values 1,2 --step end --device cpu");
   ASSERT_TRUE(shows("step 1/1"));
   scratch.write("value.cuh", "constexpr int value = ;\n");
-  EXPECT_TRUE(mentions(exported(), ">731</text>"));
+  EXPECT_TRUE(mentions(export_svg(), ">731</text>"));
 }
 
 TEST_F(ChangedFiles, AnExportHasARecordingThatWasRemoved) {
   record("a.wwk", 731);
   start("a.wwk --step 0");
   std::filesystem::remove(scratch.path("a.wwk"));
-  EXPECT_TRUE(mentions(exported(), ">731</text>"));
+  EXPECT_TRUE(mentions(export_svg(), ">731</text>"));
 }
 
 }  // namespace

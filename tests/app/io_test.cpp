@@ -27,7 +27,8 @@ TEST(Meshes, GiveTheirVerticesOrTheirTriangles) {
 TEST(Npy, IsReadInEitherOrderAndRefusedWhenCutShort) {
   EXPECT_EQ(read_as("a.npy", fortran_npy, InputKind::points).numbers, (Numbers{1, 4, 2, 5, 3, 6}));
   const std::string huge = npy("<f4", "99999999999,", "1234");
-  EXPECT_PRED2(mentions, error_of([&] { read_as("a.npy", huge, InputKind::numbers); }), "a.npy");
+  EXPECT_PRED2(mentions, error_of([&] { read_as("a.npy", huge, InputKind::numbers); }),
+               "cut short");
 }
 
 TEST(Npy, TakesEveryNumericTypeAndARowForEachAxis) {

@@ -124,7 +124,7 @@ TEST(OwnCode, ALessonRunsNone) {
   const Finished ran =
       call("lesson --verify " + scratch.write("a.md", "## A\n```warpwalk\nlab: a.cu\n```\n"));
   EXPECT_EQ(ran.status, 2);
-  EXPECT_PRED2(mentions, ran.errors, "a.md:3");
+  EXPECT_PRED2(mentions, ran.errors, "a.md:3: A lesson is data");
 }
 
 TEST(OwnCode, NvccBuildsTheSameText) {
@@ -166,7 +166,7 @@ TEST(Homework, RightAnswersPassAndSkeletonsDoNot) {
     EXPECT_EQ(graded.status, 1);
     EXPECT_EQ(graded.json()[0]["passed"], true) << graded.output;
     EXPECT_GE(graded.json()[0]["work"], 1024);
-    EXPECT_LE(graded.json()[1]["smallest_failure"]["size"], 2);
+    EXPECT_LE(graded.json()[1]["smallest_failure"]["size"].get<int>(), 2);
   }
 }
 

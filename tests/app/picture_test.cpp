@@ -1,5 +1,6 @@
-// The views, drawn with no display, and judged by what their pixels mean.
+// The views, drawn with no display, and checked by what their pixels mean.
 #include "app/views/offscreen.hpp"
+#include "app/views/registry.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {
@@ -51,22 +52,78 @@ TEST_P(Pictures, WritesAreMarkedOnlyWhereKeysSwap) {
   EXPECT_GT(count_of(sorted, theme::read), 0);
 }
 
-TEST_P(Pictures, EveryViewDrawsEveryLabAndChangesWithItsSteps) {
-  Offscreen screen(device(), picture_size, "auto");
+/// The pixels that show data: those in a strong colour, below the header. The others become 0.
+/// Axes, grid lines and labels are grey, and the legend is in the header.
+std::vector<Colour> data_pixels(const Image& image) {
+  std::vector<Colour> pixels(image.pixels.begin() + std::lround(theme::header_height) * image.width,
+                             image.pixels.end());
+  for (Colour& pixel : pixels) {
+    const auto [low, high] = std::minmax({pixel & 0xFFU, pixel >> 8 & 0xFFU, pixel >> 16 & 0xFFU});
+    if (high - low < 48) pixel = 0;
+  }
+  return pixels;
+}
+
+bool is_blank(const std::vector<Colour>& data) {
+  return std::ssize(data) - std::ranges::count(data, Colour{}) < 50;
+}
+
+/// Draws steps until two of them show different data. A view may be empty at some steps, as the
+/// tree is before its first split.
+testing::AssertionResult shows_changing_data(Offscreen& screen, State& state, int steps) {
+  std::vector<Colour> first;
+  int blank_steps = 0;
+  for (int nth = 0; nth <= steps; ++nth) {
+    state.playback.go_to(nth == 0 ? steps : nth - 1);
+    screen.draw(state);
+    const std::vector<Colour> data = data_pixels(screen.image());
+    if (is_blank(data)) {
+      ++blank_steps;
+      continue;
+    }
+    if (first.empty()) first = data;
+    if (data != first) return testing::AssertionSuccess();
+  }
+  // In a run of one step, a view may have data only at that step.
+  if (steps == 1 && blank_steps == 1) return testing::AssertionSuccess();
+  return testing::AssertionFailure()
+         << (first.empty() ? "It is blank at every step." : "It is the same at every step.");
+}
+
+TEST_P(Pictures, EachViewAloneShowsDataThatChangesWithTheStep) {
+  Offscreen screen(device(), picture_size, "auto", false);
+  ViewSet tested;
+  for (const Trial& trial : every_trial(40, 32)) {
+    State state = showing(trial.lab, trial.given, "array", 0);
+    const RunInfo& run_info = screen.open(state);
+    for (const std::string& view : possible_views(run_info)) {
+      state.views = ViewSet{view};
+      EXPECT_TRUE(shows_changing_data(screen, state, run_info.steps()))
+          << name_of(trial) << " --view " << view;
+      tested.insert(view);
+    }
+  }
+  for (const ViewType& view : view_types())
+    EXPECT_TRUE(tested.contains(view.name)) << "No trial has the view " << view.name;
+}
+
+TEST_P(Pictures, EveryLabIsDrawnAtAnySizeWithACellSelected) {
+  Offscreen screen(device(), {1200, 675}, "auto", false);
   for (const int size : {1, 40, 3000}) {
     for (const Trial& trial : every_trial(size, 32)) {
       State state = showing(trial.lab, trial.given, "array", 0);
       const RunInfo& run_info = screen.open(state);
       state.views = size == 40 ? possible_views(run_info) : default_views(run_info);
       state.selection = {run_info.buffer(0).name, 0};
-      screen.draw(state);
-      const Image first = screen.image();
-      for (const int step : {run_info.steps() / 2, run_info.steps()}) {
+      bool has_data = false;
+      for (const int step : {0, run_info.steps() / 2, run_info.steps()}) {
         state.playback.go_to(step);
         screen.draw(state);
+        EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR}) << name_of(trial);
+        has_data = has_data || !is_blank(data_pixels(screen.image()));
       }
-      EXPECT_TRUE(screen.image().pixels != first.pixels) << name_of(trial);
-      EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR}) << name_of(trial);
+      // A tree of one item is only its root, which is grey.
+      EXPECT_TRUE(has_data || size == 1) << name_of(trial);
     }
   }
 }
@@ -93,6 +150,7 @@ TEST(Pictures, AllThreePathsGiveTheSamePixels) {
   for (const State& state : {showing("bitonic", {{"size", "100000"}}, "array", 100),
                              showing("kdtree", {}, "space", 40)}) {
     const Image on_cpu = picture_of(*device_of(Backend::cpu), state);
+    EXPECT_FALSE(is_blank(data_pixels(on_cpu))) << state.spec.source->name;
     EXPECT_TRUE(picture_of(*gpu, state, "copy").pixels == on_cpu.pixels) << state.spec.source->name;
     EXPECT_TRUE(picture_of(*gpu, state, "auto").pixels == on_cpu.pixels) << state.spec.source->name;
   }

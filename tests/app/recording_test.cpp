@@ -72,7 +72,7 @@ TEST_F(Recordings, HoldEachKindOfWatch) {
   EXPECT_EQ(dumped(file, "particles", "0", "csv"), "mass,id\n1.5,-7\n");
   EXPECT_EQ(dumped(file, "places"), "1 3\n2 4\n");
   EXPECT_EQ(dumped(file, "text", "0"), "a,b");
-  EXPECT_PRED2(mentions, dumped(file, "text", "1"), "warpwalk: ");
+  EXPECT_PRED2(mentions, dumped(file, "text", "1"), "text does not exist at step 1");
   EXPECT_EQ(dumped(file, "growing"), "9223372036854775807\n-1\n");
 }
 
@@ -123,6 +123,7 @@ TEST_F(Recordings, KeepEveryFinishedStepWhenTheDiskFills) {
 TEST_F(Recordings, NeverShowDamagedBytes) {
   capture_three(file);
   const std::string whole = scratch.read("a.wwk");
+  int readable = 0;
   for (std::size_t at = 0; at < whole.size(); ++at) {
     std::string flipped = whole;
     flipped[at] ^= 4;
@@ -135,8 +136,11 @@ TEST_F(Recordings, NeverShowDamagedBytes) {
           EXPECT_EQ(values_of<int>(run.source(), "keys", step), (std::vector{7, step + 1})) << at;
       });
       EXPECT_TRUE(complaint == "no complaint" || mentions(complaint, "b.wwk")) << complaint;
+      readable += complaint == "no complaint" ? 1 : 0;
     }
   }
+  // Damage after the first step leaves the earlier steps readable.
+  EXPECT_GT(readable, std::ssize(whole) / 2);
   EXPECT_PRED2(mentions, dumped(scratch.write("c.wwk", "WARPWALK\2" + whole.substr(9)), "keys"),
                "newer");
 }

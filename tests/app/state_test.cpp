@@ -81,6 +81,7 @@ TEST_F(Showing, TheFlowOfASortIsItsNetwork) {
   open("bitonic", {}, "4,3,2,1", 0);
   const FlowQuery::Answer& flow = answer(FlowQuery{{}, 0, 9});
   ASSERT_EQ(flow.rows.size(), 4U);
+  EXPECT_EQ(flow.rows[1].wires.size(), 4U);
   for (const Wire& wire : flow.rows[1].wires) EXPECT_EQ(wire.from.index, wire.to ^ 1);
   for (const Wire& wire : flow.rows[2].wires) EXPECT_EQ(wire.from.index, 3 - wire.to);
   EXPECT_EQ(flow.rows[2].wires.size(), 4U);
@@ -94,6 +95,7 @@ TEST_F(Showing, EachBlocksSumSitsUnderItsBlock) {
       std::ranges::find(flow.rows, sums, [](const FlowRow& each) { return each.cells.buffer; });
   ASSERT_NE(row, flow.rows.end());
   EXPECT_EQ(std::pair(row->pitch, row->length), std::pair(4.0, 4));
+  EXPECT_EQ(row->wires.size(), 4U);
   for (const Wire& wire : row->wires) EXPECT_EQ(wire.from.index, 4 * wire.to + 3);
 }
 

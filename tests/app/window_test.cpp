@@ -1,4 +1,5 @@
 // The real window, driven by real key presses and clicks under Xvfb.
+#include "app/io/image.hpp"
 #include "gpu/capture/warpwalk/capture.hpp"
 #include "tests/support/screen.hpp"
 
@@ -10,13 +11,21 @@ class TheWindow : public OnScreen {
   /// The table's buffer, saved through its dialog.
   std::string saved() {
     const std::string name = fmt::format("{}.txt", ++files_);
-    click(1553, 327);
-    enter(scratch.path(name));
+    click("inspector/Save…");
+    enter_file(scratch.path(name));
     eventually([&] { return !scratch.read(name).empty(); });
     return scratch.read(name);
   }
 
-  void open_table() const { click(1482, 459); }
+  void open_table() const { click("inspector/Table"); }
+
+  /// Answers the open save dialog with an existing file, confirms, and closes the notice.
+  void save_over(const std::string& name) const {
+    enter_file(name);
+    click("dialog/Save");
+    click("notice/×");
+    EXPECT_TRUE(eventually([&] { return controls_named("notice/×").empty(); }));
+  }
 
  private:
   int files_ = 0;
@@ -27,7 +36,7 @@ TEST_F(TheWindow, OpensPlayingASort) {
   EXPECT_TRUE(shows("Warpwalk · bitonic · step 2/10"));
 }
 
-TEST_F(TheWindow, StepsByKeysAndLosesNoneOfThem) {
+TEST_F(TheWindow, HandlesEveryKeyPress) {
   start("bitonic --step 0");
   for (const auto& [keys, title] : {std::pair("Right Right Right Right", "step 4/10"),
                                     {"Left", "step 3/10"},
@@ -44,16 +53,17 @@ TEST_F(TheWindow, StepsByKeysAndLosesNoneOfThem) {
 
 TEST_F(TheWindow, ASliderTakesEffectWhileItIsDragged) {
   start("bitonic --step 0");
-  act("mousemove 50 153 mousedown 1 mousemove 18 153");
-  EXPECT_TRUE(shows("step 0/1\n"));
+  const Control slider = control("settings/size/slider");
+  act(slider.mouse_to(0.1) + " mousedown 1 " + slider.mouse_to(0));
+  EXPECT_TRUE(shows("step 0/1"));
   act("mouseup 1");
 }
 
 TEST_F(TheWindow, ScrubsAndSwitchesLabs) {
   start("bitonic --step 0");
-  click(894, 818);
+  click("timeline/track");
   EXPECT_TRUE(shows("step 5/10"));
-  click(391, 24);
+  click("top bar/Radix sort");
   EXPECT_TRUE(shows("radix · step 0/20"));
 }
 
@@ -61,22 +71,22 @@ TEST_F(TheWindow, OpensAFileAndKeepsItsRunWhenOneIsUnreadable) {
   start("bitonic --step end");
   open_table();
   act("key ctrl+o");
-  enter(scratch.write("a.csv", "name,height\n\"b, c\",7\nd,5\n"));
-  EXPECT_TRUE(shows("step 1/1\n"));
+  enter_file(scratch.write("a.csv", "name,height\n\"b, c\",7\nd,5\n"));
+  EXPECT_TRUE(shows("step 1/1"));
   act("key ctrl+o");
-  enter(scratch.path("absent.csv"));
+  enter_file(scratch.path("absent.csv"));
+  control("notice/×");
   EXPECT_EQ(saved(), "5\n7\n");
 }
 
 TEST_F(TheWindow, TakesTypedValuesAndEditsACell) {
   start("bitonic --step end");
-  click(100, 658);
+  click("settings/values");
   enter("30,10,20");
   EXPECT_TRUE(shows("step 3/3"));
-  click(480, 275);
-  // The value can be typed over once the trace has found its input.
-  act("sleep 2");
-  click(1270, 496);
+  click("array/plot", 1.0 / 6);
+  // The value becomes a text field once the trace has found its input.
+  click("inspector/value");
   enter("99");
   open_table();
   EXPECT_EQ(saved(), "20\n30\n99\n");
@@ -84,13 +94,15 @@ TEST_F(TheWindow, TakesTypedValuesAndEditsACell) {
 
 TEST_F(TheWindow, DragsABar) {
   start("bitonic --values 100,50 --step 0");
-  act("mousemove 900 230 mousedown 1 sleep 0.3 mousemove 900 200 sleep 0.3 mousemove 900 60 sleep "
-      "0.5 mouseup 1");
+  const Control plot = control("array/plot");
+  act(plot.mouse_to(0.75, 0.5) + " mousedown 1 " + plot.mouse_to(0.75, 0.25));
+  control("settings/Undo 1 edit");
+  act(plot.mouse_to(0.75, -0.1) + " mouseup 1");
   open_table();
   EXPECT_EQ(saved(), "100\n100\n");
 }
 
-TEST_F(TheWindow, TurnsALessonsPagesAndHoldsBackAQuestionsFuture) {
+TEST_F(TheWindow, TurnsLessonPagesAndHidesLaterStepsDuringAQuestion) {
   start("lesson " +
         scratch.write("a.md",
                       "## A\n```warpwalk\nlab: scan\nstep: Up-sweep\n```\n"
@@ -115,27 +127,59 @@ TEST_F(TheWindow, PresentsWithAClickerAndRemembersItsTheme) {
       eventually([&] { return mentions(scratch.read("warpwalk/preferences.json"), "light"); }));
 }
 
-TEST_F(TheWindow, IsWorkedByTheKeyboardAlone) {
+TEST_F(TheWindow, WorksWithTheKeyboardAlone) {
   start("bitonic --step end");
   act("key Tab Tab Return");
   EXPECT_TRUE(shows("radix"));
   // The first control of the dialog is its close button.
-  act("key Escape bracketright x sleep 0.5 key Tab Tab Return");
+  act("key Escape bracketright x");
+  control("dialog/×");
+  act("key Tab Tab Return");
   EXPECT_TRUE(shows("radix · step 14/14"));
 }
 
-TEST_F(TheWindow, ExportsWhatIsOnShow) {
+TEST_F(TheWindow, ExportsTheCurrentStep) {
   start("bitonic --values 731,5 --step 0");
-  act("key ctrl+e sleep 0.5 key Tab Tab Tab Return shift+Tab shift+Tab shift+Tab Return");
-  enter(scratch.path("a.svg"));
-  EXPECT_TRUE(eventually([&] { return mentions(scratch.read("a.svg"), ">731</text>"); }));
+  EXPECT_PRED2(mentions, export_svg(), ">731</text>");
 }
 
-TEST_F(TheWindow, SavesAPicture) {
-  start("kdtree --step 20");
+TEST_F(TheWindow, SavesAPictureOfTheViews) {
+  start("bitonic --values 80,20 --step 0 --view array");
+  const Control plot = control("array/plot");
   act("key ctrl+s");
-  enter(scratch.path("a.png"));
-  EXPECT_TRUE(eventually([&] { return scratch.read("a.png").size() > 50'000; }));
+  enter_file(scratch.path("a.png"));
+  ASSERT_TRUE(eventually([&] { return !scratch.read("a.png").empty(); }));
+  const Image picture = decode_png(scratch.read("a.png"));
+  EXPECT_NEAR(picture.width, plot.right - plot.left, 150);
+  const auto pixels_of = [&](float share) {
+    return static_cast<double>(std::ranges::count(picture.pixels, value_colour(share)));
+  };
+  EXPECT_NEAR(pixels_of(1) / pixels_of(0), 4, 0.2);
+}
+
+TEST_F(TheWindow, NeverSavesOverItsInput) {
+  scratch.write("a.csv", "7\n5\n");
+  start("bitonic --input a.csv --step end");
+  open_table();
+  click("inspector/Save…");
+  save_over("a.csv");
+  // A link gets past each dialog's check of the extension.
+  for (const char* link : {"a.png", "a.wwk", "a.svg"})
+    std::filesystem::create_symlink("a.csv", scratch.path(link));
+  act("key ctrl+s");
+  save_over("a.png");
+  choose("more", "Save a recording…");
+  save_over("a.wwk");
+  act("key ctrl+e");
+  click("dialog/Export…");
+  save_over("a.svg");
+  for (const char* name : {"a.csv", "a.png", "a.wwk", "a.svg"})
+    EXPECT_EQ(scratch.read(name).substr(0, 20), "7\n5\n") << name;
+
+  scratch.write("other.txt", "old");
+  click("inspector/Save…");
+  save_over("other.txt");
+  EXPECT_EQ(scratch.read("other.txt"), "5\n7\n");
 }
 
 TEST_F(TheWindow, FollowsARecordingAsItGrows) {
@@ -163,7 +207,7 @@ TEST_F(TheWindow, ReloadsOwnCodeAndKeepsTheLastGoodRun) {
   start("a.cu --step 0");
   EXPECT_TRUE(shows("a.cu · step 0/0"));
   save("v[0] = 1; __syncthreads(); v[0] = 2;");
-  EXPECT_TRUE(shows("/2"));
+  EXPECT_TRUE(shows("/2\n"));
   act("key Home Right");
   EXPECT_TRUE(shows("step 1/2"));
   for (const char* broken : {"v[0] = ;", "v[0] = 1 / (v[1] - v[1]);"}) {
@@ -179,8 +223,8 @@ TEST_F(TheWindow, ReloadsOwnCodeAndKeepsTheLastGoodRun) {
 
 TEST_F(TheWindow, EditsACopyOfAVariant) {
   start("scan --step 3");
-  click(1550, 69);
-  enter(scratch.path("mine.cu"));
+  click("source/Edit a copy");
+  enter_file(scratch.path("mine.cu"));
   EXPECT_TRUE(shows("mine.cu · step 3/11"));
 }
 

@@ -64,6 +64,7 @@ TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
   const std::set<std::string> checked = {"keys",       "index", "output",  "result", "order",
                                          "neighbours", "kept",  "nearest", "hit"};
   for (const Trial& trial : every_trial(100, 32)) {
+    int damaged = 0;
     for (const std::string& name : find_lab(trial.lab).results) {
       const auto run = run_lab(device(), trial.lab, trial.given);
       if (!checked.contains(name) || run->timeline().find(name) < 0) continue;
@@ -75,7 +76,9 @@ TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
       const_cast<Store&>(dynamic_cast<Replay&>(run->source()).store())
           .checkpoint(static_cast<int>(run->timeline().stages.size()), true);
       EXPECT_NE(run->check_result(), std::nullopt) << name_of(trial) << ", " << name;
+      ++damaged;
     }
+    EXPECT_GT(damaged, 0) << name_of(trial);
   }
 }
 

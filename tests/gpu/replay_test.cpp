@@ -44,6 +44,15 @@ TEST_P(Seeking, EveryStepIsTheSameForwardsBackwardsAndAtRandom) {
   }
 }
 
+// `check_every_way` compares a run only with itself, so it would pass if seeking did nothing.
+TEST_P(Seeking, ReachesTheKnownBytesOfEachStep) {
+  const auto run = run_lab(device(), "bitonic", {}, "4,3,2,1");
+  const std::vector<std::vector<float>> keys = {
+      {4, 3, 2, 1}, {3, 4, 1, 2}, {2, 1, 4, 3}, {1, 2, 3, 4}};
+  for (const int step : {3, 2, 0, 1, 3, 1})
+    EXPECT_EQ(values_of<float>(run->source(), "keys", step), keys[step]) << step;
+}
+
 TEST_P(Seeking, NeedsNoMemoryForCheckpoints) {
   for (const Trial& trial : every_trial(21, 4)) {
     SCOPED_TRACE(name_of(trial));

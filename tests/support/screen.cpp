@@ -2,6 +2,7 @@
 #include "tests/support/screen.hpp"
 
 #include <cstdlib>
+#include <sstream>
 
 namespace warpwalk {
 namespace {
@@ -13,7 +14,18 @@ std::vector<std::string> words_of(std::vector<std::string> words, const std::str
   return words;
 }
 
+bool title_matches(std::string_view title, std::string_view part) {
+  const std::size_t at = title.find(part);
+  return at != std::string_view::npos &&
+         title.find_first_of("0123456789", at + part.size()) != at + part.size();
+}
+
 }  // namespace
+
+std::string Control::mouse_to(double x, double y) const {
+  return fmt::format("mousemove {:.0f} {:.0f}", std::max(left + x * (right - left), 0.0),
+                     std::max(top + y * (bottom - top), 0.0));
+}
 
 void OnScreen::SetUp() {
   // A machine whose Xvfb needs flags of its own can start it, and name it here.
@@ -35,8 +47,10 @@ void OnScreen::TearDown() {
 
 void OnScreen::start(const std::string& arguments, const std::string& folder) {
   std::filesystem::create_directories(scratch.path(folder));
-  app.emplace(words_of({"env", "-C", scratch.path(folder), program_path()}, arguments), display,
-              scratch.path(""));
+  app.emplace(words_of({"env", "-C", scratch.path(folder),
+                        "WARPWALK_CONTROLS=" + scratch.path("controls"), program_path()},
+                       arguments),
+              display, scratch.path(""));
   focus();
 }
 
@@ -56,8 +70,61 @@ void OnScreen::enter(const std::string& text) const {
   act("key Return");
 }
 
+std::vector<Control> OnScreen::controls() const {
+  std::istringstream lines(scratch.read("controls"));
+  std::vector<Control> all;
+  for (Control next; lines >> next.left >> next.top >> next.right >> next.bottom >> std::ws;) {
+    std::getline(lines, next.name);
+    all.push_back(next);
+  }
+  return all;
+}
+
+std::vector<Control> OnScreen::controls_named(std::string_view name) const {
+  std::vector<Control> found = controls();
+  std::erase_if(found, [end = fmt::format("/{}", name)](const Control& each) {
+    return !each.name.ends_with(end);
+  });
+  return found;
+}
+
+Control OnScreen::control(std::string_view name) const {
+  std::vector<Control> found;
+  if (!eventually([&] {
+        found = controls_named(name);
+        return found.size() == 1;
+      })) {
+    throw std::runtime_error(fmt::format("{} controls are named {}. The window has:\n{}",
+                                         found.size(), name, scratch.read("controls")));
+  }
+  return found.front();
+}
+
+void OnScreen::click(std::string_view name, double x, double y) const {
+  act(control(name).mouse_to(x, y) + " click 1");
+}
+
+void OnScreen::choose(const std::string& list, const std::string& option) const {
+  click(list + "/box");
+  click(list + "/" + option);
+}
+
+void OnScreen::enter_file(const std::string& path) const {
+  control("dialog/name");
+  enter(path);
+}
+
+std::string OnScreen::export_svg() const {
+  act("key ctrl+e");
+  click("dialog/SVG");
+  click("dialog/Export…");
+  enter_file(scratch.path("exported.svg"));
+  eventually([&] { return !scratch.read("exported.svg").empty(); });
+  return scratch.read("exported.svg");
+}
+
 testing::AssertionResult OnScreen::shows(std::string_view part) const {
-  if (eventually([&] { return mentions(title(), part); })) return testing::AssertionSuccess();
+  if (eventually([&] { return title_matches(title(), part); })) return testing::AssertionSuccess();
   return testing::AssertionFailure() << "The title is " << title() << (app ? app->errors() : "");
 }
 
