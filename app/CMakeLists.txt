@@ -12,10 +12,10 @@ target_compile_definitions(warpwalk_app PRIVATE WARPWALK_VERSION="${PROJECT_VERS
                                                 WARPWALK_INSTALLED_FONTS="${fonts}")
 target_precompile_headers(warpwalk_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp
                           <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
-# Laying out a frame takes no time worth saving, and this code is a third quicker to build so.
+# This code is not performance-critical, and builds a third faster with -O1.
 file(GLOB layout CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp shell/*.cpp
      sources/own/*.cpp views/*.cpp)
-if(NOT WARPWALK_LINT_UNITS) # A file with flags of its own joins no unit.
+if(NOT WARPWALK_LINT_UNITS) # Its own flags would exclude a file from its lint unit.
   set_source_files_properties(${layout} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()
 warpwalk_embed(warpwalk_app embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *.vert *.frag)

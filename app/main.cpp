@@ -21,7 +21,7 @@ int fail(const char* message, int status) {
 int main(int count, char** words) {
   // Past a limit on file size, a write then fails and is reported, instead of killing the program.
   std::signal(SIGXFSZ, SIG_IGN);
-  // Likewise when a program that is being fed has ended.
+  // The same for a write to a pipe whose reader has ended.
   std::signal(SIGPIPE, SIG_IGN);
   warpwalk::clean_up_on_signals();
   try {

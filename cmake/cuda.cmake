@@ -7,7 +7,7 @@ endif()
 find_program(WARPWALK_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATH_SUFFIXES bin
              PATHS /usr/local/cuda /opt/cuda)
 if(NOT WARPWALK_NVCC)
-  message(STATUS "No nvcc: building for the CPU alone")
+  message(STATUS "No nvcc: building for the CPU only")
   return()
 endif()
 
@@ -19,7 +19,7 @@ execute_process(
   WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
   RESULT_VARIABLE failed ERROR_VARIABLE errors OUTPUT_QUIET)
 if(failed)
-  message(WARNING "Building for the CPU alone. The GPU path needs the CUDA Toolkit 12 or 13, "
+  message(WARNING "Building for the CPU only. The GPU path needs the CUDA Toolkit 12 or 13, "
                   "and ${WARPWALK_NVCC} says:\n${errors}")
   return()
 endif()

@@ -3,7 +3,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/faults.cmake)
 
 # Adds a variant's file, in a namespace of its own and with the lab's start.cuh after it, to the
 # caller's `unit`, `declarations` and `compiled`. A tuned variant, which is one that includes
-# untraced.cuh, is built for CUDA alone.
+# untraced.cuh, is built only for CUDA.
 function(warpwalk_wrap_variant lab name folder variant)
   string(MAKE_C_IDENTIFIER ${lab}_${name} space)
   set(code "namespace warpwalk::inline WARPWALK_BACKEND::${space} {
@@ -27,7 +27,7 @@ ${code}#pragma pop_macro(\"__global__\")\n#endif\n")
 endfunction()
 
 # Builds the labs named in ARGN. A lab's variants share one translation unit for each back end, and
-# its faults another, since most of nvcc's time goes on headers.
+# its faults another, since most of nvcc's time is spent on headers.
 function(warpwalk_add_labs target)
   set(root ${PROJECT_SOURCE_DIR}/gpu/labs)
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -50,7 +50,7 @@ function(warpwalk_add_labs target)
     endforeach()
     warpwalk_compile_twice(${target} ${lab} "${unit}")
 
-    # Forgetting to use something is what many a bug is.
+    # Many faults leave a variable or a parameter unused.
     set(unit "#pragma GCC diagnostic ignored \"-Wunused-parameter\"
 #include \"gpu/kernel/variant.hpp\"\n")
     file(GLOB patches CONFIGURE_DEPENDS ${root}/${lab}/faults/*.patch)

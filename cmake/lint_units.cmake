@@ -5,7 +5,7 @@ foreach(target warpwalk_gpu warpwalk_app warpwalk_tests)
                                              DISABLE_PRECOMPILE_HEADERS ON)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "^/.*\\.cpp$")
-  # Each lab's lab.cpp has the same private names as every other's, and jobs are no variants.
+  # Each lab's lab.cpp has the same private names as every other's, and jobs are not variants.
   list(FILTER sources EXCLUDE REGEX "/(lab|jobs|index|embedded_[a-z]+)\\.cpp$")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)

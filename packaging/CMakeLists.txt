@@ -46,7 +46,7 @@ foreach(package libimgui-dev python3-glad libglm-dev libcli11-dev libfmt-dev nlo
 endforeach()
 if(WARPWALK_HAS_CUDA)
   install(FILES cuda-notice DESTINATION ${manual}/notices RENAME cuda)
-  # CUB's licence stands at the head of each of its files.
+  # CUB's licence is at the top of each of its files.
   find_file(WARPWALK_CUB_NOTICE cub/version.cuh HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
   if(WARPWALK_CUB_NOTICE)
     install(FILES ${WARPWALK_CUB_NOTICE} DESTINATION ${manual}/notices RENAME cub)

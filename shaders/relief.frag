@@ -1,7 +1,7 @@
-// Gives a cloud of points its shape: what is far, or just behind something near, is darker.
+// Adds depth to a point cloud: distant points, and those just behind nearer ones, are darker.
 #version 330 core
 
-uniform sampler2D picture;  // Alpha is nearness to the eye, and 0 where nothing is.
+uniform sampler2D picture;  // Alpha is closeness to the camera, and 0 for an empty pixel.
 out vec4 colour;
 
 void main() {

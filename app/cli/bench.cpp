@@ -18,20 +18,20 @@ struct Part {
 };
 
 constexpr std::array parts = {
-    Part{"results", "Kernels, against a baseline: median (least to most)", bench_results},
+    Part{"results", "Kernels, against a baseline: median (min to max)", bench_results},
     Part{"frames", "Frames: a launch and a 1080p view", bench_frames},
     Part{"changes", "From a change of setting to the first picture", bench_changes},
     Part{"seeks", "The slowest seek", bench_seeks},
     Part{"back-steps", "The slowest step backwards", bench_back_steps},
-    Part{"whys", "The whole past of a sorted key", bench_whys}};
+    Part{"whys", "Tracing a sorted key back to the input", bench_whys}};
 
 void compare(Bench& bench, const Benchmark& benchmark, const BenchmarkEntry& ours,
-             const BenchmarkEntry& rival, int exponent) {
+             const BenchmarkEntry& baseline, int exponent) {
   constexpr int repeats = 21;
   Progress progress;
   const int size =
       std::min(bench.size_for(*benchmark.lab, settings_of(benchmark, ours, 1), exponent),
-               bench.size_for(*benchmark.lab, settings_of(benchmark, rival, 1), exponent));
+               bench.size_for(*benchmark.lab, settings_of(benchmark, baseline, 1), exponent));
   const auto time = [&](const BenchmarkEntry& entry) {
     const Timing timing = time_entry(bench.device(), progress, benchmark, entry, {size, repeats});
     if (timing.mismatch) {
@@ -43,24 +43,24 @@ void compare(Bench& bench, const Benchmark& benchmark, const BenchmarkEntry& our
                   timing.seconds.most * 1e3};
   };
   const Spread own = time(ours);
-  const Spread other = time(rival);
+  const Spread other = time(baseline);
   const double copy = time(*benchmark.find(BenchmarkEntry::Kind::copy)).median;
-  const bool headline = rival.kind == BenchmarkEntry::Kind::cub;
+  const bool headline = baseline.kind == BenchmarkEntry::Kind::cub;
   bench.report("results",
                {{"lab", benchmark.lab->name},
                 {"variant", ours.name},
                 {"size", size},
                 {"ms", own.median},
                 {"spread_ms", {own.least, own.most}},
-                {"baseline", rival.name},
+                {"baseline", baseline.name},
                 {"baseline_ms", other.median},
                 {"baseline_spread_ms", {other.least, other.most}},
                 {"copy_ms", copy},
                 {"headline", headline ? Json(benchmark.name) : Json()}},
                fmt::format("({:.3f} to {:.3f})  {:.2f}× the speed of {} at {:.3f} ({:.3f} to "
                            "{:.3f}); a copy takes {:.3f}; {}",
-                           own.least, own.most, other.median / own.median, rival.name, other.median,
-                           other.least, other.most, copy, benchmark.job));
+                           own.least, own.most, other.median / own.median, baseline.name,
+                           other.median, other.least, other.most, copy, benchmark.job));
 }
 
 }  // namespace
@@ -112,7 +112,7 @@ int bench_command(const Options& options) {
   for (const Part& part : parts) {
     if (!options.parts.empty() && std::ranges::count(options.parts, part.name) == 0) continue;
     for (const Benchmark& benchmark : all_benchmarks()) {
-      // A lab's other contests differ only in their kernels.
+      // A lab's other benchmarks differ only in their kernels.
       const bool wanted = part.measure == bench_results || benchmark.name == benchmark.lab->name;
       if (wanted && (only == nullptr || only == benchmark.lab)) part.measure(bench, benchmark);
     }

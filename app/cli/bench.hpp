@@ -1,4 +1,4 @@
-// The parts of warpwalk bench. Each measures one contest, and adds rows to the report.
+// The parts of warpwalk bench. Each measures one benchmark, and adds rows to the report.
 #pragma once
 
 #include "app/cli/headless_run.hpp"
@@ -15,10 +15,11 @@ class Bench {
 
   Device& device() const { return *chosen_.device; }
   bool on_gpu() const { return device().backend() == Backend::cuda; }
-  /// 2^exponent, or what fits; a CPU gets 256 times less. `--size` overrules that.
+  /// 2^exponent, or the largest size that fits. It is 256 times smaller on a CPU. `--size`
+  /// overrides it.
   int size_for(const Lab& lab, const Settings& given, int exponent) const;
 
-  /// `row` has a lab, a variant, a size and ms. `text` is what a person reads after those.
+  /// `row` has a lab, a variant, a size and ms. In the text report, `text` follows those.
   void report(const char* part, const Json& row, const std::string& text);
   Json& json() { return json_; }
 

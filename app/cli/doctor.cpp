@@ -1,4 +1,4 @@
-// warpwalk doctor: which device and which display path this machine gives, and how to do better.
+// warpwalk doctor: reports this machine's device and display path, and how to get faster ones.
 #include <fmt/core.h>
 
 #include "app/cli/headless_run.hpp"
@@ -21,7 +21,7 @@ struct Diagnosis {
   std::vector<std::string> advice;
 };
 
-/// Tries the paths on a context that lives as long as this call.
+/// Tries the display paths on a temporary OpenGL context.
 template <class Context, class... Arguments>
 bool diagnose(Device& device, const Options& options, Diagnosis& found, Arguments... arguments) {
   try {
@@ -69,7 +69,7 @@ void check_tools(std::vector<std::string>& advice) {
 
 int doctor_command(const Options& options) {
   if (options.explain) {
-    for (const auto& [fault, cure] : remedy::all) fmt::print("{}.\n  {}\n\n", fault, cure);
+    for (const auto& [fault, fix] : remedy::all) fmt::print("{}.\n  {}\n\n", fault, fix);
     return 0;
   }
   const ChosenDevice chosen = choose_device(options);
@@ -93,8 +93,7 @@ int doctor_command(const Options& options) {
         chosen.device->name(), found.renderer.empty() ? "nothing" : found.renderer, found.path,
         found.has_window ? "yes" : "no");
     for (const std::string& advice : found.advice) fmt::print("\n{}\n", advice);
-    fmt::print(
-        "\nwarpwalk doctor --explain has the remedy for each fault that can come up later.\n");
+    fmt::print("\nwarpwalk doctor --explain lists other possible problems, and their fixes.\n");
   }
   return found.path == "none" ? 3 : 0;
 }

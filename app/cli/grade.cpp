@@ -1,4 +1,4 @@
-// warpwalk grade: marks each file, whatever befalls the others.
+// warpwalk grade: marks each file. A failure in one does not stop the others.
 #include "app/cli/json.hpp"
 
 #include <fmt/core.h>
@@ -25,12 +25,12 @@ Json failure_json(const std::string& file, const Lab& lab, const Grade::Failure&
   return json;
 }
 
-/// Throws `BadInput` for a file that is no exercise, or does not compile.
+/// Throws `BadInput` for a file that is not an exercise, or does not compile.
 void mark_file(const std::string& file, Json& mark) {
   const Lab& lab = own_lab(file);
   if (lab.reference.empty())
     throw BadInput(file +
-                   " is tied to no reference. It needs a line such as: // warpwalk: exercise scan");
+                   " names no reference. It needs a line such as: // warpwalk: exercise scan");
   mark["exercise"] = lab.reference;
   Progress unwatched;
   const Grade given = grade(lab, unwatched);
@@ -47,7 +47,7 @@ void print(const Json& mark) {
   if (mark.contains("error"))
     return fmt::print("{}: not marked.\n{}\n\n", text(mark["file"]), text(mark["error"]));
   if (const Json& failure = mark["smallest_failure"]; !failure.is_null()) {
-    fmt::print("{}: fails {} at size {}, by {}.\n  {}\n  {}\n", text(mark["file"]),
+    fmt::print("{}: fails {} at size {} ({}).\n  {}\n  {}\n", text(mark["file"]),
                text(mark["exercise"]), failure["size"].dump(), text(failure["kind"]),
                text(failure["message"]), text(failure["command"]));
   } else {
@@ -77,7 +77,7 @@ int grade_command(const Options& options) {
       mark_file(file, mark);
     } catch (const BadInput& error) {
       mark["error"] = error.what();
-      // Code that does not compile has failed; a file that is no exercise is the grader's mistake.
+      // Code that does not compile fails. A file that is not an exercise is a usage error.
       if (dynamic_cast<const CompileError*>(&error) == nullptr) status = 2;
       if (options.json) fmt::print(stderr, "warpwalk: {}\n", error.what());
     }

@@ -24,14 +24,14 @@ ChosenDevice choose_device(const Options& options) {
 }
 
 ViewArguments view_arguments_of(const Options& options) {
-  ViewArguments said = {
+  ViewArguments arguments = {
       {"lab", options.source.empty() ? built_in_sources().front()->name : options.source}};
   for (const auto& [name, values] : options.directives) {
-    for (const std::string& value : values) said.push_back({name, value});
+    for (const std::string& value : values) arguments.push_back({name, value});
   }
-  if (!options.second_source.empty()) said.push_back({"against", options.second_source});
-  if (options.step) said.push_back({"step", *options.step});
-  return said;
+  if (!options.second_source.empty()) arguments.push_back({"against", options.second_source});
+  if (options.step) arguments.push_back({"step", *options.step});
+  return arguments;
 }
 
 void print_notes(const RunInfo& run_info) {

@@ -1,4 +1,4 @@
-// Turns the words of the command line into a device, a run and a step.
+// Turns command-line options into a device, a run and a step.
 #pragma once
 
 #include <memory>
@@ -13,21 +13,21 @@ namespace warpwalk {
 
 struct ChosenDevice {
   std::unique_ptr<Device> device;
-  std::string advice;  ///< How to get the GPU path, if it was wanted and is not there.
+  std::string advice;  ///< How to enable the GPU, if it was wanted and is unavailable.
 };
 
 /// Only --device auto falls back.
 ChosenDevice choose_device(const Options& options);
 
-/// The window, on the device that `choose` gives, and on the CPU if that is lost.
+/// Runs the window on the device that `choose` returns, and on the CPU if that device is lost.
 int show_window(const Options& options, const std::function<ChosenDevice()>& choose);
 
 ViewArguments view_arguments_of(const Options& options);
 
-/// Prints what the user should know of the input to standard error.
+/// Prints the notes about the input, and the code's own output, to standard error.
 void print_notes(const RunInfo& run_info);
 
-/// A run that a command works on with no window, already at `--step`.
+/// A run for a command with no window. It starts at `--step`.
 struct HeadlessRun {
   explicit HeadlessRun(const Options& options);
 

@@ -10,10 +10,10 @@ namespace warpwalk {
 
 using Json = nlohmann::ordered_json;
 
-/// A number if `text` is one, and otherwise itself.
+/// A JSON number if `text` is a number, and otherwise a string.
 Json number_json(const std::string& text);
 
-/// A number where the setting is one, and otherwise its text.
+/// A JSON number if the setting is numeric, and otherwise a string.
 Json setting_json(const Setting& setting, const std::string& text);
 
 /// A number, a list or an object, by the type's form. NaN and the infinities are strings.

@@ -49,7 +49,7 @@ void print(const Lab& lab) {
   fmt::print("  Results: {}.\n\n", listed(lab.results));
 }
 
-/// A line for each word that may be typed: where it may stand, and then the word.
+/// For shell completion: prints one line per word, with its context and then the word.
 void print_words() {
   for (const Lab& lab : all_labs()) {
     fmt::print("lab {}\n", lab.name);

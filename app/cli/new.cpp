@@ -1,4 +1,4 @@
-// warpwalk new: writes a starter for a lab of one's own, or an exercise's skeleton.
+// warpwalk new: writes a starter file for an own lab, or the skeleton of an exercise.
 #include <fmt/core.h>
 
 #include "app/cli/options.hpp"

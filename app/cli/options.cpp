@@ -1,4 +1,4 @@
-// Declares the commands and their flags. It alone includes CLI11, which is slow to compile.
+// Declares the commands and their flags. Only this file includes CLI11, which is slow to compile.
 #include "app/cli/options.hpp"
 
 #include <CLI/CLI.hpp>
@@ -32,14 +32,14 @@ CLI::Option* add_directive(CLI::App& command, Options& options, const std::strin
 }
 
 CLI::Option* add_source(CLI::App& command, Options& options) {
-  add_directive(command, options, "set", "NAME=VALUE", "A setting; 'warpwalk list' has them all");
+  add_directive(command, options, "set", "NAME=VALUE", "A setting; 'warpwalk list' shows them all");
   CLI::Option* file =
       add_directive(command, options, "input", "FILE", "Your data, instead of a generated input");
   add_directive(command, options, "columns", "A,B,C",
                 "A table's columns, by name or by number from 1");
   for (const ReadFlag& flag : read_flags())
     add_directive(command, options, flag.name, flag.form, flag.help);
-  // A list's values are split at commas if they stand in brackets, and typed text must not be.
+  // CLI11 splits a list option at commas if it is in brackets, which must not happen to typed text.
   command
       .add_option_function<std::string>(
           "--values",
@@ -48,10 +48,10 @@ CLI::Option* add_source(CLI::App& command, Options& options) {
       ->excludes(file);
   add_directive(command, options, "edit", "CELL[:FIELD]=NUMBER", "Change one cell of the input");
   add_directive(command, options, "break", "FAULT",
-                "Put a known bug in; 'warpwalk list' has them all");
+                "Insert a known bug; 'warpwalk list' shows them all");
   command
       .add_option("--step", options.step,
-                  "The step to show: 0 is the input, and a phase's title its last step")
+                  "The step to show: 0 is the input, and a phase's title means its last step")
       ->type_name("N|end|PHASE");
   command.add_option("--via", options.via, "Go to this step first")->type_name("N|end");
   add_device(command, options);
@@ -65,14 +65,14 @@ void add_theme(CLI::App& command, Options& options) {
 }
 
 void add_views(CLI::App& command, Options& options) {
-  add_directive(command, options, "view", "NAME", "A view to show, instead of the usual ones");
+  add_directive(command, options, "view", "NAME", "A view to show, instead of the default ones");
   add_directive(command, options, "against", "NAME=VALUE|correct|FILE.wwk",
-                "Show a second run beside it, which differs so");
+                "Compare with a second run: another setting, the correct code, or a recording");
   add_directive(command, options, "buffer", "NAME", "The buffer of the array view");
   add_directive(command, options, "field", "N", "Its field, from 0");
   add_directive(command, options, "cell", "BUFFER:INDEX", "The cell to select");
-  add_directive(command, options, "follow", "forwards", "Follow its value into the future too");
-  add_directive(command, options, "thread", "BLOCK[:THREAD]", "Whose work to show");
+  add_directive(command, options, "follow", "forwards", "Also trace its value forwards");
+  add_directive(command, options, "thread", "BLOCK[:THREAD]", "The block and thread to show");
   add_directive(command, options, "zoom", "FROM,TO", "The part of the buffer in view, from 0 to 1");
   add_directive(command, options, "camera", "YAW,PITCH,ZOOM,X,Y", "The space view's camera");
   add_directive(command, options, "spread", "SHARE",
@@ -81,14 +81,15 @@ void add_views(CLI::App& command, Options& options) {
 }
 
 void add_window(CLI::App& command, Options& options) {
-  command.add_option("--scale", options.scale, "Of text and lines; 1 is 100%")
+  command.add_option("--scale", options.scale, "The size of text and lines; 1 is 100%")
       ->check(CLI::Range(1.0, 3.0));
   command.add_flag("--present", options.present, "Start in full screen, as F5 does");
 }
 
 CLI::Option* add_output(CLI::App& command, Options& options, const char* help) {
   command.add_option("--resolution", options.resolution, "In pixels")->type_name("WxH");
-  command.add_flag("--progress", options.progress, "Report progress, even to what is no terminal");
+  command.add_flag("--progress", options.progress,
+                   "Report progress, even if standard error is not a terminal");
   command.add_option("--snapshot", options.snapshot, "For an export from the window")->group("");
   return command.add_option("-o,--output", options.output, help)->type_name("FILE");
 }
@@ -96,21 +97,21 @@ CLI::Option* add_output(CLI::App& command, Options& options, const char* help) {
 using AddCommand =
     std::function<CLI::App&(const char* name, const char* help, int (*)(const Options&))>;
 
-/// Those that take a SOURCE.
+/// The commands that take a SOURCE.
 void add_run_commands(const AddCommand& add_command, Options& options) {
   CLI::App& run =
       add_command("run", "Run a lab, check its result, and save its buffers", run_command);
   add_source(run, options)->required();
   add_list(run, "--dump", options.dumps, "Save a buffer as .npy, .csv or .txt")
       ->type_name("BUFFER=FILE");
-  run.add_flag("--check", options.check, "Look for races, stray accesses and other bugs");
+  run.add_flag("--check", options.check, "Look for races, out-of-bounds accesses and other bugs");
   run.add_option("--record", options.record, "Save every step, with its time")
       ->type_name("FILE.wwk");
   add_directive(run, options, "against", "FILE.wwk",
-                "Tell where a recording first differs from this one");
+                "Report where a recording first differs from this one");
   add_json(run, options);
 
-  CLI::App& why = add_command("why", "Tell how a cell got its value", why_command);
+  CLI::App& why = add_command("why", "Explain how a cell got its value", why_command);
   add_source(why, options)->required();
   why.add_option("--cell", options.cell, "The cell to explain")
       ->type_name("BUFFER:INDEX")
@@ -122,7 +123,7 @@ void add_run_commands(const AddCommand& add_command, Options& options) {
       add_command("render", "Draw the views to a picture, a movie or a web page, with no display",
                   render_command);
   add_source(render, options)->required();
-  add_output(render, options, "A .png, .svg, .gif, .mp4 or .html; %03d gives a still for each step")
+  add_output(render, options, "A .png, .svg, .gif, .mp4 or .html; %03d gives a file for each step")
       ->required();
   render.add_option("--steps", options.steps, "The steps to draw")->type_name("A..B");
   add_views(render, options);
@@ -138,14 +139,14 @@ void add_other_commands(const AddCommand& add_command, Options& options) {
   add_device(lesson, options);
 
   CLI::App& start = add_command("new", "Write a starter for a lab of your own", new_command);
-  start.add_option("FILE", options.output, "A .cu file that is not there yet")->required();
+  start.add_option("FILE", options.output, "A .cu file that does not exist yet")->required();
   start
       .add_option("--exercise", options.exercise,
                   "A skeleton to fill in: scan, bitonic, compact or reduce")
       ->type_name("LAB");
 
-  CLI::App& grade =
-      add_command("grade", "Mark exercises. This runs their code, with your rights", grade_command);
+  CLI::App& grade = add_command(
+      "grade", "Mark exercises. This runs their code with your permissions", grade_command);
   grade.add_option("FILE", options.files, "Files that began as 'warpwalk new --exercise'")
       ->required();
   add_json(grade, options);
@@ -153,18 +154,20 @@ void add_other_commands(const AddCommand& add_command, Options& options) {
   CLI::App& bench =
       add_command("bench", "Time the kernels against CUB, and the app itself", bench_command);
   bench.add_option("LAB", options.source, "Only this lab");
-  bench.add_option("--size", options.size, "Measure at this size, instead of the usual ones");
+  bench.add_option("--size", options.size, "Measure at this size, instead of the default ones");
   add_list(bench, "--part", options.parts,
            "Only results, frames, changes, seeks, back-steps or whys")
       ->type_name("NAME");
   add_device(bench, options);
   add_json(bench, options);
 
-  CLI::App& doctor =
-      add_command("doctor", "Check the GPU and OpenGL, and say how to mend them", doctor_command);
+  CLI::App& doctor = add_command("doctor", "Check the GPU and OpenGL, and say how to fix problems",
+                                 doctor_command);
   add_device(doctor, options);
   add_json(doctor, options);
-  doctor.add_flag("--explain", options.explain, "List each fault of a machine, with its remedy")
+  doctor
+      .add_flag("--explain", options.explain,
+                "List the possible problems of a machine, with their fixes")
       ->excludes("--json");
 }
 

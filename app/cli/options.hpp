@@ -1,4 +1,4 @@
-// What the command line can say, and the commands that act on it. Each returns an exit status.
+// The command-line options, and the commands that use them. Each command returns an exit status.
 #pragma once
 
 #include <map>
@@ -11,7 +11,7 @@ namespace warpwalk {
 struct Options {
   std::string source;
   std::string second_source;
-  /// The flags that a lesson's page can say too, by name: see `ViewArguments`.
+  /// The flags that a lesson's page can also use, by name. See `ViewArguments`.
   std::map<std::string, std::vector<std::string>> directives;
   std::optional<std::string> step;
   std::optional<std::string> via;

@@ -1,4 +1,4 @@
-// Progress on standard error: for a terminal once the work is slow, or for whoever asks.
+// Shows progress on standard error: on a terminal when the work is slow, or always with --progress.
 #pragma once
 
 #include <fmt/core.h>
@@ -18,7 +18,7 @@ class ProgressBar final : public Progress {
         due_(now() + std::chrono::milliseconds(asked ? 0 : 400)) {}
   ~ProgressBar() override { clear(); }
 
-  /// Before anything else is printed.
+  /// Call this before printing anything else.
   void clear() {
     if (std::exchange(written_, false)) std::fprintf(stderr, "\r%*s\r", width, "");
   }

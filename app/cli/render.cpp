@@ -30,7 +30,8 @@ glm::ivec2 parse_resolution(const std::string& text) {
   return size;
 }
 
-/// A web page scales its pictures, and a GIF grows large.
+/// The defaults are smaller for a web page, which scales its pictures, and for a GIF, which gets
+/// large.
 glm::ivec2 resolution_of(const Options& options) {
   const std::string kind = extension_of(options.output);
   return parse_resolution(options.resolution.value_or(kind == ".html"  ? "1120x675"
@@ -95,9 +96,9 @@ int render_command(const Options& options) {
   const RunInfo& run_info = screen.open(state);
   print_notes(run_info);
   const auto [first, last] = steps_to_draw(options, run_info);
-  // Among several steps, the cell may be one that only some have.
+  // With several steps, the selected cell may exist in only some of them.
   if (first != last)
-    std::erase_if(arguments, [](const Directive& said) { return said.name == "cell"; });
+    std::erase_if(arguments, [](const Directive& directive) { return directive.name == "cell"; });
   check_view_arguments(arguments, run_info, last);
   if (options.via) {
     state.playback.go_to(find_step(run_info, *options.via));

@@ -1,4 +1,4 @@
-// warpwalk run: runs a lab to a step, has its result judged, and saves buffers.
+// warpwalk run: runs a lab to a step, checks its result, and saves buffers.
 #include <fmt/core.h>
 
 #include "app/cli/headless_run.hpp"
@@ -93,7 +93,7 @@ Json report(HeadlessRun& run, const Findings& findings) {
   return json;
 }
 
-/// Nothing if no other recording is named, and null if the two agree.
+/// `nullopt` if no other recording is named, and null if the two agree.
 std::optional<Json> difference_of(HeadlessRun& run) {
   if (!run.state.against) return std::nullopt;
   const Source* other = run.state.against->other;
@@ -110,7 +110,7 @@ std::optional<Json> difference_of(HeadlessRun& run) {
 
 void print_difference(const Json& difference) {
   if (difference.is_null())
-    return fmt::print("The two agree, in every step and buffer that both have.\n");
+    return fmt::print("The two runs are equal in every step and buffer that both have.\n");
   fmt::print("They first differ at step {}, where {}.\n", difference["step"].dump(),
              difference["message"].get<std::string>());
 }

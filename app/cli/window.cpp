@@ -20,13 +20,13 @@ double seconds_since(Clock::time_point then) {
 /// Decides how long the loop may sleep.
 class FramePacer {
  public:
-  /// Gives the seconds since the last frame.
+  /// Returns the seconds since the last frame.
   double begin_frame() { return seconds_since(std::exchange(frame_start_, Clock::now())); }
 
-  /// An immediate-mode frame acts on what the frame before it saw, so an event takes a few to show.
+  /// An immediate-mode frame reacts to the previous frame, so an event needs a few frames to show.
   void keep_drawing() {
-    frames_owed_ = 3;
-    tooltip_owed_ = true;
+    frames_due_ = 3;
+    tooltip_due_ = true;
     last_event_ = Clock::now();
   }
 
@@ -34,26 +34,26 @@ class FramePacer {
     constexpr double frame_seconds = 1.0 / 60;
     constexpr double tooltip_seconds = 0.6;
     const double next_frame = frame_seconds - seconds_since(frame_start_);
-    if (frames_owed_-- > 0) return next_frame;
-    frames_owed_ = 0;
-    if (tooltip_owed_ && seconds_since(last_event_) > tooltip_seconds) {
-      tooltip_owed_ = false;
+    if (frames_due_-- > 0) return next_frame;
+    frames_due_ = 0;
+    if (tooltip_due_ && seconds_since(last_event_) > tooltip_seconds) {
+      tooltip_due_ = false;
       return 0;
     }
-    // The worker wakes the loop when it has news; in between, only its progress bar moves.
+    // The worker wakes the loop when it has results. In between, only its progress bar moves.
     const double until_tooltip =
-        tooltip_owed_ ? tooltip_seconds - seconds_since(last_event_) : INFINITY;
+        tooltip_due_ ? tooltip_seconds - seconds_since(last_event_) : INFINITY;
     return std::max(std::min({until_playback, until_tooltip, busy ? 0.04 : INFINITY}), next_frame);
   }
 
  private:
   Clock::time_point frame_start_ = Clock::now();
   Clock::time_point last_event_;
-  int frames_owed_ = 3;
-  bool tooltip_owed_ = false;
+  int frames_due_ = 3;
+  bool tooltip_due_ = false;
 };
 
-/// Throws `DeviceLost` with `state` as it then is.
+/// If it throws `DeviceLost`, `state` is left as it was at that moment.
 void show(const Options& options, const ChosenDevice& chosen, gl::Window& window, State& state,
           const std::optional<Lesson>& lesson) {
   PreferenceFile kept;
@@ -78,7 +78,7 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
   ui::ControlList control_list;
 
   while (!window.is_closing() && !shared.quit) {
-    // A minimized window has no pixels, and some drivers would hold its swap for ever.
+    // A minimized window has no pixels, and some drivers would block its buffer swap forever.
     if (window.is_minimized()) {
       gl::Window::wait(INFINITY);
       continue;
@@ -92,7 +92,7 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
         state.playback.advance(seconds, session.step(), run_info->steps());
       window.set_title(fmt::format("Warpwalk · {} · step {}/{}", run_info->name, session.step(),
                                    run_info->steps()));
-      if (const auto complaint = kept.take_warning()) state.notice = {*complaint, true};
+      if (const auto warning = kept.take_warning()) state.notice = {*warning, true};
     }
     if (view_area.begin_frame(state, session, seconds)) pacer.keep_drawing();
 
@@ -116,7 +116,7 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
   kept.save(preferences);
 }
 
-/// What was on the GPU may be too large for the CPU, or not be for it at all.
+/// A GPU run may be too large for the CPU, or use a variant that needs CUDA.
 void fit_to_cpu(Spec& spec) {
   constexpr int most = 1 << 20;
   if (!spec.source->can.change_settings) return;
@@ -139,11 +139,11 @@ int show_window(const Options& options, const std::function<ChosenDevice()>& cho
   try {
     show(options, chosen, window, state, lesson);
   } catch (const DeviceLost& loss) {
-    // A device that was asked for by name is never replaced.
+    // Never fall back from a device that the user named.
     if (options.device != "auto" || options.display != "auto") throw;
     fit_to_cpu(state.spec);
     state.against.reset();
-    state.notice = {fmt::format("The window carries on with the CPU. {}", loss.what())};
+    state.notice = {fmt::format("The window continues on the CPU. {}", loss.what())};
     show(options, {open_cpu_device(), loss.what()}, window, state, lesson);
   }
   return 0;

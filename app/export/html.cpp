@@ -1,4 +1,5 @@
-// Puts each step's SVG and lit source into a section, under the styles and script of the page.
+// Puts each step's SVG and highlighted source into a section, and adds the page's styles and
+// script.
 #include "app/export/html.hpp"
 
 #include <fmt/core.h>
@@ -8,7 +9,7 @@
 #include "app/io/markup.hpp"
 #include "app/lessons/question.hpp"
 #include "app/ui/svg.hpp"
-#include "app/views/lit_lines.hpp"
+#include "app/views/line_highlights.hpp"
 #include "gpu/base/embedded.hpp"
 
 namespace warpwalk {
@@ -31,11 +32,11 @@ std::string html_of(const Prose& prose) {
   return html;
 }
 
-std::string lit_source(const Frame& frame) {
+std::string highlighted_source(const Frame& frame) {
   constexpr int most_lines = 14;
   if (frame.run_info.files.empty()) return "";
-  const Lights lights = lights_of(frame);
-  const SourceFocus focus = focus_of(frame, lights);
+  const LineHighlights highlights = highlights_of(frame);
+  const SourceFocus focus = focus_of(frame, highlights);
   if (frame.step == 0 && frame.run_info.fault == nullptr) return "";
   std::string html = fmt::format("<pre><i>{}</i>", escaped(focus.file->short_path()));
   const int first = std::max(focus.first - 3, 0);
@@ -43,9 +44,9 @@ std::string lit_source(const Frame& frame) {
       std::min({focus.last + 2, first + most_lines, static_cast<int>(focus.file->rows.size())});
   for (int index = first; index < end; ++index) {
     const SourceFile::Row& row = focus.file->rows[index];
-    const auto lit = lights.find({focus.file->place(0).file, row.number});
+    const auto found = highlights.find({focus.file->place(0).file, row.number});
     const Colour colour = row.added || row.number == 0 ? theme::finding
-                          : lit != lights.end()        ? lit->second
+                          : found != highlights.end()  ? found->second
                                                        : 0;
     html += fmt::format(
         "<{0}{1}>{2:>3}  {3}</{0}>", row.number == 0 ? "del" : "span",
@@ -59,7 +60,8 @@ std::string lit_source(const Frame& frame) {
 std::string figure_of(Offscreen& screen, State& state, int step, const char* kind = "step") {
   state.playback.go_to(step);
   std::string source;
-  const std::string svg = screen.svg(state, [&](Frame& frame) { source = lit_source(frame); });
+  const std::string svg =
+      screen.svg(state, [&](Frame& frame) { source = highlighted_source(frame); });
   return fmt::format("<figure class=\"{}\">{}{}</figure>\n", kind, svg, source);
 }
 
@@ -72,7 +74,7 @@ std::string document_of(std::string_view title, const std::string& sections) {
 <title>{0}</title>
 <style>:root{{--canvas:{1};--panel:{2};--rule:{3};--muted:{4};--text:{5};--good:{6};--wrong:{7}}}
 {8}</style></head><body>
-<header><h1>{0}</h1><nav><button id="back">← Back</button><span id="place"></span><button id="on">On →</button></nav></header>
+<header><h1>{0}</h1><nav><button id="back">← Back</button><span id="place"></span><button id="on">Next →</button></nav></header>
 {9}<script>
 {10}</script></body></html>
 )",
@@ -102,7 +104,7 @@ std::string section_of(const Page& page, Offscreen& screen, Device& device) {
     figures = figure_of(screen, state, first, "question");
     state.future_hidden = false;
   }
-  // A long stretch is shown by evenly spaced steps.
+  // A long range is shown as evenly spaced steps.
   const int count = std::min(steps, most_figures - 1);
   for (int nth = solution && steps > 0 ? 1 : 0; nth <= count; ++nth)
     figures += figure_of(screen, state, first + nth * steps / std::max(count, 1));

@@ -9,7 +9,7 @@ namespace warpwalk {
 std::string lesson_as_html(const Lesson& lesson, Offscreen& screen, Device& device,
                            Progress& progress);
 
-/// `state` is open on `screen`. Throws `BadInput` for more steps than a page should hold.
+/// `state` must be open on `screen`. Throws `BadInput` if there are too many steps for one page.
 std::string run_as_html(State& state, const RunInfo& run_info, int first, int last,
                         Offscreen& screen, Progress& progress);
 

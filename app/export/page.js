@@ -1,4 +1,4 @@
-// Walks through an exported page's figures. A question's later figures wait for its answer.
+// Steps through an exported page's figures. A question hides later figures until it is answered.
 const sections = [...document.querySelectorAll("section")];
 let page = 0;
 let nth = 0;

@@ -20,13 +20,13 @@ class Snapshot {
 
   /// Replaces the name of each file that has a copy.
   ViewArguments redirect(ViewArguments arguments) const;
-  /// As `open_lesson`, with the copies in place of the lesson and of the files that it names.
+  /// Like `open_lesson`, with the copies in place of the lesson and of the files that it names.
   Lesson lesson(const std::string& name) const;
 
  private:
   std::filesystem::path copy_of(const std::filesystem::path& original) const;
   bool has(const std::filesystem::path& original) const;
-  /// As `copy_of`, and makes the folders above it.
+  /// Like `copy_of`, and also creates the parent folders.
   std::filesystem::path prepare(const std::filesystem::path& original) const;
 
   std::filesystem::path folder_;

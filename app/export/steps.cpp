@@ -1,4 +1,4 @@
-// Draws stills one by one, and a movie's steps with their motion.
+// Draws still pictures one by one, and a movie with the animation between its steps.
 #include "app/export/steps.hpp"
 
 #include <fmt/core.h>
@@ -17,8 +17,8 @@ bool is_movie(const std::string& path) {
   return extension_of(path) == ".gif" || extension_of(path) == ".mp4";
 }
 
-void film(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
-          const std::string& path, Progress& progress) {
+void export_movie(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
+                  const std::string& path, Progress& progress) {
   const int rate = Movie::rate_of(path);
   Movie movie(path, screen.pixels().x, screen.pixels().y, (last - first + 2) * rate * 6 / 5);
   const auto hold = [&](int frames) {
@@ -53,7 +53,7 @@ bool holds_several_steps(const std::string& path) {
 
 void export_steps(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
                   const std::string& path, Progress& progress) {
-  if (is_movie(path)) return film(screen, state, run_info, first, last, path, progress);
+  if (is_movie(path)) return export_movie(screen, state, run_info, first, last, path, progress);
   if (extension_of(path) == ".html")
     return write_file(path, run_as_html(state, run_info, first, last, screen, progress));
   for (int step = first; step <= last; ++step) {

@@ -1,4 +1,4 @@
-// Some steps of a run, as files of whichever kind their name asks for.
+// Exports a range of steps, in the format that the file name's extension selects.
 #pragma once
 
 #include <string>
@@ -7,12 +7,12 @@
 
 namespace warpwalk {
 
-/// Throws `BadInput` unless the name ends in a kind that can be written.
+/// Throws `BadInput` unless the extension is a supported format.
 void check_export_name(const std::string& path);
 /// Whether the name asks for more than one step: a movie, a web page, or a file for each.
 bool holds_several_steps(const std::string& path);
 
-/// `state` is open on `screen`.
+/// `state` must be open on `screen`.
 void export_steps(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
                   const std::string& path, Progress& progress);
 

@@ -19,7 +19,7 @@ namespace {
 
 using cuda::check;
 
-/// A picture is in the host's memory if a lesson has put its run on the CPU.
+/// A picture is in host memory if a lesson runs on the CPU.
 void copy_all(std::span<const Picture* const> pictures, void* to, const cuda::Stream& stream) {
   auto* next = static_cast<unsigned char*>(to);
   for (const Picture* picture : pictures) {
@@ -44,8 +44,7 @@ class Mapping {
     if (cudaGraphicsUnmapResources(1, &resource_, stream_) != cudaSuccess) cudaGetLastError();
   }
 
-  /// OpenGL may have had no memory for the buffer, and then has left it smaller than it was asked
-  /// to.
+  /// If OpenGL ran out of memory, the buffer is smaller than requested.
   void* data(std::size_t needed) const {
     void* address = nullptr;
     std::size_t bytes = 0;

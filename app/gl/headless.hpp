@@ -9,7 +9,7 @@ namespace warpwalk::gl {
 
 class Headless {
  public:
-  /// The longest side that every driver can be asked for.
+  /// The longest side that every driver supports.
   static constexpr int max_side = 8192;
 
   /// Tries each of EGL's devices, an NVIDIA GPU first. Throws `Unavailable` if none works.

@@ -32,7 +32,7 @@ using VertexArray = Object<glGenVertexArrays, glDeleteVertexArrays>;
 /// RGBA, a byte to a channel.
 class Texture : public Object<glGenTextures, glDeleteTextures> {
  public:
-  /// Binds it, and gives it room if its size is new.
+  /// Binds it, and reallocates it if the size has changed.
   void bind(int width, int height);
 
  private:

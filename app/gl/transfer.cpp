@@ -41,7 +41,7 @@ class CpuTransfer final : public Transfer {
                      arrived.data());
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   if (arrived != pattern)
-    throw Unavailable(fmt::format("A test pattern did not survive the {} path.", transfer->path()));
+    throw Unavailable(fmt::format("The {} path corrupted a test pattern.", transfer->path()));
   return transfer;
 }
 
@@ -65,7 +65,7 @@ void Transfer::send(std::span<const Picture* const> pictures) {
   try {
     write(pictures);
   } catch (const Unavailable& failure) {
-    // Whatever the cause, a GPU whose pictures cannot be shown is of no use to the window.
+    // The window cannot use a GPU whose pictures it cannot show, whatever the cause.
     throw DeviceLost(failure.what());
   }
 }

@@ -24,7 +24,7 @@ class Transfer {
   void send(std::span<const Picture* const> pictures);
 
  protected:
-  /// The buffer is bound, and has room.
+  /// The buffer is bound, and is large enough.
   virtual void write(std::span<const Picture* const> pictures) = 0;
   virtual void before_growing() {}
 
@@ -42,8 +42,8 @@ struct ChosenTransfer {
   std::string advice;  ///< Why it is not interop on a CUDA device, and how to get that.
 };
 
-/// `wanted` is auto, interop or copy. A path is chosen by sending a test pattern down it; one that
-/// was named and does not work is an error.
+/// `wanted` is auto, interop or copy. Each path is tested with a test pattern. It is an error if a
+/// path that was named does not work.
 ChosenTransfer choose_transfer(Device& device, std::string_view wanted);
 
 // These throw `Unavailable` if they cannot work, and exist only in a build with CUDA.

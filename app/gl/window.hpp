@@ -18,7 +18,7 @@ class Window {
 
   GLFWwindow* handle() const { return window_; }
   glm::ivec2 pixels() const;
-  /// Pixels to a unit of the layout, as the desktop is set up.
+  /// Pixels per layout unit, from the desktop's settings.
   float scale() const;
 
   void set_title(const std::string& title);

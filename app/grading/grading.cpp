@@ -1,4 +1,4 @@
-// Tries the sizes around every warp's and block's edge, from the smallest up.
+// Tries the sizes around every warp and block boundary, smallest first.
 #include "app/grading/grading.hpp"
 
 #include "app/sources/own/program.hpp"
@@ -12,12 +12,13 @@ std::vector<Settings> cases_for(const Lab& lab) {
   const std::vector<std::string>& orders = lab.require_setting("thread-order").choices;
   const std::vector<std::string>& shapes = lab.require_setting("distribution").choices;
   std::vector<Settings> cases;
-  // The last is more than a block of 32 threads can join the results of, at two cells to a thread.
+  // The last size has more blocks than one block of 32 threads can combine, at two cells per
+  // thread.
   for (const int size : {1,  2,  3,   4,   5,   8,   16,  31,   32,   33,   48,   63,
                          64, 65, 100, 255, 256, 257, 513, 1023, 1024, 1025, 2049, 4099}) {
     for (const int block : {32, 64, 256, 1024}) {
       for (const std::string& order : orders) {
-        // The plainest case has the usual input, and the others take turns at every shape.
+        // The simplest case has uniform input. The others cycle through the distributions.
         const bool plainest = block == 32 && order == orders.front();
         cases.push_back(
             {{"size", std::to_string(size)},

@@ -11,7 +11,7 @@ namespace warpwalk {
 struct Grade {
   struct Failure {
     Settings settings;
-    std::string kind;  ///< A finding's, or "crash" for code that does not come to its end.
+    std::string kind;  ///< The kind of a finding, or "crash" for code that does not finish.
     std::string message;
     int step = 0;
   };
@@ -21,15 +21,15 @@ struct Grade {
     bool partial;  ///< It calls a library step, whose work is not counted.
   };
 
-  int cases = 0;  ///< Those that were tried, which end with the first that fails.
+  int cases = 0;  ///< The number of cases tried. Grading stops at the first failure.
   std::optional<Failure> failure;
   std::optional<Effort> effort;  ///< At `effort_settings`, if it runs there.
 };
 
 inline const Settings effort_settings = {{"size", "1024"}, {"block", "256"}};
 
-/// It runs on the CPU, whose threads can be put in any order. Throws `CompileError` if the file
-/// does not compile.
+/// Runs on the CPU, where the thread order can be chosen. Throws `CompileError` if the file does
+/// not compile.
 Grade grade(const Lab& lab, Progress& progress);
 
 }  // namespace warpwalk

@@ -28,11 +28,11 @@ class Child {
   ~Child();
 
   pid_t id() const { return id_; }
-  /// Writes to its standard input. Gives false if it no longer reads.
+  /// Writes to its standard input. Returns false if it no longer reads.
   bool feed(std::string_view bytes) const;
   /// Closes its input, and waits for its exit status.
   int finish();
-  /// Nothing while it runs.
+  /// `nullopt` while it runs.
   std::optional<int> status();
   /// The last 64 KiB of its messages, or with `beginning` the first.
   std::string log(bool beginning = false) const;

@@ -1,4 +1,4 @@
-// Weighs the clear numbers of a column and of its table.
+// Uses the unambiguous numbers of a column, and of its table, as evidence.
 #include "app/io/decimal_marks.hpp"
 
 #include <fmt/core.h>

@@ -17,7 +17,7 @@ class Movie {
   }
 
   void add(const Image& frame);
-  /// Only this makes the file.
+  /// The file exists only after this call.
   void finish();
 
  private:

@@ -42,7 +42,7 @@ std::vector<std::size_t> parse_shape(const FileContents& file, std::string_view 
   std::vector<std::size_t> shape;
   for (std::string_view part : split(value.substr(1, value.find(')') - 1), ',')) {
     if (part.empty()) continue;
-    if (part.ends_with('L')) part.remove_suffix(1);  // Python 2 wrote long integers so.
+    if (part.ends_with('L')) part.remove_suffix(1);  // Python 2 wrote long integers with an L.
     const double extent = parse_number(part).value_or(-1);
     if (!(extent >= 0 && extent < 1e18) || extent != std::trunc(extent) || shape.size() == 64)
       file.refuse("the shape in its header is damaged");

@@ -21,7 +21,7 @@ std::optional<double> parse_any_number(std::string_view field);
 /// An empty field, "NA", a spreadsheet's "#DIV/0!" and similar ones.
 bool is_missing(std::string_view field);
 
-/// Not a number, but has one in it: "$5", "12%", "(3)", "4 kg". A date has several, and gives
+/// Not a number, but has one in it: "$5", "12%", "(3)", "4 kg". A date has several, and returns
 /// false.
 bool is_number_with_text(std::string_view field);
 

@@ -30,7 +30,7 @@ struct FileContents {
 /// A file, and what the lab and the user want from it.
 struct ReadRequest : FileContents {
   InputKind kind;
-  std::string_view columns;  ///< As `--columns` gives them. If empty, the reader chooses.
+  std::string_view columns;  ///< Like `--columns` gives them. If empty, the reader chooses.
   const ReadFlags& flags;
 
   bool wants_geometry() const { return kind == InputKind::points || kind == InputKind::triangles; }

@@ -20,7 +20,7 @@ namespace {
 constexpr int lesson_version = 1;
 constexpr std::string_view version_mark = "<!-- warpwalk lesson ";
 
-/// These stay as they are from page to page, until one says `lab`.
+/// These directives carry over to the next page, unless that page sets `lab`.
 bool carries_over(const Directive& directive) {
   static const std::set<std::string> names = {"lab",   "device",  "set",    "break",
                                               "input", "columns", "values", "edit",
@@ -97,24 +97,25 @@ class LessonReader {
   void read_directive(std::string_view line) {
     const std::size_t colon = line.find(':');
     if (colon == std::string_view::npos)
-      refuse(fmt::format("A line here is NAME: VALUE, and not '{}'.", line));
-    Directive said{lower_case(trim(line.substr(0, colon))),
-                   std::string(trim(line.substr(colon + 1))), where()};
+      refuse(fmt::format("Expected NAME: VALUE, but got '{}'.", line));
+    Directive directive{lower_case(trim(line.substr(0, colon))),
+                        std::string(trim(line.substr(colon + 1))), where()};
     // Quotes keep the spaces at a value's ends.
-    if (said.value.size() > 1 && said.value.starts_with('"') && said.value.ends_with('"'))
-      said.value = said.value.substr(1, said.value.size() - 2);
-    if (names_file(said)) said.value = path_.parent_path() / said.value;
+    if (directive.value.size() > 1 && directive.value.starts_with('"') &&
+        directive.value.ends_with('"'))
+      directive.value = directive.value.substr(1, directive.value.size() - 2);
+    if (names_file(directive)) directive.value = path_.parent_path() / directive.value;
     Page& page = lesson_.pages.back();
-    if (said.name == "ask" || said.name == "reveal") {
-      (said.name == "ask" ? page.question : page.reveal) = said;
-    } else if (said.name == "expect") {
-      page.claims.push_back(said);
-    } else if (said.name == "panel") {
-      read_panels(page, said.value);
-    } else if (said.name == "cover") {
+    if (directive.name == "ask" || directive.name == "reveal") {
+      (directive.name == "ask" ? page.question : page.reveal) = directive;
+    } else if (directive.name == "expect") {
+      page.claims.push_back(directive);
+    } else if (directive.name == "panel") {
+      read_panels(page, directive.value);
+    } else if (directive.name == "cover") {
       lesson_.cover = static_cast<int>(lesson_.pages.size()) - 1;
     } else {
-      page.arguments.push_back(said);
+      page.arguments.push_back(directive);
     }
   }
 
@@ -131,9 +132,9 @@ class LessonReader {
                            });
     }
     std::ranges::copy_if(own, std::back_inserter(all),
-                         [](const Directive& said) { return said.value != "none"; });
+                         [](const Directive& directive) { return directive.value != "none"; });
     std::stable_partition(all.begin(), all.end(),
-                          [](const Directive& said) { return said.name == "lab"; });
+                          [](const Directive& directive) { return directive.name == "lab"; });
     own = std::move(all);
   }
 
@@ -176,9 +177,9 @@ std::string_view shipped_file(const std::string& path) {
 
 }  // namespace
 
-bool names_file(const Directive& said) {
-  return said.name == "input" ||
-         ((said.name == "lab" || said.name == "against") && is_source_file(said.value));
+bool names_file(const Directive& directive) {
+  return directive.name == "input" || ((directive.name == "lab" || directive.name == "against") &&
+                                       is_source_file(directive.value));
 }
 
 Lesson parse_lesson(std::string_view text, const std::filesystem::path& path) {
@@ -220,7 +221,7 @@ Lesson open_lesson(const std::string& name) {
 void append_page(const std::filesystem::path& path, std::string_view title, std::string_view text,
                  const ViewArguments& arguments) {
   if (extension_of(path) != ".md")
-    throw BadInput(fmt::format("A lesson’s name ends in .md, unlike '{}'.", path.string()));
+    throw BadInput(fmt::format("A lesson’s name must end in .md, but got '{}'.", path.string()));
   std::error_code ignored;
   Progress unwatched;
   std::string lesson =
@@ -237,7 +238,7 @@ void append_page(const std::filesystem::path& path, std::string_view title, std:
     lesson += fmt::format("{0}: {2}{1}{2}\n", name, value, bare ? "" : "\"");
   }
   lesson += fmt::format("```\n\n{}\n", text);
-  // This keeps some other Markdown file from being added to.
+  // Parsing first prevents appending to a Markdown file that is not a lesson.
   parse_lesson(lesson, path);
   write_file(path, lesson);
 }

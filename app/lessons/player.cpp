@@ -52,12 +52,12 @@ void Player::update(State& state, Session& session) {
   if (!guess_ || reply.query == nullptr || *reply.query != query) return;
   state.future_hidden = false;
   if (!reply) return;
-  if (const auto* complaint = std::get_if<std::string>(reply.answer)) throw BadInput(*complaint);
+  if (const auto* message = std::get_if<std::string>(reply.answer)) throw BadInput(*message);
   solution_ = std::get<Solution>(*reply);
   state.select(selection_);
   state.follow_forwards = takes_clicks();
   state.playback.go_to(first);
-  // A long way is played quickly.
+  // Play faster if there are many steps.
   state.playback.speed = solution_->step - first > 24 ? 16 : solution_->step - first > 6 ? 4 : 1;
   state.playback.play(solution_->step);
 }

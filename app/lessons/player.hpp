@@ -1,4 +1,4 @@
-// Where the class is in a lesson.
+// Plays a lesson: the current page, and the state of its question.
 #pragma once
 
 #include <memory>
@@ -16,26 +16,26 @@ class Player {
   const Page& page() const { return lesson_->pages[number_]; }
   int number() const { return number_; }
   bool is_last() const { return number_ + 1 == std::ssize(lesson_->pages); }
-  /// The user has left the script, and has all the controls.
+  /// The user has paused the lesson, and has all the controls.
   bool is_exploring() const { return exploring_; }
 
-  /// Puts the state as the page says, with its question open.
+  /// Sets the state from the page, with its question unanswered.
   void show(int number, State& state);
-  /// Forwards, an open question is answered first, so that a clicker alone gets through a lesson.
+  /// Going forwards first answers an open question, so that a presentation remote is enough.
   void turn(int direction, State& state);
   void explore(State& state);
 
   /// An empty guess just asks for the answer.
   void guess(std::string text) { guess_ = std::move(text); }
   const std::optional<std::string>& guessed() const { return guess_; }
-  /// Nothing until there is a guess and the run has given the answer.
+  /// `nullopt` until there is a guess and the answer has been computed.
   const std::optional<Solution>& solution() const { return solution_; }
   /// Whether a click on a cell is a guess.
   bool takes_clicks() const {
     return page().question && page().question->value.starts_with("destination");
   }
 
-  /// Each frame: keeps an open question's future out of reach, and plays its answer.
+  /// Call it each frame. It blocks later steps during a question, and then plays the answer.
   void update(State& state, Session& session);
 
  private:

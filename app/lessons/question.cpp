@@ -1,4 +1,4 @@
-// Measures each kind of thing that can be asked.
+// Computes each quantity that a page can ask about.
 #include "app/lessons/question.hpp"
 
 #include <fmt/core.h>
@@ -16,9 +16,9 @@ namespace warpwalk {
 namespace {
 
 std::optional<int> step_named(const Page& page, const RunInfo& run_info, std::string_view name) {
-  const auto said = std::ranges::find(page.arguments, name, &Directive::name);
-  if (said == page.arguments.end()) return std::nullopt;
-  return said->blame([&] { return find_step(run_info, said->value); });
+  const auto directive = std::ranges::find(page.arguments, name, &Directive::name);
+  if (directive == page.arguments.end()) return std::nullopt;
+  return directive->with_location([&] { return find_step(run_info, directive->value); });
 }
 
 int destination_of(RunAnalysis& run, int from, int to, CellId cell) {
@@ -28,7 +28,7 @@ int destination_of(RunAnalysis& run, int from, int to, CellId cell) {
   return cell.index;
 }
 
-/// Of the first block, in one step.
+/// Counts in block 0, during one step.
 std::optional<std::int64_t> count_in_block(RunAnalysis& run, int step, std::string_view what) {
   if (what != "working" && what != "writing" && what != "sectors" && what != "conflicts")
     return std::nullopt;
@@ -105,8 +105,8 @@ int last_step_of(const Page& page, const RunInfo& run_info) {
   const int first = first_step_of(page, run_info);
   if (!page.question) return std::max(step_named(page, run_info, "play").value_or(first), first);
   if (!page.reveal) return std::min(first + 1, run_info.steps());
-  return std::max(page.reveal->blame([&] { return find_step(run_info, page.reveal->value); }),
-                  first);
+  return std::max(
+      page.reveal->with_location([&] { return find_step(run_info, page.reveal->value); }), first);
 }
 
 Solution solve(RunAnalysis& analysis, const Page& page, std::string_view what) {
@@ -119,18 +119,19 @@ std::optional<Solution> verify(const Page& page, Device& device) {
   const State state = state_from(page.arguments);
   const Directive heading{.where = page.where};
   const auto start = [&](const Spec& spec) {
-    return heading.blame([&] {
+    return heading.with_location([&] {
       return std::make_unique<RunAnalysis>(start_run(spec, spec.runner(device), unwatched));
     });
   };
   const std::unique_ptr<RunAnalysis> run = start(state.spec);
-  if (state.against) start(heading.blame([&] { return state.against->applied_to(state.spec); }));
-  // A page that plays may select what does not exist until its end.
+  if (state.against)
+    start(heading.with_location([&] { return state.against->applied_to(state.spec); }));
+  // A page that plays may select a cell that exists only at its last step.
   const int last = last_step_of(page, run->run_info());
   check_view_arguments(page.arguments, run->run_info(),
                        page.question ? first_step_of(page, run->run_info()) : last);
   for (const Directive& claim : page.claims) {
-    claim.blame([&] {
+    claim.with_location([&] {
       const std::size_t equals = claim.value.find('=');
       if (equals == std::string::npos)
         throw BadInput("expect takes WHAT = VALUE, such as steps = 10.");
@@ -141,12 +142,12 @@ std::optional<Solution> verify(const Page& page, Device& device) {
     });
   }
   if (!page.question) return std::nullopt;
-  return page.question->blame([&] { return solve(*run, page, page.question->value); });
+  return page.question->with_location([&] { return solve(*run, page, page.question->value); });
 }
 
 SolutionQuery::Answer SolutionQuery::answer(QueryContext& context) const {
   try {
-    return page->question->blame(
+    return page->question->with_location(
         [&] { return solve(context.analysis, *page, page->question->value); });
   } catch (const BadInput& error) {
     return error.what();

@@ -1,4 +1,4 @@
-// What a page can ask of a run, or claim about it. The answer always comes from the run.
+// Computes the answers to a page's questions, and checks its claims. Both come from the run.
 #pragma once
 
 #include <variant>
@@ -11,25 +11,25 @@ namespace warpwalk {
 
 struct Solution {
   std::string text;
-  int step;  ///< The one that shows it.
+  int step;  ///< The step that shows the answer.
 
   bool is_matched_by(std::string_view guess) const;
 };
 
-/// The step that a page's views begin at.
+/// The step at which a page starts.
 int first_step_of(const Page& page, const RunInfo& run_info);
-/// The one where they end, once it has played or its question is answered.
+/// The step at which a page ends, after it has played or its question is answered.
 int last_step_of(const Page& page, const RunInfo& run_info);
 
-/// `what` is such as "value keys:3". Throws `BadInput` if the run has no such thing.
+/// `what` is, for example, "value keys:3". Throws `BadInput` if the run has no such thing.
 Solution solve(RunAnalysis& analysis, const Page& page, std::string_view what);
 
-/// Runs a page, checks that it names nothing absent and claims nothing false, and solves its
+/// Runs a page, checks that all it names exists and all its claims are true, and solves its
 /// question.
 std::optional<Solution> verify(const Page& page, Device& device);
 
 struct SolutionQuery {
-  /// Or why there is none: that is no failure if the page has been turned meanwhile.
+  /// The solution or an error message. An error is ignored if the page has been turned meanwhile.
   using Answer = std::variant<Solution, std::string>;
   static constexpr Priority priority = Priority::background;
   static constexpr Validity validity = Validity::run;

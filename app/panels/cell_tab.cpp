@@ -24,11 +24,11 @@ void edit(Frame& frame, CellId origin, int field, const std::string& typed) {
     return;
   }
   frame.state.spec.edit({origin, field, *number});
-  frame.state.notice = {fmt::format("The input’s {}[{}] is now {}, and the run has followed.",
+  frame.state.notice = {fmt::format("The input’s {}[{}] is now {}, and the run has been updated.",
                                     info.name, origin.index, trim(typed))};
 }
 
-/// A field that can be typed over, if it is a copy of an input.
+/// Draws a field. It is editable if its value is a copy of an input.
 void draw_field(Frame& frame, Rect box, CellId cell, const Value& value, int field, Font font,
                 Colour colour) {
   const BufferInfo& info = frame.run_info.buffer(cell.buffer);
@@ -183,7 +183,7 @@ void draw_cell_tab(Frame& frame, Rect& area) {
   draw_chain(frame, area, "Why is it here?", explain_past(frame.run_info, *past), past->chain);
   area.cut_top(6);
   if (past->has_more && ui::button("Trace back to the input", area.cut_top(26),
-                                   "Replays the run under a watch on this value."))
+                                   "Replays the run, and traces this value."))
     frame.state.trace_fully = true;
 }
 

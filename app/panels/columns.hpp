@@ -24,7 +24,7 @@ class Columns {
     Colour colour = theme::secondary;
   };
 
-  /// Draws the headings at the top of `area`. Each row is cut off that too.
+  /// Draws the headings at the top of `area`. The headings and each row are removed from `area`.
   Columns(Rect& area, std::vector<Heading> headings);
 
   ui::Pointer row(const std::vector<Entry>& entries, bool marked = false);
@@ -37,11 +37,11 @@ class Columns {
   int rows_ = 0;
 };
 
-/// Lays `content` out from the top of a scrolled area that has no bottom.
+/// A scrolling area of unlimited height. `content` is laid out from its top.
 class Scroller {
  public:
   void draw(Rect area, const std::function<void(Rect&)>& content);
-  /// Once the next frame has measured it.
+  /// Takes effect after the next frame has measured the content.
   void go_to_end() { to_end_ = true; }
 
  private:

@@ -15,7 +15,7 @@ class DesktopFileDialog {
  public:
   struct Answer {
     bool was_shown = false;                     ///< False if the desktop has no file dialog.
-    std::optional<std::filesystem::path> path;  ///< Nothing if the user cancelled.
+    std::optional<std::filesystem::path> path;  ///< `nullopt` if the user cancelled.
   };
 
   /// False outside a desktop session. Under ssh -X, the portal would use another screen or none.
@@ -25,7 +25,7 @@ class DesktopFileDialog {
   DesktopFileDialog(std::string title, const std::filesystem::path& folder, std::string suggested,
                     std::function<void()> answered);
 
-  /// Nothing while the dialog is open. Destroying this object closes the dialog.
+  /// `nullopt` while the dialog is open. Destroying this object closes the dialog.
   std::optional<Answer> answer() const;
 
  private:

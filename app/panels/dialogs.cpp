@@ -1,4 +1,4 @@
-// Draws what floats, and acts on the file that was chosen.
+// Draws dialogs and notices, and acts on the file that was chosen.
 #include "app/panels/dialogs.hpp"
 
 #include <fmt/core.h>
@@ -15,7 +15,7 @@
 namespace warpwalk {
 namespace {
 
-/// Gives whether the user clicked outside it.
+/// Returns whether the user clicked outside it.
 bool draw_modal(Rect screen, Vec2 size, const std::function<void(Rect)>& content) {
   bool dismissed = false;
   ui::floating("dialog", screen, [&] {
@@ -138,7 +138,7 @@ void Dialogs::draw(State& state, Session& session, Rect screen, Rect views) {
   picture_due_ = std::exchange(picture_chosen_, std::nullopt);
   if (picture_due_) return;
   if (chooser_) {
-    // What is saved is the step that was on show when it was asked for.
+    // Pause, so that the step that is saved is the one shown when the dialog opened.
     if (state.playback.playing()) state.playback.go_to(session.step());
     FileDialog::Outcome outcome;
     const bool dismissed =
@@ -147,7 +147,7 @@ void Dialogs::draw(State& state, Session& session, Rect screen, Rect views) {
     if (dismissed || outcome.closed) close();
     if (outcome.path) state.attempt([&] { use_(state, *outcome.path); });
   } else if (modal_) {
-    // A copy, since its content may put another dialog in its place.
+    // A copy, because its content may replace it with another dialog.
     const Modal shown = *modal_;
     bool done = false;
     const bool dismissed = draw_modal(screen, shown.size, [&](Rect box) {

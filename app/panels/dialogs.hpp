@@ -1,4 +1,4 @@
-// What floats over the window: the file chooser, other dialogs, a notice, and long work.
+// Overlays of the window: the file chooser, other dialogs, notices, and the progress of long work.
 #pragma once
 
 #include <functional>
@@ -12,7 +12,7 @@ namespace warpwalk {
 class Dialogs {
  public:
   using Use = std::function<void(State&, const std::filesystem::path&)>;
-  /// Draws a dialog's inside, and gives whether it is done.
+  /// Draws a dialog's contents, and returns whether to close it.
   using Content = std::function<bool(State&, Rect)>;
 
   /// An `Error` that `use` throws becomes a notice. See `FileDialog` for the rest.
@@ -28,7 +28,7 @@ class Dialogs {
   /// Notices and progress go over `views`, and the rest over the whole `screen`.
   void draw(State& state, Session& session, Rect screen, Rect views);
 
-  /// Where a picture of this frame is to be saved. Nothing floats in that frame.
+  /// The path at which to save a picture of this frame, if any. That frame has no overlays.
   std::optional<std::filesystem::path> take_picture_path() {
     return std::exchange(picture_due_, std::nullopt);
   }
@@ -50,7 +50,7 @@ class Dialogs {
 
 void draw_card(Rect box);
 void draw_progress(Rect box, const Worker::JobProgress& job_progress);
-/// A card in the middle of `views`. Gives whether the user cancels the work.
+/// A card in the middle of `views`. Returns whether the user cancels the work.
 bool draw_progress_card(Rect views, const Worker::JobProgress& job_progress);
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// Asks what to export, starts the command, and watches it.
+// Asks what to export, starts the command, and shows its progress.
 #include "app/panels/exporter.hpp"
 
 #include <fmt/core.h>

@@ -22,7 +22,7 @@ class Exporter {
   void draw(State& state, Rect views);
 
  private:
-  /// Gives whether the user has pressed Export.
+  /// Returns whether the user has pressed Export.
   bool draw_choices(Rect box);
   /// Has the worker write the snapshot, and then starts the command.
   void start(Session& session, const RunInfo* second, const std::string& path);
@@ -32,7 +32,7 @@ class Exporter {
   ViewArguments arguments_;
   std::optional<Lesson> lesson_;
   std::string device_;
-  std::vector<std::string> views_;  ///< The first stands for all the visible views.
+  std::vector<std::string> views_;  ///< The first entry means all the visible views.
   int kind_ = 0;
   int view_ = 0;
   bool light_ = false;

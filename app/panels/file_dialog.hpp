@@ -23,7 +23,7 @@ class FileDialog {
   FileDialog(std::string title, const std::filesystem::path& folder, std::string suggested,
              bool appends);
 
-  /// Of the box to draw it in.
+  /// The size of the box that `draw` needs.
   Vec2 size() const { return desktop_ ? Vec2(640, 120) : Vec2(640, 520); }
   Outcome draw(Rect box);
   const std::filesystem::path& folder() const { return folder_; }

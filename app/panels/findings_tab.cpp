@@ -1,4 +1,5 @@
-// The inspector's findings: the fault that is put in, what the checker finds, and where it hides.
+// The inspector's findings tab: the active fault, the checker's findings, and the sizes that hide
+// the bug.
 #include <fmt/core.h>
 
 #include "app/panels/inspector.hpp"
@@ -7,12 +8,12 @@
 namespace warpwalk {
 namespace {
 
-using Exposure = ExposureQuery::Exposure;
+using Visibility = BugVisibilityQuery::Visibility;
 
 void draw_findings(Frame& frame, Rect& area) {
   if (!frame.is_checked) {
     draw::paragraph(area, Font::label, theme::secondary,
-                    "This run is too large to be checked unasked.", 26);
+                    "This run is too large to be checked automatically.", 26);
     if (ui::button("Check it", area.cut_top(theme::control_height).cut_left(110)))
       frame.state.checking = Checking::always;
     return;
@@ -22,10 +23,10 @@ void draw_findings(Frame& frame, Rect& area) {
     draw::paragraph(
         area, Font::label, theme::good,
         !frame.run_info.can.trace
-            ? "The program met no error. A recording has no trace in which to look for races."
+            ? "The program had no errors. A recording has no trace, so races cannot be checked."
         : frame.run_info.fault != nullptr
-            ? "At this size and on this input, the bug does no harm."
-            : "No race, stray access, unwritten read or divergent barrier.",
+            ? "At this size and on this input, the bug has no effect."
+            : "No race, out-of-bounds access, uninitialized read or divergent barrier.",
         26);
   }
   for (const Finding& finding : frame.findings->all) {
@@ -53,11 +54,11 @@ void draw_findings(Frame& frame, Rect& area) {
     draw::paragraph(area, Font::label, theme::muted, frame.findings->caveat());
 }
 
-void draw_exposures(Frame& frame, Rect& area) {
+void draw_other_sizes(Frame& frame, Rect& area) {
   const std::array colours = {theme::good, theme::number, theme::finding};
   constexpr std::array meanings = {"hidden", "right, but found", "wrong"};
   if (!frame.state.spec.input.is_generated()) return;
-  const Reply<ExposureQuery> exposures = frame.session.ask(ExposureQuery());
+  const Reply<BugVisibilityQuery> visibilities = frame.session.ask(BugVisibilityQuery());
   Rect heading = area.cut_top(28);
   draw::text_in(heading, Font::label, theme::secondary, "At other sizes");
   for (int kind = 2; kind >= 0 && heading.width() > 130; --kind) {
@@ -65,21 +66,21 @@ void draw_exposures(Frame& frame, Rect& area) {
                   colours[kind], meanings[kind], Align::right);
   }
   Rect row = area.cut_top(24);
-  if (!exposures) return;
-  for (const auto& [size, exposure] : *exposures) {
+  if (!visibilities) return;
+  for (const auto& [size, visibility] : *visibilities) {
     const std::string text = std::to_string(size);
     const float width = draw::text_width(Font::tiny, text) + 13;
     if (width > row.width()) row = area.cut_top(24);
     const Rect box = row.cut_left(width).inset(1.5F, 1.5F);
-    const Colour colour = colours[static_cast<int>(exposure)];
+    const Colour colour = colours[static_cast<int>(visibility)];
     const bool present = size == frame.run_info.settings.whole("size");
-    // A wrong size is filled, so that colour is not the only sign.
-    draw::fill(box, with_alpha(colour, exposure == Exposure::wrong ? 1 : 0.12F),
+    // A size with a wrong result is filled, so that colour is not the only sign.
+    draw::fill(box, with_alpha(colour, visibility == Visibility::wrong ? 1 : 0.12F),
                theme::cell_radius);
-    if (present || exposure == Exposure::latent)
+    if (present || visibility == Visibility::latent)
       draw::outline(box, present ? theme::selection : colour, theme::cell_radius, present ? 2 : 1);
-    draw::text(box.centre(), Font::tiny, exposure == Exposure::wrong ? theme::canvas : colour, text,
-               Align::centre);
+    draw::text(box.centre(), Font::tiny, visibility == Visibility::wrong ? theme::canvas : colour,
+               text, Align::centre);
     if (ui::control(text, box).clicked) frame.state.change("size", text);
   }
 }
@@ -90,7 +91,7 @@ void draw_findings_tab(Frame& frame, Rect& area) {
   if (const FaultText* fault = frame.run_info.fault) {
     draw::paragraph(area, Font::strong, theme::text, fault->summary, 22);
     draw::paragraph(area, Font::label, theme::secondary, fault->explanation, 18);
-    draw_exposures(frame, area);
+    draw_other_sizes(frame, area);
     area.cut_top(8);
   }
   draw_findings(frame, area);

@@ -1,4 +1,4 @@
-// The shipped lessons, offered with their pictures.
+// The gallery of built-in lessons, with their cover pictures.
 #pragma once
 
 #include <list>
@@ -10,11 +10,11 @@ namespace warpwalk {
 
 class Gallery {
  public:
-  /// Gives the name of the lesson that is picked.
+  /// Returns the name of the lesson that is picked.
   std::optional<std::string> draw(Rect box);
 
  private:
-  std::list<gl::Texture> covers_;  ///< In the order of the lessons, once they are first shown.
+  std::list<gl::Texture> covers_;  ///< In the order of the lessons. Loaded when first shown.
   Scroller scroller_;
 };
 

@@ -62,7 +62,7 @@ void draw_thread_tab(Frame& frame, Rect& area) {
   if (std::ranges::count(block->accesses, *thread, &Access::thread) == 0) {
     draw::paragraph(area, Font::label, theme::secondary,
                     block->trace != nullptr ? "It reads and writes nothing in this step."
-                                            : "This step leaves no trace of its threads.",
+                                            : "This step’s threads are not traced.",
                     28);
     return;
   }
@@ -71,7 +71,7 @@ void draw_thread_tab(Frame& frame, Rect& area) {
   for (const Access& access : block->accesses) {
     if (access.thread != *thread) continue;
     if (++rows > most_rows)
-      return draw::paragraph(area, Font::label, theme::muted, "It does more than can be listed.",
+      return draw::paragraph(area, Font::label, theme::muted, "It has too many accesses to list.",
                              28);
     const bool in_memory = access.buffer >= 0;
     const Colour colour = access.outside                    ? theme::finding

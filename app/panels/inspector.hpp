@@ -17,7 +17,7 @@ class Inspector {
   TableTab table_;
 };
 
-// Each draws at the top of `area`, and cuts that much off.
+// Each draws at the top of `area`, and removes the used height from it.
 void draw_cell_tab(Frame& frame, Rect& area);
 void draw_buffers_tab(Frame& frame, Rect& area);
 void draw_findings_tab(Frame& frame, Rect& area);

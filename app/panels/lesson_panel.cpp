@@ -1,4 +1,4 @@
-// Sets a page's prose a word at a time, with its question and its buttons under it.
+// Lays out a page's text word by word, with its question and buttons below.
 #include "app/panels/lesson_panel.hpp"
 
 #include <fmt/core.h>
@@ -21,7 +21,7 @@ void draw_paragraph(Rect& room, const Paragraph& paragraph) {
     for (std::string_view rest = text; !rest.empty();) {
       const std::string_view word = rest.substr(0, std::min(rest.find(' '), rest.size() - 1) + 1);
       rest.remove_prefix(word.size());
-      // Room is left for a stop that follows in another style.
+      // Leave room for punctuation that follows in another style.
       const float needed = draw::text_width(font, trim(word)) + (word.ends_with(' ') ? 0 : 6);
       if (may_break && at.x + needed > room.right) at = {left, room.cut_top(prose_line).centre().y};
       at.x = draw::text(at + Vec2(0, code ? 1 : 0), font, code ? theme::type : theme::text, word);

@@ -1,4 +1,4 @@
-// A lesson's page: its text, its question, and the way on.
+// Shows a lesson's page: its text, its question, and the navigation buttons.
 #pragma once
 
 #include "app/lessons/player.hpp"
@@ -8,7 +8,7 @@ namespace warpwalk {
 
 class LessonPanel {
  public:
-  /// Gives false if the user closes the lesson.
+  /// Returns false if the user closes the lesson.
   bool draw(Player& player, State& state, Rect area);
 
  private:

@@ -1,4 +1,4 @@
-// Lists what the file says of its run.
+// Lists the facts and the steps that a recording stores.
 #include "app/panels/run_summary.hpp"
 
 #include <fmt/core.h>

@@ -9,7 +9,7 @@ namespace warpwalk {
 
 class RunSummary {
  public:
-  /// Gives whether the user wants to open a file.
+  /// Returns whether the user wants to open a file.
   bool draw_facts(Frame& frame, Rect area, Dialogs& dialogs);
   void draw_steps(Frame& frame, Rect area);
 

@@ -18,7 +18,7 @@ using Typed = std::optional<std::string>;
 
 constexpr int input_statistics = 1;
 
-/// How a slider's travel maps to numbers.
+/// Maps a slider's position to a number.
 struct Scale {
   double low;
   double high;
@@ -45,7 +45,7 @@ Scale scale_of(const Frame& frame, const Setting& setting) {
     return setting.kind == Kind::level ? Scale{range.low, range.high, false}
                                        : Scale{range.extent() / 200, range.extent(), true};
   }
-  // The last notch of a setting with no real limit stands for that.
+  // For a setting with no real limit, the slider's last position means "no limit".
   constexpr double most_notches = 32;
   if (setting.kind == Kind::number)
     return {setting.min, setting.slides_to.value_or(std::min(setting.max, 10.0)), false};
@@ -61,7 +61,7 @@ Scale scale_of(const Frame& frame, const Setting& setting) {
   return {low, high, true};
 }
 
-/// The nearest number that a person would choose.
+/// The nearest round number.
 double snapped(const Setting& setting, Scale scale, float share) {
   const double number = scale.number_at(share);
   const double power = std::exp2(std::round(std::log2(number)));
@@ -108,7 +108,8 @@ Typed slider_control(const Frame& frame, Rect label, Rect& area, const Setting& 
   return typed;
 }
 
-/// "torus-knot" reads better as "Torus knot"; a name that a script would use stays as it is.
+/// Shows the distribution "torus-knot" as "Torus knot". Other choices keep their command-line
+/// names.
 std::string display_name(const Setting& setting, std::string choice) {
   if (setting.name != "distribution") return choice;
   std::ranges::replace(choice, '-', ' ');
@@ -147,7 +148,7 @@ void draw_setting(Frame& frame, Rect& area, const Setting& setting) {
   const ui::Scope scope(setting.name);
   const Spec& spec = frame.state.spec;
   std::string text = spec.settings().text(setting.name);
-  // What the user has left open, the input or the lab may have settled.
+  // If the user has not set it, show the value that the input or the lab chose.
   if (frame.is_current() &&
       (!spec.given.has(setting.name) || (text.empty() && setting.kind == Kind::length)))
     text = frame.run_info.settings.text(setting.name);

@@ -1,14 +1,15 @@
-// The control for one setting, which follows from its declaration.
+// The control for one setting, chosen from its declaration.
 #pragma once
 
 #include "app/views/frame.hpp"
 
 namespace warpwalk {
 
-/// Draws it at the top of `area`, cuts that much off, and applies what the user does to the spec.
+/// Draws it at the top of `area`, removes the used height, and applies the user's change to the
+/// spec.
 void draw_setting(Frame& frame, Rect& area, const Setting& setting);
 
-/// The row above a control: its name, which explains the control when the mouse rests on it.
+/// Draws the label above a control, with `help` as its tooltip. Returns the rest of the row.
 Rect draw_control_label(Rect& area, std::string_view title, std::string_view help);
 
 }  // namespace warpwalk

@@ -6,19 +6,19 @@
 
 namespace warpwalk {
 
-/// Asks over the views which columns to read, if the file leaves that open.
+/// Asks which columns to read, if the file has several that fit.
 void ask_for_columns(Frame& frame, Rect views);
 
 class SettingsPanel {
  public:
-  /// Gives whether the user wants to open a file.
+  /// Returns whether the user wants to open a file.
   bool draw(Frame& frame, Rect area);
 
  private:
   Scroller scroller_;
 };
 
-/// The lab's faults, and null for mending the one that is in.
+/// The lab's faults, and null for the choice that removes the active fault.
 std::vector<const Fault*> fault_choices(const Spec& spec);
 std::string fault_title(const Fault* fault);
 

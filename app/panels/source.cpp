@@ -11,20 +11,21 @@ namespace {
 
 constexpr float line_height = 20;
 
-void draw_line(Rect row, const SourceFile::Row& line, std::span<const Token> tokens, Colour light,
-               bool in_focus, bool pointed, bool dimmed) {
+void draw_line(Rect row, const SourceFile::Row& line, std::span<const Token> tokens,
+               Colour highlight, bool in_focus, bool pointed, bool dimmed) {
   const std::string_view text = line.text;
   const bool removed = line.number == 0;
   if (line.added || removed)
     draw::fill(row, with_alpha(theme::finding, line.added ? 0.16F : 0.07F));
-  if (light != 0 || in_focus) {
-    draw::fill(row, light != 0 ? with_alpha(light, pointed ? 0.34F : 0.14F)
-                               : with_alpha(theme::secondary, 0.06F));
-    draw::fill({row.left, row.top, row.left + 3, row.bottom}, light != 0 ? light : theme::raised);
+  if (highlight != 0 || in_focus) {
+    draw::fill(row, highlight != 0 ? with_alpha(highlight, pointed ? 0.34F : 0.14F)
+                                   : with_alpha(theme::secondary, 0.06F));
+    draw::fill({row.left, row.top, row.left + 3, row.bottom},
+               highlight != 0 ? highlight : theme::raised);
   }
   draw::text({row.left + 34, row.centre().y}, Font::tiny,
              line.added || removed ? theme::finding
-             : light != 0          ? light
+             : highlight != 0      ? highlight
                                    : theme::faint,
              removed ? "-" : (line.added ? "+" : "") + std::to_string(line.number), Align::right);
   const Font font = row.width() < 430 ? Font::tiny : Font::code;
@@ -89,8 +90,8 @@ bool SourcePanel::draw(Frame& frame, Rect area) {
   const CompileError* compile_error = frame.state.compile_error.get();
   const std::vector<const SourceFile*>& files =
       compile_error != nullptr ? compile_error->files : frame.run_info.files;
-  const Lights lights = lights_of(frame);
-  SourceFocus focus = focus_of(frame, lights);
+  const LineHighlights highlights = highlights_of(frame);
+  SourceFocus focus = focus_of(frame, highlights);
   if (compile_error != nullptr) {
     const Diagnostic& first = compile_error->diagnostics.front();
     focus = {first.file, first.line, first.line + 4};
@@ -119,8 +120,8 @@ bool SourcePanel::draw(Frame& frame, Rect area) {
               : files.size() > 1       ? ""
                                        : file_->short_path());
   tokenize();
-  compile_error != nullptr ? draw_rejected(*compile_error, area)
-                           : draw_text(frame, area, lights, focus);
+  compile_error != nullptr ? draw_compile_errors(*compile_error, area)
+                           : draw_text(frame, area, highlights, focus);
   return edits;
 }
 
@@ -131,34 +132,34 @@ void SourcePanel::tokenize() {
   for (const SourceFile::Row& row : file_->rows) tokens_.push_back(tokenizer.next_line(row.text));
 }
 
-void SourcePanel::draw_rejected(const CompileError& compile_error, Rect area) {
+void SourcePanel::draw_compile_errors(const CompileError& compile_error, Rect area) {
   const auto rows = static_cast<double>(file_->rows.size() + 4 * compile_error.diagnostics.size());
   ui::scroll(area, scroll_, rows, visible_lines(area), 3);
   const draw::Clip clip(area);
   Rect room{area.left + 1, area.top, area.right, INFINITY};
   for (auto index = static_cast<int>(scroll_);
        index < std::ssize(file_->rows) && room.top < area.bottom; ++index) {
-    const auto is_here = [&](const Diagnostic& complaint) {
-      return complaint.file == file_ && complaint.line == index + 1;
+    const auto is_here = [&](const Diagnostic& diagnostic) {
+      return diagnostic.file == file_ && diagnostic.line == index + 1;
     };
     const bool faulty = std::ranges::any_of(compile_error.diagnostics, is_here);
     draw_line(room.cut_top(line_height), file_->rows[index], tokens_[index],
               faulty ? theme::finding : 0, false, false, false);
-    for (const Diagnostic& complaint : compile_error.diagnostics) {
-      if (!is_here(complaint)) continue;
+    for (const Diagnostic& diagnostic : compile_error.diagnostics) {
+      if (!is_here(diagnostic)) continue;
       Rect box = room.cut_top(
           18.0F * static_cast<float>(
-                      draw::wrap(Font::label, complaint.message, room.width() - 58).size()) +
+                      draw::wrap(Font::label, diagnostic.message, room.width() - 58).size()) +
           10);
       draw::fill(box, with_alpha(theme::finding, 0.07F));
       draw::warning(box.corner() + Vec2(26, 14), 12);
       box = {box.left + 42, box.top + 5, box.right - 16, box.bottom};
-      draw::paragraph(box, Font::label, theme::text, complaint.message, 18);
+      draw::paragraph(box, Font::label, theme::text, diagnostic.message, 18);
     }
   }
 }
 
-void SourcePanel::draw_text(Frame& frame, Rect area, const Lights& lights,
+void SourcePanel::draw_text(Frame& frame, Rect area, const LineHighlights& highlights,
                             const SourceFocus& focus) {
   const double visible = visible_lines(area);
   ui::scroll(area, scroll_, static_cast<double>(file_->rows.size()), visible, 3);
@@ -170,16 +171,18 @@ void SourcePanel::draw_text(Frame& frame, Rect area, const Lights& lights,
     const float top = area.top + std::round(static_cast<float>(index - scroll_) * line_height);
     const Rect row{area.left + 1, top, area.right, top + line_height};
     const Place place = file_->place(number);
-    const auto lit = lights.find({place.file, place.line});
-    const bool hovered = pointer.hovered && row.contains(pointer.at) && lit != lights.end();
+    const auto found = highlights.find({place.file, place.line});
+    const bool hovered = pointer.hovered && row.contains(pointer.at) && found != highlights.end();
     if (hovered) frame.pointing.line = place;
     const bool pointed = hovered || frame.pointed.line == place ||
                          std::ranges::count(frame.pointed.lines_of_cell, place) > 0;
-    const bool in_focus =
-        focus.is_lit && file_ == focus.file && number >= focus.first && number <= focus.last;
-    const Colour light = lit != lights.end() ? lit->second : pointed ? theme::secondary : 0;
-    draw_line(row, file_->rows[index], tokens_[index], light, in_focus, pointed,
-              focus.is_lit && !in_focus && light == 0);
+    const bool in_focus = focus.is_highlighted && file_ == focus.file && number >= focus.first &&
+                          number <= focus.last;
+    const Colour highlight = found != highlights.end() ? found->second
+                             : pointed                 ? theme::secondary
+                                                       : 0;
+    draw_line(row, file_->rows[index], tokens_[index], highlight, in_focus, pointed,
+              focus.is_highlighted && !in_focus && highlight == 0);
   }
 }
 

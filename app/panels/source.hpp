@@ -2,18 +2,19 @@
 #pragma once
 
 #include "app/panels/syntax.hpp"
-#include "app/views/lit_lines.hpp"
+#include "app/views/line_highlights.hpp"
 
 namespace warpwalk {
 
 class SourcePanel {
  public:
-  /// Gives whether the user wants to edit the text.
+  /// Returns whether the user wants to edit the text.
   bool draw(Frame& frame, Rect area);
 
  private:
-  void draw_text(Frame& frame, Rect area, const Lights& lights, const SourceFocus& focus);
-  void draw_rejected(const CompileError& compile_error, Rect area);
+  void draw_text(Frame& frame, Rect area, const LineHighlights& highlights,
+                 const SourceFocus& focus);
+  void draw_compile_errors(const CompileError& compile_error, Rect area);
   void tokenize();
 
   SourceFocus focus_;  ///< The panel scrolls only when this changes.

@@ -12,7 +12,7 @@ namespace {
 
 using Found = SpeedQuery::Answer;
 
-/// Variants have hues, and their rivals shades of grey.
+/// Variants are coloured, and baselines are grey.
 Colour colour_of(const Sweep& sweep, const BenchmarkEntry& entry) {
   constexpr std::array hues = {rgb(0xB69CFF), rgb(0x4CC9E8), rgb(0xF28FC0), rgb(0x6FD6A0)};
   const auto legible = [](Colour hue) {

@@ -1,4 +1,4 @@
-// The speed panel: time against size for all who can do the lab's job, or else work and depth.
+// The speed panel: time against size for each benchmark entry, or work and depth without a GPU.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-// The status bar: the device and path, this launch, the run's totals, the verdict, and the legend.
+// The status bar: device, display path, this launch, the run's totals, result check and legend.
 #include <fmt/core.h>
 
 #include <array>
@@ -10,7 +10,7 @@
 namespace warpwalk {
 namespace {
 
-/// Gives whether it was clicked. An item that does not fit is left out.
+/// Returns whether it was clicked. An item that does not fit is left out.
 bool item(Rect& area, std::string_view text, std::string_view help = {},
           Colour colour = theme::secondary) {
   const float width = draw::text_width(Font::axis, text);
@@ -25,20 +25,20 @@ bool item(Rect& area, std::string_view text, std::string_view help = {},
   return clicked;
 }
 
-void draw_verdict(Frame& frame, Rect& area) {
+void draw_result_check(Frame& frame, Rect& area) {
   if (!frame.run_info.can.reference || frame.session.spec().input_only) return;
   const bool due = frame.run_info.is_quick || frame.step == frame.run_info.steps();
-  const Reply<VerdictQuery> verdict =
-      due ? frame.session.ask(VerdictQuery()) : Reply<VerdictQuery>();
-  if (!verdict) {
+  const Reply<ResultCheckQuery> mismatch =
+      due ? frame.session.ask(ResultCheckQuery()) : Reply<ResultCheckQuery>();
+  if (!mismatch) {
     item(area, due ? "result not yet checked" : "result is checked at the last step", {},
          theme::muted);
     return;
   }
   const Vec2 mark = area.cut_left(16).centre() - Vec2(3, 0);
-  if (*verdict) {
+  if (*mismatch) {
     draw::warning(mark, 11);
-    if (item(area, "wrong result", **verdict, theme::finding))
+    if (item(area, "wrong result", **mismatch, theme::finding))
       frame.state.tab = InspectorTab::findings;
   } else {
     draw::path(std::array{mark + Vec2(-5, 0), mark + Vec2(-1.5F, 3.5F), mark + Vec2(5, -4)},
@@ -67,7 +67,7 @@ void draw_costs(Frame& frame, Rect& area) {
           format_seconds(
               frame.run_info.stored_costs.stages[frame.timeline.stage_index(frame.step)]->seconds) +
               " since the step before",
-          "By the program’s clock, without the time of saving.");
+          "Wall-clock time in the program, without the time spent saving.");
     return;
   }
   if (const Stage* stage = frame.stage()) {
@@ -79,7 +79,7 @@ void draw_costs(Frame& frame, Rect& area) {
     if (const auto& cost = costs != nullptr ? costs->stages[frame.timeline.stage_index(frame.step)]
                                             : std::nullopt) {
       item(area, fmt::format("launch {}{}", format_seconds(cost->seconds), where),
-           "One whole launch, with nothing tracing it.");
+           "The time of one whole launch, without tracing.");
     }
   }
   if (costs != nullptr && costs->complete()) {
@@ -151,7 +151,7 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
     frame.state.notice = {machine.advice};
   }
   if (frame.state.future_hidden) return;
-  draw_verdict(frame, area);
+  draw_result_check(frame, area);
   draw_finding_count(frame, area);
   draw_costs(frame, area);
 }

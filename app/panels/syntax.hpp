@@ -25,7 +25,7 @@ struct Token {
   std::string_view text;
   Kind kind;
 
-  /// In the present theme.
+  /// In the current theme.
   Colour colour() const;
 };
 

@@ -48,7 +48,7 @@ void draw_statistics(Frame& frame, Rect area, int buffer) {
                             format_count(summary.unwritten)));
 }
 
-/// The room for a row's index; the fields share the rest.
+/// The width of a row's index. The fields share the rest.
 float index_width(const Frame& frame, int buffer) {
   const auto digits =
       static_cast<float>(std::to_string(frame.timeline.length(frame.step, buffer)).size());
@@ -88,7 +88,7 @@ void TableTab::draw_tools(Frame& frame, Rect row, int buffer, Dialogs& dialogs) 
   }
   if (ui::button(
           "Copy", take(row, 46),
-          "Copies the marked rows, or else all (Ctrl+C). Drag or Shift-click to mark several."))
+          "Copies the selected rows, or else all (Ctrl+C). Drag or Shift-click to select several."))
     copy(frame);
   const std::vector<std::string> notations = {"dec", "hex", "bits"};
   if (const auto picked =

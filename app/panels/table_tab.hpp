@@ -10,7 +10,7 @@ namespace warpwalk {
 class TableTab {
  public:
   void draw(Frame& frame, Rect area, Dialogs& dialogs);
-  /// Copies the marked rows to the clipboard.
+  /// Copies the selected rows to the clipboard.
   void copy(Frame& frame) const;
 
  private:
@@ -18,13 +18,14 @@ class TableTab {
   void draw_search(Frame& frame, Rect row, int buffer);
   void draw_rows(Frame& frame, Rect area, int buffer);
   void draw_row(const Frame& frame, Rect row, int index, const RowsQuery::Answer& rows) const;
-  /// The first and last of the marked rows.
+  /// The first and last of the selected rows.
   std::optional<std::pair<int, int>> marked(const Frame& frame, int buffer) const;
 
   double first_row_ = 0;
   Notation notation_ = Notation::decimal;
   std::string sought_;
-  std::optional<NamedCell> anchor_;  ///< The selection for which `other_end_` was marked.
+  /// The selected cell from which the range to `other_end_` starts.
+  std::optional<NamedCell> anchor_;
   int other_end_ = 0;
   std::optional<CellId> followed_;
 };

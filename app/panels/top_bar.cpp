@@ -46,7 +46,7 @@ void draw_labs(State& state, Rect area) {
   }
 }
 
-/// Chips if there is room for them, and else a list.
+/// Draws toggle buttons if there is room for them, and otherwise a drop-down list.
 void draw_view_switches(Frame& frame, Rect area) {
   State& state = frame.state;
   const ViewSet shown = shown_views(state, frame.run_info);

@@ -15,7 +15,7 @@ namespace warpwalk {
 std::vector<Action> Actions::buttons() {
   std::vector<Action> actions = {
       {"Lessons", [this] { offer_lessons(); }, "Ten lessons to read or to teach from (L)."},
-      {"Present", [this] { present(true); }, "Full screen, in large type (F5)."},
+      {"Present", [this] { present(true); }, "Full screen, with large text (F5)."},
       {"Export", [this] { offer_export(); }, "A picture, a movie or a web page (Ctrl+E)."}};
   if (window_.player && window_.player->is_exploring())
     actions.insert(actions.begin(), {"Back to lesson", [this] { turn(0); },
@@ -75,11 +75,11 @@ void Actions::choose_input() {
 
 namespace {
 
-void hand_to_editor(State& state, const std::filesystem::path& path) {
-  state.notice = {fmt::format("{} {}. The window follows each save.",
-                              open_in_editor(path) ? "Opened your editor on"
-                                                   : "Set VISUAL to have an editor opened, or edit",
-                              path.string())};
+void open_editor(State& state, const std::filesystem::path& path) {
+  state.notice = {fmt::format(
+      "{} {}. The window reloads it after each save.",
+      open_in_editor(path) ? "Opened your editor on" : "No editor was found (set VISUAL). Edit",
+      path.string())};
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ void Actions::start_own_lab() {
       [](State& state, const std::filesystem::path& path) {
         write_own_file(path, starter_text(""));
         state.switch_to(open_source(path));
-        hand_to_editor(state, path);
+        open_editor(state, path);
       },
       true);
 }
@@ -98,7 +98,7 @@ void Actions::start_own_lab() {
 void Actions::edit_source() {
   const RunInfo& run_info = *window_.session.run_info();
   if (const Source& source = *window_.session.spec().source; source.can.edit_code)
-    return window_.state.attempt([&] { hand_to_editor(window_.state, source.path); });
+    return window_.state.attempt([&] { open_editor(window_.state, source.path); });
   window_.dialogs.choose_file(
       "Save your copy as", fmt::format("my-{}.cu", run_info.name),
       [text = copy_of_variant(run_info, window_.session.spec().fault),
@@ -106,7 +106,7 @@ void Actions::edit_source() {
         write_own_file(path, text);
         state.spec = spec;
         state.adopt(open_source(path));
-        hand_to_editor(state, path);
+        open_editor(state, path);
       },
       true);
 }
@@ -153,7 +153,7 @@ void Actions::add_page() {
         own_lesson_ = path;
         window_.preferences.remember(path);
         state.notice = {
-            fmt::format("Added a page to {}. Write its words in any editor.", path.string())};
+            fmt::format("Added a page to {}. Write its text in any editor.", path.string())};
       },
       true);
 }

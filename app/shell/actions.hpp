@@ -30,7 +30,7 @@ class Actions {
   void copy_command();
   void present(bool on);
   void switch_theme();
-  /// Nothing goes back to the desktop's scale.
+  /// `nullopt` resets the scale to the desktop's.
   void rescale(std::optional<float> change);
 
  private:

@@ -16,7 +16,7 @@ ui::FocusKey Keyboard::focus_key_of(const FrameEvents& events) const {
   using ui::FocusKey;
   if (ui::is_mouse_down()) return FocusKey::leave;
   if (ui::is_typing() || events.keys.empty() || window_.toggles.blank) return FocusKey::none;
-  // Each of these keys ends a frame's events.
+  // Each of these keys is always the last event of its frame.
   const Keystroke& stroke = events.keys.back();
   if (stroke.key == GLFW_KEY_TAB) return stroke.shift ? FocusKey::previous : FocusKey::next;
   if (stroke.key == GLFW_KEY_ENTER || stroke.key == GLFW_KEY_KP_ENTER) return FocusKey::enter;
@@ -57,7 +57,7 @@ void Keyboard::press_arrow(const Keystroke& stroke, glm::ivec2 way) {
       return window_.state.camera.orbit(Vec2(way) * 0.12F);
     window_.state.camera.pan -= Vec2(way) * 0.08F;
   } else if (way.y != 0) {
-    // Some clickers send these instead of the page keys.
+    // Some presentation remotes send these instead of the page keys.
     if (window_.options.presenting && !ui::has_focus()) actions_.turn(way.y);
   } else if (stroke.control) {
     const Timeline& timeline = *run_info.timeline;
@@ -121,7 +121,7 @@ void Keyboard::press(const Keystroke& stroke) {
   window_.quit = window_.quit || (stroke.control && stroke.key == GLFW_KEY_Q);
   if (stroke.key == GLFW_KEY_ESCAPE) return escape();
   if (window_.session.run_info() == nullptr) return;
-  // Any key that steps also brings a blank screen back.
+  // Any key that steps also ends the blank screen.
   if (stroke.key > GLFW_KEY_ESCAPE && std::exchange(window_.toggles.blank, false)) return;
   if (stroke.key == GLFW_KEY_F1)
     return window_.dialogs.is_open() ? window_.dialogs.close() : show_help(window_.dialogs);

@@ -1,4 +1,4 @@
-// Cuts the screen into panels, with splitters between them.
+// Divides the screen into panels, with splitters between them.
 #include "app/shell/main_window.hpp"
 
 #include <fmt/core.h>
@@ -11,14 +11,14 @@
 namespace warpwalk {
 namespace {
 
-/// Gives where it is being dragged to.
+/// Returns the mouse position while the splitter is dragged.
 std::optional<Vec2> splitter(const char* id, Rect line) {
   const ui::Pointer pointer = ui::area(id, line.inset(-3, -3));
   if (pointer.hovered || pointer.held) ui::show_resize_cursor(line.height() > line.width());
   return pointer.dragging ? std::optional(pointer.at) : std::nullopt;
 }
 
-/// The name under which a tab's layout is remembered, and the source's usual share beside it.
+/// The preferences key for a tab's layout, and the source panel's default fraction of the column.
 std::pair<const char*, float> layout_of(InspectorTab tab) {
   if (tab == InspectorTab::table) return {"table", 0.3F};
   return tab == InspectorTab::findings ? std::pair("findings", 0.42F) : std::pair("other", 0.52F);
@@ -42,8 +42,8 @@ void draw_spotlight(Rect screen) {
 }  // namespace
 
 void MainWindow::restyle(glm::ivec2 pixels, float desktop_scale) {
-  // A talk is laid out as a screen 600 units high would be; no layout is smaller than the least
-  // window.
+  // A presentation is laid out as if the screen were 600 units high. No layout is smaller than the
+  // minimum window size.
   const Vec2 size(pixels);
   float scale = window_.options.scale.value_or(window_.preferences.scale.value_or(desktop_scale));
   if (window_.options.presenting)
@@ -63,7 +63,7 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
   const Page* page = window_.follows_lesson() ? &window_.player->page() : nullptr;
   const bool spare = page == nullptr && !window_.options.presenting;
   const bool roomy = spare && !window_.state.against && window_width >= 1000;
-  // A narrow window keeps the inspector, and leaves the source to its key.
+  // A narrow window keeps the inspector, and shows the source only after the C key.
   const bool has_source = window_.state.compile_error != nullptr ||
                           (page != nullptr ? page->shows_source : roomy && window_width >= 1250) !=
                               window_.toggles.source;
@@ -166,7 +166,7 @@ void MainWindow::draw(Rect screen, const FrameEvents& events) {
   if (window_.session.run_info() != nullptr) {
     Frame frame(window_.state, window_.session, window_.gui, pointing_);
     if (std::exchange(window_.copy_due, false)) inspector_.copy(frame);
-    // A cell is revealed once the step and the links that go with it are on show.
+    // Scroll to a cell only once its step and its linked cells are shown.
     frame.revealing =
         window_.state.revealing && frame.link &&
         frame.step == std::min(window_.state.playback.wanted(), frame.run_info.steps());

@@ -1,4 +1,4 @@
-// Finds the kind of source that an argument names. No other file tells the kinds apart.
+// Finds the kind of source that an argument names. No other file distinguishes the kinds.
 #include "app/sources/source.hpp"
 
 #include <fmt/core.h>
@@ -18,7 +18,7 @@
 namespace warpwalk {
 namespace {
 
-/// The one `Kind` that is made from `what`.
+/// Returns the cached `Kind` for `key`, and constructs it from `what` the first time.
 template <class Kind, class Key, class What>
 const Source& source_for(const Key& key, const What& what) {
   static std::mutex mutex;

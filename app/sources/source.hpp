@@ -19,20 +19,21 @@ struct Spec;
 /// What one thread keeps between runs, so that a new setting does not read or compile a file again.
 struct LoadedFiles {
   std::any of_source;     ///< Empty at first, and whenever the spec names another source.
-  bool outdated = false;  ///< The source's file may have changed since.
+  bool outdated = false;  ///< The source's file may have changed since it was loaded.
   std::shared_ptr<const Input> input;  ///< Null if the input is generated.
 };
 
 using StartRun = std::function<std::unique_ptr<RunSource>()>;
 
-/// A source lives until the program ends, and never changes. The defaults are those of one that
-/// has no settings.
+/// A source lives until the program ends, and never changes. The default implementations are for a
+/// source with no settings.
 class Source {
  public:
-  /// What can be done before there is a run. `Capabilities` tells about the run.
+  /// What is known before there is a run. `Capabilities` describes the run.
   struct Abilities {
-    bool change_settings = false;  ///< And the input. Without it, it is compared with other files.
-    bool edit_code = false;        ///< Its file is code, which may fail to compile.
+    /// Also the input. If false, it can be compared only with another file.
+    bool change_settings = false;
+    bool edit_code = false;  ///< Its file is code, which may fail to compile.
   };
 
   virtual ~Source() = default;
@@ -42,32 +43,32 @@ class Source {
   std::string path;  ///< Empty if it is built in.
   Abilities can;
 
-  /// What names it on the command line.
+  /// Its name on the command line.
   const std::string& argument() const { return path.empty() ? name : path; }
 
   virtual std::span<const Setting> settings() const { return {}; }
   const Setting* find_setting(std::string_view setting) const;
   /// Throws `BadInput` if there is none.
   virtual const Setting& require_setting(std::string_view setting) const = 0;
-  /// The defaults, overlaid with `given`. Throws `BadInput` for an unknown or invalid setting.
+  /// The defaults, overridden by `given`. Throws `BadInput` for an unknown or invalid setting.
   virtual Settings resolve(const Settings& given) const = 0;
   virtual int smallest_block(std::string_view /*variant*/) const { return 1; }
   virtual bool needs_gpu(std::string_view /*variant*/) const { return false; }
-  /// Why it runs on the CPU even beside a GPU; null if it need not.
+  /// Why it runs on the CPU even if there is a GPU. Null if it can use the GPU.
   virtual const char* why_cpu_only() const { return nullptr; }
-  /// Nothing if it takes no input.
+  /// `nullopt` if it takes no input.
   virtual std::optional<InputKind> input_kind(const Settings& /*given*/) const { return {}; }
   virtual std::vector<const Fault*> faults() const { return {}; }
-  /// Throws `BadInput`, listing the faults, if there is none of this name.
+  /// Throws `BadInput`, listing the faults, if none has this name.
   const Fault& require_fault(std::string_view fault) const;
   /// Null if it has none.
   virtual const Benchmark* benchmark() const { return nullptr; }
 
-  /// The files that it would be read from now.
+  /// The files that loading it would read now.
   virtual std::vector<std::string> files() const { return {path}; }
 
-  /// Reads and compiles, and gives the function that runs. A faulty file is thus found before the
-  /// memory of an earlier run is given up.
+  /// Reads and compiles, and returns the function that runs. An invalid file is thus detected
+  /// before the previous run's memory is freed.
   virtual StartRun load(const Spec& spec, LoadedFiles& loaded, Device& device,
                         Progress& progress) const = 0;
 };

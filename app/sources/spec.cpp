@@ -28,7 +28,7 @@ void Spec::change(const std::string& setting, std::string_view text) {
 }
 
 Device& Spec::runner(Device& usual) const {
-  // It keeps no state, and it outlives every picture that was drawn on it.
+  // It has no state, and must outlive every picture that was drawn on it.
   static const std::unique_ptr<Device> cpu = open_cpu_device();
 
   return on_cpu || source->why_cpu_only() != nullptr ? *cpu : usual;
@@ -77,7 +77,7 @@ void Spec::edit(const Edit& made) {
 
 Spec SecondRun::applied_to(Spec spec) const {
   if (other != nullptr) return {.source = other, .revision = spec.revision};
-  // Another variant would otherwise bring a size of its own.
+  // Another variant might otherwise use its own default size.
   spec.given.set("size", spec.settings().text("size"));
   if (without_fault) spec.fault = nullptr;
   for (const auto& [setting, text] : changes.all()) spec.change(setting, text);

@@ -17,10 +17,12 @@ struct Spec {
   InputSource input;
   std::vector<Edit> edits;
   const Fault* fault = nullptr;
-  bool on_cpu = false;  ///< Even beside a GPU, since only the CPU's threads can be put in order.
-  bool input_only = false;   ///< A user's code has failed, and only its input is shown.
-  bool follow_size = false;  ///< Settings that are not given suit the size, as in the window.
-  int revision = 0;          ///< Raised to have a file read again.
+  /// Even if there is a GPU, because only the CPU can choose the thread order.
+  bool on_cpu = false;
+  bool input_only = false;  ///< A user's code has failed, and only its input is shown.
+  /// Settings that are not given are adapted to the size, as in the window.
+  bool follow_size = false;
+  int revision = 0;  ///< Increment it to read the files again.
 
   bool operator==(const Spec&) const = default;
 
@@ -29,21 +31,21 @@ struct Spec {
 
   /// Whether the setting has any effect, given the others and the input.
   bool uses(const Setting& setting) const;
-  /// Throws `BadInput` and changes nothing if `text` is not valid. A block that is too small for a
-  /// new variant is raised, and a new generated input drops the edits. Another variant has no
-  /// fault.
+  /// Throws `BadInput` and changes nothing if `text` is not valid. Changing the variant removes the
+  /// fault, and raises the block size if needed. Changing a generated input drops the edits.
   void change(const std::string& setting, std::string_view text);
-  /// Takes the settings at which it shows; null mends the run, and leaves the settings be.
+  /// Also applies the settings that make the bug appear. Null removes the fault, and keeps the
+  /// settings.
   void set_fault(const Fault* chosen);
   Device& runner(Device& usual) const;
-  /// Goes over to another version of its lab, with the settings that this still takes.
+  /// Switches to another version of the lab, and keeps the settings that are still valid.
   void adopt(const Source& other);
   void read_from(InputSource from);
   /// Replaces any earlier edit of the same field.
   void edit(const Edit& made);
 };
 
-/// How the run beside another differs from it.
+/// How the second run of a comparison differs from the first.
 struct SecondRun {
   Settings changes;
   bool without_fault = false;

@@ -1,4 +1,4 @@
-// Things that the user asks to have done once. Each is a `Command` for the worker.
+// One-time user actions. Each is a `Command` for the worker.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@ namespace warpwalk {
 
 enum class Sought : std::uint8_t { value, nan, change };
 
-/// Selects the next cell from `start` on that matches, going round the end.
+/// Selects the next matching cell from `start`, and wraps around at the end.
 Command seek_cell(std::string buffer, int field, Sought sought, double value, int start);
 
 /// Goes to the next (1) or previous (-1) step that changes a cell.
@@ -19,7 +19,7 @@ Command save_buffer(std::string buffer, std::string path);
 
 Command save_recording(std::string path);
 
-/// Hands `use` some cells as text, a cell to a line and tabs between its fields.
+/// Passes cells to `use` as text: one line per cell, with tabs between the fields.
 Command copy_cells(std::string buffer, int first, int count, Notation notation,
                    void (*use)(const char*));
 

@@ -12,9 +12,9 @@ struct Directive {
   std::string value;
   std::string where;  ///< "FILE:LINE", or empty for a flag.
 
-  /// Does `work`, and puts this place in front of its complaint.
+  /// Runs `work`. If it throws `BadInput`, prefixes the message with `where`.
   template <class Work>
-  auto blame(Work work) const {
+  auto with_location(Work work) const {
     try {
       return work();
     } catch (const BadInput& error) {

@@ -1,4 +1,4 @@
-// Words a chain of writes. It claims no more than the trace has seen.
+// Describes a chain of writes. It states only what the trace shows.
 #include "app/state/explain.hpp"
 
 #include <fmt/core.h>
@@ -26,7 +26,7 @@ std::string name_thread(const RunInfo& run_info, const Write& write) {
   return fmt::format("thread {} of block {}", write.thread, format_count(write.block));
 }
 
-std::string deed(const RunInfo& run_info, const Write& write) {
+std::string describe_write(const RunInfo& run_info, const Write& write) {
   const std::string value = run_info.buffer(write.cell.buffer).text(write.value);
   const std::string sources = name_reads(run_info, write.sources, !write.copied);
   const std::string made = write.sources.empty() ? "" : ", from " + sources;
@@ -45,7 +45,7 @@ std::string deed(const RunInfo& run_info, const Write& write) {
   }
 }
 
-/// Neighbouring cells are named as one run: "input[0] to input[9]".
+/// Consecutive cells are named as a range: "input[0] to input[9]".
 std::string name_inputs(const RunInfo& run_info, const std::vector<CellId>& inputs) {
   std::vector<std::string> runs;
   std::size_t next = 0;
@@ -86,7 +86,7 @@ std::vector<std::string> explain_past(const RunInfo& run_info, const Provenance&
     const Write& last = past.chain.writes.front();
     sentences.push_back(fmt::format("In step {}, on {}, {} {}.", last.step,
                                     run_info.line_name(last.place), name_thread(run_info, last),
-                                    deed(run_info, last)));
+                                    describe_write(run_info, last)));
     if (!last.also_read.empty()) {
       sentences.push_back(
           fmt::format("That thread also read {}.", name_reads(run_info, last.also_read, true)));

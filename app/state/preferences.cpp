@@ -1,4 +1,4 @@
-// Reads and writes the preferences as JSON, and sets a damaged file aside.
+// Reads and writes the preferences as JSON, and renames a damaged file.
 #include "app/state/preferences.hpp"
 
 #include <fmt/core.h>
@@ -19,7 +19,7 @@ constexpr int preferences_version = 1;
 std::filesystem::path usual_path() {
   const auto folder = [](const char* variable) {
     const char* value = std::getenv(variable);
-    // A relative one would put the file in the working folder.
+    // A relative path would put the file in the working folder.
     return std::filesystem::path(value != nullptr && value[0] == '/' ? value : "");
   };
   if (!folder("XDG_CONFIG_HOME").empty())
@@ -72,10 +72,10 @@ PreferenceFile::PreferenceFile(std::filesystem::path path) : path_(std::move(pat
   } catch (const nlohmann::json::exception&) {
     const std::string aside = path_.string() + ".damaged";
     std::filesystem::rename(path_, aside, failure);
-    warning_ = failure
-                   ? fmt::format("{} is damaged, and cannot be set aside: {}.",
-                                 std::exchange(path_, "").string(), failure.message())
-                   : fmt::format("Your preferences were damaged. They are set aside as {}.", aside);
+    warning_ =
+        failure ? fmt::format("{} is damaged, and cannot be renamed: {}.",
+                              std::exchange(path_, "").string(), failure.message())
+                : fmt::format("Your preferences were damaged. The file was renamed to {}.", aside);
   }
 }
 

@@ -16,11 +16,12 @@ struct Preferences {
 
   bool light = false;
   bool motion = true;
-  bool toured = false;                         ///< The tour has been offered and answered.
-  std::optional<float> scale;                  ///< Nothing for the desktop's own.
-  std::optional<float> right_width;            ///< Nothing until the user drags the splitter.
-  std::map<std::string, float> source_shares;  ///< Of the right column, by the inspector's tab.
-  std::vector<std::string> recent;             ///< Files, the latest first.
+  bool toured = false;               ///< The tour has been offered and answered.
+  std::optional<float> scale;        ///< `nullopt` uses the desktop's scale.
+  std::optional<float> right_width;  ///< `nullopt` until the user drags the splitter.
+  /// The source panel's fraction of the right column, by inspector tab.
+  std::map<std::string, float> source_shares;
+  std::vector<std::string> recent;  ///< Files, the latest first.
 
   bool operator==(const Preferences&) const = default;
   void remember(const std::string& path);
@@ -28,14 +29,14 @@ struct Preferences {
 
 class PreferenceFile {
  public:
-  /// Reads preferences.json. With no home, nothing is read or kept.
+  /// Reads preferences.json. Without a home folder, nothing is read or saved.
   PreferenceFile();
   explicit PreferenceFile(std::filesystem::path path);
 
   const Preferences& saved() const { return saved_; }
   /// Does nothing if they have not changed.
   void save(const Preferences& preferences);
-  /// What the user should be told of the reading or the saving, once.
+  /// Returns a warning about reading or saving the file, only once.
   std::optional<std::string> take_warning() { return std::exchange(warning_, std::nullopt); }
 
  private:

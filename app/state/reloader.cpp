@@ -4,7 +4,7 @@
 namespace warpwalk {
 
 Reloader::Reloader(std::function<void()> wake)
-    : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { look(stop); }) {}
+    : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { poll(stop); }) {}
 
 Reloader::Stamps Reloader::stamps_of(Stamps files) {
   std::error_code absent;
@@ -24,7 +24,7 @@ void Reloader::watch(const std::vector<std::string>& paths) {
   changed_.notify_all();
 }
 
-void Reloader::look(const std::stop_token& stop) {
+void Reloader::poll(const std::stop_token& stop) {
   constexpr std::chrono::milliseconds interval(60);
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [this] { return !known_.empty(); }) && !stop.stop_requested()) {
@@ -58,7 +58,7 @@ void Reloader::update(State& state, const Session& session) {
   const bool has_changed = has_update_;
   lock.unlock();
   if (source.can.edit_code && (is_new || has_changed)) return reload_code(state, source);
-  // A recording is read again only once its last reading is on show, however fast it grows.
+  // Reload a recording only after the previous reload is shown, however fast it grows.
   const bool is_due = has_changed && session.run_info() != nullptr && session.spec() == state.spec;
   if (is_new || is_due) watch(sources);
   if (is_new || !is_due) return;

@@ -1,4 +1,4 @@
-// Has the state follow the user's files: code that is saved again, and recordings that grow.
+// Reloads the user's files when they change: code that is saved again, and recordings that grow.
 #pragma once
 
 #include <condition_variable>
@@ -12,13 +12,13 @@
 
 namespace warpwalk {
 
-/// It looks at the files' times and sizes, which also works on a network's disks.
+/// It polls the files' times and sizes, which also works on network file systems.
 class Reloader {
  public:
   /// `wake` is called, on a thread of its own, when a file has changed.
   explicit Reloader(std::function<void()> wake);
 
-  /// Once a frame, before the session's ends.
+  /// Call it once per frame, before `Session::end_frame`.
   void update(State& state, const Session& session);
 
  private:
@@ -26,11 +26,12 @@ class Reloader {
 
   static Stamps stamps_of(Stamps files);
   void watch(const std::vector<std::string>& paths);
-  void look(const std::stop_token& stop);
+  void poll(const std::stop_token& stop);
   void reload_code(State& state, const Source& source);
 
   std::function<void()> wake_;
-  std::vector<std::string> sources_;  ///< The lab's own path, and that of a recording beside it.
+  /// The source's path, and that of a recording that it is compared with.
+  std::vector<std::string> sources_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
   Stamps known_;

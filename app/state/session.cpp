@@ -1,4 +1,4 @@
-// Passes orders to the worker, and its news to the state.
+// Sends requests to the worker, and applies its updates to the state.
 #include "app/state/session.hpp"
 
 #include "gpu/base/error.hpp"
@@ -38,7 +38,7 @@ bool Session::begin_frame(State& state) {
       throw;
     } catch (const std::exception& error) {
       const bool is_wanted = failure.spec == state.spec;
-      // With no good run of the user's code to go back to, its input is shown beside the errors.
+      // If the user's code has never run successfully, show its input beside the errors.
       if (is_wanted && state.spec.source->can.edit_code && !state.spec.input_only &&
           dynamic_cast<const BadInput*>(&error) != nullptr && !shows_file_of(state.spec)) {
         state.spec.input_only = true;
@@ -74,7 +74,7 @@ void Session::fall_back(State& state) const {
     state.spec = shown;
     return;
   }
-  // The lab that is left must not be parked with the spec that failed.
+  // Do not remember the failed spec for the lab that is being left.
   state.spec = state.left_specs.contains(state.spec.source) ? state.left_specs[state.spec.source]
                                                             : Spec{state.spec.source};
   state.switch_to(*shown.source);

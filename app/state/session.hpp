@@ -1,4 +1,4 @@
-// The window's side of the worker. Each frame, views ask for what they want and draw what there is.
+// The window's side of the worker. Each frame, views send queries and draw the latest answers.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 
 namespace warpwalk {
 
-/// Work that the worker does once. What it returns is then done to the state.
+/// Work that the worker does once. The function that it returns is then applied to the state.
 using Command = std::function<std::function<void(State&)>(QueryContext&)>;
 
 class Session {
@@ -17,14 +17,14 @@ class Session {
   Session(Device& device, std::function<void()> wake)
       : device_(device), worker_(device, std::move(wake)) {}
 
-  /// Of the run on show.
+  /// The device of the run that is shown.
   const Device& device() const {
     return run_info() != nullptr ? results_.spec.runner(device_) : device_;
   }
 
-  /// Takes in the worker's news. A spec that failed is put back to the one on show, with a notice;
-  /// if there is none yet, the failure is thrown, as `DeviceLost` always is. Gives whether there
-  /// was any news.
+  /// Collects the worker's updates, and returns whether there were any. If a spec failed, the state
+  /// goes back to the run that is shown, with a notice. If no run is shown yet, the failure is
+  /// thrown. `DeviceLost` is always thrown.
   bool begin_frame(State& state);
   void end_frame(const State& state);
 
@@ -33,7 +33,7 @@ class Session {
   const Spec& spec() const { return results_.spec; }
   int step() const { return results_.position.step; }
 
-  /// A query is kept answered for as long as it is asked in every frame.
+  /// A query's answer is kept up to date for as long as it is asked in every frame.
   template <class Query>
   Reply<Query> ask(Query query, int user = 0) {
     request_.tasks[{typeid(Query), user}] = std::make_shared<TaskOf<Query>>(std::move(query));
@@ -50,7 +50,7 @@ class Session {
             static_cast<const typename Query::Answer*>(result.answer.get()), result.position.step};
   }
 
-  /// As `ask`, but an answer to an earlier query is not given.
+  /// Like `ask`, but never returns the answer to an earlier query.
   template <class Query>
   Reply<Query> ask_exactly(const Query& query, int user = 0) {
     const Reply<Query> reply = ask(query, user);
@@ -58,12 +58,12 @@ class Session {
   }
 
   void perform(Command command) { worker_.enqueue(std::move(command)); }
-  /// Gives up the present work, and has the state want what is on show.
+  /// Cancels the current work, and resets the state to the run and step that are shown.
   void cancel(State& state);
 
   bool busy() const { return worker_.has_updates_or_work(); }
   void wait() const { worker_.wait_until_idle(); }
-  /// The work in hand, once it has taken long enough to be worth showing.
+  /// The current work, once it has taken long enough to need a progress bar.
   std::optional<Worker::JobProgress> slow_job() const;
 
  private:

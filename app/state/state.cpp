@@ -1,4 +1,4 @@
-// The changes of state that touch more than one of its parts.
+// The state changes that affect several members.
 #include "app/state/state.hpp"
 
 #include <algorithm>
@@ -70,7 +70,7 @@ void State::go_to(const Finding& finding, const Timeline& timeline) {
 void State::go_to_pending(const RunInfo& run_info) {
   const PendingSteps taken = std::exchange(pending, {});
   const auto find = [&](const Directive& named) {
-    return named.blame([&] { return find_step(run_info, named.value); });
+    return named.with_location([&] { return find_step(run_info, named.value); });
   };
   if (taken.step && taken.step->value != "end") playback.go_to(find(*taken.step));
   if (taken.play) playback.play(find(*taken.play));

@@ -28,7 +28,7 @@ struct ThreadChoice {
 
 enum class InspectorTab : std::uint8_t { cell, buffers, table, thread, findings };
 
-/// When the checker runs. All but the last wait for a size at which it is quick.
+/// When the checker runs. All but `always` run it only at sizes where it is quick.
 enum class Checking : std::uint8_t { if_broken, if_quick, always };
 
 /// A message over the views, until it is dismissed or outdated.
@@ -40,45 +40,45 @@ struct Notice {
 /// The cell that a finding marks: its own, or the nearest that exists.
 std::optional<CellId> marked_cell(const Finding& finding, const Timeline& timeline);
 
-/// Steps that are named by their phases, and so wait for their run.
+/// Steps that are named by phase, and so can be found only once the run exists.
 struct PendingSteps {
   std::optional<Directive> step;
-  std::optional<Directive> play;  ///< Plays on to this one.
+  std::optional<Directive> play;  ///< The step to play up to.
 };
 
 struct State {
   Spec spec;
-  std::optional<SecondRun> against;  ///< The run that stands beside this one.
+  std::optional<SecondRun> against;  ///< The second run of a comparison.
   Playback playback;
   PendingSteps pending;
-  /// A question is open: nothing past the step on show may be seen or reached.
+  /// A lesson's question is open, so later steps must not be shown or reached.
   bool future_hidden = false;
 
   std::optional<NamedCell> selection;
-  bool revealing = false;        ///< From `reveal` until the views have done so.
-  bool follow_forwards = false;  ///< The selected value is followed into the future too.
-  bool trace_fully = false;      ///< Back to the input, even in a large run.
+  bool revealing = false;  ///< Set by `reveal`, until the views have scrolled to the selection.
+  bool follow_forwards = false;  ///< The selected value is also traced forwards.
+  bool trace_fully = false;      ///< Trace back to the input, even in a large run.
   ThreadChoice threads;
 
-  std::optional<ViewSet> views;  ///< Nothing for those that suit the run.
-  std::string buffer;            ///< In the array view and the table; empty to follow the writes.
+  std::optional<ViewSet> views;  ///< `nullopt` shows the run's default views.
+  /// Shown in the array view and the table. If empty, the one that the step writes.
+  std::string buffer;
   int field = 0;
   Zoom zoom;
   Camera camera;
   float spread = 0;
   InspectorTab tab = InspectorTab::cell;
-  bool speed = false;  ///< The speed panel stands in the place of the views.
+  bool speed = false;  ///< The speed panel replaces the views.
   Checking checking = Checking::if_broken;
   bool measure_all = false;  ///< Every launch is timed, even in a large run.
 
   std::optional<Notice> notice;
   std::string columns_in_question;  ///< The file whose columns the user is being asked for.
-  std::shared_ptr<const CompileError> compile_error;  ///< Of the user's file as it was last saved.
-  const Source* opened =
-      nullptr;  ///< The latest file of the user's, which has a tab beside the labs.
-  std::map<const Source*, Spec> left_specs;  ///< What each other lab was left at.
+  std::shared_ptr<const CompileError> compile_error;  ///< From the latest save of the user's file.
+  const Source* opened = nullptr;  ///< The user's latest file, which has a tab beside the labs.
+  std::map<const Source*, Spec> left_specs;  ///< The last spec of each lab that the user has left.
 
-  /// Does `work`, or gives notice of the `Error` that stops it.
+  /// Runs `work`, and shows an `Error` that it throws as a notice.
   template <class Work>
   void attempt(Work work) {
     try {
@@ -91,22 +91,22 @@ struct State {
   }
   void report_error(const std::exception& error);
 
-  /// Changes a setting, or gives notice of why it cannot be.
+  /// Changes a setting, or shows a notice if the value is invalid.
   void change(const std::string& setting, std::string_view text);
   void select(std::optional<NamedCell> cell);
-  /// Selects a cell, and has the views and the table bring it into sight.
+  /// Selects a cell, and makes the views and the table scroll to it.
   void reveal(const NamedCell& cell);
-  /// Puts a fault in, or takes it out, and shows what the checker makes of that.
+  /// Applies a fault, or removes it if null, and shows the findings tab.
   void set_fault(const Fault* fault);
   /// Goes to a finding's step, cell and thread.
   void go_to(const Finding& finding, const Timeline& timeline);
-  /// Goes where the cue says, once. Throws `BadInput` if the run has no such step.
+  /// Goes to the `pending` steps, and clears them. Throws `BadInput` if the run has no such step.
   void go_to_pending(const RunInfo& run_info);
   void switch_to(const Source& source);
-  /// Goes over to a copy or a later version of the lab, and keeps the step and the views.
+  /// Switches to a copy or a later version of the lab, and keeps the step and the views.
   void adopt(const Source& source);
-  /// Opens a recording or a user's code; or reads data, in another lab if this one has no use for
-  /// it.
+  /// Opens a recording, a user's code or a data file. It switches labs if this one cannot use the
+  /// data.
   void open_file(const std::string& path);
   /// Halves or doubles a generated input, up to `largest` if that is known.
   void scale_size(double factor, std::optional<int> largest);

@@ -1,4 +1,4 @@
-// Names for steps that still mean the same at another size.
+// Step names that keep their meaning at another size.
 #pragma once
 
 #include <string>
@@ -8,8 +8,8 @@
 
 namespace warpwalk {
 
-/// `name` is a number, "end", a phase's title for its last step, or "TITLE #N" for its nth; #0 is
-/// the step before the phase. Throws `BadInput`, saying what the run has.
+/// `name` is a number, "end", a phase's title (its last step), or "TITLE #N" (its nth step, where
+/// #0 is the step before the phase). Throws `BadInput`, listing the valid names.
 int find_step(const RunInfo& run_info, std::string_view name);
 
 std::string name_step(const RunInfo& run_info, int step);

@@ -1,4 +1,4 @@
-// A lab's entrants, measured at one size after another.
+// Measures the entries of a benchmark at increasing sizes.
 #pragma once
 
 #include <string>
@@ -22,7 +22,7 @@ class Sweep {
     int next_size;  ///< 0 once it is finished.
   };
 
-  /// Without a GPU, only the variants that run on the CPU take part.
+  /// Without a GPU, only the variants that run on the CPU are measured.
   Sweep(const Benchmark& benchmark, Backend backend, int attempt);
 
   const Benchmark& benchmark() const { return *benchmark_; }
@@ -31,7 +31,8 @@ class Sweep {
   int smallest() const { return timed_ ? 1 << 8 : 1 << 4; }
   int largest() const { return timed_ ? 1 << benchmark_->exponent : 1 << 16; }
 
-  /// Takes in what has been measured, and asks for the next point. Gives that, or null at the end.
+  /// Collects the latest measurement, and requests the next. Returns its series, or null at the
+  /// end.
   const Series* advance(Session& session);
   /// From 0 to 1.
   double progress() const;

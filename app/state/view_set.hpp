@@ -1,4 +1,4 @@
-// Some views, by their names. app/views/registry.hpp knows which there are.
+// A set of views, by name. app/views/registry.hpp lists the views.
 #pragma once
 
 #include <set>

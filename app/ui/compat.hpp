@@ -22,7 +22,7 @@ inline ImTextureID texture_id(unsigned texture) {
 #endif
 }
 
-/// A font that is `size` units high, and sharp at `scale` pixels to a unit.
+/// A font that is `size` layout units high, and sharp at `scale` pixels per unit.
 inline ImFont* add_font(const char* path, float size, [[maybe_unused]] float scale,
                         const ImWchar* ranges) {
   ImFontConfig config;
@@ -36,11 +36,11 @@ inline ImFont* add_font(const char* path, float size, [[maybe_unused]] float sca
 #endif
 }
 
-/// From 1.92 on, ImGui draws its fonts afresh for each scale by itself.
+/// From 1.92 on, ImGui rasterizes its fonts again for each scale by itself.
 template <class Load>
 void reload_fonts([[maybe_unused]] Load load) {
 #if IMGUI_VERSION_NUM < 19200
-  // Before its first frame, the back end has made nothing yet, and will make it then.
+  // Before the first frame there is no font texture. The back end creates it in that frame.
   const bool uploaded = ImGui::GetIO().Fonts->TexID != ImTextureID();
   if (uploaded) ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui::GetIO().Fonts->Clear();
@@ -68,7 +68,7 @@ inline auto escape_key() {
 #endif
 }
 
-/// Comes after the platform's new frame, and overrules what that said of the mouse.
+/// Call it after the platform back end's NewFrame. It overrides the mouse state that was set there.
 inline void set_mouse(Vec2 at, unsigned buttons) {
   ImGuiIO& io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM >= 18700

@@ -16,10 +16,10 @@ ImDrawList& list() { return *ImGui::GetWindowDrawList(); }
 ImVec2 far_corner(Rect box) { return {box.right, box.bottom}; }
 
 float pixels_per_unit() { return ImGui::GetIO().DisplayFramebufferScale.x; }
-/// The nearest edge of a pixel.
+/// Rounds to the nearest pixel boundary.
 float snapped(float length) { return std::round(length * pixels_per_unit()) / pixels_per_unit(); }
 
-/// The longest start of `text`, in whole characters, that fits.
+/// The longest prefix of `text`, in whole characters, that fits.
 std::string_view fitting(Font font, std::string_view text, float width) {
   const Face face = face_of(font);
   const char* end = text.data();

@@ -32,21 +32,21 @@ void warning(Vec2 centre, float size, Colour colour = theme::finding);
 void chevron(Vec2 centre, Vec2 towards, float size, Colour colour);
 void image(unsigned texture, Rect box, Colour tint = rgb(0xFFFFFF));
 
-/// A point of the curve that leaves `from` downwards and reaches `to` downwards.
+/// A point on the S-curve from `from` to `to`, which is vertical at both ends.
 Vec2 along_wire(Vec2 from, Vec2 to, float share);
 void wire(Vec2 from, Vec2 to, Colour first_half, Colour second_half, float thickness);
 
 float text_width(Font font, std::string_view text);
-/// `at.y` is the middle of the line. Gives the x at which the text ends.
+/// `at.y` is the middle of the line. Returns the x at which the text ends.
 float text(Vec2 at, Font font, Colour colour, std::string_view text, Align align = Align::left);
 /// Cuts the text short with an ellipsis if the box is too narrow.
 float text_in(Rect box, Font font, Colour colour, std::string_view text, Align align = Align::left);
 /// Breaks at spaces and line ends, and inside a word that is wider than a line.
 std::vector<std::string_view> wrap(Font font, std::string_view text, float width);
-/// Writes wrapped text at the top of `area`, and cuts that much off.
+/// Draws wrapped text at the top of `area`, and removes the used height from it.
 void paragraph(Rect& area, Font font, Colour colour, std::string_view text, float line_height = 20);
 
-/// While it lives, nothing is drawn, or can be pointed at, outside the box.
+/// During its lifetime, drawing and mouse input are clipped to the box.
 class Clip {
  public:
   explicit Clip(Rect box);

@@ -36,7 +36,7 @@ class Events {
   ~Events();
 
   bool waiting() const { return !queue_.empty(); }
-  /// Passes this frame's events to ImGui. `scale` is pixels to a unit of the layout.
+  /// Passes this frame's events to ImGui. `scale` is pixels per layout unit.
   FrameEvents deliver(float scale);
   /// Makes the window draw as it does after an input event. Any thread may call it.
   static void request_frames();

@@ -1,4 +1,4 @@
-// Keeps the controls of the last frame in the order drawn, a list for each depth of traps.
+// Stores the last frame's controls in drawing order, with one list for each level of `FocusTrap`.
 #include "app/ui/focus.hpp"
 
 #include <algorithm>

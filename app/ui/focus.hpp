@@ -1,4 +1,4 @@
-// The keyboard's way to every control: Tab moves among them, and Enter works the one in focus.
+// Keyboard focus: Tab moves between the controls, and Enter activates the focused one.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@ enum class FocusKey : std::uint8_t { none, next, previous, enter, up, down, leav
 /// Once in each frame, before any control is drawn.
 void move_focus(FocusKey key);
 bool has_focus();
-/// Where the focus has just been moved to, if that control is drawn by now.
+/// The box of the control that has just received the focus, if it has been drawn in this frame.
 const Rect* new_focus();
 
 struct Focus {
@@ -21,10 +21,10 @@ struct Focus {
   int nudge = 0;  ///< 1 for the up key, and -1 for down.
 };
 
-/// Enrols a control, and rings it if it is in focus.
+/// Registers a control, and draws a focus ring if it has the focus.
 Focus focusable(unsigned id, Rect box);
 
-/// A list or a dialog. While one is on show, the focus keeps to the controls in its lifetime.
+/// For a list or a dialog: the focus stays among the controls that are drawn during its lifetime.
 class FocusTrap {
  public:
   FocusTrap();

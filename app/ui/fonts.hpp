@@ -12,7 +12,7 @@ namespace warpwalk {
 struct Face {
   ImFont* font;
   float size;  ///< From ascent to descent, which is how ImGui measures a font.
-  float lift;  ///< What puts the middle of its digits on the middle of a line.
+  float lift;  ///< The vertical offset that centres its digits on a line.
 };
 
 /// Adds every font to the current ImGui context, in the order of `Font`.

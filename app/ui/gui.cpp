@@ -35,7 +35,7 @@ Gui::Gui(gl::Transfer& transfer, float scale) : textures_(transfer), scale_(scal
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  // A blinking caret would keep a still window drawing.
+  // A blinking caret would make an idle window redraw.
   io.ConfigInputTextCursorBlink = false;
   set_style();
   load_fonts(scale);

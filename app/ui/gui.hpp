@@ -8,7 +8,7 @@ namespace warpwalk {
 
 class Gui {
  public:
-  /// `scale` is pixels to a unit of the layout.
+  /// `scale` is pixels per layout unit.
   Gui(gl::Transfer& transfer, float scale);
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
@@ -19,7 +19,7 @@ class Gui {
   void restyle(float scale);
   gl::Textures& textures() { return textures_; }
 
-  /// Gives the whole surface, in units of the layout.
+  /// Returns the whole surface, in layout units.
   Rect begin(glm::ivec2 pixels);
   /// Draws the frame into the bound framebuffer, or only ends it.
   void end(bool paint = true);

@@ -31,7 +31,8 @@ struct Rect {
     return point.x >= left && point.x < right && point.y >= top && point.y < bottom;
   }
 
-  /// The x that lies `share` of the way across. It is kept near enough for a float to draw with.
+  /// The x at the fraction `share` of the width. It is clamped so that a float can draw it
+  /// precisely.
   float across(double share) const {
     return left + static_cast<float>(std::clamp(share, -20.0, 20.0) * width());
   }
@@ -62,7 +63,7 @@ struct Rect {
   }
 };
 
-/// Starts and ends gently, for a `share` from 0 to 1.
+/// Smoothstep easing, for a `share` from 0 to 1.
 inline float ease(float share) { return glm::smoothstep(0.0F, 1.0F, share); }
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// Spells shapes as SVG elements. Only pictures that the device drew are pixels.
+// Writes shapes as SVG elements. Only pictures that the device drew are bitmaps.
 #include "app/ui/svg.hpp"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-// Writes down the shapes and text of a frame, as `draw` makes them.
+// Records the shapes and text that `draw` makes in a frame, as SVG.
 #pragma once
 
 #include <span>
@@ -17,7 +17,7 @@ class Svg {
     float thickness = 0;
   };
 
-  /// It records for as long as it lives.
+  /// It records during its lifetime.
   Svg();
   Svg(const Svg&) = delete;
   Svg& operator=(const Svg&) = delete;
@@ -29,7 +29,7 @@ class Svg {
   void rectangle(Rect box, float radius, Paint paint);
   void circle(Vec2 centre, float radius, Paint paint);
   void polyline(std::span<const Vec2> points, bool closed, Paint paint);
-  /// `width` is kept whichever font stands in for ours.
+  /// The text keeps its `width` even if the viewer substitutes another font.
   void text(Vec2 baseline, float width, Font font, Colour colour, std::string_view words);
   void image(unsigned texture, Rect box);
   void begin_clip(Rect box);
@@ -40,7 +40,8 @@ class Svg {
 
  private:
   std::string body_;
-  std::vector<std::pair<std::size_t, unsigned>> textures_;  ///< Where in the body each one goes.
+  /// Each texture, with its position in the body.
+  std::vector<std::pair<std::size_t, unsigned>> textures_;
 };
 
 /// "#1f2530", without its alpha.

@@ -1,4 +1,4 @@
-// The light theme, which changes places with the dark one.
+// The light theme's colours, which are swapped with the dark theme's.
 #include "app/ui/theme.hpp"
 
 #include <utility>

@@ -10,7 +10,7 @@ namespace warpwalk {
 
 namespace theme {
 
-// The dark theme, until `use` says otherwise.
+// These start as the dark theme. `use` changes them.
 inline Colour canvas = rgb(0x0D1016);
 inline Colour panel = rgb(0x141820);
 inline Colour band = rgb(0x181D28);

@@ -26,7 +26,7 @@ void place_window(Rect box) {
   ImGui::SetNextWindowSize(im(glm::round(box.size())));
 }
 
-/// A box of this size by `anchor`: below it if there is room, and always on the screen.
+/// A box of this size next to `anchor`: below it if there is room, and always on the screen.
 Rect beside(Rect anchor, Vec2 size) {
   const Vec2 screen = from_im(ImGui::GetIO().DisplaySize);
   const float top = anchor.bottom + size.y < screen.y ? anchor.bottom : anchor.top - size.y;
@@ -50,7 +50,7 @@ std::optional<int> option_list(Rect list, std::string_view shown,
     const Rect row = list.cut_top(row_height);
     const Pointer pointer = control(std::to_string(index), row);
     ControlList::add(options[index], row);
-    // The list moves on under the focus, so that there is always a next row to go to.
+    // Scroll when the focus is on the first or last visible row, so that it can always move on.
     if (pointer.focus.held && list.height() < row_height / 2) ++first;
     if (pointer.focus.held && index == static_cast<int>(offset)) --first;
     const bool on = ticked ? ticked(index) : options[index] == shown;
@@ -217,7 +217,7 @@ std::optional<float> slider(std::string_view id, Rect box, float share) {
 
 std::optional<std::string> text_field(std::string_view id, Rect box, const std::string& text,
                                       const FieldLook& look) {
-  // What is being typed outlives a frame, and belongs to no state until it is entered.
+  // Text that is being typed must persist between frames, but is not in the state until entered.
   static std::map<ImGuiID, std::string> drafts;
   ControlList::add(id, box);
   const std::string label = "##" + std::string(id);

@@ -1,4 +1,4 @@
-// The controls. Each is a function of state that lives elsewhere, and gives back what the user did.
+// The controls. Each takes its state as arguments, and returns what the user did.
 #pragma once
 
 #include <functional>
@@ -20,7 +20,7 @@ struct Pointer {
   bool dragging = false;  ///< Held, and moved further than a click would.
   bool clicked = false;
   bool double_clicked = false;
-  bool secondary = false;  ///< It is held with another button than the first, or with Shift.
+  bool secondary = false;  ///< Held with the right or middle button, or with Shift.
   Vec2 at{0};
   Vec2 from{0};   ///< Where it was pressed.
   Vec2 moved{0};  ///< Since the last frame, while dragging.
@@ -34,8 +34,7 @@ Pointer area(std::string_view id, Rect box);
 /// An area that the keyboard can reach too. In focus it counts as hovered, and Enter clicks it.
 Pointer control(std::string_view id, Rect box);
 
-/// While one lives, chips, lists and sliders are not drawn: an exported picture has no use for
-/// them.
+/// During its lifetime, chips, lists and sliders are not drawn. Exported pictures use this.
 class HiddenControls {
  public:
   HiddenControls();
@@ -46,7 +45,7 @@ class HiddenControls {
 
 bool shows_controls();
 
-/// Keeps the ids within its lifetime apart from the same ids elsewhere.
+/// Prefixes the ids of the controls that are drawn during its lifetime, to make them unique.
 class Scope {
  public:
   explicit Scope(std::string_view name);
@@ -55,9 +54,9 @@ class Scope {
   ~Scope();
 };
 
-/// Explains the last control, once the mouse has rested on it.
+/// Shows a tooltip for the last control, after the mouse has rested on it.
 void explain(std::string_view text);
-/// Shows a note by the mouse at once.
+/// Shows a tooltip at the mouse immediately.
 void tooltip(std::string_view text);
 
 bool button(std::string_view label, Rect box, std::string_view help = {});
@@ -66,7 +65,7 @@ bool chip(std::string_view label, Rect box, bool on, std::string_view help = {},
           Font font = Font::label);
 float chip_width(std::string_view label, Font font = Font::label);
 
-/// Gives the option that was picked. With `ticked`, several can be on, and the list stays open.
+/// Returns the option that was picked. With `ticked`, several can be on, and the list stays open.
 std::optional<int> combo(std::string_view id, Rect box, std::string_view shown,
                          const std::vector<std::string>& options,
                          const std::function<bool(int)>& ticked = {});
@@ -75,10 +74,10 @@ std::optional<float> slider(std::string_view id, Rect box, float share);
 
 struct FieldLook {
   std::string_view hint;
-  std::string_view shown;  ///< What stands for the text while it is not being edited.
-  bool bare = false;       ///< It has no box until pointed at, and is flush right.
+  std::string_view shown;  ///< Shown instead of the text while the field is not being edited.
+  bool bare = false;       ///< It is right-aligned, and has no box until the mouse is over it.
   bool focus = false;      ///< Editing begins now.
-  bool on_enter = false;   ///< Only Enter gives the text; otherwise leaving the field does too.
+  bool on_enter = false;   ///< Only Enter submits the text. Otherwise, leaving the field does too.
   Font font = Font::control;
 };
 
@@ -88,7 +87,7 @@ std::optional<std::string> text_field(std::string_view id, Rect box, const std::
 /// Scrolls `offset` over `total`, of which `box` shows `visible`, by the wheel and by a bar.
 void scroll(Rect box, double& offset, double total, double visible, double notch);
 
-/// Something that floats over the surface, in `box`, and takes the mouse from what is under it.
+/// Draws an overlay in `box`, which takes the mouse input from what is under it.
 void floating(std::string_view id, Rect box, const std::function<void()>& content);
 
 /// Where the mouse is, if it is in the window.
@@ -106,9 +105,9 @@ class Header {
   Header(Rect& area, std::string_view title, float padding);
 
   bool chip(std::string_view label, bool on, std::string_view help = {});
-  /// Room for another kind of control.
+  /// Reserves space for another kind of control.
   Rect take(float width);
-  /// Comes last, and gets the room that is left.
+  /// Call it last. It uses the remaining space.
   void note(std::string_view text);
 
  private:

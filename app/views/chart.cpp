@@ -62,7 +62,7 @@ void draw_segment(Vec2 from, Vec2 to, const Curve& curve) {
                curve.colour, curve.bold ? 3.5F : 1.8F);
 }
 
-/// Names stand beside their curves' ends, in order, and never on each other.
+/// Draws each name at the end of its curve, in order, and without overlaps.
 std::optional<std::string> draw_names(Rect margin, const Axes& axes,
                                       const std::vector<Curve>& curves,
                                       std::string (*format)(double)) {

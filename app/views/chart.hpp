@@ -15,10 +15,10 @@ struct Curve {
   Colour colour;
   bool dashed = false;
   bool bold = false;
-  std::vector<glm::dvec2> points;  ///< At least one; a size, and a measure.
+  std::vector<glm::dvec2> points;  ///< At least one point. x is the size, and y the measured value.
 };
 
-/// Gives the name of a curve that was clicked.
+/// Returns the name of a curve that was clicked.
 std::optional<std::string> draw_chart(Rect area, const char* title, Interval sizes,
                                       std::vector<Curve> curves, std::string (*format)(double));
 

@@ -1,4 +1,4 @@
-// The digits view: each key as a column of digits, with the one that this pass sorts by lit.
+// The digits view: each key as a column of digits, with this pass's digit highlighted.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -13,7 +13,7 @@ namespace {
 
 constexpr int digits_user = 3;
 
-/// The bits that a radix sort goes by: as an unsigned number, they order as the key does.
+/// The key's bits, recoded so that they sort as an unsigned number in the key's order.
 unsigned sorting_bits(const Value& key, Scalar scalar) {
   constexpr unsigned sign = 1U << 31;
   const auto bits = key.as<unsigned>();
@@ -32,7 +32,7 @@ std::vector<Digit> passes_of(const Timeline& timeline) {
   return passes;
 }
 
-/// From the highest down; if not all fit, those around the present one.
+/// From the highest digit down. If not all fit, those around the current one.
 std::vector<Digit> rows_to_show(const Frame& frame, int most) {
   const std::vector<Digit> rows = passes_of(frame.timeline);
   const int shift = frame.step > 0 ? digit_of(*frame.stage()).shift : 0;

@@ -99,7 +99,7 @@ std::optional<CellId> Frame::editable_origin(CellId cell) const {
 }
 
 void Frame::show(const std::shared_ptr<const Picture>& picture, Rect box, Colour tint) const {
-  // On whole pixels, a picture of the right size is shown pixel for pixel.
+  // Align it to whole pixels, so that a picture of the right size is not resampled.
   const Vec2 corner = glm::round(box.corner() * scale) / scale;
   const Vec2 size = glm::round(box.size() * scale) / scale;
   if (picture != nullptr)

@@ -14,7 +14,7 @@
 
 namespace warpwalk {
 
-/// What the mouse is on. One part of the window says so, and the others show it in the next frame.
+/// What the mouse is over. One panel sets it, and the others highlight it in the next frame.
 struct Pointing {
   struct Plane {
     Box cell;
@@ -38,43 +38,43 @@ class Frame {
   const Timeline& timeline;
   const int step;
   const float scale;
-  /// From 0 to 1, eased, while values glide into this step.
+  /// The eased progress of the animation into this step, from 0 to 1.
   const float blend;
   const Pointing pointed;
   Pointing pointing;
-  bool revealing = false;  ///< The selection is to be brought into sight in this frame.
+  bool revealing = false;  ///< The views should scroll to the selection in this frame.
 
   const std::optional<CellId> selected;
   const Reply<LinkQuery> link;
   const bool is_checked;
   const Reply<FindingsQuery> findings;
 
-  /// Whether the run on show is of the source that the state names, and not of an earlier one.
+  /// Whether the run that is shown belongs to the state's source, and not to an earlier one.
   bool is_current() const { return session.spec().source == state.spec.source; }
-  /// What follows a time, if it was not taken on this machine's GPU.
+  /// A suffix for a time that was not measured on this machine's GPU.
   std::string where_timed() const;
   /// Null at step 0.
   const Stage* stage() const { return step > 0 ? &timeline.stage_of(step) : nullptr; }
 
-  /// The selected cell, or one that stands for the same thing.
+  /// Whether it is the selected cell, or is linked to it.
   bool is_selected(CellId cell) const;
-  /// Those of this step.
+  /// The findings of this step.
   std::vector<const Finding*> findings_here() const;
-  /// Whether one of those is about the cell.
+  /// Whether a finding of this step is about the cell.
   bool is_at_fault(CellId cell) const;
-  /// Of the selection's outline: red if it is at fault.
+  /// The colour of the selection's outline: red if the cell has a finding.
   Colour selection_colour() const {
     return selected && is_at_fault(*selected) ? theme::finding : theme::selection;
   }
   void select(CellId cell) {
     state.select(NamedCell{run_info.buffer(cell.buffer).name, cell.index});
   }
-  /// Whether an access was made by the line that is pointed at, or by the chosen thread.
+  /// Whether an access was made by the line under the mouse, or by the chosen thread.
   bool is_lit(const Touch& touch) const;
-  /// Says that the mouse is on a cell, so that its lines light up.
+  /// Reports that the mouse is over a cell, so that its source lines are highlighted.
   void point_at(int index, const std::vector<Touch>& touches);
 
-  /// How the selected cell came by its value, once that is known.
+  /// How the selected cell got its value, once that is known.
   Reply<PastQuery> past() const;
   Reply<FutureQuery> future() const;
   /// The input cell to change so that `cell` changes, if its value is a plain copy of one.
@@ -82,7 +82,7 @@ class Frame {
 
   void show(const std::shared_ptr<const Picture>& picture, Rect box,
             Colour tint = rgb(0xFFFFFF)) const;
-  /// A length of the layout, in whole pixels of a picture.
+  /// Converts a length in layout units to whole pixels.
   int pixels(float length) const;
 
  private:

@@ -1,4 +1,4 @@
-// Lays the views out until they have nothing more to ask, and then paints them.
+// Repeats the layout until all the views' queries are answered, and then paints.
 #include "app/views/offscreen.hpp"
 
 #include "app/ui/svg.hpp"
@@ -7,7 +7,7 @@
 namespace warpwalk {
 namespace {
 
-/// A picture is laid out as one of about 1200 by 675 would be, so that its text reads on a slide.
+/// A picture is laid out as if it were about 1200 by 675, so that its text is legible on a slide.
 float scale_for(glm::ivec2 pixels) {
   return std::clamp(
       std::min(static_cast<float>(pixels.x) / 1200, static_cast<float>(pixels.y) / 675), 0.75F,
@@ -68,7 +68,7 @@ Image Offscreen::image() const {
   Image image = gl::read_pixels({0, 0}, pixels_);
   if (glGetError() == GL_OUT_OF_MEMORY)
     throw Unavailable("OpenGL has too little memory for the picture. Use a lower resolution.");
-  // The background is opaque, and a context that was lost reads nothing, with no error.
+  // The background is opaque. A lost context reads back zeros, and reports no error.
   if (image.pixels.front() == Colour{})
     throw Unavailable("OpenGL drew nothing: its driver may have been reset. Try again.");
   return image;

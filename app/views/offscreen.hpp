@@ -11,20 +11,21 @@ namespace warpwalk {
 
 class Offscreen {
  public:
-  /// `display` is auto, interop or copy. With no caption, a unit of the layout is a pixel.
+  /// `display` is auto, interop or copy. With no caption, a layout unit is one pixel.
   Offscreen(Device& device, glm::ivec2 pixels, std::string_view display, bool with_caption = true);
 
   const char* path() const { return chosen_.transfer->path(); }
   glm::ivec2 pixels() const { return pixels_; }
 
-  /// Records the run of `state`, and takes its cue. What it gives is valid until another is drawn.
+  /// Runs the spec of `state`, and goes to its pending step. The result is valid until another run
+  /// is drawn.
   const RunInfo& open(State& state);
-  /// Lets `seconds` pass, and draws `state` once all that its views ask for has been answered.
-  /// Throws if that fails. `also` is called in each frame, and may ask for more.
+  /// Advances time by `seconds`, and draws `state` once all its views' queries are answered. Throws
+  /// if that fails. `also` is called in each frame, and may add queries.
   void draw(State& state, double seconds = 0, const std::function<void(Frame&)>& also = {});
   /// Throws `Unavailable` if OpenGL has failed to draw it.
   Image image() const;
-  /// Draws it too.
+  /// Draws `state`, and returns it as an SVG document.
   std::string svg(State& state, const std::function<void(Frame&)>& also = {});
 
  private:

@@ -1,5 +1,5 @@
-// The text view: each buffer of bytes as characters, in rows of one length so that any offset of a
-// long file is a scroll away.
+// The text view: each buffer of bytes as characters. Rows have a fixed length, so it can scroll to
+// any offset of a long file.
 #include <fmt/core.h>
 
 #include <cctype>
@@ -27,7 +27,7 @@ std::vector<int> text_buffers(const Timeline& timeline) {
 
 int text_length(const Timeline& timeline) { return timeline.first_length(text_buffer(timeline)); }
 
-/// A short text gets larger type.
+/// A short text gets a larger font.
 Vec2 cell_size(const Timeline& timeline) {
   return text_length(timeline) <= 128 ? Vec2(23, 32) : Vec2(12, 22);
 }
@@ -61,7 +61,7 @@ void draw_byte(Rect box, const BufferInfo& info, const Value& value, Colour mark
 
 class TextView final : public View {
  public:
-  /// The height at which all of a short text is seen.
+  /// The height that shows all of a short text.
   static float wanted_height(const Timeline& timeline, float width);
 
   ViewSize size(const Frame& frame, Rect area) const override {
@@ -142,7 +142,7 @@ void TextView::draw_pane(Frame& frame, Rect area, int buffer) {
 }
 
 void TextView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
-  ui::Header(area, "Text", theme::view_padding).note("a byte to a cell");
+  ui::Header(area, "Text", theme::view_padding).note("one byte per cell");
   area.top -= 8;
   const std::vector<int> buffers = text_buffers(frame.timeline);
   const float height = area.height() / static_cast<float>(buffers.size());

@@ -26,7 +26,7 @@ bool has_warps(const Timeline& timeline) {
                              [](const Stage& stage) { return stage.block.count() > warp_size; });
 }
 
-/// A labelled row of 32 places.
+/// A labelled row of 32 boxes.
 class Row {
  public:
   Row(Rect& area, Gutters gutters, std::string_view label)
@@ -124,7 +124,7 @@ std::string price_of(const WarpRequest& request) {
                              : counted(request.conflicts, "bank conflict");
 }
 
-/// Gives the one that was clicked.
+/// Returns the one that was clicked.
 std::optional<int> draw_requests(Frame& frame, const Row& row,
                                  const std::vector<const WarpRequest*>& requests, int chosen) {
   const auto count = static_cast<int>(requests.size());
@@ -166,7 +166,7 @@ std::optional<int> draw_requests(Frame& frame, const Row& row,
   return clicked;
 }
 
-/// Wires each lane to its bank, or to its sector. Sectors that lie far apart are put side by side.
+/// Draws a line from each lane to its bank or sector. Distant sectors are drawn side by side.
 void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, bool shared,
                  std::optional<int> chosen_lane) {
   std::map<std::int64_t, std::set<std::int64_t>> units;
@@ -200,8 +200,8 @@ void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, b
   }
 }
 
-/// Wires each lane to the one that gets its value, or shows the ballot's bits.
-void draw_crossing(const Row& lanes, const Row& row, const WarpRequest& request) {
+/// Draws a line from each lane to the lane that receives its value, or shows the ballot's bits.
+void draw_lane_exchange(const Row& lanes, const Row& row, const WarpRequest& request) {
   for (int lane = 0; lane < warp_size; ++lane) {
     const std::int64_t from = request.addresses[lane];
     if (!request.is_active(lane)) continue;
@@ -245,7 +245,7 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
 
 class ThreadsView final : public View {
  public:
-  /// The same at every step of a run, so that the views above it hold still.
+  /// The same at every step of a run, so that the views above it do not move.
   static float height(const Timeline& timeline);
 
   ViewSize size(const Frame& frame, Rect area) const override {
@@ -254,7 +254,7 @@ class ThreadsView final : public View {
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 
  private:
-  int chosen_request_ = -1;  ///< Among the warp's; -1 for the dearest.
+  int chosen_request_ = -1;  ///< An index into the warp's requests. -1 chooses the most expensive.
   int chosen_at_ = 0;
 };
 
@@ -271,7 +271,7 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   if (!block || block->trace == nullptr) {
     const bool known = block && block.step == frame.step;
     const char* why = frame.step == 0 ? "No kernel has run yet."
-                      : known         ? "This step leaves no trace of its threads."
+                      : known         ? "This step’s threads are not traced."
                                       : "";
     draw::text(area.centre() - Vec2(0, 12), Font::control, theme::muted, why, Align::centre);
     return;
@@ -293,15 +293,17 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   if (std::exchange(chosen_at_, frame.step) != frame.step ||
       chosen_request_ >= std::ssize(requests))
     chosen_request_ = -1;
-  const auto dearest = std::ranges::max_element(requests, {}, [&](const WarpRequest* request) {
-    return std::tuple(request->place == frame.pointed.line, request->conflicts + request->queue,
-                      request->buffer < 0, request->sectors, request->kind != AccessKind::read);
-  });
+  const auto most_expensive =
+      std::ranges::max_element(requests, {}, [&](const WarpRequest* request) {
+        return std::tuple(request->place == frame.pointed.line, request->conflicts + request->queue,
+                          request->buffer < 0, request->sectors, request->kind != AccessKind::read);
+      });
   const bool by_line =
-      dearest != requests.end() && (*dearest)->place == frame.pointed.line &&
+      most_expensive != requests.end() && (*most_expensive)->place == frame.pointed.line &&
       (chosen_request_ < 0 || requests[chosen_request_]->place != frame.pointed.line);
-  const int chosen = chosen_request_ < 0 || by_line ? static_cast<int>(dearest - requests.begin())
-                                                    : chosen_request_;
+  const int chosen = chosen_request_ < 0 || by_line
+                         ? static_cast<int>(most_expensive - requests.begin())
+                         : chosen_request_;
   const WarpRequest* request = requests.empty() ? nullptr : requests[chosen];
   chosen_request_ =
       draw_requests(frame, Row(area, gutters, "line"), requests, chosen).value_or(chosen_request_);
@@ -326,9 +328,9 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   if (request == nullptr) return;
   area.cut_top(wire_room);
   if (request->buffer < 0)
-    return draw_crossing(lanes,
-                         Row(area, gutters, request->kind == AccessKind::vote ? "vote" : "to lane"),
-                         *request);
+    return draw_lane_exchange(
+        lanes, Row(area, gutters, request->kind == AccessKind::vote ? "vote" : "to lane"),
+        *request);
   const bool shared = frame.run_info.buffer(request->buffer).shared;
   draw_memory(lanes, Row(area, gutters, shared ? "bank" : "sector"), *request, shared, chosen_lane);
 }

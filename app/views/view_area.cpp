@@ -1,4 +1,4 @@
-// Keeps the second run's state in step with the first's, and gives each half of the room.
+// Keeps the second run's state synchronized with the first's, and gives each half of the area.
 #include "app/views/view_area.hpp"
 
 #include <fmt/core.h>
@@ -63,8 +63,9 @@ void draw_difference(Frame& frame, Rect box, const Source& other) {
   draw::fill(box, found && *found ? with_alpha(theme::finding, 0.13F) : theme::panel);
   const Rect words = box.inset(theme::view_padding, 0);
   if (!found || !*found) {
-    draw::text_in(words, Font::control, found ? theme::good : theme::muted,
-                  found ? "The two agree, in every step and buffer that both have." : "Comparing…");
+    draw::text_in(
+        words, Font::control, found ? theme::good : theme::muted,
+        found ? "The two runs are equal in every step and buffer that both have." : "Comparing…");
     return;
   }
   const FirstDifference& first = **found;
@@ -89,72 +90,72 @@ std::unique_ptr<Device> open_device_like(const Device& device) {
 }
 
 bool ViewArea::begin_frame(State& state, const Session& first, double seconds) {
-  if (!state.against) twin_.reset();
+  if (!state.against) second_.reset();
   if (!state.against || first.run_info() == nullptr || first.spec().source != state.spec.source)
     return false;
-  if (!twin_) twin_.emplace(device_, wake_);
-  State& twin = twin_->state;
+  if (!second_) second_.emplace(device_, wake_);
+  State& second = second_->state;
   bool updates = false;
   try {
-    twin.spec = state.against->applied_to(state.spec);
-    updates = twin_->session.begin_frame(twin);
-    if (twin.notice && twin.notice->is_error) throw Error(twin.notice->text);
+    second.spec = state.against->applied_to(state.spec);
+    updates = second_->session.begin_frame(second);
+    if (second.notice && second.notice->is_error) throw Error(second.notice->text);
   } catch (const DeviceLost&) {
     throw;
   } catch (const Error& error) {
     state.notice = {error.what(), true};
     state.against.reset();
-    twin_.reset();
+    second_.reset();
     return true;
   }
-  link(state, twin);
-  twin.future_hidden = state.future_hidden;
-  twin.playback.speed = state.playback.speed;
-  twin.playback.animates = state.playback.animates;
-  if (const RunInfo* run_info = twin_->session.run_info()) {
-    // Two runs begin together and end together, whatever their lengths; recordings keep in step.
+  link(state, second);
+  second.future_hidden = state.future_hidden;
+  second.playback.speed = state.playback.speed;
+  second.playback.animates = state.playback.animates;
+  if (const RunInfo* run_info = second_->session.run_info()) {
+    // Two runs start and end together, whatever their lengths. Two recordings show the same step.
     const int steps = std::max(first.run_info()->steps(), 1);
     const double share = 1.0 * std::min(state.playback.wanted(), steps) / steps;
     const int in_step = std::min(state.playback.wanted(), std::min(steps, run_info->steps()));
-    twin.playback.follow(state.against->other != nullptr
-                             ? in_step
-                             : static_cast<int>(std::lround(share * run_info->steps())),
-                         *run_info);
-    twin.playback.advance(seconds, twin_->session.step(), run_info->steps());
+    second.playback.follow(state.against->other != nullptr
+                               ? in_step
+                               : static_cast<int>(std::lround(share * run_info->steps())),
+                           *run_info);
+    second.playback.advance(seconds, second_->session.step(), run_info->steps());
   }
   return updates;
 }
 
 void ViewArea::draw(Frame& frame, Gui& gui, Rect area, bool with_caption) {
-  if (!twin_ || !frame.state.against) return draw_run(frame, stack_, area, with_caption);
+  if (!second_ || !frame.state.against) return draw_run(frame, stack_, area, with_caption);
   const SecondRun second_run = *frame.state.against;
   if (second_run.other != nullptr && !frame.state.future_hidden)
     draw_difference(frame, area.cut_top(36), *second_run.other);
   Rect left = area.cut_left(std::round(area.width() / 2));
   draw_totals(frame, left, second_run);
   draw_run(frame, stack_, left, with_caption);
-  if (const RunInfo* run_info = twin_->session.run_info();
+  if (const RunInfo* run_info = second_->session.run_info();
       run_info != nullptr &&
-      twin_->session.spec().source ==
+      second_->session.spec().source ==
           (second_run.other != nullptr ? second_run.other : frame.session.spec().source)) {
-    const ui::Scope scope("twin");
-    link(frame.state, twin_->state);
-    Frame other(twin_->state, twin_->session, gui, twin_->pointing);
+    const ui::Scope scope("second run");
+    link(frame.state, second_->state);
+    Frame other(second_->state, second_->session, gui, second_->pointing);
     Rect right = area;
     draw_totals(other, right, second_run);
-    draw_run(other, twin_->stack, right, with_caption);
-    twin_->pointing = other.pointing;
-    link(twin_->state, frame.state);
+    draw_run(other, second_->stack, right, with_caption);
+    second_->pointing = other.pointing;
+    link(second_->state, frame.state);
   }
   draw::rule_left_of(area, theme::raised);
 }
 
 void ViewArea::end_frame() {
-  if (twin_) twin_->session.end_frame(twin_->state);
+  if (second_) second_->session.end_frame(second_->state);
 }
 
 void ViewArea::wait() const {
-  if (twin_) twin_->session.wait();
+  if (second_) second_->session.wait();
 }
 
 }  // namespace warpwalk

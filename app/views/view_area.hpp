@@ -13,21 +13,22 @@ class ViewArea {
   /// The second run has a `device` of its own, which must outlive the `Gui`.
   ViewArea(Device& device, std::function<void()> wake) : device_(device), wake_(std::move(wake)) {}
 
-  /// Takes in the second run's news, and has it follow the first. Gives whether there was any.
+  /// Collects the second run's updates, and makes it follow the first. Returns whether there were
+  /// any.
   bool begin_frame(State& state, const Session& first, double seconds);
   void draw(Frame& frame, Gui& gui, Rect area, bool with_caption = true);
   void end_frame();
 
-  bool busy() const { return twin_ && twin_->session.busy(); }
+  bool busy() const { return second_ && second_->session.busy(); }
   void wait() const;
   /// Of the second run; null if there is none.
-  const RunInfo* second_run_info() const { return twin_ ? twin_->session.run_info() : nullptr; }
+  const RunInfo* second_run_info() const { return second_ ? second_->session.run_info() : nullptr; }
   /// Seconds until the second run needs another frame.
-  double rest() const { return twin_ ? twin_->state.playback.rest() : INFINITY; }
+  double rest() const { return second_ ? second_->state.playback.rest() : INFINITY; }
 
  private:
-  struct Twin {
-    Twin(Device& device, const std::function<void()>& wake) : session(device, wake) {}
+  struct ComparedRun {
+    ComparedRun(Device& device, const std::function<void()>& wake) : session(device, wake) {}
 
     Session session;
     State state;
@@ -38,7 +39,7 @@ class ViewArea {
   Device& device_;
   std::function<void()> wake_;
   ViewStack stack_;
-  std::optional<Twin> twin_;
+  std::optional<ComparedRun> second_;
 };
 
 std::unique_ptr<Device> open_device_like(const Device& device);

@@ -58,7 +58,7 @@ Zoom parse_zoom(const Directive& directive) {
   const double from = parse_number(ends.front()).value_or(NAN);
   const double to = parse_number(ends.back()).value_or(NAN);
   if (!(ends.size() == 2 && from >= 0 && from + 1e-10 < to && to <= 1))
-    refuse(directive, "FROM,TO, as shares of the length from 0 to 1");
+    refuse(directive, "FROM,TO, as fractions of the length from 0 to 1");
   return {from, to - from};
 }
 
@@ -107,11 +107,11 @@ void read_against(State& state, const Directive& directive) {
   state.against->changes.set(setting, state.spec.source->require_setting(setting).validate(text));
 }
 
-void read_look(State& state, const Directive& directive) {
+void read_display(State& state, const Directive& directive) {
   const auto& [name, value, where] = directive;
   if (name == "step" || name == "play") {
     (name == "step" ? state.pending.step : state.pending.play) = directive;
-    // One that needs no run is gone to at once, so that no other step is shown first.
+    // Go to a numbered step immediately, so that no other step is shown first.
     const std::optional<int> step = value == "end" ? Playback::end : parse_index(value);
     if (name == "step" && step) state.playback.go_to(*step);
   } else if (name == "against") {
@@ -148,7 +148,7 @@ void read_look(State& state, const Directive& directive) {
     state.spread = numbers_within(directive, {{0, 1}}, "a number from 0 to 1")[0];
   } else {
     throw BadInput(
-        fmt::format("'{}' means nothing here. docs/lessons.md lists what a page can say.", name));
+        fmt::format("'{}' is not a directive. docs/lessons.md lists the directives.", name));
   }
 }
 
@@ -172,12 +172,12 @@ void write_run(ViewArguments& words, const Spec& spec) {
 State state_from(const ViewArguments& arguments) {
   State state{.spec = {built_in_sources().front()}};
   for (const Directive& directive : arguments) {
-    directive.blame([&] {
-      if (!read_run(state.spec, directive)) read_look(state, directive);
+    directive.with_location([&] {
+      if (!read_run(state.spec, directive)) read_display(state, directive);
     });
   }
   Spec& spec = state.spec;
-  (arguments.empty() ? Directive() : arguments.back()).blame([&] {
+  (arguments.empty() ? Directive() : arguments.back()).with_location([&] {
     if (spec.fault != nullptr) spec.given = spec.fault->overlaid(spec.given);
     spec.source->resolve(spec.given);
     if (!spec.source->can.change_settings && (!spec.input.is_generated() || !spec.edits.empty()))
@@ -279,7 +279,7 @@ CellId require_cell(const Timeline& timeline, int step, const NamedCell& cell) {
 
 void check_view_arguments(const ViewArguments& arguments, const RunInfo& run_info, int step) {
   for (const Directive& directive : arguments) {
-    directive.blame([&] {
+    directive.with_location([&] {
       if (directive.name == "cell")
         require_cell(*run_info.timeline, step, parse_cell(directive.value));
       if (directive.name == "buffer") run_info.timeline->require(directive.value);

@@ -1,4 +1,4 @@
-// What is on show, as a list of words. Flags and a lesson's pages are two spellings of it.
+// What is shown, as a list of directives. Both command-line flags and lesson pages produce one.
 #pragma once
 
 #include <string>
@@ -10,13 +10,13 @@ namespace warpwalk {
 
 using ViewArguments = std::vector<Directive>;
 
-/// Its step is left as a cue, since that can be found only once the run is recorded.
-/// Throws `BadInput`, naming the directive at fault.
+/// The step is left in `State::pending`, because it can be found only once the run exists. Throws
+/// `BadInput`, naming the invalid directive.
 State state_from(const ViewArguments& arguments);
 
 ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int step);
 
-/// The arguments of the program, but for its command, that open it.
+/// The command-line arguments that open it, without the program and the command.
 std::vector<std::string> as_arguments(const ViewArguments& arguments);
 /// A line for a POSIX shell.
 std::string as_command(const ViewArguments& arguments);

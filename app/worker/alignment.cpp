@@ -20,14 +20,14 @@ Alignment::Alignment(const Timeline& timeline)
       if (fresh.shared || pitches_[fresh.buffer] > 0 || anchor == stage.uses.end()) continue;
       const bool one_per_warp =
           fresh.length > 1 && fresh.length == (anchor->length + warp_size - 1) / warp_size;
-      const auto twin = std::ranges::find_if(stage.uses, [&](const BufferUse& known) {
+      const auto partner = std::ranges::find_if(stage.uses, [&](const BufferUse& known) {
         return !known.shared && pitches_[known.buffer] > 0 && known.length == fresh.length;
       });
       const bool one_per_block = !stage.barriers.empty() && fresh.length == stage.grid.count();
-      pitches_[fresh.buffer] = twin != stage.uses.end() ? pitches_[twin->buffer]
-                               : one_per_block          ? columns_of_block(stage)
-                               : one_per_warp           ? warp_size * pitches_[anchor->buffer]
-                                                        : 1;
+      pitches_[fresh.buffer] = partner != stage.uses.end() ? pitches_[partner->buffer]
+                               : one_per_block             ? columns_of_block(stage)
+                               : one_per_warp              ? warp_size * pitches_[anchor->buffer]
+                                                           : 1;
     }
     for (const BufferUse& array : stage.uses) {
       if (natural_pitch(stage.first_step, array.buffer) != 1) continue;

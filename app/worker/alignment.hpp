@@ -1,4 +1,4 @@
-// Lines a run's buffers up under its input, so that a block's sum sits under that block's cells.
+// Aligns a run's buffers with its input, so that a block's sum is drawn under that block's cells.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace warpwalk {
 
-/// A column is one cell of the input. All that is needed is in the launches' shapes and arguments.
+/// A column is one cell of the input. It uses only the launches' configurations and arguments.
 class Alignment {
  public:
   explicit Alignment(const Timeline& timeline);

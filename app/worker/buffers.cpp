@@ -17,7 +17,7 @@ int main_buffer(const Timeline& timeline, int step, bool tags) {
         (timeline.buffers[use.buffer].role == Role::tags) == tags)
       return use.buffer;
   }
-  // Other work that changed nothing shows the first buffer that it has.
+  // A stage of unknown work that changed nothing shows its first buffer.
   return stage.kind == Stage::Kind::other && !stage.uses.empty() ? stage.uses.front().buffer
                                                                  : input;
 }

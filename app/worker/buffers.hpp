@@ -8,7 +8,8 @@
 
 namespace warpwalk {
 
-/// A cell by its buffer's name, which outlives a change of settings as a buffer's number does not.
+/// A cell, identified by its buffer's name. Unlike a buffer's index, that survives a change of
+/// settings.
 struct NamedCell {
   std::string buffer;
   int index = 0;
@@ -16,14 +17,14 @@ struct NamedCell {
   bool operator==(const NamedCell&) const = default;
 };
 
-/// The buffer that a step is mainly about: the first that it can write, or else the input.
-/// With `tags`, it is the one that goes with that.
+/// A step's main buffer: the first that it can write, or else the input. With `tags`, it is the
+/// tags buffer that belongs to that one.
 int main_buffer(const Timeline& timeline, int step, bool tags = false);
 
 /// The buffer called `name`, or the step's main one if there is none.
 int buffer_to_show(const Timeline& timeline, int step, const std::string& name);
 
-/// Nothing if the cell does not exist at `step`.
+/// `nullopt` if the cell does not exist at `step`.
 std::optional<CellId> find_cell(const Timeline& timeline, int step,
                                 const std::optional<NamedCell>& cell);
 

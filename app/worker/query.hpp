@@ -1,12 +1,12 @@
-// A question that a view puts to the run, and the worker answers.
+// A query: a question about the run that a view asks and the worker answers.
 //
 // A query is a small struct that compares with ==, and has
 //   using Answer = ...;
-//   static constexpr Rank rank = ...;
-//   static constexpr Life life = ...;
-//   Answer answer(Scene&) const;
-// It may meet another run than the one that it was written for, so it names buffers by name and
-// clamps its numbers.
+//   static constexpr Priority priority = ...;
+//   static constexpr Validity validity = ...;
+//   Answer answer(QueryContext&) const;
+// The run may have changed by the time it is answered, so it refers to buffers by name and clamps
+// its numbers.
 #pragma once
 
 #include <cstdint>
@@ -17,15 +17,15 @@ namespace warpwalk {
 class QueryContext;
 
 enum class Priority : std::uint8_t {
-  picture,     ///< A step is not shown until all of these are answered, so they always agree.
-  detail,      ///< Shown when it comes; gives way to pictures.
-  background,  ///< May take long; gives way to all else.
+  picture,     ///< A step is shown only when all of these are answered, so they always agree.
+  detail,      ///< Shown when it is ready. `picture` queries come first.
+  background,  ///< May take long. All other queries come first.
 };
 
 /// When an answer may be shown.
 enum class Validity : std::uint8_t {
-  step,            ///< At its own step.
-  until_replaced,  ///< At another step too, until the answer for that one comes.
+  step,            ///< Only at the step for which it was computed.
+  until_replaced,  ///< Also at another step, until the answer for that step arrives.
   run,             ///< It is the same at every step.
 };
 
@@ -62,7 +62,8 @@ class TaskOf final : public Task {
 /// The latest answer to a kind of query. It is valid until the next frame begins.
 template <class Query>
 struct Reply {
-  const Query* query = nullptr;  ///< What was asked, which may not be what is wanted by now.
+  /// The query that was answered. It may be older than the latest one.
+  const Query* query = nullptr;
   const typename Query::Answer* answer = nullptr;
   int step = 0;
 

@@ -1,4 +1,4 @@
-// Keeps the summaries of buffers.
+// Caches the summaries of buffers.
 #include "app/worker/query_context.hpp"
 
 namespace warpwalk {

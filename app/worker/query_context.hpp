@@ -17,7 +17,7 @@
 
 namespace warpwalk {
 
-/// Some neighbouring cells of a buffer, on the host.
+/// A contiguous range of a buffer's cells, on the host.
 struct Cells {
   int buffer = -1;
   int first = 0;
@@ -60,7 +60,7 @@ class QueryContext {
   Cells cells(int buffer, int first, int count) {
     return {buffer, first, source().read(position(), buffer, first, count)};
   }
-  /// Remembered, for as long as the buffer's bytes stay the same.
+  /// Cached until the buffer's bytes change.
   Summary summary(int buffer, int field);
 
  private:

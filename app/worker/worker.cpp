@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// An outdated step that is ready within this time is still shown, so a drag gives pictures.
+/// An outdated step that finishes within this time is still shown, so dragging gives feedback.
 constexpr auto grace = 150ms;
 /// How long a new step waits for its details.
 constexpr auto hold = 40ms;
@@ -37,7 +37,7 @@ bool Results::answers(const Slot& slot, const Task& task) const {
          (task.validity == Validity::run || found->second.position == position);
 }
 
-bool Results::fills(const Request& request, Priority priority) const {
+bool Results::satisfies(const Request& request, Priority priority) const {
   if (run_info == nullptr || spec != request.spec ||
       position != clamped(request.position, *run_info))
     return false;
@@ -87,7 +87,7 @@ Worker::Updates Worker::collect() {
   const Lock lock(mutex_);
   Updates updates = std::exchange(updates_, {});
   if (posted_ && (!next_job() || Clock::now() >= *posted_ + hold ||
-                  !results_.fills(request_, Priority::picture))) {
+                  !results_.satisfies(request_, Priority::picture))) {
     updates.results = results_;
     posted_.reset();
   }
@@ -121,7 +121,7 @@ void Worker::show(const char* task, double fraction) {
 
 std::optional<Worker::Job> Worker::next_job() const {
   if (request_.spec.source == nullptr || refused_) return std::nullopt;
-  if (context_lost_ || !results_.fills(request_, Priority::picture)) {
+  if (context_lost_ || !results_.satisfies(request_, Priority::picture)) {
     return Job{.kind = Job::Kind::compose, .spec = request_.spec, .position = request_.position};
   }
   if (!commands_.empty()) return Job{Job::Kind::command};
@@ -140,7 +140,7 @@ bool Worker::is_outdated(const Job& job) const {
   const auto wanted = request_.tasks.find(job.slot);
   const auto more_urgent = static_cast<Priority>(static_cast<int>(job.task->priority) - 1);
   return wanted == request_.tasks.end() || !wanted->second->asks_the_same(*job.task) ||
-         !commands_.empty() || !results_.fills(request_, more_urgent);
+         !commands_.empty() || !results_.satisfies(request_, more_urgent);
 }
 
 void Worker::work() {
@@ -198,7 +198,7 @@ void Worker::post(const Job& job, std::shared_ptr<const void> answer) {
 }
 
 void Worker::record(const Spec& spec) {
-  // Files are read and compiled first, so that a faulty one costs the present run nothing.
+  // Read and compile files first, so that the current run survives an invalid file.
   const StartRun start = loader_.load(spec, spec.runner(device_), *this);
   context_ = nullptr;
   context_ = std::make_unique<QueryContext>(spec, start());

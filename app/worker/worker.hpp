@@ -44,8 +44,8 @@ struct Results {
   std::map<Slot, Result> by_slot;
 
   bool answers(const Slot& slot, const Task& task) const;
-  /// Whether it is the run and step that `request` wants, with every answer down to `priority`.
-  bool fills(const Request& request, Priority priority) const;
+  /// Whether it has the run and step of `request`, and every answer of `priority` or higher.
+  bool satisfies(const Request& request, Priority priority) const;
 };
 
 /// Work that is done once, such as saving a buffer. What it returns goes back to its sender.
@@ -55,7 +55,8 @@ class Worker final : private Progress {
  public:
   struct Failure {
     std::exception_ptr error;
-    std::optional<Spec> spec;  ///< Set if no step of it could be shown.
+    /// Set if the run itself failed, so that none of its steps can be shown.
+    std::optional<Spec> spec;
   };
 
   struct Updates {
@@ -66,19 +67,19 @@ class Worker final : private Progress {
 
   struct JobProgress {
     const char* task;
-    double fraction;  ///< Negative if the end is not known.
+    double fraction;  ///< Negative if the total is unknown.
     Clock::duration elapsed;
     bool blocks_views;
   };
 
-  /// `wake` is called, on the worker's thread, whenever there is news.
+  /// `wake` is called on the worker's thread whenever there are updates.
   Worker(Device& device, std::function<void()> wake);
   ~Worker() override;
 
-  /// Cancels whatever the order has made pointless.
+  /// Cancels any work that the new request makes unnecessary.
   void submit(Request request);
   void enqueue(WorkerCommand command);
-  /// Gives up the present work, and does not take it up again.
+  /// Cancels the current work, and does not retry it.
   void abandon();
 
   /// A new step is held back for a moment, so that its quick details appear with it.
@@ -116,7 +117,7 @@ class Worker final : private Progress {
   Device& device_;
   std::function<void()> wake_;
 
-  // The worker's own.
+  // Only the worker's thread uses these.
   RunLoader loader_;
   std::unique_ptr<QueryContext> context_;
 
@@ -126,10 +127,10 @@ class Worker final : private Progress {
   Results results_;
   std::deque<WorkerCommand> commands_;
   Updates updates_;
-  std::optional<Clock::time_point> posted_;  ///< When the board first differed from that collected.
+  /// When the results first differed from those that were last collected.
+  std::optional<Clock::time_point> posted_;
   std::optional<Job> job_;
-  std::optional<std::pair<Spec, Position>>
-      refused_;  ///< An order that failed, and is not tried again.
+  std::optional<std::pair<Spec, Position>> refused_;  ///< A request that failed. It is not retried.
   bool context_lost_ = false;
   bool stopping_ = false;
 

@@ -1,4 +1,4 @@
-// The stretch of a buffer that is in view, as shares of its length, so that it survives a new size.
+// The visible part of a buffer, as fractions of its length, so that it survives a change of size.
 #pragma once
 
 #include <algorithm>
@@ -13,10 +13,10 @@ struct Zoom {
   double end() const { return begin + width; }
   bool is_whole() const { return width >= 1; }
 
-  /// By a share of what is in view.
+  /// `share` is a fraction of the visible width.
   void pan(double share) { begin = std::clamp(begin + share * width, 0.0, 1 - width); }
 
-  /// Keeps what is at `anchor` of the view in its place. `cells` is the whole length.
+  /// Zooms around `anchor`, a fraction of the view. `cells` is the buffer's length.
   void scale(double factor, double anchor, double cells) {
     constexpr double fewest_cells = 4;
     const double scaled = std::clamp(width * factor, std::min(fewest_cells / cells, 1.0), 1.0);

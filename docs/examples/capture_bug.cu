@@ -1,10 +1,11 @@
-// A program with two bugs that say nothing, and that its capture shows.
+// A program with two silent bugs, which its capture shows.
 //
 //   nvcc -I gpu/capture docs/examples/capture_bug.cu -o squares
 //   ./squares && warpwalk squares.wwk
 //
-// At "squared", the last 232 values have not changed: the count of blocks is rounded down.
-// At "halved", none has, and the timeline has an error: a block cannot have 2,000 threads.
+// At "squared", the last 232 values have not changed: the number of blocks is rounded down.
+// At "halved", no value has changed, and the timeline shows an error: a block cannot have 2,000
+// threads.
 #include <numeric>
 #include <vector>
 #include <warpwalk/capture.hpp>
@@ -37,7 +38,7 @@ int main() {
   halve<<<1, 2 * count>>>(values, count);
   capture.step("halved");
 
-  // The capture has left the error where it was.
+  // The capture has not cleared the error.
   std::printf("The last error is %s.\n", cudaGetErrorName(cudaGetLastError()));
   cudaFree(values);
 }

@@ -1,5 +1,4 @@
-// Examines each launch's whole log: a block at a time for barriers, and a cell at a time for the
-// rest.
+// Checks the full log of each launch: by block for barriers, and by cell for all other bugs.
 #include "gpu/analysis/checker.hpp"
 
 #include <algorithm>
@@ -13,16 +12,16 @@ namespace {
 
 using Positions = std::span<const int>;
 
-/// Calls `use` with each run of neighbours that `same` holds for.
+/// Calls `use` for each group of consecutive entries that are equal according to `same`.
 template <class Same, class Use>
-void for_each_run(Positions all, Same same, Use use) {
+void for_each_group(Positions all, Same same, Use use) {
   for (std::size_t begin = 0, end = 0; begin < all.size(); begin = end) {
     while (end < all.size() && same(all[begin], all[end])) ++end;
     use(all.subspan(begin, end - begin));
   }
 }
 
-/// A stable sort that works out each key once, since the log is too large for the cache.
+/// A stable sort that computes each key once, because the log is too large for the cache.
 template <class KeyOf>
 void sort_positions(std::vector<int>& positions, KeyOf key_of) {
   std::vector<std::pair<decltype(key_of(0)), int>> keyed;
@@ -32,19 +31,19 @@ void sort_positions(std::vector<int>& positions, KeyOf key_of) {
   std::ranges::transform(keyed, positions.begin(), [](const auto& entry) { return entry.second; });
 }
 
-class Examination {
+class LaunchChecker {
  public:
-  Examination(const Stage& stage, const std::vector<Access>& log,
-              std::vector<std::vector<bool>>& written, std::vector<Hazard>& hazards)
+  LaunchChecker(const Stage& stage, const std::vector<Access>& log,
+                std::vector<std::vector<bool>>& written, std::vector<Hazard>& hazards)
       : stage_(stage), log_(log), ordering_(log), written_(written), hazards_(hazards) {}
 
   void run() {
     std::vector<int> arrivals;
-    std::vector<int> touches;
+    std::vector<int> cell_accesses;
     for (int at = 0; at < std::ssize(log_); ++at) {
       if (log_[at].kind == AccessKind::barrier && log_[at].barriers < max_barriers)
         arrivals.push_back(at);
-      if (log_[at].touches_cell()) touches.push_back(at);
+      if (log_[at].touches_cell()) cell_accesses.push_back(at);
       if (log_[at].outside) report(BugKind::out_of_bounds, {log_[at]});
     }
     const auto interval = [&](int at) {
@@ -52,23 +51,23 @@ class Examination {
     };
     const auto same_interval = [&](int a, int b) { return interval(a) == interval(b); };
     sort_positions(arrivals, interval);
-    for_each_run(arrivals, same_interval, [&](Positions arrived) { examine_barrier(arrived); });
+    for_each_group(arrivals, same_interval, [&](Positions arrived) { check_barrier(arrived); });
 
     const auto cell = [&](int at) { return cell_key(log_[at].buffer, log_[at].cell); };
-    sort_positions(touches, [&](int at) { return std::pair(cell(at), interval(at)); });
-    for_each_run(
-        touches, [&](int a, int b) { return cell(a) == cell(b); },
+    sort_positions(cell_accesses, [&](int at) { return std::pair(cell(at), interval(at)); });
+    for_each_group(
+        cell_accesses, [&](int a, int b) { return cell(a) == cell(b); },
         [&](Positions all) {
           find_unwritten_read(all);
           if (log_[all.front()].block != log_[all.back()].block) return find_race(all);
-          for_each_run(all, same_interval, [&](Positions some) { find_race(some); });
+          for_each_group(all, same_interval, [&](Positions some) { find_race(some); });
         });
   }
 
  private:
   static bool is_plain(const Access& access) { return !access.fresh && !is_atomic(access.kind); }
 
-  void examine_barrier(Positions arrived) {
+  void check_barrier(Positions arrived) {
     const Access& first = log_[arrived.front()];
     for (const int at : arrived) {
       if (log_[at].place != first.place)
@@ -81,7 +80,7 @@ class Examination {
     report(BugKind::divergent_barrier, {first, absent});
   }
 
-  /// A read that races with a write is left to be reported as a race.
+  /// A read that races with a write is reported as a race instead.
   void find_unwritten_read(Positions all) {
     const Access& any = log_[all.front()];
     std::vector<bool>& written = written_[any.buffer];
@@ -161,7 +160,7 @@ std::optional<std::vector<Access>> Checker::whole_log(int stage) {
     return std::nullopt;
   Probe probe{.threads = {{0, launch.threads()}}, .log_syncs = true};
   std::optional<Observation> seen = source_.observe(stage, probe);
-  // A spin-wait may be longer the next time, so the log gets more room than was needed.
+  // A spin-wait may take longer in the next execution, so reserve extra entries.
   while (!seen || seen->accesses > seen->log.size()) {
     if (seen && seen->accesses > most_entries) return std::nullopt;
     if (seen) probe.capacity = static_cast<unsigned>(seen->accesses + seen->accesses / 8);
@@ -184,7 +183,7 @@ const std::vector<Hazard>& Checker::hazards() {
     if (refused) {
       hazards_.push_back({BugKind::bad_launch, stage.first_step});
     } else if (log) {
-      Examination(stage, *log, written_, hazards_).run();
+      LaunchChecker(stage, *log, written_, hazards_).run();
     } else {
       unchecked_ += stage.is_kernel() ? 1 : 0;
       for (const BufferUse& use : stage.uses) {

@@ -1,4 +1,4 @@
-// Finds bugs in a run from its accesses alone.
+// Finds bugs in a run, using only its memory accesses.
 #pragma once
 
 #include <cstdint>
@@ -9,27 +9,27 @@
 
 namespace warpwalk {
 
-/// The first of all the occurrences of one kind that share a buffer, and a step or their lines.
+/// The first of a group of bugs that have the same kind and buffer, and the same step or lines.
 struct Hazard {
   BugKind kind;
   int step;
-  /// A race has two, with a write first. A divergent barrier has two arrivals, and the second has
-  /// no line if that thread never came. A bad launch has none.
+  /// A race has two accesses, the write first. A divergent barrier has two arrivals; the second has
+  /// no line if that thread never arrived. A bad launch has none.
   std::vector<Access> accesses;
   std::int64_t count = 1;
 };
 
-/// It goes a launch at a time, so work that is cancelled is taken up where it stopped.
+/// Checks one launch at a time, so cancelled work resumes where it stopped.
 class Checker {
  public:
-  /// A launch whose log would be longer than this is left unchecked.
+  /// A launch is not checked if its log would have more entries than this.
   static constexpr unsigned most_entries = 1U << 23;
 
   explicit Checker(RunSource& source);
 
-  /// In the order of their steps.
+  /// Sorted by step.
   const std::vector<Hazard>& hazards();
-  /// The kernels that were too large, or that work on raw pointers.
+  /// The number of launches that were too large, or that use raw pointers.
   int unchecked_launches() const { return unchecked_; }
 
  private:

@@ -1,4 +1,4 @@
-// How a job reads a buffer whose type it learns only when it runs.
+// Lets a job read a buffer whose type is known only at run time.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +8,13 @@
 
 namespace warpwalk {
 
-/// One field of each of a buffer's cells.
+/// One field of every cell of a buffer.
 struct Column {
   const unsigned char* data;
   int stride;
   int length;
   Scalar scalar;
-  bool all_written;  ///< It is an input: the bytes of new storage are a value like any other.
+  bool all_written;  ///< True for an input, in which `unwritten_byte` is an ordinary value.
 
   template <class T>
   WARPWALK_BOTH T at(int cell) const {
@@ -34,8 +34,8 @@ struct Column {
   }
 };
 
-/// Visits the cells of [range.begin, range.end) that are `range.stride` apart. It loads several
-/// before it uses any, since one load at a time would leave a GPU's memory half idle.
+/// Visits every `range.stride`-th cell of [range.begin, range.end). Loads are batched, because one
+/// load at a time would use only half of a GPU's memory bandwidth.
 template <class T, class Range, class Use>
 WARPWALK_BOTH void for_each_value(const Column& column, Range range, Use use) {
   constexpr int batch = 8;

@@ -1,4 +1,4 @@
-// Times a stage by one execution, and counts its accesses by another.
+// Runs each stage twice: once to time it, and once to count its accesses.
 #include "gpu/analysis/costs.hpp"
 
 #include <algorithm>
@@ -11,7 +11,7 @@ void measure_costs(RunSource& source, int first, int last, Costs& costs) {
     if (costs.stages[index]) continue;
     source.progress().report("Measuring", 1.0 * (index - first) / (last - first));
     StageCost cost{source.time(index), {}};
-    // A GPU that is also drawing the window may have kept a short launch waiting.
+    // A short launch may have been delayed if the GPU also draws the window.
     if (source.device().backend() == Backend::cuda && cost.seconds < 2e-3)
       cost.seconds = std::min(cost.seconds, source.time(index));
     const Stage& stage = source.timeline().stages[index];

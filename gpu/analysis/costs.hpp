@@ -5,7 +5,7 @@
 
 namespace warpwalk {
 
-/// Measures the stages of [first, last) that `costs` lacks.
+/// Measures the stages in [first, last) that are not yet in `costs`.
 void measure_costs(RunSource& source, int first, int last, Costs& costs);
 
 }  // namespace warpwalk

@@ -12,34 +12,34 @@
 namespace warpwalk {
 namespace {
 
-/// A fault may drop a launch, or a barrier. Launches are paired in order by their names, and their
-/// barriers by their labels. The ends of the runs are always a pair.
+/// A fault may remove a launch or a barrier, so launches are paired in order by name, and barriers
+/// by label. The last steps of the two runs are always a pair.
 std::vector<std::pair<int, int>> paired_steps(const RunInfo& broken, const RunInfo& correct) {
   std::vector<std::pair<int, int>> pairs;
   const std::vector<Stage>& all = correct.timeline->stages;
-  auto twin = all.begin();
+  auto match = all.begin();
   for (const Stage& stage : broken.timeline->stages) {
-    twin = std::ranges::find(twin, all.end(), stage.name, &Stage::name);
-    if (twin == all.end()) break;
-    int other = twin->first_step;
+    match = std::ranges::find(match, all.end(), stage.name, &Stage::name);
+    if (match == all.end()) break;
+    int other = match->first_step;
     for (int step = stage.first_step; step < stage.last_step(); ++step) {
-      while (other < twin->last_step() && correct.labels[other] != broken.labels[step]) ++other;
-      if (other < twin->last_step()) pairs.emplace_back(step, other++);
+      while (other < match->last_step() && correct.labels[other] != broken.labels[step]) ++other;
+      if (other < match->last_step()) pairs.emplace_back(step, other++);
     }
-    pairs.emplace_back(stage.last_step(), twin++->last_step());
+    pairs.emplace_back(stage.last_step(), match++->last_step());
   }
   pairs.emplace_back(broken.steps(), correct.steps());
   return pairs;
 }
 
 std::optional<FirstDifference> compare(RunSource& broken, int step, RunSource& correct,
-                                       int twin_step) {
+                                       int other_step) {
   for (const int buffer : broken.timeline().buffers_at(step)) {
     const BufferInfo& info = broken.run_info().buffer(buffer);
-    const int twin = correct.timeline().find(info.name);
-    if (twin < 0 || correct.timeline().length(twin_step, twin) == Content::absent) continue;
+    const int match = correct.timeline().find(info.name);
+    if (match < 0 || correct.timeline().length(other_step, match) == Content::absent) continue;
     const BufferView ours = broken.view(step, buffer);
-    const BufferView theirs = correct.view(twin_step, twin);
+    const BufferView theirs = correct.view(other_step, match);
     if (!same_layout(info.type, theirs.info->type))
       return FirstDifference{step,
                              {buffer, 0},
@@ -62,7 +62,7 @@ std::optional<FirstDifference> compare(RunSource& broken, int step, RunSource& c
         step,
         {buffer, *cell},
         fmt::format("{} is {} instead of {}", broken.run_info().cell_name(step, {buffer, *cell}),
-                    text(broken, step, buffer), text(correct, twin_step, twin))};
+                    text(broken, step, buffer), text(correct, other_step, match))};
   }
   return std::nullopt;
 }
@@ -82,8 +82,8 @@ std::optional<FirstDifference> find_difference_from_correct(RunSource& broken) {
   try {
     const std::unique_ptr<RunSource> correct = broken.without_fault();
     if (correct == nullptr) return std::nullopt;
-    for (const auto& [step, twin_step] : paired_steps(broken.run_info(), correct->run_info())) {
-      if (auto difference = compare(broken, step, *correct, twin_step)) return difference;
+    for (const auto& [step, other_step] : paired_steps(broken.run_info(), correct->run_info())) {
+      if (auto difference = compare(broken, step, *correct, other_step)) return difference;
     }
   } catch (const OutOfMemory&) {
     return std::nullopt;

@@ -1,4 +1,4 @@
-// Where one run first differs from another: a broken one from the correct one, or two recordings.
+// Finds where two runs first differ: a buggy run and the correct one, or two recordings.
 #pragma once
 
 #include <optional>
@@ -9,15 +9,16 @@
 namespace warpwalk {
 
 struct FirstDifference {
-  int step;  ///< Of the first run.
+  int step;  ///< A cell of the first run.
   CellId cell;
   std::string how;  ///< "keys[3] is 5 instead of 7"
 };
 
-/// Compares step with step, and buffers by their names. Nothing if they agree as far as both go.
+/// Compares steps of the same number and buffers of the same name. Returns `nullopt` if all that
+/// the two runs share is equal.
 std::optional<FirstDifference> find_difference(RunSource& first, RunSource& second);
 
-/// Nothing for a run with no fault, or if the correct one does not fit in memory beside it.
+/// Returns `nullopt` if the run has no fault, or if both runs do not fit in memory together.
 std::optional<FirstDifference> find_difference_from_correct(RunSource& broken);
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// Words each hazard, and adds the judge's verdict.
+// Writes the message for each hazard, and adds the result of the reference check.
 #include "gpu/analysis/findings.hpp"
 
 #include <fmt/core.h>
@@ -43,7 +43,7 @@ class HazardText {
   }
 
   /// "thread 3 reads tile[2] on line 14"
-  std::string deed(const Access& access) const {
+  std::string describe_access(const Access& access) const {
     const int per_block = run_info_.timeline->cells_per_block(hazard_.step, access.buffer);
     return fmt::format(
         "{} {} {}[{}] on {}", thread(access), verb(access), run_info_.buffer(access.buffer).name,
@@ -51,12 +51,13 @@ class HazardText {
   }
 
   std::string race(const Access& write, const Access& other) const {
-    const char* why = write.block != other.block ? "No barrier spans blocks"
+    const char* why = write.block != other.block ? "No barrier synchronizes different blocks"
                       : write.thread / warp_size == other.thread / warp_size
-                          ? "No barrier or __syncwarp lies between them"
-                          : "No barrier lies between them";
-    return fmt::format("{}, and {} {} it on {}. {}, so either may come first.", deed(write),
-                       thread(other), verb(other), run_info_.line_name(other.place), why);
+                          ? "There is no barrier or __syncwarp between them"
+                          : "There is no barrier between them";
+    return fmt::format("{}, and {} {} it on {}. {}, so either may come first.",
+                       describe_access(write), thread(other), verb(other),
+                       run_info_.line_name(other.place), why);
   }
 
   std::string divergence(const Access& arrival, const Access& other) const {
@@ -75,11 +76,12 @@ class HazardText {
     if (hazard_.kind == BugKind::divergent_barrier)
       return divergence(first, hazard_.accesses.back());
     if (hazard_.kind == BugKind::uninitialized)
-      return deed(first) + ", before anything has written it.";
+      return describe_access(first) + ", before anything has written it.";
     const int length = stage_.use_of(first.buffer)->length;
     const std::string& name = run_info_.buffer(first.buffer).name;
-    if (length == 0) return fmt::format("{}, but {} has no cells.", deed(first), name);
-    return fmt::format("{}, but {} has only the cells 0 to {}.", deed(first), name, length - 1);
+    if (length == 0) return fmt::format("{}, but {} has no cells.", describe_access(first), name);
+    return fmt::format("{}, but {} has only the cells 0 to {}.", describe_access(first), name,
+                       length - 1);
   }
 
   const RunInfo& run_info_;
@@ -93,7 +95,8 @@ bool Findings::has(BugKind kind) const { return std::ranges::count(all, kind, &F
 
 std::string Findings::caveat() const {
   return fmt::format(
-      "{} not checked: the checker follows kernels on spans, of up to {} accesses each.",
+      "{} not checked: the checker handles only kernels that use spans, with up to {} accesses "
+      "each.",
       counted(unchecked_launches, "launch was", "launches were"),
       format_power(Checker::most_entries));
 }
@@ -111,8 +114,9 @@ Findings examine(RunAnalysis& analysis) {
           find_difference_from_correct(analysis.source())) {
     wrong.step = difference->step;
     wrong.cell = difference->cell;
-    wrong.message += fmt::format(" The run leaves the correct one at step {}, where {}.",
-                                 difference->step, difference->how);
+    wrong.message +=
+        fmt::format(" The run first differs from the correct one at step {}, where {}.",
+                    difference->step, difference->how);
   }
   found.all.push_back(std::move(wrong));
   return found;

@@ -10,15 +10,16 @@
 namespace warpwalk {
 
 struct Findings {
-  std::vector<Finding> all;  ///< In the order of their steps, and a wrong result last.
+  std::vector<Finding> all;  ///< Sorted by step, with a wrong result last.
   int unchecked_launches = 0;
 
   bool has(BugKind kind) const;
-  /// A sentence on the launches that were not checked.
+  /// A sentence about the launches that were not checked.
   std::string caveat() const;
 };
 
-/// Runs the checker and the judge. A broken run that is wrong is compared with the correct one.
+/// Runs the checker and the reference. If a fault makes the result wrong, the run is also compared
+/// with the correct run.
 Findings examine(RunAnalysis& analysis);
 
 }  // namespace warpwalk

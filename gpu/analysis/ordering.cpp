@@ -1,4 +1,4 @@
-// Finds each thread's warp syncs and fences, and compares two accesses by them.
+// Finds each thread's warp syncs and fences, and uses them to order two accesses.
 #include "gpu/analysis/ordering.hpp"
 
 #include <cstring>
@@ -16,7 +16,7 @@ Ordering::Ordering(const std::vector<Access>& log) : log_(log), epochs_(log.size
 
 void Ordering::read_thread(int begin, int end) {
   int fence = -1;
-  std::vector<int> heard;
+  std::vector<int> unfenced;
   int epoch_start = begin;
   for (int at = begin, passed = 0; at < end; ++at) {
     const Access& access = log_[at];
@@ -26,10 +26,11 @@ void Ordering::read_thread(int begin, int end) {
       for (; epoch_start <= at; ++epoch_start) epochs_[epoch_start].next_lanes = access.cell;
     } else if (access.kind == AccessKind::fence) {
       fence = at;
-      for (const int updates : heard) acquires_[access.block].push_back({updates, fence});
-      heard.clear();
+      for (const int unfenced_access : unfenced)
+        acquires_[access.block].push_back({unfenced_access, fence});
+      unfenced.clear();
     } else if (access.touches_cell() && (access.fresh || is_atomic(access.kind))) {
-      heard.push_back(at);
+      unfenced.push_back(at);
       if (fence >= 0 && !access.fresh) releases_[access.block].push_back({at, fence});
     }
   }
@@ -45,8 +46,9 @@ bool Ordering::precedes_in_block(int first, int second) const {
          (epochs_[first].next_lanes >> b.thread % warp_size & 1U) != 0;
 }
 
-/// The log has an exchange's value, but not what a sum has come to: any news of that is believed.
-bool Ordering::hears(const Access& acquire, const Access& release) const {
+/// The log has the value of an exchange, but not the total after an atomic add. So any read of an
+/// accumulated cell is assumed to see the release.
+bool Ordering::observes(const Access& acquire, const Access& release) const {
   if (acquire.buffer != release.buffer || acquire.cell != release.cell) return false;
   return !acquire.fresh || release.accumulates() ||
          std::memcmp(acquire.value, release.value, sizeof release.value) == 0;
@@ -62,7 +64,7 @@ bool Ordering::precedes(int first, int second) const {
   for (const Signal release : sent->second) {
     if (!precedes_in_block(first, release.fence)) continue;
     for (const Signal acquire : received->second) {
-      if (hears(log_[acquire.access], log_[release.access]) &&
+      if (observes(log_[acquire.access], log_[release.access]) &&
           precedes_in_block(acquire.fence, second))
         return true;
     }

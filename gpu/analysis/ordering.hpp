@@ -1,4 +1,4 @@
-// Which accesses of one launch are sure to come before which, whatever the timing.
+// The happens-before order of the accesses in one launch.
 #pragma once
 
 #include <map>
@@ -8,27 +8,31 @@
 
 namespace warpwalk {
 
-/// One access comes before another if one thread makes both; if a barrier of their block lies
-/// between them; if a `__syncwarp` of both their lanes does; or if the first is followed by a fence
-/// and an atomic, whose news the second one's thread has read before a fence of its own.
-/// A shuffle orders no memory, and nor does being in one warp.
+/// Access A happens before access B in any of these cases:
+/// - one thread makes both;
+/// - a barrier of their block is between them;
+/// - a `__syncwarp` that includes both lanes is between them;
+/// - A is followed by a fence and an atomic, and B's thread has read that atomic's result and then
+///   run a fence of its own.
+/// A shuffle does not order memory accesses, and neither does being in the same warp.
 class Ordering {
  public:
-  /// The log is whole, with its syncs, and sorted by block and thread. It must outlive this.
+  /// `log` must be complete, include the syncs, and be sorted by block and thread. It must outlive
+  /// this object.
   explicit Ordering(const std::vector<Access>& log);
 
-  /// Each is a position in the log.
+  /// Both arguments are indices into the log.
   bool precedes(int first, int second) const;
   bool orders(int a, int b) const { return precedes(a, b) || precedes(b, a); }
 
  private:
-  /// An atomic or a fresh read, and the fence that gives it its force.
+  /// An atomic or a `fresh` read, with the fence that makes it a release or an acquire.
   struct Signal {
     int access;
     int fence;
   };
 
-  /// The `__syncwarp`s that a thread has passed since its last barrier, and the next one's lanes.
+  /// How many `__syncwarp`s a thread has passed since its last barrier, and the mask of the next.
   struct WarpEpoch {
     int passed = 0;
     unsigned next_lanes = 0;
@@ -36,11 +40,11 @@ class Ordering {
 
   void read_thread(int begin, int end);
   bool precedes_in_block(int first, int second) const;
-  bool hears(const Access& acquire, const Access& release) const;
+  bool observes(const Access& acquire, const Access& release) const;
 
   const std::vector<Access>& log_;
   std::vector<WarpEpoch> epochs_;
-  std::map<unsigned, std::vector<Signal>> releases_;  ///< By block, as `acquires_` is.
+  std::map<unsigned, std::vector<Signal>> releases_;  ///< Both maps are indexed by block.
   std::map<unsigned, std::vector<Signal>> acquires_;
 };
 

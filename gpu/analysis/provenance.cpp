@@ -1,4 +1,4 @@
-// Walks the stages backwards, keeping the set of cells whose last writes are still wanted.
+// Walks the stages backwards, with the set of cells whose last writes are still to be found.
 #include "gpu/analysis/provenance.hpp"
 
 #include <fmt/core.h>
@@ -11,9 +11,9 @@
 namespace warpwalk {
 namespace {
 
-class BackWalk {
+class BackwardTracer {
  public:
-  BackWalk(Tracer& tracer, int step, CellId cell, int limit)
+  BackwardTracer(Tracer& tracer, int step, CellId cell, int limit)
       : tracer_(tracer),
         timeline_(tracer.source().timeline()),
         step_(step),
@@ -36,29 +36,29 @@ class BackWalk {
   }
 
  private:
-  /// A cell whose value is wanted, as one read saw it, or else as the stage left it.
-  struct Demand {
+  /// A cell whose value is needed: as `reader` saw it, or at the end of the stage if that is null.
+  struct NeededCell {
     CellId cell;
     const Access* reader;
   };
 
   void cross_launch(int index) {
     const Stage& stage = timeline_.stages[index];
-    std::vector<Demand> demands;
+    std::vector<NeededCell> needed_cells;
     std::vector<KeyRange> cells;
     for (const CellId cell : wanted_) {
       if (!stage.may_write(cell)) continue;
-      demands.push_back({cell, nullptr});
+      needed_cells.push_back({cell, nullptr});
       cells.push_back(cell_range(cell.buffer, cell.index, 1));
     }
     if (stage.may_write(target_.buffer))
       cells.push_back(cell_range(target_.buffer, target_.index, 1));
     if (cells.empty()) return;
-    for (const Demand& demand : demands) wanted_.erase(demand.cell);
+    for (const NeededCell& needed : needed_cells) wanted_.erase(needed.cell);
 
     trace_ = tracer_.of_cells(index, std::move(cells), Tracer::Interest::writes);
     if (trace_ == nullptr) {
-      if (!demands.empty()) result_.chain.add_gap(untraced_gap(stage));
+      if (!needed_cells.empty()) result_.chain.add_gap(untraced_gap(stage));
       return;
     }
     if (trace_->truncated) note_fan_out(stage.first_step);
@@ -69,7 +69,8 @@ class BackWalk {
         result_.history.push_back(describe(timeline_, *trace_, **write));
     }
     followed_.clear();
-    for (std::size_t next = 0; next < demands.size(); ++next) resolve(demands[next], demands);
+    for (std::size_t next = 0; next < needed_cells.size(); ++next)
+      resolve(needed_cells[next], needed_cells);
   }
 
   void index_writes(int last_barriers) {
@@ -91,38 +92,38 @@ class BackWalk {
 
   bool is_visible(const Access& write, const Access* reader) const {
     if (reader == nullptr || precedes(write, *reader)) return true;
-    // Between blocks of an unordered launch, only the value tells which write a read saw.
+    // Between the blocks of an unordered launch, only the value shows which write a read saw.
     return timeline_.stages[trace_->stage].unordered && write.block != reader->block &&
            std::memcmp(write.value, reader->value, sizeof write.value) == 0;
   }
 
-  /// `demand` is a copy, because `more` grows.
-  void resolve(Demand demand, std::vector<Demand>& more) {
-    const std::vector<const Transfer*>& writes = writes_[demand.cell];
+  /// `needed` is passed by value, because it is an element of `more`, which grows.
+  void resolve(NeededCell needed, std::vector<NeededCell>& more) {
+    const std::vector<const Transfer*>& writes = writes_[needed.cell];
     const Transfer* extreme = nullptr;
     bool replaced = false;
     for (auto at = writes.rbegin(); at != writes.rend() && !replaced; ++at) {
       const Access& write = trace_->accesses[(*at)->write];
-      if (!is_visible(write, demand.reader)) continue;
+      if (!is_visible(write, needed.reader)) continue;
       replaced = !write.accumulates();
       if (!write.competes()) {
         follow(**at, more);
-      } else if (extreme == nullptr || beats(write, trace_->accesses[extreme->write])) {
+      } else if (extreme == nullptr || is_more_extreme(write, trace_->accesses[extreme->write])) {
         extreme = *at;
       }
     }
     if (extreme != nullptr) follow(*extreme, more);
-    if (!replaced && !timeline_.buffers[demand.cell.buffer].shared) wanted_.insert(demand.cell);
+    if (!replaced && !timeline_.buffers[needed.cell.buffer].shared) wanted_.insert(needed.cell);
   }
 
-  bool beats(const Access& write, const Access& best) const {
+  bool is_more_extreme(const Access& write, const Access& best) const {
     const Field& field = timeline_.buffers[write.buffer].type.fields[0];
     const double offered = value_of(timeline_, write).number(field);
     const double held = value_of(timeline_, best).number(field);
     return write.kind == AccessKind::atomic_min ? offered < held : offered > held;
   }
 
-  void follow(const Transfer& transfer, std::vector<Demand>& more) {
+  void follow(const Transfer& transfer, std::vector<NeededCell>& more) {
     if (!followed_.insert(&transfer).second) return;
     if (std::ssize(result_.chain.writes) >= limit_) {
       note_fan_out(timeline_.stages[trace_->stage].first_step +
@@ -139,7 +140,7 @@ class BackWalk {
     if (!std::exchange(fanned_out_, true)) result_.chain.add_gap(fan_out_gap(step));
   }
 
-  /// Renames the cells across the stage's swaps, and drops those that did not exist before it.
+  /// Undoes the stage's buffer swaps, and drops the cells that did not exist before the stage.
   void cross_changes(int index) {
     const auto earlier = [&](CellId cell) {
       if (cell.buffer < 0) return cell;
@@ -177,8 +178,8 @@ void Chain::add_gap(const std::string& sentence) {
 
 std::string untraced_gap(const Stage& stage) {
   if (stage.tracing == Stage::Tracing::not_saved)
-    return "A recording holds the buffers at each step, and no trace of who wrote them.";
-  return fmt::format("The chain stops at step {}, {}: {}, which leaves no trace.", stage.first_step,
+    return "A recording stores the buffers at each step, but not which threads wrote them.";
+  return fmt::format("The chain stops at step {}, {}: {}, which is not traced.", stage.first_step,
                      stage.name,
                      !stage.refusal.empty()    ? "a launch that failed"
                      : stage.is_instrumented() ? "a large launch that depends on thread order"
@@ -190,7 +191,7 @@ std::string untraced_gap(const Stage& stage) {
 }
 
 std::string fan_out_gap(int step) {
-  return fmt::format("At step {} the chain fans out past what can be shown.", step);
+  return fmt::format("At step {} the chain has too many branches to show.", step);
 }
 
 Write describe(const Timeline& timeline, const Trace& trace, const Transfer& transfer) {
@@ -225,7 +226,7 @@ Write describe(const Timeline& timeline, const Trace& trace, const Transfer& tra
 }
 
 Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit, bool to_input) {
-  return BackWalk(tracer, step, cell, limit).walk(to_input);
+  return BackwardTracer(tracer, step, cell, limit).walk(to_input);
 }
 
 }  // namespace warpwalk

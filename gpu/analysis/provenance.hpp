@@ -1,4 +1,4 @@
-// Where a cell's value came from, and where it goes: both from the trace alone.
+// Where a cell's value came from and where it goes, derived only from the trace.
 #pragma once
 
 #include <string>
@@ -25,32 +25,32 @@ struct Write {
   AccessKind kind;
   bool copied;
   std::vector<Read> sources;
-  std::vector<Read> also_read;  ///< What else the thread read in this step, before it wrote.
+  std::vector<Read> also_read;  ///< The thread's other reads in this step, before the write.
 };
 
 struct Chain {
   std::vector<Write> writes;
-  /// Why the chain stops short, a sentence for each reason; empty if it is complete.
+  /// One sentence for each reason why the chain is incomplete. Empty if it is complete.
   std::vector<std::string> gaps;
 
   void add_gap(const std::string& sentence);
 };
 
 struct Provenance {
-  Chain chain;                 ///< The writes that made the value, newest first.
+  Chain chain;                 ///< The writes that produced the value, newest first.
   std::vector<Write> history;  ///< Every write to the cell itself, newest first.
-  std::vector<CellId> inputs;  ///< The cells of step 0 where the chain ends, in order.
-  bool has_more = false;       ///< It was told to stop early, and did.
+  std::vector<CellId> inputs;  ///< The input cells at which the chain ends, sorted.
+  bool has_more = false;       ///< It stopped early because `to_input` was false.
 };
 
-/// Follows the value that `cell` holds at `step` back, through at most `limit` writes. If
-/// `to_input` is false, it stops at the stage of the last write.
+/// Traces the value of `cell` at `step` backwards, through at most `limit` writes. If `to_input` is
+/// false, it stops at the stage of the last write.
 Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit, bool to_input = true);
 
 /// The later writes that copy that value or are computed from it, oldest first.
 Chain trace_forward(Tracer& tracer, int step, CellId cell, int limit);
 
-/// A transfer of a trace, with its accesses spelt out.
+/// Expands a transfer's indices into the accesses themselves.
 Write describe(const Timeline& timeline, const Trace& trace, const Transfer& transfer);
 
 std::string untraced_gap(const Stage& stage);

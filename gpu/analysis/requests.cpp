@@ -1,4 +1,4 @@
-// Groups a block's accesses into its warps' requests, and prices each.
+// Groups a block's accesses into warp requests, and computes the cost of each.
 #include "gpu/analysis/requests.hpp"
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 namespace warpwalk {
 namespace {
 
-/// The `unit`s that the lanes of [first, last) touch.
+/// The indices of the `unit`-byte segments that the lanes in [first, last) access.
 std::set<std::int64_t> units_touched(const WarpRequest& request, int first, int last, int size,
                                      int unit) {
   std::set<std::int64_t> units;
@@ -21,8 +21,8 @@ std::set<std::int64_t> units_touched(const WarpRequest& request, int first, int 
   return units;
 }
 
-/// The banks serve 128 bytes at a time, so wide elements go in several groups of lanes. Lanes that
-/// want the same word share one broadcast; different words of one bank take turns.
+/// The banks serve 128 bytes at a time, so lanes with wide elements are served in several groups.
+/// Lanes that use the same word share one broadcast; different words in one bank are serialized.
 int bank_conflicts(const WarpRequest& request, int size) {
   const int group = std::clamp(bank_count * bank_bytes / size, 1, warp_size);
   int conflicts = 0;

@@ -1,4 +1,4 @@
-// What a warp's addresses cost: 32-byte sectors in global memory, bank conflicts in shared memory.
+// The cost of a warp's addresses: 32-byte sectors in global memory, bank conflicts in shared.
 #pragma once
 
 #include <array>
@@ -15,13 +15,13 @@ constexpr int bank_bytes = 4;
 
 /// An event with its cost.
 struct WarpRequest : WarpEvent {
-  int sectors = 0;    ///< Global memory: how many are touched.
-  int conflicts = 0;  ///< Shared memory: the passes over the banks beyond the fewest possible.
-  int queue = 0;      ///< An atomic: the most lanes that meet at one address.
+  int sectors = 0;    ///< Global memory: the number of sectors accessed.
+  int conflicts = 0;  ///< Shared memory: extra passes over the banks, above the minimum.
+  int queue = 0;      ///< Atomics: the largest number of lanes that use one address.
 };
 
-/// A request is each lane's nth access to a buffer at a line.
-/// The requests of one block between two barriers, by warp and then in the order first made.
+/// Returns the requests of one block between two barriers, sorted by warp and then by first access.
+/// A request consists of each lane's nth access to one buffer on one line.
 std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
                                      int barriers);
 

@@ -1,5 +1,4 @@
-// A run's source, with the analyses of it that are worth keeping. Commands and queries work on
-// this.
+// A run's source and its cached analyses. Commands and queries use this.
 #pragma once
 
 #include <memory>
@@ -23,7 +22,7 @@ class RunAnalysis {
   Checker& checker() { return checker_ ? *checker_ : checker_.emplace(*source_); }
   Costs& costs() { return costs_; }
 
-  /// The source is asked only once.
+  /// The result is cached.
   const Mismatch& check_result() {
     return mismatch_ ? *mismatch_ : mismatch_.emplace(source_->check_result());
   }

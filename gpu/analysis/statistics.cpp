@@ -1,4 +1,4 @@
-// Starts the inspection jobs, and reads their answers.
+// Launches the statistics jobs, and reads their results.
 #include "gpu/analysis/statistics.hpp"
 
 #include <algorithm>
@@ -38,11 +38,11 @@ Column column_of(const BufferView& view, int field) {
 }
 
 Summary summarize(Device& device, const Column& column) {
-  const Memory memory = Memory::holding(device, std::vector{empty_tally});
-  run_job_over(device, column.length, Summarize{column, memory.data<Tally>()});
-  const Tally tally = memory.download<Tally>(1)[0];
-  return {decode(tally.min, tally.max), decode(tally.low, tally.high), static_cast<int>(tally.nans),
-          static_cast<int>(tally.unwritten)};
+  const Memory memory = Memory::holding(device, std::vector{empty_totals});
+  run_job_over(device, column.length, Summarize{column, memory.data<Totals>()});
+  const Totals totals = memory.download<Totals>(1)[0];
+  return {decode(totals.min, totals.max), decode(totals.low, totals.high),
+          static_cast<int>(totals.nans), static_cast<int>(totals.unwritten)};
 }
 
 std::optional<int> find_value(Device& device, const Column& column, double value, int start) {
@@ -81,7 +81,7 @@ std::optional<int> find_change_in_time(RunSource& source, int step, CellId cell,
     if (!timeline.may_change(at, cell.buffer)) continue;
     const std::vector<Value> before = value_at(at - 1);
     const std::vector<Value> after = value_at(at);
-    // Coming into being unwritten is no change, and nor is shared memory's end.
+    // Neither a new unwritten cell nor the end of a shared array counts as a change.
     const bool is_new = before.empty() && !after.empty() && after[0].is_unwritten();
     if (!after.empty() && before != after && !is_new) return at;
   }

@@ -1,4 +1,4 @@
-// Questions about a buffer that the device answers, so that the buffer never crosses to the host.
+// Statistics and searches that run on the device, so that a buffer is never copied to the host.
 #pragma once
 
 #include <optional>
@@ -20,8 +20,8 @@ struct Interval {
 };
 
 struct Summary {
-  std::optional<Interval> all;  ///< Nothing if no cell holds a number.
-  /// Without the infinities and the integers' extremes: the range to draw.
+  std::optional<Interval> all;  ///< `nullopt` if no cell holds a number.
+  /// The range to draw: without infinities, and without the limits of integer types.
   std::optional<Interval> tame;
   int nans = 0;
   int unwritten = 0;
@@ -29,21 +29,21 @@ struct Summary {
 
 Summary summarize(Device& device, const Column& column);
 
-// Each search gives the first cell at or after `start` that matches, going round the end.
+// Each search returns the first matching cell at or after `start`, and wraps around at the end.
 
 /// A float matches the f32 that is nearest to `value`.
 std::optional<int> find_value(Device& device, const Column& column, double value, int start);
 std::optional<int> find_nan(Device& device, const Column& column, int start);
-/// A cell of `view` whose bytes are not those of the same cell in `other`, or that `other` lacks.
+/// A cell of `view` whose bytes differ from the same cell of `other`, or that `other` lacks.
 std::optional<int> find_different(Device& device, const BufferView& view, const BufferView& other,
                                   int start);
-/// A cell that `step` changed, or brought into being.
+/// A cell that `step` changed or created.
 std::optional<int> find_changed(RunSource& source, int step, int buffer, int start);
 
 /// The nearest step after `step` (`direction` 1) or before it (-1) that changes the cell's bytes.
 std::optional<int> find_change_in_time(RunSource& source, int step, CellId cell, int direction);
 
-/// The listed cells, all of which must exist.
+/// Copies the listed cells to the host. All of them must exist.
 std::vector<Value> gather(Device& device, const BufferView& view, const std::vector<int>& indices);
 
 }  // namespace warpwalk

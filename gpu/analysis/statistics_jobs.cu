@@ -14,10 +14,10 @@ __device__ inline unsigned long long ordered(double value) {
   return bits >> 63 != 0 ? ~bits : bits | 1ULL << 63;
 }
 
-/// An infinity or an integer's extreme stands for "nothing yet", and would flatten any picture.
+/// An infinity or an integer limit usually means "no value yet", and would distort the scale.
 template <class T>
 __device__ bool is_sentinel(T value) {
-  // Pictures are drawn in floats, so a double beyond them counts as infinite.
+  // Pictures are drawn with floats, so a double outside their range counts as infinite.
   if constexpr (T(0.5) != 0) return value > FLT_MAX || value < -FLT_MAX;
   if constexpr (sizeof(T) <= 2) return false;
   const auto unsigned_max = ~0ULL >> (64 - 8 * sizeof(T));
@@ -48,7 +48,7 @@ struct Extremes {
 };
 
 template <class T>
-__device__ void summarize(const Column& column, Tally& tally) {
+__device__ void summarize(const Column& column, Totals& totals) {
   Extremes<T> tame;
   Extremes<T> sentinels;
   unsigned nans = 0;
@@ -65,10 +65,10 @@ __device__ void summarize(const Column& column, Tally& tally) {
       tame.take(value);
     }
   });
-  tame.report(tally.low, tally.high);
-  sentinels.report(tally.min, tally.max);
-  if (nans > 0) add_in_block(tally.nans, nans);
-  if (unwritten > 0) add_in_block(tally.unwritten, unwritten);
+  tame.report(totals.low, totals.high);
+  sentinels.report(totals.min, totals.max);
+  if (nans > 0) add_in_block(totals.nans, nans);
+  if (unwritten > 0) add_in_block(totals.unwritten, unwritten);
 }
 
 __device__ inline bool has_changed(const Search& job, int cell) {
@@ -93,18 +93,18 @@ __device__ inline bool matches(const Search& job, int cell) {
 }  // namespace WARPWALK_BACKEND
 
 WARPWALK_JOB(Summarize) {
-  __shared__ Tally tally;
-  if (threadIdx.x == 0) tally = {~0ULL, 0, ~0ULL, 0, 0, 0};
+  __shared__ Totals totals;
+  if (threadIdx.x == 0) totals = {~0ULL, 0, ~0ULL, 0, 0, 0};
   sync_block();
-  with_scalar(job.column.scalar, [&](auto zero) { summarize<decltype(zero)>(job.column, tally); });
+  with_scalar(job.column.scalar, [&](auto zero) { summarize<decltype(zero)>(job.column, totals); });
   sync_block();
   if (threadIdx.x != 0) return;
-  atomicMin(&job.tally->min, min(tally.min, tally.low));
-  atomicMax(&job.tally->max, max(tally.max, tally.high));
-  atomicMin(&job.tally->low, tally.low);
-  atomicMax(&job.tally->high, tally.high);
-  atomicAdd(&job.tally->nans, tally.nans);
-  atomicAdd(&job.tally->unwritten, tally.unwritten);
+  atomicMin(&job.totals->min, min(totals.min, totals.low));
+  atomicMax(&job.totals->max, max(totals.max, totals.high));
+  atomicMin(&job.totals->low, totals.low);
+  atomicMax(&job.totals->high, totals.high);
+  atomicAdd(&job.totals->nans, totals.nans);
+  atomicAdd(&job.totals->unwritten, totals.unwritten);
 }
 
 WARPWALK_JOB(Search) {

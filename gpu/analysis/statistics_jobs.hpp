@@ -1,4 +1,4 @@
-// The jobs that summarize and search a buffer where it lies.
+// The jobs that summarize and search a buffer in device memory.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +7,8 @@
 
 namespace warpwalk {
 
-/// Extremes as doubles, in bits that order as they do, so that integer atomics can gather them.
-struct Tally {
+/// Minima and maxima are doubles, encoded as order-preserving bits so that integer atomics work.
+struct Totals {
   unsigned long long min;
   unsigned long long max;
   unsigned long long low;
@@ -17,27 +17,27 @@ struct Tally {
   unsigned unwritten;
 };
 
-constexpr Tally empty_tally = {~0ULL, 0, ~0ULL, 0, 0, 0};
+constexpr Totals empty_totals = {~0ULL, 0, ~0ULL, 0, 0, 0};
 
 struct Summarize {
   Column column;
-  Tally* tally;
+  Totals* totals;
 };
 
-/// Lowers `*distance` to that of the first match at or after `start`, going round the end.
+/// Lowers `*distance` to the distance from `start` to the first match, wrapping around at the end.
 struct Search {
   enum class For : std::uint8_t { value, nan, change };
 
   Column column;
   For target;
   double value;
-  const unsigned char* before;  ///< The buffer a step ago, for `change`.
+  const unsigned char* before;  ///< The buffer one step earlier, for `change`.
   int length_before;
   int start;
   int* distance;
 };
 
-/// Copies the listed cells next to each other.
+/// Copies the listed cells into one contiguous array.
 struct Gather {
   const unsigned char* cells;
   int cell_bytes;

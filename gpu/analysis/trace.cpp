@@ -1,9 +1,9 @@
-// Derives each write's sources from the reads that its thread still has in hand.
+// Derives each write's sources from the live reads of its thread.
 //
-// The trace sees memory and shuffles, not registers, so "in hand" is inferred. A read stays in hand
-// until a barrier after it was copied somewhere or the thread replaced a cell that it had read, or
-// until the thread reads back the result that it made of it. A shuffle brings over what the other
-// lane has in hand, and a ballot what all have.
+// The trace sees memory and shuffles but not registers, so it infers which reads are live. A read
+// is no longer live once the thread has read back a result computed from it. It also ends at the
+// next barrier after it was copied somewhere, or after the thread overwrote any cell that it had
+// read. A shuffle adds the live reads of the source lane, and a ballot adds those of all lanes.
 #include "gpu/analysis/trace.hpp"
 
 #include <algorithm>
@@ -15,15 +15,16 @@
 namespace warpwalk {
 namespace {
 
-/// A thread that reads more than this between writes has the oldest of them forgotten.
-constexpr std::size_t most_in_hand = 2048;
+/// If a thread has this many live reads, the older half is dropped.
+constexpr std::size_t most_live_reads = 2048;
 
 class WarpWalker {
  public:
   WarpWalker(const Timeline& timeline, Trace& trace)
       : timeline_(timeline), trace_(trace), log_(trace.accesses) {}
 
-  /// Walks the lanes of one warp, whose accesses are [begin, end), in step at each shuffle.
+  /// Walks the lanes of one warp, whose accesses are [begin, end). They synchronize at each
+  /// shuffle.
   void walk(int begin, int end) {
     for (Lane& lane : lanes_) lane.reset();
     for (int at = end - 1; at >= begin; --at) {
@@ -48,20 +49,20 @@ class WarpWalker {
     int end = 0;
     int barriers = 0;
     int last_shuffle = -1;
-    std::vector<int> in_hand;
-    std::vector<int> spent;     ///< Used up since the last barrier.
-    std::vector<int> computed;  ///< The transfers whose results it has not read back.
+    std::vector<int> live_reads;
+    std::vector<int> expiring;  ///< Reads that stop being live at the next barrier.
+    std::vector<int> computed;  ///< The transfers whose results the lane has not read back.
 
     void reset() {
       next = end = barriers = 0;
       last_shuffle = -1;
-      in_hand.clear();
-      spent.clear();
+      live_reads.clear();
+      expiring.clear();
       computed.clear();
     }
 
     void forget(const std::vector<int>& reads) {
-      std::erase_if(in_hand,
+      std::erase_if(live_reads,
                     [&](int read) { return std::ranges::find(reads, read) != reads.end(); });
     }
   };
@@ -75,8 +76,8 @@ class WarpWalker {
       const Access& access = log_[lane.next];
       if (access.barriers != lane.barriers) {
         lane.barriers = access.barriers;
-        lane.forget(lane.spent);
-        lane.spent.clear();
+        lane.forget(lane.expiring);
+        lane.expiring.clear();
       }
       if (access.crosses_lanes()) return;
       if (access.reads()) read(lane);
@@ -86,7 +87,7 @@ class WarpWalker {
 
   void shuffle(int turn) {
     std::array<std::vector<int>, warp_size> offered;
-    for (int lane = 0; lane < warp_size; ++lane) offered[lane] = lanes_[lane].in_hand;
+    for (int lane = 0; lane < warp_size; ++lane) offered[lane] = lanes_[lane].live_reads;
     std::vector<int> from_all;
     for (const std::vector<int>& reads : offered)
       from_all.insert(from_all.end(), reads.begin(), reads.end());
@@ -94,8 +95,8 @@ class WarpWalker {
       if (lane.next == lane.end || log_[lane.next].warp_syncs != turn) continue;
       const Access& crossing = log_[lane.next];
       for (const int read : crossing.kind == AccessKind::vote ? from_all : offered[crossing.cell]) {
-        if (std::ranges::find(lane.in_hand, read) == lane.in_hand.end())
-          lane.in_hand.push_back(read);
+        if (std::ranges::find(lane.live_reads, read) == lane.live_reads.end())
+          lane.live_reads.push_back(read);
       }
       lane.last_shuffle = lane.next++;
     }
@@ -109,19 +110,20 @@ class WarpWalker {
       if (same_bits(result, access)) lane.forget(trace_.transfers[made].sources);
       return true;
     });
-    if (lane.in_hand.size() >= most_in_hand) {
-      lane.in_hand.erase(lane.in_hand.begin(), lane.in_hand.begin() + most_in_hand / 2);
+    if (lane.live_reads.size() >= most_live_reads) {
+      lane.live_reads.erase(lane.live_reads.begin(), lane.live_reads.begin() + most_live_reads / 2);
     }
-    lane.in_hand.push_back(lane.next);
+    lane.live_reads.push_back(lane.next);
   }
 
-  /// The latest read with the write's type and bits: in the same buffer and in another cell, if
-  /// there is a choice. What was read before a shuffle has likely been mixed with other values.
+  /// Finds the latest live read with the same type and bits as the write, preferably of another
+  /// cell of the same buffer. Reads before a shuffle are skipped: their values have probably been
+  /// combined with others.
   int find_original(const Lane& lane, const Access& write) const {
     const std::string& type = timeline_.buffers[write.buffer].type.name;
     int best = -1;
     int best_rank = 0;
-    for (const int at : lane.in_hand) {
+    for (const int at : lane.live_reads) {
       const Access& read = log_[at];
       if (read.thread != write.thread || at < lane.last_shuffle || !same_bits(read, write) ||
           timeline_.buffers[read.buffer].type.name != type) {
@@ -140,19 +142,19 @@ class WarpWalker {
     if (const int original = adds ? -1 : find_original(lane, access); original >= 0) {
       transfer = {lane.next, true, {original}};
     } else {
-      // A cell whose value has been moved elsewhere is being replaced, not computed from itself.
-      std::ranges::copy_if(lane.in_hand, std::back_inserter(transfer.sources), [&](int read) {
+      // If the cell's old value was moved elsewhere, the new value is not computed from it.
+      std::ranges::copy_if(lane.live_reads, std::back_inserter(transfer.sources), [&](int read) {
         return cell_of(log_[read]) != cell_of(access) ||
-               std::ranges::find(lane.spent, read) == lane.spent.end();
+               std::ranges::find(lane.expiring, read) == lane.expiring.end();
       });
     }
     const bool replaces_own = std::ranges::any_of(
-        lane.in_hand, [&](int read) { return cell_of(log_[read]) == cell_of(access); });
+        lane.live_reads, [&](int read) { return cell_of(log_[read]) == cell_of(access); });
     if (replaces_own) {
-      lane.spent = lane.in_hand;
+      lane.expiring = lane.live_reads;
     } else if (transfer.copied) {
-      lane.spent.insert(lane.spent.end(), transfer.sources.begin(), transfer.sources.end());
-    } else if (lane.computed.size() < most_in_hand) {
+      lane.expiring.insert(lane.expiring.end(), transfer.sources.begin(), transfer.sources.end());
+    } else if (lane.computed.size() < most_live_reads) {
       lane.computed.push_back(static_cast<int>(trace_.transfers.size()));
     }
     trace_.transfers.push_back(std::move(transfer));

@@ -1,4 +1,4 @@
-// The accesses of one launch, and what they say about where each written value came from.
+// Builds the trace of one launch: its accesses, and where each written value came from.
 #pragma once
 
 #include <cstdint>

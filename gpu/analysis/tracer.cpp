@@ -1,4 +1,4 @@
-// Traces in two passes: one finds the threads that touch the window, and one follows them.
+// Traces in two passes: the first finds the threads that access the cells, the second logs them.
 #include "gpu/analysis/tracer.hpp"
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 namespace warpwalk {
 namespace {
 
-/// A launch is small if its threads, times its steps, are at most this many.
+/// A launch is small if threads × steps is at most this.
 constexpr std::int64_t small_launch = 8192;
 constexpr std::size_t most_remembered_accesses = 2'000'000;
 constexpr std::size_t most_remembered_traces = 2048;
@@ -26,7 +26,7 @@ std::vector<KeyRange> merged(std::vector<KeyRange> ranges) {
 
 std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> cells,
                                               Interest interest) {
-  // A view needs few entries, and is better off without the cell that every thread reads.
+  // A view needs few entries. A small log keeps a cell that all threads read from slowing it.
   const unsigned capacity = interest == Interest::touches ? 1U << 17 : Probe().capacity;
   return get(stage,
              {.cells = merged(std::move(cells)),
@@ -96,7 +96,7 @@ std::shared_ptr<Trace> Tracer::find_and_follow(int stage, const Probe& probe, In
   }
   threads = merged(std::move(threads));
 
-  // Following fewer threads to their end is of more use than following them all in part.
+  // Complete logs of a few threads are more useful than partial logs of all.
   std::int64_t room = probe.capacity / 8;
   bool truncated = seen.accesses > seen.log.size();
   for (KeyRange& range : threads) {

@@ -1,4 +1,4 @@
-// Gets traces by running a launch again under a watch window, and remembers the recent ones.
+// Gets traces by running a launch again with a probe, and caches the recent ones.
 #pragma once
 
 #include <cstdint>
@@ -11,27 +11,27 @@
 
 namespace warpwalk {
 
-/// Sorts ranges, and joins those that touch.
+/// Sorts ranges, and merges those that overlap or are adjacent.
 std::vector<KeyRange> merged(std::vector<KeyRange> ranges);
 
 inline KeyRange cell_range(int buffer, int first, int count) {
   return {cell_key(buffer, first), cell_key(buffer, first) + count};
 }
 
-/// A small launch is always traced whole. Each function gives null for a stage with no trace.
+/// A small launch is always traced in full. Each function returns null for a stage with no trace.
 class Tracer {
  public:
   enum class Interest : std::uint8_t {
     touches,  ///< The warps that read or write the cells.
-    writes,   ///< Those that write them, and their whole blocks if the launch has barriers.
-    spread,   ///< As `writes`, but those that read them too.
+    writes,   ///< The warps that write them; whole blocks if the launch has barriers.
+    spread,   ///< Like `writes`, but also the warps that read them.
   };
 
   explicit Tracer(RunSource& source) : source_(source) {}
 
   RunSource& source() const { return source_; }
 
-  /// Everything that is done by the threads that have to do with `cells`.
+  /// All accesses of the threads that `interest` selects for `cells`.
   std::shared_ptr<const Trace> of_cells(int stage, std::vector<KeyRange> cells, Interest interest);
   std::shared_ptr<const Trace> of_block(int stage, std::int64_t block);
 
@@ -48,7 +48,7 @@ class Tracer {
   std::shared_ptr<Trace> find_and_follow(int stage, const Probe& probe, Interest interest);
 
   RunSource& source_;
-  std::list<Remembered> recent_;  ///< The latest first.
+  std::list<Remembered> recent_;  ///< Most recently used first.
   std::size_t remembered_accesses_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// A file that the build has put inside the program: see cmake/embed.cmake.
+// A file that the build embeds in the program. See cmake/embed.cmake.
 #pragma once
 
 #include <string_view>

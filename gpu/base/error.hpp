@@ -11,7 +11,8 @@ struct Error : std::runtime_error {
   explicit Error(std::string message) : std::runtime_error(printable(std::move(message))) {}
 
  private:
-  /// A message may quote a file, whose NUL would end it, and whose escapes a terminal would obey.
+  /// Replaces control characters. A message may quote a file: a NUL would cut it short, and a
+  /// terminal would execute escape sequences.
   static std::string printable(std::string text) {
     for (char& c : text)
       c = static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t' ? '?' : c;
@@ -19,12 +20,12 @@ struct Error : std::runtime_error {
   }
 };
 
-/// The user's arguments or data are at fault.
+/// The user's arguments or data are invalid.
 struct BadInput : Error {
   using Error::Error;
 };
 
-/// The machine is at fault: it has no such device or display.
+/// The machine lacks something, such as a device or a display.
 struct Unavailable : Error {
   using Error::Error;
 };
@@ -33,12 +34,12 @@ struct OutOfMemory : Unavailable {
   using Unavailable::Unavailable;
 };
 
-/// The GPU has failed, and this process can make no more use of it.
+/// The GPU has failed, and this process cannot use it again.
 struct DeviceLost : Unavailable {
   using Unavailable::Unavailable;
 };
 
-/// What a `std::bad_alloc` means to the user.
+/// The message for `std::bad_alloc`.
 constexpr const char* out_of_host_memory =
     "There is not enough memory. Use a smaller size, or close other programs.";
 

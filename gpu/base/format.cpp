@@ -1,4 +1,4 @@
-// Numbers as people read them.
+// Formats numbers and lists for people to read.
 #include "gpu/base/format.hpp"
 
 #include <fmt/core.h>

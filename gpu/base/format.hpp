@@ -1,4 +1,4 @@
-// Numbers as people read them.
+// Formats numbers and lists for people to read.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@ namespace warpwalk {
 /// "1,048,576"
 std::string format_count(std::int64_t count);
 
-/// As `format_count`, but a large power of two is "2²⁰".
+/// Like `format_count`, but a large power of two is "2²⁰".
 std::string format_power(std::int64_t count);
 
 /// "1 key", "2 keys"; `plural` is for a noun that does not just take an "s".

@@ -1,4 +1,4 @@
-// How long work says where it is, and learns that it is no longer wanted.
+// Progress reports and cancellation for long work.
 #pragma once
 
 #include <exception>
@@ -9,7 +9,7 @@ struct Cancelled : std::exception {
   const char* what() const noexcept override { return "The work was cancelled."; }
 };
 
-/// The base class reports to nobody and never cancels.
+/// The base class reports nothing and never cancels.
 class Progress {
  public:
   virtual ~Progress() = default;
@@ -17,7 +17,7 @@ class Progress {
   /// May be called from any thread.
   virtual bool cancelled() const { return false; }
 
-  /// `task` is a string literal; a negative `fraction` means that the end is not known.
+  /// `task` is a string literal. A negative `fraction` means that the total is unknown.
   void report(const char* task, double fraction) {
     show(task, fraction);
     check();

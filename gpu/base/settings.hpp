@@ -1,4 +1,4 @@
-// The values of a run's settings, each in the text that the command line would take.
+// The values of a run's settings, each as the text that the command line takes.
 #pragma once
 
 #include <map>
@@ -22,7 +22,7 @@ class Settings {
   void erase(const std::string& name) { values_.erase(name); }
   const Map& all() const { return values_; }
 
-  // These expect a setting that is there, and valid.
+  // The setting must exist and be valid.
   const std::string& text(std::string_view name) const;
   double number(std::string_view name) const;
   int whole(std::string_view name) const { return static_cast<int>(number(name)); }

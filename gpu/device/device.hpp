@@ -1,4 +1,4 @@
-// A place where buffers live and kernels run: a CUDA GPU, or the CPU.
+// The interface to a CUDA GPU or to the CPU: memory, launches and library calls.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +16,7 @@ namespace warpwalk {
 /// A `cuda::launch_kernel`.
 using CudaLauncher = int (*)(const Launch& launch, int shared_bytes, void* stream);
 
-/// Work is queued in order, by one thread at a time; `release` alone may come from any thread.
+/// Work is queued in order, by one thread at a time. Only `release` may be called from any thread.
 class Device {
  public:
   virtual ~Device() = default;
@@ -32,7 +32,7 @@ class Device {
   virtual void fill(void* to, unsigned char byte, std::size_t bytes) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void upload(void* to, const void* host, std::size_t bytes) = 0;
-  /// Waits for the work before it.
+  /// Waits for all earlier work.
   virtual void download(void* host, const void* from, std::size_t bytes) = 0;
   virtual void synchronize() = 0;
 
@@ -40,14 +40,14 @@ class Device {
   virtual void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) = 0;
   virtual void sort_pairs(unsigned* keys, int* values, int count, int bits) = 0;
   virtual void exclusive_scan(const int* input, int* output, int count) = 0;
-  /// A user's compiled file has a CUDA runtime of its own, which alone knows its kernels.
+  /// A user's compiled file has its own CUDA runtime, and only that can launch its kernels.
   virtual void launch_with(CudaLauncher /*launcher*/) {}
-  /// The compute capability, as 90; 0 on the CPU.
+  /// The compute capability, such as 90. It is 0 on the CPU.
   virtual int capability() const { return 0; }
   /// The `cudaStream_t` that the work is queued on; null on the CPU.
   virtual void* stream() const { return nullptr; }
 
-  /// The seconds that the device spends on what `work` queues.
+  /// The device time, in seconds, of the work that `work` queues.
   virtual double time(const std::function<void()>& work) = 0;
 };
 
@@ -55,9 +55,9 @@ const char* backend_name(Backend backend);
 
 std::unique_ptr<Device> open_cpu_device();
 
-/// Throws `Unavailable`, saying how to get the GPU path, if there is none.
+/// Throws `Unavailable` if there is no GPU. The message says how to enable one.
 std::unique_ptr<Device> open_cuda_device();
-/// The first is the one that is used.
+/// Warpwalk uses the first.
 std::vector<std::string> cuda_device_names();
 
 }  // namespace warpwalk

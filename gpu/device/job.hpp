@@ -23,7 +23,7 @@ void run_job(Device& device, Extent grid, Extent block, Job job) {
   device.launch({code, grid, block, arguments}, Progress());
 }
 
-/// The threads of a job's block. On the CPU one thread with a plain loop is the fastest block.
+/// The block size for jobs. On the CPU, one thread with a plain loop is fastest.
 inline int job_threads(const Device& device) { return device.backend() == Backend::cuda ? 256 : 1; }
 
 /// Runs a job whose kernel loops over `share_of(count)`.

@@ -23,13 +23,13 @@ struct Extent {
   constexpr std::int64_t count() const { return std::int64_t{x} * y * z; }
 };
 
-/// How a `Span` or `Shared` argument crosses to the kernel.
+/// How a `Span` or `Shared` argument is passed to the kernel.
 struct RawSpan {
   void* data;         ///< Global memory.
   int shared_offset;  ///< Shared memory: bytes from the start of the block's arrays.
   int size;
   int buffer;
-  int watch_begin;  ///< The hull of the watched cells, which rejects most accesses at once.
+  int watch_begin;  ///< A range that covers all watched cells, to reject most accesses quickly.
   int watch_count;
 };
 
@@ -39,17 +39,17 @@ enum class Supervision : std::uint8_t {
   accesses,  ///< Accesses are logged or counted too.
 };
 
-/// The order in which the CPU takes blocks and threads. A GPU is free to take them in any.
+/// The order in which the CPU runs blocks and threads. A GPU may use any order.
 struct ThreadOrder {
   enum class Kind : std::uint8_t {
     forwards,
     backwards,
-    shuffled,  ///< Traced threads also take turns at every read.
+    shuffled,  ///< Traced threads are also interleaved at every read.
   };
 
   Kind kind = Kind::forwards;
   unsigned seed = 0;
-  /// The blocks of a traced launch that run together, a barrier at a time.
+  /// How many blocks of a traced launch run together, one barrier at a time.
   int resident_blocks = 1;
 };
 
@@ -70,7 +70,7 @@ constexpr int warp_size = 32;
 /// The bytes of a CUDA block's shared memory that come before its `ThreadState`s.
 constexpr int supervisor_header_bytes = 16;
 
-/// Where a supervised CUDA block's own arrays start: after the supervisor's, and on bank 0.
+/// The offset of a supervised CUDA block's own arrays: after the supervisor's data, on bank 0.
 WARPWALK_BOTH constexpr int supervisor_bytes(int threads) {
   return (supervisor_header_bytes + static_cast<int>(sizeof(ThreadState)) * threads + 127) / 128 *
          128;

@@ -1,4 +1,4 @@
-// The owner of one allocation on a device.
+// Owns one allocation on a device.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// What the host and a running kernel tell each other: where to stop, what to log, and the log.
+// Data that the host shares with a running kernel: where to stop, what to log, and the log.
 #pragma once
 
 #include <cstdint>
@@ -8,12 +8,12 @@
 
 namespace warpwalk {
 
-/// Every byte of new storage. A cell that still holds it throughout is shown as not yet written.
-/// No UTF-8 text holds this byte, and as an int or a float it is far from any likely value.
+/// New storage is filled with this byte, and a cell that has only this byte is shown as not yet
+/// written. It never occurs in UTF-8, and makes an unlikely int or float.
 constexpr unsigned char unwritten_byte = 0xFE;
 
-/// How a compiled kernel names a file, since it cannot pass strings to the host: a hash of the
-/// file's name and its folder's. The rest of the path differs between builds.
+/// A hash of a file's name and its folder's name; the rest of the path differs between builds. A
+/// kernel identifies a file by this, because it cannot pass strings to the host.
 WARPWALK_BOTH constexpr unsigned file_id(const char* path) {
   constexpr unsigned multiplier = 16777619;
   unsigned name = 0;
@@ -31,7 +31,7 @@ WARPWALK_BOTH constexpr Place place_at(int line, const char* file) { return {fil
 enum class AccessKind : std::uint8_t {
   read,
   write,
-  update,  ///< The store of a `+=`; its load is a `read` of its own.
+  update,  ///< The store of a `+=`. Its load is logged as a separate `read`.
   atomic_add,
   atomic_or,
   atomic_min,
@@ -40,7 +40,7 @@ enum class AccessKind : std::uint8_t {
   shuffle,  ///< `cell` is the lane that the value came from.
   vote,     ///< A ballot; `cell` is 1 if this lane voted yes.
   fence,
-  barrier,    ///< Logged only on request, as the next is.
+  barrier,    ///< This and `warp_sync` are logged only on request.
   warp_sync,  ///< `cell` is the mask of lanes.
 };
 
@@ -48,36 +48,36 @@ constexpr bool is_atomic(AccessKind kind) {
   return kind >= AccessKind::atomic_add && kind <= AccessKind::atomic_exchange;
 }
 
-/// One lane's part of an instruction. A thread's entries are in the order in which it made them.
+/// One lane's part of an instruction. A thread's entries are in program order.
 struct Access {
-  /// What was read or written, or an atomic's operand; a wider element is cut short.
+  /// The value read or written, or an atomic's operand. A wider element is truncated.
   alignas(8) unsigned char value[24];
   unsigned block;
   int cell;  ///< In shared memory: block × the array's length + the index.
   Place place;
-  std::int16_t buffer;  ///< -1 for what touches no memory.
+  std::int16_t buffer;  ///< -1 if it does not access memory.
   std::uint16_t thread;
-  std::uint16_t barriers;  ///< Passed so far by the thread.
+  std::uint16_t barriers;  ///< The number of barriers that the thread has passed.
   std::uint16_t warp_syncs;
-  std::uint16_t offset;  ///< Of its first byte, within the cell.
-  std::uint16_t width;   ///< In bytes. It may be a part of the cell, or reach into the next ones.
+  std::uint16_t offset;  ///< In bytes, from the start of the cell.
+  std::uint16_t width;   ///< In bytes. It may cover part of the cell, or several cells.
   AccessKind kind;
-  bool outside;  ///< Out of bounds: a read gave zero, and a write was dropped.
-  bool fresh;    ///< A read that is meant to see what other threads write meanwhile.
+  bool outside;  ///< Out of bounds: a read returned zero, and a write was dropped.
+  bool fresh;    ///< A volatile read (`__ldcv`), meant to see other threads' concurrent writes.
 
   bool operator==(const Access&) const = default;
   bool touches_cell() const { return buffer >= 0 && !outside; }
   bool reads() const { return kind == AccessKind::read && !outside; }
   bool writes() const { return kind != AccessKind::read && touches_cell(); }
-  /// It combines its operand with what the cell holds, instead of replacing that.
+  /// Whether it combines its operand with the cell's value, instead of replacing the value.
   bool accumulates() const { return is_atomic(kind) && kind != AccessKind::atomic_exchange; }
-  /// Of all such accesses to a cell, only one decides what it holds.
+  /// Whether it is an atomic min or max, of which only one determines the cell's final value.
   bool competes() const { return kind == AccessKind::atomic_min || kind == AccessKind::atomic_max; }
   bool synchronizes() const { return kind >= AccessKind::barrier; }
   bool crosses_lanes() const { return kind == AccessKind::shuffle || kind == AccessKind::vote; }
 };
 
-/// A half-open range of grid-wide thread numbers, or of `cell_key`s.
+/// A half-open range of grid-wide thread indices, or of `cell_key`s.
 struct KeyRange {
   std::int64_t begin;
   std::int64_t end;
@@ -108,26 +108,26 @@ struct KeySet {
   }
 };
 
-/// Barriers past this many in one launch are not steps: they fall into its last step.
+/// Later barriers of a launch are not separate steps. They are part of its last step.
 constexpr int max_barriers = 4096;
 
-/// Lives in the device's memory during a supervised launch; the kernel gets its address.
+/// Stored in device memory during a supervised launch. The kernel gets its address.
 struct Watch {
   struct SharedArray {
     int offset;
     int bytes;
-    unsigned char* saved;  ///< Room for every block's copy, one after another.
+    unsigned char* saved;  ///< Space for every block's copy, one after another.
   };
 
   int stop;  ///< Every block saves its shared memory and exits at this barrier; 0 for none.
   int shared_count;
   const SharedArray* shared;
 
-  KeySet threads;  ///< All that these threads do is logged,
-  KeySet cells;    ///< and so is all that is done to these cells.
+  KeySet threads;  ///< All accesses by these threads are logged.
+  KeySet cells;    ///< All accesses to these cells are logged.
   Access* log;
   unsigned capacity;
-  bool writes_only;  ///< Reads of `cells` are of no interest.
+  bool writes_only;  ///< Reads of `cells` are not logged.
   bool count_only;   ///< Accesses are counted, and nothing is logged.
   bool log_syncs;
 
@@ -138,7 +138,7 @@ struct Watch {
   unsigned long long entries;
 };
 
-/// What a supervised thread knows of itself.
+/// The counters of one supervised thread.
 struct ThreadState {
   std::uint16_t barriers;
   std::uint16_t warp_syncs;

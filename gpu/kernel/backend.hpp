@@ -1,4 +1,4 @@
-// The primitives of whichever back end this file is being compiled for.
+// Includes the primitives of the back end that this file is being compiled for.
 #pragma once
 
 #ifdef __CUDACC__

@@ -1,11 +1,11 @@
-// Cell: one element of a span, which reads or writes at the moment that it is used.
+// Cell: a proxy for one element of a span. It reads or writes when it is used.
 #pragma once
 
 #include "gpu/kernel/span.hpp"
 
 namespace warpwalk::inline WARPWALK_BACKEND {
 
-/// What `&span[i]` gives: the first argument of an atomic, or the span from that cell on.
+/// The type of `&span[i]`: an atomic's first argument, or the span that starts at that cell.
 template <class T>
 struct Address {
   Span<T> span;
@@ -22,7 +22,7 @@ concept IsProxy = requires {
   typename std::remove_cvref_t<T>::Held;
 };
 
-/// Reads a cell, and passes anything else through.
+/// Reads a cell proxy. Any other value is returned unchanged.
 template <class T>
 __device__ __forceinline__ auto plain(T&& value) {
   if constexpr (IsProxy<T>) {
@@ -32,9 +32,9 @@ __device__ __forceinline__ auto plain(T&& value) {
   }
 }
 
-/// The reading and the compound assignments of a `Proxy` that can `load` and `store` a `T`.
-/// Every use needs a temporary, so `auto held = span[i];` cannot later be mistaken for a copy of
-/// the value: using `held` does not compile.
+/// The conversion and the compound assignments of a `Proxy` that can `load` and `store` a `T`. They
+/// work only on temporaries, so after `auto held = span[i];` any use of `held` fails to compile,
+/// and it cannot be mistaken for a copy of the value.
 template <class Proxy, class T>
 class Operators {
  public:
@@ -80,7 +80,7 @@ class Operators {
   }
 };
 
-/// The members of a cell that can be used by themselves: see gpu/kernel/porting.hpp.
+/// The members of a cell that can be accessed separately. See gpu/kernel/porting.hpp.
 template <class T>
 struct Members {
   __device__ Members(const Span<T>& /*span*/, const Index& /*index*/) {}
@@ -105,7 +105,7 @@ class Cell : public machine::Operators<Cell<T>, T>, public machine::Members<T> {
   // NOLINTEND(misc-unconventional-assign-operator)
   __device__ Address<T> operator&() && { return {span_, index_}; }
 
-  // What the operators and the atomics are made of.
+  // The primitives that the operators and the atomics use.
 
   __device__ __forceinline__ T load() const { return span_.load(index_); }
 
@@ -119,7 +119,7 @@ class Cell : public machine::Operators<Cell<T>, T>, public machine::Members<T> {
     span_.note(kind, index_, value, fresh);
   }
 
-  /// Null if the cell is out of bounds. What is done through it is not logged.
+  /// Null if the cell is out of bounds. Accesses through this pointer are not logged.
   __device__ __forceinline__ T* address() const {
     return span_.holds(index_.value) ? span_.data_ + span_.cell_at(index_.value) : nullptr;
   }

@@ -1,5 +1,4 @@
-// What a kernel stands on when the host compiler builds it: CUDA's words, given a meaning on the
-// CPU.
+// CPU implementations of CUDA's keywords and intrinsics, for kernels built by the host compiler.
 #pragma once
 
 #include <cmath>
@@ -42,7 +41,7 @@ T max(T a, T b) {
 
 namespace machine {
 
-/// Replaces `*address` by `change(*address)` in one indivisible step, and returns what it held.
+/// Atomically replaces `*address` with `change(*address)`, and returns the old value.
 template <class T, class Change>
 T modify(T* address, Change change) {
   T before;

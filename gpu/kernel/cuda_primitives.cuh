@@ -21,7 +21,7 @@ using ::atomicMax;
 using ::atomicMin;
 using ::atomicOr;
 
-/// CUDA adds only unsigned 64-bit numbers, which wrap as signed ones do.
+/// CUDA has only an unsigned 64-bit atomicAdd, which gives the same bits as a signed one.
 __device__ inline long long atomicAdd(long long* address, long long value) {
   return ::atomicAdd(reinterpret_cast<unsigned long long*>(address),
                      static_cast<unsigned long long>(value));
@@ -29,7 +29,7 @@ __device__ inline long long atomicAdd(long long* address, long long value) {
 
 namespace machine {
 
-/// The head of a supervised block's shared memory.
+/// The start of a supervised block's shared memory.
 struct Header {
   Watch* watch;
   int barriers;
@@ -42,9 +42,9 @@ __device__ inline unsigned char* shared_memory() {
   return dynamic_shared;
 }
 
-/// A barrier cannot see the kernel's arguments, so the launch adds its `Supervision` to the size
-/// of its shared memory, which is otherwise a multiple of 4. Reading that costs no memory access.
-/// As a const call, the compiler can know its result for a whole kernel.
+/// A barrier cannot see the kernel's arguments, so the launch adds its `Supervision` to the size of
+/// its shared memory, which is otherwise a multiple of 4. Reading the size needs no memory access.
+/// This is a `const` function so that the compiler can assume its result for a whole kernel.
 __device__ __noinline__ __attribute__((const)) inline Supervision supervision() {
   unsigned bytes;
   asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
@@ -86,7 +86,7 @@ __device__ inline void enter(Watch* watch, bool fill_shared) {
   __syncthreads();
 }
 
-/// Some threads may have returned, so those that are left claim the words to copy.
+/// Some threads may have returned, so the remaining ones claim the words to copy with an atomic.
 __device__ inline void save_shared() {
   for (;;) {
     int at = atomicAdd(&header().saved_words, 1) * 4;

@@ -1,4 +1,5 @@
-// The real entry point of a variant's kernel: it turns raw arguments into spans, and calls it.
+// The real entry point of a variant's kernel. It turns raw arguments into spans, and calls the
+// kernel.
 #pragma once
 
 #include <utility>
@@ -93,7 +94,7 @@ __global__ void __launch_bounds__(1024)
   if constexpr (traced) {
     enter(watch, fill_shared);
   } else {
-    // With this known, a barrier is CUDA's own and nothing more.
+    // This assumption compiles each barrier to a plain __syncthreads.
     __builtin_assume(supervision() == Supervision::none);
   }
   run_thread<kernel, traced, P...>(raw...);

@@ -3,7 +3,7 @@
 
 #include "gpu/kernel/cell.hpp"
 
-// A variant lives inside this namespace, so these hide the toolkit's functions of the same names.
+// A variant is compiled in this namespace, so these hide the toolkit's functions.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 namespace warpwalk::inline WARPWALK_BACKEND {
 
@@ -34,7 +34,7 @@ __device__ T traced_shuffle(unsigned mask, T value, int source, int width, int l
   return received;
 }
 
-/// Logs an atomic and gives the cell's real address, or null if it is out of bounds.
+/// Logs an atomic and returns the cell's real address, or null if it is out of bounds.
 template <class T>
 __device__ __forceinline__ T* announce(const Address<T>& at, AccessKind kind, T operand) {
   const Cell<T> cell(at.span, at.index);
@@ -42,12 +42,12 @@ __device__ __forceinline__ T* announce(const Address<T>& at, AccessKind kind, T 
   return cell.address();
 }
 
-/// CUDA has no atomic minimum or maximum of floats. Their bits order like signed integers when
-/// they are positive, and like unsigned ones, reversed, when they are negative.
+/// CUDA has no atomic minimum or maximum for floats. The bits of positive floats sort like signed
+/// integers, and those of negative floats like unsigned integers in reverse.
 template <bool lower, class T>
 __device__ T atomic_extreme(T* address, T value) {
   if constexpr (std::is_same_v<T, float>) {
-    // A NaN must win, so it gets the sign that puts its bits past every number's.
+    // NaN must propagate, so give it the sign whose bits sort beyond every number.
     if (value != value) value = __uint_as_float(lower ? 0xFFC00000U : 0x7FC00000U);
     if (__float_as_int(value) >= 0) {
       return __uint_as_float(
@@ -62,7 +62,7 @@ __device__ T atomic_extreme(T* address, T value) {
 
 }  // namespace machine
 
-/// The last parameters of a function that wants to know where it is called.
+/// Trailing parameters that give a function the line and file of its call.
 #define WARPWALK_CALLER int line = __builtin_LINE(), const char *file = __builtin_FILE()
 
 __device__ inline void __syncthreads(WARPWALK_CALLER) {
@@ -108,7 +108,7 @@ __device__ auto __shfl_down_sync(unsigned mask, T&& value, int delta, int width 
 template <class T>
 __device__ auto __shfl_xor_sync(unsigned mask, T&& value, int bits, int width = warp_size,
                                 WARPWALK_CALLER) {
-  // It alone may reach into an earlier group.
+  // Unlike the other shuffles, this one may read from an earlier group.
   const int source = machine::lane() ^ bits;
   return machine::traced_shuffle(mask, machine::plain(static_cast<T&&>(value)), source,
                                  source < machine::lane() ? warp_size : width, line, file);
@@ -124,7 +124,7 @@ __device__ inline unsigned __ballot_sync(unsigned mask, bool vote, WARPWALK_CALL
   return votes;
 }
 
-/// A load that sees what another block has written since the last one.
+/// A volatile load, which sees what other blocks have written since the previous load.
 template <class T>
 __device__ T __ldcv(const Address<T>& at) {
   const Cell<T> cell(at.span, at.index);
@@ -164,7 +164,7 @@ __device__ T atomicExch(const Address<T>& at, std::type_identity_t<T> value) {
   return address != nullptr ? atomicExch(address, value) : T{};
 }
 
-/// It is logged as an exchange for whatever the cell holds afterwards.
+/// It is logged as an exchange with the cell's resulting value.
 template <class T>
 __device__ T atomicCAS(const Address<T>& at, std::type_identity_t<T> expected,
                        std::type_identity_t<T> value) {

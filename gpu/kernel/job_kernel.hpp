@@ -1,4 +1,4 @@
-// The header that a file of jobs is compiled against, by nvcc and by the host compiler alike.
+// The header that a file of jobs includes, for both nvcc and the host compiler.
 #pragma once
 
 #include <cmath>
@@ -7,7 +7,7 @@
 #include "gpu/kernel/backend.hpp"
 
 #ifndef __CUDACC__
-// A block never leaves the CPU thread on which it began.
+// A block always stays on the CPU thread that started it.
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 #define __shared__ static thread_local
 #endif
@@ -19,14 +19,14 @@ const void* job_code();
 
 inline namespace WARPWALK_BACKEND {
 
-/// The items of a job that fall to one thread.
+/// The items of a job that one thread handles.
 struct Share {
   int begin;
   int end;
   int stride;
 };
 
-/// Each block takes one stretch of [0, count), and its threads take turns within that.
+/// Each block takes one contiguous part of [0, count), and its threads stride through it.
 __device__ inline Share share_of(int count) {
   const int blocks = static_cast<int>(gridDim.x);
   const int stretch = (count / blocks / warp_size + 1) * warp_size;
@@ -41,7 +41,7 @@ __device__ inline void sync_block() {
 #endif
 }
 
-/// An addition to shared memory; a job's block on the CPU has one thread, and needs no atomic.
+/// Adds to shared memory. On the CPU a job's block has one thread, so it needs no atomic.
 __device__ inline void add_in_block(unsigned& counter, unsigned amount) {
 #ifdef __CUDACC__
   atomicAdd(&counter, amount);

@@ -1,4 +1,4 @@
-// Hands each library step to the device.
+// Forwards each library step to the device.
 #include "gpu/kernel/library.hpp"
 
 #include "gpu/device/device.hpp"

@@ -1,7 +1,7 @@
-// The rest of CUDA's vocabulary, which a kernel that was written for nvcc alone may use.
+// More CUDA types and functions, which a kernel that was written for nvcc may use.
 #pragma once
 
-// The C headers put every overload of `sqrt` and `abs` where CUDA has them: outside `std`.
+// As in CUDA, the C headers put the overloads of `sqrt` and `abs` in the global namespace.
 #include <assert.h>
 #include <math.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming,
 // bugprone-macro-parentheses)
 
-// A span is no pointer, and a kernel is inlined into one that has bounds of its own.
+// A span is not a pointer, and a kernel is inlined into an entry point with its own launch bounds.
 #undef __launch_bounds__
 #define __launch_bounds__(...)
 #define __restrict__
@@ -43,7 +43,7 @@ WARPWALK_VECTORS(int, int)
 WARPWALK_VECTORS(uint, unsigned)
 #undef WARPWALK_VECTORS
 
-/// CUDA's take any two numbers.
+/// CUDA's min and max accept two numbers of different types.
 template <class A, class B>
 concept Unlike = machine::IsProxy<A> || !std::is_same_v<std::decay_t<A>, std::decay_t<B>>;
 
@@ -79,7 +79,7 @@ inline float __fdividef(float a, float b) { return a / b; }
 inline float rsqrtf(float x) { return 1 / sqrtf(x); }
 inline double rsqrt(double x) { return 1 / sqrt(x); }
 
-// The C library keeps these names for itself.
+// The C library reserves these names.
 #define __expf expf
 #define __logf logf
 #define __log2f log2f
@@ -108,7 +108,7 @@ __device__ inline int __all_sync(unsigned mask, bool vote, WARPWALK_CALLER) {
 
 namespace machine {
 
-/// An atomic that the trace has no kind for. It is logged as an exchange for its result.
+/// An atomic that has no `AccessKind`. It is logged as an exchange with its result.
 template <class T, class Change>
 __device__ T atomic_change(const Address<T>& at, Change change) {
   const Cell<T> cell(at.span, at.index);
@@ -121,7 +121,7 @@ __device__ T atomic_change(const Address<T>& at, Change change) {
   return former;
 }
 
-/// `vectors[i].y`. Writing it changes that member alone, and is logged as a write of the cell.
+/// `vectors[i].y`. A write changes only that member, and is logged as a write of the cell.
 template <class T, int which>
 class Member : public Operators<Member<T, which>, decltype(T::x)> {
  public:
@@ -196,7 +196,7 @@ __device__ T atomicDec(const Address<T>& at, std::type_identity_t<T> last) {
                                 [=](T held) { return held == 0 || held > last ? last : held - 1; });
 }
 
-// `atomicAdd(counts + bin, 1)`, for `atomicAdd(&counts[bin], 1)`.
+// Allows `atomicAdd(counts + bin, 1)` as well as `atomicAdd(&counts[bin], 1)`.
 #define WARPWALK_ON_SPAN(atomic)                                                           \
   template <class T>                                                                       \
   __device__ T atomic(const Span<T>& at, std::type_identity_t<T> value, WARPWALK_CALLER) { \

@@ -1,4 +1,4 @@
-// Records the steps that work on raw pointers: tuned kernels, and calls of a library.
+// Records the steps that use raw pointers: tuned kernels and library calls.
 #pragma once
 
 #include <utility>
@@ -10,7 +10,7 @@ namespace warpwalk::inline WARPWALK_BACKEND::machine {
 template <class P>
 struct RawParameter : Parameter<P> {};
 
-/// A pointer is recorded as a span is.
+/// A pointer is recorded in the same way as a span.
 template <class T>
 struct RawParameter<T*> : Parameter<Span<T>> {};
 

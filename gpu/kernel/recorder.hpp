@@ -1,4 +1,5 @@
-// What a variant's host function talks to. It is the same for both back ends, and light to include.
+// The interface that a variant's host function uses. It serves both back ends, and compiles
+// quickly.
 #pragma once
 
 #include "gpu/device/launch.hpp"
@@ -11,22 +12,22 @@ class Device;
 /// A library step, given the address of each of its arguments.
 using LibraryCall = void (*)(Device&, void** arguments);
 
-/// What goes between `<<<` and `>>>`. Only a kernel on raw pointers asks for bytes of its own.
+/// The launch configuration, as in `<<<...>>>`. Only a kernel on raw pointers sets `shared_bytes`.
 struct Shape {
   Extent grid;
   Extent block;
   int shared_bytes = 0;
-  Place place;  ///< Of the launch, if the variant chose its grid itself.
+  Place place;  ///< The line of the launch, if the variant chose the grid itself.
 };
 
-/// A kernel's two compilations: with the tracing dropped, and with it kept. A kernel on raw
-/// pointers has only the first.
+/// A kernel compiled without tracing and with it. A kernel on raw pointers has only `plain`.
 struct KernelCode {
   const void* plain = nullptr;
   const void* traced = nullptr;
 };
 
-/// A kernel's entry takes the `Watch`, and whether to fill shared memory, before its own arguments.
+/// An entry point first takes the `Watch` and whether to fill shared memory, then the kernel's
+/// arguments.
 constexpr int leading_arguments = 2;
 
 /// One argument of a launch. It names a buffer, never an address, so the launch can be replayed.
@@ -47,7 +48,7 @@ class Recorder {
   virtual double number(const char* setting, int index) const = 0;
   virtual const char* text(const char* setting) const = 0;
 
-  /// The buffer of this name, or -1 if it holds another type.
+  /// The buffer with this name, or -1 if there is none of this type.
   virtual int find(const char* name, const ElementType& type) const = 0;
   virtual int declare(const char* name, const ElementType& type, Role role, bool shared) = 0;
   virtual int length(int buffer) const = 0;
@@ -60,7 +61,7 @@ class Recorder {
   virtual void read(int buffer, int cell, void* value) = 0;
 
   virtual void phase(const char* title, long long number) = 0;
-  /// Gives the stages from here on a named number.
+  /// Attaches a named number to the following stages.
   virtual void annotate(const char* name, int value) = 0;
   virtual void next_is_unordered() = 0;
   virtual void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
@@ -69,7 +70,7 @@ class Recorder {
                     int count) = 0;
 };
 
-/// The host's handle on an array in global memory. A kernel receives it as a `Span`.
+/// The host's handle to an array in global memory. A kernel receives it as a `Span`.
 template <class T>
 class Buffer {
  public:
@@ -77,7 +78,7 @@ class Buffer {
 
   int id() const { return id_; }
   int size() const { return recorder_->length(id_); }
-  /// The cells in a row of a picture; 0 for any other buffer.
+  /// The number of cells in a row of a picture. It is 0 for any other buffer.
   int width() const { return recorder_->width(id_); }
 
  private:

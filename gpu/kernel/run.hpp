@@ -12,19 +12,19 @@ namespace warpwalk::inline WARPWALK_BACKEND {
 
 using std::uint64_t;
 
-/// How many groups of `size` hold `count` things.
+/// `count` divided by `size`, rounded up.
 __host__ __device__ constexpr int blocks_for(int count, int size) {
   return (count + size - 1) / size;
 }
 
-/// The least power of two that is not below `count`.
+/// The smallest power of two that is at least `count`.
 constexpr int next_power_of_two(int count) {
   int power = 1;
   while (power < count) power *= 2;
   return power;
 }
 
-/// The blocks of a launch, and the line that asks for them.
+/// The grid of a launch, and the source line that chose it.
 struct Blocks {
   template <class Count>
   Blocks(Count count, WARPWALK_CALLER) : grid(count), place(place_at(line, file)) {}
@@ -33,13 +33,13 @@ struct Blocks {
   Place place;
 };
 
-/// A variant's host function runs once, against this. All that it does is recorded for replay.
+/// A variant's host function runs once and calls this class. Every call is recorded for replay.
 class Run {
  public:
   explicit Run(Recorder& recorder) : recorder_(recorder) {}
 
   int setting(const char* name) const { return static_cast<int>(number(name)); }
-  /// A setting's number, or one of its list of numbers.
+  /// A setting's number, or one element of its list of numbers.
   double number(const char* name, int index = 0) const { return recorder_.number(name, index); }
   const char* text(const char* name) const { return recorder_.text(name); }
   bool chose(const char* name, const char* choice) const {
@@ -51,13 +51,13 @@ class Run {
     return {recorder_, recorder_.find(name, element_type<T>)};
   }
 
-  /// Calls `use` with the input of this name, as a buffer of whichever of `Types` it holds.
+  /// Calls `use` with the named input, as a buffer of the one type in `Types` that it holds.
   template <class... Types, class Use>
   void with_input(const char* name, Use use) const {
     ((input<Types>(name).id() >= 0 ? use(input<Types>(name)) : void()), ...);
   }
 
-  /// A new buffer, none of whose cells has been written. A name that is in use gets a number.
+  /// A new buffer with unwritten cells. If the name is in use, a number is appended to it.
   template <class T>
   Buffer<T> allocate(const char* name, int length, Role role = Role::values) {
     const Buffer<T> buffer(recorder_, recorder_.declare(name, element_type<T>, role, false));
@@ -70,13 +70,13 @@ class Run {
     return {recorder_.declare(name, element_type<T>, role, true), length};
   }
 
-  /// Says that a buffer is a picture, with this many cells in a row.
+  /// Marks a buffer as a picture with this many cells in a row.
   template <class T>
   void set_width(Buffer<T> buffer, int cells) {
     recorder_.set_width(buffer.id(), cells);
   }
 
-  /// Gives words, with commas between them, for the values 0, 1, 2, ... of a buffer of states.
+  /// Names the values 0, 1, 2, ... of a buffer of states. `names` is separated by commas.
   void name_values(Buffer<int> buffer, const char* names) {
     recorder_.name_values(buffer.id(), names);
   }
@@ -92,7 +92,7 @@ class Run {
     recorder_.release(buffer.id());
   }
 
-  /// Exchanges the contents of two buffers, as swapping two pointers would.
+  /// Swaps the contents of two buffers, like swapping two pointers.
   template <class T>
   void swap(Buffer<T> first, Buffer<T> second) {
     recorder_.swap_buffers(first.id(), second.id());
@@ -106,10 +106,10 @@ class Run {
     return value;
   }
 
-  /// Titles the steps from here on. `{}` in the title stands for `number`.
+  /// Sets the title of the following steps. `{}` in the title is replaced by `number`.
   void phase(const char* title, long long number = 0) { recorder_.phase(title, number); }
 
-  /// Says which bits of the keys the steps from here on are about.
+  /// Sets which bits of the keys the following steps sort by.
   void digit(int shift, int bits) {
     recorder_.annotate("digit shift", min(max(shift, 0), 31));
     recorder_.annotate("digit bits", min(max(bits, 0), 8));
@@ -122,14 +122,14 @@ class Run {
                                     {blocks.grid, block, 0, blocks.place}, arguments...);
   }
 
-  /// Marks the next launch as one whose result depends on the order in which threads run. It is
-  /// then never run twice, so that each of its steps always shows the same bytes.
+  /// Marks the next launch as one whose result depends on thread order. It is then never replayed,
+  /// so that each of its steps always shows the same bytes.
   Run& unordered() {
     recorder_.next_is_unordered();
     return *this;
   }
 
-  /// Launches enough blocks of the chosen size for `threads` threads, which may be none.
+  /// Launches enough blocks of the `block` setting's size for `threads` threads, which may be 0.
   template <auto kernel, class... Arguments>
   void launch_for(int threads, const Arguments&... arguments) {
     const int block = setting("block");
@@ -144,7 +144,7 @@ class Run {
     machine::Raw<kernel>::record(recorder_, __PRETTY_FUNCTION__, shape, arguments...);
   }
 
-  /// `kernel(device, arguments...)`, with a pointer for each buffer. It is one step too.
+  /// `kernel(device, arguments...)`, with a pointer for each buffer. It is one step.
   template <auto kernel, class... Arguments>
   void call(Place place, const Arguments&... arguments) {
     machine::Library<kernel>::record(recorder_, __PRETTY_FUNCTION__, place, arguments...);
@@ -162,7 +162,7 @@ class Run {
     call<library::sort_words>(place_at(line, file), keys, values, min(keys.size(), values.size()));
   }
 
-  /// Gives the sum of the whole input.
+  /// Returns the sum of the whole input.
   int exclusive_scan(Buffer<int> input, Buffer<int> output, WARPWALK_CALLER) {
     call<library::exclusive_scan>(place_at(line, file), input, output,
                                   min(input.size(), output.size()));

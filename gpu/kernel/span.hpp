@@ -1,4 +1,4 @@
-// Span: what a kernel holds instead of a pointer. It checks every access, and logs it on request.
+// Span: what a kernel uses instead of a pointer. It checks every access, and logs it on request.
 #pragma once
 
 #include <cstring>
@@ -11,7 +11,7 @@ namespace warpwalk::inline WARPWALK_BACKEND {
 template <class T>
 class Cell;
 
-/// A subscript that knows on which line it was written.
+/// An array index, with the source line on which it was written.
 struct Index {
   template <class Integer>
   requires std::is_convertible_v<Integer, int>
@@ -61,19 +61,20 @@ __device__ __attribute__((noinline)) inline void log(AccessKind kind, int buffer
   if (kind == AccessKind::read) give_way();
 }
 
-/// The cells of a span whose accesses take the slow path. An untraced launch passes constants,
-/// and the compiler then drops the tracing altogether.
+/// The cells of a span whose accesses take the slow path. An untraced launch passes constants, so
+/// the compiler removes all the tracing code.
 struct Window {
   int buffer = 0;
-  int origin = 0;  ///< The array's first cell, as the buffer numbers it.
+  int origin = 0;  ///< The index of the array's first cell within the buffer.
   int begin = 0;
   unsigned count = 0;
 };
 
 }  // namespace machine
 
-/// `Span<const T>` gives values. `Span<T>` gives a `Cell`, which must be used on the spot.
-/// An access out of bounds reads zero or writes nothing.
+/// Indexing a `Span<const T>` gives a value. Indexing a `Span<T>` gives a `Cell`, which must be
+/// used in the same expression. An out-of-bounds read gives zero, and an out-of-bounds write is
+/// dropped.
 template <class T>
 class Span {
  public:
@@ -82,12 +83,12 @@ class Span {
   __device__ Span(T* data, int size, machine::Window window, int offset = 0)
       : data_(data), size_(size), offset_(offset), window_(window) {}
 
-  /// As `T*` converts to `const T*`.
+  /// Converts to a span of const, as a pointer does.
   template <class Mutable>
   requires std::is_same_v<const Mutable, T> __device__ Span(const Span<Mutable>& other)
       : Span(other.data_, other.size_, other.window_, other.offset_) {}
 
-  /// The cells from here to the buffer's end.
+  /// The number of cells from here to the end of the buffer.
   __device__ int size() const { return holds(0) ? size_ - offset_ : 0; }
 
   __device__ __forceinline__ auto operator[](Index index) const {
@@ -97,10 +98,10 @@ class Span {
       return Cell<T>(*this, index);
     }
   }
-  /// Unlike a subscript, this cannot tell on which line it stands.
+  /// Unlike `[]`, this cannot record its source line.
   __device__ __forceinline__ auto operator*() const { return (*this)[Index(0, 0, "")]; }
 
-  // As a pointer moves: the cells behind it can still be reached.
+  // Pointer arithmetic. Earlier cells can still be reached with negative indices.
   __device__ Span operator+(int cells) const { return {data_, size_, window_, cell_at(cells)}; }
   __device__ Span operator-(int cells) const { return *this + -cells; }
   __device__ Span& operator+=(int cells) { return *this = *this + cells; }
@@ -148,7 +149,7 @@ struct Shared : Span<T> {
   using Span<T>::Span;
 };
 
-/// The same, in rows: `Shared<float[33]> tile` stands for `__shared__ float tile[...][33]`.
+/// A 2D shared array: `Shared<float[33]> tile` replaces `__shared__ float tile[...][33]`.
 template <class T, std::size_t columns>
 struct Shared<T[columns]> {
   Shared<T> cells;

@@ -1,4 +1,4 @@
-// The one header that a variant is compiled against, by nvcc and by the host compiler alike.
+// The only header that a variant needs, for both nvcc and the host compiler.
 #pragma once
 
 #include <cfloat>

@@ -63,7 +63,7 @@ HostFunction host_function(Backend backend, std::string_view lab, std::string_vi
   }
   throw Unavailable(
       fmt::format("The variant {} is tuned for a CUDA GPU, and cannot run on the CPU. Choose "
-                  "another variant, or see what warpwalk doctor says of the GPU.",
+                  "another variant, or run warpwalk doctor to check the GPU.",
                   variant));
 }
 

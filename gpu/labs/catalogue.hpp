@@ -1,4 +1,4 @@
-// The built-in labs, with the code and the text of their variants.
+// The built-in labs, with the compiled code and the source text of their variants.
 #pragma once
 
 #include <filesystem>
@@ -12,21 +12,22 @@ namespace warpwalk {
 
 const std::vector<Lab>& all_labs();
 
-/// Throws `BadInput`, listing the labs, if there is none of this name.
+/// Throws `BadInput`, listing the labs, if none has this name.
 const Lab& find_lab(std::string_view name);
 
 /// `variant` may be the name of a fault. Throws `Unavailable` for a tuned variant on the CPU.
 HostFunction host_function(Backend backend, std::string_view lab, std::string_view variant);
 
-/// It refers to `path`, which must end in a NUL, and to `text`. A `marked` text has "+|" or "-|"
-/// before each line that a fault changes.
+/// The result refers to `path`, which must be NUL-terminated, and to `text`. A `marked` text has
+/// "+|" or "-|" before each line that a fault changes.
 SourceFile read_source(std::string_view path, std::string_view text, bool marked = false);
 
-/// The built-in file of this path as the fault, which may be null, leaves it. Null if there is
-/// none.
+/// The built-in file at `path`, patched by `fault` unless that is null. Null if there is no such
+/// file.
 const SourceFile* find_source(const std::filesystem::path& path, const Fault* fault);
 
-/// The variant's own file, and then the headers that it includes, with the fault put in if any.
+/// The variant's file and then the headers that it includes, patched by `fault` unless that is
+/// null.
 std::vector<const SourceFile*> variant_files(std::string_view lab, std::string_view variant,
                                              const Fault* fault = nullptr);
 

@@ -1,4 +1,4 @@
-// Reads the head of each embedded patch.
+// Parses the header of each embedded patch.
 #include "gpu/labs/fault.hpp"
 
 #include <fmt/core.h>
@@ -74,7 +74,7 @@ const Fault& find_fault(const std::string& lab, const std::vector<const Fault*>&
     if (fault->name == name) return *fault;
     names.push_back(fault->name);
   }
-  if (names.empty()) throw BadInput(lab + " has no faults to put in. The built-in labs do.");
+  if (names.empty()) throw BadInput(lab + " has no faults. Only the built-in labs have them.");
   throw BadInput(fmt::format("{} has no fault called '{}'. It has {}.", lab, name, listed(names)));
 }
 

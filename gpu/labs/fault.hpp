@@ -12,13 +12,14 @@ namespace warpwalk {
 
 struct Fault : FaultText {
   std::string lab;
-  BugKind kind = BugKind::wrong_result;  ///< What the checker should find. It is never told.
-  Settings settings;                     ///< Its variant, and others at which it shows.
-  /// By the step's name, where the lab's own caption would no longer be true.
+  /// What the checker should find. The checker never reads this.
+  BugKind kind = BugKind::wrong_result;
+  Settings settings;  ///< Its variant, and the other settings that make the bug appear.
+  /// By step name. They replace the lab's captions that the bug makes false.
   std::map<std::string, std::string> captions;
 
   const std::string& variant() const { return settings.text("variant"); }
-  /// Its settings, overlaid with `given`. Throws `BadInput` if those name another variant.
+  /// Its settings, overridden by `given`. Throws `BadInput` if `given` names another variant.
   Settings overlaid(const Settings& given) const;
 };
 

@@ -9,11 +9,12 @@
 
 namespace warpwalk {
 
-/// Integers wrap. A sum of floats depends on its grouping, so it is judged within a bound.
+/// Integers wrap. A sum of floats depends on the order of additions, so it is checked with a
+/// tolerance.
 template <class T>
 class Fold {
  public:
-  /// `roundings` is the most additions that any one term can have gone through.
+  /// `roundings` is the largest number of additions that one term can pass through.
   Fold(std::string_view op, double roundings)
       : sums_(op == "sum"), lowers_(op == "min"), roundings_(roundings) {
     using Limits = std::numeric_limits<T>;

@@ -16,19 +16,19 @@ struct Lab;
 struct CompiledVariant {
   Backend backend;
   std::string_view lab;
-  std::string_view name;  ///< The variant's, or that of the fault that is put in.
+  std::string_view name;  ///< The name of the variant, or of the fault that patches it.
   void (*host)(Recorder&);
 };
 
 std::vector<CompiledVariant> compiled_variants();
 
-/// Paths are from gpu/labs/.
+/// Paths are relative to gpu/labs/.
 std::span<const EmbeddedFile> embedded_variants();
 std::span<const EmbeddedFile> embedded_faults();
 /// Each file that a fault patches, as FAULT/LAB/FILE, with "+|" or "-|" before a changed line.
 std::span<const EmbeddedFile> embedded_differences();
 
-/// Calls `NAME_lab()`, of each lab's lab.cpp, in the order of the list of labs.
+/// Calls `NAME_lab()` from each lab's lab.cpp, in the order of the list of labs.
 std::vector<Lab> declared_labs();
 
 }  // namespace warpwalk

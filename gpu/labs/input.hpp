@@ -1,4 +1,4 @@
-// A user's data, as a reader hands it to a lab.
+// A user's data, as a file reader passes it to a lab.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace warpwalk {
 
-/// What a lab wants a file to be read as.
+/// The kind of data that a lab needs.
 enum class InputKind : std::uint8_t { numbers, numbers_or_image, matrix, text, points, triangles };
 
 struct Input {
@@ -25,9 +25,9 @@ struct Input {
   std::string bytes;    ///< A text, or a picture's RGBA pixels.
   int image_width = 0;  ///< Above 0 for a picture.
 
-  std::vector<std::string> available_columns;  ///< A table's numeric columns,
-  std::vector<std::string> chosen_columns;     ///< and those that were read.
-  std::vector<std::string> notes;              ///< What the user should know of the reading.
+  std::vector<std::string> available_columns;  ///< All the numeric columns of a table.
+  std::vector<std::string> chosen_columns;     ///< The columns that were read.
+  std::vector<std::string> notes;  ///< Messages for the user about how the file was read.
 
   /// The file as it was read, so that an export can use the same data. Empty if it is `bytes`.
   std::string file_bytes;

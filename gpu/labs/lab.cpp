@@ -24,7 +24,7 @@ const BufferUse& StepFacts::array(int nth) const { return stage->uses.at(nth); }
 int RunBuffers::find(const char* name) const {
   if (const int buffer = timeline().find(name); buffer >= 0) return buffer;
   throw MissingResult(
-      fmt::format("The result belongs in a buffer called {}, and there is none.", name));
+      fmt::format("The result must be in a buffer called {}, but there is none.", name));
 }
 
 void RunBuffers::download(const BufferView& view, void* to) const {
@@ -120,8 +120,8 @@ std::vector<Setting> lab_settings(const std::vector<Variant>& variants, int size
   settings.insert(settings.end(), more.begin(), more.end());
   Setting& order =
       settings.emplace_back(choice("thread-order", "Thread order",
-                                   "The order in which the CPU runs threads; shuffled goes by the "
-                                   "seed, and interleaves them. A GPU has its own.",
+                                   "The order in which the CPU runs threads. Shuffled uses the "
+                                   "seed, and interleaves them. A GPU chooses its own order.",
                                    {"forwards", "backwards", "shuffled"}));
   order.cpu_only = true;
   order.applies_to = [](const Timeline& timeline) { return timeline.depends_on_thread_order; };

@@ -1,4 +1,4 @@
-// What a lab declares: its settings, its inputs, its words and its judge.
+// What a lab declares: its settings, inputs, captions and reference.
 #pragma once
 
 #include <array>
@@ -14,30 +14,30 @@
 
 namespace warpwalk {
 
-/// The making of a run's input buffers.
+/// What a lab uses to create a run's input buffers.
 struct InputSetup {
   Device& device;
   const Input* input;     ///< Null if the input is to be generated.
-  const Settings& given;  ///< Only those that the user set.
-  Settings settings;      ///< All of them. An input's shape or type may overrule some.
-  Settings derived;       ///< More for the variant to read, such as a query relative to `origin`.
+  const Settings& given;  ///< Only the settings that the user set.
+  Settings settings;      ///< All settings. An input's shape or type may override some.
+  Settings derived;       ///< Extra values for the variant, such as a query relative to `origin`.
   std::vector<InputBuffer> buffers;
   std::optional<std::array<double, 3>> origin;
   std::vector<std::string> notes;
   SpatialOverlays overlays;
 
-  /// What the variant and the judge read.
+  /// The settings that the variant and the reference read.
   Settings variant_settings() const;
   unsigned seed() const { return static_cast<unsigned>(settings.number("seed")); }
 };
 
-/// What the threads did in a step, where the trace is whole.
+/// What the threads did in a step. It needs a complete trace.
 struct StepCounts {
   int working = 0;  ///< Threads that read or wrote.
   int writing = 0;
 };
 
-/// What a lab has to word a step from.
+/// The facts from which a lab writes a step's caption.
 struct StepFacts {
   const Timeline& timeline;
   const Settings& settings;
@@ -48,9 +48,9 @@ struct StepFacts {
   int repeat;  ///< How many steps of the launch before this one had the same name.
   std::optional<StepCounts> counts;
 
-  /// The nth plain argument of the launch.
+  /// The launch's nth argument that is not a buffer.
   int number(int nth) const;
-  /// The nth buffer among its arguments.
+  /// The launch's nth buffer argument.
   const BufferUse& array(int nth) const;
   const std::string& array_name(int nth) const { return timeline.buffers[array(nth).buffer].name; }
   int length(std::string_view buffer) const {
@@ -58,12 +58,12 @@ struct StepFacts {
   }
 };
 
-/// A run ends without a buffer that its reference reads.
+/// A run has ended without a buffer that its reference needs.
 struct MissingResult : BadInput {
   using BadInput::BadInput;
 };
 
-/// A finished run's first and last buffers, on the host, for its reference to judge.
+/// A finished run's input and result buffers, copied to the host for the reference check.
 class RunBuffers {
  public:
   RunBuffers(RunSource& source, const Settings& settings) : source_(source), settings_(settings) {}
@@ -82,7 +82,7 @@ class RunBuffers {
     return fetch<T>(timeline().steps(), name);
   }
 
-  /// Call this in every long loop: it reports progress now and then, and may throw `Cancelled`.
+  /// Call this in every long loop. It reports progress at intervals, and may throw `Cancelled`.
   void pace(std::size_t done, std::size_t total) const {
     if (done % 0x10000 == 0) {
       source_.progress().report("Checking the result",
@@ -110,8 +110,8 @@ class RunBuffers {
 struct Variant {
   std::string name;
   std::string summary;
-  bool uses_warps = false;  ///< Its blocks are whole warps.
-  Settings defaults;        ///< Where those of the lab would hide what it is about.
+  bool uses_warps = false;  ///< Its block size must be a multiple of the warp size.
+  Settings defaults;        ///< They replace lab defaults that would hide the point of the variant.
   bool tuned = false;       ///< It needs CUDA, leaves no trace, and chooses its own blocks.
 };
 
@@ -127,16 +127,16 @@ struct Lab {
   std::vector<std::string> results;  ///< The buffers that scripts can rely on.
 
   InputKind (*wants)(const Settings&) = [](const Settings&) { return InputKind::numbers; };
-  /// The most device memory that one element of the input leads to, scratch included.
+  /// The most device memory needed per input element, including scratch space.
   int (*bytes_per_element)(const Settings&) = nullptr;
   std::function<void(InputSetup&)> prepare;
   StepText (*describe)(const StepFacts&) = nullptr;
   std::function<Mismatch(const RunBuffers&)> check_result;  ///< Empty if there is no reference.
 
-  /// A sentence on the final result, for the last caption. It reads only a few cells.
+  /// Returns a sentence about the final result, for the last caption. It reads only a few cells.
   std::string (*summarize)(RunSource&, const Settings&) = nullptr;
 
-  // A built-in lab has neither of these.
+  // These two are set only for a user's own lab.
   std::vector<const SourceFile*> files;  ///< The user's file, and then its headers.
   std::string reference;                 ///< The built-in lab that checks its result, if any.
 
@@ -144,7 +144,7 @@ struct Lab {
   /// Throws `BadInput`, listing the settings, if there is none.
   const Setting& require_setting(std::string_view setting) const;
   int smallest_block(std::string_view variant) const;
-  /// The defaults, overlaid with `given`. Throws `BadInput` for an unknown or invalid setting.
+  /// The defaults, overridden by `given`. Throws `BadInput` for an unknown or invalid setting.
   Settings resolve(const Settings& given) const;
 };
 

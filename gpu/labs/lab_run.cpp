@@ -1,4 +1,4 @@
-// Prepares a lab's inputs, records its run, and has it judged.
+// Prepares a lab's inputs, records its run, and checks the result.
 #include "gpu/labs/lab_run.hpp"
 
 #include <fmt/core.h>
@@ -35,7 +35,7 @@ std::size_t spare_budget(const InputSetup& made, const Lab& lab, std::size_t fre
       std::size_t{1} * made.settings.whole("size") * lab.bytes_per_element(made.settings);
   constexpr std::size_t plenty = std::size_t{64} << 20;
   const std::size_t spare = (free_bytes - std::min(free_bytes, needed)) / 2;
-  // The host's memory is also wanted by other programs.
+  // Other programs also need the host's memory.
   const std::size_t copies = made.device.backend() == Backend::cuda ? 8 : 3;
   return std::min(spare, std::max(plenty, copies * needed));
 }
@@ -48,7 +48,7 @@ ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
   const Fault* fault = config.fault;
   using Order = ThreadOrder::Kind;
   const std::string& order = made.settings.text("thread-order");
-  // A stray access reads zero or writes nothing, so it is as repeatable as a plain mistake.
+  // An out-of-bounds access reads zero or writes nothing, so such a run is still deterministic.
   const bool unrepeatable = fault != nullptr && fault->kind != BugKind::wrong_result &&
                             fault->kind != BugKind::out_of_bounds;
   return {{order == "forwards"    ? Order::forwards
@@ -106,7 +106,7 @@ class LabRun final : public Replay {
     }
     info.origin = made.origin;
     info.overlays = made.overlays;
-    // Code that may be wrong gets no summary, which would claim too much.
+    // Code that may be wrong gets no summary, because the summary assumes a correct result.
     const bool is_trusted = config.fault == nullptr && lab.files.empty();
     info.describer = [&lab, fault = config.fault,
                       summary = is_trusted ? lab.summarize(*this, variant_settings_) : ""](
@@ -153,7 +153,7 @@ Settings check_config(const LabConfig& config, std::size_t free_bytes) {
     settings.set("size", std::to_string(config.input->count()));
   }
   const int size = settings.whole("size");
-  // A fault shows at its own settings, and a user's lab has the defaults that its author chose.
+  // A fault needs its own settings to appear, and a user's lab keeps its author's defaults.
   if (config.follow_size && config.fault == nullptr && config.lab->files.empty()) {
     for (const Setting& setting : config.lab->settings) {
       if (setting.suited && !config.given.has(setting.name))
@@ -181,7 +181,7 @@ InputSetup prepare_inputs(Device& device, const LabConfig& config) {
 }
 
 std::unique_ptr<Replay> start_lab(Device& device, Progress& progress, const LabConfig& config) {
-  // A user's code is tried on the CPU first, where an endless loop or a crash harms nothing.
+  // Run a user's code on the CPU first, where an endless loop or a crash does no harm.
   if (config.program != nullptr && device.backend() == Backend::cuda &&
       config.program->runs_on(Backend::cpu)) {
     LabConfig trial = config;

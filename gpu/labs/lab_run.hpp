@@ -1,4 +1,4 @@
-// A lab, run at given settings on given data.
+// Runs a lab with given settings and data.
 #pragma once
 
 #include <memory>
@@ -26,20 +26,20 @@ struct LabConfig {
   std::shared_ptr<const Input> input;  ///< Null to generate one.
   std::vector<Edit> edits;
   const Fault* fault = nullptr;  ///< `given` must then name its variant.
-  std::shared_ptr<Program>
-      program;               ///< For a lab of one's own, which without it has only its input.
+  /// The code of an own lab. If it is null, such a lab shows only its input.
+  std::shared_ptr<Program> program;
   bool follow_size = false;  ///< Settings that are not `given` take their `Setting::suited` value.
-                             /// For checkpoints. Without it, a share of the free memory is taken.
+  /// Bytes for checkpoints. By default, a fraction of the free memory.
   std::optional<std::size_t> budget;
 };
 
 /// The largest size whose buffers fit in `free_bytes`.
 int largest_size(const Lab& lab, const Settings& settings, std::size_t free_bytes);
 
-/// The recipe's settings in full. Throws if they are invalid, or its size does not fit.
+/// Returns all the settings of `config`. Throws if they are invalid, or if the size does not fit.
 Settings check_config(const LabConfig& config, std::size_t free_bytes);
 
-/// Makes the input buffers, with the edits applied. It refers to `config`.
+/// Creates the input buffers, and applies the edits. The result refers to `config`.
 InputSetup prepare_inputs(Device& device, const LabConfig& config);
 
 /// Makes the input, and does the first run.

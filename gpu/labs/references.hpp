@@ -1,4 +1,4 @@
-// The judges of the labs' results. None shares code with the kernels that it judges.
+// The reference checks of the labs' results. None shares code with the kernels that it checks.
 #pragma once
 
 #include <fmt/core.h>
@@ -8,7 +8,7 @@
 
 namespace warpwalk {
 
-/// A result's number, for a judge's sentence.
+/// Formats a number of a result for a mismatch message.
 template <class T>
 std::string as_found(T number) {
   return sizeof number > 1 && Value(&number, sizeof number).is_unwritten()
@@ -16,7 +16,7 @@ std::string as_found(T number) {
              : fmt::format("{}", number);
 }
 
-/// A stable sort of `keys`, with `index`. It is descending if there is a setting `order` to say so.
+/// Checks a stable sort of `keys` with `index`. The setting `order`, if any, gives the direction.
 Mismatch check_sort(const RunBuffers& run);
 Mismatch check_compaction(const RunBuffers& run);
 Mismatch check_kdtree(const RunBuffers& run);

@@ -1,4 +1,4 @@
-// A setting's one declaration, from which come its control, flag, help, validation and listing.
+// The declaration of a setting. Its control, flag, help, validation and `list` entry come from it.
 #pragma once
 
 #include <cstdint>
@@ -13,19 +13,19 @@ namespace warpwalk {
 
 struct Timeline;
 
-/// The largest size of any run: every index, doubled, still fits an int.
+/// The largest size of any run. Twice any index still fits in an int.
 constexpr int max_size = 1 << 28;
 
 struct Setting {
   enum class Kind : std::uint8_t {
     choice,
-    count,         ///< A whole number on a logarithmic scale; "4k" and "2^24" spell one too.
-    power_of_two,  ///< Likewise.
+    count,         ///< A whole number on a logarithmic scale. "4k" and "2^24" are allowed.
+    power_of_two,  ///< Like `count`, but only powers of two.
     integer,
     seed,
     level,      ///< A number, on the scale of the input's values.
     number,     ///< A number from `min` to `max`.
-    length,     ///< A number above 0, on the scale of the input's extent; empty to have one chosen.
+    length,     ///< A number above 0, on the scale of the input's extent. Empty means automatic.
     numbers,    ///< A list of `min` to `max` numbers; empty for none.
     character,  ///< One byte.
   };
@@ -39,11 +39,11 @@ struct Setting {
   double min = 0;
   double max = 0;
   std::string max_means;  ///< A word for `max`, such as "no limit", or for an empty value.
-  /// Whether it has any effect, given the others; it always has if this is empty.
+  /// Whether it has any effect with the other settings. If this is empty, it always has.
   std::function<bool(const Settings&)> applies;
-  /// Likewise, given the run that is on show.
+  /// Whether it has any effect on the run that is shown.
   std::function<bool(const Timeline&)> applies_to;
-  std::optional<double> slides_to;  ///< The end of its slider, if that is not the usual one.
+  std::optional<double> slides_to;  ///< The end of its slider, if it differs from the default.
   bool cpu_only = false;
   bool generates = false;  ///< It shapes the generated input, and has no effect on the user's data.
 
@@ -53,9 +53,9 @@ struct Setting {
   bool is_whole() const { return kind >= Kind::count && kind <= Kind::seed; }
   bool is_number() const { return kind >= Kind::count && kind <= Kind::number; }
 
-  /// What it takes: "a whole number from 1 to 32".
+  /// Describes the valid values: "a whole number from 1 to 32".
   std::string wanted() const;
-  /// `text` in its standard spelling. Throws `BadInput`, naming the setting and its limits.
+  /// Returns `text` in canonical form. Throws `BadInput`, naming the setting and its limits.
   std::string validate(std::string_view text) const;
 };
 

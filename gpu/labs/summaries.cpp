@@ -1,4 +1,4 @@
-// Words each lab's result from the lengths of its buffers and a few of their cells.
+// Describes each lab's result from the lengths of its buffers and a few of their cells.
 #include "gpu/labs/summaries.hpp"
 
 #include <fmt/core.h>
@@ -52,7 +52,7 @@ std::string summarize_tree(const RunSource& run, const Settings& settings, const
 
 std::string summarize_sort(RunSource& run, const Settings& /*settings*/) {
   const int count = final_length(run, "keys");
-  if (count == 1) return "One key is in order already.";
+  if (count == 1) return "A single key is already sorted.";
   return fmt::format("The {} keys are now sorted, from {} to {}.", format_count(count),
                      final_value(run, "keys", 0), final_value(run, "keys", -1));
 }

@@ -1,4 +1,4 @@
-// One sentence on the final result of each lab.
+// One sentence about the final result of each lab.
 #pragma once
 
 #include "gpu/model/run_source.hpp"

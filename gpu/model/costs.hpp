@@ -10,10 +10,10 @@
 namespace warpwalk {
 
 struct StageCost {
-  double seconds = 0;  ///< Of an execution with nothing watching it.
-  /// The reads and writes of all its threads; nothing for a stage that has no trace.
+  double seconds = 0;  ///< Measured without tracing.
+  /// The reads and writes of all its threads. `nullopt` for a stage that has no trace.
   std::optional<std::uint64_t> accesses;
-  int unseen_barriers = 0;  ///< Those of a launch that is shown as a single step.
+  int unseen_barriers = 0;  ///< The barriers of a launch that is shown as a single step.
 };
 
 struct Costs {
@@ -21,9 +21,9 @@ struct Costs {
 
   bool complete() const;
   double seconds() const;
-  /// The reads and writes of the whole run, but for its stages with no trace.
+  /// The reads and writes of the whole run, except for stages with no trace.
   std::uint64_t work() const;
-  /// The launches and barriers that must follow one another.
+  /// The number of launches and barriers that must run one after another.
   int depth(const Timeline& timeline) const;
   int untraced_stages() const;
 };

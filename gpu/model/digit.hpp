@@ -8,7 +8,7 @@ namespace warpwalk {
 
 struct Digit {
   int shift = 0;
-  int bits = 0;  ///< 0 if the stage sorts by none.
+  int bits = 0;  ///< 0 if the stage does not sort by a digit.
 };
 
 inline Digit digit_of(const Stage& stage) {

@@ -1,4 +1,4 @@
-// What a buffer holds: the layout of one element, and the part that the buffer plays.
+// What a buffer holds: the layout of one element, and the buffer's role.
 #pragma once
 
 #include <cstdint>
@@ -32,20 +32,20 @@ struct ElementType {
   Field fields[max_fields];
 };
 
-/// Views follow from a buffer's role, never from the algorithm that fills it.
+/// A buffer's role decides which views show it. The algorithm never does.
 enum class Role : std::uint8_t {
   values,
-  tags,        ///< Ride along with the values of another buffer, as a sort's indices do.
+  tags,        ///< They move together with the values of another buffer, like a sort's indices.
   points,      ///< `Point`s, in input order.
   triangles,   ///< `Triangle`s, in input order.
-  order,       ///< Indices of points, in the ranges that nodes name.
+  order,       ///< Indices of points. Each node refers to a range of them.
   per_item,    ///< A number for each point or triangle, in input order.
   picks,       ///< The indices of some points or triangles; negative for none.
   nodes,       ///< `Node`s; the first is the root.
   box_low,     ///< A node's lower bounds, a float per dimension.
-  box_high,    ///< A node's upper bounds, likewise.
+  box_high,    ///< A node's upper bounds, a float per dimension.
   bounds,      ///< `Bounds` of triangles, or of parts of them.
-  candidates,  ///< `Candidate` planes, with those of a node side by side.
+  candidates,  ///< `Candidate` planes. Those of one node are contiguous.
   marks,       ///< A `Mark` for each node.
   reach,       ///< One float: how far from its start a search still looks.
 };
@@ -115,7 +115,7 @@ constexpr ElementType describe_type() {
   }
 }
 
-/// A struct may name its fields with a static function `type()`. Otherwise it is shown as words.
+/// A struct may name its fields with a static `type()`. Otherwise it is shown as 32-bit words.
 template <class T>
 inline constexpr ElementType element_type = describe_type<T>();
 

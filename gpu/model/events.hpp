@@ -1,4 +1,4 @@
-// What the threads of a launch did: how to ask a source for it, and the forms of the answer.
+// What the threads of a launch did: the request to a source (`Probe`), and the types of the answer.
 #pragma once
 
 #include <array>
@@ -11,12 +11,12 @@
 
 namespace warpwalk {
 
-/// What to learn from one execution of a kernel. The default asks for nothing, at full speed.
+/// What to record during one execution of a kernel. The default records nothing, at full speed.
 struct Probe {
-  int stop = 0;  ///< The barrier at which to stop and keep shared memory; 0 for none.
+  int stop = 0;  ///< The barrier at which to stop and save shared memory. 0 for none.
   bool count_barriers = false;
   bool count_accesses = false;
-  std::vector<KeyRange> threads;  ///< Sorted and disjoint, as `cells` is.
+  std::vector<KeyRange> threads;  ///< `threads` and `cells` must be sorted and disjoint.
   std::vector<KeyRange> cells;
   bool writes_only = false;
   bool log_syncs = false;
@@ -29,7 +29,8 @@ struct Probe {
 struct Observation {
   std::vector<Place> barriers;
   std::vector<Access> log;
-  std::uint64_t accesses = 0;    ///< Counted or met; more than `log` holds if that overflowed.
+  /// The total count. It exceeds the size of `log` if the log overflowed.
+  std::uint64_t accesses = 0;
   std::map<int, Memory> shared;  ///< By buffer, after a stop.
 };
 
@@ -41,27 +42,28 @@ struct WarpEvent {
   AccessKind kind = AccessKind::read;
   int width = 0;       ///< The bytes that each lane accesses.
   unsigned lanes = 0;  ///< A bit for each active lane.
-  /// From the start of the buffer, which is aligned, or of the block's shared memory.
-  /// For a shuffle it is the lane that a value came from, and for a ballot the vote.
+  /// In bytes from the start of the (aligned) buffer, or of the block's shared memory. For a
+  /// shuffle it is the source lane, and for a ballot it is the vote.
   std::array<std::int64_t, warp_size> addresses{};
 
   bool is_active(int lane) const { return (lanes >> lane & 1U) != 0; }
 };
 
-/// A write and the reads behind it. Each number is a position in `Trace::accesses`.
+/// A write and the reads that it depends on. Each number is an index into `Trace::accesses`.
 struct Transfer {
   int write;
-  /// The write has the type and the bits of its one source. Otherwise it is computed from them.
+  /// True if the write has the type and bits of its only source. Otherwise it was computed.
   bool copied;
   std::vector<int> sources;
 };
 
 struct Trace {
   int stage = 0;
-  bool whole = false;               ///< It holds every access of the launch.
-  bool truncated = false;           ///< It lacks some of what was asked for.
-  std::vector<Access> accesses;     ///< By block, by thread, and then in the order made.
-  std::vector<Transfer> transfers;  ///< One for each write, by the barriers before it.
+  bool whole = false;            ///< It holds every access of the launch.
+  bool truncated = false;        ///< Some of the requested accesses did not fit.
+  std::vector<Access> accesses;  ///< Sorted by block, then thread, then program order.
+  /// One for each write, sorted by the number of barriers before it.
+  std::vector<Transfer> transfers;
 };
 
 inline CellId cell_of(const Access& access) { return {access.buffer, access.cell}; }

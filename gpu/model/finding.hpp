@@ -24,7 +24,7 @@ enum class BugKind : std::uint8_t {
   bad_pointer
 };
 
-/// As scripts know it: "out-of-bounds".
+/// The name in JSON output, such as "out-of-bounds".
 inline const char* bug_name(BugKind kind) {
   constexpr std::array names = {"race",       "out-of-bounds", "uninitialized", "divergent-barrier",
                                 "bad-launch", "wrong-result",  "cuda-error",    "exception",
@@ -36,14 +36,14 @@ struct Finding {
   BugKind kind;
   int step;
   std::string message;
-  /// Out of bounds, the index is the one that was asked for.
+  /// For an out-of-bounds access, this has the invalid index.
   std::optional<CellId> cell;
-  std::vector<std::int64_t> threads;  ///< Numbered across the grid.
+  std::vector<std::int64_t> threads;  ///< Grid-wide thread indices.
   std::vector<Place> places;
-  std::int64_t count = 1;  ///< With its repeats.
+  std::int64_t count = 1;  ///< How often it occurs.
 };
 
-/// The first way in which a result is wrong, in a sentence; nothing if it is right.
+/// A sentence about the first error in a result, or `nullopt` if the result is correct.
 using Mismatch = std::optional<std::string>;
 
 }  // namespace warpwalk

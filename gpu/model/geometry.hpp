@@ -1,4 +1,4 @@
-// The elements that the views of space, trees and pictures understand.
+// The element types that the space, tree and image views can read.
 #pragma once
 
 #include "gpu/model/element.hpp"
@@ -47,7 +47,7 @@ struct Triangle {
 struct Node {
   int axis;     ///< -1 until one is chosen.
   float split;  ///< NaN until one is chosen.
-  int left;     ///< -1 in a leaf, as `right` is.
+  int left;     ///< `left` and `right` are -1 in a leaf.
   int right;
   int begin;
   int end;

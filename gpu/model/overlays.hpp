@@ -1,4 +1,5 @@
-// What a run's settings put in space, beside its buffers. Coordinates are as the points are held.
+// Shapes that a run's settings add to the space view. They use the coordinates of the stored
+// points.
 #pragma once
 
 #include <array>
@@ -17,7 +18,7 @@ struct GridOverlay {
 
 /// A point or a ray that a search starts from.
 struct SearchOrigin {
-  std::string setting;  ///< The one that places it, and that a drag changes.
+  std::string setting;  ///< The setting that positions it. Dragging changes that setting.
   bool is_ray = false;
   /// A position, and then a ray's direction, of length 1. Empty if there is no search.
   std::vector<double> numbers;

@@ -1,4 +1,4 @@
-// A moment of a run.
+// A position in a run: a step and, optionally, a source line within it.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 
 namespace warpwalk {
 
-/// The moment at which one warp has executed a number of source lines of a step.
+/// The point at which one warp has executed `line` source lines of a step.
 struct WarpLine {
   std::int64_t block = 0;
   int warp = 0;

@@ -41,7 +41,7 @@ const SourceFile& RunInfo::file_of(Place place) const {
 }
 
 std::string RunInfo::line_name(Place place) const {
-  if (place.line == 0) return "a line that uses * on it";
+  if (place.line == 0) return "an unknown line (a * dereference)";
   const SourceFile& file = file_of(place);
   return &file == &main_file() ? fmt::format("line {}", place.line)
                                : fmt::format("line {} of {}", place.line, file.name());

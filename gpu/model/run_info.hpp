@@ -17,12 +17,12 @@
 
 namespace warpwalk {
 
-/// What a run's source can give. Views and panels ask this, and never what the source is.
+/// What a run's source can provide. Views and panels ask this, never what kind of source it is.
 struct Capabilities {
   bool trace = false;      ///< The accesses of threads.
   bool lines = false;      ///< The buffers at a line within a step.
   bool reference = false;  ///< A check of the final result.
-  bool launches = false;   ///< Each stage's shape and work, and not only its effect.
+  bool launches = false;   ///< Each stage's launch configuration and work, as well as its effect.
   bool editable = false;   ///< The same run on a changed input, or with other settings.
 };
 
@@ -35,15 +35,16 @@ struct Phase {
 
 struct StepText {
   std::string label;  ///< A word or two, for a row of the flow view.
-  /// One sentence. [Brackets] take the colour of reads, and {braces} that of writes.
+  /// One sentence. Text in [brackets] gets the colour of reads, and text in {braces} that of
+  /// writes.
   std::string caption;
-  std::string phase;  ///< If empty, the one that the variant gave, or else the step's name.
+  std::string phase;  ///< If empty, the variant's phase title is used, or else the step's name.
 };
 
-/// `text` with round brackets in the place of those that would colour a caption.
+/// Replaces the brackets and braces in `text`, which would colour a caption, with parentheses.
 std::string as_caption(std::string text);
 
-/// A caption without its marks of colour.
+/// A caption without its colour markup.
 std::string plain_caption(std::string caption);
 
 /// A known bug that has been put into the code.
@@ -53,10 +54,10 @@ struct FaultText {
   std::string explanation;  ///< The symptom, the cause and the fix.
 };
 
-/// A file as it was when the run read it. It may have changed on the disk since.
+/// A file's contents when the run read it. The file on disk may have changed since.
 struct DataFile {
   std::string path;
-  /// Hands over its bytes in pieces. Any thread may call it.
+  /// Passes the bytes to a callback in pieces. Any thread may call it.
   std::function<void(const std::function<void(std::string_view)>&)> read;
 };
 
@@ -64,8 +65,8 @@ struct RunInfo {
   std::string name;         ///< "bitonic", or a file's name.
   std::string title;        ///< "Bitonic sort", or a file's name.
   std::string algorithm;    ///< The lab that ran, if it is known; otherwise `name`.
-  std::string variant;      ///< Empty if `name` says it all.
-  std::string description;  ///< A sentence on where the run comes from, if its settings do not say.
+  std::string variant;      ///< Empty if `name` is enough.
+  std::string description;  ///< Where the run comes from, if its settings do not show that.
   Capabilities can;
   Settings settings;
   std::shared_ptr<const Timeline> timeline;
@@ -73,22 +74,22 @@ struct RunInfo {
   std::optional<DataFile> data_file;
   const FaultText* fault = nullptr;
   std::vector<std::string> notes;
-  std::string printed;  ///< By the code.
+  std::string printed;  ///< What the user's code printed.
 
-  /// The device that it ran on, which may be unknown and so empty. Nothing if it runs here and now.
+  /// The device on which a saved run was made; empty if unknown. `nullopt` for a live run.
   std::optional<std::string> ran_on;
-  Costs stored_costs;           ///< Those that were measured when it ran.
-  std::vector<Finding> errors;  ///< Those that it met when it ran.
+  Costs stored_costs;           ///< The costs that were measured when it ran.
+  std::vector<Finding> errors;  ///< The errors that occurred when it ran.
   /// Whether it can be traced, timed and checked as a whole without making the user wait.
   bool is_quick = true;
 
   int largest_size = 0;
-  std::vector<std::string> available_columns;   ///< A table's numeric columns,
-  std::vector<std::string> chosen_columns;      ///< and those that were read.
+  std::vector<std::string> available_columns;   ///< All the numeric columns of a table.
+  std::vector<std::string> chosen_columns;      ///< The columns that were read.
   std::optional<std::array<double, 3>> origin;  ///< What has been subtracted from every coordinate.
   SpatialOverlays overlays;
 
-  /// The trace may be null. If it is the whole of the step's launch, the text can count threads.
+  /// The trace may be null. If it covers the step's whole launch, the text can count threads.
   std::function<StepText(const RunInfo&, int step, const Trace*)> describer;
   std::vector<std::string> labels;  ///< By step.
   std::vector<Phase> phases;

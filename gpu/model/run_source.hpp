@@ -1,4 +1,4 @@
-// The one interface to a run, wherever it comes from.
+// The interface to a run, for every kind of source.
 #pragma once
 
 #include <memory>
@@ -19,15 +19,15 @@ struct BufferView {
   std::size_t bytes() const { return static_cast<std::size_t>(length) * info->type.size; }
 };
 
-/// A source must give `view`. The rest is optional, and `RunInfo::can` says what is there.
-/// Every call may throw `Cancelled` or `OutOfMemory`, and the source stays usable after either.
+/// A source must implement `view`. The rest is optional, and `RunInfo::can` says what is supported.
+/// Every call may throw `Cancelled` or `OutOfMemory`, and the source stays usable afterwards.
 class RunSource {
  public:
   RunSource(const RunSource&) = delete;
   RunSource& operator=(const RunSource&) = delete;
   virtual ~RunSource() = default;
 
-  /// Where the buffers are put for reading.
+  /// The device that holds the buffers that `view` returns.
   Device& device() const { return device_; }
   Progress& progress() const { return progress_; }
   const RunInfo& run_info() const { return *run_info_; }
@@ -37,26 +37,27 @@ class RunSource {
   virtual BufferView view(const Position& at, int buffer) = 0;
   /// After this, the views of several buffers at `at` are valid together.
   virtual void seek(const Position& /*at*/) {}
-  /// The cells of [first, first + count) that exist there.
+  /// The cells in [first, first + count) that exist at that position.
   std::vector<Value> read(const Position& at, int buffer, int first, int count);
-  /// Memory for the caller. The source may drop its caches to make room.
+  /// Allocates memory for the caller. The source may drop its caches to make room.
   virtual Memory allocate(std::size_t bytes) { return {device_, bytes}; }
 
-  /// The accesses of the threads and cells that `probe` chooses; nothing for a stage with no trace.
-  /// An unordered stage's log is always whole, and comes from its one execution.
+  /// The accesses that `probe` selects, or `nullopt` for a stage with no trace. The log of an
+  /// unordered stage is always complete, and comes from its only execution.
   virtual std::optional<Observation> observe(int /*stage*/, const Probe& /*probe*/) {
     return std::nullopt;
   }
-  /// As `observe`, but of a new execution, which an unordered stage's steps will not show.
+  /// Like `observe`, but always executes the stage again. For an unordered stage, the result may
+  /// differ from what its steps show.
   virtual Observation rerun(int stage, const Probe& probe) { return observe(stage, probe).value(); }
   /// The seconds that a stage takes with no tracing.
   virtual double time(int stage) {
     return run_info_->stored_costs.stages.at(stage).value().seconds;
   }
 
-  /// Compares the final result with the reference. With none, nothing is wrong.
+  /// Compares the final result with the reference. Without a reference, it finds no mismatch.
   virtual Mismatch check_result() { return std::nullopt; }
-  /// The same run with its fault taken out; null if it has none.
+  /// The same run without its fault. Null if it has no fault.
   virtual std::unique_ptr<RunSource> without_fault() { return nullptr; }
 
  protected:

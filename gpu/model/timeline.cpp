@@ -41,10 +41,10 @@ std::optional<std::string> BufferInfo::word(const Value& value) const {
 
 std::string BufferInfo::text(const Value& value) const {
   if (is_unwritten(value)) return "–";
-  const std::optional<std::string> said = word(value);
-  if (said && is_text())
-    return said->size() == 2 && said->front() != '\\' ? "0x" + *said : "'" + *said + "'";
-  return said.value_or(value.text(type));
+  const std::optional<std::string> label = word(value);
+  if (label && is_text())
+    return label->size() == 2 && label->front() != '\\' ? "0x" + *label : "'" + *label + "'";
+  return label.value_or(value.text(type));
 }
 
 bool suits(Role role, const CellType& type) {
@@ -161,8 +161,8 @@ int Timeline::require(std::string_view name, int step) const {
   if (length(step, buffer) != Content::absent) return buffer;
   for (int other = 0; other <= steps(); ++other) {
     if (length(other, buffer) == Content::absent) continue;
-    throw BadInput(
-        fmt::format("{} does not exist at step {}. It first does at step {}.", name, step, other));
+    throw BadInput(fmt::format("{} does not exist at step {}. It first exists at step {}.", name,
+                               step, other));
   }
   throw BadInput(fmt::format("{} does not exist at any step of this run.", name));
 }

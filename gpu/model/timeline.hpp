@@ -1,4 +1,4 @@
-// The record of a run: its buffers, its launches, and the steps that they divide into.
+// The structure of a run: its buffers, its stages, and their steps.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@
 
 namespace warpwalk {
 
-/// Where a buffer's cells are in an allocation that other buffers view too.
+/// The location of a buffer's cells in an allocation that it shares with other buffers.
 struct Placement {
   int allocation;
   std::int64_t offset;  ///< Of the first cell, in bytes.
@@ -26,25 +26,25 @@ struct BufferInfo {
   std::string name;
   CellType type;
   Role role = Role::values;
-  bool shared = false;  ///< Its cells are those of every block's array, one block after another.
-  bool input = false;   ///< All of it is written from the start.
+  bool shared = false;  ///< Its cells are the arrays of all blocks, one block after another.
+  bool input = false;   ///< All its cells count as written from the start.
   int width = 0;        ///< Above 0 for a picture: the cells in a row.
 
-  std::vector<std::string> value_names;  ///< For a buffer of states: a word for 0, for 1, ...
+  std::vector<std::string> value_names;  ///< For a buffer of states: the names of 0, 1, ...
 
-  bool plain_bytes = false;            ///< Its bytes are numbers, and no text.
-  std::optional<Placement> placement;  ///< Nothing if it has an allocation to itself.
+  bool plain_bytes = false;            ///< Its bytes are numbers, not text.
+  std::optional<Placement> placement;  ///< `nullopt` if it does not share its allocation.
 
   bool is_text() const { return type.size == 1 && !plain_bytes; }
   bool is_unwritten(const Value& value) const { return !input && value.is_unwritten(); }
   const char* memory_name() const { return shared ? "shared" : "global"; }
   /// A character or a state's name, if the value stands for one.
   std::optional<std::string> word(const Value& value) const;
-  /// A cell that is not yet written is a dash.
+  /// Returns a dash for a cell that is not yet written.
   std::string text(const Value& value) const;
 };
 
-/// Whether the views that follow from `role` can read elements of this type.
+/// Whether the views for `role` can read elements of this type.
 bool suits(Role role, const CellType& type);
 
 struct CellId {
@@ -62,7 +62,7 @@ struct Content {
   int length = absent;
 };
 
-/// A change of a buffer's length or name, which the host makes before a stage.
+/// A resize or a swap of buffers, which the host does before a stage.
 struct Change {
   enum class Kind : std::uint8_t { resize, swap };
 
@@ -71,11 +71,11 @@ struct Change {
   int operand;  ///< The new length, which may be `Content::absent`, or the other buffer.
 };
 
-/// A range of a buffer that a stage can reach, as an argument or in any other way.
+/// A range of a buffer that a stage can access, as an argument or in any other way.
 struct BufferUse {
   int buffer;
-  int length;  ///< In cells. For a shared array, those of one block.
-  /// The source says so: it has seen the writes, or it cannot rule them out.
+  int length;  ///< In cells. For a shared array, the length in one block.
+  /// True if the source has seen writes, or cannot rule them out.
   bool written;
   int first = 0;
   bool shared = false;
@@ -92,10 +92,10 @@ struct Stage {
     library,
     copy,   ///< From, to or within the device's memory.
     set,    ///< It fills a range with one byte.
-    other,  ///< Work of which only the effect on the buffers is known.
+    other,  ///< Work that is known only by its effect on the buffers.
   };
 
-  /// Whether its accesses can be logged, and if not, why.
+  /// Whether its accesses can be logged, and if not, why not.
   enum class Tracing : std::uint8_t { possible, not_compiled_in, not_saved };
 
   Kind kind = Kind::host;
@@ -105,12 +105,12 @@ struct Stage {
   std::string phase;
   std::map<std::string, int, std::less<>> annotations;  ///< Numbers for views and captions.
   Place call;           ///< The line that calls the library, or that chose the grid.
-  std::string refusal;  ///< Why CUDA would not run the launch; it then does nothing.
+  std::string refusal;  ///< Why CUDA would reject the launch, which then does nothing.
   Extent grid;
   Extent block;
-  std::vector<BufferUse> uses;  ///< A kernel's are in the order of its parameters.
+  std::vector<BufferUse> uses;  ///< For a kernel, in the order of its parameters.
   std::vector<double> numbers;  ///< Its other arguments, for captions.
-  std::vector<Place> barriers;  ///< Those that its busiest block passes.
+  std::vector<Place> barriers;  ///< The barriers of the block that passes the most.
   bool unordered = false;       ///< Its result depends on the order of its threads.
   std::vector<Content> after;   ///< By buffer; buffers that are declared later are missing.
   int first_step = 0;
@@ -120,14 +120,14 @@ struct Stage {
   bool is_instrumented() const { return tracing == Tracing::possible; }
   std::int64_t threads() const { return grid.count() * block.count(); }
   int last_step() const { return first_step + static_cast<int>(barriers.size()); }
-  /// 0 if there is none of this name.
+  /// 0 if none has this name.
   int annotation(std::string_view key) const;
 
   /// Its first use of `buffer`, or null.
   const BufferUse* use_of(int buffer) const;
   bool may_write(int buffer) const;
   bool may_write(CellId cell) const;
-  /// The buffer that, before this stage's swaps, held what `buffer` holds after them.
+  /// The buffer that held the contents of `buffer` before this stage's swaps.
   int name_before(int buffer) const;
   int name_after(int buffer) const;
   /// An unordered launch above this size keeps no trace, and is a single step.
@@ -138,7 +138,7 @@ struct Stage {
 
 /// Step 0 is the input. Each later step ends at a barrier, or at the end of a stage.
 struct Timeline {
-  /// The buffer that the run is about, such as a sort's keys. Other buffers line up with it.
+  /// The run's main buffer, such as a sort's keys. The views align other buffers with it.
   int primary = 0;
   bool depends_on_thread_order = false;
   std::vector<BufferInfo> buffers;
@@ -148,14 +148,14 @@ struct Timeline {
   int steps() const { return stages.empty() ? 0 : stages.back().last_step(); }
 
   const BufferInfo& primary_buffer() const { return buffers[primary]; }
-  /// Takes the first buffer that is not tags.
+  /// Chooses the first buffer whose role is not `tags`.
   void choose_primary();
   int primary_length() const { return length(0, primary); }
 
   /// The index of the stage that a step above 0 belongs to.
   int stage_index(int step) const;
   const Stage& stage_of(int step) const { return stages[stage_index(step)]; }
-  /// The barriers that a thread has passed during this step.
+  /// The number of barriers that a thread has passed in its launch when this step starts.
   int barriers_before(int step) const { return step - stage_of(step).first_step; }
   bool ends_at_barrier(int step) const { return step > 0 && step < stage_of(step).last_step(); }
 
@@ -165,7 +165,7 @@ struct Timeline {
   int length(int step, int buffer) const;
   /// Whether a step above 0 can have changed the buffer at all.
   bool may_change(int step, int buffer) const;
-  /// The length of each block's array in the launch of `step`; 0 unless the buffer is one of those.
+  /// The length of each block's shared array in the launch of `step`. 0 for any other buffer.
   int cells_per_block(int step, int buffer) const;
 
   /// -1 if there is none.
@@ -176,13 +176,13 @@ struct Timeline {
   /// Also throws if the buffer does not exist at `step`.
   int require(std::string_view name, int step) const;
   std::vector<int> buffers_at(int step) const;
-  /// The first buffer of which `holds` is true, or -1.
+  /// The first buffer for which `holds` is true, or -1.
   template <class Predicate>
   int find_if(Predicate holds) const {
     const auto found = std::ranges::find_if(buffers, holds);
     return found == buffers.end() ? -1 : static_cast<int>(found - buffers.begin());
   }
-  /// A buffer's length at the first step that it is there.
+  /// A buffer's length at the first step at which it exists.
   int first_length(int buffer) const;
   /// The cells of other buffers that hold the first byte of `cell` at a step.
   std::vector<CellId> aliases(int step, CellId cell) const;

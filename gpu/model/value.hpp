@@ -36,7 +36,7 @@ class Value {
   }
   int size() const { return static_cast<int>(bytes_.size()); }
 
-  /// With as many digits as tell the value from every other.
+  /// Uses as many digits as are needed to identify the value exactly.
   std::string text(const Field& field, Notation notation = Notation::decimal) const;
   /// Every field: "3", "(1, 2.5)".
   std::string text(const CellType& type) const;
@@ -47,13 +47,13 @@ class Value {
   std::string bytes_;  ///< A string, because it stores a small value without an allocation.
 };
 
-/// A copy of `name` that lasts, for a type that no literal describes.
+/// A copy of `name` that lives until the program ends, for types that are built at run time.
 const char* lasting(std::string_view name);
 
 /// `number` as a scalar, or nothing if the scalar cannot hold it. A float is rounded.
 std::optional<Value> to_scalar(double number, Scalar scalar);
 
-/// `number` in at most `characters`, if it can be, with as many digits as fit.
+/// Formats `number` with as many digits as fit in `characters`. The result may still be longer.
 std::string format_short(double number, int characters);
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// The colours that mean something, shared by the device's pictures and the window's shapes.
+// The colours of values and nodes, shared by the device's pictures and the window's shapes.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@ namespace warpwalk {
 /// Red in the low byte, then green, blue and alpha: the order of an RGBA image, and of ImGui.
 using Colour = std::uint32_t;
 
-/// From the notation of the web, 0xRRGGBB.
+/// Converts from 0xRRGGBB.
 WARPWALK_BOTH constexpr Colour rgb(std::uint32_t hex) {
   return 0xFF000000U | (hex & 0xFFU) << 16 | (hex & 0xFF00U) | hex >> 16;
 }
@@ -31,7 +31,7 @@ WARPWALK_BOTH constexpr Colour mix(Colour from, Colour to, float share) {
   return mixed;
 }
 
-/// A perceptual ramp, for `share` from 0 to 1.
+/// A perceptual colour map, for `share` from 0 to 1.
 WARPWALK_BOTH inline Colour value_colour(float share) {
   const Colour stops[] = {rgb(0x4B2E83), rgb(0x3F5592), rgb(0x2A7B8E), rgb(0x1FA187),
                           rgb(0x5CC863), rgb(0xB0DD2F), rgb(0xFDE725)};
@@ -40,16 +40,16 @@ WARPWALK_BOTH inline Colour value_colour(float share) {
   return mix(stops[stop], stops[stop + 1], along - static_cast<float>(stop));
 }
 
-/// NaN and the infinities have colours that the ramp lacks.
+/// NaN and the infinities have colours outside the colour map.
 WARPWALK_BOTH constexpr Colour not_finite_colour(double number) {
   return number > 0 ? rgb(0x7FE7FF) : number < 0 ? rgb(0x9A6644) : rgb(0xE255C8);
 }
 
-/// Where a node is in its tree, as far as its colour needs to know.
+/// The part of a node's path from the root that determines its colour.
 struct TreePath {
   int depth = 0;
-  unsigned first_turns = 0;  ///< The first three, with right as 1.
-  unsigned last_turns = 0;   ///< The latest in the low bit.
+  unsigned first_turns = 0;  ///< The first three turns, a bit each. Right is 1.
+  unsigned last_turns = 0;   ///< The latest turn is in the low bit.
 
   WARPWALK_BOTH TreePath child(bool right) const {
     const unsigned turn = right ? 1 : 0;

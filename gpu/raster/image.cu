@@ -1,5 +1,4 @@
-// The kernel of the image view. It takes a fixed number of samples for a pixel, however many cells
-// lie under it.
+// The kernel of the image view. It takes a fixed number of samples per pixel, at any zoom.
 #include "gpu/kernel/job_kernel.hpp"
 #include "gpu/raster/image_jobs.hpp"
 

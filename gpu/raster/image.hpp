@@ -1,4 +1,4 @@
-// A two-dimensional buffer of any size as a picture.
+// Draws a two-dimensional buffer of any size as a picture.
 #pragma once
 
 #include "gpu/analysis/statistics.hpp"
@@ -7,7 +7,7 @@
 
 namespace warpwalk {
 
-/// Pixels are shown as they are, and numbers by where they lie in `range`.
+/// RGBA cells keep their colour. Numbers are coloured by their position in `range`.
 Picture draw_image(Device& device, const BufferView& view, Interval range, Sampling across,
                    Sampling down);
 

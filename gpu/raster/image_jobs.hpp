@@ -6,17 +6,17 @@
 
 namespace warpwalk {
 
-/// Where a picture's pixels fall among a buffer's cells, along one axis.
+/// Maps a picture's pixels to a buffer's cells, along one axis.
 struct Sampling {
   double first;  ///< The edge of the first pixel.
-  double step;   ///< Cells to a pixel.
+  double step;   ///< Cells per pixel.
   int pixels;
 };
 
 struct SampleImage {
   Column column;
   int row_length;
-  bool is_colour;  ///< The cells are RGBA pixels; otherwise they go through the ramp.
+  bool is_colour;  ///< The cells are RGBA pixels. Otherwise they go through the colour map.
   float low;
   float per_unit;
   Sampling across;

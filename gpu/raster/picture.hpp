@@ -13,7 +13,7 @@ struct Picture {
   int width = 0;
   int height = 0;
   Memory pixels;
-  /// Alpha is then not opacity but nearness to the eye, from 1 to 255, and 0 where nothing is.
+  /// If true, alpha holds closeness to the camera, from 1 to 255, and 0 for an empty pixel.
   bool has_relief = false;
 
   Picture() = default;

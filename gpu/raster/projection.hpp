@@ -1,4 +1,4 @@
-// A camera, as both the device's pictures and the shapes drawn over them use it.
+// The camera projection, shared by the device's pictures and the shapes drawn over them.
 #pragma once
 
 #include "gpu/model/element.hpp"
@@ -23,22 +23,22 @@ struct Vector3 {
   }
 };
 
-/// The eye stays outside the scene, and zooming only narrows the view: nothing needs clipping.
+/// The camera stays outside the scene and zooming only narrows the view, so nothing is clipped.
 struct Projection {
-  static constexpr float distance = 4.5F;  ///< From the eye to the centre, in the scene's radii.
+  static constexpr float distance = 4.5F;  ///< From the camera to the centre, in scene radii.
 
   Vector3 centre;
   float per_radius = 1;
   Vector3 right;
   Vector3 down;
   Vector3 forward;
-  float focal = 1;  ///< In pixels, as the next two are.
+  float focal = 1;  ///< This, `centre_x` and `centre_y` are in pixels.
   float centre_x = 0;
   float centre_y = 0;
 
   bool operator==(const Projection&) const = default;
 
-  /// Pixels across and down, and the depth in radii.
+  /// Returns x and y in pixels, and the depth in scene radii.
   WARPWALK_BOTH Vector3 project(Vector3 point) const {
     const Vector3 offset = (point - centre) * per_radius;
     const float depth = offset.dot(forward) + distance;

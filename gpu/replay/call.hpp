@@ -1,4 +1,4 @@
-// What it takes to run a stage again: its compiled code and its arguments.
+// What is needed to run a stage again: its compiled code and its arguments.
 #pragma once
 
 #include <algorithm>
@@ -12,10 +12,10 @@ namespace warpwalk {
 /// How a run's launches are executed.
 struct ExecutionPolicy {
   ThreadOrder order;
-  /// The code may have bugs. Its kernels are always supervised, a launch that CUDA would refuse is
-  /// recorded as such, and no small launch is trusted to give the same bytes twice.
+  /// The code may have bugs. Its kernels are always supervised, a launch that CUDA would reject is
+  /// recorded as failed, and small launches are treated as nondeterministic.
   bool broken = false;
-  bool unrepeatable = false;  ///< No large launch is trusted either.
+  bool unrepeatable = false;  ///< Large launches are treated as nondeterministic too.
 };
 
 struct NativeCall {

@@ -1,4 +1,4 @@
-// Runs code that the app must not run itself, since it may crash or never end.
+// Runs a user's code outside the app's process, because it may crash or never end.
 #pragma once
 
 #include <memory>
@@ -8,19 +8,19 @@
 
 namespace warpwalk {
 
-/// It serves one run. Whatever befalls the code is thrown as `BadInput`.
+/// A delegate serves one run. Any failure of the user's code is thrown as `BadInput`.
 class Delegate {
  public:
   virtual ~Delegate() = default;
 
-  /// The variant's host function. Each launch that it records comes back to `run`.
+  /// Runs the variant's host function. Each launch that it records is then passed to `run`.
   virtual void host(Recorder& recorder, const Timeline& timeline) = 0;
-  /// As `Executor::run`.
+  /// Like `Executor::run`.
   virtual Observation run(const Timeline& timeline, const NativeCall& call, const Probe& probe,
                           Store& store) = 0;
-  /// What the last `run` took on the device, without its way there and back.
+  /// The device time of the last `run`, without the transfers between processes.
   virtual double seconds() const = 0;
-  /// The end of what the code printed while it was recorded.
+  /// The last part of what the code printed during the first run.
   virtual std::string printed() const = 0;
 };
 
@@ -30,7 +30,7 @@ class Program {
   virtual ~Program() = default;
 
   virtual bool runs_on(Backend backend) const = 0;
-  /// Throws if the file does not compile. `start` does this too, if it is not yet done.
+  /// Throws if the file does not compile. `start` also compiles, if that has not been done.
   virtual void compile(const Device& device, Progress& progress) = 0;
   virtual std::shared_ptr<Delegate> start(Device& device, Progress& progress) = 0;
 };

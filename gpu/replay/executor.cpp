@@ -1,4 +1,4 @@
-// Binds a stage's arguments to memory, and brings back what the kernel reported.
+// Binds a stage's arguments to memory, launches it, and downloads what the kernel logged.
 #include "gpu/replay/executor.hpp"
 
 #include <algorithm>
@@ -13,8 +13,8 @@ KeySet key_set(const Memory& ranges) {
   return {ranges.data<KeyRange>(), static_cast<int>(ranges.bytes() / sizeof(KeyRange))};
 }
 
-/// Narrows a span's slow path to the hull of the cells that are watched in its buffer.
-void watch_hull(RawSpan& span, const std::vector<KeyRange>& cells) {
+/// Limits a span's slow path to the smallest range that covers the watched cells of its buffer.
+void set_watch_range(RawSpan& span, const std::vector<KeyRange>& cells) {
   const auto first =
       std::ranges::lower_bound(cells, cell_key(span.buffer, 0), {}, &KeyRange::begin);
   const auto last =
@@ -106,7 +106,7 @@ void Executor::launch(const NativeCall& call, const Probe& probe, Supervision su
     }
     spans[index] = {
         store_.data(argument.buffer), offsets[index], argument.length, argument.buffer, 0, 0};
-    watch_hull(spans[index], probe.cells);
+    set_watch_range(spans[index], probe.cells);
     addresses.push_back(&spans[index]);
   }
   // The CPU's scheduler supervises the barriers of plain code too.

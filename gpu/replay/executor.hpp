@@ -1,4 +1,4 @@
-// Runs one recorded stage on the live buffers, plainly or under watch.
+// Runs one recorded stage on the live buffers, with or without a probe.
 #pragma once
 
 #include <cstdint>
@@ -27,17 +27,17 @@ class Executor {
         progress_(progress),
         delegate_(delegate) {}
 
-  /// Applies the stage's changes, and gives up the buffers that it will write.
+  /// Applies the stage's changes, and tells the store which buffers the stage will write.
   void prepare(const Stage& stage);
   void claim_outputs(const Stage& stage);
 
   /// The stage must be prepared.
   Observation run(const NativeCall& call, const Probe& probe = {});
 
-  /// The seconds that `run` takes with nothing watching it.
+  /// The time of `run` without a probe, in seconds.
   double time(const NativeCall& call);
 
-  /// Puts the buffers as they were at a barrier of the execution that `log` came from.
+  /// Applies the writes in `log`, to rebuild the buffers as they were at the barrier `stop`.
   std::map<int, Memory> apply_log(const NativeCall& call, const std::vector<Access>& log, int stop);
 
  private:

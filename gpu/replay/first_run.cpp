@@ -15,7 +15,7 @@
 namespace warpwalk {
 namespace {
 
-/// The kernel's own name, out of the compiler's signature of `Run::launch<kernel>`.
+/// Extracts the kernel's name from the compiler's signature of `Run::launch<kernel>`.
 std::string kernel_name(std::string_view signature) {
   signature.remove_prefix(signature.find('=', signature.find("kernel")) + 1);
   signature = signature.substr(0, signature.find_first_of("<;,]"));
@@ -42,7 +42,7 @@ class TimelineWriter final : public Recorder {
     const std::vector<std::string_view> parts = split(text(setting), ',');
     if (index < 0 || index >= std::ssize(parts) || parts[index].empty()) return 0;
     if (const std::optional<double> value = parse_number(parts[index])) return *value;
-    throw BadInput(fmt::format("The setting {} is no number. Ask for it with run.chose.", setting));
+    throw BadInput(fmt::format("The setting {} is not a number. Read it with run.chose.", setting));
   }
 
   const char* text(const char* setting) const override {
@@ -57,7 +57,7 @@ class TimelineWriter final : public Recorder {
   }
 
   int declare(const char* name, const ElementType& type, Role role, bool shared) override {
-    // A name is used again once its buffer is gone, and numbered while that still exists.
+    // A released buffer's name is reused. A name that is still in use gets a number.
     for (int copy = 1;; ++copy) {
       const std::string numbered = copy == 1 ? name : fmt::format("{}{}", name, copy);
       const int known = timeline_.find(numbered);
@@ -86,7 +86,7 @@ class TimelineWriter final : public Recorder {
     constexpr int most_cells = 1 << 30;
     if (cells < 0 || cells > most_cells) {
       throw BadInput(
-          fmt::format("{} would have more than the {} cells that a buffer can. Use a smaller size.",
+          fmt::format("{} would exceed the limit of {} cells in a buffer. Use a smaller size.",
                       timeline_.buffers[buffer].name, format_count(most_cells)));
     }
     if (cells != length(buffer)) change({Change::Kind::resize, buffer, cells});
@@ -224,8 +224,8 @@ class TimelineWriter final : public Recorder {
       if (bytes < 0 || bytes % 4 != 0 || total > max_shared_bytes ||
           stage_.grid.count() * array.length > INT_MAX) {
         throw BadInput(fmt::format(
-            "{} cannot have the shared array {}. Each is whole 4-byte words, and together they are "
-            "at most {}.",
+            "{} cannot have the shared array {}. Each array must be a multiple of 4 bytes, and all "
+            "together at most {}.",
             stage_.name, timeline_.buffers[array.buffer].name, format_bytes(max_shared_bytes)));
       }
     }
@@ -246,7 +246,7 @@ class TimelineWriter final : public Recorder {
     stage_.first_step = timeline_.steps() + 1;
     const bool pinned = stage_.unordered;
     timeline_.stages.push_back(std::exchange(stage_, {}));
-    context_.store.settle(before + 1);
+    context_.store.mark_contents(before + 1);
     if (pinned || (before + 1) % checkpoint_interval == 0)
       context_.store.checkpoint(before + 1, pinned);
     context_.progress.report("Running the algorithm", -1);

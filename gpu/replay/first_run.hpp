@@ -1,4 +1,4 @@
-// Runs a variant's host function once, and writes down all that it does.
+// Runs a variant's host function once, and records every call that it makes.
 #pragma once
 
 #include <map>
@@ -14,7 +14,7 @@ using HostFunction = void (*)(Recorder&);
 /// The logs of the small unordered launches, by stage.
 using KeptLogs = std::map<int, std::vector<Access>>;
 
-/// A checkpoint is offered every so many stages while a run is recorded or played forwards.
+/// The number of stages between checkpoints, while a run is recorded or played forwards.
 constexpr int checkpoint_interval = 8;
 
 struct FirstRunContext {
@@ -27,7 +27,7 @@ struct FirstRunContext {
   std::vector<NativeCall>& calls;  ///< By stage.
 };
 
-/// What gives a run its launches.
+/// The code of a run: a built-in host function, or a delegate for a user's code.
 struct Code {
   Code(HostFunction own) : host(own) {}
   explicit Code(std::shared_ptr<Delegate> users) : delegate(std::move(users)) {}
@@ -36,7 +36,7 @@ struct Code {
   std::shared_ptr<Delegate> delegate;
 };
 
-/// Appends the stages to the script, and leaves the store at the end of the run.
+/// Appends the stages to the timeline, and leaves the store at the end of the run.
 KeptLogs record(const Code& code, const Settings& settings, const FirstRunContext& context);
 
 }  // namespace warpwalk

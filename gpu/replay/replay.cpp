@@ -69,7 +69,7 @@ const NativeCall& Replay::enter(int stage) {
 
 void Replay::leave(int stage) {
   if (timeline_->stages[stage].unordered) return;
-  store_.settle(stage + 1);
+  store_.mark_contents(stage + 1);
   stages_done_ = stage + 1;
 }
 
@@ -93,11 +93,11 @@ BufferView Replay::view(const Position& at, int buffer) {
   const int length = std::max(timeline_->length(step, buffer), 0);
   if (length == 0) return {&info, nullptr, 0};
 
-  // A buffer that is the same here as at `step` needs no seek.
-  const bool at_hand =
+  // No seek is needed if the buffer already has its contents of `step`.
+  const bool is_current =
       !info.shared && !timeline_->ends_at_barrier(step) &&
       store_.holds(buffer, timeline_->content(timeline_->stage_index(step) + 1, buffer));
-  if (!at_hand) seek(step);
+  if (!is_current) seek(step);
   const void* data = info.shared ? shared_.at(buffer).data() : store_.data(buffer);
   return {&info, static_cast<const unsigned char*>(data), length};
 }
@@ -134,7 +134,7 @@ double Replay::time_run(std::string_view only) {
   double seconds = 0;
   for (std::size_t first = 0, end = 0; first < stages.size(); first = end) {
     progress_.check();
-    // Launches with nothing between them share one timer, as they would queue up in a program.
+    // Consecutive launches share one timer, because a program would queue them without waiting.
     do {
       executor_.prepare(stages[end++]);
     } while (end < stages.size() && stages[end].changes.empty() && only.empty());
@@ -148,7 +148,7 @@ double Replay::time_run(std::string_view only) {
     }
   }
   stages_done_ = static_cast<int>(stages.size());
-  store_.settle(*stages_done_);
+  store_.mark_contents(*stages_done_);
   return seconds;
 }
 

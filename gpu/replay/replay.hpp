@@ -34,8 +34,8 @@ class Replay : public RunSource {
   Observation rerun(int stage, const Probe& probe) override;
   double time(int stage) override;
 
-  /// Runs it all again from the input, and gives the seconds of its launches, or of those called
-  /// `only`. The host's allocations between them do not count. The buffers keep this run's result.
+  /// Reruns everything from the input. Returns the seconds of all launches, or of those named
+  /// `only`, without the host's allocations between them. The buffers keep the new result.
   double time_run(std::string_view only = {});
 
  private:
@@ -50,7 +50,7 @@ class Replay : public RunSource {
   Store store_;
   Executor executor_;
   KeptLogs kept_;
-  std::optional<int> stages_done_;  ///< Nothing while the buffers are part of the way through one.
+  std::optional<int> stages_done_;  ///< `nullopt` while the buffers are in the middle of a stage.
   std::optional<int> barrier_step_;
   std::map<int, Memory> shared_;
 };

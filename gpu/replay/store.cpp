@@ -66,7 +66,7 @@ void Store::apply(const Change& change) {
   live = {std::move(resized), {changed, change.operand}};
 }
 
-void Store::settle(int stages_done) {
+void Store::mark_contents(int stages_done) {
   for (int buffer = 0; buffer < std::ssize(timeline_.buffers); ++buffer) {
     slot(buffer).content = timeline_.content(stages_done, buffer);
   }
@@ -128,8 +128,8 @@ std::size_t Store::live_bytes() const {
   return bytes;
 }
 
-/// Drops the one that leaves the smallest gap for its distance from the focus. What remains is
-/// dense near the playhead and sparse far from it.
+/// Drops the checkpoint that leaves the smallest gap, relative to its distance from the focus. The
+/// remaining ones are dense near the current step and sparse far from it.
 bool Store::drop_checkpoint() {
   auto worst = checkpoints_.end();
   double least_loss = std::numeric_limits<double>::infinity();

@@ -1,4 +1,4 @@
-// The live buffers of a run, and the checkpoints that they can be put back to.
+// The live buffers of a run, and the checkpoints from which they can be restored.
 #pragma once
 
 #include <cstddef>
@@ -12,8 +12,8 @@
 
 namespace warpwalk {
 
-/// A checkpoint copies nothing when it is made. A buffer is copied just before it is first changed,
-/// and the checkpoints that hold the same content share that copy.
+/// Checkpoints are copy-on-write: a buffer is copied just before it first changes. Checkpoints with
+/// the same content share that copy.
 class Store {
  public:
   /// Checkpoints that are not pinned are dropped to keep the copies within `budget` bytes.
@@ -23,15 +23,15 @@ class Store {
   void* data(int buffer) { return slot(buffer).memory.data(); }
   int length(int buffer) { return slot(buffer).content.length; }
 
-  /// Must come before any write to a buffer.
+  /// Call this before any write to a buffer.
   void will_change(int buffer);
   void apply(const Change& change);
   bool holds(int buffer, Content content) { return slot(buffer).content.id == content.id; }
   bool is_changed(int buffer) { return slot(buffer).content.id == changed; }
-  /// Declares that the buffers now hold what the script says they do after these many stages.
-  void settle(int stages_done);
+  /// Marks the buffers as holding the contents that the timeline has after `stages_done` stages.
+  void mark_contents(int stages_done);
 
-  /// Keeps the present contents, which must be settled at `stages_done`.
+  /// Saves the current contents. `mark_contents(stages_done)` must have been called.
   void checkpoint(int stages_done, bool pinned);
   int checkpoint_at_or_before(int stages_done) const;
   void restore(int stages_done);
@@ -41,7 +41,7 @@ class Store {
   std::size_t saved_bytes() const;
   std::size_t live_bytes() const;
 
-  /// Drops checkpoints if that is what it takes.
+  /// Drops checkpoints if memory runs out.
   Memory allocate(std::size_t bytes);
 
  private:
@@ -55,7 +55,7 @@ class Store {
   struct Saved {
     Content content;
     Memory memory;
-    bool copied = false;  ///< Until then, the content is in its buffer's slot.
+    bool copied = false;  ///< If false, the content is still in the live buffer.
   };
 
   struct Checkpoint {
@@ -69,7 +69,7 @@ class Store {
   Device& device_;
   const Timeline& timeline_;
   std::size_t budget_;
-  std::optional<int> focus_;  ///< Nothing while the run is recorded, which spreads them evenly.
+  std::optional<int> focus_;  ///< `nullopt` during the first run, which spaces checkpoints evenly.
   std::vector<Slot> slots_;
   std::map<int, Checkpoint> checkpoints_;
   std::map<int, std::weak_ptr<Saved>> saved_;  ///< By content id.

@@ -1,4 +1,4 @@
-// Exports, judged by the programs that will read them.
+// Exports, checked with the programs that will read them.
 #include <csignal>
 #include <set>
 

@@ -80,24 +80,24 @@ TEST(Faces, ThatAreConcaveKeepTheirAreaAndWindingInAnyPlane) {
   const Outline2d dart = {{0, 0}, {2, 1}, {4, 0}, {2, 3}};
   const Outline2d with_hole = {{0, 0}, {3, 0}, {3, 3}, {0, 3}, {0, 0},
                                {1, 1}, {1, 2}, {2, 2}, {2, 1}, {1, 1}};
-  for (auto [run_info, area] : {std::pair(ell, 3.0), {dart, 4.0}, {with_hole, 8.0}}) {
-    for (int turn = 0; turn < 2 * std::ssize(run_info); ++turn) {
-      std::rotate(run_info.begin(), run_info.begin() + 1, run_info.end());
-      if (turn == std::ssize(run_info)) std::ranges::reverse(run_info);
+  for (auto [outline, area] : {std::pair(ell, 3.0), {dart, 4.0}, {with_hole, 8.0}}) {
+    for (int turn = 0; turn < 2 * std::ssize(outline); ++turn) {
+      std::rotate(outline.begin(), outline.begin() + 1, outline.end());
+      if (turn == std::ssize(outline)) std::ranges::reverse(outline);
       const int axis = turn % 3;
-      std::string file = fmt::format("OFF\n{} 1\n", run_info.size());
-      std::string face = std::to_string(run_info.size());
-      for (std::size_t at = 0; at < run_info.size(); ++at) {
+      std::string file = fmt::format("OFF\n{} 1\n", outline.size());
+      std::string face = std::to_string(outline.size());
+      for (std::size_t at = 0; at < outline.size(); ++at) {
         glm::dvec3 point(7);
-        point[(axis + 1) % 3] = run_info[at].x;
-        point[(axis + 2) % 3] = run_info[at].y;
+        point[(axis + 1) % 3] = outline[at].x;
+        point[(axis + 2) % 3] = outline[at].y;
         file += fmt::format("{} {} {}\n", point.x, point.y, point.z);
         face += fmt::format(" {}", at);
       }
       const auto [normal, total] =
           sum_normals(read_as("a.off", file + face, InputKind::triangles).numbers);
       EXPECT_EQ(total, 2 * area) << file;
-      EXPECT_EQ(normal[axis], turn < std::ssize(run_info) ? 2 * area : -2 * area) << file;
+      EXPECT_EQ(normal[axis], turn < std::ssize(outline) ? 2 * area : -2 * area) << file;
     }
   }
 }

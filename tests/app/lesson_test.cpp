@@ -41,10 +41,10 @@ TEST_P(Lessons, AnswersComeFromTheRun) {
 }
 
 TEST(LessonFiles, AMistakeIsReportedWithItsLine) {
-  for (const auto& [line, complaint] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto& [line, expected] : std::vector<std::pair<std::string, std::string>>{
            {"set: size=0", "size"},
            {"set: colour=red", "no setting called 'colour'"},
-           {"stepp: 3", "'stepp' means nothing"},
+           {"stepp: 3", "'stepp' is not a directive"},
            {"step 3", "NAME: VALUE"},
            {"step: Sideways", "'Up-sweep'"},
            {"step: Up-sweep #9", "has 4 steps"},
@@ -54,10 +54,10 @@ TEST(LessonFiles, AMistakeIsReportedWithItsLine) {
            {"ask: weather", "cannot be asked"},
            {"expect: steps = 1", "but it is 11"},
            {"panel: moon", "no panel 'moon'"}}) {
-    const std::string said = error_of([text = page_saying(line)] {
+    const std::string message = error_of([text = page_saying(line)] {
       verify(parse_lesson(text, "a.md").pages[0], *device_of(Backend::cpu));
     });
-    EXPECT_TRUE(said.starts_with("a.md:6: ") && mentions(said, complaint)) << said;
+    EXPECT_TRUE(message.starts_with("a.md:6: ") && mentions(message, expected)) << message;
   }
   EXPECT_PRED2(mentions, error_of([] { parse_lesson("<!-- warpwalk lesson 2 -->", "a.md"); }),
                "a.md:1: This lesson has format 2");
@@ -87,7 +87,7 @@ TEST(StepNames, FollowAPhaseToAnotherSizeAndNameEveryStep) {
   }
 }
 
-TEST(Viewpoints, ComeBackFromAPageThatWasAdded) {
+TEST(SavedViews, AreRestoredFromAnAddedPage) {
   const Scratch scratch;
   State state{.spec = {&open_source("compact"), {{"keep", "after"}}, {.values = " it's \"a\",b "}}};
   state.spec.edit({{0, 1}, 0, 65});
@@ -111,7 +111,7 @@ TEST(Viewpoints, ComeBackFromAPageThatWasAdded) {
             std::pair(3, std::optional(3)));
 }
 
-TEST(Viewpoints, AsACommandSurviveARealShell) {
+TEST(SavedViews, AsACommandSurviveARealShell) {
   const Scratch scratch;
   const std::string text = "-it's, $(a) `b` [c,d] é";
   std::string line = as_command(
@@ -138,12 +138,12 @@ TEST(PreferenceFiles, AreReadAsTheyWereSaved) {
   EXPECT_EQ(first.saved(), (Preferences{.light = true, .scale = 3, .recent = {"/x"}}));
 }
 
-TEST(PreferenceFiles, ADamagedOneIsSetAsideAndANewerOneLeftAlone) {
+TEST(PreferenceFiles, ADamagedOneIsRenamedAndANewerOneIsKept) {
   const Scratch scratch;
   for (const char* text : {"{\"version\": 1, \"sca", R"({"version": 1, "recent": 5})", "[]"}) {
     EXPECT_PRED2(mentions,
                  PreferenceFile(scratch.write("a.json", text)).take_warning().value_or(""),
-                 "set aside");
+                 "was renamed");
     EXPECT_EQ(scratch.read("a.json.damaged"), text);
   }
   PreferenceFile newer(scratch.write("b.json", R"({"version": 2})"));

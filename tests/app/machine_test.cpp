@@ -1,4 +1,4 @@
-// Faults of the machine: each ends in advice, and the window carries on where it can.
+// Problems of the machine: each gives advice, and the window continues where it can.
 #include <thread>
 
 #include "app/cli/headless_run.hpp"
@@ -11,12 +11,12 @@ namespace {
 
 class FailingMachine : public OnScreen {
  protected:
-  /// Shows a sort on a frail device, in this process, while `user` works the window.
+  /// Shows a sort on a failing device, in this process, while `user` operates the window.
   void show_while(const std::function<void()>& user) {
     setenv("DISPLAY", display.c_str(), 1);
     unsetenv("WAYLAND_DISPLAY");
     setenv("XDG_CONFIG_HOME", scratch.path("").c_str(), 1);
-    const std::jthread hands([&] {
+    const std::jthread user_thread([&] {
       focus();
       user();
       act("key ctrl+q");
@@ -40,7 +40,7 @@ Finished under(const std::string& setup, const std::string& line) {
 TEST_F(FailingMachine, TheWindowGoesOnWithTheCpuWhenItsDeviceIsLost) {
   show_while([&] {
     health.lost = true;
-    // A key that is pressed as the device fails may go with it.
+    // A key that is pressed just as the device fails may be lost.
     EXPECT_TRUE(eventually([&] {
       return mentions(act("key End search --name ^Warpwalk getwindowname"), "step 10/10");
     }));
@@ -71,9 +71,9 @@ TEST_F(FailingMachine, AnOldOpenGlIsNamedWithItsRemedy) {
 }
 
 TEST(Machine, WithNoDisplayTheWindowSaysWhatWorksInstead) {
-  const Finished blind = call("bitonic");
-  EXPECT_EQ(blind.status, 3);
-  EXPECT_PRED2(mentions, blind.errors, "warpwalk render");
+  const Finished headless = call("bitonic");
+  EXPECT_EQ(headless.status, 3);
+  EXPECT_PRED2(mentions, headless.errors, "warpwalk render");
 }
 
 TEST(Machine, AFileThatCannotBeFinishedLeavesTheOldOne) {
@@ -85,7 +85,7 @@ TEST(Machine, AFileThatCannotBeFinishedLeavesTheOldOne) {
   EXPECT_EQ(scratch.read("a.wwk"), "old");
 }
 
-#ifndef WARPWALK_SANITIZE  // Its shadow memory fits under no cap.
+#ifndef WARPWALK_SANITIZE  // The sanitizer's shadow memory exceeds any limit.
 TEST(Machine, UnderACapOnMemoryARefusalNamesTheSizeThatFits) {
   const Finished capped = under("ulimit -d 600000", "run scan --device cpu --set size=2^28");
   EXPECT_EQ(capped.status, 3);

@@ -146,7 +146,7 @@ TEST_F(TheModel, TheViewsDrawASourceThatTheyDoNotKnow) {
   EXPECT_PRED2(mentions, screen.svg(state), ">13<");
 }
 
-TEST_F(TheModel, PricesAnAccessByItsWidthAndNotByItsCell) {
+TEST_F(TheModel, CountsSectorsByAccessWidthAndNotByCell) {
   Trace trace;
   for (const int lane : {0, 1, 3})
     trace.accesses.push_back({.cell = 0,

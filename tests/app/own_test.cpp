@@ -1,4 +1,4 @@
-// Labs of one's own, and homework, as the command line runs them.
+// Own labs and homework, run through the command line.
 #include "app/sources/own/compiler.hpp"
 #include "app/sources/own/own_lab.hpp"
 #include "app/sources/own/starters.hpp"
@@ -74,7 +74,7 @@ TEST_P(OwnLabs, RightAnswersAgreeWithTheirReferences) {
   }
 }
 
-TEST_P(OwnLabs, AMishapEndsInAMessage) {
+TEST_P(OwnLabs, ALoopOrACrashEndsInAMessage) {
   for (const auto& [body, message] : {std::pair("while (v[0] >= 0) {}", "endless loop"),
                                       {"v[0] = 1 / (v[1] - v[1]);", "a.cu:3"},
                                       {"v[0] = deep(0);", "stack overflow"}}) {
@@ -95,7 +95,7 @@ TEST(OwnCode, ThePaddingEndsTheTransposesBankConflicts) {
   }
 }
 
-TEST(OwnCode, AMistakeIsToldWithItsLineAndItsChange) {
+TEST(OwnCode, AMistakeIsReportedWithItsLineAndItsFix) {
   const Scratch scratch;
   for (const auto& [text, message] : std::vector<std::pair<std::string, const char*>>{
            {with_kernel("v[0] = nothing;"), "a.cu:3: 'nothing' was not declared"},
@@ -118,7 +118,7 @@ TEST(OwnCode, AMissingCompilerIsNamed) {
   EXPECT_PRED2(mentions, ran.errors, "apt install g++");
 }
 
-TEST(OwnCode, ALessonRunsNone) {
+TEST(OwnCode, IsNeverRunByALesson) {
   const Scratch scratch;
   scratch.write("a.cu", with_kernel(""));
   const Finished ran =
@@ -143,7 +143,7 @@ TEST(OwnCode, NvccBuildsTheSameText) {
 TEST_P(OwnLabs, ACopyOfAVariantRunsAsItDoes) {
   for (const Lab& lab : all_labs()) {
     for (const Variant& variant : lab.variants) {
-      // What the CPU can run is tried there, where compiling is quick.
+      // Test on the CPU whatever it can run, because compiling for it is quick.
       if (variant.tuned != (GetParam() == Backend::cuda)) continue;
       const auto original =
           run_lab(device(), lab.name, {{"variant", variant.name}, {"size", "37"}});

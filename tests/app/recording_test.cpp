@@ -129,14 +129,14 @@ TEST_F(Recordings, NeverShowDamagedBytes) {
     flipped[at] ^= 4;
     for (const std::string& bytes : {flipped, whole.substr(0, at)}) {
       const Spec spec{&open_source(scratch.write("b.wwk", bytes))};
-      const std::string complaint = error_of([&] {
+      const std::string message = error_of([&] {
         Progress unwatched;
         RunAnalysis run(start_run(spec, *device_of(Backend::cpu), unwatched));
         for (int step = 0; step <= run.timeline().steps(); ++step)
           EXPECT_EQ(values_of<int>(run.source(), "keys", step), (std::vector{7, step + 1})) << at;
       });
-      EXPECT_TRUE(complaint == "no complaint" || mentions(complaint, "b.wwk")) << complaint;
-      readable += complaint == "no complaint" ? 1 : 0;
+      EXPECT_TRUE(message == "no complaint" || mentions(message, "b.wwk")) << message;
+      readable += message == "no complaint" ? 1 : 0;
     }
   }
   // Damage after the first step leaves the earlier steps readable.
@@ -158,14 +158,14 @@ TEST_F(Recordings, AreComparedByTheFirstCellThatDiffers) {
 TEST_F(Recordings, AreReadByTheManualsNumPy) {
   const std::string manual = project_file("docs/recordings.md");
   const std::size_t begin = manual.find("import json");
-  const std::string timeline =
+  const std::string script =
       scratch.write("read.py", manual.substr(begin, manual.find("```", begin) - begin));
   const char* python =
       finish({"python3", "-c", "import numpy"}).status == 0 ? "python3" : "/usr/bin/python3";
   capture_three(file);
-  EXPECT_EQ(finish({python, timeline, file}).output, "keys [7, 1]\nkeys [7, 2]\nkeys [7, 3]\n");
+  EXPECT_EQ(finish({python, script, file}).output, "keys [7, 1]\nkeys [7, 2]\nkeys [7, 3]\n");
   call("run kdtree --values 0,1;2,3 --set leaf=1 --record " + file);
-  EXPECT_PRED2(mentions, finish({python, timeline, file}).output, ", 1, 2, 0, 2), (-1, ");
+  EXPECT_PRED2(mentions, finish({python, script, file}).output, ", 1, 2, 0, 2), (-1, ");
 }
 
 TEST_F(Recordings, OfTheFirstVersionStillOpen) {
@@ -240,7 +240,7 @@ TEST_F(CaptureExamples, AStepDoesNotBreakAGraphCapture) {
   EXPECT_EQ(dumped(scratch.path("graph.wwk"), "value", "9"), "18\n");
 }
 
-TEST_F(CaptureExamples, AStrayKernelAndAFreedPointerAreToldApart) {
+TEST_F(CaptureExamples, AnIllegalAddressAndAFreedPointerAreDistinguished) {
   if (device_of(Backend::cuda) == nullptr) GTEST_SKIP() << "There is no CUDA device.";
   built({*find_nvcc(), "tests/own/stray.cu"});
   const Json found = findings("stray.wwk");

@@ -99,7 +99,7 @@ TEST_F(Showing, EachBlocksSumSitsUnderItsBlock) {
   for (const Wire& wire : row->wires) EXPECT_EQ(wire.from.index, 4 * wire.to + 3);
 }
 
-TEST_F(Showing, ValuesGlideFromWhereTheyWere) {
+TEST_F(Showing, ValuesAreAnimatedFromTheirOldCells) {
   open("bitonic", {}, "2,1,3,4", 1);
   const ActivityQuery::Answer& forwards = answer(ActivityQuery{"keys", {}, 1});
   EXPECT_EQ(forwards.motions.size(), 2U);
@@ -182,7 +182,7 @@ TEST(Sweeps, WithNoGpuCountWorkAndDepthAndGiveNoTimes) {
   EXPECT_FALSE(mentions(sweep.csv(), "ms"));
 }
 
-TEST(State, ResizesALabWhileAnotherRunIsStillOnShow) {
+TEST(State, ResizesALabWhileAnotherRunIsStillShown) {
   State state{.spec = {&open_source("scan")}};
   state.scale_size(2, std::nullopt);
   EXPECT_EQ(state.spec.given.text("size"), "32");

@@ -8,7 +8,7 @@
 namespace warpwalk {
 namespace {
 
-/// Gives the path.
+/// Returns the path.
 std::string write_script(const Scratch& scratch, std::string_view name, const std::string& body) {
   std::string path = scratch.write(name, "#!/bin/sh\n" + body + "\n");
   std::filesystem::permissions(path, std::filesystem::perms::owner_all);

@@ -1,4 +1,5 @@
-// libFuzzer's way in. WARPWALK_FUZZ names the reader, and the last argument is its corpus's folder.
+// The libFuzzer entry points. WARPWALK_FUZZ names the reader, and the last argument is the corpus
+// folder.
 #include <fmt/core.h>
 
 #include <array>
@@ -32,7 +33,8 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** words) {
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* bytes, std::size_t size, std::size_t most);
 
-/// Most changes to a text only break its grammar, so half of them put an edge in a number's place.
+/// Most mutations of a text only break its syntax, so half of them replace a number with a boundary
+/// value.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t size,
                                                std::size_t most, unsigned seed) {
   constexpr std::array edges = {"0",    "1",     "2",         "3",          "-1",         "33",
@@ -51,7 +53,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   try {
     reader->feed({bytes, bytes + size});
   } catch (const warpwalk::Error&) {
-    // A refusal is a right answer.
+    // Rejecting the input is a correct result.
   }
   return 0;
 }

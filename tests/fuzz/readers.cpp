@@ -19,9 +19,9 @@
 namespace warpwalk {
 namespace {
 
-/// A device so small that a large run is refused instead of taking its time.
-struct Bench {
-  Bench() {
+/// Its device has little memory, so that a large run is rejected instead of taking a long time.
+struct Fixture {
+  Fixture() {
     health.stated_free = 1 << 20;
     health.largest_allocation = 64 << 20;
   }
@@ -37,17 +37,17 @@ struct Bench {
 /// Each input is read for every kind of lab, and the small ones are run.
 Reader data_reader(const InputSource& source, std::vector<std::string> samples) {
   return {std::move(samples),
-          [source, bench = std::make_shared<Bench>()](const std::string& bytes) {
+          [source, fixture = std::make_shared<Fixture>()](const std::string& bytes) {
             int refusals = 0;
             for (const char* name : {"bitonic", "kdtree", "sah", "grid"}) {
               try {
                 const Lab& lab = find_lab(name);
                 const auto input = std::make_shared<Input>(
-                    parse_input(bytes, source, lab.wants(lab.resolve({})), bench->progress));
+                    parse_input(bytes, source, lab.wants(lab.resolve({})), fixture->progress));
                 if (input->count() * input->columns != input->numbers.size())
                   throw std::logic_error("A row is not whole.");
                 if (input->count() <= 8)
-                  start_lab(bench->device, bench->progress, {&lab, {}, input})->check_result();
+                  start_lab(fixture->device, fixture->progress, {&lab, {}, input})->check_result();
               } catch (const Error&) {
                 if (++refusals == 4) throw;
               }
@@ -56,8 +56,9 @@ Reader data_reader(const InputSource& source, std::vector<std::string> samples) 
           source.path};
 }
 
-// A recording is fuzzed as its chunks with this between them, and framed afresh each time, so that
-// a change gets past the checksums. The cells come first, so that they stay where they are.
+// A recording is fuzzed as its chunks with this separator, and gets new headers and checksums each
+// time, so that a mutation is not rejected at once. DATA chunks come first, so their offsets stay
+// fixed.
 constexpr std::string_view between_chunks = "\n####\n";
 
 std::string unframed(const std::string& path) {
@@ -72,9 +73,9 @@ std::string unframed(const std::string& path) {
     if (chunk->kind == "DATA")
       places[chunk->place] = std::exchange(place, place + bytes.size() + 20);
     if (chunk->kind == "STEP") {
-      nlohmann::json said = nlohmann::json::parse(bytes);
-      for (nlohmann::json& entry : said["buffers"]) entry["at"] = places.at(entry["at"]);
-      bytes = said.dump();
+      nlohmann::json step_json = nlohmann::json::parse(bytes);
+      for (nlohmann::json& entry : step_json["buffers"]) entry["at"] = places.at(entry["at"]);
+      bytes = step_json.dump();
     }
     (chunk->kind == "DATA" ? cells : words).append(chunk->kind + bytes).append(between_chunks);
   }
@@ -122,28 +123,28 @@ std::vector<std::string> sample_recordings() {
 }
 
 /// Draws a run with all the views that suit it.
-void draw(Bench& bench, State state, std::size_t step) {
-  if (!bench.screen) bench.screen.emplace(bench.device, glm::ivec2(400, 300), "auto", false);
-  state.spec.revision = ++bench.revision;
-  const RunInfo& run_info = bench.screen->open(state);
+void draw(Fixture& fixture, State state, std::size_t step) {
+  if (!fixture.screen) fixture.screen.emplace(fixture.device, glm::ivec2(400, 300), "auto", false);
+  state.spec.revision = ++fixture.revision;
+  const RunInfo& run_info = fixture.screen->open(state);
   state.views = possible_views(run_info);
   state.playback.go_to(static_cast<int>(step % (run_info.steps() + 1)));
-  bench.screen->draw(state);
+  fixture.screen->draw(state);
 }
 
 Reader recording_reader(bool drawn) {
   return {sample_recordings(),
-          [drawn, bench = std::make_shared<Bench>()](const std::string& bytes) {
+          [drawn, fixture = std::make_shared<Fixture>()](const std::string& bytes) {
             const std::string file = framed(bytes);
-            const Spec spec{&open_source(bench->scratch.write("a.wwk", file))};
-            RunAnalysis run(start_run(spec, bench->device, bench->progress));
+            const Spec spec{&open_source(fixture->scratch.write("a.wwk", file))};
+            RunAnalysis run(start_run(spec, fixture->device, fixture->progress));
             for (int step = run.timeline().steps(); step >= 0; --step) {
               run.run_info().describe(step, nullptr);
               for (const int buffer : run.timeline().buffers_at(step))
                 bytes_of(run.source(), step, buffer);
             }
             examine(run);
-            if (drawn) draw(*bench, {.spec = spec}, wwk::crc32(0, bytes.data(), bytes.size()));
+            if (drawn) draw(*fixture, {.spec = spec}, wwk::crc32(0, bytes.data(), bytes.size()));
           }};
 }
 
@@ -172,7 +173,7 @@ Reader settings_reader() {
       "lab compact|set keep=above|set threshold=-1e3|set delimiter=,|against variant=atomic",
       "lab scan|break in-place|set size=7|set block=4|set thread-order=backwards|step 2"};
   for (std::string& seed : seeds) std::ranges::replace(seed, '|', '\n');
-  return {seeds, [bench = std::make_shared<Bench>()](const std::string& bytes) {
+  return {seeds, [fixture = std::make_shared<Fixture>()](const std::string& bytes) {
             ViewArguments arguments;
             for (const std::string_view line : split(bytes, '\n')) {
               const std::size_t space = std::min(line.find(' '), line.size());
@@ -185,7 +186,7 @@ Reader settings_reader() {
             });
             State state = state_from(arguments);
             if (state.spec.settings().whole("size") > 64) return;
-            RunAnalysis run(start_run(state.spec, bench->device, bench->progress));
+            RunAnalysis run(start_run(state.spec, fixture->device, fixture->progress));
             state.go_to_pending(run.run_info());
             check_view_arguments(arguments, run.run_info(), run.timeline().steps());
             run.check_result();
@@ -195,8 +196,8 @@ Reader settings_reader() {
 Reader preferences_reader() {
   return {
       {R"({"version":1,"theme":"light","motion":false,"toured":true,"scale":1.5,"recent":["a.csv"],"right_width":400,"source_shares":{"cell":0.5}})"},
-      [bench = std::make_shared<Bench>()](const std::string& bytes) {
-        PreferenceFile file(bench->scratch.write("a.json", bytes));
+      [fixture = std::make_shared<Fixture>()](const std::string& bytes) {
+        PreferenceFile file(fixture->scratch.write("a.json", bytes));
         Preferences changed = file.saved();
         changed.remember("b.csv");
         file.save(changed);
@@ -209,9 +210,9 @@ Reader code_reader() {
       {starter_text(""), starter_text("scan"),
        "// warpwalk: lab scan shuffle\n// warpwalk: default size=3\n__global__ void k(const float* "
        "a, int b[]) { __shared__ int t[2][3]; /* \"a\" */ }\nk<<<1, 1>>>();\na.cu:3:1: error: no"},
-      [bench = std::make_shared<Bench>()](const std::string& bytes) {
+      [fixture = std::make_shared<Fixture>()](const std::string& bytes) {
         if (mentions(bytes, "include \"")) return;
-        const Lab& lab = own_lab(bench->scratch.write("a.cu", bytes));
+        const Lab& lab = own_lab(fixture->scratch.write("a.cu", bytes));
         lab.resolve({});
         unported_parts(lab.files);
         compiler_diagnostics(bytes, lab.files);

@@ -1,4 +1,4 @@
-// The checker on kernels whose guilt is known, and on every fault and every correct variant.
+// The checker on kernels with known bugs, on every fault, and on every correct variant.
 #include <set>
 
 #include "gpu/analysis/findings.hpp"
@@ -9,10 +9,10 @@ namespace {
 
 ON_EACH_DEVICE(Checks);
 
-std::vector<Hazard> hazards_of(Device& device, const char* suspect, bool guilty,
+std::vector<Hazard> hazards_of(Device& device, const char* name, bool buggy,
                                ThreadOrder order = {}) {
   const auto source = run_kernel(
-      device, 64, {{"kernel", "suspect"}, {"suspect", suspect}, {"guilty", guilty ? "yes" : "no"}},
+      device, 64, {{"kernel", "checker"}, {"case", name}, {"buggy", buggy ? "yes" : "no"}},
       {order, true});
   return Checker(*source).hazards();
 }
@@ -25,25 +25,25 @@ std::unique_ptr<RunAnalysis> run_broken(Device& device, std::string_view lab, st
       device, unwatched, {.lab = &find_lab(lab), .given = fault.overlaid(given), .fault = &fault}));
 }
 
-TEST_P(Checks, ConvictTheGuiltyAndOnlyThemInAnyThreadOrder) {
-  const std::map<const char*, BugKind> suspects = {{"barrier", BugKind::race},
-                                                   {"other-warp", BugKind::race},
-                                                   {"other-lanes", BugKind::race},
-                                                   {"sum", BugKind::race},
-                                                   {"blocks", BugKind::race},
-                                                   {"fence", BugKind::race},
-                                                   {"unwritten-sum", BugKind::uninitialized},
-                                                   {"unwritten-tile", BugKind::uninitialized},
-                                                   {"branch", BugKind::divergent_barrier},
-                                                   {"bounds", BugKind::out_of_bounds},
-                                                   {"launch", BugKind::bad_launch}};
+TEST_P(Checks, FindEachBugAndNoFalseOneInAnyThreadOrder) {
+  const std::map<const char*, BugKind> cases = {{"barrier", BugKind::race},
+                                                {"other-warp", BugKind::race},
+                                                {"other-lanes", BugKind::race},
+                                                {"sum", BugKind::race},
+                                                {"blocks", BugKind::race},
+                                                {"fence", BugKind::race},
+                                                {"unwritten-sum", BugKind::uninitialized},
+                                                {"unwritten-tile", BugKind::uninitialized},
+                                                {"branch", BugKind::divergent_barrier},
+                                                {"bounds", BugKind::out_of_bounds},
+                                                {"launch", BugKind::bad_launch}};
   using Order = ThreadOrder::Kind;
   for (const Order order : {Order::forwards, Order::backwards, Order::shuffled}) {
-    for (const auto& [suspect, kind] : suspects) {
-      EXPECT_TRUE(hazards_of(device(), suspect, false, {order}).empty()) << suspect;
-      const std::vector<Hazard> found = hazards_of(device(), suspect, true, {order});
-      ASSERT_EQ(found.size(), 1U) << suspect;
-      EXPECT_EQ(found[0].kind, kind) << suspect;
+    for (const auto& [name, kind] : cases) {
+      EXPECT_TRUE(hazards_of(device(), name, false, {order}).empty()) << name;
+      const std::vector<Hazard> found = hazards_of(device(), name, true, {order});
+      ASSERT_EQ(found.size(), 1U) << name;
+      EXPECT_EQ(found[0].kind, kind) << name;
     }
   }
 }
@@ -110,7 +110,7 @@ TEST_P(Checks, EveryFaultEndsAtAnySizeAndShowsTheSameBytesBothWays) {
   }
 }
 
-TEST_P(Checks, SayNothingWhereAFaultDoesNoHarm) {
+TEST_P(Checks, FindNothingAtSizesThatHideAFault) {
   EXPECT_TRUE(
       examine(*run_broken(device(), "bitonic", "power-of-two-only", {{"size", "64"}})).all.empty());
   EXPECT_TRUE(
@@ -119,7 +119,7 @@ TEST_P(Checks, SayNothingWhereAFaultDoesNoHarm) {
       examine(*run_broken(device(), "grid", "swapped-launch", {{"size", "500"}})).all.empty());
 }
 
-TEST_P(Checks, ShowWhereAWrongRunLeavesTheCorrectOne) {
+TEST_P(Checks, ShowWhereAWrongRunFirstDiffers) {
   // Tiles of 8: the first is right without its offset.
   const auto run = run_broken(device(), "scan", "missing-block-offset");
   const Finding wrong = examine(*run).all.at(0);

@@ -1,4 +1,4 @@
-// What the device says of a buffer, and the pictures that it draws of one.
+// The statistics, searches and density pictures that the device computes from a buffer.
 #include "gpu/raster/density.hpp"
 #include "tests/support/fixtures.hpp"
 

@@ -72,7 +72,7 @@ TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
           run->source().view(run->timeline().steps(), run->timeline().find(name));
       if (view.length == 0) continue;
       device().fill(const_cast<unsigned char*>(view.data), 0x7E, view.info->type.size);
-      // Or the judge would replay the run, and so mend it.
+      // Otherwise the check would replay the run, which would undo the damage.
       const_cast<Store&>(dynamic_cast<Replay&>(run->source()).store())
           .checkpoint(static_cast<int>(run->timeline().stages.size()), true);
       EXPECT_NE(run->check_result(), std::nullopt) << name_of(trial) << ", " << name;
@@ -82,7 +82,7 @@ TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
   }
 }
 
-TEST_P(Labs, GenerateWhatTheSeedSays) {
+TEST_P(Labs, GenerateTheSameInputForTheSameSeed) {
   for (const Lab& lab : all_labs()) {
     const auto input = [&](Device& on, const std::string& shape, const char* seed) {
       return bytes_of(

@@ -44,7 +44,7 @@ TEST_P(Seeking, EveryStepIsTheSameForwardsBackwardsAndAtRandom) {
   }
 }
 
-// `check_every_way` compares a run only with itself, so it would pass if seeking did nothing.
+// `check_every_way` compares a run only with itself. This compares it with known values.
 TEST_P(Seeking, ReachesTheKnownBytesOfEachStep) {
   const auto run = run_lab(device(), "bitonic", {}, "4,3,2,1");
   const std::vector<std::vector<float>> keys = {
@@ -71,17 +71,17 @@ TEST_P(Seeking, CheckpointsStayWithinTheBudget) {
   EXPECT_EQ(most, 4 * state_bytes);
 }
 
-TEST_P(Seeking, ACancelledSeekHarmsNothing) {
-  struct Impatient : Progress {
-    bool cancelled() const override { return patience-- == 0; }
-    mutable int patience = -1;
+TEST_P(Seeking, ACancelledSeekLeavesTheRunUsable) {
+  struct CancellingProgress : Progress {
+    bool cancelled() const override { return checks_left-- == 0; }
+    mutable int checks_left = -1;
   } progress;
   RunAnalysis run(start_lab(
       device(), progress, {.lab = &find_lab("bitonic"), .given = {{"size", "300"}}, .budget = 0}));
   const Snapshot wanted = snapshot(run.source(), 30);
-  for (int patience = 0; patience < 10; ++patience) {
+  for (int checks_left = 0; checks_left < 10; ++checks_left) {
     run.source().seek(0);
-    progress.patience = patience;
+    progress.checks_left = checks_left;
     EXPECT_THROW(run.source().seek(30), Cancelled);
     EXPECT_TRUE(snapshot(run.source(), 30) == wanted);
   }

@@ -14,7 +14,7 @@ double surface_of(const Bounds& box) {
   return side(0) * side(1) + side(1) * side(2) + side(2) * side(0);
 }
 
-/// At the default prices, by looking at every box.
+/// The SAH cost with the default settings, computed by brute force.
 double cost_of(const Bounds& cell, std::span<const Bounds> boxes, int axis, float plane) {
   double least = INFINITY;
   for (const bool flat_goes_left : {false, true}) {
@@ -48,7 +48,7 @@ double least_cost(const Bounds& cell, std::span<const Bounds> boxes) {
   return least;
 }
 
-TEST_P(Sah, EveryPlaneIsTheCheapestAndEveryLeafHasNoneThatPays) {
+TEST_P(Sah, EveryPlaneIsTheCheapestAndNoLeafHasACheaperSplit) {
   for (const char* scene : {"room", "uniform", "torus-knot", "terrain"}) {
     const auto run =
         run_lab(device(), "sah",

@@ -1,4 +1,4 @@
-// The tuned variants and their rivals give right results. How fast they are is for bench to say.
+// The tuned variants and the baselines give correct results. `bench` measures their speed.
 #include "gpu/labs/benchmarks/timing.hpp"
 #include "gpu/model/geometry.hpp"
 #include "tests/support/fixtures.hpp"
@@ -105,7 +105,7 @@ TEST(TunedOnTheCpu, IsRefusedWithTheReason) {
 
 ON_EACH_DEVICE(Benchmarks);
 
-TEST_P(Benchmarks, EveryEntrantIsRightAfterItsRepeats) {
+TEST_P(Benchmarks, EveryEntryIsRightAfterItsRepeats) {
   Progress progress;
   for (const Benchmark& benchmark : all_benchmarks()) {
     for (const BenchmarkEntry& entry : benchmark.entries) {

@@ -22,7 +22,7 @@ TEST_P(Tracing, CountsSectorsAndBankConflictsOfKnownStrides) {
   }
 }
 
-TEST_P(Tracing, CountsAtomicsThatMeet) {
+TEST_P(Tracing, CountsAtomicsAtOneAddress) {
   const auto run = run_kernel(device(), 64, {{"kernel", "atomics"}});
   EXPECT_EQ(requests_of(run->timeline(), *Tracer(*run).of_block(1, 1), 1, 0).back().queue, 32);
 }
@@ -97,7 +97,7 @@ TEST_P(Tracing, SaysWhereAChainStops) {
                trace_back(scan->tracer(), scan->timeline().steps(),
                           {scan->timeline().find("offsets"), 499}, 20)
                    .chain.gaps.at(0),
-               "fans out");
+               "too many branches");
 }
 
 TEST(Tracing, IsTheSameOnTheCpuAndTheGpu) {
@@ -106,7 +106,7 @@ TEST(Tracing, IsTheSameOnTheCpuAndTheGpu) {
     const auto cpu = run_lab(*device_of(Backend::cpu), trial.lab, trial.given);
     const auto gpu = run_lab(*device_of(Backend::cuda), trial.lab, trial.given);
     ASSERT_EQ(cpu->run_info().labels, gpu->run_info().labels) << name_of(trial);
-    // After a launch that depends on the order of its threads, the two may rightly differ.
+    // After a launch that depends on thread order, the two may legitimately differ.
     for (int stage = 0;
          stage < std::ssize(cpu->timeline().stages) && !cpu->timeline().stages[stage].unordered;
          ++stage) {

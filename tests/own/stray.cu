@@ -1,4 +1,4 @@
-// Captures a pointer that has been freed, and then a kernel that writes where it may not.
+// Captures a freed pointer, and then a kernel that writes to an illegal address.
 #include <warpwalk/capture.hpp>
 
 __global__ void stray(int* values) { values[1LL << 40] = 1; }

@@ -1,4 +1,4 @@
-// A CPU that has only so much memory, and that can be lost as a GPU can.
+// A CPU device with a memory limit, which can also be lost like a GPU.
 #pragma once
 
 #include <atomic>
@@ -20,7 +20,7 @@ class FailingDevice final : public Device {
   explicit FailingDevice(Health& health) : health_(health) {}
 
   Backend backend() const override { return Backend::cpu; }
-  std::string name() const override { return "frail"; }
+  std::string name() const override { return "failing"; }
   std::size_t free_bytes() const override {
     return std::min(cpu_->free_bytes(), health_.stated_free.load());
   }
@@ -28,7 +28,7 @@ class FailingDevice final : public Device {
   void* allocate(std::size_t bytes) override {
     if (bytes <= health_.largest_allocation) return working().allocate(bytes);
     ++health_.refusals;
-    throw OutOfMemory("The frail device is full.");
+    throw OutOfMemory("The failing device is full.");
   }
   void release(void* memory) noexcept override { cpu_->release(memory); }
   void fill(void* to, unsigned char byte, std::size_t bytes) override {
@@ -60,7 +60,7 @@ class FailingDevice final : public Device {
 
  private:
   Device& working() const {
-    if (health_.lost) throw DeviceLost("The frail device is lost.");
+    if (health_.lost) throw DeviceLost("The failing device is lost.");
     return *cpu_;
   }
 

@@ -81,7 +81,7 @@ class Scratch {
   ~Scratch();
 
   std::string path(std::string_view name) const { return folder_ / name; }
-  /// Gives the path.
+  /// Returns the path.
   std::string write(std::string_view name, std::string_view bytes) const;
   /// Empty if there is no such file.
   std::string read(std::string_view name) const;

@@ -67,7 +67,7 @@ void host(Recorder& recorder) {
   const Buffer<int> input = run.input<int>("input");
   const Buffer<int> output = run.allocate<int>("output", input.size());
   const int n = input.size();
-  if (run.chose("kernel", "suspect")) launch_suspect(run, output);
+  if (run.chose("kernel", "checker")) launch_checker_case(run, output);
   if (run.chose("kernel", "stray")) run.launch<stray>(1, n + 8, input, output);
   if (run.chose("kernel", "reverse"))
     run.launch<reverse>(n / 4, 4, input, output, run.shared<int>("tile", 4));

@@ -1,4 +1,4 @@
-// A private session bus, on which a test plays the desktop's file dialog.
+// A private session bus, on which a test simulates the desktop's file dialog.
 #pragma once
 
 #include <gio/gio.h>
@@ -17,7 +17,7 @@ class MockPortal {
 
   const std::string& address() const { return address_; }
   void serve();
-  /// Waits for a request, and gives its method and arguments as text.
+  /// Waits for a request, and returns its method and arguments as text.
   std::string next_request();
   /// Answers the last request. An empty `path` cancels it.
   void answer(const std::string& path);

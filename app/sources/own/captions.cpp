@@ -1,4 +1,4 @@
-// Says only what the launch's shape, its arguments and its trace show.
+// A caption states only what the launch configuration, the arguments and the trace show.
 #include "app/sources/own/captions.hpp"
 
 #include <fmt/core.h>
@@ -17,7 +17,7 @@ std::vector<std::string> buffer_names(const StepFacts& facts, bool written) {
   return names;
 }
 
-std::string deeds_of(const StepFacts& facts) {
+std::string describe_activity(const StepFacts& facts) {
   const Stage& stage = *facts.stage;
   if (facts.counts) {
     const auto [working, writing] = *facts.counts;
@@ -29,12 +29,12 @@ std::string deeds_of(const StepFacts& facts) {
   }
   const std::vector<std::string> read = buffer_names(facts, false);
   const std::vector<std::string> written = buffer_names(facts, true);
-  std::vector<std::string> rights;
-  if (!read.empty()) rights.push_back("[read] " + listed(read));
-  if (!written.empty()) rights.push_back("{write} " + listed(written));
+  std::vector<std::string> actions;
+  if (!read.empty()) actions.push_back("[read] " + listed(read));
+  if (!written.empty()) actions.push_back("{write} " + listed(written));
   const std::string who = stage.is_kernel() ? counted(stage.threads(), "thread") : "a library step";
-  return rights.empty() ? who + ", with no buffer in global memory"
-                        : fmt::format("{} may {}", who, listed(rights));
+  return actions.empty() ? who + ", with no buffer in global memory"
+                         : fmt::format("{} may {}", who, listed(actions));
 }
 
 }  // namespace
@@ -53,10 +53,10 @@ StepText describe_own_step(const StepFacts& facts) {
     const std::string which = facts.name == "Barrier"
                                   ? "a barrier"
                                   : fmt::format("the barrier “{}”", as_caption(facts.name));
-    return {"", fmt::format("{}, up to {}: {}.", kernel, which, deeds_of(facts))};
+    return {"", fmt::format("{}, up to {}: {}.", kernel, which, describe_activity(facts))};
   }
   return {"", fmt::format("{}{}: {}.", kernel, facts.stage->barriers.empty() ? "" : ", to its end",
-                          deeds_of(facts))};
+                          describe_activity(facts))};
 }
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// Words the steps of code that nobody has written captions for.
+// Generates step captions for a user's own code.
 #pragma once
 
 #include "gpu/labs/lab.hpp"

@@ -1,4 +1,4 @@
-// Sends each message after its length, and never waits for longer than it is allowed to.
+// Sends each message with a length prefix. A wait can be ended by `while_waiting`.
 #include "app/sources/own/channel.hpp"
 
 #include <poll.h>
@@ -10,7 +10,7 @@ namespace warpwalk {
 Channel::~Channel() { close(descriptor_); }
 
 void Channel::transfer(char* bytes, std::size_t size, bool sending) const {
-  constexpr int patience_ms = 20;
+  constexpr int poll_ms = 20;
   while (size > 0) {
     const ssize_t moved = sending ? ::send(descriptor_, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL)
                                   : recv(descriptor_, bytes, size, MSG_DONTWAIT);
@@ -21,7 +21,7 @@ void Channel::transfer(char* bytes, std::size_t size, bool sending) const {
       continue;
     }
     pollfd wanted{descriptor_, static_cast<short>(sending ? POLLOUT : POLLIN), 0};
-    if (poll(&wanted, 1, while_waiting ? patience_ms : -1) == 0) while_waiting();
+    if (poll(&wanted, 1, while_waiting ? poll_ms : -1) == 0) while_waiting();
   }
 }
 

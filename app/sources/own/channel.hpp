@@ -11,14 +11,14 @@ namespace warpwalk {
 
 enum class Topic : std::uint8_t {
   // To the guest.
-  record,   ///< Run the host function; this gives up one that is under way.
+  record,   ///< Run the host function. This aborts one that is running.
   execute,  ///< Run one stage on these buffers.
-  answer,   ///< To the guest's last request.
+  answer,   ///< The answer to the guest's last request.
   // From the guest.
   executed,
   recorded,
   failed,
-  // Its requests: one for each of `Recorder`'s functions.
+  // The guest's requests: one for each function of `Recorder`.
   number,
   text,
   find,
@@ -38,12 +38,12 @@ enum class Topic : std::uint8_t {
   call
 };
 
-/// The other end has gone, or has said something that makes no sense.
+/// The other process has ended, or has sent an invalid message.
 struct Disconnected : std::runtime_error {
-  Disconnected() : std::runtime_error("The other process has gone.") {}
+  Disconnected() : std::runtime_error("The other process has ended.") {}
 };
 
-/// Both ends are the same program, so values travel as their bytes.
+/// Both processes run the same program, so values are sent as raw bytes.
 class Message {
  public:
   Message() = default;
@@ -65,7 +65,7 @@ class Message {
   }
   void put(const std::string& text) { text.copy(room(text.size()), text.size()); }
   void put(const char* text) { put(std::string(text)); }
-  /// Appends a block, for the caller to fill at once.
+  /// Appends a block of bytes, which the caller must fill immediately.
   char* room(std::size_t size) {
     put(size);
     bytes.resize(bytes.size() + size);
@@ -100,7 +100,7 @@ class Message {
   std::size_t taken_ = 0;
 };
 
-/// The owner of one end of a socket.
+/// Owns one end of a socket.
 class Channel {
  public:
   explicit Channel(int descriptor) : descriptor_(descriptor) {}
@@ -108,7 +108,7 @@ class Channel {
   Channel& operator=(const Channel&) = delete;
   ~Channel();
 
-  /// If it is set, it is called now and then while the other end keeps this one waiting.
+  /// If set, it is called at intervals while this end waits for the other.
   std::function<void()> while_waiting;
 
   void send(const Message& message) const;

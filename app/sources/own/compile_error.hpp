@@ -1,4 +1,4 @@
-// Why a user's file cannot be run, line by line.
+// The errors that prevent a user's file from running, each with its line.
 #pragma once
 
 #include <string>
@@ -15,7 +15,7 @@ struct Diagnostic {
   std::string message;
 };
 
-/// Its message has a line for each complaint, as FILE:LINE: MESSAGE.
+/// Its message has a line for each diagnostic, as FILE:LINE: MESSAGE.
 struct CompileError : BadInput {
   CompileError(std::vector<const SourceFile*> sources, std::vector<Diagnostic> all)
       : BadInput(text_of(all)), files(std::move(sources)), diagnostics(std::move(all)) {}

@@ -1,4 +1,4 @@
-// Wraps the file as the build wraps a built-in variant, and caches the result for each text.
+// Wraps the file like a built-in variant, compiles it, and caches the result by its text.
 #include "app/sources/own/compiler.hpp"
 
 #include <fmt/core.h>
@@ -28,7 +28,7 @@ std::string environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// If the home folder cannot be written, this is a private folder among the temporary files.
+/// If the home folder is not writable, this is a private folder in the temporary folder.
 fs::path cache_folder() {
   std::error_code failure;
   for (const fs::path& home :
@@ -47,7 +47,7 @@ fs::path cache_folder() {
       "There is no folder to compile in. Set XDG_CACHE_HOME to one that you can write.");
 }
 
-/// Keeps the entries that were last used, and all that are less than a day old.
+/// Keeps the most recently used entries, and all that are less than a day old.
 void prune_cache(const fs::path& folder) {
   constexpr std::size_t kept = 64;
   std::error_code gone;
@@ -68,8 +68,8 @@ bool is_provided(std::string_view header) {
   return std::ranges::count(provided, header.substr(1)) > 0;
 }
 
-/// The file goes inside the runtime's namespace, where its `__syncthreads` hides CUDA's. So the
-/// system headers that it wants are included before that, and are empty the second time.
+/// The file goes inside the runtime's namespace, where its `__syncthreads` hides CUDA's. So its
+/// system headers are included before that, and their guards make the second include empty.
 std::string unit_of(const Lab& lab) {
   Joiner joiner(
       [&](const fs::path& path) {

@@ -40,8 +40,8 @@ class Compilation {
 
   /// The file exists once `finish` has returned.
   const std::filesystem::path& library() const { return library_; }
-  /// Throws `CompileError` for a mistake in the file, and `Unavailable` if the compiler is at
-  /// fault.
+  /// Throws `CompileError` for a mistake in the file, and `Unavailable` if the compiler itself
+  /// fails.
   void finish(Progress& progress);
 
  private:

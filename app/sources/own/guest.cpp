@@ -1,4 +1,4 @@
-// Loads the library, passes on what its host function asks, and runs the launches that come back.
+// Loads the library, forwards its host function's calls, and runs the launches that the app sends.
 #include "app/sources/own/guest.hpp"
 
 #include <fmt/core.h>
@@ -17,11 +17,10 @@
 namespace warpwalk {
 namespace {
 
-/// Unwinds a host function that is no longer wanted. It is no `std::exception`, which a user's code
-/// might catch.
+/// Thrown to abort a host function. It is not a `std::exception`, which a user's code might catch.
 struct Restart {};
 
-void confine(Backend backend) {
+void limit_resources(Backend backend) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   const auto limit = [](auto resource, rlim_t bytes) {
@@ -29,7 +28,7 @@ void confine(Backend backend) {
     setrlimit(resource, &both);
   };
   limit(RLIMIT_CORE, 0);
-  // A GPU's driver reserves far more, and the code has been through the CPU by then.
+  // The GPU driver reserves far more memory, and the code has already run on the CPU.
   if (backend == Backend::cuda) return;
   limit(RLIMIT_FSIZE, rlim_t{16} << 20);
 #ifndef WARPWALK_SANITIZE
@@ -86,18 +85,18 @@ class Guest final : public Recorder {
   void launch(const char* name, KernelCode code, Shape shape, const Argument* arguments,
               int count) override {
     ask(Topic::launch, name, std::vector(arguments, arguments + count),
-        KernelCode{moved(code.plain, -1), moved(code.traced, -1)}, shape);
+        KernelCode{relocated(code.plain, -1), relocated(code.traced, -1)}, shape);
   }
   void call(const char* name, LibraryCall library, Place place, const Argument* arguments,
             int count) override {
     ask(Topic::call, name, std::vector(arguments, arguments + count),
-        reinterpret_cast<std::uintptr_t>(moved(library, -1)), place);
+        reinterpret_cast<std::uintptr_t>(relocated(library, -1)), place);
   }
 
  private:
-  /// Code is named by its distance from the host function, which another guest can find it by too.
+  /// A code address is sent as an offset from the host function, which is valid in any guest.
   template <class Pointer>
-  Pointer moved(Pointer code, int direction) const {
+  Pointer relocated(Pointer code, int direction) const {
     if (code == nullptr) return code;
     return reinterpret_cast<Pointer>(reinterpret_cast<std::uintptr_t>(code) +
                                      direction * reinterpret_cast<std::uintptr_t>(host_));
@@ -143,8 +142,8 @@ class Guest final : public Recorder {
     Probe probe;
     Store store(device_, timeline, 0);
     take_launch(launch, device_, timeline, call, probe, store);
-    call.code = {moved(call.code.plain, 1), moved(call.code.traced, 1)};
-    call.library = moved(call.library, 1);
+    call.code = {relocated(call.code.plain, 1), relocated(call.code.traced, 1)};
+    call.library = relocated(call.library, 1);
     const Progress unwatched;
     Observation seen;
     Message outcome(Topic::executed, device_.time([&] {
@@ -165,7 +164,7 @@ class Guest final : public Recorder {
 
 int serve_as_guest(const std::string& backend, const std::string& library) {
   const Channel channel(Child::channel_descriptor);
-  confine(backend == "cuda" ? Backend::cuda : Backend::cpu);
+  limit_resources(backend == "cuda" ? Backend::cuda : Backend::cpu);
   std::unique_ptr<Device> device;
   try {
     device = backend == "cuda" ? open_cuda_device() : open_cpu_device();
@@ -173,7 +172,7 @@ int serve_as_guest(const std::string& backend, const std::string& library) {
   } catch (const Disconnected&) {
     return 0;
   } catch (const std::bad_alloc&) {
-    channel.send(Message(Topic::failed, false, "It uses more memory than it may."));
+    channel.send(Message(Topic::failed, false, "It exceeds its memory limit."));
   } catch (const Error& error) {
     channel.send(Message(Topic::failed, device == nullptr, error.what()));
   } catch (const std::exception& error) {

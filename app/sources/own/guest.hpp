@@ -1,4 +1,4 @@
-// The process in which a user's code runs. Warpwalk starts itself so, and is asked nothing else.
+// The guest: a second Warpwalk process, which only runs a user's code.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@ namespace warpwalk {
 /// The first argument that makes the program a guest; the back end's name and a library follow.
 constexpr const char* guest_flag = "--guest";
 
-/// Does what its channel asks, until that closes. The library need not be there until then.
+/// Serves requests until the channel closes. The library must exist by the first request.
 int serve_as_guest(const std::string& backend, const std::string& library);
 
 }  // namespace warpwalk

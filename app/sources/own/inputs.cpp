@@ -1,4 +1,4 @@
-// Puts each kind together from the built-in labs' generators and loaders.
+// Builds each kind of input from the built-in labs' generators and loaders.
 #include "app/sources/own/inputs.hpp"
 
 #include <fmt/core.h>
@@ -13,13 +13,13 @@
 namespace warpwalk {
 namespace {
 
-/// A square of numbers, as large as `size` allows.
+/// A square matrix, as large as `size` allows.
 void add_matrix(InputSetup& made) {
   const int size = made.settings.whole("size");
   const int side = static_cast<int>(std::sqrt(size));
   if (made.input != nullptr && side * side != size)
-    throw BadInput(
-        fmt::format("{} has {}, which make no square.", made.input->name, counted(size, "number")));
+    throw BadInput(fmt::format("{} has {}, which do not form a square matrix.", made.input->name,
+                               counted(size, "number")));
   made.settings.set("size", std::to_string(side * side));
   add_numbers(made, "input", Scalar::f32);
   made.buffers.back().info.width = side;
@@ -63,7 +63,7 @@ Lab lab_with_input(std::string_view kind) {
     lab.wants = [](const Settings&) { return InputKind::numbers_or_image; };
     lab.prepare = [](InputSetup& made) {
       if (made.input != nullptr && made.input->image_width == 0)
-        throw BadInput(made.input->name + " is no PNG or JPEG picture.");
+        throw BadInput(made.input->name + " is not a PNG or JPEG picture.");
       add_picture(made, "input");
     };
     distributions = {"picture"};

@@ -15,7 +15,7 @@
 namespace warpwalk {
 namespace {
 
-/// A lab's inputs and reference, with every choice but the shape of the input made.
+/// A lab's input and reference, with every setting fixed except those that generate the input.
 struct Exercise {
   const char* lab;
   const char* input;
@@ -30,7 +30,7 @@ const std::vector<Exercise>& exercises() {
   return all;
 }
 
-/// A student's result may be missing, or be shorter than a reference takes for granted.
+/// A student's result buffer may be missing, or shorter than the reference expects.
 std::function<Mismatch(const RunBuffers&)> guarded_check(const Lab& base) {
   return [&base](const RunBuffers& run) -> Mismatch {
     try {
@@ -86,7 +86,7 @@ class LabBuilder {
 
   Lab build() {
     const SourceFile& file = *files_.front();
-    // The line that says what the input is comes first, wherever it stands.
+    // Read the declaration of the input first, wherever it is in the file.
     for (const bool basics : {true, false}) {
       for (int number = 1; number <= std::ssize(file.lines); ++number) {
         try {
@@ -175,13 +175,15 @@ class LabBuilder {
     if (what == "lab") return take_lab(line);
     if (what == "default") return take_defaults(line);
     if (what != "setting")
-      throw BadInput(fmt::format(
-          "'{}' declares nothing. There are input, setting, default, exercise and lab.", what));
+      throw BadInput(
+          fmt::format("'{}' is not a declaration. The declarations are input, setting, default, "
+                      "exercise and lab.",
+                      what));
     Setting added = declared_setting(line);
-    // An exercise's reference reads these, so a file of a student's must not get to choose them.
+    // An exercise's reference reads these settings, so a student's file must not redefine them.
     if (lab_.find_setting(added.name) != nullptr ||
         (!lab_.reference.empty() && find_lab(lab_.reference).find_setting(added.name) != nullptr))
-      throw BadInput(fmt::format("There is a setting {} already.", added.name));
+      throw BadInput(fmt::format("The setting {} already exists.", added.name));
     lab_.settings.insert(lab_.settings.end() - 1, std::move(added));
   }
 

@@ -1,4 +1,4 @@
-// The lab that a user's file declares in its `// warpwalk:` comments. Nothing is compiled for it.
+// The lab that a user's file declares in its `// warpwalk:` comments. This compiles nothing.
 #pragma once
 
 #include <filesystem>
@@ -7,15 +7,15 @@
 
 namespace warpwalk {
 
-/// Every launch's buffers go to another process and back, so these runs are smaller.
+/// Every launch's buffers are copied to the guest and back, so own labs have a lower limit.
 constexpr int most_own_size = 1 << 20;
 
-/// The file as it is now. While its text stays the same, so does the lab. Throws `CompileError`.
+/// Reads the file. The same text always gives the same `Lab` object. Throws `CompileError`.
 const Lab& own_lab(const std::filesystem::path& path);
 
 /// The built-in labs that have an exercise.
 std::vector<std::string> exercise_names();
-/// Throws `BadInput`, listing them, unless it is one of those.
+/// Throws `BadInput`, listing the exercises, unless `name` is one of them.
 void check_exercise_name(std::string_view name);
 
 }  // namespace warpwalk

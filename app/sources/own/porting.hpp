@@ -1,4 +1,4 @@
-// Tells what is left to change in a kernel that was pasted from plain CUDA.
+// Reports what must be changed in a kernel that was pasted from plain CUDA.
 #pragma once
 
 #include <string_view>
@@ -11,7 +11,7 @@ namespace warpwalk {
 /// Pointer parameters, shared declarations and <<<launches>>>, each with what to write instead.
 std::vector<Diagnostic> unported_parts(const std::vector<const SourceFile*>& files);
 
-/// The errors in what a compiler said, at the lines of `files`, with advice where it is known.
+/// The errors in a compiler's output, mapped to the lines of `files`, with advice for known ones.
 std::vector<Diagnostic> compiler_diagnostics(std::string_view log,
                                              const std::vector<const SourceFile*>& files);
 

@@ -1,4 +1,4 @@
-// Starts guests, holds them to their time, and words what befalls them.
+// Starts guest processes, enforces their time limits, and explains their failures.
 #include "app/sources/own/program.hpp"
 
 #include <fmt/core.h>
@@ -19,15 +19,15 @@ namespace warpwalk {
 namespace {
 
 using namespace std::chrono_literals;
-using Moment = std::chrono::steady_clock::time_point;
+using TimePoint = std::chrono::steady_clock::time_point;
 
-Moment now() { return std::chrono::steady_clock::now(); }
+TimePoint now() { return std::chrono::steady_clock::now(); }
 
-/// For a first execution, or for the host function between two requests.
-constexpr std::chrono::seconds silence_limit = 5s;
-/// For a whole run, and for one launch under a trace.
+/// The limit for a launch's first execution, or for the host function between two requests.
+constexpr std::chrono::seconds reply_limit = 5s;
+/// The limit for a whole run, and for one traced launch.
 constexpr std::chrono::seconds run_limit = 30s;
-/// Small launches are never run twice, so their logs and their results are all kept.
+/// Small launches are never replayed, so all their logs and results are kept.
 constexpr std::size_t most_kept_bytes = std::size_t{1} << 30;
 
 class GuestProcess {
@@ -45,11 +45,11 @@ class GuestProcess {
 
   std::optional<Channel> channel;
   std::optional<Child> child;
-  bool has_spoken = false;
+  bool has_replied = false;
 };
 
-std::string cause_of_death(Child& child) {
-  for (const Moment end = now() + 1s; !child.status() && now() < end;)
+std::string explain_exit(Child& child) {
+  for (const TimePoint end = now() + 1s; !child.status() && now() < end;)
     std::this_thread::sleep_for(2ms);
   const std::string log = child.log();
   const std::string_view last = split(trim(log), '\n').back();
@@ -57,14 +57,13 @@ std::string cause_of_death(Child& child) {
     return std::string(last.substr(mark.size()));
   switch (child.status().value_or(-1)) {
     case -1:
-      return "It has overwritten memory that is not its own, such as past the end of a local "
-             "array.";
+      return "It has corrupted memory, for example by writing past the end of a local array.";
     case 128 + SIGSEGV:
     case 128 + SIGBUS:
-      return "It crashed, by a stack overflow or a stray pointer. Look for a recursion with no "
-             "end, or a local array that is overrun or larger than a thread’s 64 KiB.";
+      return "It crashed with a stack overflow or an invalid pointer. Look for infinite recursion, "
+             "or a local array that is overrun or larger than a thread’s 64 KiB.";
     case 128 + SIGFPE:
-      return "A whole number is divided by zero.";
+      return "Integer division by zero.";
     case 128 + SIGABRT:
       return fmt::format("It aborted: {:.300}", last);
     default:
@@ -91,13 +90,13 @@ class OwnProgram final : public Program, public std::enable_shared_from_this<Own
     if (std::vector<Diagnostic> left = unported_parts(lab_.files);
         !left.empty() && !is_untraced(lab_))
       throw CompileError(lab_.files, std::move(left));
-    // Both compilers work at once, and meanwhile a guest wakes the GPU.
+    // Both compilers run in parallel, while a guest initializes the GPU.
     std::map<Backend, Compilation> compilations;
     if (runs_on(Backend::cpu)) compilations.try_emplace(Backend::cpu, lab_, 0);
     if (device.backend() == Backend::cuda) {
       const Compilation& started =
           compilations.try_emplace(Backend::cuda, lab_, device.capability()).first->second;
-      give_back(Backend::cuda, std::make_unique<GuestProcess>(Backend::cuda, started.library()));
+      keep_idle(Backend::cuda, std::make_unique<GuestProcess>(Backend::cuda, started.library()));
     }
     for (auto& [backend, compilation] : compilations) {
       compilation.finish(progress);
@@ -105,13 +104,13 @@ class OwnProgram final : public Program, public std::enable_shared_from_this<Own
     }
   }
 
-  std::unique_ptr<GuestProcess> lend(Backend backend) {
+  std::unique_ptr<GuestProcess> take_guest(Backend backend) {
     std::unique_ptr<GuestProcess> guest = std::move(idle_[backend]);
     if (guest != nullptr && !guest->child->status()) return guest;
     return std::make_unique<GuestProcess>(backend, libraries_.at(backend));
   }
 
-  void give_back(Backend backend, std::unique_ptr<GuestProcess> guest) {
+  void keep_idle(Backend backend, std::unique_ptr<GuestProcess> guest) {
     idle_[backend] = std::move(guest);
   }
 
@@ -126,7 +125,7 @@ class GuestDelegate final : public Delegate {
   GuestDelegate(std::shared_ptr<OwnProgram> program, Device& device, Progress& progress)
       : program_(std::move(program)), device_(device), progress_(progress) {}
   ~GuestDelegate() override {
-    if (guest_ != nullptr) program_->give_back(device_.backend(), std::move(guest_));
+    if (guest_ != nullptr) program_->keep_idle(device_.backend(), std::move(guest_));
   }
 
   double seconds() const override { return seconds_; }
@@ -161,15 +160,15 @@ class GuestDelegate final : public Delegate {
       if (recording_since_ && call.unordered &&
           (kept_bytes_ += outcome.bytes.size()) > most_kept_bytes)
         refuse("start",
-               "Its launches leave more than 1 GiB to keep. Look for an endless loop, or use a "
-               "smaller size.");
+               "The logs and results of its launches exceed 1 GiB. Look for an endless loop, or "
+               "use a smaller size.");
       seconds_ = outcome.take<double>();
       return take_outcome(outcome, device_, timeline, call, probe, store);
     });
   }
 
  private:
-  /// The code's own fault, already with the name of its file.
+  /// A failure of the user's code. Its message already names the file.
   struct CodeFailure : BadInput {
     using BadInput::BadInput;
   };
@@ -180,17 +179,17 @@ class GuestDelegate final : public Delegate {
   }
 
   GuestProcess& guest() {
-    if (guest_ == nullptr) guest_ = program_->lend(device_.backend());
+    if (guest_ == nullptr) guest_ = program_->take_guest(device_.backend());
     return *guest_;
   }
 
-  /// A guest that is left in the middle of something is of no more use.
-  Message converse(const Message& message, std::string_view function) {
+  /// Sends a message and waits for the reply. A guest that is interrupted cannot be reused.
+  Message send_and_receive(const Message& message, std::string_view function) {
     Channel& channel = *guest().channel;
-    // A GPU may take a while to wake.
-    const auto limit = recording_since_ && (guest_->has_spoken || device_.backend() == Backend::cpu)
-                           ? silence_limit
-                           : run_limit;
+    // Initializing a GPU may take a while.
+    const auto limit =
+        recording_since_ && (guest_->has_replied || device_.backend() == Backend::cpu) ? reply_limit
+                                                                                       : run_limit;
     channel.while_waiting = [&, since = now()] {
       if (now() - since > 300ms) progress_.check();
       if (now() - since > limit)
@@ -201,7 +200,7 @@ class GuestDelegate final : public Delegate {
     try {
       channel.send(message);
       Message reply = channel.receive();
-      guest_->has_spoken = true;
+      guest_->has_replied = true;
       return reply;
     } catch (const Disconnected&) {
       throw;
@@ -215,15 +214,15 @@ class GuestDelegate final : public Delegate {
   std::invoke_result_t<Use, Topic, Message&> exchange(const Message& message,
                                                       std::string_view function, Use use) {
     try {
-      Message reply = converse(message, function);
+      Message reply = send_and_receive(message, function);
       const auto topic = reply.take<Topic>();
       if (topic != Topic::failed) return use(topic, reply);
       guest_.reset();
-      const bool by_the_machine = reply.take<unsigned char>() != 0;
-      if (by_the_machine) throw Unavailable(reply.take_text());
+      const bool is_machine_error = reply.take<unsigned char>() != 0;
+      if (is_machine_error) throw Unavailable(reply.take_text());
       refuse(function, reply.take_text());
     } catch (const Disconnected&) {
-      refuse(function, guest_ != nullptr ? cause_of_death(*std::exchange(guest_, nullptr)->child)
+      refuse(function, guest_ != nullptr ? explain_exit(*std::exchange(guest_, nullptr)->child)
                                          : "It crashed.");
     } catch (const CodeFailure&) {
       throw;
@@ -236,7 +235,7 @@ class GuestDelegate final : public Delegate {
   Device& device_;
   Progress& progress_;
   std::unique_ptr<GuestProcess> guest_;
-  std::optional<Moment> recording_since_;
+  std::optional<TimePoint> recording_since_;
   std::size_t kept_bytes_ = 0;
   double seconds_ = 0;
   std::string printed_;

@@ -1,4 +1,4 @@
-// A user's lab as something that can be run: compiled on demand, and kept at arm's length.
+// A user's lab as a `Program`: it is compiled on demand, and runs in a guest process.
 #pragma once
 
 #include <memory>
@@ -8,7 +8,7 @@
 
 namespace warpwalk {
 
-/// It and its runs belong to one thread, with which its processes end.
+/// Only one thread may use it and its runs. Its guest processes end when that thread does.
 std::shared_ptr<Program> program_of(const Lab& lab);
 
 }  // namespace warpwalk

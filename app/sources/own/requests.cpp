@@ -1,4 +1,4 @@
-// A built-in variant is trusted with the recorder; this stands between it and any other.
+// Only built-in variants call the recorder directly. A user's calls are validated here first.
 #include "app/sources/own/requests.hpp"
 
 #include <fmt/core.h>
@@ -39,13 +39,13 @@ class GuestRequest {
         answer.put(declare());
         break;
       case Topic::length:
-        answer.put(recorder_.length(living(message_.take<int>())));
+        answer.put(recorder_.length(require_allocated(message_.take<int>())));
         break;
       case Topic::width:
-        answer.put(recorder_.width(global(message_.take<int>())));
+        answer.put(recorder_.width(require_global(message_.take<int>())));
         break;
       case Topic::read: {
-        const int buffer = living(message_.take<int>());
+        const int buffer = require_allocated(message_.take<int>());
         recorder_.read(buffer, message_.take<int>(),
                        answer.room(timeline_.buffers[buffer].type.size));
         break;
@@ -68,13 +68,13 @@ class GuestRequest {
         launch(topic);
         break;
       default:
-        change(topic, global(message_.take<int>()));
+        change(topic, require_global(message_.take<int>()));
     }
     return answer;
   }
 
  private:
-  int global(int buffer) const {
+  int require_global(int buffer) const {
     if (buffer >= 0 && buffer < std::ssize(timeline_.buffers) && !timeline_.buffers[buffer].shared)
       return buffer;
     if (buffer != -1) throw Disconnected();
@@ -85,8 +85,8 @@ class GuestRequest {
         "run.input asks for a name or a type that no input has. There is {}.", listed(inputs)));
   }
 
-  int living(int buffer) const {
-    if (recorder_.length(global(buffer)) != Content::absent) return buffer;
+  int require_allocated(int buffer) const {
+    if (recorder_.length(require_global(buffer)) != Content::absent) return buffer;
     throw BadInput(timeline_.buffers[buffer].name + " is used after it was released.");
   }
 
@@ -112,7 +112,7 @@ class GuestRequest {
     if (topic == Topic::set_width)
       return recorder_.set_width(buffer, std::clamp(number, 0, most_own_cells));
     if (topic == Topic::swap &&
-        same_layout(timeline_.buffers[buffer].type, timeline_.buffers[global(number)].type))
+        same_layout(timeline_.buffers[buffer].type, timeline_.buffers[require_global(number)].type))
       return recorder_.swap_buffers(buffer, number);
     if (topic != Topic::resize) throw Disconnected();
     if (number < 0 || number > most_own_cells)
@@ -124,13 +124,13 @@ class GuestRequest {
 
   void check(const Argument& argument) const {
     const int buffer = argument.buffer;
-    const bool sound = argument.kind == Argument::Kind::value ? buffer == -1
+    const bool valid = argument.kind == Argument::Kind::value ? buffer == -1
                        : argument.kind == Argument::Kind::shared
                            ? buffer >= 0 && buffer < std::ssize(timeline_.buffers) &&
                                  timeline_.buffers[buffer].shared
                            : argument.kind <= Argument::Kind::output &&
-                                 argument.length == recorder_.length(living(buffer));
-    if (!sound) throw Disconnected();
+                                 argument.length == recorder_.length(require_allocated(buffer));
+    if (!valid) throw Disconnected();
   }
 
   void launch(Topic topic) {

@@ -1,4 +1,4 @@
-// Does what a user's host function asks of its `Run`, once it has checked that this can be done.
+// Validates and executes the calls that a user's host function makes on its `Run`.
 #pragma once
 
 #include "app/sources/own/channel.hpp"
@@ -7,7 +7,8 @@
 
 namespace warpwalk {
 
-/// Gives the answer. Throws `BadInput` for a mistake in the code, and `Disconnected` for nonsense.
+/// Returns the reply. Throws `BadInput` for a mistake in the code, and `Disconnected` for an
+/// invalid message.
 Message handle_request(Topic topic, Message& request, Recorder& recorder, const Timeline& timeline);
 
 }  // namespace warpwalk

@@ -49,20 +49,20 @@ void put_type(Message& message, const ElementType& type) {
 ElementType take_type(Message& message) {
   auto type = message.take<ElementType>();
   type.name = lasting(message.take_text());
-  bool sound = type.field_count >= 1 && type.field_count <= ElementType::max_fields &&
+  bool valid = type.field_count >= 1 && type.field_count <= ElementType::max_fields &&
                type.size <= 48 && type.form <= ElementType::Form::record;
   for (int index = 0; index < ElementType::max_fields; ++index) {
     Field& field = type.fields[index];
-    if (!sound || index >= type.field_count) {
+    if (!valid || index >= type.field_count) {
       field = {"", Scalar::u8, 0};
       continue;
     }
     field.name = lasting(message.take_text());
     const int size = scalar_size(field.scalar);
-    sound = field.scalar <= Scalar::f64 && field.offset >= 0 && field.offset <= type.size - size &&
+    valid = field.scalar <= Scalar::f64 && field.offset >= 0 && field.offset <= type.size - size &&
             field.offset % size == 0 && type.size % size == 0;
   }
-  if (sound) return type;
+  if (valid) return type;
   throw BadInput(
       std::string(type.name) +
       " cannot be in a buffer: a struct has 1 to 9 aligned fields, in at most 48 bytes.");

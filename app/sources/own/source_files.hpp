@@ -11,14 +11,15 @@
 
 namespace warpwalk {
 
-/// The file, and then those that it includes by a quoted name. A text is kept for good, and the
-/// same text at the same path is always the same object.
+/// The file, and then the files that it includes with quotes. They are never freed, and the same
+/// text at the same path is always the same object.
 std::vector<const SourceFile*> read_sources(const std::filesystem::path& path);
 
-/// What a line includes, with its opening quote or angle bracket; nothing if it is no #include.
+/// The name that a line includes, with its opening quote or `<`. `nullopt` if it is not an
+/// #include.
 std::optional<std::string_view> included_by(std::string_view line);
 
-/// Joins files into one text, each in the place where it is first included.
+/// Joins files into one text. Each replaces its first #include.
 class Joiner {
  public:
   using Find = std::function<const SourceFile*(const std::filesystem::path&)>;

@@ -1,4 +1,4 @@
-// Takes starters from starters/, and copies from the built-in labs' own text.
+// Takes starter files from starters/, and copies of variants from the built-in labs' source.
 #include "app/sources/own/starters.hpp"
 
 #include <fmt/core.h>
@@ -43,7 +43,7 @@ std::string copy_of_variant(const RunInfo& run_info, const Fault* fault) {
 
 void write_own_file(const std::filesystem::path& path, std::string_view text) {
   if (extension_of(path) != ".cu")
-    throw BadInput(fmt::format("A lab’s name ends in .cu, unlike '{}'.", path.string()));
+    throw BadInput(fmt::format("A lab’s name must end in .cu, but got '{}'.", path.string()));
   write_new_file(path, text);
 }
 

@@ -12,13 +12,13 @@ namespace warpwalk {
 /// A small lab that works, or else the skeleton of an exercise. Throws `BadInput` if there is none.
 std::string starter_text(const std::string& exercise);
 
-/// A built-in variant as one file of the user's own, with the fault in it if the run has one.
+/// A built-in variant as a single file for the user to edit, including the run's fault if any.
 std::string copy_of_variant(const RunInfo& run_info, const Fault* fault);
 
-/// Throws `BadInput` unless the name ends in .cu and no file has it.
+/// Throws `BadInput` unless the name ends in .cu and the file does not exist.
 void write_own_file(const std::filesystem::path& path, std::string_view text);
 
-/// Starts the user's editor, which outlives the program. Gives false if none is known.
+/// Starts the user's editor, which outlives the program. Returns false if none is known.
 bool open_in_editor(const std::filesystem::path& path);
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// The buffers of a recording, which are read from its file when they are wanted.
+// The buffers of a recording, which are read from its file on demand.
 #pragma once
 
 #include <fmt/core.h>
@@ -12,11 +12,11 @@
 
 namespace warpwalk {
 
-/// Its functions are asked only of a buffer that has cells at the step.
+/// Call its functions only for a buffer that has cells at that step.
 struct FileArchive {
   explicit FileArchive(const std::string& path) : file(path) {}
 
-  /// Above 0, and the same at two steps only if the bytes are.
+  /// Above 0. If it is equal at two steps, so are the bytes.
   std::uint64_t version(int step, int buffer) const { return steps[step].at(buffer).place; }
 
   void fetch(int step, int buffer, Device& device, unsigned char* to, Progress& progress) const {
@@ -24,16 +24,16 @@ struct FileArchive {
     const Unpacking& unpacking = unpackings[buffer];
     std::string storage;
     double done = 0;
-    const bool sound = file.read(chunk, unpacking.stride, [&](std::string_view piece) {
+    const bool valid = file.read(chunk, unpacking.stride, [&](std::string_view piece) {
       progress.report("Reading the recording", done / static_cast<double>(chunk.size));
       const std::string_view cells = unpacking.unpack(piece, storage);
       device.upload(to, cells.data(), cells.size());
       to += cells.size();
       done += static_cast<double>(piece.size());
     });
-    if (!sound)
+    if (!valid)
       file.refuse(fmt::format(
-          "{} at step {} fails its checksum. The file is damaged there, or has been written anew",
+          "{} at step {} fails its checksum. The file is damaged there, or has been overwritten",
           unpacking.info.name, step));
   }
 

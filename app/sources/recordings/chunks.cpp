@@ -1,4 +1,4 @@
-// Walks from one chunk's head to the next, and never reads what lies between.
+// Walks from one chunk header to the next, and skips the contents.
 #include "app/sources/recordings/chunks.hpp"
 
 #include <fmt/core.h>
@@ -58,15 +58,15 @@ std::string ChunkFile::bytes_at(std::uint64_t place, std::size_t size) const {
 std::optional<Chunk> ChunkFile::next() {
   if (next_ >= size_) return std::nullopt;
   const std::string head = bytes_at(next_, head_bytes);
-  trouble_ = "it ends in the middle of a step";
+  problem_ = "it ends in the middle of a step";
   if (head.size() < head_bytes || size_ - next_ < head_bytes + checksum_bytes) return std::nullopt;
   if (little_endian_number(head.substr(12)) != wwk::crc32(0, head.data(), 12)) {
-    trouble_ = fmt::format("it is damaged at byte {}", next_);
+    problem_ = fmt::format("it is damaged at byte {}", next_);
     return std::nullopt;
   }
   Chunk chunk{head.substr(0, 4), next_ + head_bytes, little_endian_number(head.substr(4, 8))};
   if (chunk.size > size_ - chunk.place - checksum_bytes) return std::nullopt;
-  trouble_.clear();
+  problem_.clear();
   next_ = chunk.place + chunk.size + checksum_bytes;
   return chunk;
 }

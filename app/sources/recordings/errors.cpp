@@ -1,4 +1,4 @@
-// Explains the usual errors of CUDA.
+// Explains common CUDA errors.
 #include "app/sources/recordings/errors.hpp"
 
 #include <fmt/core.h>
@@ -23,9 +23,8 @@ const char* explanation_of(std::string_view error) {
     return "The block needs more registers than the GPU has, so the kernel did not run. Use a "
            "smaller block.";
   if (loses_device(error))
-    return "A kernel used memory that is not its own: an index past a buffer’s end, or a host or "
-           "freed pointer. The device’s buffers are lost from here on. compute-sanitizer names the "
-           "line.";
+    return "A kernel accessed invalid memory: an index past a buffer’s end, or a host or freed "
+           "pointer. The device’s buffers are lost from here on. compute-sanitizer names the line.";
   if (error == "cudaErrorInvalidDeviceFunction" || error == "cudaErrorNoKernelImageForDevice")
     return "The program has no code for this GPU, so the kernel did not run. Compile it with "
            "-arch=native, or with the sm_ number of the GPU.";
@@ -41,34 +40,34 @@ const char* explanation_of(std::string_view error) {
            "time.";
   if (error == "cudaErrorAssert")
     return "An assert in a kernel failed; the program’s output names it.";
-  return "It arose in a call or a launch since the step before.";
+  return "It occurred in a call or a launch after the previous step.";
 }
 
 }  // namespace
 
-void ErrorLog::take(int step, const nlohmann::json& said) {
+void ErrorLog::take(int step, const nlohmann::json& step_json) {
   std::map<std::string, std::size_t> present;
   const auto add = [&](BugKind kind, const std::string& message) {
-    const auto known = lasting_.find(message);
-    present[message] = known != lasting_.end() ? known->second : findings_.size();
-    if (known != lasting_.end()) {
+    const auto known = previous_.find(message);
+    present[message] = known != previous_.end() ? known->second : findings_.size();
+    if (known != previous_.end()) {
       ++findings_[known->second].count;
     } else {
       findings_.push_back({kind, step, message});
     }
   };
   bool device_is_lost = false;
-  if (said.contains("error")) {
-    const std::string name = short_text(said["error"].at("name"));
+  if (step_json.contains("error")) {
+    const std::string name = short_text(step_json["error"].at("name"));
     add(BugKind::cuda_error,
-        fmt::format("CUDA reports “{}” ({}). {}", short_text(said["error"].at("text")), name,
+        fmt::format("CUDA reports “{}” ({}). {}", short_text(step_json["error"].at("text")), name,
                     explanation_of(name)));
     device_is_lost = loses_device(name);
   }
-  if (said.contains("exception"))
+  if (step_json.contains("exception"))
     add(BugKind::exception,
-        "An uncaught exception ended the program: " + short_text(said["exception"], 600));
-  for (const nlohmann::json& entry : said.at("buffers")) {
+        "An uncaught exception ended the program: " + short_text(step_json["exception"], 600));
+  for (const nlohmann::json& entry : step_json.at("buffers")) {
     if (device_is_lost || !entry.at("at").is_null()) continue;
     add(BugKind::bad_pointer,
         fmt::format("{} was not saved: its {} cells are not all valid memory. The pointer is null "
@@ -76,7 +75,7 @@ void ErrorLog::take(int step, const nlohmann::json& said) {
                     short_text(entry.at("name")),
                     whole<std::uint64_t>(entry.at("length"), 0, UINT64_MAX)));
   }
-  lasting_ = std::move(present);
+  previous_ = std::move(present);
 }
 
 }  // namespace warpwalk

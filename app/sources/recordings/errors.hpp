@@ -1,4 +1,4 @@
-// What a captured program met, as findings.
+// Turns the errors of a captured program into findings.
 #pragma once
 
 #include <map>
@@ -10,16 +10,17 @@
 
 namespace warpwalk {
 
-/// An error that lasts is reported at the step where it arose, and counted at the others.
+/// A persistent error is reported at its first step, and counted at the later ones.
 class ErrorLog {
  public:
-  /// Each step in turn.
-  void take(int step, const nlohmann::json& said);
+  /// Call it for each step, in order.
+  void take(int step, const nlohmann::json& step_json);
   const std::vector<Finding>& findings() const { return findings_; }
 
  private:
   std::vector<Finding> findings_;
-  std::map<std::string, std::size_t> lasting_;  ///< Those of the last step, by their messages.
+  /// The previous step's errors: from message to index in `findings_`.
+  std::map<std::string, std::size_t> previous_;
 };
 
 }  // namespace warpwalk

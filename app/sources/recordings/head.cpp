@@ -1,4 +1,4 @@
-// Writes and reads a run's lab, settings, verdict and scenery.
+// Writes and reads a run's lab, settings, result check and spatial overlays.
 #include "app/sources/recordings/head.hpp"
 
 #include "app/sources/recordings/members.hpp"
@@ -37,10 +37,10 @@ void read_head(const nlohmann::json& head, Recording& recording) {
   }
   if (head.contains("origin")) run.origin = head["origin"].get<std::array<double, 3>>();
   if (head.contains("lattice")) {
-    const nlohmann::json& said = head["lattice"];
-    GridOverlay lattice{said.at("low").get<std::array<double, 3>>(), said.at("cell")};
+    const nlohmann::json& grid = head["lattice"];
+    GridOverlay lattice{grid.at("low").get<std::array<double, 3>>(), grid.at("cell")};
     for (int axis = 0; axis < 3; ++axis)
-      lattice.sides[axis] = whole(said.at("sides").at(axis), 1, max_size);
+      lattice.sides[axis] = whole(grid.at("sides").at(axis), 1, max_size);
     if (lattice.cell > 0 && 1.0 * lattice.sides[0] * lattice.sides[1] * lattice.sides[2] <= INT_MAX)
       run.overlays.lattice = lattice;
   }

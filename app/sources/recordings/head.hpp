@@ -1,4 +1,4 @@
-// What the head of a lab's recording says of the whole run.
+// The HEAD chunk of a lab's recording, which describes the whole run.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

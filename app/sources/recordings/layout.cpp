@@ -42,7 +42,7 @@ StoredNumber stored_number(std::string name, const std::string& dtype, int offse
   return {std::move(name), dtype[1], std::stoi(dtype.substr(2)), offset};
 }
 
-/// All the numbers of a cell, and its bytes.
+/// All the numbers of a cell, and its size in bytes.
 std::pair<std::vector<StoredNumber>, int> stored_numbers(const nlohmann::json& entry) {
   const nlohmann::json& dtype = entry.at("dtype");
   std::vector<StoredNumber> part;
@@ -72,8 +72,8 @@ std::pair<std::vector<StoredNumber>, int> stored_numbers(const nlohmann::json& e
   return {std::move(all), parts * part_bytes};
 }
 
-/// Takes the fields of one buffer from `rest`, each on its own alignment. Format 1 shows a wide
-/// struct as several buffers, and scripts rely on their names.
+/// Takes the fields of one buffer from `rest`, and aligns each. Format 1 shows a wide struct as
+/// several buffers, and scripts rely on their names.
 Unpacking take_fields(std::span<const StoredNumber>& rest, CellType::Form form) {
   constexpr int most_fields = 9;
   constexpr int most_bytes = 48;
@@ -100,7 +100,7 @@ Unpacking take_fields(std::span<const StoredNumber>& rest, CellType::Form form) 
   return made;
 }
 
-/// What the view of space or of pictures is to read, if the buffer is for one.
+/// The conversion for the space view or the image view, if the buffer is meant for one of them.
 std::optional<Unpacking> for_its_view(const std::vector<StoredNumber>& all, Role role,
                                       bool is_picture) {
   Unpacking made;
@@ -147,7 +147,7 @@ std::string_view Unpacking::unpack(std::string_view cells, std::string& storage)
   }
   if (unchanged == stride && stride == type.size) return cells;
 
-  // Padding is left as zeros: its bytes are junk, and would count as changes.
+  // Padding is set to zero: its recorded bytes are undefined, and would count as changes.
   const std::size_t count = cells.size() / stride;
   storage.assign(count * type.size, '\0');
   for (int at = 0; at < type.field_count(); ++at) {

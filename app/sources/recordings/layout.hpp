@@ -1,4 +1,4 @@
-// How the cells of a recorded buffer become those of a buffer that the views can read, and back.
+// Converts between the cells of a recorded buffer and the cells that the views can read.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -12,7 +12,7 @@ namespace warpwalk {
 /// One number in a recorded cell.
 struct StoredNumber {
   std::string name;
-  char kind;  ///< As NumPy has it: 'f', 'i' or 'u'.
+  char kind;  ///< NumPy's kind: 'f', 'i' or 'u'.
   int size;
   int offset;
 };
@@ -22,15 +22,15 @@ struct Unpacking {
   int stride = 0;                     ///< The bytes of a recorded cell.
   std::vector<StoredNumber> sources;  ///< One for each of the type's fields.
 
-  /// Gives `cells` themselves if they need no change, and else what it has put in `storage`.
+  /// Returns `cells` if they need no conversion, and otherwise the converted cells in `storage`.
   std::string_view unpack(std::string_view cells, std::string& storage) const;
 };
 
-/// A struct that is too wide gives several buffers. Points, triangles and pixels of another type
-/// than their view reads give one more, of that type. Throws `BadInput` or a JSON exception.
+/// A struct that is too wide is split into several buffers. Points, triangles and pixels get an
+/// extra buffer if their view needs another type. Throws `BadInput` or a JSON exception.
 std::vector<Unpacking> unpackings_of(const nlohmann::json& entry);
 
-/// The entry that `unpackings_of` turns into `info` again, without its length and place.
+/// The inverse of `unpackings_of`. The entry has no length and no file offset.
 nlohmann::json entry_of(const BufferInfo& info);
 
 }  // namespace warpwalk

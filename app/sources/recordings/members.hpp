@@ -1,4 +1,4 @@
-// Reads the members of a recording's JSON, none of which is trusted.
+// Reads and validates the members of a recording's JSON, which is untrusted.
 #pragma once
 
 #include <fmt/core.h>
@@ -15,8 +15,7 @@ template <class Integer>
 Integer whole(const nlohmann::json& value, Integer least, Integer most) {
   if (!value.is_number_integer() || value.get<double>() < static_cast<double>(least) ||
       value.get<double>() > static_cast<double>(most))
-    throw BadInput(fmt::format("it has something else where a whole number from {} to {} belongs",
-                               least, most));
+    throw BadInput(fmt::format("a value is not a whole number from {} to {}", least, most));
   return value.get<Integer>();
 }
 
@@ -26,7 +25,7 @@ Integer whole_or(const nlohmann::json& object, const char* key, Integer least, I
   return object.contains(key) ? whole(object[key], least, most) : least;
 }
 
-/// Cut between two characters, if it is too long to show.
+/// A text that is too long is truncated at a UTF-8 character boundary.
 inline std::string short_text(const nlohmann::json& value, std::size_t most = 100) {
   std::string text = value.get<std::string>();
   std::ranges::replace(text, '\0', ' ');

@@ -1,4 +1,4 @@
-// Builds a script from what a recording's steps say.
+// Builds a timeline from a recording's STEP chunks.
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -16,10 +16,10 @@
 namespace warpwalk {
 namespace {
 
-using Held = std::map<int, Chunk>;
+using StepChunks = std::map<int, Chunk>;
 
 Extent extent_of(const nlohmann::json& sides) {
-  // A launch that CUDA refused may have any size, and none of its threads is ever looked at.
+  // A launch that CUDA rejected may have any size. Its threads are never used, so clamp it.
   const auto side = [&](int axis, std::int64_t most) {
     return std::min(whole<std::int64_t>(sides.at(axis), 0, UINT_MAX), most);
   };
@@ -38,19 +38,19 @@ class RecordingReader {
   }
 
   Recording read(Progress& progress) {
-    std::string trouble;
+    std::string problem;
     while (const std::optional<Chunk> chunk = archive_->file.next()) {
       progress.report("Opening the recording", -1);
       try {
         take(*chunk);
       } catch (const BadInput& error) {
-        trouble = fmt::format("step {} cannot be read: {}", step(), error.what());
+        problem = fmt::format("step {} cannot be read: {}", step(), error.what());
       } catch (const nlohmann::json::exception&) {
-        trouble = fmt::format("step {} is not described as the format has it", step());
+        problem = fmt::format("step {} has an invalid description", step());
       }
-      if (!trouble.empty()) break;
+      if (!problem.empty()) break;
     }
-    return finish(trouble.empty() ? archive_->file.trouble() : trouble);
+    return finish(problem.empty() ? archive_->file.problem() : problem);
   }
 
  private:
@@ -69,26 +69,26 @@ class RecordingReader {
         });
   }
 
-  /// A chunk of an unknown kind is passed over.
+  /// A chunk of an unknown kind is skipped.
   void take(const Chunk& chunk) {
     if (chunk.kind == "DATA") data_[chunk.place] = chunk;
     if (chunk.kind == "HEAD" && step() == 0) read_head(parse(chunk), recording_);
     if (chunk.kind != "STEP") return;
-    if (step() == most_recorded_steps) throw BadInput("that is the most that a recording holds");
-    const nlohmann::json said = parse(chunk);
-    Held held = buffers_of(said);
-    const StepText step_text = step_text_of(said, held);
+    if (step() == most_recorded_steps) throw BadInput("a recording cannot have more steps");
+    const nlohmann::json step_json = parse(chunk);
+    StepChunks chunks = buffers_of(step_json);
+    const StepText step_text = step_text_of(step_json, chunks);
     if (step() == 0) {
-      timeline_.initial = contents_of(held);
+      timeline_.initial = contents_of(chunks);
     } else {
-      add_stage(said, held);
+      add_stage(step_json, chunks);
     }
-    archive_->steps.push_back(std::move(held));
+    archive_->steps.push_back(std::move(chunks));
     step_texts_.push_back(step_text);
-    errors_.take(step() - 1, said);
+    errors_.take(step() - 1, step_json);
   }
 
-  /// A name that comes back with another type is another buffer.
+  /// A name that reappears with another type is a new buffer.
   const std::vector<int>& buffers_for(nlohmann::json entry) {
     entry.erase("at");
     entry.erase("length");
@@ -111,65 +111,65 @@ class RecordingReader {
     return known_[key] = std::move(made);
   }
 
-  Held buffers_of(const nlohmann::json& said) {
-    Held held;
-    for (const nlohmann::json& entry : said.at("buffers")) {
+  StepChunks buffers_of(const nlohmann::json& step_json) {
+    StepChunks chunks;
+    for (const nlohmann::json& entry : step_json.at("buffers")) {
       for (const int buffer : buffers_for(entry)) {
         if (entry.at("at").is_null()) continue;
         const auto chunk = data_.find(whole<std::uint64_t>(entry["at"], 0, INT64_MAX));
         const auto length = whole<std::uint64_t>(entry.at("length"), 0, INT64_MAX);
         const BufferInfo& info = timeline_.buffers[buffer];
         if (length > max_size)
-          throw BadInput(fmt::format("{} has more than the {} cells that a buffer can", info.name,
+          throw BadInput(fmt::format("{} exceeds the limit of {} cells in a buffer", info.name,
                                      format_count(max_size)));
         if (chunk == data_.end() ||
             chunk->second.size != length * archive_->unpackings[buffer].stride)
-          throw BadInput(fmt::format("the cells of {} are not where it says", info.name));
-        if (info.shared && !said.value("at-barrier", false))
+          throw BadInput(fmt::format("the cells of {} are not at the recorded offset", info.name));
+        if (info.shared && !step_json.value("at-barrier", false))
           throw BadInput("it has shared memory outside a launch");
-        held[buffer] = chunk->second;
+        chunks[buffer] = chunk->second;
       }
     }
-    return held;
+    return chunks;
   }
 
-  int length_of(const Held& held, int buffer) const {
-    return held.contains(buffer)
-               ? static_cast<int>(held.at(buffer).size / archive_->unpackings[buffer].stride)
+  int length_of(const StepChunks& chunks, int buffer) const {
+    return chunks.contains(buffer)
+               ? static_cast<int>(chunks.at(buffer).size / archive_->unpackings[buffer].stride)
                : Content::absent;
   }
 
-  std::vector<Content> contents_of(const Held& held) {
+  std::vector<Content> contents_of(const StepChunks& chunks) {
     std::vector<Content> contents(timeline_.buffers.size());
-    for (const auto& [buffer, chunk] : held)
+    for (const auto& [buffer, chunk] : chunks)
       contents[buffer] = {ids_.try_emplace(chunk.place, ids_.size() + 1).first->second,
-                          length_of(held, buffer)};
+                          length_of(chunks, buffer)};
     return contents;
   }
 
-  bool has_changed(const Held& held, int buffer) const {
-    const Held& before = archive_->steps.back();
-    return !before.contains(buffer) || before.at(buffer).place != held.at(buffer).place;
+  bool has_changed(const StepChunks& chunks, int buffer) const {
+    const StepChunks& before = archive_->steps.back();
+    return !before.contains(buffer) || before.at(buffer).place != chunks.at(buffer).place;
   }
 
-  StepText step_text_of(const nlohmann::json& said, const Held& held) const {
-    const std::string name = short_text(said.at("name"));
-    if (said.contains("caption"))
-      return {name, short_text(said["caption"], 400), short_text(said.at("phase"))};
+  StepText step_text_of(const nlohmann::json& step_json, const StepChunks& chunks) const {
+    const std::string name = short_text(step_json.at("name"));
+    if (step_json.contains("caption"))
+      return {name, short_text(step_json["caption"], 400), short_text(step_json.at("phase"))};
     std::vector<std::string> changed;
-    for (const auto& [buffer, chunk] : held) {
-      if (step() == 0 || has_changed(held, buffer))
+    for (const auto& [buffer, chunk] : chunks) {
+      if (step() == 0 || has_changed(chunks, buffer))
         changed.push_back(as_caption(timeline_.buffers[buffer].name));
     }
     if (changed.size() > 5) changed = {counted(std::ssize(changed), "buffer")};
-    const std::string updates = held.empty()      ? "no buffer was saved"
-                                : step() == 0     ? "the first look at " + listed(changed)
-                                : changed.empty() ? "nothing that is watched has changed"
+    const std::string summary = chunks.empty()    ? "no buffer was saved"
+                                : step() == 0     ? "the initial contents of " + listed(changed)
+                                : changed.empty() ? "no watched buffer has changed"
                                                   : listed(changed) + " {changed}";
-    return {name, fmt::format("“{}”: {}.", as_caption(name), updates), name};
+    return {name, fmt::format("“{}”: {}.", as_caption(name), summary), name};
   }
 
-  void read_launch(const nlohmann::json& launch, const Held& held, Stage& stage,
+  void read_launch(const nlohmann::json& launch, const StepChunks& chunks, Stage& stage,
                    StageCost& cost) const {
     const std::string kind = launch.at("kind");
     stage.kind = kind == "kernel"    ? Stage::Kind::kernel
@@ -186,8 +186,8 @@ class RecordingReader {
       cost.accesses = whole<std::uint64_t>(launch["accesses"], 0, 1ULL << 44);
     for (const nlohmann::json& argument : launch.at("arguments")) {
       const int buffer = timeline_.find(short_text(argument.at("buffer")));
-      if (!held.contains(buffer)) continue;
-      const int length = length_of(held, buffer);
+      if (!chunks.contains(buffer)) continue;
+      const int length = length_of(chunks, buffer);
       const bool shared = timeline_.buffers[buffer].shared;
       const std::int64_t blocks = shared ? std::max<std::int64_t>(stage.grid.count(), 1) : 1;
       stage.uses.push_back({.buffer = buffer,
@@ -197,38 +197,38 @@ class RecordingReader {
     }
   }
 
-  /// The steps of one launch make one stage, which takes its shape from the first of them.
-  void add_stage(const nlohmann::json& said, const Held& held) {
+  /// The steps of one launch form one stage. The first step gives its launch configuration.
+  void add_stage(const nlohmann::json& step_json, const StepChunks& chunks) {
     Stage stage{.kind = Stage::Kind::other,
                 .tracing = Stage::Tracing::not_saved,
-                .name = short_text(said.at("name")),
+                .name = short_text(step_json.at("name")),
                 .first_step = step()};
-    StageCost cost{
-        1e-9 * static_cast<double>(whole_or<std::int64_t>(
-                   said.contains("launch") ? said["launch"] : said, "nanoseconds", 0, INT64_MAX))};
+    StageCost cost{1e-9 * static_cast<double>(whole_or<std::int64_t>(
+                              step_json.contains("launch") ? step_json["launch"] : step_json,
+                              "nanoseconds", 0, INT64_MAX))};
     if (unfinished_) {
       stage = *unfinished_;
       cost = unfinished_cost_;
-    } else if (said.contains("launch")) {
-      read_launch(said["launch"], held, stage, cost);
+    } else if (step_json.contains("launch")) {
+      read_launch(step_json["launch"], chunks, stage, cost);
     }
-    for (const auto& [buffer, chunk] : stage.kind == Stage::Kind::other ? held : Held()) {
-      stage.uses.push_back({buffer, length_of(held, buffer), has_changed(held, buffer)});
+    for (const auto& [buffer, chunk] : stage.kind == Stage::Kind::other ? chunks : StepChunks()) {
+      stage.uses.push_back({buffer, length_of(chunks, buffer), has_changed(chunks, buffer)});
     }
     unfinished_.reset();
-    if (said.value("at-barrier", false)) {
+    if (step_json.value("at-barrier", false)) {
       if (!stage.is_kernel() || stage.barriers.size() == max_barriers)
-        throw BadInput("it is at a barrier of no launch");
+        throw BadInput("it is at a barrier, but not in a launch");
       stage.barriers.emplace_back();
       std::tie(unfinished_, unfinished_cost_) = std::pair(std::move(stage), cost);
       return;
     }
-    stage.after = contents_of(held);
+    stage.after = contents_of(chunks);
     timeline_.stages.push_back(std::move(stage));
     run_.stored_costs.stages.emplace_back(cost);
   }
 
-  /// The timeline makes room for a buffer by the script's word, so the file must agree with that.
+  /// Memory is allocated from the timeline's lengths, so the file's chunks must match them.
   void check_lengths() const {
     for (int at = 0; at <= timeline_.steps(); ++at) {
       for (int buffer = 0; timeline_.ends_at_barrier(at) && buffer < std::ssize(timeline_.buffers);
@@ -241,11 +241,11 @@ class RecordingReader {
     }
   }
 
-  Recording finish(const std::string& trouble) {
-    if (step() == 0) archive_->file.refuse(trouble.empty() ? "it holds no step yet" : trouble);
-    if (!trouble.empty()) {
-      run_.notes.push_back(
-          fmt::format("The steps up to {} are whole. After them, {}.", timeline_.steps(), trouble));
+  Recording finish(const std::string& problem) {
+    if (step() == 0) archive_->file.refuse(problem.empty() ? "it holds no step yet" : problem);
+    if (!problem.empty()) {
+      run_.notes.push_back(fmt::format("The steps up to {} are complete. After them, {}.",
+                                       timeline_.steps(), problem));
       run_.can.reference = false;
       recording_.mismatch.reset();
     }

@@ -18,8 +18,8 @@ struct Recording {
   Mismatch mismatch;  ///< What the reference found, if `run_info.can.reference`.
 };
 
-/// Reads what the finished steps say of themselves; their buffers stay in the file.
-/// Throws `BadInput` if there is none.
+/// Reads the descriptions of the complete steps; their buffers stay in the file. Throws `BadInput`
+/// if there is no complete step.
 std::shared_ptr<const Recording> open_recording(const std::string& path, Progress& progress);
 
 /// Throws `BadInput` unless the extension is .wwk.

@@ -1,4 +1,4 @@
-// Gives the buffers of a recording, which it reads from the file when they are wanted.
+// Provides the buffers of a recording, and reads them from the file on demand.
 #include "app/sources/recordings/recording_source.hpp"
 
 #include <map>

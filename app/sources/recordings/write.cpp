@@ -63,7 +63,7 @@ std::string json_text(const nlohmann::json& json) {
 
 void check_recording_name(const std::string& path) {
   if (extension_of(path) != ".wwk")
-    throw BadInput(fmt::format("A recording’s name ends in .wwk, unlike '{}'.", path));
+    throw BadInput(fmt::format("A recording’s name must end in .wwk, but got '{}'.", path));
 }
 
 void write_recording(RunAnalysis& analysis, const std::string& path) {
@@ -80,19 +80,19 @@ void write_recording(RunAnalysis& analysis, const std::string& path) {
   writer.begin(json_text(head_of(analysis)));
   measure_costs(analysis.source(), 0, static_cast<int>(timeline.stages.size()), analysis.costs());
   for (int step = 0; step <= timeline.steps(); ++step) {
-    // A whole trace lets a caption count what the threads did.
+    // With a complete trace, a caption can count what the threads did.
     const auto trace = step > 0 && timeline.stage_of(step).grid.count() == 1
                            ? analysis.tracer().of_block(timeline.stage_index(step), 0)
                            : nullptr;
     const StepText step_text = analysis.run_info().describe(step, trace.get());
-    nlohmann::json said = {{"name", step_text.label},
-                           {"caption", step_text.caption},
-                           {"phase", step_text.phase},
-                           {"buffers", save_buffers(analysis.source(), step, writer)}};
+    nlohmann::json step_json = {{"name", step_text.label},
+                                {"caption", step_text.caption},
+                                {"phase", step_text.phase},
+                                {"buffers", save_buffers(analysis.source(), step, writer)}};
     if (step > 0)
-      said.update(
+      step_json.update(
           {{"launch", launch_of(analysis, step)}, {"at-barrier", timeline.ends_at_barrier(step)}});
-    writer.text("STEP", json_text(said));
+    writer.text("STEP", json_text(step_json));
   }
   file.commit();
 }

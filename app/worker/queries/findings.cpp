@@ -10,21 +10,21 @@ DifferenceQuery::Answer DifferenceQuery::answer(QueryContext& context) const {
                          *start_run({other}, context.device(), context.source().progress()));
 }
 
-ExposureQuery::Answer ExposureQuery::answer(QueryContext& context) {
+BugVisibilityQuery::Answer BugVisibilityQuery::answer(QueryContext& context) {
   Spec spec = context.spec;
   if (spec.fault == nullptr || !spec.input.is_generated()) return {};
   spec.edits.clear();
   std::set<int> sizes = {1, 2, 3, 4, 8, 12, 16, 24, 32, 33, 64, 100, 128, 256, 384};
   sizes.insert(spec.fault->settings.whole("size"));
-  Answer exposures;
+  Answer visibilities;
   for (const int size : sizes) {
     spec.given.set("size", std::to_string(size));
     RunAnalysis run(start_run(spec, context.device(), context.source().progress()));
-    exposures.emplace_back(size, run.check_result()                ? Exposure::wrong
-                                 : run.checker().hazards().empty() ? Exposure::hidden
-                                                                   : Exposure::latent);
+    visibilities.emplace_back(size, run.check_result()                ? Visibility::wrong
+                                    : run.checker().hazards().empty() ? Visibility::hidden
+                                                                      : Visibility::latent);
   }
-  return exposures;
+  return visibilities;
 }
 
 }  // namespace warpwalk

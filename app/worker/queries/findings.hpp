@@ -29,17 +29,17 @@ struct DifferenceQuery {
 };
 
 /// Runs the same fault, at the same settings, on generated inputs of other sizes.
-struct ExposureQuery {
-  enum class Exposure : std::uint8_t {
-    hidden,  ///< It does no harm at this size.
-    latent,  ///< The result is right, and the checker still finds it.
+struct BugVisibilityQuery {
+  enum class Visibility : std::uint8_t {
+    hidden,  ///< The bug has no effect at this size.
+    latent,  ///< The result is correct, but the checker finds the bug.
     wrong,
   };
-  using Answer = std::vector<std::pair<int, Exposure>>;
+  using Answer = std::vector<std::pair<int, Visibility>>;
   static constexpr Priority priority = Priority::background;
   static constexpr Validity validity = Validity::run;
 
-  bool operator==(const ExposureQuery&) const = default;
+  bool operator==(const BugVisibilityQuery&) const = default;
   static Answer answer(QueryContext& context);
 };
 

@@ -1,5 +1,4 @@
-// What is asked about the launches: one block's trace, their costs, and whether the result is
-// right.
+// Queries about launches: one block's trace, their costs, and whether the result is correct.
 #pragma once
 
 #include <memory>
@@ -15,7 +14,7 @@ struct BlockQuery {
   struct Answer {
     std::shared_ptr<const Trace> trace;  ///< Null for a step that has none.
     unsigned block = 0;
-    std::vector<Access> accesses;  ///< This block's, in this step.
+    std::vector<Access> accesses;  ///< This block's accesses in this step.
     std::vector<WarpRequest> requests;
     std::vector<int>
         working;  ///< The threads of each block that did anything, if the trace is whole.
@@ -29,7 +28,7 @@ struct BlockQuery {
   Answer answer(QueryContext& context) const;
 };
 
-/// Measures this step's launch, and gives it with all others that have been measured.
+/// Measures this step's launch, and returns all the costs that have been measured so far.
 struct StepCostQuery {
   using Answer = Costs;
   static constexpr Priority priority = Priority::detail;
@@ -48,12 +47,12 @@ struct RunCostQuery {
   static Answer answer(QueryContext& context);
 };
 
-struct VerdictQuery {
+struct ResultCheckQuery {
   using Answer = Mismatch;
   static constexpr Priority priority = Priority::background;
   static constexpr Validity validity = Validity::run;
 
-  bool operator==(const VerdictQuery&) const = default;
+  bool operator==(const ResultCheckQuery&) const = default;
   static Answer answer(QueryContext& context) { return context.analysis.check_result(); }
 };
 

@@ -1,4 +1,4 @@
-// Times an entrant, or counts its work, beside the run that is on show.
+// Times a benchmark entry, or counts its work, without changing the run that is shown.
 #include "app/worker/queries/speed.hpp"
 
 #include "app/worker/worker.hpp"
@@ -7,7 +7,7 @@
 namespace warpwalk {
 
 SpeedQuery::Answer SpeedQuery::answer(QueryContext& context) const {
-  // Judging a larger result takes the host far longer than the GPU takes to make it.
+  // Checking a larger result takes the host far longer than the GPU takes to compute it.
   constexpr int largest_checked = 1 << 20;
   constexpr std::chrono::milliseconds patience(400);
   const Clock::time_point start = Clock::now();

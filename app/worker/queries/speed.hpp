@@ -9,11 +9,12 @@
 namespace warpwalk {
 
 struct SpeedQuery {
-  /// A GPU gives a time, and the CPU an effort. With neither, the size does not fit.
+  /// A GPU gives a timing, and the CPU gives work and depth. If both are empty, the size does not
+  /// fit.
   struct Answer {
     std::optional<Timing> timing;
     std::optional<Effort> effort;
-    bool last = true;  ///< A larger size would keep the user waiting.
+    bool last = true;  ///< A larger size would take too long.
   };
   static constexpr Priority priority = Priority::background;
   static constexpr Validity validity = Validity::run;
@@ -21,7 +22,7 @@ struct SpeedQuery {
   const Benchmark* benchmark = nullptr;
   const BenchmarkEntry* entry = nullptr;
   int size = 0;
-  int attempt = 0;  ///< Raised to have it measured again.
+  int attempt = 0;  ///< Increment it to measure again.
 
   bool operator==(const SpeedQuery&) const = default;
   Answer answer(QueryContext& context) const;

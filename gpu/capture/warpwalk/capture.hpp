@@ -114,7 +114,7 @@ inline std::string quote(const std::string& text) {
 class Writer {
  public:
   using Sink = std::function<void(const char* bytes, std::size_t size)>;
-  /// Copies `count` cells from `first` on, or gives false.
+  /// Copies `count` cells from `first` on, or returns false.
   using Source = std::function<bool(std::size_t first, std::size_t count, char* to)>;
 
   explicit Writer(Sink sink) : sink_(std::move(sink)) {}
@@ -129,7 +129,7 @@ class Writer {
     put(json + little_endian(crc32(0, json.data(), json.size()), 4));
   }
 
-  /// Gives where in the file the cells are, or 0 if `source` could not give them.
+  /// Returns where in the file the cells are, or 0 if `source` could not give them.
   std::uint64_t data(std::size_t cells, std::size_t cell_bytes, const Source& source) {
     const std::size_t batch = (std::max)(piece_bytes / cell_bytes, std::size_t{1});
     piece_.resize((std::min)(batch, cells) * cell_bytes);
@@ -256,7 +256,7 @@ inline bool host_can_read(const char* data, std::size_t size) {
   return true;
 }
 
-/// Copies from the device or the host, or gives false if that is not valid memory.
+/// Copies from the device or the host, or returns false if that is not valid memory.
 inline bool fetch(char* to, const char* from, std::size_t size) {
   if (from == nullptr) return false;
 #ifdef WARPWALK_CAPTURE_CUDA
@@ -269,7 +269,7 @@ inline bool fetch(char* to, const char* from, std::size_t size) {
   return true;
 }
 
-/// Waits for the device, and gives its pending error as a member of a JSON object, or nothing.
+/// Waits for the device, and returns its pending error as a member of a JSON object, or nothing.
 inline std::string wait_for_device() {
 #ifdef WARPWALK_CAPTURE_CUDA
   const cudaError_t pending = cudaPeekAtLastError();
@@ -322,7 +322,7 @@ inline bool graph_capture_is_active(CUstream_st* stream) {
 
 }  // namespace capturing
 
-/// A buffer that is being watched. Its functions say more of what it holds, and can be chained.
+/// A watched buffer. Its functions describe what it holds, and can be chained.
 class Watched {
  public:
   /// Names a member of a struct: a number, a vector such as `float3`, or an array.
@@ -349,11 +349,11 @@ class Watched {
     return *this;
   }
 
-  /// Each cell is a point. In an array of plain numbers, each `dimensions` of them are one.
+  /// Each cell is a point. In an array of plain numbers, each group of `dimensions` is a point.
   Watched& as_points(int dimensions = 3) { return regroup("points", parts_ > 1 ? 1 : dimensions); }
   /// Each three points, or nine numbers, are a triangle.
   Watched& as_triangles() { return regroup("triangles", parts_ > 4 ? 1 : parts_ > 1 ? 3 : 9); }
-  /// Rows of `width` pixels. In an array of plain numbers, each `channels` of them are one.
+  /// Rows of `width` pixels. In an array of plain numbers, each group of `channels` is a pixel.
   Watched& as_image(std::size_t width, int channels = 1) {
     width_ = width;
     return regroup("values", channels);

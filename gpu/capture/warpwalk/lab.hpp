@@ -1,8 +1,8 @@
-// The one header that a lab of your own includes. `warpwalk FILE.cu` compiles the file against it,
-// for the CPU and for the GPU; docs/own-code.md tells how to write one.
+// The only header that your own lab includes. `warpwalk FILE.cu` compiles the file with it, for the
+// CPU and for the GPU. docs/own-code.md explains how to write a lab.
 #pragma once
 
 #include "gpu/kernel/porting.hpp"
 
-// Warpwalk puts your file inside this namespace. An editor that reads it alone finds the names so.
+// Warpwalk compiles your file inside this namespace. This line lets an editor find the same names.
 using namespace warpwalk;

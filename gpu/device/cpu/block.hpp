@@ -1,4 +1,4 @@
-// The block that one CPU thread is running, as its kernel sees it.
+// The state of the block that one CPU thread is running.
 #pragma once
 
 #include <cstdint>
@@ -20,16 +20,16 @@ struct Block {
   Index3 grid_dim;
   unsigned number;
   int threads;
-  int thread;        ///< The one that is running.
-  int started;       ///< How many have begun.
-  const int* order;  ///< In which they do.
+  int thread;        ///< The running thread.
+  int started;       ///< The number of threads that have started.
+  const int* order;  ///< The order in which the threads start.
   const Index3* thread_indices;
   ThreadState* states;
   unsigned char* shared;
   Watch* watch;
   Supervision supervision;
 
-  /// Makes the next unstarted thread the running one, if there is one.
+  /// Switches to the next thread that has not started. Returns false if there is none.
   bool start_thread() {
     if (started == threads) return false;
     switch_to(order[started++]);
@@ -44,20 +44,20 @@ struct Block {
 
 extern constinit thread_local Block running;
 
-/// Runs one thread after another until all have started. A thread that has to wait suspends the
-/// loop with it, and the scheduler calls the loop again on another stack.
+/// Runs one thread after another until all have started. When a thread has to wait, the loop is
+/// suspended with it, and the scheduler calls the loop again on another stack.
 using ThreadLoop = void (*)(void** arguments);
 
-/// Lets the block that is being waited for, which another CPU thread has, get on.
+/// For spin-waits: lets the block that is being waited for run on its own CPU thread.
 void yield();
 
-/// Lets the block's other threads have a turn, if their order is shuffled.
+/// Lets the block's other threads run, if the thread order is shuffled.
 void give_way();
 
 void wait_at_barrier(int line, const char* file);
 
-/// Posts a value and waits for the lanes of `mask`. Returns what each lane of the warp posted,
-/// with zero for a lane that took no part; that stays valid until this thread waits again.
+/// Posts a value and waits for the lanes of `mask`. Returns the value of each lane of the warp,
+/// with zero for a lane that did not take part. The array is valid until this thread waits again.
 const std::uint64_t* exchange_in_warp(unsigned mask, std::uint64_t value);
 
 }  // namespace warpwalk::cpu

@@ -23,7 +23,7 @@ namespace {
 
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
-/// The number after `key` in one of the kernel's status files; the first number if `key` is empty.
+/// The number after `key` in a Linux status file, or the first number if `key` is empty.
 std::size_t status_number(const char* path, const std::string& key, std::size_t otherwise) {
   std::ifstream file(path);
   for (std::string word; !key.empty() && file >> word && word != key;) {
@@ -53,7 +53,7 @@ class CpuDevice final : public Device {
     return fmt::format("CPU, {}", counted(std::thread::hardware_concurrency(), "core"));
   }
 
-  /// Linux grants any allocation and kills the program later, so the limits are asked for first.
+  /// Linux overcommits memory and kills the program later, so check the limits first.
   std::size_t free_bytes() const override {
     std::size_t bytes = status_number("/proc/meminfo", "MemAvailable:", unlimited / 1024) * 1024;
     const std::size_t used = status_number("/proc/self/status", "VmData:", 0) * 1024;

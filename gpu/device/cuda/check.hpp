@@ -1,4 +1,4 @@
-// Turns a failed CUDA call into an exception, where the call is made.
+// Turns a failed CUDA call into an exception at the call site.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -8,7 +8,7 @@ namespace warpwalk::cuda {
 /// `doing` completes "CUDA failed while ...". The error is cleared, so no later call reports it.
 void check(cudaError_t status, const char* doing);
 
-/// The owner of a stream that does not wait for the default one.
+/// Owns a stream that does not synchronize with the default stream.
 class Stream {
  public:
   Stream() {

@@ -84,7 +84,7 @@ class CudaDevice final : public Device {
     transfer(to, from, bytes, cudaMemcpyDeviceToDevice);
   }
 
-  /// CUDA has staged pageable memory by the time the call returns, so `host` may then go.
+  /// CUDA has staged pageable memory when the call returns, so `host` may be freed then.
   void upload(void* to, const void* host, std::size_t bytes) override {
     transfer(to, host, bytes, cudaMemcpyHostToDevice);
   }
@@ -99,7 +99,7 @@ class CudaDevice final : public Device {
   void launch(const Launch& launch, const Progress& /*progress*/) override {
     int shared_bytes = launch.shared_bytes;
     if (launch.supervision != Supervision::none) {
-      // The remainder modulo 4 tells the kernel its supervision: see `machine::supervision`.
+      // The size modulo 4 passes the supervision mode to the kernel: see `machine::supervision`.
       shared_bytes += supervisor_bytes(static_cast<int>(launch.block.count())) +
                       static_cast<int>(launch.supervision);
     }
@@ -153,8 +153,8 @@ class CudaDevice final : public Device {
   void sort(Key* keys, int* values, int count, int bits) {
     const Memory spare_keys(*this, count * sizeof *keys);
     const Memory spare_values(*this, count * sizeof *values);
-    cuda::Alternates<Key> key_pair{keys, spare_keys.data<Key>()};
-    cuda::Alternates<int> value_pair{values, spare_values.data<int>()};
+    cuda::BufferPair<Key> key_pair{keys, spare_keys.data<Key>()};
+    cuda::BufferPair<int> value_pair{values, spare_values.data<int>()};
     cuda::with_scratch(*this, "sorting", [&](void* scratch, std::size_t& bytes, cudaStream_t on) {
       return cuda::sort_pairs(scratch, bytes, key_pair, value_pair, count, bits, on);
     });

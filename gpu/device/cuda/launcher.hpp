@@ -7,7 +7,7 @@
 
 namespace warpwalk::cuda {
 
-/// `shared_bytes` includes the supervisor's. Gives a `cudaError_t`.
+/// `shared_bytes` includes the supervisor's bytes. Returns a `cudaError_t`.
 inline int launch_kernel(const Launch& launch, int shared_bytes, void* stream) {
   constexpr int default_limit = 48 * 1024;
   if (shared_bytes > default_limit) {

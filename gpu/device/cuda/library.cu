@@ -1,4 +1,4 @@
-// The library steps' CUB calls, all in one file, because each such file is slow to compile.
+// The CUB calls of the library steps. They share one file, because CUB is slow to compile.
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
@@ -12,8 +12,8 @@ __global__ void do_nothing() {}
 }  // namespace
 
 template <class Key>
-cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<Key>& keys,
-                       Alternates<int>& values, int count, int bits, cudaStream_t stream) {
+cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, BufferPair<Key>& keys,
+                       BufferPair<int>& values, int count, int bits, cudaStream_t stream) {
   cub::DoubleBuffer<Key> key_pair(keys.current, keys.spare);
   cub::DoubleBuffer<int> value_pair(values.current, values.spare);
   const cudaError_t status = cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, key_pair,
@@ -23,9 +23,9 @@ cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<Key
   return status;
 }
 
-template cudaError_t sort_pairs(void*, std::size_t&, Alternates<unsigned>&, Alternates<int>&, int,
+template cudaError_t sort_pairs(void*, std::size_t&, BufferPair<unsigned>&, BufferPair<int>&, int,
                                 int, cudaStream_t);
-template cudaError_t sort_pairs(void*, std::size_t&, Alternates<std::uint64_t>&, Alternates<int>&,
+template cudaError_t sort_pairs(void*, std::size_t&, BufferPair<std::uint64_t>&, BufferPair<int>&,
                                 int, int, cudaStream_t);
 
 cudaError_t exclusive_scan(void* scratch, std::size_t& scratch_bytes, const int* input, int* output,

@@ -8,17 +8,17 @@
 
 namespace warpwalk::cuda {
 
-/// Two arrays of one size. A sort may leave its result in either, and then exchanges them.
+/// Two arrays of the same size. A sort swaps them if its result ends up in `spare`.
 template <class T>
-struct Alternates {
+struct BufferPair {
   T* current;
   T* spare;
 };
 
 /// For keys of 32 and of 64 bits.
 template <class Key>
-cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, Alternates<Key>& keys,
-                       Alternates<int>& values, int count, int bits, cudaStream_t stream);
+cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, BufferPair<Key>& keys,
+                       BufferPair<int>& values, int count, int bits, cudaStream_t stream);
 
 cudaError_t exclusive_scan(void* scratch, std::size_t& scratch_bytes, const int* input, int* output,
                            int count, cudaStream_t stream);

@@ -1,4 +1,4 @@
-// Makes one of CUB's device-wide calls, which first ask how much scratch memory they need.
+// Makes a device-wide CUB call: first to query the size of its scratch memory, then to run it.
 #pragma once
 
 #include "gpu/device/cuda/check.hpp"

@@ -1,5 +1,5 @@
-// What the variants are timed against. Each is a host function that leaves a lab's result buffers,
-// so it gets the same input, the same timer and the same judge as a variant.
+// The baselines that variants are timed against. Each is a host function that produces a lab's
+// result buffers, so it gets the same input, timer and reference check as a variant.
 #pragma once
 
 namespace warpwalk {
@@ -12,7 +12,7 @@ void sort(Recorder& recorder);
 void scan(Recorder& recorder);
 }  // namespace by_library
 
-/// One thread of the standard library, for the CPU device.
+/// Single-threaded standard library code, for the CPU device.
 namespace by_standard {
 void select(Recorder& recorder);
 void reduce(Recorder& recorder);
@@ -26,7 +26,7 @@ void select_bytes(Recorder& recorder);
 void reduce(Recorder& recorder);
 }  // namespace by_cub
 
-/// The text of a lab's first variant, compiled with pointers in the place of spans.
+/// Each lab's first variant, compiled with raw pointers instead of spans.
 namespace on_pointers {
 void bitonic(Recorder& recorder);
 void scan(Recorder& recorder);

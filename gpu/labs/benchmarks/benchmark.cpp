@@ -1,4 +1,4 @@
-// The table of contests.
+// The list of benchmarks.
 #include "gpu/labs/benchmarks/benchmark.hpp"
 
 #include <algorithm>
@@ -17,12 +17,12 @@ namespace {
 using Kind = BenchmarkEntry::Kind;
 
 Benchmark benchmark(const char* name, const char* lab, const char* job, Settings settings,
-                    int exponent, const std::vector<BenchmarkEntry>& rivals) {
+                    int exponent, const std::vector<BenchmarkEntry>& baselines) {
   Benchmark made{name, &find_lab(lab), job, std::move(settings), exponent};
   made.settings.set("block", "256");
   for (const Variant& variant : made.lab->variants)
     made.entries.push_back({Kind::variant, variant.name, variant.name});
-  made.entries.insert(made.entries.end(), rivals.begin(), rivals.end());
+  made.entries.insert(made.entries.end(), baselines.begin(), baselines.end());
   made.entries.push_back({Kind::copy, "a copy of the input"});
   for (BenchmarkEntry& entry : made.entries) {
     if (entry.variant.empty()) entry.variant = made.lab->variants.front().name;
@@ -49,7 +49,7 @@ const BenchmarkEntry* Benchmark::tuned() const {
 
 const std::vector<Benchmark>& all_benchmarks() {
   const char* pairs = "u32 keys with their indices";
-  static const std::vector<Benchmark> contests = {
+  static const std::vector<Benchmark> benchmarks = {
       benchmark("bitonic", "bitonic", pairs, {{"type", "u32"}}, 24,
                 {cub("cub::DeviceMergeSort", WARPWALK_ON_CUDA(by_cub::sort)),
                  standard("std::stable_sort", by_library::sort),
@@ -76,7 +76,7 @@ const std::vector<Benchmark>& all_benchmarks() {
                  standard("std::nth_element", by_standard::kdtree)}),
       benchmark("sah", "sah", "a generated scene", {}, 20, {}),
       benchmark("grid", "grid", "generated points", {}, 24, {})};
-  return contests;
+  return benchmarks;
 }
 
 const Benchmark& benchmark_of(const Lab& lab) {

@@ -1,4 +1,4 @@
-// A job that is timed: a lab at fixed settings, and all who can do it.
+// A benchmark: a lab at fixed settings, and the implementations to compare.
 #pragma once
 
 #include <string>
@@ -13,8 +13,8 @@ struct BenchmarkEntry {
 
   Kind kind;
   std::string name;
-  std::string variant;          ///< The one that runs, or whose judge and memory limit apply.
-  HostFunction host = nullptr;  ///< Runs in the variant's place.
+  std::string variant;  ///< The variant that runs, or whose reference and memory limit apply.
+  HostFunction host = nullptr;  ///< If set, it runs instead of the variant.
   std::string only;             ///< If set, only the stages of this name are timed.
 
   bool operator==(const BenchmarkEntry&) const = default;
@@ -23,10 +23,10 @@ struct BenchmarkEntry {
 struct Benchmark {
   std::string name;
   const Lab* lab;
-  std::string job;  ///< In words: "u32 keys with their indices".
+  std::string job;  ///< A description, such as "u32 keys with their indices".
   Settings settings;
-  int exponent;  ///< Of the size that fills a GPU.
-  /// The lab's variants in its own order, and then their rivals. Some need CUDA.
+  int exponent;  ///< log2 of the size that saturates a GPU.
+  /// The lab's variants in order, followed by the baselines. Some need CUDA.
   std::vector<BenchmarkEntry> entries;
 
   /// Null if there is none.
@@ -34,7 +34,7 @@ struct Benchmark {
   const BenchmarkEntry* tuned() const;
 };
 
-/// Every lab has one that bears its name.
+/// Every lab has a benchmark with the lab's name.
 const std::vector<Benchmark>& all_benchmarks();
 const Benchmark& benchmark_of(const Lab& lab);
 

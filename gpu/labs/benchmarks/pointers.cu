@@ -1,4 +1,4 @@
-// Four teaching variants again, with spans that check nothing and barriers that count nothing.
+// Four teaching variants, compiled with spans that check nothing and barriers that count nothing.
 #include "gpu/kernel/variant.hpp"
 #include "gpu/labs/benchmarks/baselines.hpp"
 

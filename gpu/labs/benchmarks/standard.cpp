@@ -1,4 +1,4 @@
-// Each lab's job, as one thread of the standard library would do it.
+// Single-threaded baselines that use the standard library.
 #include <algorithm>
 #include <numeric>
 
@@ -18,7 +18,7 @@ void accumulate(Device& /*device*/, const int* input, long long* result, int n) 
   *result = std::accumulate(input, input + n, 0LL);
 }
 
-/// A tree with a point in each leaf. Its nodes are split in the order in which they are made.
+/// Builds a tree with one point in each leaf. Nodes are split in the order of their creation.
 void nth_elements(Device& /*device*/, const Point<3>* points, int* order, Node* nodes, int n) {
   std::iota(order, order + n, 0);
   nodes[0] = {0, 0, -1, -1, 0, n};

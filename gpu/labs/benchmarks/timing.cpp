@@ -1,4 +1,4 @@
-// Records an entrant's run, and replays it under a timer.
+// Records the run of a benchmark entry, and replays it with a timer.
 #include "gpu/labs/benchmarks/timing.hpp"
 
 #include <algorithm>

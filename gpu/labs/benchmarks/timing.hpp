@@ -1,4 +1,4 @@
-// Times one entrant at one size, or counts its work.
+// Times one benchmark entry at one size, or counts its work.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ Spread spread_of(std::vector<double> samples);
 
 struct Timing {
   Spread seconds;
-  Mismatch mismatch;  ///< Of the last repeat's result, if that was judged.
+  Mismatch mismatch;  ///< The check of the last repeat's result, if it was checked.
 };
 
 struct TimingPlan {
@@ -29,12 +29,12 @@ struct TimingPlan {
 
 Settings settings_of(const Benchmark& benchmark, const BenchmarkEntry& entry, int size);
 
-/// Two runs warm up, and the input is put back before each repeat. The standard library runs on the
-/// CPU, whatever `device` is.
+/// Does two warm-up runs, and restores the input before each repeat. A standard library entry
+/// always runs on the CPU.
 Timing time_entry(Device& device, Progress& progress, const Benchmark& benchmark,
                   const BenchmarkEntry& entry, TimingPlan plan);
 
-/// What a variant costs on any machine.
+/// The cost of a variant, independent of the machine.
 struct Effort {
   std::uint64_t work;  ///< Reads and writes.
   int depth;           ///< Launches and barriers.

@@ -1,5 +1,5 @@
 // Restores CUDA's own keywords and intrinsics for the rest of a variant's file. A variant that
-// includes this runs on raw pointers, leaves no trace, and is built for the GPU alone.
+// includes this uses raw pointers, has no trace, and is built only for the GPU.
 #undef __global__
 #define __global__ __location__(global)
 

@@ -2,17 +2,17 @@
 // order, and move index along with them. Of two equal
 // keys, the one with the lower index comes first.
 //
-// See it run:     warpwalk FILE
-// Have it marked: warpwalk grade FILE
+// Run it:   warpwalk FILE
+// Grade it: warpwalk grade FILE
 // It must be right at every size from 1, with any
 // block from 32 to 1024, in any order of threads.
 //
 // warpwalk: exercise bitonic
 #include <warpwalk/lab.hpp>
 
-// A kernel takes a Span where it would take a
-// pointer. For shared memory, add a parameter
-// Shared<int> tile, and launch it with
+// A kernel takes a Span instead of a pointer. For
+// shared memory, add a parameter Shared<int> tile,
+// and launch it with
 // run.shared<int>("tile", length).
 __global__ void compare(Span<int> keys, Span<int> index,
                         int width, int stride) {

@@ -1,18 +1,18 @@
-// Exercise: a compaction. output is to hold the values
-// of input that are not zero, in their order, and to be
-// no longer than that.
+// Exercise: a compaction. output must hold the values
+// of input that are not zero, in their order, and
+// nothing more.
 //
-// See it run:     warpwalk FILE
-// Have it marked: warpwalk grade FILE
+// Run it:   warpwalk FILE
+// Grade it: warpwalk grade FILE
 // It must be right at every size from 1, with any
 // block from 32 to 1024, in any order of threads.
 //
 // warpwalk: exercise compact
 #include <warpwalk/lab.hpp>
 
-// A kernel takes a Span where it would take a
-// pointer. For shared memory, add a parameter
-// Shared<int> tile, and launch it with
+// A kernel takes a Span instead of a pointer. For
+// shared memory, add a parameter Shared<int> tile,
+// and launch it with
 // run.shared<int>("tile", length).
 __global__ void keep(Span<const int> input,
                      Span<int> output,

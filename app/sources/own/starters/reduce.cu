@@ -1,18 +1,18 @@
-// Exercise: a reduction. result[0] is to be the sum of
-// all the input, in 64 bits. New memory holds junk, and
-// not zeros.
+// Exercise: a reduction. result[0] must be the sum of
+// all the input, in 64 bits. New memory is not filled
+// with zeros.
 //
-// See it run:     warpwalk FILE
-// Have it marked: warpwalk grade FILE
+// Run it:   warpwalk FILE
+// Grade it: warpwalk grade FILE
 // It must be right at every size from 1, with any
 // block from 32 to 1024, in any order of threads.
 //
 // warpwalk: exercise reduce
 #include <warpwalk/lab.hpp>
 
-// A kernel takes a Span where it would take a
-// pointer. For shared memory, add a parameter
-// Shared<int> tile, and launch it with
+// A kernel takes a Span instead of a pointer. For
+// shared memory, add a parameter Shared<int> tile,
+// and launch it with
 // run.shared<int>("tile", length).
 __global__ void add_up(Span<const int> input,
                        Span<long long> result) {

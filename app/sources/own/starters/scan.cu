@@ -1,17 +1,17 @@
-// Exercise: an exclusive scan. output[i] is to be the
+// Exercise: an exclusive scan. output[i] must be the
 // sum of input[0] to input[i - 1], and output[0] is 0.
 //
-// See it run:     warpwalk FILE
-// Have it marked: warpwalk grade FILE
+// Run it:   warpwalk FILE
+// Grade it: warpwalk grade FILE
 // It must be right at every size from 1, with any
 // block from 32 to 1024, in any order of threads.
 //
 // warpwalk: exercise scan
 #include <warpwalk/lab.hpp>
 
-// A kernel takes a Span where it would take a
-// pointer. For shared memory, add a parameter
-// Shared<int> tile, and launch it with
+// A kernel takes a Span instead of a pointer. For
+// shared memory, add a parameter Shared<int> tile,
+// and launch it with
 // run.shared<int>("tile", length).
 __global__ void scan_block(Span<const int> input,
                            Span<int> output) {

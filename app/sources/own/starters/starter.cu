@@ -1,5 +1,5 @@
 // A lab of your own. Open it with `warpwalk FILE`,
-// and leave the window open: it follows each save.
+// and leave the window open: it reloads on save.
 //
 // These lines give it an input, and a slider.
 // warpwalk: input i32
@@ -7,7 +7,7 @@
 #include <warpwalk/lab.hpp>
 
 // A kernel is plain CUDA, with two changes. It takes
-// a Span where it would take a pointer, and its
+// a Span instead of a pointer, and its
 // shared arrays are parameters too.
 //
 // This one gives each cell the sum of those around
@@ -20,7 +20,7 @@ __global__ void blur(Span<const int> input,
   tile[t] = i < input.size() ? input[i] : 0;
 
   // Each barrier is a step, named by its comment.
-  // Take this one out, and the checker finds a race.
+  // Remove this one, and the checker finds a race.
   __syncthreads();  // Load
 
   if (i >= output.size()) return;
@@ -39,7 +39,7 @@ void start(Run& run) {
   int n = input.size();
   Buffer<int> output = run.allocate<int>("output", n);
 
-  // As blur<<<blocks, block>>>(...) would.
+  // Like blur<<<blocks, block>>>(...).
   int block = run.setting("block");
   run.launch<blur>(blocks_for(n, block), block, input,
                    output,

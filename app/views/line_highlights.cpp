@@ -1,5 +1,5 @@
 // Finds the lines of a step in its trace.
-#include "app/views/lit_lines.hpp"
+#include "app/views/line_highlights.hpp"
 
 #include <fmt/core.h>
 
@@ -10,9 +10,9 @@
 namespace warpwalk {
 namespace {
 
-void light(Lights& lights, Place place, Colour colour) {
-  Colour& lit = lights[{place.file, place.line}];
-  if (lit != theme::write || colour == theme::finding) lit = colour;
+void highlight(LineHighlights& highlights, Place place, Colour colour) {
+  Colour& current = highlights[{place.file, place.line}];
+  if (current != theme::write || colour == theme::finding) current = colour;
 }
 
 bool same_code(const Timeline& timeline, int first, int second) {
@@ -26,24 +26,25 @@ bool same_code(const Timeline& timeline, int first, int second) {
   return barrier(first) == barrier(second);
 }
 
-Lights traced_lights(const Frame& frame) {
-  Lights lights;
+LineHighlights traced_lights(const Frame& frame) {
+  LineHighlights highlights;
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
   const Stage* stage = frame.stage();
-  if (stage == nullptr) return lights;
-  if (stage->kind == Stage::Kind::library) light(lights, stage->call, theme::write);
+  if (stage == nullptr) return highlights;
+  if (stage->kind == Stage::Kind::library) highlight(highlights, stage->call, theme::write);
   if (frame.timeline.ends_at_barrier(frame.step))
-    light(lights, stage->barriers[frame.timeline.barriers_before(frame.step)], theme::keyword);
+    highlight(highlights, stage->barriers[frame.timeline.barriers_before(frame.step)],
+              theme::keyword);
   if (!block || block->trace == nullptr || !same_code(frame.timeline, block.step, frame.step))
-    return lights;
+    return highlights;
   for (const Access& access : block->trace->accesses) {
     if (access.barriers != frame.timeline.barriers_before(block.step)) continue;
-    light(lights, access.place,
-          access.buffer < 0                 ? theme::keyword
-          : access.kind == AccessKind::read ? theme::read
-                                            : theme::write);
+    highlight(highlights, access.place,
+              access.buffer < 0                 ? theme::keyword
+              : access.kind == AccessKind::read ? theme::read
+                                                : theme::write);
   }
-  return lights;
+  return highlights;
 }
 
 /// The number of the line at or before a file's first change, or 0 if no fault has patched it.
@@ -62,12 +63,13 @@ int line_of_function(const SourceFile& file, const std::string& name) {
   return found == file.lines.end() ? 0 : static_cast<int>(found - file.lines.begin()) + 1;
 }
 
-/// The first and last of the largest group of lit lines in a file, and how many it has.
-std::tuple<int, int, int> lit_stretch(const Lights& lights, const SourceFile& file) {
+/// The first and last line of the largest group of highlighted lines in a file, and their count.
+std::tuple<int, int, int> highlighted_range(const LineHighlights& highlights,
+                                            const SourceFile& file) {
   constexpr int widest_gap = 9;
   std::tuple<int, int, int> best;
   auto [first, last, count] = best;
-  for (const auto& [place, colour] : lights) {
+  for (const auto& [place, colour] : highlights) {
     if (place.first != file.place(0).file) continue;
     if (count == 0 || place.second > last + widest_gap)
       std::tie(first, count) = std::pair(place.second, 0);
@@ -79,25 +81,25 @@ std::tuple<int, int, int> lit_stretch(const Lights& lights, const SourceFile& fi
 
 }  // namespace
 
-Lights lights_of(const Frame& frame) {
-  Lights lights = traced_lights(frame);
+LineHighlights highlights_of(const Frame& frame) {
+  LineHighlights highlights = traced_lights(frame);
   for (const Finding* finding : frame.findings_here()) {
-    for (const Place place : finding->places) light(lights, place, theme::finding);
+    for (const Place place : finding->places) highlight(highlights, place, theme::finding);
   }
-  return lights;
+  return highlights;
 }
 
-SourceFocus focus_of(const Frame& frame, const Lights& lights) {
+SourceFocus focus_of(const Frame& frame, const LineHighlights& highlights) {
   const std::vector<const SourceFile*>& files = frame.run_info.files;
   SourceFocus focus{files.front(), 1, 1};
   int most_lit = 0;
   for (const SourceFile* file : files) {
     const int heading = frame.step > 0 ? line_of_function(*file, frame.stage()->name) : 0;
     if (heading > 0 && most_lit == 0) focus = {file, heading, heading + 8};
-    if (const auto [first, last, count] = lit_stretch(lights, *file); count > most_lit)
+    if (const auto [first, last, count] = highlighted_range(highlights, *file); count > most_lit)
       std::tie(focus, most_lit) = std::pair(SourceFocus{file, first, last, true}, count);
   }
-  // While the findings are on show, so is the bug.
+  // While the findings tab is open, show the lines that the fault changed.
   for (const SourceFile* file : files) {
     if (const int line = first_change(*file);
         line > 0 && frame.state.tab == InspectorTab::findings) {
