@@ -7,6 +7,7 @@
 #include "app/export/snapshot.hpp"
 #include "app/export/steps.hpp"
 #include "app/io/files.hpp"
+#include "app/io/overwrite.hpp"
 #include "app/lessons/question.hpp"
 #include "app/state/step_name.hpp"
 #include "gpu/base/format.hpp"
@@ -29,7 +30,8 @@ glm::ivec2 parse_resolution(const std::string& text) {
   return size;
 }
 
-/// A web page scales its pictures, and a GIF grows large.
+/// The defaults are smaller for a web page, which scales its pictures, and for a GIF, which gets
+/// large.
 glm::ivec2 resolution_of(const Options& options) {
   const std::string kind = extension_of(options.output);
   return parse_resolution(options.resolution.value_or(kind == ".html"  ? "1120x675"
@@ -50,6 +52,16 @@ std::pair<int, int> steps_to_draw(const Options& options, const RunInfo& run_inf
   }
   throw BadInput(fmt::format("--steps takes A..B with A first, such as 0..end, and got '{}'.",
                              *options.steps));
+}
+
+std::vector<std::string> files_read_by(const Lesson& lesson) {
+  std::vector<std::string> paths;
+  for (const Page& page : lesson.pages) {
+    for (const Directive& directive : page.arguments) {
+      if (names_file(directive)) paths.push_back(directive.value);
+    }
+  }
+  return paths;
 }
 
 void export_lesson(const Options& options, const Lesson& lesson, Device& device) {
@@ -84,9 +96,9 @@ int render_command(const Options& options) {
   const RunInfo& run_info = screen.open(state);
   print_notes(run_info);
   const auto [first, last] = steps_to_draw(options, run_info);
-  // Among several steps, the cell may be one that only some have.
+  // With several steps, the selected cell may exist in only some of them.
   if (first != last)
-    std::erase_if(arguments, [](const Directive& said) { return said.name == "cell"; });
+    std::erase_if(arguments, [](const Directive& directive) { return directive.name == "cell"; });
   check_view_arguments(arguments, run_info, last);
   if (options.via) {
     state.playback.go_to(find_step(run_info, *options.via));
@@ -100,6 +112,7 @@ int render_command(const Options& options) {
 int lesson_command(const Options& options) {
   const Lesson lesson = Snapshot(options.snapshot).lesson(options.lesson);
   if (!options.verify && options.output.empty()) return window_command(options);
+  check_no_input_is_overwritten(files_read_by(lesson), {options.output});
   const ChosenDevice chosen = choose_device(options);
   for (const Page& page : lesson.pages) {
     if (!options.verify) break;

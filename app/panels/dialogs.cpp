@@ -1,4 +1,4 @@
-// Draws what floats, and acts on the file that was chosen.
+// Draws dialogs and notices, and acts on the file that was chosen.
 #include "app/panels/dialogs.hpp"
 
 #include <fmt/core.h>
@@ -6,14 +6,16 @@
 #include <cmath>
 
 #include "app/io/files.hpp"
+#include "app/io/overwrite.hpp"
 #include "app/state/commands.hpp"
+#include "app/state/input_files.hpp"
 #include "app/ui/widgets.hpp"
 #include "gpu/base/error.hpp"
 
 namespace warpwalk {
 namespace {
 
-/// Gives whether the user clicked outside it.
+/// Returns whether the user clicked outside it.
 bool draw_modal(Rect screen, Vec2 size, const std::function<void(Rect)>& content) {
   bool dismissed = false;
   ui::floating("dialog", screen, [&] {
@@ -58,7 +60,7 @@ void draw_card(Rect box) {
 bool draw_progress_card(Rect views, const Worker::JobProgress& job_progress) {
   bool cancelled = false;
   const Rect box = Rect::around(glm::round(views.centre()), 380, 76);
-  ui::floating("labour", box.inset(-1, -1), [&] {
+  ui::floating("progress", box.inset(-1, -1), [&] {
     draw_card(box);
     Rect room = box.inset(20, 16);
     cancelled = ui::button("Cancel", room.cut_right(80).with_height(theme::control_height), "Esc");
@@ -83,9 +85,13 @@ void draw_progress(Rect box, const Worker::JobProgress& job_progress) {
 }
 
 void Dialogs::choose_file(std::string title, std::string suggested, Use use, bool appends) {
+  const bool replaces = !suggested.empty() && !appends;
   modal_.reset();
   chooser_.emplace(std::move(title), folder_, std::move(suggested), appends);
-  use_ = std::move(use);
+  use_ = [replaces, use = std::move(use)](State& state, const std::filesystem::path& path) {
+    if (replaces) check_no_input_is_overwritten(input_files(state), {path});
+    use(state, path);
+  };
 }
 
 void Dialogs::show(std::string title, Vec2 size, Content content) {
@@ -132,7 +138,7 @@ void Dialogs::draw(State& state, Session& session, Rect screen, Rect views) {
   picture_due_ = std::exchange(picture_chosen_, std::nullopt);
   if (picture_due_) return;
   if (chooser_) {
-    // What is saved is the step that was on show when it was asked for.
+    // Pause, so that the step that is saved is the one shown when the dialog opened.
     if (state.playback.playing()) state.playback.go_to(session.step());
     FileDialog::Outcome outcome;
     const bool dismissed =
@@ -141,7 +147,7 @@ void Dialogs::draw(State& state, Session& session, Rect screen, Rect views) {
     if (dismissed || outcome.closed) close();
     if (outcome.path) state.attempt([&] { use_(state, *outcome.path); });
   } else if (modal_) {
-    // A copy, since its content may put another dialog in its place.
+    // A copy, because its content may replace it with another dialog.
     const Modal shown = *modal_;
     bool done = false;
     const bool dismissed = draw_modal(screen, shown.size, [&](Rect box) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "app/ui/compat.hpp"
+#include "app/ui/control_list.hpp"
 #include "app/ui/fonts.hpp"
 // It needs imgui.h before it.
 #include <imgui_internal.h>
@@ -25,7 +26,7 @@ void place_window(Rect box) {
   ImGui::SetNextWindowSize(im(glm::round(box.size())));
 }
 
-/// A box of this size by `anchor`: below it if there is room, and always on the screen.
+/// A box of this size next to `anchor`: below it if there is room, and always on the screen.
 Rect beside(Rect anchor, Vec2 size) {
   const Vec2 screen = from_im(ImGui::GetIO().DisplaySize);
   const float top = anchor.bottom + size.y < screen.y ? anchor.bottom : anchor.top - size.y;
@@ -48,7 +49,8 @@ std::optional<int> option_list(Rect list, std::string_view shown,
        index < std::ssize(options) && list.height() > row_height / 2; ++index) {
     const Rect row = list.cut_top(row_height);
     const Pointer pointer = control(std::to_string(index), row);
-    // The list moves on under the focus, so that there is always a next row to go to.
+    ControlList::add(options[index], row);
+    // Scroll when the focus is on the first or last visible row, so that it can always move on.
     if (pointer.focus.held && list.height() < row_height / 2) ++first;
     if (pointer.focus.held && index == static_cast<int>(offset)) --first;
     const bool on = ticked ? ticked(index) : options[index] == shown;
@@ -65,6 +67,7 @@ std::optional<int> option_list(Rect list, std::string_view shown,
 
 Pointer area(std::string_view id, Rect box) {
   constexpr float click_reach = 4;
+  ControlList::add(id, box);
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::SetCursorScreenPos(im(box.corner()));
   const bool released =
@@ -101,8 +104,15 @@ HiddenControls::HiddenControls() { controls_hidden = true; }
 HiddenControls::~HiddenControls() { controls_hidden = false; }
 bool shows_controls() { return !controls_hidden; }
 
-Scope::Scope(std::string_view name) { ImGui::PushID(name.data(), name.data() + name.size()); }
-Scope::~Scope() { ImGui::PopID(); }
+Scope::Scope(std::string_view name) {
+  ImGui::PushID(name.data(), name.data() + name.size());
+  ControlList::push_scope(name);
+}
+
+Scope::~Scope() {
+  ControlList::pop_scope();
+  ImGui::PopID();
+}
 
 void explain(std::string_view text) {
   constexpr float rest_seconds = 0.5F;
@@ -207,8 +217,9 @@ std::optional<float> slider(std::string_view id, Rect box, float share) {
 
 std::optional<std::string> text_field(std::string_view id, Rect box, const std::string& text,
                                       const FieldLook& look) {
-  // What is being typed outlives a frame, and belongs to no state until it is entered.
+  // Text that is being typed must persist between frames, but is not in the state until entered.
   static std::map<ImGuiID, std::string> drafts;
+  ControlList::add(id, box);
   const std::string label = "##" + std::string(id);
   const ImGuiID key = ImGui::GetID(label.c_str());
   const bool editing = drafts.contains(key);
@@ -275,7 +286,10 @@ void floating(std::string_view id, Rect box, const std::function<void()>& conten
   place_window(box);
   ImGui::Begin(std::string(id).c_str(), nullptr,
                bare_window | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
-  content();
+  {
+    const Scope scope(id);
+    content();
+  }
   ImGui::End();
 }
 

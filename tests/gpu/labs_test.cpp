@@ -64,6 +64,7 @@ TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
   const std::set<std::string> checked = {"keys",       "index", "output",  "result", "order",
                                          "neighbours", "kept",  "nearest", "hit"};
   for (const Trial& trial : every_trial(100, 32)) {
+    int damaged = 0;
     for (const std::string& name : find_lab(trial.lab).results) {
       const auto run = run_lab(device(), trial.lab, trial.given);
       if (!checked.contains(name) || run->timeline().find(name) < 0) continue;
@@ -71,15 +72,17 @@ TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
           run->source().view(run->timeline().steps(), run->timeline().find(name));
       if (view.length == 0) continue;
       device().fill(const_cast<unsigned char*>(view.data), 0x7E, view.info->type.size);
-      // Or the judge would replay the run, and so mend it.
+      // Otherwise the check would replay the run, which would undo the damage.
       const_cast<Store&>(dynamic_cast<Replay&>(run->source()).store())
           .checkpoint(static_cast<int>(run->timeline().stages.size()), true);
       EXPECT_NE(run->check_result(), std::nullopt) << name_of(trial) << ", " << name;
+      ++damaged;
     }
+    EXPECT_GT(damaged, 0) << name_of(trial);
   }
 }
 
-TEST_P(Labs, GenerateWhatTheSeedSays) {
+TEST_P(Labs, GenerateTheSameInputForTheSameSeed) {
   for (const Lab& lab : all_labs()) {
     const auto input = [&](Device& on, const std::string& shape, const char* seed) {
       return bytes_of(
