@@ -19,7 +19,7 @@ class BlockRoundsPainter {
         // A long launch shows the rounds around the present one.
         first_(now_ / most_rounds * most_rounds),
         count_(std::min(static_cast<int>(block.rounds.size()) - first_, most_rounds)),
-        bars_(area.cut_bottom(std::round(area.height() * 0.22F))),
+        bars_(area.cut_bottom(std::round(area.height() * (count_ <= 3 ? 0.6F : 0.22F)))),
         wires_{area.left, area.top, area.right, area.bottom - 4} {}
 
   void paint(float labels_left) const {
@@ -83,7 +83,7 @@ class BlockRoundsPainter {
     const auto& all = block_.rounds[round];
     const bool crowded = static_cast<float>(all.size()) > box.width() / 1.5F;
     const Colour past = with_alpha(theme::read, crowded ? 0.4F : 0.75F);
-    const Colour ink = present        ? theme::write
+    const Colour ink = present        ? with_alpha(theme::write, crowded ? 0.6F : 1)
                        : round < now_ ? past
                                       : with_alpha(theme::faint, 0.8F);
     const float reach = present && frame_.state.playback.direction() > 0 ? frame_.blend : 1;
@@ -117,8 +117,9 @@ class BlockRoundsPainter {
     }
     const double tallest = std::ranges::max(heights);
     Rect name{labels_left, bars_.top, bars_.left - 6, bars_.bottom};
-    name.left = draw::text_in(name, Font::code, theme::write, info.name) + 6;
-    draw::text_in(name, Font::axis, theme::muted, "up to " + format_short(tallest, 6));
+    name = name.with_height(32);
+    draw::text_in(name.cut_top(17), Font::code, theme::write, info.name);
+    draw::text_in(name, Font::axis, theme::muted, "up to " + format_short(tallest, 7));
     for (int at = 0; at < columns; ++at) {
       Rect bar{bars_.across(1.0 * at / columns), 0, bars_.across((at + 1.0) / columns),
                bars_.bottom};

@@ -179,7 +179,9 @@ class PipelineLensPainter {
     label(line, Font::code, pipeline_row_colour(row), info.name);
     if (moves_ == nullptr) {
       draw::text_in(line.inset(3, 0), Font::label, theme::muted,
-                    pipeline_.linked ? "where these cells go is not known" : "not yet written");
+                    pipeline_.linked ? "where these cells go is not known"
+                    : row.to_come    ? "not yet written"
+                                     : "");
       return;
     }
     std::vector<Value> values;

@@ -187,12 +187,17 @@ class PipelineBuilder {
         row.picture = known;
     }
     if (row.picture == nullptr) row.picture = make_picture(row, key);
-    const std::optional<Interval>& range = row.picture->range;
-    const Scalar scalar = timeline_.buffers[row.buffer].type.fields[0].scalar;
     if (row.in_place_of >= 0) row.style = Style::curve;
-    if (row.style == Style::curve && row.in_place_of < 0 && range && range->low >= 0 &&
-        range->high <= 1 && !is_float(scalar))
-      row.style = Style::share;
+    if (holds_flags(row, row.picture->range)) row.style = Style::share;
+  }
+
+  /// Whether a row on the way from the input to the result holds both 0 and 1, or only 1.
+  bool holds_flags(const PipelineRow& row, const std::optional<Interval>& range) const {
+    const BufferInfo& info = timeline_.buffers[row.buffer];
+    return (row.style == Style::curve ||
+            (row.style == Style::values && info.role == Role::per_item)) &&
+           !info.shared && !is_float(info.type.fields[0].scalar) && range && range->low >= 0 &&
+           range->high == 1;
   }
 
   std::shared_ptr<const RowPicture> make_picture(const PipelineRow& row, RowPicture::Key key) {
@@ -203,19 +208,19 @@ class PipelineBuilder {
     made->slices = profile(context_.device(), column, cells.begin, cells.count(), slices);
     made->range = range_of_slices(made->slices);
     const Interval range = made->range.value_or(Interval());
-    const bool from_zero =
-        key.height == 0 && (row.style != Style::curve || query_.zoom.is_whole() ||
+    const bool from_zero = (key.height == 0 || holds_flags(row, made->range)) &&
+                           (row.style != Style::curve || query_.zoom.is_whole() ||
                             row.in_place_of >= 0 || range.high <= 1);
     made->axis = from_zero ? Interval{std::min(range.low, 0.0), std::max(range.high, 0.0)} : range;
     if (row.style == Style::values) made->axis = round_axis(made->axis);
     // A value keeps its colour and its height when it moves to the result.
     if (const auto& source = made_.rows[made_.source].picture;
         made_.link == Link::scatter && &row == &made_.rows.back() && source != nullptr &&
-        range.low >= source->axis.low && range.high <= source->axis.high)
+        row.in_place_of < 0 && range.low >= source->axis.low && range.high <= source->axis.high)
       made->axis = source->axis;
     if (row.count <= query_.width / 3.0 || row.style == Style::single)
       made->cells = context_.cells(row.buffer, cells.begin, cells.count());
-    if (key.height > 0)
+    if (key.height > 0 && !holds_flags(row, made->range))
       made->density = std::make_shared<Picture>(draw_density(context_.device(), column, cells.begin,
                                                              cells.count(), made->axis, key.width,
                                                              key.height, 0.68F));

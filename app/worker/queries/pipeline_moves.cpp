@@ -24,9 +24,7 @@ class MoveFinder {
         visible_(cells_in_view(query.zoom, length_, length_)),
         lens_{std::clamp(query.lens.begin, 0, length_), std::clamp(query.lens.end, 0, length_)},
         group_(ribbon_group(visible_.count())),
-        // A thread that works in shared memory can make hundreds of accesses.
-        window_(visible_.count() <= 4096 ? group_
-                                         : std::min(group_, stage_.barriers.empty() ? 256 : 128)) {}
+        window_(cells_to_follow()) {}
 
   Moves find() {
     if (length_ == 0) return {};
@@ -54,6 +52,14 @@ class MoveFinder {
   }
 
  private:
+  /// Where few values may be kept it takes more cells to meet one. A thread that works in shared
+  /// memory can make hundreds of accesses.
+  int cells_to_follow() const {
+    if (visible_.count() <= 4096) return group_;
+    const bool may_be_sparse = context_.length(target_) < length_ && stage_.barriers.empty();
+    return std::min(group_, may_be_sparse ? 256 : 64);
+  }
+
   std::vector<KeyRange> wanted_cells() const {
     std::vector<KeyRange> cells = {{lens_.begin, lens_.end}};
     for (const CellRange window : windows_) cells.push_back({window.begin, window.end});
@@ -111,31 +117,34 @@ class MoveFinder {
   /// In a result as long as the source, the other values must follow those in their order.
   bool follows_offsets(int buffer) {
     const int results = context_.length(target_);
-    const int last = context_.cells(buffer, length_ - 1, 1).values.at(0).as<int>();
+    // Each sampled cell is followed by the next in the buffer, and the buffer's last comes last.
+    std::vector<int> cells;
+    for (const KeyRange range : wanted_cells()) {
+      for (auto cell = static_cast<int>(range.begin); cell <= range.end && cell < length_; ++cell)
+        cells.push_back(cell);
+    }
+    if (cells.empty() || cells.back() != length_ - 1) cells.push_back(length_ - 1);
+    const std::vector<Value> offsets = gather(context_.device(), context_.view(buffer), cells);
+    const int last = offsets.back().as<int>();
     for (int total = last; last >= 0 && last < length_ && total <= last + 1; ++total) {
-      std::vector<CellMove> moves;
-      for (const KeyRange range : wanted_cells()) {
-        const auto begin = static_cast<int>(range.begin);
-        const auto count = static_cast<int>(range.end - range.begin);
-        const Cells offsets = context_.cells(buffer, begin, count + 1);
-        const Cells values = context_.cells(source_, begin, count);
-        for (int cell = begin; cell < values.end(); ++cell) {
-          const int offset = offsets.at(cell)->as<int>();
-          const int next = cell + 1 < length_ ? offsets.at(cell + 1)->as<int>() : total;
-          if (offset < 0 || offset > cell || next < offset || next > offset + 1) return false;
-          if (next > offset || results == length_)
-            moves.push_back(
-                {cell, next > offset ? offset : total + cell - offset, *values.at(cell)});
-        }
+      if (results != length_ && results != total) continue;
+      std::vector<int> from;
+      std::vector<int> to;
+      for (std::size_t at = 0; at < cells.size(); ++at) {
+        const bool is_last = at + 1 == cells.size();
+        if (!is_last && cells[at + 1] != cells[at] + 1) continue;
+        const int offset = offsets[at].as<int>();
+        const int next = is_last ? total : offsets[at + 1].as<int>();
+        if (offset < 0 || offset > cells[at] || next < offset || next > offset + 1) return false;
+        if (next == offset && results != length_) continue;
+        from.push_back(cells[at]);
+        to.push_back(next > offset ? offset : total + cells[at] - offset);
       }
-      std::vector<int> places(moves.size());
-      std::ranges::transform(moves, places.begin(), &CellMove::to);
-      if (moves.empty() || (results != length_ && results != total) ||
-          std::ranges::max(places) >= results ||
-          !std::ranges::equal(gather(context_.device(), context_.view(target_), places), moves, {},
-                              {}, &CellMove::value))
-        continue;
-      moves_ = std::move(moves);
+      if (to.empty() || std::ranges::max(to) >= results) continue;
+      const std::vector<Value> values = gather(context_.device(), context_.view(source_), from);
+      if (values != gather(context_.device(), context_.view(target_), to)) continue;
+      for (std::size_t at = 0; at < from.size(); ++at)
+        moves_.push_back({from[at], to[at], values[at]});
       return true;
     }
     return false;

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "gpu/model/digit.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -16,9 +18,8 @@ class PipelinePlanner {
     if (stages_.empty()) return {};
     int first = std::max(now_, 0);
     int last = first;
-    while (first > 0 && stages_[first - 1].phase == stages_[last].phase) --first;
-    while (last + 1 < std::ssize(stages_) && stages_[last + 1].phase == stages_[first].phase)
-      ++last;
+    while (first > 0 && in_one_pass(first - 1, last)) --first;
+    while (last + 1 < std::ssize(stages_) && in_one_pass(last + 1, first)) ++last;
     for (int index = first; index <= last; ++index) add_stage(index);
     std::ranges::stable_partition(plan_.rows, [](const Row& row) { return !row.produced; });
     if (plan_.last_stage >= 0 && !link_ranges()) link_result();
@@ -38,6 +39,14 @@ class PipelinePlanner {
  private:
   using Row = PipelinePlan::Row;
   using Link = PipelinePlan::Link;
+
+  /// A recording keeps its stages' digits, and not their phases.
+  bool in_one_pass(int one, int other) const {
+    const Digit digit = digit_of(stages_[one]);
+    return stages_[one].phase == stages_[other].phase &&
+           digit.shift == digit_of(stages_[other]).shift &&
+           digit.bits == digit_of(stages_[other]).bits;
+  }
 
   int row_of(int buffer) const {
     const auto found = std::ranges::find(plan_.rows, buffer, &Row::last_buffer);
@@ -61,6 +70,9 @@ class PipelinePlanner {
       plan_.rows.push_back({use.buffer, use.buffer, index,
                             std::max(timeline_.content(index + 1, use.buffer).length, 0),
                             stage.may_write(use.buffer)});
+    }
+    for (Row& row : plan_.rows) {
+      if (row.first_write < 0 && stage.may_write(row.last_buffer)) row.first_write = index;
     }
   }
 
@@ -101,7 +113,7 @@ class PipelinePlanner {
     if (written.empty()) return;
     const Row& result = written.front();
     move_to_end(result.last_buffer);
-    if (read.empty() || read.front().length == 0 || result.first_stage != plan_.last_stage) return;
+    if (read.empty() || read.front().length == 0 || result.first_write != plan_.last_stage) return;
     // A kernel with barriers mostly works within its tile, or leaves one value for each block.
     const bool within_blocks =
         !stage.barriers.empty() && stage.name_before(result.last_buffer) == result.last_buffer &&

@@ -7,14 +7,15 @@
 
 namespace warpwalk {
 
-/// The buffers of one pass: the stages around a step that have the same phase.
+/// The buffers of one pass: the stages around a step that have the same phase and digit.
 struct PipelinePlan {
   struct Row {
-    int buffer;       ///< By its name at the step, which a later swap may change.
-    int last_buffer;  ///< By its name at the end of the pass.
-    int first_stage;  ///< The first to use it.
-    int length;       ///< At that stage.
-    bool produced;    ///< That stage writes it.
+    int buffer;            ///< By its name at the step, which a later swap may change.
+    int last_buffer;       ///< By its name at the end of the pass.
+    int first_stage;       ///< The first to use it.
+    int length;            ///< At that stage.
+    bool produced;         ///< That stage writes it.
+    int first_write = -1;  ///< The first stage to write it.
   };
   /// What joins the last row to those above it.
   enum class Link : std::uint8_t {

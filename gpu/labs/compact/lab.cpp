@@ -76,8 +76,7 @@ StepText word_shortcut(const StepFacts& facts) {
             "Each kept value {claims} the next place from the counter, in whatever order the "
             "threads arrive."};
   if (name == "finish")
-    return {"trim", fmt::format("The host [reads] the count, and cuts the output to its {}.",
-                                counted(facts.length("output"), "value"))};
+    return {"trim", "The host [reads] the count, and {cuts} the output to that length."};
   if (name == "count_votes")
     return {"ballot",
             "Each lane [tests] a value, a ballot collects the results, and lane 0 {counts} those "
