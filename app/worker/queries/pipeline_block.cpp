@@ -101,7 +101,7 @@ BlockRoundsQuery::Answer BlockRoundsQuery::answer(QueryContext& context) const {
                                              : work_in_changes(context, round, made);
   for (std::vector<Wire>& wires : made.rounds) {
     std::ranges::sort(wires);
-    wires.erase(std::ranges::unique(wires).begin(), wires.end());
+    wires.erase(std::unique(wires.begin(), wires.end()), wires.end());
   }
   made.working = static_cast<int>(all.size());
   for (auto& [thread, work] : all) made.nearest.push_back(std::move(work));

@@ -21,7 +21,8 @@ class PipelinePlanner {
     while (first > 0 && in_one_pass(first - 1, last)) --first;
     while (last + 1 < std::ssize(stages_) && in_one_pass(last + 1, first)) ++last;
     for (int index = first; index <= last; ++index) add_stage(index);
-    std::ranges::stable_partition(plan_.rows, [](const Row& row) { return !row.produced; });
+    std::stable_partition(plan_.rows.begin(), plan_.rows.end(),
+                          [](const Row& row) { return !row.produced; });
     if (plan_.last_stage >= 0 && !link_ranges()) link_result();
     // A result with no cells says something; scratch space with none does not.
     const int result = plan_.link != Link::none ? plan_.rows.back().last_buffer : -1;
@@ -54,8 +55,8 @@ class PipelinePlanner {
   }
 
   void move_to_end(int buffer) {
-    std::ranges::stable_partition(plan_.rows,
-                                  [buffer](const Row& row) { return row.last_buffer != buffer; });
+    std::stable_partition(plan_.rows.begin(), plan_.rows.end(),
+                          [buffer](const Row& row) { return row.last_buffer != buffer; });
   }
 
   void add_stage(int index) {
