@@ -40,7 +40,7 @@ class PipelineView final : public View {
 };
 
 /// The cells of the input that each block stands for; 0 unless the step shows a shared array.
-double block_span(const Frame& frame, const PipelineQuery::Answer& pipeline) {
+double columns_per_block(const Frame& frame, const PipelineQuery::Answer& pipeline) {
   for (const PipelineRow& row : pipeline.rows) {
     if (row.in_place_of >= 0)
       return row.pitch * frame.timeline.cells_per_block(frame.step, row.buffer);
@@ -71,7 +71,7 @@ void PipelineView::draw_rows(const Frame& frame, const PipelineLayout& layout) {
 /// The block under the line. Dragging the line chooses it for the other views too.
 const BlockRoundsQuery::Answer* PipelineView::ask_block(Frame& frame,
                                                         const PipelineQuery::Answer& pipeline) {
-  const double span = block_span(frame, pipeline);
+  const double span = columns_per_block(frame, pipeline);
   if (span <= 0) return nullptr;
   if (const std::int64_t chosen = frame.state.threads.block;
       std::exchange(block_, chosen) != chosen)
@@ -104,7 +104,7 @@ void PipelineView::draw_panel(Frame& frame, const PipelineLayout& layout, Rect p
     draw::text_in(header, Font::label, theme::muted,
                   note + (ui::shows_controls() ? " · drag the line to move it" : ""));
   };
-  const double span = block_span(frame, pipeline);
+  const double span = columns_per_block(frame, pipeline);
   if (span <= 0) {
     write_header("Lens", fmt::format("cells {} to {}", format_count(pipeline.lens.begin),
                                      format_count(pipeline.lens.end - 1)));
