@@ -124,7 +124,7 @@ void prepare(InputSetup& made) {
 Lab compact_lab() {
   const std::vector<Variant> variants = {
       {"scan", "flag, scan the flags, and scatter."},
-      {"sparse", "each value stays in its own cell, which leaves holes."},
+      {"sparse", "the tempting first attempt, which leaves holes."},
       {"atomic", "one counter, which loses the order.", false, {{"thread-order", "shuffled"}}},
       {"ballot", "votes within warps, and a scan of their counts.", true, {{"size", "64"}}},
       tuned_variant("tuned", "one pass, with large tiles and a look-back.")};

@@ -124,7 +124,7 @@ Setting channels_setting() {
 
 Lab reduce_lab() {
   const std::vector<Variant> variants = {
-      {"tree", "halves a tile in shared memory in each round."},
+      {"tree", "halves a tile in shared memory, again and again."},
       {"atomic", "every thread adds to one address."},
       {"shuffle", "within warps, by shuffles.", true},
       tuned_variant("tuned", "many terms to a thread, by wide loads.")};
