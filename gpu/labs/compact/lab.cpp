@@ -76,8 +76,7 @@ StepText word_shortcut(const StepFacts& facts) {
             "Each kept value {claims} the next place from the counter, in whatever order the "
             "threads arrive."};
   if (name == "finish")
-    return {"trim", fmt::format("The host [reads] the count, and cuts the output to its {}.",
-                                counted(facts.length("output"), "value"))};
+    return {"trim", "The host [reads] the count, and {cuts} the output to that length."};
   if (name == "count_votes")
     return {"ballot",
             "Each lane [tests] a value, a ballot collects the results, and lane 0 {counts} those "
@@ -125,7 +124,7 @@ void prepare(InputSetup& made) {
 Lab compact_lab() {
   const std::vector<Variant> variants = {
       {"scan", "flag, scan the flags, and scatter."},
-      {"sparse", "each value stays in its own cell, which leaves holes."},
+      {"sparse", "the tempting first attempt, which leaves holes."},
       {"atomic", "one counter, which loses the order.", false, {{"thread-order", "shuffled"}}},
       {"ballot", "votes within warps, and a scan of their counts.", true, {{"size", "64"}}},
       tuned_variant("tuned", "one pass, with large tiles and a look-back.")};
