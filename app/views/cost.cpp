@@ -34,10 +34,10 @@ void draw_axis(Frame& frame, Rect box, const CandidatesQuery::Answer& priced, in
                theme::wire);
   }
   const double origin = frame.run_info.origin ? (*frame.run_info.origin)[axis] : 0;
-  const Rect labels{box.left, box.bottom, box.right, box.bottom + 20};
+  const Rect labels{box.left + 3, box.bottom, box.right - 3, box.bottom + 20};
   const std::array ends = {coordinate_text(frame, node.cell, axis, extent.low),
                            coordinate_text(frame, node.cell, axis, extent.high)};
-  if (font_for_all(ends, box.width() / 2 - 8, {Font::axis})) {
+  if (font_for_all(ends, box.width() / 2 - 12, {Font::axis})) {
     draw::text_in(labels, Font::axis, theme::muted, ends[0]);
     draw::text_in(labels, Font::axis, theme::muted, ends[1], Align::right);
   }
@@ -76,7 +76,7 @@ class CostView final : public View {
  public:
   ViewSize size(const Frame& frame, Rect area) const override {
     if (!is_view_shown(frame, "events") || !has_side_room(area)) return {.weight = 1.3F};
-    return {.weight = 2.7F, .side = 0.36F};
+    return {.weight = 3.6F, .side = 0.36F};
   }
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 };
@@ -87,8 +87,8 @@ void CostView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   if (!priced) return;
   if (priced->planes.empty()) {
     const std::string why = priced->node
-                                ? fmt::format("Node {} has no priced planes.", priced->node->id)
-                                : "No plane has been priced yet.";
+                                ? fmt::format("Node {} has no costs yet.", priced->node->id)
+                                : "No plane has a cost yet.";
     draw::text(area.centre() - Vec2(0, 14), Font::control, theme::muted, why, Align::centre);
     return;
   }

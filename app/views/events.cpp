@@ -17,7 +17,7 @@ namespace {
 
 using EventKind = EventsQuery::Event::Kind;
 
-constexpr float events_gutter = 92;
+constexpr float events_gutter = 98;
 
 Colour event_colour(EventKind kind) {
   return kind == EventKind::start ? theme::good
@@ -35,7 +35,7 @@ class EventsPainter {
  public:
   EventsPainter(Frame& frame, const EventsQuery::Answer& answer, Rect area)
       : frame_(frame), answer_(answer), node_(*answer.node), blend_(forward_blend(frame)) {
-    const float row = std::clamp(area.height() / 12, 14.0F, 24.0F);
+    const float row = std::clamp(area.height() / 13, 16.0F, 24.0F);
     legend_ = area.cut_top(16);
     area.cut_top(4);
     rows_ = area.cut_bottom(std::max(3 * row, row + 36));
@@ -48,7 +48,6 @@ class EventsPainter {
     axis();
     intervals();
     counts();
-    plane();
     if (answer_.handed_down && answer_.children) {
       children();
     } else if (answer_.classified) {
@@ -56,6 +55,7 @@ class EventsPainter {
     } else {
       events();
     }
+    plane();
     legend();
   }
 
@@ -77,7 +77,9 @@ class EventsPainter {
   }
   Colour side_colour(int side) const { return line_colour(node_.tree_path.child(side == 1)); }
   Colour colour_of(const Extent& extent) const {
-    const Colour plain = mix(theme::canvas, line_colour(node_.tree_path), 0.6F);
+    // The intervals fade behind the curves of the counts.
+    const bool faded = !answer_.candidates.empty() && !answer_.classified;
+    const Colour plain = mix(theme::canvas, line_colour(node_.tree_path), faded ? 0.35F : 0.7F);
     if (!answer_.classified || !node_.has_plane()) return plain;
     const auto [left, right] = extent.goes;
     return mix(plain,
@@ -174,7 +176,7 @@ class EventsPainter {
         curve.push_back(at);
       }
       for (std::size_t at = 1; at < curve.size(); ++at)
-        draw::line(curve[at - 1], curve[at], side_colour(side), 2);
+        draw::line(curve[at - 1], curve[at], side_colour(side), 2.5F);
     }
     draw::text({plot_.left - 12, plot_.top + 6}, Font::axis, theme::muted,
                format_count(node_.node.count()), Align::right);
@@ -188,10 +190,7 @@ class EventsPainter {
                2.5F);
     if (answer_.handed_down) return;
     const std::string test = test_text(frame_, node_);
-    const float half = pill_width(Font::label, test) / 2 + 4;
-    // The intervals run from the top left to the bottom right, which leaves this corner free.
-    draw_pill({x + 2 * half < plot_.right ? x + half : x - half, plot_.top + 13}, Font::label, test,
-              with_alpha(theme::write, grown));
+    draw_pill({x, plot_.bottom + 13}, Font::label, test, with_alpha(theme::write, grown));
   }
 
   /// Cells with their triangles' labels, if all of those fit.
@@ -359,7 +358,7 @@ class EventsPainter {
 
 class EventsView final : public View {
  public:
-  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 2.7F}; }
+  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 3.6F}; }
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 
  private:

@@ -170,9 +170,20 @@ void draw_selection(const Frame& frame, const OverlayPainter& overlay, Rect area
   if (!lines.empty()) draw_callout(area, corners.empty() ? anchor : corners[0] + Vec2(8, 0), lines);
 }
 
+/// Selects what the device finds at a pixel of the picture.
+void pick(Frame& frame, const SpaceQuery& query, Vec2 pixel) {
+  frame.session.perform([query, pixel](QueryContext& context) {
+    return [picked = query.pick(context, pixel)](State& later) {
+      picked ? later.reveal(*picked) : later.select(std::nullopt);
+    };
+  });
+}
+
 class SpaceView final : public View {
  public:
-  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 3}; }
+  ViewSize size(const Frame& frame, Rect /*area*/) const override {
+    return {.weight = is_view_shown(frame, "array") ? 2.4F : 3};
+  }
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 
  private:
@@ -229,9 +240,10 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
                              points ? "point" : "triangle");
   if (space->dropped > 0)
     note += fmt::format(" · {} dropped, drawn as ×", format_count(space->dropped));
+  else if (space->cropped && state.camera == Camera())
+    note += " · a few lie outside the view";
   else if (!by.empty())
     note += ", coloured by " + by;
-  if (space->cropped && state.camera == Camera()) note += " · zoom out for the far ones";
   header.note(note);
 }
 
@@ -257,7 +269,7 @@ void SpaceView::draw_planes(const Frame& frame, const OverlayPainter& overlay,
                     overlay.is_flat() && fresh < 64 ? 2 : 1.2F);
     } else if (space->items.empty() || !overlay.is_flat() || !is_view_shown(frame, "split")) {
       draw_axis_choice(overlay, node.cell.moved(offset), axis, choosing ? frame.blend : 1,
-                       fresh <= 8);
+                       fresh <= 8 && space->items.empty());
     }
   }
 }
@@ -295,14 +307,6 @@ void SpaceView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
     if (!search_origin_.follow(frame, pointer, overlay, space->bounds) &&
         !drag_point(frame, pointer, overlay, space))
       steer(state.camera, pointer, area, space->flat);
-    if (pointer.clicked) {
-      frame.session.perform(
-          [query = *space.query, pixel = overlay.to_pixel(pointer.at)](QueryContext& context) {
-            return [picked = query.pick(context, pixel)](State& later) {
-              picked ? later.reveal(*picked) : later.select(std::nullopt);
-            };
-          });
-    }
     const draw::Clip clip(area);
     const bool searching = !space->nodes.empty() && space->nodes.front().mark != Mark::unseen;
     // Cells can be seen through a cloud of points, but not through a surface.
@@ -310,15 +314,17 @@ void SpaceView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
     if (solid) frame.show(space->picture, area);
     if (cells_ && (!searching || space->flat)) draw_cells(overlay, space);
     if (cells_ && lattice) draw_lattice(overlay, *lattice);
-    if (cells_ && lattice) draw_grid_cells(frame, overlay, *lattice, *space);
     if (!solid && space->items.empty()) frame.show(space->picture, area);
+    if (cells_ && lattice) draw_grid_cells(frame, overlay, *lattice, *space);
     const TreeNode* lit = focused && !searching ? &focused->node : nullptr;
     if (lit != nullptr) draw_focus(frame, overlay, area, space, *lit);
     if (planes_) draw_measured(frame, overlay, space);
     if (planes_) draw_planes(frame, overlay, space);
     draw_search(frame, overlay, area, *space);
     draw_selection(frame, overlay, area, space);
-    draw_items(frame, overlay, area, *space, lit);
+    const std::optional<int> item = draw_items(frame, overlay, area, *space, lit, pointer.at);
+    if (pointer.clicked)
+      item ? select_item(frame, *item) : pick(frame, *space.query, overlay.to_pixel(pointer.at));
     if (const auto& plane = frame.pointed.plane)
       overlay.plane(plane->cell, plane->axis, plane->position, 1, theme::selection,
                     with_alpha(theme::selection, 0.2F), theme::wire);

@@ -42,14 +42,55 @@ void draw_cell_limits(const Frame& frame, const OverlayPainter& overlay, const B
              fmt::format("node {}", node.id));
 }
 
+/// Where each item's disc goes, by index. Discs that would overlap are moved a little apart.
+std::vector<Vec2> label_places(const OverlayPainter& overlay, const SpaceQuery::Answer& space,
+                               float radius) {
+  std::vector<Vec2> places(most_labelled_items, Vec2(NAN));
+  for (const SpaceQuery::Item& item : space.items)
+    places[item.index] = overlay.project(item.position);
+  bool moved = true;
+  for (int round = 0; round < 12 && std::exchange(moved, false); ++round) {
+    for (std::size_t one = 0; one < places.size(); ++one) {
+      for (std::size_t other = 0; other < one && !std::isnan(places[one].x); ++other) {
+        const Vec2 apart = places[one] - places[other];
+        const float distance = std::hypot(apart.x, apart.y);
+        if (!(distance < 2 * radius - 0.5F)) continue;
+        const auto angle = static_cast<float>(one + other);
+        const Vec2 away =
+            distance > 0.01F ? apart / distance : Vec2(std::cos(angle), std::sin(angle));
+        places[one] += away * (radius - distance / 2);
+        places[other] -= away * (radius - distance / 2);
+        moved = true;
+      }
+    }
+  }
+  return places;
+}
+
+/// The place beside a disc that is furthest from all that is `taken`.
+Vec2 free_corner(std::span<const Vec2> places, int index, float radius,
+                 std::span<const Vec2> taken) {
+  Vec2 best = places[index];
+  float most_room = -1;
+  for (const Vec2 side : {Vec2(1, -1), Vec2(-1, -1), Vec2(1, 1), Vec2(-1, 1)}) {
+    const Vec2 corner = places[index] + side * Vec2(radius + 7, radius);
+    float room = radius + 10;
+    for (const Vec2 other : taken) room = std::min(room, glm::distance(corner, other));
+    if (room <= most_room) continue;
+    best = corner;
+    most_room = room;
+  }
+  return best;
+}
+
 /// Arrows from each point to the next in `order`.
-void draw_order(const Frame& frame, const OverlayPainter& overlay, const SpaceQuery::Answer& space,
+void draw_order(const Frame& frame, std::span<const Vec2> places, const SpaceQuery::Answer& space,
                 float radius) {
   const auto shown =
       static_cast<std::size_t>(forward_blend(frame) * static_cast<float>(space.items.size()));
   for (std::size_t at = 1; at < shown; ++at) {
-    const Vec2 from = overlay.project(space.items[at - 1].position);
-    const Vec2 to = overlay.project(space.items[at].position);
+    const Vec2 from = places[space.items[at - 1].index];
+    const Vec2 to = places[space.items[at].index];
     if (!(glm::distance(from, to) > 2 * radius + 6)) continue;
     const Vec2 towards = glm::normalize(to - from);
     draw::line(from, to - towards * (radius + 4), with_alpha(theme::write, 0.7F), 1.2F);
@@ -87,22 +128,23 @@ void draw_focus(const Frame& frame, const OverlayPainter& overlay, Rect area,
   draw::line(cut, {cut.x, area.bottom}, with_alpha(theme::write, 0.7F), 2);
 }
 
-void draw_items(const Frame& frame, const OverlayPainter& overlay, Rect area,
-                const SpaceQuery::Answer& space, const TreeNode* focus) {
-  if (space.items.empty()) return;
+std::optional<int> draw_items(const Frame& frame, const OverlayPainter& overlay, Rect area,
+                              const SpaceQuery::Answer& space, const TreeNode* focus, Vec2 mouse) {
+  if (space.items.empty()) return std::nullopt;
   if (frame.timeline.find(Role::points) < 0) {
     for (const SpaceQuery::Item& item : space.items) {
       if (space.items.size() <= 26)
         draw_tag(overlay.project(item.position), item_label(frame, item.index), theme::text);
     }
-    return;
+    return std::nullopt;
   }
   const float room =
       std::min(area.width(), area.height()) / std::sqrt(static_cast<float>(space.items.size()));
-  const float radius = std::clamp(room * 0.17F, 8.0F, 13.0F);
+  const float radius = std::clamp(room * 0.15F, 8.0F, 13.0F);
+  const std::vector<Vec2> places = label_places(overlay, space, radius);
   if (frame.run_info.overlays.lattice && step_writes(frame, Role::order) &&
       !step_writes(frame, Role::per_item))
-    draw_order(frame, overlay, space, radius);
+    draw_order(frame, places, space, radius);
   // The finished tree is shown whole, unless something is selected.
   const bool dims = focus != nullptr && (frame.link || frame.step < frame.run_info.steps());
   const auto is_dim = [&](const SpaceQuery::Item& item) { return dims && !holds(*focus, item); };
@@ -114,21 +156,34 @@ void draw_items(const Frame& frame, const OverlayPainter& overlay, Rect area,
     return std::tuple(is_item_selected(frame, item.index), !is_dim(item),
                       overlay.length_of(1, item.position));
   });
+  std::optional<int> pointed;
+  std::vector<Vec2> taken = places;
   for (const SpaceQuery::Item& item : items) {
-    const Vec2 at = overlay.project(item.position);
+    const Vec2 exact = overlay.project(item.position);
+    if (glm::distance(exact, places[item.index]) < radius) continue;
+    draw::line(exact, places[item.index], theme::muted);
+    draw::dot(exact, 2, item.colour);
+  }
+  for (const SpaceQuery::Item& item : items) {
+    const Vec2 at = places[item.index];
+    if (glm::distance(at, mouse) <= radius + 1) pointed = item.index;
     draw::dot(at, radius + 1, theme::canvas);
     draw_item(
         frame, at, radius, item.index,
         item.dropped ? theme::rule : mix(theme::canvas, item.colour, is_dim(item) ? 0.4F : 1));
-    const Vec2 corner = at + Vec2(radius + 6, -radius - 1);
+  }
+  for (const SpaceQuery::Item& item : items) {
+    const Vec2 corner = free_corner(places, item.index, radius, taken);
+    taken.push_back(corner);
     if (item.dropped) {
       for (const float side : {-5.0F, 5.0F})
         draw::line(corner + Vec2(side, -5), corner + Vec2(-side, 5), theme::write, 2.2F);
     } else if (items.size() <= 32 && !item.number.empty()) {
-      draw_tag(corner + Vec2(2, 0), item.number,
+      draw_tag(corner, item.number,
                step_writes(frame, Role::per_item) ? theme::write : theme::text);
     }
   }
+  return pointed;
 }
 
 void draw_grid_cells(const Frame& frame, const OverlayPainter& overlay, const GridOverlay& grid,

@@ -11,9 +11,9 @@ namespace warpwalk {
 void draw_focus(const Frame& frame, const OverlayPainter& overlay, Rect area,
                 const Reply<SpaceQuery>& space, const TreeNode& node);
 
-/// Points outside `focus`, which may be null, are dimmed.
-void draw_items(const Frame& frame, const OverlayPainter& overlay, Rect area,
-                const SpaceQuery::Answer& space, const TreeNode* focus);
+/// Points outside `focus`, which may be null, are dimmed. Gives the point under `mouse`.
+std::optional<int> draw_items(const Frame& frame, const OverlayPainter& overlay, Rect area,
+                              const SpaceQuery::Answer& space, const TreeNode* focus, Vec2 mouse);
 
 /// Numbers the cells, or the corner ones if they are many, and shows their ranges of `order`.
 void draw_grid_cells(const Frame& frame, const OverlayPainter& overlay, const GridOverlay& grid,

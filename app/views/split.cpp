@@ -37,12 +37,13 @@ class SplitPainter {
     const float widest = 72.0F * static_cast<float>(std::max<std::size_t>(split.entries.size(), 2));
     const float margin = std::max(area.width() - widest, 0.0F) / 2;
     footer_ = footer_.inset(margin, 0);
-    if (split.row) row_ = area.cut_bottom(24).inset(margin, 2);
-    cards_ = area.cut_bottom(std::clamp(area.height() * 0.36F, 22.0F, 66.0F)).inset(margin, 1);
+    Rect band = area.cut_bottom(std::clamp(area.height() * 0.4F, 40.0F, 84.0F));
+    if (split.row) row_ = band.cut_bottom(std::min(band.height() * 0.4F, 24.0F)).inset(margin, 2);
+    cards_ = band.inset(margin, 1);
     above_ = area;
     axis_ = ends ? Rect{static_cast<float>(ends->low), area.top, static_cast<float>(ends->high),
                         area.top}
-                 : area.cut_top(has_cards() ? std::min(area.height() * 0.45F, 60.0F)
+                 : area.cut_top(has_cards() ? std::min(area.height() * 0.55F, 80.0F)
                                             : area.height() * 0.62F);
   }
 
@@ -128,13 +129,13 @@ class SplitPainter {
     const int axis = node_.node.axis;
     draw::line({axis_.left, axis_.bottom}, {axis_.right, axis_.bottom},
                split_.chooses_axis ? theme::write : theme::secondary, theme::wire);
-    draw::text({axis_.left - 10, axis_.bottom - 16}, Font::strong,
+    draw::text({axis_.left - 16, axis_.bottom - 18}, Font::strong,
                split_.chooses_axis ? theme::write : theme::text, axis_names[axis], Align::right);
     const std::string high = coordinate_text(frame_, node_.cell, axis, range().high);
-    draw::text({axis_.left - 10, axis_.bottom + 1}, Font::axis, theme::muted,
+    draw::text({axis_.left - 14, axis_.bottom + 1}, Font::axis, theme::muted,
                coordinate_text(frame_, node_.cell, axis, range().low), Align::right);
     draw::text_in(
-        {axis_.right + 6, axis_.bottom - 8, axis_.right + split_gutter, axis_.bottom + 10},
+        {axis_.right + 14, axis_.bottom - 8, axis_.right + split_gutter + 6, axis_.bottom + 10},
         Font::axis, theme::muted, high);
   }
 
@@ -215,7 +216,7 @@ class SplitPainter {
     }
     const float width = boxes.empty() ? 0 : boxes.front().width() - 1;
     const auto name_font = font_for_all(names, width - 2, {Font::title, Font::strong, Font::tiny});
-    const auto number_font = node_.has_axis() && cards_.height() >= 36
+    const auto number_font = node_.has_axis() && cards_.height() >= 34
                                  ? font_for_all(numbers, width, {Font::code, Font::tiny})
                                  : std::nullopt;
     if (!name_font && !number_font) return bars(boxes);
@@ -238,7 +239,7 @@ class SplitPainter {
       const Entry& entry = split_.entries[at];
       const Colour colour = entry.point < 0 ? theme::control : colour_of(is_right(entry));
       Rect box = boxes[at];
-      draw::fill(box, mix(theme::canvas, colour, 0.24F));
+      draw::fill(box, mix(theme::canvas, colour, node_.has_axis() ? 0.2F : 0.6F));
       if (!node_.has_axis() || entry.point < 0) continue;
       draw::fill(
           box.cut_bottom(2 + (box.height() - 2) * share_of(along_of(entry), range()) * dropped_),
@@ -320,7 +321,7 @@ std::optional<Interval> ends_in_space(const Frame& frame, const TreeNode& node, 
 
 class SplitView final : public View {
  public:
-  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 1.5F}; }
+  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 2}; }
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 };
 
@@ -341,7 +342,7 @@ void SplitView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
                                   : fmt::format("node {}", node.id));
   }
   area = area.inset(split_gutter + 8, 0);
-  area.bottom -= 4;
+  area = {area.left, area.top - 6, area.right, area.bottom - 4};
   constexpr float tallest = 340;
   if (ends) area.top = top;
   if (!ends) area = area.with_height(std::min(area.height(), tallest));

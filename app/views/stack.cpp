@@ -28,8 +28,9 @@ void draw_column(Frame& frame, const std::vector<ShownView>& shown, Rect area) {
         area.cut_top(view == shown.back().view ? area.height()
                                                : std::round(size.fixed + size.weight * per_weight));
     const ui::Scope scope(name);
-    const draw::Clip clip(box);
     draw::rule_above(box);
+    // A clip is rounded down to whole pixels, which can lose its top row.
+    const draw::Clip clip({box.left, box.top - 1, box.right, box.bottom});
     view->draw(frame, box, gutters);
   }
 }

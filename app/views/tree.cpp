@@ -54,14 +54,14 @@ class TreePainter {
     for (const TreeNode& node : tree.nodes) shares_.push_back({node.from, node.to});
     if (grid_) share_equally();
     const bool has_index = !grid_ && frame.timeline.find(Role::points) >= 0;
-    const float strip = grid_ ? grid_->height : std::clamp(area.height() * 0.16F, 26.0F, 80.0F);
+    const float strip = grid_ ? grid_->height : std::clamp(area.height() * 0.2F, 24.0F, 110.0F);
     const auto levels = static_cast<float>(tree.nodes.back().tree_path.depth);
     const float below = strip + (grid_ || has_index ? 22.0F : 4.0F);
-    level_height_ = std::min((area.height() - below - (grid_ ? 0.0F : 26.0F)) /
+    level_height_ = std::min((area.height() - below - (grid_ ? 0.0F : 35.0F)) /
                                  std::max(levels + (grid_ ? 0.3F : 0), 1.0F),
-                             grid_ ? 96.0F : 64.0F);
+                             grid_ ? 110.0F : 84.0F);
     top_ = area.top + (grid_ && levels == 0 ? 0.0F : 15.0F);
-    const float strip_top = top_ + level_height_ * levels + (grid_ ? 0.0F : 11.0F);
+    const float strip_top = top_ + level_height_ * levels + (grid_ ? 0.0F : 20.0F);
     strip_ = {area.left, strip_top, area.right, strip_top + strip};
     choose_fonts();
     has_ids_ = std::ranges::all_of(tree.nodes, [&](const TreeNode& node) {

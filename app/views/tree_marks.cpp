@@ -13,6 +13,8 @@
 namespace warpwalk {
 namespace {
 
+constexpr int letters = 26;
+
 int item_count(const Frame& frame) {
   return frame.timeline.length(frame.step, geometry_buffer(frame.timeline));
 }
@@ -22,7 +24,6 @@ int item_count(const Frame& frame) {
 bool has_item_labels(const Frame& frame) { return item_count(frame) <= most_labelled_items; }
 
 std::string item_label(const Frame& frame, int item) {
-  constexpr int letters = 26;
   if (!has_item_labels(frame)) return "";
   if (item < 0 || item >= item_count(frame)) return "?";
   return item_count(frame) <= letters ? std::string(1, static_cast<char>('A' + item))
@@ -40,9 +41,9 @@ void select_item(Frame& frame, int item) {
 void draw_item(const Frame& frame, Vec2 centre, float radius, int item, Colour colour) {
   draw::dot(centre, radius, colour);
   const std::string label = item_label(frame, item);
-  const Font font = radius >= 10 && label.size() == 1 ? Font::strong
-                    : radius >= 10                    ? Font::axis
-                                                      : Font::tiny;
+  const Font font = radius >= 10 && item_count(frame) <= letters ? Font::strong
+                    : radius >= 10                               ? Font::axis
+                                                                 : Font::tiny;
   draw::text(centre, font, theme::ink_on(colour), label, Align::centre);
   if (is_item_selected(frame, item)) draw::ring(centre, radius + 3, frame.selection_colour(), 2);
 }
@@ -74,7 +75,7 @@ std::string coordinate_text(const Frame& frame, const Box& cell, int axis, doubl
   if (!frame.run_info.origin && exact.size() <= 4) return exact;
   return fmt::format(
       "{:.{}f}", number,
-      std::max(static_cast<int>(std::ceil(std::log10(30 / extent))), extent < 300 ? 1 : 0));
+      std::max(static_cast<int>(std::ceil(std::log10(80 / extent))), extent < 300 ? 1 : 0));
 }
 
 std::string test_text(const Frame& frame, const TreeNode& node) {
@@ -136,9 +137,10 @@ void draw_value_row(Frame& frame, const ValueRow& values, Rect row, float gutter
   for (std::size_t at = 0; at < count; ++at) {
     const Value& value = values.values[at];
     const Rect box = box_of(at);
-    const Colour fill = value.is_unwritten()
-                            ? theme::control
-                            : mix(theme::control, colour_of(value.number(field), range), shown);
+    const Colour fill =
+        value.is_unwritten()
+            ? theme::control
+            : mix(theme::control, colour_of(value.number(field), range), 0.5F * shown);
     draw::fill(box, fill, box.width() > 12 ? theme::cell_radius : 0);
     labels.write(box, value, theme::ink_on(fill));
     const CellId cell{values.buffer, values.indices[at]};

@@ -65,6 +65,13 @@ void add_search_results(QueryContext& context, int items, SpaceQuery::Answer& ma
     made.picks.push_back(corners_of(context.timeline().buffers[items].type, item));
 }
 
+/// Picks that no search has made are the points that are kept; -1 if there are none of those.
+int kept_buffer(const QueryContext& context) {
+  const Timeline& timeline = context.timeline();
+  const int picks = timeline.find(Role::picks);
+  return timeline.find(Role::reach) < 0 && timeline.length(context.step, picks) >= 0 ? picks : -1;
+}
+
 /// The named buffer if it has a number for each item, or else the latest that has; -1 for none.
 int colour_source(QueryContext& context, const std::string& name) {
   int latest = -1;
@@ -74,8 +81,9 @@ int colour_source(QueryContext& context, const std::string& name) {
         (info.role == Role::per_item || buffer == geometry_buffer(context.timeline())))
       return buffer;
     if (info.role != Role::per_item) continue;
-    // One that is the same for every item says nothing.
-    const bool varies = context.summary(buffer, 0).tame.value_or(Interval()).extent() > 0;
+    // One that is the same for every item says nothing, and nor do flags once crosses show them.
+    const Interval range = context.summary(buffer, 0).tame.value_or(Interval());
+    const bool varies = range.extent() > 0 && (kept_buffer(context) < 0 || range != Interval{0, 1});
     if (varies || latest < 0) latest = buffer;
   }
   return latest;
@@ -136,14 +144,16 @@ Projection fit_view(const SpaceQuery& query, QueryContext& context, const SpaceD
     outline = sample_corners(context, items);
     if (!triangles) framed = bulk_of(outline, framed);
     made.cropped = framed != made.bounds;
-  } else if (grid) {
+  }
+  if (grid && !made.cropped) {
     const glm::dvec3 low(grid->low[0], grid->low[1], grid->low[2]);
     const glm::dvec3 high =
         low +
         glm::dvec3(grid->sides[0], grid->sides[1], made.flat ? 0 : grid->sides[2]) * grid->cell;
     framed = {glm::min(framed.low, glm::vec3(low)), glm::max(framed.high, glm::vec3(high))};
   }
-  if (made.flat || grid) outline.clear();
+  // A generated cloud keeps its box in view.
+  if (made.flat || grid || !(triangles || context.run_info().data_file)) outline.clear();
   framed = query.framed.value_or(framed);
   if (!made.nodes.empty()) {
     const glm::vec3 margin =
@@ -152,13 +162,6 @@ Projection fit_view(const SpaceQuery& query, QueryContext& context, const SpaceD
     framed = {framed.low - margin, framed.high + margin};
   }
   return query.camera.projection(framed, made.flat, drawing.width, drawing.height, outline);
-}
-
-/// Picks that no search has made are the points that are kept; -1 if there are none of those.
-int kept_buffer(const QueryContext& context) {
-  const Timeline& timeline = context.timeline();
-  const int picks = timeline.find(Role::picks);
-  return timeline.find(Role::reach) < 0 && timeline.length(context.step, picks) >= 0 ? picks : -1;
 }
 
 void add_items(QueryContext& context, Interval range, float spread, SpaceQuery::Answer& made) {

@@ -51,10 +51,7 @@ StepText describe_step(const StepFacts& facts) {
                                  counted(facts.number(0), "neighbour"))};
   if (name == "exclusive_scan")
     return {"scan", "A library scan {counts} the flagged points before each."};
-  return {
-      "compact",
-      fmt::format("{} of {} points are {{kept}}, and those with too few neighbours are dropped.",
-                  format_count(facts.length("kept")), format_count(facts.length("points")))};
+  return {"compact", "Each flagged point’s index is {written} to kept."};
 }
 
 /// The setting `box` as the points are held, or else their bounds.
