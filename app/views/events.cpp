@@ -117,7 +117,7 @@ class EventsPainter {
     const ui::Pointer pointer = ui::area("intervals", rows);
     for (const Extent& extent : extents) {
       const Rect whole = rows.cut_top(height);
-      const Rect line = whole.with_height(std::clamp(height * 0.6F, 2.0F, 10.0F));
+      const Rect line = whole.with_height(std::clamp(height * 0.6F, 1.5F, 10.0F));
       const bool is_handed_down = extent.copies[0] || extent.copies[1];
       interval(line, extent.along, with_alpha(colour_of(extent), is_handed_down ? 0.3F : 1));
       const bool both = extent.copies[0] && extent.copies[1];
@@ -178,8 +178,8 @@ class EventsPainter {
       for (std::size_t at = 1; at < curve.size(); ++at)
         draw::line(curve[at - 1], curve[at], side_colour(side), 2.5F);
     }
-    draw::text({plot_.left - 12, plot_.top + 6}, Font::axis, theme::muted,
-               format_count(node_.node.count()), Align::right);
+    draw::text({plot_.right + 9, plot_.top + 6}, Font::axis, side_colour(0),
+               format_count(node_.node.count()));
   }
 
   void plane() const {
@@ -385,7 +385,7 @@ void EventsView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   const int count = events->node->node.count();
   header.note(fmt::format(
       "node {} · {}{}{}", events->node->id, counted(count, "triangle"),
-      count > EventsQuery::most_extents ? fmt::format(", {} drawn", events->extents.size()) : "",
+      count > std::ssize(events->extents) ? fmt::format(", {} drawn", events->extents.size()) : "",
       events->step < frame.step ? fmt::format(" · as at step {}", events->step) : ""));
   EventsPainter(frame, *events,
                 {area.left + events_gutter + 8, area.top - 8, area.right - 56, area.bottom - 4})

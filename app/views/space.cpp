@@ -140,7 +140,8 @@ void draw_selection(const Frame& frame, const OverlayPainter& overlay, Rect area
   if (!link.path.empty()) {
     const TreeNode& node = link.path.back();
     const Box hull = hull_of(node, space);
-    overlay.box(hull, frame.selection_colour(), theme::wire);
+    if (!link.item || space->items.empty())
+      overlay.box(hull, frame.selection_colour(), theme::wire);
     for (int corner = 0; corner < 8; ++corner)
       anchor = std::max(anchor, overlay.project(hull.corner(corner)),
                         [](Vec2 a, Vec2 b) { return a.x < b.x; });
@@ -242,7 +243,7 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
     note += fmt::format(" · {} dropped, drawn as ×", format_count(space->dropped));
   else if (space->cropped && state.camera == Camera())
     note += " · a few lie outside the view";
-  else if (!by.empty())
+  else if (!by.empty() && (space->coloured_by >= 0 || area.width() >= 700))
     note += ", coloured by " + by;
   header.note(note);
 }
@@ -308,14 +309,14 @@ void SpaceView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
         !drag_point(frame, pointer, overlay, space))
       steer(state.camera, pointer, area, space->flat);
     const draw::Clip clip(area);
-    const bool searching = !space->nodes.empty() && space->nodes.front().mark != Mark::unseen;
+    const bool searching = space->is_searching();
     // Cells can be seen through a cloud of points, but not through a surface.
     const bool solid = frame.timeline.find(Role::triangles) >= 0;
     if (solid) frame.show(space->picture, area);
     if (cells_ && (!searching || space->flat)) draw_cells(overlay, space);
     if (cells_ && lattice) draw_lattice(overlay, *lattice);
     if (!solid && space->items.empty()) frame.show(space->picture, area);
-    if (cells_ && lattice) draw_grid_cells(frame, overlay, *lattice, *space);
+    if (cells_ && lattice) draw_grid_cells(frame, overlay, area, *lattice, *space);
     const TreeNode* lit = focused && !searching ? &focused->node : nullptr;
     if (lit != nullptr) draw_focus(frame, overlay, area, space, *lit);
     if (planes_) draw_measured(frame, overlay, space);

@@ -38,6 +38,7 @@ void draw_cell_limits(const Frame& frame, const OverlayPainter& overlay, const B
     draw::text({overlay.project(root.low).x - 16, overlay.project(corner).y}, Font::axis,
                theme::secondary, coordinate_text(frame, node.cell, 1, corner.y), Align::right);
   }
+  if (frame.link) return;  // The selection has its own note there.
   draw::text({overlay.project(root.high).x + 16, (low.y + high.y) / 2}, Font::label, theme::text,
              fmt::format("node {}", node.id));
 }
@@ -98,6 +99,26 @@ void draw_order(const Frame& frame, std::span<const Vec2> places, const SpaceQue
   }
 }
 
+/// Numbers the cells in view, of a grid that has one layer.
+void number_layer(const OverlayPainter& overlay, Rect area, const GridOverlay& grid) {
+  const glm::ivec2 last(grid.sides[0] - 1, grid.sides[1] - 1);
+  const auto steps_at = [&](Vec2 at) {
+    const glm::dvec2 place =
+        glm::dvec2(overlay.unproject(at, glm::vec3(0))) - glm::dvec2(grid.low[0], grid.low[1]);
+    return glm::ivec2(glm::clamp(place / grid.cell, glm::dvec2(0), glm::dvec2(last)));
+  };
+  const glm::ivec2 from = overlay.is_flat() ? steps_at({area.left, area.bottom}) : glm::ivec2(0);
+  const glm::ivec2 to = overlay.is_flat() ? steps_at({area.right, area.top}) : last;
+  for (int y = from.y; y <= to.y; ++y) {
+    for (int x = from.x; x <= to.x; ++x) {
+      const int id = x + grid.sides[0] * y;
+      const Box cell = grid_cell(grid, id);
+      draw::text(overlay.project({cell.low.x, cell.high.y, cell.low.z}) + Vec2(4, 10), Font::axis,
+                 theme::muted, std::to_string(id));
+    }
+  }
+}
+
 }  // namespace
 
 void draw_focus(const Frame& frame, const OverlayPainter& overlay, Rect area,
@@ -132,9 +153,15 @@ std::optional<int> draw_items(const Frame& frame, const OverlayPainter& overlay,
                               const SpaceQuery::Answer& space, const TreeNode* focus, Vec2 mouse) {
   if (space.items.empty()) return std::nullopt;
   if (frame.timeline.find(Role::points) < 0) {
+    if (space.items.size() > 26) return std::nullopt;
     for (const SpaceQuery::Item& item : space.items) {
-      if (space.items.size() <= 26)
-        draw_tag(overlay.project(item.position), item_label(frame, item.index), theme::text);
+      for (std::size_t at = 0; at < item.corners.size(); ++at)
+        overlay.line(item.corners[at], item.corners[(at + 1) % item.corners.size()],
+                     with_alpha(theme::secondary, 0.6F), 1);
+    }
+    for (const SpaceQuery::Item& item : space.items) {
+      draw_tag(overlay.project(item.position) + Vec2(13, -11), item_label(frame, item.index),
+               theme::text);
     }
     return std::nullopt;
   }
@@ -186,13 +213,14 @@ std::optional<int> draw_items(const Frame& frame, const OverlayPainter& overlay,
   return pointed;
 }
 
-void draw_grid_cells(const Frame& frame, const OverlayPainter& overlay, const GridOverlay& grid,
-                     const SpaceQuery::Answer& space) {
+void draw_grid_cells(const Frame& frame, const OverlayPainter& overlay, Rect area,
+                     const GridOverlay& grid, const SpaceQuery::Answer& space) {
   const auto [nx, ny, nz] = grid.sides;
   const int count = nx * ny * nz;
   const Box first = grid_cell(grid, 0);
   const float side = overlay.length_of(static_cast<float>(grid.cell), first.low);
-  const bool numbers_all = nz == 1 && count <= 400 && side >= 28;
+  const bool numbers_all = nz == 1 && (overlay.is_flat() || count <= 400) &&
+                           side >= draw::text_width(Font::axis, std::to_string(count)) + 12;
   const Colour colour = step_writes(frame, Role::cell_begin) ? theme::write : theme::read;
   const auto text = [](const Value& place) {
     return place.is_unwritten() ? "–" : std::to_string(place.as<int>());
@@ -208,12 +236,7 @@ void draw_grid_cells(const Frame& frame, const OverlayPainter& overlay, const Gr
                  occupied || colour == theme::write ? colour : theme::faint,
                  fmt::format("{}:{}", text(begin), text(end)), Align::right);
   }
-  for (int id = 0; id < count && numbers_all; ++id) {
-    const Box cell = grid_cell(grid, id);
-    draw::text(overlay.project({cell.low.x, cell.high.y, cell.low.z}) + Vec2(4, 10), Font::axis,
-               theme::muted, std::to_string(id));
-  }
-  if (numbers_all) return;
+  if (numbers_all) return number_layer(overlay, area, grid);
   // The ends of the first row, column and layer show how the numbers run.
   std::vector<Vec2> taken;
   for (const int id : std::set{0, nx - 1, nx * (ny - 1), nx * ny * (nz - 1), count - 1}) {

@@ -16,7 +16,7 @@ std::optional<int> draw_items(const Frame& frame, const OverlayPainter& overlay,
                               const SpaceQuery::Answer& space, const TreeNode* focus, Vec2 mouse);
 
 /// Numbers the cells, or the corner ones if they are many, and shows their ranges of `order`.
-void draw_grid_cells(const Frame& frame, const OverlayPainter& overlay, const GridOverlay& grid,
-                     const SpaceQuery::Answer& space);
+void draw_grid_cells(const Frame& frame, const OverlayPainter& overlay, Rect area,
+                     const GridOverlay& grid, const SpaceQuery::Answer& space);
 
 }  // namespace warpwalk

@@ -41,6 +41,7 @@ class SplitPainter {
     if (split.row) row_ = band.cut_bottom(std::min(band.height() * 0.4F, 24.0F)).inset(margin, 2);
     cards_ = band.inset(margin, 1);
     above_ = area;
+    area.right -= split_gutter - 14;  // For the axis's last number.
     axis_ = ends ? Rect{static_cast<float>(ends->low), area.top, static_cast<float>(ends->high),
                         area.top}
                  : area.cut_top(has_cards() ? std::min(area.height() * 0.55F, 80.0F)
@@ -341,8 +342,7 @@ void SplitView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
                 : split->measured ? fmt::format("node {}, and its box", node.id)
                                   : fmt::format("node {}", node.id));
   }
-  area = area.inset(split_gutter + 8, 0);
-  area = {area.left, area.top - 6, area.right, area.bottom - 4};
+  area = {area.left + split_gutter, area.top - 6, area.right - 20, area.bottom - 4};
   constexpr float tallest = 340;
   if (ends) area.top = top;
   if (!ends) area = area.with_height(std::min(area.height(), tallest));

@@ -73,9 +73,11 @@ std::string coordinate_text(const Frame& frame, const Box& cell, int axis, doubl
     return fmt::format("{:.4g}", number);
   const std::string exact = fmt::format("{}", static_cast<float>(number));
   if (!frame.run_info.origin && exact.size() <= 4) return exact;
-  return fmt::format(
-      "{:.{}f}", number,
-      std::max(static_cast<int>(std::ceil(std::log10(80 / extent))), extent < 300 ? 1 : 0));
+  const int decimals =
+      std::max(static_cast<int>(std::ceil(std::log10(80 / extent))), extent < 300 ? 1 : 0);
+  // What rounds to zero has no sign.
+  return fmt::format("{:.{}f}", std::abs(number) * std::pow(10, decimals) < 0.5 ? 0 : number,
+                     decimals);
 }
 
 std::string test_text(const Frame& frame, const TreeNode& node) {

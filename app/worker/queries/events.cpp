@@ -21,8 +21,7 @@ class EventReader {
   }
 
   void read_extents() {
-    const std::vector<int> places =
-        even_sample(node().begin, node().count(), EventsQuery::most_extents);
+    const std::vector<int> places = even_sample(node().begin, node().count(), boxes_shown());
     const std::vector<Value> boxes = cells(own_buffer(Role::bounds), places);
     const std::vector<int> triangles = numbers(own_buffer(Role::references), places);
     for (std::size_t at = 0; at < places.size(); ++at) {
@@ -38,7 +37,7 @@ class EventReader {
     std::vector<int> indices;
     if (made_.sorted) {
       indices = even_sample(6 * node().begin + 2 * made_.axis * node().count(), 2 * node().count(),
-                            2 * EventsQuery::most_extents);
+                            2 * boxes_shown());
     } else {
       for (const EventsQuery::Extent& extent : made_.extents) {
         for (const int end : {0, 1}) indices.push_back(6 * extent.box + 2 * made_.axis + end);
@@ -89,6 +88,7 @@ class EventReader {
 
  private:
   const Node& node() const { return made_.node->node; }
+  int boxes_shown() const { return node().count() <= most_labelled_items ? node().count() : 32; }
 
   std::vector<int> writes(Role role) const {
     return steps_writing(timeline_, timeline_.find(role), level_.first_step, made_.step);

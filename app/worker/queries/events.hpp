@@ -51,7 +51,6 @@ struct EventsQuery {
   };
   static constexpr Priority priority = Priority::picture;
   static constexpr Validity validity = Validity::step;
-  static constexpr int most_extents = 32;
 
   std::optional<NamedCell> selection;
   std::optional<int> axis;  ///< Without one: the node's own, or else its widest.

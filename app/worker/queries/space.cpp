@@ -180,9 +180,9 @@ void add_items(QueryContext& context, Interval range, float spread, SpaceQuery::
     const int index = points && !order[place].is_unwritten() ? order[place].as<int>() : place;
     if (index < 0 || index >= count) continue;
     SpaceQuery::Item item{index, place, glm::vec3(0), node_colour({})};
-    const std::vector<glm::vec3> corners = corners_of(timeline.buffers[items].type, shapes[index]);
-    for (const glm::vec3 corner : corners)
-      item.position += corner / static_cast<float>(corners.size());
+    item.corners = corners_of(timeline.buffers[items].type, shapes[index]);
+    for (const glm::vec3 corner : item.corners)
+      item.position += corner / static_cast<float>(item.corners.size());
     const auto leaf = std::ranges::find_if(made.nodes, [&](const TreeNode& node) {
       return !node.expanded && node.node.begin <= place && place < node.node.end;
     });

@@ -20,6 +20,7 @@ struct SpaceQuery {
     Colour colour = 0;
     std::string number;  ///< What it is coloured by.
     bool dropped = false;
+    std::vector<glm::vec3> corners;
   };
   struct Answer {
     std::shared_ptr<const Picture> picture;
@@ -38,6 +39,8 @@ struct SpaceQuery {
     std::vector<std::pair<Value, Value>> ranges;
     int dropped = 0;
     bool cropped = false;  ///< The first view leaves out some far points.
+
+    bool is_searching() const { return !nodes.empty() && nodes.front().mark != Mark::unseen; }
   };
   static constexpr Priority priority = Priority::picture;
   static constexpr Validity validity = Validity::step;
@@ -62,7 +65,7 @@ struct SpaceQuery {
 inline bool joins_split(const SpaceQuery& query, const SpaceQuery::Answer& space,
                         const TreeNode& node) {
   return space.flat && !space.items.empty() && node.node.axis == 0 && query.camera == Camera() &&
-         query.spread == 0;
+         query.spread == 0 && !space.is_searching();
 }
 
 }  // namespace warpwalk
