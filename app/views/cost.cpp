@@ -75,7 +75,7 @@ void draw_axis(Frame& frame, Rect box, const CandidatesQuery::Answer& priced, in
 class CostView final : public View {
  public:
   ViewSize size(const Frame& frame, Rect area) const override {
-    if (!is_view_shown(frame, "events") || !has_side_room(area)) return {.weight = 1.3F};
+    if (!is_view_shown(frame, "events") || !has_side_room(area)) return {.weight = 1.9F};
     return {.weight = 3.6F, .side = 0.36F};
   }
   void draw(Frame& frame, Rect area, Gutters gutters) override;
@@ -93,7 +93,7 @@ void CostView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
     return;
   }
   const int count = priced->node->node.count();
-  header.note(fmt::format("node {} · tests a ray can expect, by plane", priced->node->id));
+  header.note(fmt::format("node {} · tests per ray", priced->node->id));
   const auto [cheapest, costliest] = std::ranges::minmax(priced->planes, {}, &Candidate::cost);
   Interval costs{std::min<double>(cheapest.cost, count), std::max<double>(costliest.cost, count)};
   costs = {costs.low - 0.12 * costs.extent(), costs.high + 0.08 * costs.extent()};

@@ -307,7 +307,7 @@ class EventsPainter {
   }
 
   void legend() const {
-    float x = legend_.left;
+    float x = legend_.left - 24;
     const auto entry = [&](Colour colour, const std::string& text,
                            std::optional<EventKind> kind = {}) {
       const Vec2 at(x + 6, legend_.centre().y);
@@ -340,8 +340,8 @@ class EventsPainter {
       entry(event_colour(EventKind::end), "end", EventKind::end);
       entry(event_colour(EventKind::planar_open), "planar", EventKind::planar_open);
       if (answer_.candidates.empty()) return;
-      entry(side_colour(0), "count on the left");
-      entry(side_colour(1), "count on the right");
+      entry(side_colour(0), "left count");
+      entry(side_colour(1), "right count");
     }
   }
 

@@ -220,7 +220,7 @@ void SpaceView::draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& s
   if (overlays.lattice)
     cells_ ^= static_cast<int>(header.chip(
         "Cells", cells_, "The grid’s lines. Click a point to see the 27 cells around it."));
-  if (frame.timeline.find(Role::nodes) >= 0) {
+  if (frame.timeline.find(Role::nodes) >= 0 && area.width() >= 340) {
     planes_ ^= static_cast<int>(
         header.chip("Planes", planes_, "The planes, axes and bounds that this level is finding."));
     cells_ ^= static_cast<int>(
@@ -329,7 +329,7 @@ void SpaceView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
     if (const auto& plane = frame.pointed.plane)
       overlay.plane(plane->cell, plane->axis, plane->position, 1, theme::selection,
                     with_alpha(theme::selection, 0.2F), theme::wire);
-    overlay.compass({area.left + 56, area.bottom - 46});
+    if (area.width() >= 340) overlay.compass({area.left + 56, area.bottom - 46});
   }
   const float spread = can_spread(frame) ? state.spread : 0;
   std::optional<Box> focus;

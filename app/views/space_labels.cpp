@@ -159,9 +159,10 @@ std::optional<int> draw_items(const Frame& frame, const OverlayPainter& overlay,
         overlay.line(item.corners[at], item.corners[(at + 1) % item.corners.size()],
                      with_alpha(theme::secondary, 0.6F), 1);
     }
+    if (area.height() < 200) return std::nullopt;
+    const std::vector<Vec2> places = label_places(overlay, space, 9);
     for (const SpaceQuery::Item& item : space.items) {
-      draw_tag(overlay.project(item.position) + Vec2(13, -11), item_label(frame, item.index),
-               theme::text);
+      draw_tag(places[item.index] + Vec2(13, -11), item_label(frame, item.index), theme::text);
     }
     return std::nullopt;
   }

@@ -315,6 +315,8 @@ std::optional<Interval> ends_in_space(const Frame& frame, const TreeNode& node, 
   if (!space || space->picture == nullptr || !is_view_shown(frame, "space") ||
       !joins_split(*space.query, *space, node))
     return std::nullopt;
+  // The two views begin at the same x, but the space view may be narrower.
+  area.right = area.left + static_cast<float>(space->picture->width) / frame.scale;
   const OverlayPainter overlay(space->projection,
                                Vec2(space->picture->width, space->picture->height), area, true);
   return Interval{overlay.project(node.cell.low).x, overlay.project(node.cell.high).x};

@@ -14,7 +14,7 @@ struct ShownView {
   ViewSize size;
 };
 
-void draw_column(Frame& frame, const std::vector<ShownView>& shown, Rect area) {
+void draw_column(Frame& frame, std::span<const ShownView> shown, Rect area) {
   Gutters gutters;
   ViewSize total;
   for (const auto& [name, view, size] : shown) {
@@ -101,6 +101,16 @@ void ViewStack::draw_views(Frame& frame, Rect area) {
     const ViewSize size = view->size(frame, area);
     (size.side > 0 ? beside : shown).push_back({type.name, view.get(), size});
     side = std::max(side, size.side);
+  }
+  // With little width, only the first view has the side column beside it.
+  if (!has_side_room(area) && !beside.empty() && shown.size() > 1) {
+    ViewSize below;
+    for (const ShownView& view : std::span(shown).subspan(1))
+      below = {below.fixed + view.size.fixed, below.weight + view.size.weight};
+    const float share = below.weight / std::max(below.weight + shown.front().size.weight, 0.1F);
+    const Rect lower = area.cut_bottom(std::round(std::lerp(below.fixed, area.height(), share)));
+    draw_column(frame, std::span(shown).subspan(1), lower);
+    shown.resize(1);
   }
   const Rect column =
       area.cut_right(shown.empty() ? area.width() : std::round(side * area.width()));

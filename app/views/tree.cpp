@@ -312,8 +312,9 @@ class TreeView final : public View {
   ViewSize size(const Frame& frame, Rect area) const override {
     const bool beside = is_view_shown(frame, "space") || is_view_shown(frame, "split") ||
                         is_view_shown(frame, "events");
-    if (!beside || !has_side_room(area)) return {.weight = 1.4F};
-    return {.weight = 3, .side = 0.34F};
+    if (beside && has_side_room(area)) return {.weight = 3, .side = 0.34F};
+    if (is_view_shown(frame, "space") && area.width() >= 420) return {.weight = 3, .side = 0.44F};
+    return {.weight = 2};
   }
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 };

@@ -21,7 +21,7 @@ struct ViewSize {
   float side = 0;
 };
 
-/// Whether the views are wide enough for a column at the right.
+/// Whether the views are wide enough for a column at the right of them all.
 inline bool has_side_room(Rect area) { return area.width() >= 640; }
 
 /// One instance for each run on the screen. It keeps only what concerns the mouse and scrolling.
