@@ -103,7 +103,10 @@ class EventsPainter {
   }
 
   void interval(Rect line, Interval along, Colour colour) const {
-    draw::fill({x_of(along.low) - 1, line.top, x_of(along.high) + 1, line.bottom}, colour, 2);
+    // A planar box is wider than the plane, so that it shows when it lies in that.
+    const float margin = along.extent() == 0 ? 4 : 1;
+    draw::fill({x_of(along.low) - margin, line.top, x_of(along.high) + margin, line.bottom}, colour,
+               2);
   }
 
   /// A row for each box, from the one that starts first.

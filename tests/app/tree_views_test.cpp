@@ -1,6 +1,7 @@
 // The views of trees and grids: what their queries find in a run, and what their pictures say.
 #include <numeric>
 
+#include "app/sources/recordings/recording.hpp"
 #include "app/views/offscreen.hpp"
 #include "app/worker/queries/events.hpp"
 #include "app/worker/queries/space.hpp"
@@ -160,6 +161,22 @@ TEST_P(TreeViews, EventsAreSortedAndTheirCountsAndSidesMatchTheIntervals) {
   }
   EXPECT_GT(counts[0] + counts[1], 24);
   EXPECT_EQ(clipped.children.value().counts, counts);
+}
+
+TEST_P(TreeViews, ARecordingShowsTheSameIntervalsAsItsRun) {
+  const Scratch scratch;
+  write_recording(*run_lab(device(), "sah", {{"size", "20"}}), scratch.path("a.wwk"));
+  const auto intervals_of = [&](State state) {
+    ShownRun shown(device(), std::move(state));
+    std::vector<Interval> intervals;
+    for (const EventsQuery::Extent& extent :
+         shown.ask(shown.step_of("clip"), EventsQuery()).extents)
+      intervals.push_back(extent.along);
+    return intervals;
+  };
+  const std::vector<Interval> live = intervals_of(tree_state("sah", {{"size", "20"}}));
+  EXPECT_EQ(live.size(), 20U);
+  EXPECT_TRUE(intervals_of(tree_state(scratch.path("a.wwk"), {})) == live);
 }
 
 TEST_P(TreeViews, EachStepOfALevelLooksDifferent) {

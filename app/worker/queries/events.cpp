@@ -22,8 +22,8 @@ class EventReader {
 
   void read_extents() {
     const std::vector<int> places = even_sample(node().begin, node().count(), boxes_shown());
-    const std::vector<Value> boxes = cells(own_buffer(Role::bounds), places);
-    const std::vector<int> triangles = numbers(own_buffer(Role::references), places);
+    const std::vector<Value> boxes = own_cells(Role::bounds, places);
+    const std::vector<int> triangles = to_numbers(own_cells(Role::references, places));
     for (std::size_t at = 0; at < places.size(); ++at) {
       if (!boxes[at].is_unwritten())
         made_.extents.push_back({places[at], triangles[at], along(boxes[at])});
@@ -45,7 +45,7 @@ class EventReader {
     }
     const std::vector<Value> keys = cells(timeline_.find(Role::event_keys), indices);
     const std::vector<int> boxes = numbers(timeline_.find(Role::event_boxes), indices);
-    const std::vector<int> triangles = numbers(own_buffer(Role::references), boxes);
+    const std::vector<int> triangles = to_numbers(own_cells(Role::references, boxes));
     for (std::size_t at = 0; at < indices.size(); ++at) {
       const auto key = keys[at].as<std::uint64_t>();
       made_.events.push_back({indices[at], from_ordered_bits(static_cast<unsigned>(key >> 2)),
@@ -97,21 +97,29 @@ class EventReader {
     return cells_at(context_, made_.step, buffer, indices);
   }
   /// -1 for a cell that is not there.
-  std::vector<int> numbers(int buffer, const std::vector<int>& indices) const {
-    std::vector<int> found;
-    for (const Value& value : cells(buffer, indices))
-      found.push_back(value.is_unwritten() ? -1 : value.as<int>());
+  static std::vector<int> to_numbers(const std::vector<Value>& values) {
+    std::vector<int> found(values.size());
+    std::ranges::transform(values, found.begin(), [](const Value& value) {
+      return value.is_unwritten() ? -1 : value.as<int>();
+    });
     return found;
+  }
+  std::vector<int> numbers(int buffer, const std::vector<int>& indices) const {
+    return to_numbers(cells(buffer, indices));
   }
   Interval along(const Value& box) const {
     return {box.as<Bounds>().low[made_.axis], box.as<Bounds>().high[made_.axis]};
   }
 
-  /// The buffer that has this level's boxes or references, which the handover swaps away.
-  int own_buffer(Role role) const {
+  /// This level's boxes or references. After the handover they are in the buffer that it swapped
+  /// them into, which saves a replay; a recording has no swaps, and is read a step earlier.
+  std::vector<Value> own_cells(Role role, const std::vector<int>& indices) const {
     const int buffer = timeline_.find(role);
     const std::optional<int> step = handover();
-    return step && buffer >= 0 ? timeline_.stage_of(*step).name_after(buffer) : buffer;
+    if (!step || buffer < 0) return cells(buffer, indices);
+    const int swapped = timeline_.stage_of(*step).name_after(buffer);
+    return swapped != buffer ? cells(swapped, indices)
+                             : cells_at(context_, *step - 1, buffer, indices);
   }
 
   void read_counts(const std::vector<int>& indices) {
