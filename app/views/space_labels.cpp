@@ -243,7 +243,8 @@ void draw_grid_cells(const Frame& frame, const OverlayPainter& overlay, Rect are
   for (const int id : std::set{0, nx - 1, nx * (ny - 1), nx * ny * (nz - 1), count - 1}) {
     Box cell = grid_cell(grid, id);
     if (overlay.is_flat()) cell.high.z = cell.low.z;
-    const Vec2 at = overlay.project(cell.centre()) - Vec2(0, side < 40 ? side / 2 + 10 : 0);
+    Vec2 at = overlay.project(cell.centre());
+    if (side < 40) at.y += (side / 2 + 10) * (at.y < area.top + side + 20 ? 1.0F : -1.0F);
     if (std::ranges::any_of(taken,
                             [&](Vec2 other) { return Rect::around(other, 150, 36).contains(at); }))
       continue;

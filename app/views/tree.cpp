@@ -345,7 +345,7 @@ void TreeView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   const bool deeper = std::ranges::any_of(
       tree->nodes, [](const TreeNode& node) { return !node.expanded && node.node.left >= 0; });
   header.note(counted(frame.timeline.length(frame.step, nodes), "node") +
-              (deeper ? " · zoom in for more" : ""));
+              (deeper && area.width() >= 260 ? " · zoom in for more" : ""));
   const TreePainter painter(frame, *tree, area);
   painter.paint();
   if (tree->row) {

@@ -71,7 +71,7 @@ std::string coordinate_text(const Frame& frame, const Box& cell, int axis, doubl
   const double extent = double{cell.high[axis]} - cell.low[axis];
   if (!std::isfinite(number) || std::abs(number) > 1e9 || !(extent > 1e-6))
     return fmt::format("{:.4g}", number);
-  const std::string exact = fmt::format("{}", static_cast<float>(number));
+  std::string exact = fmt::format("{}", static_cast<float>(number));
   if (!frame.run_info.origin && exact.size() <= 4) return exact;
   const int decimals =
       std::max(static_cast<int>(std::ceil(std::log10(80 / extent))), extent < 300 ? 1 : 0);
