@@ -53,7 +53,6 @@ bool holds_several_steps(const std::string& path) {
 
 void export_steps(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
                   const std::string& path, Progress& progress) {
-  state.playback.by_level = false;
   if (is_movie(path)) return film(screen, state, run_info, first, last, path, progress);
   if (extension_of(path) == ".html")
     return write_file(path, run_as_html(state, run_info, first, last, screen, progress));
