@@ -46,8 +46,10 @@ void add_part_boxes(QueryContext& context, SpaceQuery::Answer& made) {
   std::vector<int> sample;
   for (int at = 0; at < context.length(buffer); at += context.length(buffer) / most + 1)
     sample.push_back(at);
-  for (const Value& box : gather(context.device(), context.view(buffer), sample))
-    made.part_boxes.push_back(box.as<Box>());
+  for (const Value& box : gather(context.device(), context.view(buffer), sample)) {
+    const glm::vec3 size = box.as<Box>().high - box.as<Box>().low;
+    if (std::isfinite(size.x + size.y + size.z)) made.part_boxes.push_back(box.as<Box>());
+  }
 }
 
 void add_search_results(QueryContext& context, int items, SpaceQuery::Answer& made) {
