@@ -69,7 +69,7 @@ class EventsPainter {
   float progress(Role role) const { return writes(role) ? blend_ : 1; }
   float x_of(double position) const {
     const Interval range{node_.cell.low[answer_.axis], node_.cell.high[answer_.axis]};
-    return plot_.across(std::isfinite(position) ? share_of(position, range) : 0);
+    return plot_.across(std::isfinite(position + range.extent()) ? share_of(position, range) : 0);
   }
   Rect row(int number) const {
     const float top = rows_.top + static_cast<float>(number) * row_height_;

@@ -73,7 +73,9 @@ class SplitPainter {
   Interval range() const {
     return {node_.cell.low[node_.node.axis], node_.cell.high[node_.node.axis]};
   }
-  float x_of(double along) const { return axis_.across(share_of(along, range())); }
+  float x_of(double along) const {
+    return axis_.across(std::isfinite(along + range().extent()) ? share_of(along, range()) : 0);
+  }
   float along_of(const Entry& entry) const {
     return glm::mix(entry.earlier_along, entry.along, sorted_);
   }
