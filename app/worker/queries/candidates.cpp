@@ -19,7 +19,8 @@ void add_bid(QueryContext& context, const FocusedNode& focus, int step,
   if (!made.has_leaf_cost || bid.is_unwritten()) return;
   const Value plane =
       cells_at(context, step, timeline.find(Role::candidates), {bid.as<int>()}).front();
-  if (!plane.is_unwritten()) made.best = plane.as<Candidate>();
+  if (!plane.is_unwritten() && std::isfinite(plane.as<Candidate>().cost))
+    made.best = plane.as<Candidate>();
 }
 
 }  // namespace
