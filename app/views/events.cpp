@@ -17,7 +17,7 @@ namespace {
 
 using EventKind = EventsQuery::Event::Kind;
 
-constexpr float events_gutter = 92;
+constexpr float events_gutter = 98;
 
 Colour event_colour(EventKind kind) {
   return kind == EventKind::start ? theme::good
@@ -35,7 +35,7 @@ class EventsPainter {
  public:
   EventsPainter(Frame& frame, const EventsQuery::Answer& answer, Rect area)
       : frame_(frame), answer_(answer), node_(*answer.node), blend_(forward_blend(frame)) {
-    const float row = std::clamp(area.height() / 12, 14.0F, 24.0F);
+    const float row = std::clamp(area.height() / 13, 16.0F, 24.0F);
     legend_ = area.cut_top(16);
     area.cut_top(4);
     rows_ = area.cut_bottom(std::max(3 * row, row + 36));
@@ -48,7 +48,6 @@ class EventsPainter {
     axis();
     intervals();
     counts();
-    plane();
     if (answer_.handed_down && answer_.children) {
       children();
     } else if (answer_.classified) {
@@ -56,6 +55,7 @@ class EventsPainter {
     } else {
       events();
     }
+    plane();
     legend();
   }
 
@@ -69,7 +69,7 @@ class EventsPainter {
   float progress(Role role) const { return writes(role) ? blend_ : 1; }
   float x_of(double position) const {
     const Interval range{node_.cell.low[answer_.axis], node_.cell.high[answer_.axis]};
-    return plot_.across(std::isfinite(position) ? share_of(position, range) : 0);
+    return plot_.across(std::isfinite(position + range.extent()) ? share_of(position, range) : 0);
   }
   Rect row(int number) const {
     const float top = rows_.top + static_cast<float>(number) * row_height_;
@@ -77,7 +77,9 @@ class EventsPainter {
   }
   Colour side_colour(int side) const { return line_colour(node_.tree_path.child(side == 1)); }
   Colour colour_of(const Extent& extent) const {
-    const Colour plain = mix(theme::canvas, line_colour(node_.tree_path), 0.6F);
+    // The intervals fade behind the curves of the counts.
+    const bool faded = !answer_.candidates.empty() && !answer_.classified;
+    const Colour plain = mix(theme::canvas, line_colour(node_.tree_path), faded ? 0.35F : 0.7F);
     if (!answer_.classified || !node_.has_plane()) return plain;
     const auto [left, right] = extent.goes;
     return mix(plain,
@@ -101,7 +103,10 @@ class EventsPainter {
   }
 
   void interval(Rect line, Interval along, Colour colour) const {
-    draw::fill({x_of(along.low) - 1, line.top, x_of(along.high) + 1, line.bottom}, colour, 2);
+    // A planar box is wider than the plane, so that it shows when it lies in that.
+    const float margin = along.extent() == 0 ? 4 : 1;
+    draw::fill({x_of(along.low) - margin, line.top, x_of(along.high) + margin, line.bottom}, colour,
+               2);
   }
 
   /// A row for each box, from the one that starts first.
@@ -115,7 +120,7 @@ class EventsPainter {
     const ui::Pointer pointer = ui::area("intervals", rows);
     for (const Extent& extent : extents) {
       const Rect whole = rows.cut_top(height);
-      const Rect line = whole.with_height(std::clamp(height * 0.6F, 2.0F, 10.0F));
+      const Rect line = whole.with_height(std::clamp(height * 0.6F, 1.5F, 10.0F));
       const bool is_handed_down = extent.copies[0] || extent.copies[1];
       interval(line, extent.along, with_alpha(colour_of(extent), is_handed_down ? 0.3F : 1));
       const bool both = extent.copies[0] && extent.copies[1];
@@ -174,10 +179,10 @@ class EventsPainter {
         curve.push_back(at);
       }
       for (std::size_t at = 1; at < curve.size(); ++at)
-        draw::line(curve[at - 1], curve[at], side_colour(side), 2);
+        draw::line(curve[at - 1], curve[at], side_colour(side), 2.5F);
     }
-    draw::text({plot_.left - 12, plot_.top + 6}, Font::axis, theme::muted,
-               format_count(node_.node.count()), Align::right);
+    draw::text({plot_.right + 9, plot_.top + 6}, Font::axis, side_colour(0),
+               format_count(node_.node.count()));
   }
 
   void plane() const {
@@ -188,10 +193,7 @@ class EventsPainter {
                2.5F);
     if (answer_.handed_down) return;
     const std::string test = test_text(frame_, node_);
-    const float half = pill_width(Font::label, test) / 2 + 4;
-    // The intervals run from the top left to the bottom right, which leaves this corner free.
-    draw_pill({x + 2 * half < plot_.right ? x + half : x - half, plot_.top + 13}, Font::label, test,
-              with_alpha(theme::write, grown));
+    draw_pill({x, plot_.bottom + 13}, Font::label, test, with_alpha(theme::write, grown));
   }
 
   /// Cells with their triangles' labels, if all of those fit.
@@ -308,7 +310,7 @@ class EventsPainter {
   }
 
   void legend() const {
-    float x = legend_.left;
+    float x = legend_.left - 24;
     const auto entry = [&](Colour colour, const std::string& text,
                            std::optional<EventKind> kind = {}) {
       const Vec2 at(x + 6, legend_.centre().y);
@@ -341,8 +343,8 @@ class EventsPainter {
       entry(event_colour(EventKind::end), "end", EventKind::end);
       entry(event_colour(EventKind::planar_open), "planar", EventKind::planar_open);
       if (answer_.candidates.empty()) return;
-      entry(side_colour(0), "count on the left");
-      entry(side_colour(1), "count on the right");
+      entry(side_colour(0), "left count");
+      entry(side_colour(1), "right count");
     }
   }
 
@@ -359,7 +361,7 @@ class EventsPainter {
 
 class EventsView final : public View {
  public:
-  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 2.7F}; }
+  ViewSize size(const Frame& /*frame*/, Rect /*area*/) const override { return {.weight = 3.6F}; }
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 
  private:
@@ -386,7 +388,7 @@ void EventsView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   const int count = events->node->node.count();
   header.note(fmt::format(
       "node {} · {}{}{}", events->node->id, counted(count, "triangle"),
-      count > EventsQuery::most_extents ? fmt::format(", {} drawn", events->extents.size()) : "",
+      count > std::ssize(events->extents) ? fmt::format(", {} drawn", events->extents.size()) : "",
       events->step < frame.step ? fmt::format(" · as at step {}", events->step) : ""));
   EventsPainter(frame, *events,
                 {area.left + events_gutter + 8, area.top - 8, area.right - 56, area.bottom - 4})
