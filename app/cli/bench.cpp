@@ -14,7 +14,7 @@ namespace {
 struct Part {
   const char* name;
   const char* title;
-  void (*measure)(Bench&, const Benchmark&);
+  void (*measure)(BenchReport&, const Benchmark&);
 };
 
 constexpr std::array parts = {
@@ -25,7 +25,7 @@ constexpr std::array parts = {
     Part{"back-steps", "The slowest step backwards", bench_back_steps},
     Part{"whys", "Tracing a sorted key back to the input", bench_whys}};
 
-void compare(Bench& bench, const Benchmark& benchmark, const BenchmarkEntry& ours,
+void compare(BenchReport& bench, const Benchmark& benchmark, const BenchmarkEntry& ours,
              const BenchmarkEntry& baseline, int exponent) {
   constexpr int repeats = 21;
   Progress progress;
@@ -65,20 +65,20 @@ void compare(Bench& bench, const Benchmark& benchmark, const BenchmarkEntry& our
 
 }  // namespace
 
-Bench::Bench(const Options& chosen_options)
+BenchReport::BenchReport(const Options& chosen_options)
     : options(chosen_options),
       chosen_(choose_device(options)),
       json_{{"gpu", device().name()}, {"correct", true}} {
   for (const Part& part : parts) json_[part.name] = Json::array();
 }
 
-int Bench::size_for(const Lab& lab, const Settings& given, int exponent) const {
+int BenchReport::size_for(const Lab& lab, const Settings& given, int exponent) const {
   if (options.size) return std::stoi(lab.find_setting("size")->validate(*options.size));
   return std::min(1 << (on_gpu() ? exponent : exponent - 8),
                   largest_size(lab, lab.resolve(given), device().free_bytes()));
 }
 
-void Bench::report(const char* part, const Json& row, const std::string& text) {
+void BenchReport::report(const char* part, const Json& row, const std::string& text) {
   json_[part].push_back(row);
   if (options.json) return;
   if (std::exchange(last_part_, part) != part)
@@ -89,7 +89,7 @@ void Bench::report(const char* part, const Json& row, const std::string& text) {
   std::fflush(stdout);
 }
 
-void bench_results(Bench& bench, const Benchmark& benchmark) {
+void bench_results(BenchReport& bench, const Benchmark& benchmark) {
   if (!bench.on_gpu()) return;
   if (const BenchmarkEntry* cub = benchmark.find(BenchmarkEntry::Kind::cub))
     compare(bench, benchmark, *benchmark.tuned(), *cub, benchmark.exponent);
@@ -105,7 +105,7 @@ int bench_command(const Options& options) {
     if (std::ranges::count(names, name) == 0)
       throw BadInput(fmt::format("bench has no part called '{}'. It has {}.", name, listed(names)));
   }
-  Bench bench(options);
+  BenchReport bench(options);
   if (!options.json)
     fmt::print("{}{}\n", bench.device().name(),
                bench.on_gpu() ? "" : ". Kernels are timed against CUB only on a GPU.");

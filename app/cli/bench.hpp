@@ -7,9 +7,9 @@
 
 namespace warpwalk {
 
-class Bench {
+class BenchReport {
  public:
-  explicit Bench(const Options& chosen_options);
+  explicit BenchReport(const Options& chosen_options);
 
   const Options& options;
 
@@ -29,11 +29,11 @@ class Bench {
   std::string last_part_;
 };
 
-void bench_results(Bench& bench, const Benchmark& benchmark);
-void bench_frames(Bench& bench, const Benchmark& benchmark);
-void bench_changes(Bench& bench, const Benchmark& benchmark);
-void bench_seeks(Bench& bench, const Benchmark& benchmark);
-void bench_back_steps(Bench& bench, const Benchmark& benchmark);
-void bench_whys(Bench& bench, const Benchmark& benchmark);
+void bench_results(BenchReport& bench, const Benchmark& benchmark);
+void bench_frames(BenchReport& bench, const Benchmark& benchmark);
+void bench_changes(BenchReport& bench, const Benchmark& benchmark);
+void bench_seeks(BenchReport& bench, const Benchmark& benchmark);
+void bench_back_steps(BenchReport& bench, const Benchmark& benchmark);
+void bench_whys(BenchReport& bench, const Benchmark& benchmark);
 
 }  // namespace warpwalk

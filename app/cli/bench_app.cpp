@@ -1,4 +1,4 @@
-// The parts of warpwalk bench that time the app itself, by the clock on the wall.
+// The parts of warpwalk bench that time the app itself, in wall-clock time.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -29,7 +29,7 @@ int largest_exponent(const Benchmark& benchmark) {
   return is_spatial(*benchmark.lab) ? benchmark.exponent : 28;
 }
 
-Spec spec_at(const Bench& bench, const Lab& lab, const Variant& variant, int exponent) {
+Spec spec_at(const BenchReport& bench, const Lab& lab, const Variant& variant, int exponent) {
   Spec spec{&open_source(lab.name), {{"variant", variant.name}, {"block", "256"}}};
   spec.given.set("size", std::to_string(bench.size_for(lab, spec.given, exponent)));
   return spec;
@@ -42,7 +42,7 @@ Json row_of(const Spec& spec, double milliseconds) {
           {"ms", milliseconds}};
 }
 
-void report_median(Bench& bench, const char* part, const Spec& spec, const Offscreen& screen,
+void report_median(BenchReport& bench, const char* part, const Spec& spec, const Offscreen& screen,
                    std::vector<double> times, const std::string& view = {}) {
   const Spread spread = spread_of(std::move(times));
   Json row = row_of(spec, spread.median);
@@ -76,7 +76,7 @@ std::vector<double> time_frames(Offscreen& screen, State& state, const RunInfo& 
 
 /// Seeks to each step that `next` gives.
 template <class Next>
-void report_slowest(Bench& bench, const char* part, const Spec& spec, int count, Next next) {
+void report_slowest(BenchReport& bench, const char* part, const Spec& spec, int count, Next next) {
   Progress progress;
   RunAnalysis analysis(start_run(spec, bench.device(), progress));
   RunSource& source = analysis.source();
@@ -98,7 +98,7 @@ void report_slowest(Bench& bench, const char* part, const Spec& spec, int count,
 
 /// A frame is one launch over the whole input and the array view of it, or a turn of the space
 /// view. A lab whose default view is the pipeline has a second row for that.
-void bench_frames(Bench& bench, const Benchmark& benchmark) {
+void bench_frames(BenchReport& bench, const Benchmark& benchmark) {
   const bool spatial = is_spatial(*benchmark.lab);
   const Spec spec =
       spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark));
@@ -112,8 +112,8 @@ void bench_frames(Bench& bench, const Benchmark& benchmark) {
                 "pipeline");
 }
 
-/// A new seed has the input generated, the whole run recorded, and the usual views drawn.
-void bench_changes(Bench& bench, const Benchmark& benchmark) {
+/// A new seed regenerates the input, records the whole run, and draws the default views.
+void bench_changes(BenchReport& bench, const Benchmark& benchmark) {
   const Spec spec =
       spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), usual_exponent(benchmark));
   Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
@@ -128,7 +128,7 @@ void bench_changes(Bench& bench, const Benchmark& benchmark) {
   report_median(bench, "changes", spec, screen, std::move(times));
 }
 
-void bench_seeks(Bench& bench, const Benchmark& benchmark) {
+void bench_seeks(BenchReport& bench, const Benchmark& benchmark) {
   for (const Variant& variant : benchmark.lab->variants) {
     if (variant.tuned && !bench.on_gpu()) continue;
     std::mt19937 random(1);
@@ -140,14 +140,14 @@ void bench_seeks(Bench& bench, const Benchmark& benchmark) {
   }
 }
 
-void bench_back_steps(Bench& bench, const Benchmark& benchmark) {
+void bench_back_steps(BenchReport& bench, const Benchmark& benchmark) {
   report_slowest(
       bench, "back-steps",
       spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark)),
       60, [](int seek, int steps) { return std::max(steps - 1 - seek, 0); });
 }
 
-void bench_whys(Bench& bench, const Benchmark& benchmark) {
+void bench_whys(BenchReport& bench, const Benchmark& benchmark) {
   if (std::ranges::count(benchmark.lab->results, "index") == 0) return;
   for (const Variant& variant : benchmark.lab->variants) {
     if (variant.tuned) continue;

@@ -14,7 +14,7 @@ void Player::show(int number, State& state) {
   State shown = state_from(page().arguments);
   shown.spec.revision = state.spec.revision;
   shown.checking = state.checking;
-  shown.left_specs = std::move(state.left_specs);
+  shown.remembered_specs = std::move(state.remembered_specs);
   shown.tab = page().tab.value_or(InspectorTab::cell);
   shown.future_hidden = page().question.has_value();
   if (shown.future_hidden) shown.pending.play.reset();

@@ -39,8 +39,8 @@ Scale scale_of(const Frame& frame, const Setting& setting) {
   if (setting.kind == Kind::level || setting.kind == Kind::length) {
     const auto input =
         frame.session.ask(StatisticsQuery{frame.timeline.primary_buffer().name}, input_statistics);
-    const Interval range = input && input->summary.tame && input->summary.tame->extent() > 0
-                               ? *input->summary.tame
+    const Interval range = input && input->summary.drawable && input->summary.drawable->extent() > 0
+                               ? *input->summary.drawable
                                : Interval{0, 1};
     return setting.kind == Kind::level ? Scale{range.low, range.high, false}
                                        : Scale{range.extent() / 200, range.extent(), true};

@@ -100,7 +100,7 @@ bool has_effect(const Frame& frame, const Setting& setting) {
          (!setting.applies_to || setting.applies_to(frame.timeline));
 }
 
-/// Offers each run that differs from this one in one thing, and has the same input.
+/// Offers the runs that have the same input as this one, and differ in one thing.
 void draw_compare(Frame& frame, Rect box) {
   State& state = frame.state;
   const Settings settings = frame.is_current() ? frame.run_info.settings : state.spec.settings();

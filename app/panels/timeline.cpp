@@ -1,4 +1,4 @@
-// The timeline: the transport, the phases, each launch's cost, and the playhead.
+// The timeline: the playback buttons, the phases, each launch's cost, and the playhead.
 #include <fmt/core.h>
 
 #include <array>
@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::array speeds = {0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0};
 
-/// Draws a button's backdrop, and gives the colour of its icon.
+/// Draws a button's background, and returns the colour of its icon.
 Colour icon_button(const char* help, Rect box, bool& clicked) {
   const ui::Pointer pointer = ui::area(help, box);
   ui::explain(help);

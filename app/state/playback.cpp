@@ -69,7 +69,7 @@ void Playback::advance(double seconds, int shown, int steps) {
   }
   held_ += seconds;
   if (held_ < step_seconds()) return;
-  // Only the highest speeds outrun the frames, and skip steps.
+  // Only the highest speeds are faster than the frame rate, and skip steps.
   const int stride = std::clamp(static_cast<int>(held_ / step_seconds()), 1,
                                 std::max(static_cast<int>(speed / 16), 1));
   direction_ = stride == 1 ? 1 : 0;

@@ -10,18 +10,18 @@ namespace warpwalk {
 
 class Playback {
  public:
-  /// The last step, of however long a run.
+  /// The last step, whatever the length of the run.
   static constexpr int end = INT_MAX;
 
-  /// It may lie past the run's end, so that it survives a smaller size for a while.
+  /// It may be past the run's end, so that it survives a temporary change to a smaller size.
   int wanted() const { return wanted_; }
   Position wanted_position() const { return line_ ? Position(wanted_, *line_) : Position(wanted_); }
   bool playing() const { return playing_; }
-  /// From 0 as a step is first shown, to 1 when its values have arrived.
+  /// The animation's progress: 0 when a step is first shown, and 1 when it is complete.
   float blend() const { return blend_; }
   /// Of the last move: 1 or -1 for a single step, and 0 for a jump.
   int direction() const { return direction_; }
-  /// Seconds until `advance` has something to do; infinity when all is still.
+  /// Seconds until `advance` has something to do. Infinity if nothing moves.
   double rest() const;
 
   double speed = 1;
@@ -44,8 +44,8 @@ class Playback {
   void move_phase(int direction, const RunInfo& run_info);
   void toggle(int steps);
 
-  /// Lets `seconds` pass, with step `shown` of `steps` on the screen. A step is held for its whole
-  /// time however long it took to compute.
+  /// Advances time by `seconds`, with step `shown` of `steps` on the screen. A step is shown for
+  /// its full duration, however long it took to compute.
   void advance(double seconds, int shown, int steps);
   /// The same, but it also heeds `by_level`.
   void advance(double seconds, int shown, const RunInfo& run_info);

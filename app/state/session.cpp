@@ -75,8 +75,9 @@ void Session::fall_back(State& state) const {
     return;
   }
   // Do not remember the failed spec for the lab that is being left.
-  state.spec = state.left_specs.contains(state.spec.source) ? state.left_specs[state.spec.source]
-                                                            : Spec{state.spec.source};
+  state.spec = state.remembered_specs.contains(state.spec.source)
+                   ? state.remembered_specs[state.spec.source]
+                   : Spec{state.spec.source};
   state.switch_to(*shown.source);
   state.spec = shown;
   state.playback.go_to(step());

@@ -78,22 +78,23 @@ void State::go_to_pending(const RunInfo& run_info) {
 
 void State::switch_to(const Source& source) {
   if (&source == spec.source) return;
-  left_specs[spec.source] = spec;
-  State fresh{.spec = left_specs.contains(&source) ? left_specs[&source] : Spec{&source},
-              .tab = tab,
-              .speed = speed && source.benchmark() != nullptr,
-              .checking = std::min(checking, Checking::if_quick)};
+  remembered_specs[spec.source] = spec;
+  State fresh{
+      .spec = remembered_specs.contains(&source) ? remembered_specs[&source] : Spec{&source},
+      .tab = tab,
+      .speed = speed && source.benchmark() != nullptr,
+      .checking = std::min(checking, Checking::if_quick)};
   fresh.spec.revision = spec.revision;
   fresh.spec.follow_size = true;
   fresh.opened = source.path.empty() ? opened : &source;
   fresh.playback.speed = playback.speed;
   if (playback.playing()) fresh.playback.play();
-  fresh.left_specs = std::move(left_specs);
+  fresh.remembered_specs = std::move(remembered_specs);
   *this = std::move(fresh);
 }
 
 void State::adopt(const Source& source) {
-  if (spec.source->path.empty()) left_specs[spec.source] = spec;
+  if (spec.source->path.empty()) remembered_specs[spec.source] = spec;
   spec.adopt(source);
   opened = &source;
   speed = false;

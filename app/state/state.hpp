@@ -76,7 +76,8 @@ struct State {
   std::string columns_in_question;  ///< The file whose columns the user is being asked for.
   std::shared_ptr<const CompileError> compile_error;  ///< From the latest save of the user's file.
   const Source* opened = nullptr;  ///< The user's latest file, which has a tab beside the labs.
-  std::map<const Source*, Spec> left_specs;  ///< The last spec of each lab that the user has left.
+  std::map<const Source*, Spec>
+      remembered_specs;  ///< The last spec of each lab that the user has left.
 
   /// Runs `work`, and shows an `Error` that it throws as a notice.
   template <class Work>

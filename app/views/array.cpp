@@ -40,7 +40,7 @@ void draw_header(Frame& frame, Rect& area, const ArrayQuery::Answer& array) {
   header.note(note);
 }
 
-/// The ramp's yellow end would be lost on white.
+/// The yellow end of the colour map would be invisible on white.
 Colour density_tint() { return theme::is_light ? rgb(0xB8B8B8) : rgb(0xFFFFFF); }
 
 void draw_density_of(Frame& frame, const Bars& bars, const ArrayQuery::Answer& array) {
@@ -68,7 +68,7 @@ void draw_minimap(Frame& frame, Rect box, Rect plot) {
              {box.left, box.top + 2, box.across(whole->length / whole->extent), box.bottom - 2},
              density_tint());
   if (pointer.held) zoom.centre_on(box.share_at(pointer.at.x));
-  steer(zoom, pointer, box, whole->extent, false);
+  apply_mouse(zoom, pointer, box, whole->extent, false);
   if (zoom.is_whole()) return;
   const Rect window =
       Rect{box.across(zoom.begin), box.top, box.across(zoom.end()), box.bottom}.inset(-2, -2);
@@ -111,7 +111,7 @@ void draw_magnifier(Frame& frame, Rect box, const Bars& above, const ArrayQuery:
   bars.draw_axes();
   bars.draw_cells(activity.answer);
   bars.draw_selection();
-  bars.answer_pointer(ui::area("magnifier", room), activity.answer);
+  bars.handle_pointer(ui::area("magnifier", room), activity.answer);
 }
 
 class ArrayView final : public View {
@@ -122,7 +122,9 @@ class ArrayView final : public View {
   /// A bar that is being dragged to a new height.
   struct Drag {
     CellId cell;
-    Interval axis;  ///< As it was at the start: the axis follows the values, and would run away.
+    /// The axis at the start of the drag. The live axis follows the values, which would cause
+    /// feedback.
+    Interval axis;
     bool whole;
     std::optional<CellId> origin;
   };
@@ -193,7 +195,7 @@ void ArrayView::draw(Frame& frame, Rect area, Gutters gutters) {
   area.cut_bottom(magnifier.height() > 0 ? 14 : 0);
 
   const ui::Pointer pointer = ui::area("plot", area);
-  steer(state.zoom, pointer, area, extent, panning_);
+  apply_mouse(state.zoom, pointer, area, extent, panning_);
   frame.session.ask(ArrayQuery{state.buffer, state.field, state.zoom, frame.pixels(area.width()),
                                frame.pixels(area.height() - 24), static_cast<int>(area.width())},
                     plot_user);
@@ -225,7 +227,7 @@ void ArrayView::draw(Frame& frame, Rect area, Gutters gutters) {
     bars.draw_cells(activity.answer);
   }
   bars.draw_selection();
-  bars.answer_pointer(pointer, activity.answer);
+  bars.handle_pointer(pointer, activity.answer);
   handle_drag(frame, pointer, bars, *array);
   if (magnifier.height() > 0) draw_magnifier(frame, magnifier.inset(0, 4), bars, *array);
 }
@@ -241,7 +243,7 @@ bool array_is_default(const RunInfo& run, const ViewSet& special) {
   if (special.contains("image")) return false;
   if (special.contains("states")) return true;
   if (!is_small(run)) return !special.contains("text");
-  // Bars say much about values that move within one buffer, and little about flags and offsets.
+  // Bars are useful for values that move within one buffer, but not for flags and offsets.
   return special.empty() && works_in_place(*run.timeline);
 }
 

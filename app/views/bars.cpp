@@ -85,7 +85,7 @@ void Bars::draw_bar(double place, double number) const {
     draw::outline(bar, colour_of(number, {}), theme::cell_radius);
     return;
   }
-  const Colour colour = colour_of(number, array_.summary.tame.value_or(Interval()));
+  const Colour colour = colour_of(number, array_.summary.drawable.value_or(Interval()));
   const float base = y_of(0);
   const float tip = y_of(number);
   bar.top = std::min(std::min(tip, base), plot_.bottom - 2);
@@ -151,7 +151,7 @@ void Bars::draw_cells(const ActivityQuery::Answer* activity) const {
     if (cells.at(touch.index) == nullptr) continue;
     Marks& mark = marks[touch.index - cells.first];
     (touch.writes ? mark.written : mark.read) = true;
-    mark.lit = mark.lit || frame_.is_lit(touch);
+    mark.lit = mark.lit || frame_.is_highlighted(touch);
   }
   const Field& field = info_.type.fields[array_.field];
   const int per_block = frame_.timeline.cells_per_block(frame_.step, cells.buffer);
@@ -196,13 +196,13 @@ void Bars::draw_selection() const {
     const std::optional<CellId> cell = marked_cell(*finding, frame_.timeline);
     if (!cell || cell->buffer != array_.cells.buffer) continue;
     const Rect box = column(cell->index);
-    mark_if_at_fault(frame_, *cell,
-                     {box.left, shows_numbers() ? plot_.bottom + value_gap : box.top + 4, box.right,
-                      area_.bottom - axis_height});
+    mark_if_has_finding(frame_, *cell,
+                        {box.left, shows_numbers() ? plot_.bottom + value_gap : box.top + 4,
+                         box.right, area_.bottom - axis_height});
   }
 }
 
-void Bars::answer_pointer(const ui::Pointer& pointer, const ActivityQuery::Answer* activity) const {
+void Bars::handle_pointer(const ui::Pointer& pointer, const ActivityQuery::Answer* activity) const {
   const std::optional<int> index =
       pointer.hovered && !pointer.dragging ? cell_at(pointer.at.x) : std::nullopt;
   if (!index) return;

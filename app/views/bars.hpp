@@ -1,4 +1,4 @@
-// A stretch of a buffer as bars, over cells with their numbers once there is room for those.
+// A range of a buffer as bars, above cells that show their numbers if they are wide enough.
 #pragma once
 
 #include "app/views/frame.hpp"
@@ -13,7 +13,7 @@ class Bars {
 
   float cell_width() const { return plot_.width() / static_cast<float>(count_); }
   bool shows_numbers() const { return labelled_ > 0.99F; }
-  /// Where the bars, or a density image, stand.
+  /// The area of the bars, or of a density image.
   Rect plot() const { return plot_; }
   float x_of(double cell) const { return plot_.across((cell - first_) / count_); }
   float y_of(double number) const;
@@ -24,8 +24,8 @@ class Bars {
   /// `activity` may be null.
   void draw_cells(const ActivityQuery::Answer* activity) const;
   void draw_selection() const;
-  /// Names the cell under the mouse, lights its lines, and selects it on a click.
-  void answer_pointer(const ui::Pointer& pointer, const ActivityQuery::Answer* activity) const;
+  /// Shows the name of the cell under the mouse, highlights its lines, and selects it on a click.
+  void handle_pointer(const ui::Pointer& pointer, const ActivityQuery::Answer* activity) const;
 
  private:
   struct Marks {

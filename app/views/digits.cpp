@@ -146,11 +146,11 @@ void DigitsView::draw(Frame& frame, Rect area, Gutters gutters) {
     const bool moves = activity && activity->motions.contains(index);
     const Rect column =
         column_at(moves ? std::lerp(activity->motions.at(index).from, index, frame.blend) : index);
-    draw_key(frame, column, rows, *keys->cells.at(index), keys->summary.tame.value_or(Interval()),
-             key_labels);
+    draw_key(frame, column, rows, *keys->cells.at(index),
+             keys->summary.drawable.value_or(Interval()), key_labels);
     if (frame.is_selected({frame.timeline.primary, index}))
       draw::outline(column.inset(-2, -2), theme::selection, theme::radius, 2);
-    mark_if_at_fault(frame, {frame.timeline.primary, index}, column);
+    mark_if_has_finding(frame, {frame.timeline.primary, index}, column);
     if (!pointer.hovered || !column.contains(pointer.at)) continue;
     if (pointer.clicked) frame.select({frame.timeline.primary, index});
     if (activity) frame.point_at(index, activity->touches);

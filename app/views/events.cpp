@@ -62,7 +62,7 @@ class EventsPainter {
  private:
   using Extent = EventsQuery::Extent;
 
-  /// Whether the step on show writes the buffer.
+  /// Whether the step shown writes the buffer.
   bool writes(Role role) const {
     return answer_.step == frame_.step && written_buffer(frame_.timeline, frame_.step, role) >= 0;
   }

@@ -22,7 +22,7 @@ std::pair<int, int> page_of(const Frame& frame, float height) {
           start + page + (small ? rows + page : rows / 3)};
 }
 
-void answer_pointer(Frame& frame, const ui::Pointer& pointer, const FlowQuery::Answer& flow,
+void handle_pointer(Frame& frame, const ui::Pointer& pointer, const FlowQuery::Answer& flow,
                     const FlowLayout& layout) {
   if (!pointer.hovered || pointer.dragging) return;
   for (int index = 0; index < std::ssize(flow.rows); ++index) {
@@ -55,7 +55,7 @@ class FlowView final : public View {
   void draw(Frame& frame, Rect area, Gutters gutters) override;
 
  private:
-  float scroll_ = 0;  ///< Away from the present step, until that changes.
+  float scroll_ = 0;  ///< The offset from the current step. It resets when the step changes.
   int scrolled_at_ = 0;
   VisibleRange visible_;
 };
@@ -93,7 +93,7 @@ void FlowView::draw(Frame& frame, Rect area, Gutters gutters) {
     note += fmt::format(" · steps {} to {}", steps.front(), steps.back());
   header.note(note);
   paint_flow(frame, *flow, layout, {area.left, cells.top, area.right, area.bottom});
-  answer_pointer(frame, pointer, *flow, layout);
+  handle_pointer(frame, pointer, *flow, layout);
 }
 
 bool flow_applies(const RunInfo& /*run*/) { return true; }

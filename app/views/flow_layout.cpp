@@ -7,7 +7,7 @@
 namespace warpwalk {
 namespace {
 
-/// How much room a row's wires want above it: more, the further they cross.
+/// The space that a row's wires need above it. Wires that cross further need more.
 float wanted_gap(const FlowRow& row, double columns_in_view) {
   double reach = 0;
   for (const Wire& wire : row.wires)

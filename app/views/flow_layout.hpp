@@ -12,8 +12,8 @@ namespace warpwalk {
 
 class FlowLayout {
  public:
-  /// Shows every row if all fit in `area`; otherwise it keeps the present step in sight, and
-  /// `scroll` moves it from there. `scroll` is cut down to what can be used.
+  /// Shows every row if all fit in `area`. Otherwise it keeps the current step visible, offset by
+  /// `scroll`. `scroll` is clamped to the usable range.
   FlowLayout(const Frame& frame, const FlowQuery::Answer& flow, Rect area, Zoom zoom,
              float& scroll);
 

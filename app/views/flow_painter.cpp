@@ -122,7 +122,7 @@ class FlowPainter {
     return {layout_.x_of(wire.from_column, pitch), layout_.band(row).top - 3};
   }
 
-  /// A straight lead from a source further up is drawn if it runs through no other buffer's cells.
+  /// A straight line from a source further up is drawn if it crosses no other buffer's cells.
   bool has_lead(int row, const Wire& wire) const {
     if (wire.from_row == Wire::no_row) return false;
     for (int between = wire.from_row + 1; between < row; ++between) {
@@ -249,7 +249,8 @@ class FlowPainter {
     }
   }
 
-  /// What was read from further up, what the mouse or a thread points at, and what is on its way.
+  /// Draws values read from earlier rows, highlights for the mouse or a thread, and animated
+  /// values.
   void present_extras(int row) const {
     const FlowRow& data = at(row);
     for (const Wire& wire : data.wires) {
@@ -259,9 +260,9 @@ class FlowPainter {
       if (!data.is_echo) ghost(row - 1, wire.from.index, wire.value, theme::secondary);
     }
     for (int index = data.cells.first; index < data.cells.end() && !data.is_echo; ++index)
-      mark_if_at_fault(frame_, {data.cells.buffer, index}, layout_.cell(row, index));
+      mark_if_has_finding(frame_, {data.cells.buffer, index}, layout_.cell(row, index));
     for (const Touch& touch : data.touches) {
-      if (frame_.is_lit(touch) || !frame_.run_info.can.trace)
+      if (frame_.is_highlighted(touch) || !frame_.run_info.can.trace)
         draw::outline(layout_.cell(row, touch.index).inset(-3, -3),
                       touch.writes ? theme::write : theme::read, theme::radius, 2);
     }

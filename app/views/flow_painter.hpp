@@ -1,4 +1,4 @@
-// Draws the flow view's rows and wires: the past tinted, the present bright, the future dim.
+// Draws the flow view's rows and wires: past steps tinted, the current one bright, later ones dim.
 #pragma once
 
 #include "app/views/flow_layout.hpp"

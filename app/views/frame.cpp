@@ -55,13 +55,13 @@ std::vector<const Finding*> Frame::findings_here() const {
   return here;
 }
 
-bool Frame::is_at_fault(CellId cell) const {
+bool Frame::has_finding(CellId cell) const {
   return findings && std::ranges::any_of(findings->all, [&](const Finding& finding) {
            return finding.step == step && marked_cell(finding, timeline) == cell;
          });
 }
 
-bool Frame::is_lit(const Touch& touch) const {
+bool Frame::is_highlighted(const Touch& touch) const {
   if (pointed.line) return touch.place == pointed.line;
   return touch.thread == state.threads.thread && touch.block == state.threads.block;
 }

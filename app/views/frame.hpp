@@ -61,16 +61,16 @@ class Frame {
   /// The findings of this step.
   std::vector<const Finding*> findings_here() const;
   /// Whether a finding of this step is about the cell.
-  bool is_at_fault(CellId cell) const;
+  bool has_finding(CellId cell) const;
   /// The colour of the selection's outline: red if the cell has a finding.
   Colour selection_colour() const {
-    return selected && is_at_fault(*selected) ? theme::finding : theme::selection;
+    return selected && has_finding(*selected) ? theme::finding : theme::selection;
   }
   void select(CellId cell) {
     state.select(NamedCell{run_info.buffer(cell.buffer).name, cell.index});
   }
   /// Whether an access was made by the line under the mouse, or by the chosen thread.
-  bool is_lit(const Touch& touch) const;
+  bool is_highlighted(const Touch& touch) const;
   /// Reports that the mouse is over a cell, so that its source lines are highlighted.
   void point_at(int index, const std::vector<Touch>& touches);
 

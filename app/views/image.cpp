@@ -39,13 +39,13 @@ class ImagePane {
         (frame_.stage()->grid.count() > 1 || frame_.timeline.stages.front().grid.count() == 1);
     if (!frame_.timeline.stages.empty())
       draw_blocks(launched ? *frame_.stage() : frame_.timeline.stages.front(), launched);
-    // The same place in a buffer of the same shape is lit too.
+    // The same position in a buffer of the same shape is highlighted too.
     if (frame_.selected && frame_.run_info.buffer(frame_.selected->buffer).width == info_.width) {
       draw::outline(cell(frame_.selected->index).inset(-2, -2), frame_.selection_colour(), 2, 2);
     }
   }
 
-  void answer_pointer(const ui::Pointer& pointer) const {
+  void handle_pointer(const ui::Pointer& pointer) const {
     const glm::dvec2 at =
         image_.corner + glm::dvec2((pointer.at - box_.corner()) / box_.size()) * image_.extent;
     const glm::dvec2 place = glm::floor(at / span_);
@@ -132,7 +132,7 @@ void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user
   Camera& camera = frame.state.camera;
   const Rect title = box.cut_top(22);
   const ui::Pointer pointer = ui::area(std::to_string(user), box);
-  steer(camera, pointer, box, true);
+  apply_mouse(camera, pointer, box, true);
   const Reply<ImageQuery> image =
       frame.session.ask(ImageQuery{buffer, camera, frame.pixels(box.width()),
                                    frame.pixels(box.height()), 7 * frame.scale},
@@ -154,7 +154,7 @@ void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user
   }
   const ImagePane pane(frame, box, *image);
   pane.draw();
-  pane.answer_pointer(pointer);
+  pane.handle_pointer(pointer);
 }
 
 class ImageView final : public View {

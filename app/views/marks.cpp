@@ -45,7 +45,7 @@ std::string cell_text(const BufferInfo& info, const Value& value, int field, int
 CellLabels::CellLabels(const BufferInfo& info, std::span<const Value> values, int field,
                        float width, Font largest)
     : info_(&info), field_(field) {
-  // A number may be rounded only to this many characters or more; a fraction to fewer, if need be.
+  // A number is never rounded to fewer characters than this, unless it is a fraction.
   constexpr int readable = 5;
   constexpr int least_for_fraction = 3;
   for (const Font font : {Font::value, Font::code, Font::tiny}) {
@@ -85,8 +85,8 @@ std::string_view fitting_title(std::string_view title, float width) {
   return title;
 }
 
-void mark_if_at_fault(const Frame& frame, CellId cell, Rect box) {
-  if (!frame.is_at_fault(cell)) return;
+void mark_if_has_finding(const Frame& frame, CellId cell, Rect box) {
+  if (!frame.has_finding(cell)) return;
   draw::outline(box.inset(-2, -2), theme::finding, theme::radius, 2.5F);
   draw::dot({box.right, box.top - 2}, 8, theme::canvas);
   draw::warning({box.right, box.top - 3}, 11);
@@ -109,14 +109,14 @@ void draw_index_axis(Rect box, double first, double count, int length) {
   }
 }
 
-void steer(Zoom& zoom, const ui::Pointer& pointer, Rect box, double cells, bool pans) {
+void apply_mouse(Zoom& zoom, const ui::Pointer& pointer, Rect box, double cells, bool pans) {
   if (pointer.wheel != 0)
     zoom.scale(std::pow(0.72, pointer.wheel), std::clamp(box.share_at(pointer.at.x), 0.0, 1.0),
                cells);
   if (pans && pointer.moved.x != 0) zoom.pan(-pointer.moved.x / box.width());
 }
 
-void steer(Camera& camera, const ui::Pointer& pointer, Rect box, bool flat) {
+void apply_mouse(Camera& camera, const ui::Pointer& pointer, Rect box, bool flat) {
   if (pointer.wheel != 0)
     camera.magnify(std::pow(1.2F, pointer.wheel), (pointer.at - box.centre()) / box.height());
   if (flat || pointer.secondary) {
@@ -141,7 +141,7 @@ Zoom VisibleRange::follow(Frame& frame, const ui::Pointer& pointer, Rect box, do
     zoom.pan(0);
   }
   Zoom steered = zoom;
-  steer(steered, pointer, box, columns);
+  apply_mouse(steered, pointer, box, columns);
   if (steered != zoom && steered.width * columns <= most) frame.state.zoom = zoom = steered;
   return zoom;
 }

@@ -10,7 +10,7 @@ namespace warpwalk {
 /// Where a number lies in a range, from 0 to 1; the middle if the range is a single number.
 float share_of(double number, Interval range);
 
-/// The ramp's colour for a number, or that of NaN or of an infinity.
+/// The colour of a number in the colour map, or the colour of NaN or of an infinity.
 Colour colour_of(double number, Interval range);
 
 /// One field of a value, in at most `characters` if that can be done.
@@ -36,20 +36,20 @@ class CellLabels {
 /// The title, or as many of its last words as fit.
 std::string_view fitting_title(std::string_view title, float width);
 
-/// Outlines a cell in red, with the mark of a finding, if one of this step is about it.
-void mark_if_at_fault(const Frame& frame, CellId cell, Rect box);
+/// Outlines a cell in red, with a warning sign, if it has a finding in this step.
+void mark_if_has_finding(const Frame& frame, CellId cell, Rect box);
 
 /// Labels the cells of [first, first + count) at round numbers, along the top of `box`.
 void draw_index_axis(Rect box, double first, double count, int length);
 
 /// Applies the wheel, and a sideways drag if `pans`. `cells` is the whole length.
-void steer(Zoom& zoom, const ui::Pointer& pointer, Rect box, double cells, bool pans = true);
+void apply_mouse(Zoom& zoom, const ui::Pointer& pointer, Rect box, double cells, bool pans = true);
 
 /// The wheel zooms. A drag orbits, or pans if the scene is flat or Shift is held.
-void steer(Camera& camera, const ui::Pointer& pointer, Rect box, bool flat);
+void apply_mouse(Camera& camera, const ui::Pointer& pointer, Rect box, bool flat);
 
-/// The zoom of a view that can tell only so many columns apart. Of a longer stretch it takes a few
-/// columns, at the selection.
+/// The zoom of a view that can show only a limited number of columns. Of a longer range it shows a
+/// few columns around the selection.
 class VisibleRange {
  public:
   /// Also applies the mouse.

@@ -41,7 +41,7 @@ class NetworkPainter {
     for (int index = 0; index < count(); ++index) keys(index);
   }
 
-  void answer_pointer(const ui::Pointer& pointer) const {
+  void handle_pointer(const ui::Pointer& pointer) const {
     if (!pointer.hovered || pointer.dragging) return;
     for (int index = 0; index < count(); ++index) {
       const NetworkLayout::Column& at = layout_.column(index);
@@ -258,7 +258,7 @@ class NetworkPainter {
       const Vec2 at = moving ? glm::mix(from, to.centre(), frame_.blend) : to.centre();
       key(Rect::around(at, to.width(), to.height()), column.keys[row], labels, present ? 1 : 0.42F,
           path_[index] == cell);
-      if (present) mark_if_at_fault(frame_, {column.buffer, cell}, to);
+      if (present) mark_if_has_finding(frame_, {column.buffer, cell}, to);
     }
   }
 
@@ -330,8 +330,9 @@ class NetworkView final : public View {
 
     // The cells run down the screen here, so the mouse is turned for the shared zoom.
     const ui::Pointer pointer = ui::area("network", rows);
-    steer(zoom, {.at = {pointer.at.y, 0}, .moved = {pointer.moved.y, 0}, .wheel = pointer.wheel},
-          {rows.top, 0, rows.bottom, 0}, length);
+    apply_mouse(zoom,
+                {.at = {pointer.at.y, 0}, .moved = {pointer.moved.y, 0}, .wheel = pointer.wheel},
+                {rows.top, 0, rows.bottom, 0}, length);
     if (frame.revealing && frame.selected) zoom.reveal((frame.selected->index + 0.5) / length);
 
     auto [first, last] = network_page(frame, length <= 128 ? 60 : 28);
@@ -343,7 +344,7 @@ class NetworkView final : public View {
     header.note(describe_network(frame, *network));
     const NetworkPainter painter(frame, *network, rows);
     painter.paint();
-    painter.answer_pointer(pointer);
+    painter.handle_pointer(pointer);
   }
 };
 

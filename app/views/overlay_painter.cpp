@@ -21,7 +21,7 @@ float OverlayPainter::length_of(float length, glm::vec3 where) const {
 }
 
 void OverlayPainter::line(glm::vec3 from, glm::vec3 to, Colour colour, float thickness) const {
-  // What is behind the eye has no place on the screen, so a line is cut just in front of it.
+  // A point behind the camera cannot be projected, so a line is clipped just in front of it.
   constexpr float nearest = 0.2F;
   const float start = projection_.project(to_vector3(from)).z;
   const float end = projection_.project(to_vector3(to)).z;

@@ -15,10 +15,10 @@ class OverlayPainter {
       : projection_(projection), per_pixel_(box.size() / pixels), box_(box), flat_(flat) {}
 
   bool is_flat() const { return flat_; }
-  /// Whether the eye looks towards the high end of an axis.
+  /// Whether the camera looks towards the high end of an axis.
   bool looks_up(int axis) const { return projection_.forward[axis] > 0; }
   Vec2 project(glm::vec3 point) const;
-  /// The point of the scene under `at` that is as far from the eye as `like`.
+  /// The point of the scene under `at` that is as far from the camera as `like`.
   glm::vec3 unproject(Vec2 at, glm::vec3 like) const;
   Vec2 to_pixel(Vec2 at) const { return (at - box_.corner()) / per_pixel_; }
   /// How long something at `where` is on the screen.

@@ -23,7 +23,7 @@ class PipelineView final : public View {
   void draw_panel(Frame& frame, const PipelineLayout& layout, Rect panel, const Moves* moves,
                   const BlockRoundsQuery::Answer* block);
   const BlockRoundsQuery::Answer* ask_block(Frame& frame, const PipelineQuery::Answer& pipeline);
-  void answer_pointer(Frame& frame, const PipelineLayout& layout, const ui::Pointer& pointer);
+  void handle_pointer(Frame& frame, const PipelineLayout& layout, const ui::Pointer& pointer);
   void follow_selection(const Frame& frame, const PipelineLayout& layout, const Moves* moves);
 
   std::shared_ptr<RowPictureCache> cache_ = std::make_shared<RowPictureCache>();
@@ -159,7 +159,7 @@ void PipelineView::follow_selection(const Frame& frame, const PipelineLayout& la
   if (lens_) frame.state.zoom.reveal(*lens_);
 }
 
-void PipelineView::answer_pointer(Frame& frame, const PipelineLayout& layout,
+void PipelineView::handle_pointer(Frame& frame, const PipelineLayout& layout,
                                   const ui::Pointer& pointer) {
   Zoom& zoom = frame.state.zoom;
   const float line = layout.x_of(layout.source(), layout.pipeline.lens_cell + 0.5);
@@ -169,7 +169,8 @@ void PipelineView::answer_pointer(Frame& frame, const PipelineLayout& layout,
     ui::show_resize_cursor(true);
   if (drags_lens_ && pointer.dragging)
     lens_ = zoom.begin + std::clamp(layout.plot.share_at(pointer.at.x), 0.0, 1.0) * zoom.width;
-  steer(zoom, pointer, layout.plot, std::max(frame.timeline.primary_length(), 1), !drags_lens_);
+  apply_mouse(zoom, pointer, layout.plot, std::max(frame.timeline.primary_length(), 1),
+              !drags_lens_);
   if (!pointer.hovered || pointer.dragging) return;
   for (const PipelineRow& row : layout.pipeline.rows) {
     const double at =
@@ -244,7 +245,7 @@ void PipelineView::draw(Frame& frame, Rect area, Gutters gutters) {
   if (has_ribbons) draw_pipeline_ribbons(frame, layout, moves);
   if (has_panel) draw_panel(frame, layout, panel, moves, block);
   follow_selection(frame, layout, moves);
-  answer_pointer(frame, layout, pointer);
+  handle_pointer(frame, layout, pointer);
 }
 
 /// A tree's and a picture's buffers do not line up by cell.

@@ -45,7 +45,7 @@ class BlockRoundsPainter {
   }
 
   /// A click on a round goes to its step.
-  std::optional<double> answer_pointer() const {
+  std::optional<double> handle_pointer() const {
     const ui::Pointer pointer =
         ui::area("rounds", {wires_.left, wires_.top, wires_.right, bars_.bottom});
     for (int round = first_; pointer.hovered && round < first_ + count_; ++round) {
@@ -224,7 +224,7 @@ std::optional<double> draw_pipeline_block(Frame& frame, Rect panel, float cells_
           {painter.x_of(work->results.back().written.cell.index - block.cells.first), round.bottom},
           5, theme::selection, theme::wire);
   }
-  return painter.answer_pointer();
+  return painter.handle_pointer();
 }
 
 }  // namespace warpwalk

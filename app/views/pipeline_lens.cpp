@@ -250,7 +250,7 @@ void draw_pipeline_cell(Frame& frame, Rect box, CellId cell, const Value& value,
   labels.write(box, value, coloured ? theme::ink_on(fill) : dim ? theme::muted : theme::text);
   if (frame.is_selected(cell))
     draw::outline(box.inset(-1.5F, -1.5F), frame.selection_colour(), theme::cell_radius + 1, 2);
-  mark_if_at_fault(frame, cell, box);
+  mark_if_has_finding(frame, cell, box);
   const ui::Pointer pointer =
       ui::area(fmt::format("cell {} {} {}", cell.buffer, cell.index, box.top), box);
   if (pointer.clicked) frame.select(cell);

@@ -65,7 +65,7 @@ void draw_pipeline_cell(Frame& frame, Rect box, CellId cell, const Value& value,
 
 void draw_pipeline_lens(Frame& frame, const PipelineLayout& layout, Rect panel, const Moves* moves);
 
-/// The rounds of one block. Gives the share of its cells that was clicked, if any.
+/// The rounds of one block. Returns the share of its cells that was clicked, if any.
 std::optional<double> draw_pipeline_block(Frame& frame, Rect panel, float cells_left,
                                           const BlockRoundsQuery::Answer& block);
 

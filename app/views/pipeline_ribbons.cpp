@@ -21,7 +21,7 @@ Colour ribbon_colour(float down) {
   return mix(theme::read, theme::write, glm::smoothstep(0.3F, 0.85F, down));
 }
 
-/// Ribbons that keep their order are one stream, as the keys with one digit are. Gives each
+/// Ribbons that keep their order are one stream, as the keys with one digit are. Returns each
 /// ribbon's stream, or nothing if there is only one, or so many that there is no order to show.
 std::vector<int> streams_of(const std::vector<Ribbon>& ribbons) {
   std::vector<int> streams;

@@ -286,7 +286,7 @@ class PipelineRowPainter {
     for (const Finding* finding : frame_.findings_here()) {
       const std::optional<CellId> cell = marked_cell(*finding, frame_.timeline);
       if (cell && cell->buffer == row_.buffer && cells.contains(cell->index))
-        mark_if_at_fault(frame_, *cell, cell_box(cell->index));
+        mark_if_has_finding(frame_, *cell, cell_box(cell->index));
     }
   }
 

@@ -101,7 +101,7 @@ void draw_callout(Rect area, Vec2 anchor,
 }
 
 /// A node's cell, with all of its parts when those are pulled apart.
-Box hull_of(const TreeNode& node, const Reply<SpaceQuery>& space) {
+Box bounds_of(const TreeNode& node, const Reply<SpaceQuery>& space) {
   const float spread = space.query->spread;
   Box hull = node.cell.moved(node.offset * spread);
   for (const TreeNode& part : space->nodes) {
@@ -139,7 +139,7 @@ void draw_selection(const Frame& frame, const OverlayPainter& overlay, Rect area
                        theme::secondary);
   if (!link.path.empty()) {
     const TreeNode& node = link.path.back();
-    const Box hull = hull_of(node, space);
+    const Box hull = bounds_of(node, space);
     if (!link.item || space->items.empty())
       overlay.box(hull, frame.selection_colour(), theme::wire);
     for (int corner = 0; corner < 8; ++corner)
@@ -191,7 +191,7 @@ class SpaceView final : public View {
   void draw_header(Frame& frame, Rect& area, const Reply<SpaceQuery>& space);
   void draw_planes(const Frame& frame, const OverlayPainter& overlay,
                    const Reply<SpaceQuery>& space);
-  /// Returns whether the drag is a point's, and so not the camera's.
+  /// Returns whether the drag moves a point, and not the camera.
   bool drag_point(Frame& frame, const ui::Pointer& pointer, const OverlayPainter& overlay,
                   const Reply<SpaceQuery>& space);
 
@@ -307,7 +307,7 @@ void SpaceView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
         space->projection, Vec2(space->picture->width, space->picture->height), area, space->flat);
     if (!search_origin_.follow(frame, pointer, overlay, space->bounds) &&
         !drag_point(frame, pointer, overlay, space))
-      steer(state.camera, pointer, area, space->flat);
+      apply_mouse(state.camera, pointer, area, space->flat);
     const draw::Clip clip(area);
     const bool searching = space->is_searching();
     // Cells can be seen through a cloud of points, but not through a surface.

@@ -11,7 +11,7 @@ namespace warpwalk {
 void draw_focus(const Frame& frame, const OverlayPainter& overlay, Rect area,
                 const Reply<SpaceQuery>& space, const TreeNode& node);
 
-/// Points outside `focus`, which may be null, are dimmed. Gives the point under `mouse`.
+/// Points outside `focus`, which may be null, are dimmed. Returns the point under `mouse`.
 std::optional<int> draw_items(const Frame& frame, const OverlayPainter& overlay, Rect area,
                               const SpaceQuery::Answer& space, const TreeNode* focus, Vec2 mouse);
 

@@ -191,7 +191,7 @@ void toggle_search(Frame& frame, const Box& bounds) {
                                  within({0.62F, 0.35F, 0.6F})}
                    : std::vector{within({0.56F, 0.45F, 0.6F})},
                flat);
-  // The search's steps follow the last of those that there are now.
+  // The search's steps are appended after the current last step.
   frame.state.playback.go_to(frame.run_info.steps() + 1);
   frame.state.playback.play();
 }

@@ -16,20 +16,20 @@ Box grid_cell(const GridOverlay& lattice, int id);
 Box cells_around(const GridOverlay& lattice, glm::vec3 point, int reach);
 void draw_neighbourhood(const OverlayPainter& overlay, const GridOverlay& lattice, glm::vec3 point);
 
-/// The colour of a node that a search has met.
+/// The colour of a node that a search has reached.
 Colour mark_colour(int mark);
 
 /// The visited and pruned cells, the ball or the ray, and what has been found.
 void draw_search(const Frame& frame, const OverlayPainter& overlay, Rect area,
                  const SpaceQuery::Answer& space);
 
-/// Starts a search in the middle of `bounds`, or ends the one that there is.
+/// Starts a search in the middle of `bounds`, or ends the current one.
 void toggle_search(Frame& frame, const Box& bounds);
 
 /// Moves the query point, or either end of the ray.
 class SearchOriginDrag {
  public:
-  /// Returns whether the drag is its own.
+  /// Returns whether it has handled the drag.
   bool follow(Frame& frame, const ui::Pointer& pointer, const OverlayPainter& overlay,
               const Box& bounds);
 

@@ -283,7 +283,7 @@ class SplitPainter {
       const Entry& entry = split_.entries[at];
       if (is_item_selected(frame_, entry.point))
         draw::outline(boxes[at].inset(-1, -1), frame_.selection_colour(), theme::cell_radius, 2);
-      mark_if_at_fault(frame_, {split_.order, entry.place}, boxes[at]);
+      mark_if_has_finding(frame_, {split_.order, entry.place}, boxes[at]);
       if (!pointer.hovered || !boxes[at].contains(pointer.at)) continue;
       if (pointer.clicked) select_item(frame_, entry.point);
       ui::tooltip(fmt::format(

@@ -12,9 +12,9 @@ class ViewStack {
   static constexpr float caption_height = 60;
 
   static void draw_caption(Frame& frame, Rect area);
-  /// Cuts room for this step's first finding off the top of `area`, if it has one.
+  /// Draws this step's first finding, if any, at the top of `area`, and removes the used height.
   static void draw_finding(const Frame& frame, Rect& area);
-  /// `marked` has the marks of colour that `StepText` describes.
+  /// `marked` has the colour markup that `StepText` describes.
   static void write_caption(Rect area, const std::string& marked);
   void draw_views(Frame& frame, Rect area);
 

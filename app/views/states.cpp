@@ -94,7 +94,7 @@ class StatesPainter {
       if (value == nullptr) continue;
       if (frame_.is_selected(cell))
         draw::outline(box.inset(-2, -2), theme::selection, theme::radius, 2);
-      mark_if_at_fault(frame_, cell, box);
+      mark_if_has_finding(frame_, cell, box);
       if (ui::area(fmt::format("{} {}", cell.buffer, index), box).clicked) frame_.select(cell);
     }
   }

@@ -115,9 +115,9 @@ void TextView::draw_pane(Frame& frame, Rect area, int buffer) {
   std::map<int, Colour> marks;
   for (const Touch& touch : touches ? std::span(*touches) : std::span<const Touch>()) {
     if (marks[touch.index] != theme::selection)
-      marks[touch.index] = frame.is_lit(touch) ? theme::selection
-                           : touch.writes      ? theme::write
-                                               : theme::read;
+      marks[touch.index] = frame.is_highlighted(touch) ? theme::selection
+                           : touch.writes              ? theme::write
+                                                       : theme::read;
   }
   const ui::Pointer pointer = ui::area("page", area);
   for (int index = page->cells.first; index < page->cells.end(); ++index) {
@@ -133,7 +133,7 @@ void TextView::draw_pane(Frame& frame, Rect area, int buffer) {
       draw::fill({box.left - 2, box.top - 3, box.left + 1, box.bottom + 3}, theme::number);
     if (frame.is_selected({buffer, index}))
       draw::outline(box.inset(-1, -1), theme::selection, theme::cell_radius, 2);
-    mark_if_at_fault(frame, {buffer, index}, box);
+    mark_if_has_finding(frame, {buffer, index}, box);
     if (!pointer.hovered || !box.contains(pointer.at)) continue;
     if (pointer.clicked) frame.select({buffer, index});
     if (touches) frame.point_at(index, *touches);

@@ -20,7 +20,7 @@ struct LeafGrid {
   float height;
 };
 
-/// Nothing if the points have no labels, or if those do not fit.
+/// `nullopt` if the points have no labels, or if those do not fit.
 std::optional<LeafGrid> leaf_grid(const TreeQuery::Answer& tree, Rect area) {
   if (tree.points.empty()) return std::nullopt;
   int leaves = 0;
@@ -120,7 +120,7 @@ class TreePainter {
   }
 
  private:
-  /// Gives each leaf the same width.
+  /// Returns each leaf the same width.
   void share_equally() {
     std::vector<int> leaves(tree_.nodes.size());
     for (std::size_t at = leaves.size(); at-- > 0;) {
@@ -331,7 +331,8 @@ void TreeView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   Rect row = low ? header.take(area.width() * 0.55F) : area.cut_bottom(26);
   if (!low) area.cut_bottom(16);
   const ui::Pointer pointer = ui::area("tree", area);
-  steer(zoom, pointer, area, frame.timeline.length(frame.step, geometry_buffer(frame.timeline)));
+  apply_mouse(zoom, pointer, area,
+              frame.timeline.length(frame.step, geometry_buffer(frame.timeline)));
   if (frame.revealing && frame.link && !frame.link->path.empty())
     zoom.reveal(frame.link->path.back().from);
   const Reply<TreeQuery> tree = frame.session.ask(

@@ -147,7 +147,7 @@ void draw_value_row(Frame& frame, const ValueRow& values, Rect row, float gutter
     labels.write(box, value, theme::ink_on(fill));
     const CellId cell{values.buffer, values.indices[at]};
     if (frame.is_selected(cell)) draw::outline(box, frame.selection_colour(), 2, 2);
-    mark_if_at_fault(frame, cell, box);
+    mark_if_has_finding(frame, cell, box);
     if (!pointer.hovered || !box.contains(pointer.at)) continue;
     ui::tooltip(fmt::format("{}: {}", frame.run_info.cell_name(frame.step, cell),
                             cell_text(values.info, value, values.field, 12)));

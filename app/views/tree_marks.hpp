@@ -20,7 +20,7 @@ void select_item(Frame& frame, int item);
 /// A disc with the item's label, and a ring if it is selected.
 void draw_item(const Frame& frame, Vec2 centre, float radius, int item, Colour colour);
 
-/// The focused node, if a view that is about it is on show.
+/// The focused node, if a view that is about it is shown.
 std::optional<FocusedNode> shown_focus(Frame& frame);
 bool is_view_shown(const Frame& frame, std::string_view name);
 /// The blend, but 1 after a step back: what a step did is animated only forwards.

@@ -7,7 +7,7 @@
 
 namespace warpwalk {
 
-/// The room beside the cells. Stacked views share the widest, so that their columns line up.
+/// The margins beside the cells. Stacked views all use the widest, so that their columns line up.
 struct Gutters {
   float left = 68;
   float right = theme::view_padding;
@@ -41,8 +41,8 @@ struct ViewType {
   std::unique_ptr<View> (*make)();
   /// Whether the run has anything for it to show.
   bool (*applies)(const RunInfo&);
-  /// Whether it is shown unasked, beside the `special` views. Null for a special view: one that is
-  /// shown whenever it applies.
+  /// Whether it is shown by default, beside the `special` views. Null for a special view: one that
+  /// is shown whenever it applies.
   bool (*is_default)(const RunInfo&, const ViewSet& special) = nullptr;
 };
 

@@ -1,4 +1,4 @@
-// Where the space view looks from, in terms that hold for a scene of any size.
+// The space view's camera, in units that do not depend on the size of the scene.
 #pragma once
 
 #include <glm/glm.hpp>

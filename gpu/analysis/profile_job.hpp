@@ -10,7 +10,7 @@ struct SliceTally {
   static constexpr unsigned has_infinity = 2;
   static constexpr unsigned has_negative_infinity = 4;
 
-  unsigned long long low;  ///< In the bits that `Tally` uses, as `high` is.
+  unsigned long long low;  ///< In the bits that `Totals` uses, as `high` is.
   unsigned long long high;
   unsigned long long sum;
   unsigned numbers;

@@ -22,7 +22,7 @@ struct Interval {
 struct Summary {
   std::optional<Interval> all;  ///< `nullopt` if no cell holds a number.
   /// The range to draw: without infinities, and without the limits of integer types.
-  std::optional<Interval> tame;
+  std::optional<Interval> drawable;
   int nans = 0;
   int unwritten = 0;
 };

@@ -50,7 +50,7 @@ struct Extremes {
 
 template <class T>
 __device__ void summarize(const Column& column, Totals& totals) {
-  Extremes<T> tame;
+  Extremes<T> drawable;
   Extremes<T> sentinels;
   unsigned nans = 0;
   unsigned unwritten = 0;
@@ -63,10 +63,10 @@ __device__ void summarize(const Column& column, Totals& totals) {
     } else if (is_sentinel(value)) {
       sentinels.take(value);
     } else {
-      tame.take(value);
+      drawable.take(value);
     }
   });
-  tame.report(totals.low, totals.high);
+  drawable.report(totals.low, totals.high);
   sentinels.report(totals.min, totals.max);
   if (nans > 0) add_in_block(totals.nans, nans);
   if (unwritten > 0) add_in_block(totals.unwritten, unwritten);
@@ -74,14 +74,14 @@ __device__ void summarize(const Column& column, Totals& totals) {
 
 template <class T>
 __device__ void tally_share(const Column& column, Share share, SliceTally& tally) {
-  Extremes<T> tame;
+  Extremes<T> drawable;
   unsigned long long sum = 0;
   unsigned numbers = 0;
   unsigned not_finite = 0;
   for_each_value<T>(column, share, [&](T value) {
     if (column.is_unwritten(value)) return;
     if (value == value && !is_sentinel(value)) {
-      tame.take(value);
+      drawable.take(value);
       ++numbers;
       if constexpr (T(0.5) == 0) sum += static_cast<unsigned long long>(value);
     } else if constexpr (T(0.5) != 0) {
@@ -90,7 +90,7 @@ __device__ void tally_share(const Column& column, Share share, SliceTally& tally
                                 : SliceTally::has_nan;
     }
   });
-  tame.report(tally.low, tally.high);
+  drawable.report(tally.low, tally.high);
   if (sum != 0) atomicAdd(&tally.sum, sum);
   if (numbers > 0) add_in_block(tally.numbers, numbers);
   if (not_finite != 0) atomicOr(&tally.not_finite, not_finite);

@@ -74,7 +74,7 @@ std::string Value::text(const CellType& type) const {
   return all + ")";
 }
 
-const char* lasting(std::string_view name) {
+const char* intern(std::string_view name) {
   static std::mutex mutex;
   static std::set<std::string> names;
   const std::lock_guard lock(mutex);

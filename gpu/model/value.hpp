@@ -48,7 +48,7 @@ class Value {
 };
 
 /// A copy of `name` that lives until the program ends, for types that are built at run time.
-const char* lasting(std::string_view name);
+const char* intern(std::string_view name);
 
 /// `number` as a scalar, or nothing if the scalar cannot hold it. A float is rounded.
 std::optional<Value> to_scalar(double number, Scalar scalar);

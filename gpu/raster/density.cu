@@ -72,7 +72,8 @@ WARPWALK_JOB(ShadeBins) {
       }
     }
     const float height = (static_cast<float>(row) + 0.5F) / static_cast<float>(job.rows);
-    // The dark end of the ramp is lifted: a thin line of it would be lost on the canvas.
+    // Brighten the dark end of the colour map: a thin line of it would be invisible on the
+    // background.
     const Colour colour =
         mix(value_colour(height), rgb(0xFFFFFF), 0.22F * (1 - height) * (1 - height));
     job.pixels[pixel] = with_alpha(

@@ -17,7 +17,7 @@ struct BinValues {
   int columns;
   int rows;
   float low;         ///< Halved, as each value is, so that no difference overflows.
-  float scale;       ///< Bins to a unit of those halves.
+  float scale;       ///< Bins per unit of the halved values.
   unsigned* counts;  ///< Column after column, then the largest of them; all 0 beforehand.
 };
 

@@ -25,7 +25,7 @@ INSTANTIATE_TEST_SUITE_P(To, Damage, testing::ValuesIn(reader_names()),
 TEST_P(Damage, IsAcceptedOrRefusedWithACause) {
   const Reader reader = reader_named(GetParam());
   for (const std::string& sample : reader.samples)
-    EXPECT_EQ(error_of([&] { reader.feed(sample); }), "no complaint") << sample.substr(0, 200);
+    EXPECT_EQ(error_of([&] { reader.feed(sample); }), "no error") << sample.substr(0, 200);
 
   const std::vector<std::string> insertions = {"",    "-",  "9",  "99999999999", "1e308",
                                                "nan", "\n", "\"", ",",           "\xFF"};

@@ -23,7 +23,7 @@ TEST_P(Lessons, EveryShippedPageRunsAndIsTrue) {
   lessons.push_back(open_lesson("tour"));
   for (const Lesson& lesson : lessons) {
     for (const Page& page : lesson.pages)
-      EXPECT_EQ(error_of([&] { verify(page, device()); }), "no complaint");
+      EXPECT_EQ(error_of([&] { verify(page, device()); }), "no error");
   }
 }
 

@@ -21,7 +21,7 @@ class ProgramRun final : public RunSource {
     sixteen.name = "Wide";
     sixteen.size = 128;
     for (int field = 0; field < 16; ++field)
-      sixteen.fields.push_back({lasting(fmt::format("f{}", field)), Scalar::f64, 8 * field});
+      sixteen.fields.push_back({intern(fmt::format("f{}", field)), Scalar::f64, 8 * field});
     Timeline made{
         .buffers = {{"tags", element_type<int>, Role::tags},
                     {.name = "words", .type = element_type<int>, .placement = Placement{0, 0, 4}},

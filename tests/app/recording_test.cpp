@@ -135,8 +135,8 @@ TEST_F(Recordings, NeverShowDamagedBytes) {
         for (int step = 0; step <= run.timeline().steps(); ++step)
           EXPECT_EQ(values_of<int>(run.source(), "keys", step), (std::vector{7, step + 1})) << at;
       });
-      EXPECT_TRUE(message == "no complaint" || mentions(message, "b.wwk")) << message;
-      readable += message == "no complaint" ? 1 : 0;
+      EXPECT_TRUE(message == "no error" || mentions(message, "b.wwk")) << message;
+      readable += message == "no error" ? 1 : 0;
     }
   }
   // Damage after the first step leaves the earlier steps readable.

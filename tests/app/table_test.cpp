@@ -21,7 +21,7 @@ void expect_tables(InputKind kind, const std::vector<TableCase>& cases) {
     Input input;
     const std::string& bytes = text;
     const char* named = columns;
-    EXPECT_EQ(error_of([&] { input = read_as("a.csv", bytes, kind, named); }), "no complaint");
+    EXPECT_EQ(error_of([&] { input = read_as("a.csv", bytes, kind, named); }), "no error");
     EXPECT_EQ(input.numbers, numbers);
     if (note != nullptr) {
       EXPECT_PRED2(mentions, notes_of(input), note);

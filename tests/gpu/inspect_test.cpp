@@ -12,7 +12,7 @@ TEST_P(Inspecting, SummarizesAndSearches) {
   const Column keys = column_of(run->source().view(0, 0), 0);
   const Summary summary = summarize(device(), keys);
   EXPECT_EQ(summary.all, (Interval{-2, INFINITY}));
-  EXPECT_EQ(summary.tame, (Interval{-2, 4}));
+  EXPECT_EQ(summary.drawable, (Interval{-2, 4}));
   EXPECT_EQ(summary.nans, 1);
   EXPECT_EQ(histogram(device(), keys, {-2, 4}, 3), (std::vector{1U, 1U, 3U}));
   EXPECT_EQ(find_value(device(), keys, 4, 1), 5);

@@ -84,7 +84,7 @@ std::string error_of(const std::function<void()>& work) {
   } catch (const Error& error) {
     return error.what();
   }
-  return "no complaint";
+  return "no error";
 }
 
 std::string project_file(const std::string& path) {

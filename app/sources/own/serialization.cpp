@@ -48,7 +48,7 @@ void put_type(Message& message, const ElementType& type) {
 
 ElementType take_type(Message& message) {
   auto type = message.take<ElementType>();
-  type.name = lasting(message.take_text());
+  type.name = intern(message.take_text());
   bool valid = type.field_count >= 1 && type.field_count <= ElementType::max_fields &&
                type.size <= 48 && type.form <= ElementType::Form::record;
   for (int index = 0; index < ElementType::max_fields; ++index) {
@@ -57,7 +57,7 @@ ElementType take_type(Message& message) {
       field = {"", Scalar::u8, 0};
       continue;
     }
-    field.name = lasting(message.take_text());
+    field.name = intern(message.take_text());
     const int size = scalar_size(field.scalar);
     valid = field.scalar <= Scalar::f64 && field.offset >= 0 && field.offset <= type.size - size &&
             field.offset % size == 0 && type.size % size == 0;

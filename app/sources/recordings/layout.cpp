@@ -15,7 +15,7 @@ namespace {
 
 constexpr int most_cell_bytes = 1 << 16;
 
-/// In the order of `Role`. Recordings hold these words, so none may change.
+/// In the order of `Role`. Recordings store these names, so they must not change.
 constexpr std::array<std::string_view, 26> role_words = {
     "values",     "tags",       "points",      "triangles",  "order",    "per-item",
     "picks",      "nodes",      "box-low",     "box-high",   "bounds",   "candidates",
@@ -90,7 +90,7 @@ Unpacking take_fields(std::span<const StoredNumber>& rest, CellType::Form form) 
     const int size = scalar_size(scalar);
     const int offset = (type.size + size - 1) / size * size;
     if (offset + size > most_bytes) break;
-    type.fields.push_back({lasting(rest.front().name), scalar, offset});
+    type.fields.push_back({intern(rest.front().name), scalar, offset});
     type.size = offset + size;
     alignment = std::max(alignment, size);
     made.sources.push_back(rest.front());

@@ -84,7 +84,7 @@ ArrayQuery::Answer ArrayQuery::answer(QueryContext& context) const {
               .cells = {id, stretch.first},
               .count = stretch.count};
   made.summary = context.summary(id, made.field);
-  const Interval values = made.summary.tame.value_or(Interval());
+  const Interval values = made.summary.drawable.value_or(Interval());
   made.axis = round_axis(values);
   if (stretch.count <= most_cells) {
     // Bars are compared by their lengths, so they start at zero.

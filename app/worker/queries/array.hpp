@@ -1,4 +1,4 @@
-// What the array view asks: a stretch of a buffer, and what the step's threads did to it.
+// The array view's queries: a range of a buffer, and the step's accesses to it.
 #pragma once
 
 #include <memory>
@@ -52,7 +52,7 @@ struct Touch {
   int thread;
 };
 
-/// Null if the step has no trace, or nothing to do with the cells' buffer.
+/// Null if the step has no trace, or does not use the cells' buffer.
 std::shared_ptr<const Trace> trace_of(QueryContext& context, int step, const Cells& cells);
 
 /// For a source with no trace: a write for each cell that differs from the step before.
@@ -62,9 +62,9 @@ std::vector<Touch> changes_of(QueryContext& context, int step, const Cells& cell
 std::vector<Touch> touches_of(const Trace& trace, int barriers, const Cells& cells);
 
 struct ActivityQuery {
-  /// How a cell's bar comes to be what it is, as the step is entered.
+  /// The animation of a cell's bar when the step is entered.
   struct Motion {
-    double from;                  ///< The place that it glides from, in cells of this buffer.
+    double from;                  ///< The position that it moves from, in cells of this buffer.
     std::optional<Value> before;  ///< What it grows or shrinks from, if it is not a plain copy.
   };
   struct Answer {

@@ -1,4 +1,4 @@
-// What the cost view asks: the planes that one node has priced.
+// The cost view's query: the candidate planes of one node, with their costs.
 #pragma once
 
 #include <vector>

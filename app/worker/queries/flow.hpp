@@ -17,7 +17,7 @@ struct Wire {
   Value value;
   int to;
   bool copied;
-  bool carried;        ///< No thread wrote the cell: the wire only says that it stayed.
+  bool carried;        ///< No thread wrote the cell. The wire only shows that its value stayed.
   bool added = false;  ///< It is one term of a sum.
 };
 
@@ -30,7 +30,7 @@ struct FlowRow {
   bool traced = true;
   /// It repeats, from further up, the cells that the next row is made from.
   bool is_echo = false;
-  std::vector<bool> drawn;  ///< By cell. Others are passed over, so that a tree can be seen.
+  std::vector<bool> drawn;  ///< By cell. The others are hidden, so that a tree is visible.
   std::vector<Wire> wires;
   std::vector<Touch> touches;
 
@@ -50,7 +50,7 @@ struct FlowQuery {
   Zoom zoom;
   int first_step = 0;
   int last_step = 0;
-  bool tags = false;  ///< Show the tags that ride along, instead of the values.
+  bool tags = false;  ///< Show the tags, such as a sort's indices, instead of the values.
 
   bool operator==(const FlowQuery&) const = default;
   Answer answer(QueryContext& context) const;

@@ -7,7 +7,7 @@ namespace warpwalk {
 namespace {
 
 /// Fewer cells than this no longer look like the picture.
-constexpr int fewest_telling_cells = 32;
+constexpr int fewest_recognizable_cells = 32;
 
 /// The one that the step writes, or else the last written one that still looks like the picture.
 int image_to_show(const QueryContext& context, const std::string& name) {
@@ -21,7 +21,7 @@ int image_to_show(const QueryContext& context, const std::string& name) {
     return written;
   int last = first;
   for (int buffer = first + 1; buffer < std::ssize(timeline.buffers); ++buffer) {
-    const bool telling = context.step > 0 && context.length(buffer) >= fewest_telling_cells &&
+    const bool telling = context.step > 0 && context.length(buffer) >= fewest_recognizable_cells &&
                          !timeline.stage_of(context.step).may_write(buffer);
     if (is_image(buffer) && (last == first || telling)) last = buffer;
   }
@@ -81,7 +81,7 @@ ImageQuery::Answer ImageQuery::answer(QueryContext& context) const {
   const glm::dvec2 span = cell_span(timeline, made.buffer);
   const glm::dvec2 first = made.corner / span;
   const Summary summary = context.summary(made.buffer, 0);
-  made.range = summary.tame.value_or(Interval());
+  made.range = summary.drawable.value_or(Interval());
   if (summary.nans > 0) made.not_finite.push_back(NAN);
   const Interval all = summary.all.value_or(Interval());
   if (all.low == -INFINITY) made.not_finite.push_back(all.low);

@@ -12,7 +12,7 @@ namespace warpwalk {
 
 /// The picture that a launch has a thread for each cell of, as its first argument; or -1.
 int covered_buffer(const Timeline& timeline, const Stage& stage);
-/// How many of the input's pixels one cell of a buffer stands for.
+/// The number of input pixels that one cell of a buffer covers.
 glm::dvec2 cell_span(const Timeline& timeline, int buffer);
 /// Likewise for one block of a launch; nothing if it is not over a two-dimensional buffer.
 std::optional<glm::dvec2> block_span(const Timeline& timeline, const Stage& stage);

@@ -18,7 +18,7 @@ class NetworkBuilder {
     const int first = std::clamp(query_.first_step, 1, last + 1);
     network_.range =
         summarize(context_.device(), column_of(context_.source().view(0, timeline_.primary), 0))
-            .tame.value_or(Interval());
+            .drawable.value_or(Interval());
     for (int step = first - 1; step <= last; ++step) {
       context_.source().progress().report("Tracing", (step - first + 1.0) / (last - first + 2));
       NetworkColumn column{step, keys_at(step)};
@@ -115,8 +115,8 @@ class NetworkBuilder {
       after[access.cell] = value_of(timeline_, access);
     }
     if (before.size() != 2 || after.size() != 2) return;
-    const auto& [low, first] = *after.begin();
-    const auto& [high, second] = *after.rbegin();
+    const auto [low, first] = *after.begin();
+    const auto [high, second] = *after.rbegin();
     if (!std::ranges::binary_search(network_.rows, low) &&
         !std::ranges::binary_search(network_.rows, high))
       return;

@@ -76,8 +76,10 @@ class PipelineBuilder {
     const bool stale = row.to_come && planned.buffer != planned.last_buffer;
     if (stale) row.buffer = planned.last_buffer;
     row.length = stale ? Content::absent : timeline_.length(context_.step, row.buffer);
-    const bool holds_data = is_result(planned) || info.input || info.role != Role::values ||
-                            (!planned.produced && row.pitch == 1);
+    const bool has_data_role =
+        info.role != Role::values && info.role != Role::cell_begin && info.role != Role::cell_end;
+    const bool holds_data =
+        is_result(planned) || info.input || has_data_role || (!planned.produced && row.pitch == 1);
     row.style = planned.length == 1 && columns_ > 1 && !is_result(planned) ? Style::single
                 : row.pitch > 1                                            ? Style::blocks
                 : holds_data                                               ? Style::values

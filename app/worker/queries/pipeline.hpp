@@ -27,7 +27,7 @@ struct RowPicture {
 
   Key key;
   std::vector<Slice> slices;
-  std::optional<Interval> range;  ///< Nothing if no cell holds a number.
+  std::optional<Interval> range;  ///< `nullopt` if no cell holds a number.
   Interval axis;
   Cells cells;  ///< Empty unless each is a few pixels wide.
   std::shared_ptr<const Picture> density;

@@ -92,7 +92,7 @@ class PipelinePlanner {
     const int order = timeline_.find(Role::order);
     const auto holds_indices = [&](const Row& row) {
       const BufferInfo& info = timeline_.buffers[row.last_buffer];
-      return info.role == Role::values && info.type.fields[0].scalar == Scalar::i32;
+      return info.role == Role::cell_begin || info.role == Role::cell_end;
     };
     if (order < 0 || row_of(order) >= 0 || written.size() != 2 ||
         written[0].length != written[1].length || written[0].length == 0 ||

@@ -13,7 +13,7 @@ struct ValueRow {
   std::vector<int> indices;
   std::vector<Value> values;
   int field = 0;
-  bool written = false;  ///< By the step on show.
+  bool written = false;  ///< By the step shown.
 };
 
 /// All of [first, first + count), or `most` of them, evenly spaced.

@@ -47,7 +47,7 @@ std::vector<TreeNode> path_to_place(QueryContext& context, int place) {
   return path_to(walk_tree(context, holds), holds);
 }
 
-/// A triangle may be in many leaves, and the one at its middle stands for them.
+/// A triangle may be in many leaves. Use the leaf that holds its centre.
 std::vector<TreeNode> path_to_spot(QueryContext& context, glm::vec3 spot) {
   const auto holds = [spot](const TreeNode& at) {
     const glm::vec3 slack = 1e-6F * glm::abs(spot);

@@ -1,4 +1,5 @@
-// What is asked about the selected cell: what else stands for it, its past, and its future.
+// Queries about the selected cell: the cells linked to it, where its value came from, and where it
+// goes.
 #pragma once
 
 #include <optional>
@@ -9,7 +10,7 @@
 
 namespace warpwalk {
 
-/// A point, its place in `order` and its leaf are one thing, whichever of them is selected.
+/// A point, its position in `order` and its leaf are linked, whichever of them is selected.
 struct LinkQuery {
   struct Answer {
     std::vector<CellId> cells;

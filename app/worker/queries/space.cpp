@@ -84,7 +84,7 @@ int colour_source(QueryContext& context, const std::string& name) {
       return buffer;
     if (info.role != Role::per_item) continue;
     // One that is the same for every item says nothing, and nor do flags once crosses show them.
-    const Interval range = context.summary(buffer, 0).tame.value_or(Interval());
+    const Interval range = context.summary(buffer, 0).drawable.value_or(Interval());
     const bool varies = range.extent() > 0 && (kept_buffer(context) < 0 || range != Interval{0, 1});
     if (varies || latest < 0) latest = buffer;
   }
@@ -248,7 +248,7 @@ SpaceDrawing prepare(const SpaceQuery& query, QueryContext& context, SpaceQuery:
 
   made.coloured_by = colour_source(context, query.colour_by);
   if (made.coloured_by >= 0)
-    drawing.range = context.summary(made.coloured_by, 0).tame.value_or(Interval());
+    drawing.range = context.summary(made.coloured_by, 0).drawable.value_or(Interval());
   add_items(context, drawing.range, spread, made);
   add_ranges(context, made);
   if (query.focus)

@@ -49,9 +49,10 @@ struct SpaceQuery {
   float spread = 0;
   int width = 1;
   int height = 1;
-  float scale = 1;  ///< Pixels to a unit of the layout.
+  float scale = 1;  ///< Pixels per layout unit.
   std::string colour_by;
-  /// Frames this instead of the geometry, so that the view holds still while a point is dragged.
+  /// Fits this box instead of the geometry, so that the view does not move while a point is
+  /// dragged.
   std::optional<Box> framed;
   std::optional<Box> focus;  ///< Points outside it are dimmed.
 

@@ -26,7 +26,7 @@ struct SplitQuery {
     std::vector<Entry> entries;  ///< Of many, an even sample.
     std::optional<int> middle;   ///< The first place of the right child.
     std::optional<Box> measured;
-    std::vector<unsigned> histogram;  ///< As `node_histogram` gives it; empty with no axis.
+    std::vector<unsigned> histogram;  ///< Like `node_histogram` gives it; empty with no axis.
     std::optional<ValueRow> row;      ///< What the step wrote for each entry.
     // What the step did to the node.
     bool measures = false;

@@ -23,9 +23,9 @@ StatisticsQuery::Answer StatisticsQuery::answer(QueryContext& context) const {
   Answer made{buffer_to_show(context.timeline(), context.step, buffer)};
   const int shown = field < context.timeline().buffers[made.buffer].type.field_count() ? field : 0;
   made.summary = context.summary(made.buffer, shown);
-  if (made.summary.tame) {
+  if (made.summary.drawable) {
     made.histogram = histogram(context.device(), column_of(context.view(made.buffer), shown),
-                               *made.summary.tame, bins);
+                               *made.summary.drawable, bins);
   }
   return made;
 }

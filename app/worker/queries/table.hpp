@@ -29,7 +29,7 @@ struct StatisticsQuery {
   struct Answer {
     int buffer = -1;
     Summary summary;
-    std::vector<unsigned> histogram;  ///< Over `summary.tame`.
+    std::vector<unsigned> histogram;  ///< Over `summary.drawable`.
   };
   static constexpr Priority priority = Priority::detail;
   static constexpr Validity validity = Validity::until_replaced;

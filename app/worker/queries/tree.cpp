@@ -73,7 +73,7 @@ Box geometry_bounds(QueryContext& context) {
   const int buffer = geometry_buffer(context.timeline());
   Box bounds;
   for (int field = 0; field < context.timeline().buffers[buffer].type.field_count(); ++field) {
-    const Interval range = context.summary(buffer, field).tame.value_or(Interval());
+    const Interval range = context.summary(buffer, field).drawable.value_or(Interval());
     const int axis = field % 3;
     bounds.low[axis] =
         std::min(static_cast<float>(range.low), field < 3 ? INFINITY : bounds.low[axis]);

@@ -24,13 +24,13 @@ struct TreeNode {
   double to = 1;
   int mark = Mark::unseen;
   bool expanded = false;  ///< Its children are in the list.
-  bool fresh = false;     ///< This step gave it its children, or it has an axis and waits for them.
+  bool fresh = false;  ///< This step created its children, or it has an axis and no children yet.
 
   bool has_axis() const { return node.axis >= 0 && node.axis < 3; }
   bool has_plane() const { return has_axis() && node.split == node.split; }
 };
 
-/// As `Node::count`, but it cannot overflow, whatever a broken kernel has written.
+/// Like `Node::count`, but it cannot overflow, whatever a broken kernel has written.
 inline std::int64_t count_of(const Node& node) { return std::int64_t{node.end} - node.begin; }
 
 /// Up to this many points or triangles are drawn one by one, with labels.

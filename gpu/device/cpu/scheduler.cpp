@@ -44,7 +44,7 @@ class Stack {
   context::fcontext_t begin(void (*function)(context::transfer_t), std::size_t skew) const {
     const std::size_t unused = skew % 64 * 64;
 #ifdef WARPWALK_SANITIZE
-    // The frames of a thread that was dropped at a barrier have left their guards behind.
+    // A thread that was dropped at a barrier has left its stack frames poisoned.
     __asan_unpoison_memory_region(static_cast<char*>(memory_.sp) - bytes, bytes);
 #endif
     return context::make_fcontext(static_cast<char*>(memory_.sp) - unused, bytes - unused,
@@ -133,7 +133,7 @@ class Scheduler {
   }
 
   void give_way() {
-    // A coin decides, so that threads drift apart as warps do.
+    // Switch at random, so that threads drift apart as warps do.
     if (launch_->order.kind != Order::shuffled || random_() % 2 == 0) return;
     ++giving_way_;
     suspend(Waits::turn);
@@ -294,7 +294,7 @@ class Scheduler {
 };
 
 thread_local Scheduler own_scheduler;
-/// That of the block which is running.
+/// The scheduler of the running block.
 thread_local Scheduler* scheduler = nullptr;
 
 unsigned block_number(const Launch& launch, std::int64_t nth) {
@@ -354,7 +354,7 @@ void run_grid(const Launch& launch, const Progress& progress) {
     return run_resident_blocks(launch, progress);
   constexpr std::int64_t threads_per_batch = 4096;
   const std::int64_t blocks = launch.grid.count();
-  // A block of one thread is a job's way to ask for a long plain loop.
+  // Jobs use blocks of one thread, each with a long loop.
   const std::int64_t batch =
       launch.block.count() == 1 ? 1 : threads_per_batch / launch.block.count();
   std::atomic<std::int64_t> next = 0;

@@ -1,7 +1,7 @@
-// Judges a sort in linear time, without sorting.
+// Checks a sort in linear time, without sorting.
 //
 // If every key is the input element that its index names, and the (key, index) pairs strictly
-// increase, then no index is there twice, and the result is the one stable order.
+// increase, then no index occurs twice, and the result is the only stable order.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -14,7 +14,7 @@ namespace warpwalk {
 namespace {
 
 template <class Key>
-Mismatch judge_keys(const RunBuffers& run, bool descending) {
+Mismatch check_keys(const RunBuffers& run, bool descending) {
   const std::vector<Key> input = run.input<Key>("keys");
   const std::vector<Key> keys = run.result<Key>("keys");
   const std::vector<int> index = run.result<int>("index");
@@ -48,7 +48,7 @@ Mismatch check_sort(const RunBuffers& run) {
   const bool descending =
       run.settings().has("order") && run.settings().text("order") == "descending";
   return with_scalar(run.scalar("keys"),
-                     [&](auto zero) { return judge_keys<decltype(zero)>(run, descending); });
+                     [&](auto zero) { return check_keys<decltype(zero)>(run, descending); });
 }
 
 }  // namespace warpwalk

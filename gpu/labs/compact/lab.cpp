@@ -20,7 +20,7 @@ std::string rule(const Settings& settings) {
                           : "not zero";
 }
 
-StepText word_scan(const StepFacts& facts) {
+StepText describe_scan(const StepFacts& facts) {
   const bool first_level = facts.array_name(0) == "flags";
   const bool several = facts.stage->grid.count() > 1;
   const auto& barriers = facts.stage->barriers;
@@ -58,7 +58,7 @@ StepText word_scan(const StepFacts& facts) {
   return step_text;
 }
 
-StepText word_shortcut(const StepFacts& facts) {
+StepText describe_shortcut(const StepFacts& facts) {
   const std::string& name = facts.name;
   if (name == "keep_in_place")
     return {"in place",
@@ -97,7 +97,7 @@ StepText word(const StepFacts& facts) {
                         counted(size, facts.timeline.primary_buffer().is_text() ? "byte" : "value"),
                         rule(facts.settings))};
   }
-  if (facts.settings.text("variant") != "scan") return word_shortcut(facts);
+  if (facts.settings.text("variant") != "scan") return describe_shortcut(facts);
   if (facts.name == "flag") {
     return {"flags",
             fmt::format("Each thread [tests] its cell, and {{flags}} it with 1 if it is {}.",
@@ -111,7 +111,7 @@ StepText word(const StepFacts& facts) {
   if (facts.name == "scatter") {
     return {"", "Each kept value [reads] its offset and {moves} there."};
   }
-  return word_scan(facts);
+  return describe_scan(facts);
 }
 
 void prepare(InputSetup& made) {

@@ -38,7 +38,7 @@ std::vector<T> expected_output(const RunBuffers& run) {
 }
 
 template <class T>
-Mismatch judge_values(const RunBuffers& run) {
+Mismatch check_values(const RunBuffers& run) {
   std::vector<T> expected = expected_output<T>(run);
   std::vector<T> output = run.result<T>("output");
   if (expected.size() != output.size())
@@ -63,13 +63,13 @@ Mismatch judge_values(const RunBuffers& run) {
 Mismatch check_compaction(const RunBuffers& run) {
   switch (run.scalar("input")) {
     case Scalar::f32:
-      return judge_values<float>(run);
+      return check_values<float>(run);
     case Scalar::u32:
-      return judge_values<unsigned>(run);
+      return check_values<unsigned>(run);
     case Scalar::u8:
-      return judge_values<unsigned char>(run);
+      return check_values<unsigned char>(run);
     default:
-      return judge_values<int>(run);
+      return check_values<int>(run);
   }
 }
 

@@ -1,4 +1,4 @@
-// Judges a grid by counting each cell's points, with no sort.
+// Checks a grid by counting each cell's points, with no sort.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -26,7 +26,7 @@ Mismatch compare(const RunBuffers& run, const char* name, const std::vector<int>
 
 class GridCheck {
  public:
-  explicit GridCheck(const RunBuffers& run) : evidence_(run) {
+  explicit GridCheck(const RunBuffers& run) : run_(run) {
     const std::vector<double> low = run.settings().numbers("box");
     const double cell = run.settings().number("cell");
     std::ranges::transform(run.settings().numbers("sides"), sides_.begin(),
@@ -44,8 +44,8 @@ class GridCheck {
   Mismatch check_result() const {
     std::vector<int> next(counts_.size());
     std::exclusive_scan(counts_.begin(), counts_.end(), next.begin(), 0);
-    const std::vector<int> begins = evidence_.result<int>("cell_begin");
-    const std::vector<int> ends = evidence_.result<int>("cell_end");
+    const std::vector<int> begins = run_.result<int>("cell_begin");
+    const std::vector<int> ends = run_.result<int>("cell_end");
     for (std::size_t cell = 0; cell < counts_.size(); ++cell) {
       if (ends.at(cell) - begins.at(cell) != counts_[cell] ||
           (counts_[cell] > 0 && begins[cell] != next[cell])) {
@@ -53,13 +53,13 @@ class GridCheck {
                            counts_[cell]);
       }
     }
-    const int least = evidence_.settings().whole("min-neighbours");
+    const int least = run_.settings().whole("min-neighbours");
     std::vector<int> cells;
     std::vector<int> order(places_.size());
     std::vector<int> neighbours;
     std::vector<int> kept;
     for (int point = 0; point < std::ssize(places_); ++point) {
-      evidence_.pace(point, places_.size());
+      run_.pace(point, places_.size());
       order[next[cells.emplace_back(number_of(places_[point]))]++] = point;
       if (neighbours.emplace_back(points_around(places_[point]) - 1) >= least)
         kept.push_back(point);
@@ -68,7 +68,7 @@ class GridCheck {
                                          {"order", &order},
                                          {"neighbours", &neighbours},
                                          {"kept", &kept}}) {
-      if (Mismatch mismatch = compare(evidence_, name, *expected)) return mismatch;
+      if (Mismatch mismatch = compare(run_, name, *expected)) return mismatch;
     }
     return std::nullopt;
   }
@@ -89,7 +89,7 @@ class GridCheck {
     return count;
   }
 
-  const RunBuffers& evidence_;
+  const RunBuffers& run_;
   Steps sides_{};
   std::vector<Steps> places_;
   std::vector<int> counts_;

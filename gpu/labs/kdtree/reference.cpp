@@ -1,4 +1,4 @@
-// Judges a kd-tree by walking it, against the rules that it was built to.
+// Checks a kd-tree by walking it, against the rules of its construction.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace {
 class TreeCheck {
  public:
   explicit TreeCheck(const RunBuffers& run)
-      : evidence_(run),
+      : run_(run),
         dimensions_(run.info("points").type.field_count()),
         median_(run.settings().text("variant") != "midpoint"),
         widest_(run.settings().text("axis") == "widest"),
@@ -31,7 +31,7 @@ class TreeCheck {
       return "The tree does not hold every point.";
     visit(0, 0, static_cast<int>(order_.size()), 0);
     if (visited_ != nodes_.size()) report_error(0, "does not lead to every node");
-    return warning_ || evidence_.settings().text("query").empty() ? warning_ : judge_nearest();
+    return mismatch_ || run_.settings().text("query").empty() ? mismatch_ : check_nearest();
   }
 
  private:
@@ -47,16 +47,15 @@ class TreeCheck {
   };
 
   /// Against the distances of all the points, with no tree.
-  Mismatch judge_nearest() const {
-    const std::vector<double> query = evidence_.settings().numbers("query");
+  Mismatch check_nearest() const {
+    const std::vector<double> query = run_.settings().numbers("query");
     std::vector<double> distances(placed_.size());
     for (std::size_t at = 0; at < points_.size(); ++at) {
       distances[at / dimensions_] +=
           std::pow(double{points_[at]} - static_cast<float>(query[at % dimensions_]), 2);
     }
-    const std::vector<int> nearest = evidence_.result<int>("nearest");
-    std::vector<double> least(
-        std::min<std::size_t>(evidence_.settings().whole("k"), distances.size()));
+    const std::vector<int> nearest = run_.result<int>("nearest");
+    std::vector<double> least(std::min<std::size_t>(run_.settings().whole("k"), distances.size()));
     std::ranges::partial_sort_copy(distances, least);
     if (nearest.size() != least.size())
       return fmt::format("The search found {} points, and should find {}.", nearest.size(),
@@ -74,7 +73,7 @@ class TreeCheck {
   }
 
   void report_error(int id, const char* fault) {
-    if (!warning_) warning_ = fmt::format("Node {} {}.", id, fault);
+    if (!mismatch_) mismatch_ = fmt::format("Node {} {}.", id, fault);
   }
 
   float widest_extent(const Box& box) const {
@@ -83,7 +82,7 @@ class TreeCheck {
 
   /// Returns the bounds of the node's points.
   Box visit(int id, int begin, int end, int depth) {
-    if (warning_) return {};
+    if (mismatch_) return {};
     const Node& node = nodes_[id];
     ++visited_;
     if (node.begin != begin || node.end != end || begin >= end) {
@@ -129,7 +128,7 @@ class TreeCheck {
     const Node& node = nodes_[id];
     Box box;
     for (int place = node.begin; place < node.end; ++place) {
-      evidence_.pace(place, order_.size());
+      run_.pace(place, order_.size());
       const auto point = static_cast<std::size_t>(order_[place]);
       if (point >= placed_.size() || placed_[point]) {
         report_error(id, "holds a point that does not exist, or that is elsewhere too");
@@ -147,7 +146,7 @@ class TreeCheck {
     return box;
   }
 
-  const RunBuffers& evidence_;
+  const RunBuffers& run_;
   int dimensions_;
   bool median_;
   bool widest_;
@@ -158,7 +157,7 @@ class TreeCheck {
   std::vector<Node> nodes_;
   std::vector<bool> placed_;
   std::size_t visited_ = 0;
-  Mismatch warning_;
+  Mismatch mismatch_;
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ std::string difference_name(const Settings& settings) {
                      name(settings.text("channels")[2]));
 }
 
-StepText word_blocks(const StepFacts& facts, const std::string& total) {
+StepText describe_blocks(const StepFacts& facts, const std::string& total) {
   const std::string who = facts.stage->grid.count() > 1 ? "Each block" : "One block";
   if (facts.name == "Load") {
     const bool overhangs =
@@ -88,7 +88,7 @@ StepText word(const StepFacts& facts) {
                         counted(size, "{atomic} updates", "{atomics} update")),
             "Atomics"};
   }
-  StepText step_text = word_blocks(facts, total);
+  StepText step_text = describe_blocks(facts, total);
   if (facts.array_name(0).starts_with("partials"))
     step_text.phase = "Reduce " + facts.array_name(0);
   return step_text;

@@ -10,7 +10,7 @@ namespace warpwalk {
 namespace {
 
 template <class Sum, class T, class Term>
-Mismatch judge_total(const RunBuffers& run, Term term_of) {
+Mismatch check_total(const RunBuffers& run, Term term_of) {
   const std::vector<T> input = run.input<T>("input");
   const Settings& settings = run.settings();
   Fold<Sum> fold(settings.text("op"),
@@ -30,12 +30,12 @@ Mismatch judge_total(const RunBuffers& run, Term term_of) {
 }  // namespace
 
 Mismatch check_reduction(const RunBuffers& run) {
-  if (run.scalar("input") == Scalar::f32) return judge_total<float, float>(run, std::identity());
-  if (run.scalar("input") == Scalar::i32) return judge_total<long long, int>(run, std::identity());
+  if (run.scalar("input") == Scalar::f32) return check_total<float, float>(run, std::identity());
+  if (run.scalar("input") == Scalar::i32) return check_total<long long, int>(run, std::identity());
   using Pixel = std::array<unsigned char, 4>;
   const std::size_t first = std::string_view("rgba").find(run.settings().text("channels").front());
   const std::size_t second = std::string_view("rgba").find(run.settings().text("channels").back());
-  return judge_total<long long, Pixel>(
+  return check_total<long long, Pixel>(
       run, [=](const Pixel& pixel) { return std::abs(pixel[first] - pixel[second]); });
 }
 

@@ -102,7 +102,7 @@ StepText describe_step(const StepFacts& facts) {
 
 void prepare(InputSetup& made) {
   add_triangles(made);
-  // Triangles that meet at a corner could be split towards it almost for ever.
+  // Triangles that meet at a corner could be split towards it almost without end.
   if (made.settings.whole("depth") == automatic_depth) {
     made.derived.set(
         "depth", std::to_string(std::lround(8 + 1.3 * std::log2(made.settings.number("size")))));

@@ -1,5 +1,5 @@
-// Judges a tree of triangles: every part of every triangle is in a leaf that lists it, the root has
-// the cheapest plane, and the ray hits what it hits with no tree.
+// Checks a tree of triangles: every part of every triangle is in a leaf that lists it, the root has
+// the cheapest plane, and the ray hits the same triangle as with brute force.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -45,7 +45,7 @@ Outline3 half_of(const Outline3& shape, int axis, double plane, bool upper) {
 class SahCheck {
  public:
   explicit SahCheck(const RunBuffers& run)
-      : evidence_(run),
+      : run_(run),
         settings_(run.settings()),
         triangles_(run.input<std::array<float, 9>>("triangles")),
         order_(run.result<int>("order")),
@@ -58,16 +58,16 @@ class SahCheck {
 
   Mismatch check_result() {
     for (int id = 0; id < std::ssize(nodes_); ++id) {
-      if (!is_sound(id))
+      if (!is_valid(id))
         return fmt::format("Node {} has a child, an axis or a triangle that does not exist.", id);
     }
     for (int triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
-      evidence_.pace(triangle, triangles_.size());
+      run_.pace(triangle, triangles_.size());
       if (!covers(0, shape_of(triangle), triangle))
         return fmt::format("Triangle {} is missing from a leaf that it passes through.", triangle);
     }
-    if (Mismatch mismatch = judge_root()) return mismatch;
-    return settings_.text("ray").empty() ? std::nullopt : judge_ray();
+    if (Mismatch mismatch = check_root()) return mismatch;
+    return settings_.text("ray").empty() ? std::nullopt : check_ray();
   }
 
  private:
@@ -77,7 +77,7 @@ class SahCheck {
   }
 
   /// Also sorts a leaf's triangles, to be searched.
-  bool is_sound(int id) {
+  bool is_valid(int id) {
     const Node& node = nodes_[id];
     if (node.left >= 0)
       return std::min(node.left, node.right) > id &&
@@ -104,7 +104,7 @@ class SahCheck {
   }
 
   /// The root's boxes are those of whole triangles, so its costs can be found by counting.
-  Mismatch judge_root() const {
+  Mismatch check_root() const {
     std::array<std::vector<double>, 3> lows;
     std::array<std::vector<double>, 3> highs;
     std::array<std::vector<double>, 3> flats;
@@ -173,8 +173,8 @@ class SahCheck {
     return along > margin * slack_ ? along : INFINITY;
   }
 
-  /// A ray that grazes an edge may rightly hit or miss.
-  Mismatch judge_ray() const {
+  /// A ray that grazes an edge may either hit or miss.
+  Mismatch check_ray() const {
     constexpr double grazing = 1e-7;
     const std::vector<double> ray = settings_.numbers("ray");
     const Corner origin = {ray[0], ray[1], ray[2]};
@@ -182,7 +182,7 @@ class SahCheck {
     double nearest = INFINITY;
     for (int triangle = 0; triangle < std::ssize(triangles_); ++triangle)
       nearest = std::min(nearest, distance_to(triangle, origin, direction, grazing));
-    const int hit = evidence_.result<int>("hit").at(0);
+    const int hit = run_.result<int>("hit").at(0);
     const double reached = hit >= 0 && hit < std::ssize(triangles_)
                                ? distance_to(hit, origin, direction, -grazing)
                                : INFINITY;
@@ -192,7 +192,7 @@ class SahCheck {
                        nearest);
   }
 
-  const RunBuffers& evidence_;
+  const RunBuffers& run_;
   const Settings& settings_;
   std::vector<std::array<float, 9>> triangles_;
   std::vector<int> order_;

@@ -1,4 +1,4 @@
-// Judges a scan against a plain loop in doubles.
+// Checks a scan against a plain loop in doubles.
 #include <fmt/core.h>
 
 #include "gpu/labs/fold.hpp"
@@ -8,7 +8,7 @@ namespace warpwalk {
 namespace {
 
 template <class T>
-Mismatch judge_prefixes(const RunBuffers& run) {
+Mismatch check_prefixes(const RunBuffers& run) {
   const std::vector<T> input = run.input<T>("input");
   const std::vector<T> output = run.result<T>("output");
   if (output.size() != input.size())
@@ -37,7 +37,7 @@ Mismatch judge_prefixes(const RunBuffers& run) {
 }  // namespace
 
 Mismatch check_scan(const RunBuffers& run) {
-  return run.scalar("input") == Scalar::f32 ? judge_prefixes<float>(run) : judge_prefixes<int>(run);
+  return run.scalar("input") == Scalar::f32 ? check_prefixes<float>(run) : check_prefixes<int>(run);
 }
 
 }  // namespace warpwalk
