@@ -39,8 +39,9 @@ void draw_cell_limits(const Frame& frame, const OverlayPainter& overlay, const B
                theme::secondary, coordinate_text(frame, node.cell, 1, corner.y), Align::right);
   }
   if (frame.link) return;  // The selection has its own note there.
-  draw::text({overlay.project(root.high).x + 16, (low.y + high.y) / 2}, Font::label, theme::text,
-             fmt::format("node {}", node.id));
+  const Vec2 label(overlay.project(root.high).x + 16, (low.y + high.y) / 2);
+  draw::line({high.x, label.y}, label - Vec2(4, 0), with_alpha(theme::text, 0.45F));
+  draw::text(label, Font::label, theme::text, fmt::format("node {}", node.id));
 }
 
 /// Where each item's disc goes, by index. Discs that would overlap are moved a little apart.

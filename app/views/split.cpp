@@ -52,7 +52,6 @@ class SplitPainter {
     if (node_.has_axis()) {
       if (!joined_) axis();
       wires();
-      if (!joined_ && has_cards()) points();
       if (!joined_ && !has_cards()) histogram();
     } else {
       extents();
@@ -63,6 +62,8 @@ class SplitPainter {
     draw_row_name(cards_, split_gutter, frame_.run_info.buffer(split_.order).name, split_.reorders);
     if (split_.row) draw_value_row(frame_, *split_.row, row_, split_gutter, boxes);
     plane();
+    // A median's plane passes through a point, whose letter must stay readable.
+    if (node_.has_axis() && !joined_ && has_cards()) points();
     follow_mouse(boxes);
   }
 

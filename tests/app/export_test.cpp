@@ -29,8 +29,10 @@ TEST(Exports, AnSvgHasRealTextAndShapes) {
   EXPECT_TRUE(mentions(flow, ">731</text>") && mentions(flow, "<path") &&
               !mentions(flow, "<image"));
   ASSERT_EQ(call("render kdtree --set size=40 --set leaf=5 -o " + scratch.path("b.svg")).status, 0);
-  EXPECT_TRUE(mentions(scratch.read("b.svg"), "data:image/png;base64,iVBOR") &&
-              mentions(scratch.read("b.svg"), "<circle"));
+  EXPECT_TRUE(mentions(scratch.read("b.svg"), "<circle"));
+  EXPECT_FALSE(mentions(scratch.read("b.svg"), "<image"));
+  ASSERT_EQ(call("render kdtree --set size=4000 -o " + scratch.path("c.svg")).status, 0);
+  EXPECT_TRUE(mentions(scratch.read("c.svg"), "data:image/png;base64,iVBOR"));
 }
 
 TEST(Exports, TheLightThemeIsLightAndSideBySideShowsBothRuns) {

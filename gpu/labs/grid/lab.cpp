@@ -51,7 +51,7 @@ StepText describe_step(const StepFacts& facts) {
                                  counted(facts.number(0), "neighbour"))};
   if (name == "exclusive_scan")
     return {"scan", "A library scan {counts} the flagged points before each."};
-  return {"compact", "Each flagged point’s index is {written} to kept."};
+  return {"compact", "Each flagged point’s index is {written} to the result."};
 }
 
 /// The setting `box` as the points are held, or else their bounds.

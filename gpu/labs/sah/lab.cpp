@@ -47,6 +47,8 @@ StepText describe_level(const StepFacts& facts) {
   if (name == "classify")
     return {"classify",
             "Each box is {flagged} to go left, right or both ways, or to stay in its leaf."};
+  if (name == "compact" && facts.length("refs") == 0)
+    return {"", "No node of this level was split, so the next level {gets} no triangles."};
   if (name == "compact")
     return {"",
             fmt::format("The next level {{gets}} {}: a triangle that straddles a plane has two.",

@@ -47,11 +47,12 @@ StepText describe_tile(const StepFacts& facts, const std::string& total) {
             "Doubling"};
   }
   if (name == "Combine") {
-    return {fmt::format("combine {}", gap),
-            fmt::format("Each thread takes that into its own cell, which now {{holds}} the {} of "
-                        "up to {} cells.",
-                        total, format_count(2 * gap)),
-            "Doubling"};
+    return {
+        fmt::format("combine {}", gap),
+        fmt::format("Each thread combines that with its own cell, which now {{holds}} the {} of "
+                    "up to {} cells.",
+                    total, format_count(2 * gap)),
+        "Doubling"};
   }
   if (name == "Scan warps")
     return {"warps", fmt::format("Each warp [reads] 32 values, scans them by five shuffles, and "
@@ -103,10 +104,9 @@ StepText describe(const StepFacts& facts) {
     return {"",
             "Every tile’s state is {set} to waiting: it has nothing yet for the tiles after it."};
   if (facts.name == "add_back")
-    return {
-        "add back",
-        fmt::format("Each thread [reads] the {} of the tiles before its own, and {{takes}} it in.",
-                    total)};
+    return {"add back", fmt::format("Each thread [reads] the {} of the tiles before its own, and "
+                                    "{{combines}} it with its cell.",
+                                    total)};
   if (facts.stage->name == "scan_once") return describe_look_back(facts, total);
   StepText step_text = describe_tile(facts, total);
   if (facts.array_name(0) != "input") step_text.phase = "Scan " + facts.array_name(0);
