@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "app/worker/cell_range.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -35,10 +37,9 @@ class NetworkBuilder {
   void choose_rows() {
     constexpr int samples = 32;
     const auto length = static_cast<int>(network_.length = context_.alignment.columns());
-    const int first = std::min(static_cast<int>(query_.zoom.begin * length + 1e-6), length - 1);
-    const int count = std::clamp(static_cast<int>(std::ceil(query_.zoom.end() * length - 1e-6)),
-                                 first + 1, length) -
-                      first;
+    const CellRange visible = cells_in_view(query_.zoom, length, length);
+    const int first = std::min(visible.begin, length - 1);
+    const int count = std::max(visible.end - first, 1);
     network_.sampled = count > std::max(query_.most_rows, samples);
     const int rows = network_.sampled ? samples : count;
     for (int row = 0; row < rows; ++row) {

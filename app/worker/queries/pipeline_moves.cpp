@@ -203,12 +203,6 @@ class MoveFinder {
 
 }  // namespace
 
-CellRange cells_in_view(Zoom zoom, double extent, int length) {
-  const int begin = std::min(static_cast<int>(zoom.begin * extent + 1e-6), length);
-  return {begin,
-          std::clamp(static_cast<int>(std::ceil(zoom.end() * extent - 1e-6)), begin, length)};
-}
-
 int ribbon_group(int cells) {
   return cells <= 128 ? 1 : static_cast<int>(std::bit_ceil(static_cast<unsigned>(cells / 28 + 1)));
 }

@@ -3,23 +3,11 @@
 
 #include <vector>
 
+#include "app/worker/cell_range.hpp"
 #include "app/worker/query.hpp"
 #include "app/worker/query_context.hpp"
 
 namespace warpwalk {
-
-/// The cells of [begin, end).
-struct CellRange {
-  int begin = 0;
-  int end = 0;
-
-  int count() const { return end - begin; }
-  bool contains(int cell) const { return cell >= begin && cell < end; }
-  bool operator==(const CellRange&) const = default;
-};
-
-/// The cells of a buffer of `length` that a zoom shows, if the whole zoom spans `extent` cells.
-CellRange cells_in_view(Zoom zoom, double extent, int length);
 
 /// The cells of `to` hold values from those of `from`.
 struct Ribbon {
