@@ -1,8 +1,21 @@
+# These two also go into the libraries that other programs load.
+file(GLOB sources CONFIGURE_DEPENDS base/*.cpp model/*.cpp)
+add_library(warpwalk_model STATIC ${sources})
+target_link_libraries(warpwalk_model PUBLIC warpwalk_options fmt::fmt PRIVATE FastFloat::fast_float)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ptx/*.cpp)
+add_library(warpwalk_ptx STATIC ${sources})
+target_link_libraries(warpwalk_ptx PUBLIC warpwalk_model PRIVATE Threads::Threads)
+
+set_target_properties(warpwalk_model warpwalk_ptx PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                             CXX_VISIBILITY_PRESET hidden)
+add_subdirectory(capture)
+
 # The library that runs, records, traces and rasterizes. It knows nothing of GL, ImGui or app/.
-file(GLOB sources CONFIGURE_DEPENDS base/*.cpp device/cpu/*.cpp model/*.cpp kernel/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS device/cpu/*.cpp kernel/*.cpp
      replay/*.cpp analysis/*.cpp raster/*.cpp labs/*.cpp labs/inputs/*.cpp labs/benchmarks/*.cpp)
 add_library(warpwalk_gpu STATIC ${sources})
-target_link_libraries(warpwalk_gpu PUBLIC warpwalk_options fmt::fmt
+target_link_libraries(warpwalk_gpu PUBLIC warpwalk_ptx warpwalk_format
                                    PRIVATE Boost::context OpenMP::OpenMP_CXX FastFloat::fast_float)
 
 target_precompile_headers(warpwalk_gpu PRIVATE

@@ -12,6 +12,15 @@ target_precompile_headers(warpwalk_tests PRIVATE
 add_dependencies(warpwalk_tests warpwalk)
 gtest_discover_tests(warpwalk_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 1200)
+
+# The interpreter's tests need nothing of the app.
+file(GLOB sources CONFIGURE_DEPENDS ptx/*.cpp)
+add_executable(warpwalk_ptx_tests ${sources})
+target_link_libraries(warpwalk_ptx_tests PRIVATE warpwalk_ptx GTest::gtest_main)
+target_compile_options(warpwalk_ptx_tests PRIVATE -O0)
+gtest_discover_tests(warpwalk_ptx_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
+
 add_test(NAME Borders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/borders)
 add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR})
 

@@ -173,7 +173,7 @@ int run_command(const Options& options) {
   }
   for (const Finding& error : checks ? std::vector<Finding>() : run.analysis.run_info().errors)
     fmt::print(stderr, "warpwalk: At step {}: {}\n", error.step, error.message);
-  if (findings.unchecked_launches > 0) fmt::print(stderr, "warpwalk: {}\n", findings.caveat());
+  if (findings.unchecked_launches > 0) fmt::print(stderr, "warpwalk: {}\n", findings.caveat);
   if (!findings.all.empty() || (difference && !difference->is_null())) return 1;
   if (!is_checked(run) || !run.analysis.check_result()) return 0;
   fmt::print(stderr, "warpwalk: The result is wrong. {}\n", *run.analysis.check_result());

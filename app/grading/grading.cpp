@@ -51,7 +51,7 @@ Grade grade(const Lab& lab, Progress& progress) {
         const Finding& first = found.all.front();
         given.failure = {settings, bug_name(first.kind), first.message, first.step};
       } else if (found.unchecked_launches > 0) {
-        given.failure = {settings, "unchecked", found.caveat()};
+        given.failure = {settings, "unchecked", found.caveat};
       }
     } catch (const BadInput& failure) {
       given.failure = {settings, "crash", failure.what()};

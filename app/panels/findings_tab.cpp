@@ -51,7 +51,7 @@ void draw_findings(Frame& frame, Rect& area) {
     draw::paragraph(box, Font::label, theme::text, finding.message, 18);
   }
   if (frame.findings->unchecked_launches > 0)
-    draw::paragraph(area, Font::label, theme::muted, frame.findings->caveat());
+    draw::paragraph(area, Font::label, theme::muted, frame.findings->caveat);
 }
 
 void draw_other_sizes(Frame& frame, Rect& area) {

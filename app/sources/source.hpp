@@ -33,7 +33,9 @@ class Source {
   struct Abilities {
     /// Also the input. If false, it can be compared only with another file.
     bool change_settings = false;
-    bool edit_code = false;  ///< Its file is code, which may fail to compile.
+    bool edit_code = false;       ///< Its file is code, which may fail to compile.
+    bool take_arguments = false;  ///< It is a program, which `Spec::program` builds and runs.
+    bool retype_buffers = false;  ///< `Spec::shown_as` applies.
   };
 
   virtual ~Source() = default;

@@ -1,7 +1,9 @@
 // What is to be run: a source, the user's settings, and where the input comes from.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +12,21 @@
 #include "gpu/labs/lab_run.hpp"
 
 namespace warpwalk {
+
+enum class CompilerChoice : std::uint8_t { automatic, nvcc, clang };
+
+/// How a program is built and run.
+struct ProgramOptions {
+  std::vector<std::string> arguments;
+  std::vector<std::string> other_files;  ///< --with
+  std::vector<std::string> include_folders;
+  std::vector<std::string> definitions;  ///< "NAME" or "NAME=VALUE"
+  CompilerChoice compiler = CompilerChoice::automatic;
+  double time_limit = 60;  ///< In seconds.
+  bool on_gpu = false;     ///< With --device cuda it is built for the GPU, and recorded there.
+
+  bool operator==(const ProgramOptions&) const = default;
+};
 
 struct Spec {
   const Source* source = nullptr;
@@ -23,6 +40,12 @@ struct Spec {
   /// Settings that are not given are adapted to the size, as in the window.
   bool follow_size = false;
   int revision = 0;  ///< Increment it to read the files again.
+  ProgramOptions program;
+  /// By buffer: the "TYPE[:SHAPE]" in which to show its bytes.
+  std::map<std::string, std::string> shown_as;
+  /// By buffer: the file with what it should hold.
+  std::map<std::string, std::string> expected;
+  std::optional<double> tolerance;
 
   bool operator==(const Spec&) const = default;
 

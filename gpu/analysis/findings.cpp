@@ -89,25 +89,27 @@ class HazardText {
   const Stage& stage_;
 };
 
-}  // namespace
-
-bool Findings::has(BugKind kind) const { return std::ranges::count(all, kind, &Finding::kind) > 0; }
-
-std::string Findings::caveat() const {
-  return fmt::format(
-      "{} not checked: the checker handles only kernels that use spans, with up to {} accesses "
-      "each.",
-      counted(unchecked_launches, "launch was", "launches were"),
-      format_power(Checker::most_entries));
+Findings check_accesses(RunAnalysis& analysis) {
+  Findings found{analysis.run_info().errors};
+  if (!analysis.run_info().can.trace) return found;
+  for (const Hazard& hazard : analysis.checker().hazards())
+    found.all.push_back(HazardText(analysis.run_info(), hazard).finding());
+  found.unchecked_launches = analysis.checker().unchecked_launches();
+  if (found.unchecked_launches > 0) {
+    found.caveat = fmt::format(
+        "{} not checked: the checker handles only kernels that use spans, with up to {} accesses "
+        "each.",
+        counted(found.unchecked_launches, "launch was", "launches were"),
+        format_power(Checker::most_entries));
+  }
+  return found;
 }
 
+}  // namespace
+
 Findings examine(RunAnalysis& analysis) {
-  Findings found{analysis.run_info().errors};
-  if (analysis.run_info().can.trace) {
-    for (const Hazard& hazard : analysis.checker().hazards())
-      found.all.push_back(HazardText(analysis.run_info(), hazard).finding());
-    found.unchecked_launches = analysis.checker().unchecked_launches();
-  }
+  std::optional<Findings> own = analysis.source().check();
+  Findings found = own ? std::move(*own) : check_accesses(analysis);
   if (!analysis.check_result()) return found;
   Finding wrong{BugKind::wrong_result, analysis.timeline().steps(), *analysis.check_result()};
   if (const std::optional<FirstDifference> difference =

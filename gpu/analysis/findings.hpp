@@ -9,15 +9,6 @@
 
 namespace warpwalk {
 
-struct Findings {
-  std::vector<Finding> all;  ///< Sorted by step, with a wrong result last.
-  int unchecked_launches = 0;
-
-  bool has(BugKind kind) const;
-  /// A sentence about the launches that were not checked.
-  std::string caveat() const;
-};
-
 /// Runs the checker and the reference. If a fault makes the result wrong, the run is also compared
 /// with the correct run.
 Findings examine(RunAnalysis& analysis);

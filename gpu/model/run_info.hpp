@@ -61,6 +61,19 @@ struct DataFile {
   std::function<void(const std::function<void(std::string_view)>&)> read;
 };
 
+/// What a whole program was given, and what it gave back.
+struct ProgramInfo {
+  struct Output {
+    int step;  ///< It was printed after this step.
+    std::string text;
+    bool is_error;  ///< Standard error, and not standard output.
+  };
+
+  std::vector<std::string> arguments;
+  std::vector<Output> output;
+  std::optional<int> status;  ///< `nullopt` if the recording ends before the program did.
+};
+
 struct RunInfo {
   std::string name;         ///< "bitonic", or a file's name.
   std::string title;        ///< "Bitonic sort", or a file's name.
@@ -75,6 +88,7 @@ struct RunInfo {
   const FaultText* fault = nullptr;
   std::vector<std::string> notes;
   std::string printed;  ///< What the user's code printed.
+  std::optional<ProgramInfo> program;
 
   /// The device on which a saved run was made; empty if unknown. `nullopt` for a live run.
   std::optional<std::string> ran_on;

@@ -55,6 +55,8 @@ class RunSource {
     return run_info_->stored_costs.stages.at(stage).value().seconds;
   }
 
+  /// What the source's own checker finds, with the errors of the run. `nullopt` if it has none.
+  virtual std::optional<Findings> check() { return std::nullopt; }
   /// Compares the final result with the reference. Without a reference, it finds no mismatch.
   virtual Mismatch check_result() { return std::nullopt; }
   /// The same run without its fault. Null if it has no fault.

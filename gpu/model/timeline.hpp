@@ -30,6 +30,9 @@ struct BufferInfo {
   bool input = false;   ///< All its cells count as written from the start.
   int width = 0;        ///< Above 0 for a picture: the cells in a row.
 
+  /// The sides of an array, outermost first and without a vector's parts. Empty if `width` or the
+  /// length says all. For a shared array, they are those of one block.
+  std::vector<std::int64_t> shape;
   std::vector<std::string> value_names;  ///< For a buffer of states: the names of 0, 1, ...
 
   bool plain_bytes = false;            ///< Its bytes are numbers, not text.
@@ -84,6 +87,18 @@ struct BufferUse {
   bool writes_global() const { return written && !shared; }
 };
 
+/// Bytes that a copy or a fill moves. A buffer of -1 is the host, or for a fill nothing.
+struct CopiedRange {
+  int to_buffer = -1;
+  int from_buffer = -1;
+  std::int64_t to_offset = 0;  ///< In bytes, from the buffer's first cell.
+  std::int64_t from_offset = 0;
+  std::int64_t bytes = 0;  ///< Of each row.
+  std::int64_t rows = 1;
+  std::int64_t to_pitch = 0;
+  std::int64_t from_pitch = 0;
+};
+
 /// One launch, copy or other piece of work. Its barriers divide it into steps.
 struct Stage {
   enum class Kind : std::uint8_t {
@@ -96,7 +111,7 @@ struct Stage {
   };
 
   /// Whether its accesses can be logged, and if not, why not.
-  enum class Tracing : std::uint8_t { possible, not_compiled_in, not_saved };
+  enum class Tracing : std::uint8_t { possible, not_compiled_in, not_saved, no_ptx };
 
   Kind kind = Kind::host;
   Tracing tracing = Tracing::not_compiled_in;
@@ -108,11 +123,12 @@ struct Stage {
   std::string refusal;  ///< Why CUDA would reject the launch, which then does nothing.
   Extent grid;
   Extent block;
-  std::vector<BufferUse> uses;  ///< For a kernel, in the order of its parameters.
-  std::vector<double> numbers;  ///< Its other arguments, for captions.
-  std::vector<Place> barriers;  ///< The barriers of the block that passes the most.
-  bool unordered = false;       ///< Its result depends on the order of its threads.
-  std::vector<Content> after;   ///< By buffer; buffers that are declared later are missing.
+  std::vector<BufferUse> uses;      ///< For a kernel, in the order of its parameters.
+  std::vector<CopiedRange> copies;  ///< What a copy or a fill moves, if that is known.
+  std::vector<double> numbers;      ///< Its other arguments, for captions.
+  std::vector<Place> barriers;      ///< The barriers of the block that passes the most.
+  bool unordered = false;           ///< Its result depends on the order of its threads.
+  std::vector<Content> after;       ///< By buffer; buffers that are declared later are missing.
   int first_step = 0;
 
   bool is_kernel() const { return kind == Kind::kernel; }
