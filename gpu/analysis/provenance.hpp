@@ -13,8 +13,10 @@ struct Read {
   CellId cell;
   Value value;
   Place place;
+  int field = -1;  ///< The member of a struct or a vector, if only one was accessed.
 };
 
+/// By a thread, or by a copy within the device if its step's stage is one.
 struct Write {
   int step;
   CellId cell;
@@ -26,12 +28,17 @@ struct Write {
   bool copied;
   std::vector<Read> sources;
   std::vector<Read> also_read;  ///< The thread's other reads in this step, before the write.
+  /// Reads that only chose an address, a branch or a side of a select. Needs a data flow.
+  std::vector<Read> decided_by;
+  int field = -1;
 };
 
 struct Chain {
   std::vector<Write> writes;
   /// One sentence for each reason why the chain is incomplete. Empty if it is complete.
   std::vector<std::string> gaps;
+  /// What it assumes, such as that blocks which were not interpreted do not race with the others.
+  std::vector<std::string> notes;
 
   void add_gap(const std::string& sentence);
 };
@@ -41,6 +48,14 @@ struct Provenance {
   std::vector<Write> history;  ///< Every write to the cell itself, newest first.
   std::vector<CellId> inputs;  ///< The input cells at which the chain ends, sorted.
   bool has_more = false;       ///< It stopped early because `to_input` was false.
+
+  // Only with a data flow.
+  /// The steps in which the host copied in `inputs`, sorted. 0 for a value held from the start.
+  std::vector<int> input_steps;
+  std::vector<int> fill_steps;     ///< The fills at which the chain ends, sorted.
+  std::vector<CellId> unwritten;   ///< The cells that it read before anything wrote them, sorted.
+  std::vector<CellId> decided_by;  ///< The other input cells, which only affect a decision, sorted.
+  bool has_more_deciders = false;  ///< `decided_by` is incomplete.
 };
 
 /// Traces the value of `cell` at `step` backwards, through at most `limit` writes. If `to_input` is

@@ -21,7 +21,7 @@ struct WarpRequest : WarpEvent {
 };
 
 /// Returns the requests of one block between two barriers, sorted by warp and then by first access.
-/// A request consists of each lane's nth access to one buffer on one line.
+/// Without a data flow, a request consists of each lane's nth access to one buffer on one line.
 std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
                                      int barriers);
 

@@ -28,27 +28,35 @@ std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> c
                                               Interest interest) {
   // A view needs few entries. A small log keeps a cell that all threads read from slowing it.
   const unsigned capacity = interest == Interest::touches ? 1U << 17 : Probe().capacity;
+  using Search = Probe::Search;
+  if (auto whole = of_small_launch(stage)) return whole;
   return get(stage,
              {.cells = merged(std::move(cells)),
-              .writes_only = interest == Interest::writes,
+              .writes_only = interest == Interest::writes || interest == Interest::all_writes,
+              .search = interest == Interest::touches  ? Search::nearby
+                        : interest == Interest::writes ? Search::until_written
+                                                       : Search::whole,
               .capacity = capacity},
              interest);
 }
 
 std::shared_ptr<const Trace> Tracer::of_block(int stage, std::int64_t block) {
+  if (auto whole = of_small_launch(stage)) return whole;
   const std::int64_t threads = source_.timeline().stages[stage].block.count();
   return get(stage, {.threads = {{block * threads, (block + 1) * threads}}}, Interest::touches);
+}
+
+std::shared_ptr<const Trace> Tracer::of_small_launch(int stage) {
+  const Stage& launch = source_.timeline().stages[stage];
+  const bool is_small = launch.unordered || launch.grid.count() == 1 ||
+                        launch.threads() * (std::ssize(launch.barriers) + 1) <= small_launch;
+  return is_small ? get(stage, {.threads = {{0, launch.threads()}}}, Interest::touches) : nullptr;
 }
 
 std::shared_ptr<const Trace> Tracer::get(int stage, Probe probe, Interest interest) {
   const Stage& launch = source_.timeline().stages[stage];
   if (!launch.traceable()) return nullptr;
-  const bool whole = launch.unordered || launch.grid.count() == 1 ||
-                     launch.threads() * (std::ssize(launch.barriers) + 1) <= small_launch;
-  if (whole) {
-    probe = {.threads = {{0, launch.threads()}}};
-    interest = Interest::touches;
-  }
+  const bool whole = probe.threads == std::vector<KeyRange>{{0, launch.threads()}};
   const auto known = std::ranges::find_if(recent_, [&](const Remembered& entry) {
     return entry.stage == stage && entry.interest == interest && entry.probe == probe;
   });

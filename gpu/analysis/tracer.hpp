@@ -22,9 +22,10 @@ inline KeyRange cell_range(int buffer, int first, int count) {
 class Tracer {
  public:
   enum class Interest : std::uint8_t {
-    touches,  ///< The warps that read or write the cells.
-    writes,   ///< The warps that write them; whole blocks if the launch has barriers.
-    spread,   ///< Like `writes`, but also the warps that read them.
+    touches,     ///< The warps that read or write the cells.
+    writes,      ///< The warps that write them; whole blocks if the launch has barriers.
+    all_writes,  ///< Like `writes`, with no block left out of the search.
+    spread,      ///< Like `writes`, but also the warps that read them.
   };
 
   explicit Tracer(RunSource& source) : source_(source) {}
@@ -43,6 +44,8 @@ class Tracer {
     std::shared_ptr<const Trace> trace;
   };
 
+  /// Null if the launch is not small.
+  std::shared_ptr<const Trace> of_small_launch(int stage);
   std::shared_ptr<const Trace> get(int stage, Probe probe, Interest interest);
   std::shared_ptr<Trace> follow(int stage, const Probe& probe);
   std::shared_ptr<Trace> find_and_follow(int stage, const Probe& probe, Interest interest);

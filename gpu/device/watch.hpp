@@ -36,6 +36,7 @@ enum class AccessKind : std::uint8_t {
   atomic_or,
   atomic_min,
   atomic_max,
+  atomic_other,  ///< And, xor, increment or decrement.
   atomic_exchange,
   shuffle,  ///< `cell` is the lane that the value came from.
   vote,     ///< A ballot; `cell` is 1 if this lane voted yes.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "gpu/device/memory.hpp"
@@ -11,8 +12,17 @@
 
 namespace warpwalk {
 
+struct DataFlow;
+
 /// What to record during one execution of a kernel. The default records nothing, at full speed.
 struct Probe {
+  /// How far to look for the accesses to `cells`, for a source that need not run every block.
+  enum class Search : std::uint8_t {
+    whole,          ///< In every block.
+    until_written,  ///< Until a write to each cell is found.
+    nearby,         ///< In the blocks where they are likely, for a short time.
+  };
+
   int stop = 0;  ///< The barrier at which to stop and save shared memory. 0 for none.
   bool count_barriers = false;
   bool count_accesses = false;
@@ -20,6 +30,7 @@ struct Probe {
   std::vector<KeyRange> cells;
   bool writes_only = false;
   bool log_syncs = false;
+  Search search = Search::whole;
   unsigned capacity = 1U << 20;  ///< The most entries to log.
 
   bool logs() const { return !threads.empty() || !cells.empty(); }
@@ -32,6 +43,8 @@ struct Observation {
   /// The total count. It exceeds the size of `log` if the log overflowed.
   std::uint64_t accesses = 0;
   std::map<int, Memory> shared;  ///< By buffer, after a stop.
+  /// What an interpreter saw besides the accesses. Null if the launch ran natively.
+  std::shared_ptr<const DataFlow> flow;
 };
 
 /// One warp's instruction.
@@ -52,9 +65,9 @@ struct WarpEvent {
 /// A write and the reads that it depends on. Each number is an index into `Trace::accesses`.
 struct Transfer {
   int write;
-  /// True if the write has the type and bits of its only source. Otherwise it was computed.
+  /// Without a data flow: true if the write has the type and bits of its only source.
   bool copied;
-  std::vector<int> sources;
+  std::vector<int> sources;  ///< With a data flow, a very long list is cut short.
 };
 
 struct Trace {
@@ -64,6 +77,8 @@ struct Trace {
   std::vector<Access> accesses;  ///< Sorted by block, then thread, then program order.
   /// One for each write, sorted by the number of barriers before it.
   std::vector<Transfer> transfers;
+  /// If there is one, the transfers were observed. Otherwise they are inferred from the accesses.
+  std::shared_ptr<const DataFlow> flow;
 };
 
 inline CellId cell_of(const Access& access) { return {access.buffer, access.cell}; }
