@@ -14,7 +14,7 @@ target_precompile_headers(warpwalk_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/commo
                           <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
 # This code is not performance-critical, and builds a third faster with -O1.
 file(GLOB layout CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp shell/*.cpp
-     sources/own/*.cpp views/*.cpp)
+     sources/code/*.cpp sources/own/*.cpp sources/programs/*.cpp views/*.cpp)
 if(NOT WARPWALK_LINT_UNITS) # Its own flags would exclude a file from its lint unit.
   set_source_files_properties(${layout} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()

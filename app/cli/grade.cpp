@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include "app/cli/options.hpp"
 #include "app/grading/grading.hpp"
-#include "app/sources/own/compile_error.hpp"
+#include "app/sources/code/compile_error.hpp"
 #include "app/sources/own/own_lab.hpp"
 #include "app/views/view_arguments.hpp"
 #include "gpu/base/format.hpp"

@@ -35,6 +35,8 @@ struct Options {
   std::string snapshot;  ///< The folder of a `Snapshot`.
   std::vector<std::string> files;
   std::string exercise;
+  std::string kernels_file;            ///< new --for
+  std::vector<std::string> arguments;  ///< Those after --.
 
   std::string lesson;
   bool verify = false;

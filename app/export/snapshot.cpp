@@ -2,7 +2,7 @@
 #include "app/export/snapshot.hpp"
 
 #include "app/io/files.hpp"
-#include "app/sources/own/source_files.hpp"
+#include "app/sources/code/source_files.hpp"
 
 namespace warpwalk {
 namespace {

@@ -30,7 +30,7 @@ class LabSource : public Source {
   }
   std::vector<const Fault*> faults() const override { return faults_of(lab_); }
   const Benchmark* benchmark() const override { return &benchmark_of(lab_); }
-  std::vector<std::string> files() const override { return {}; }
+  std::vector<std::string> files(const Spec& /*spec*/) const override { return {}; }
 
   StartRun load(const Spec& spec, LoadedFiles& loaded, Device& device,
                 Progress& progress) const override {

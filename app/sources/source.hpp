@@ -1,4 +1,4 @@
-// What the user can open: a built-in lab, a lab of their own, or a recording.
+// What the user can open: a built-in lab, a lab or a program of their own, or a recording.
 #pragma once
 
 #include <any>
@@ -67,7 +67,7 @@ class Source {
   virtual const Benchmark* benchmark() const { return nullptr; }
 
   /// The files that loading it would read now.
-  virtual std::vector<std::string> files() const { return {path}; }
+  virtual std::vector<std::string> files(const Spec& /*spec*/) const { return {path}; }
 
   /// Reads and compiles, and returns the function that runs. An invalid file is thus detected
   /// before the previous run's memory is freed.

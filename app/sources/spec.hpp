@@ -36,10 +36,10 @@ struct Spec {
   const Fault* fault = nullptr;
   /// Even if there is a GPU, because only the CPU can choose the thread order.
   bool on_cpu = false;
-  bool input_only = false;  ///< A user's code has failed, and only its input is shown.
+  bool input_only = false;  ///< A user's code has failed, and only its input is shown, if any.
   /// Settings that are not given are adapted to the size, as in the window.
   bool follow_size = false;
-  int revision = 0;  ///< Increment it to read the files again.
+  int revision = 0;  ///< Increment it to read the files again, and to run a program again.
   ProgramOptions program;
   /// By buffer: the "TYPE[:SHAPE]" in which to show its bytes.
   std::map<std::string, std::string> shown_as;

@@ -41,7 +41,7 @@ void Reloader::poll(const std::stop_token& stop) {
 void Reloader::reload_code(State& state, const Source& source) {
   watch({source.path});
   state.attempt([&] {
-    watch(source.files());
+    watch(source.files(state.spec));
     state.adopt(open_source(source.path));
     if (state.notice && state.notice->is_error) state.notice.reset();
   });

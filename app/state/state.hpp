@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "app/sources/own/compile_error.hpp"
+#include "app/sources/code/compile_error.hpp"
 #include "app/sources/spec.hpp"
 #include "app/state/directive.hpp"
 #include "app/state/playback.hpp"

@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "app/io/files.hpp"
+#include "app/sources/code/source_files.hpp"
 #include "app/sources/own/porting.hpp"
-#include "app/sources/own/source_files.hpp"
 #include "gpu/base/embedded.hpp"
 #include "gpu/capture/warpwalk/capture.hpp"
 

@@ -1,10 +1,10 @@
 // A user's own lab as a source.
 #pragma once
 
+#include "app/sources/code/source_files.hpp"
 #include "app/sources/lab_source.hpp"
 #include "app/sources/own/compiler.hpp"
 #include "app/sources/own/program.hpp"
-#include "app/sources/own/source_files.hpp"
 
 namespace warpwalk {
 
@@ -21,7 +21,7 @@ class OwnSource final : public LabSource {
   }
   const Benchmark* benchmark() const override { return nullptr; }
 
-  std::vector<std::string> files() const override {
+  std::vector<std::string> files(const Spec& /*spec*/) const override {
     std::vector<std::string> paths;
     for (const SourceFile* file : read_sources(path)) paths.emplace_back(file->path);
     return paths;

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/sources/own/compile_error.hpp"
+#include "app/sources/code/compile_error.hpp"
 
 namespace warpwalk {
 

@@ -5,8 +5,8 @@
 
 #include "app/io/child.hpp"
 #include "app/io/files.hpp"
+#include "app/sources/code/source_files.hpp"
 #include "app/sources/own/own_lab.hpp"
-#include "app/sources/own/source_files.hpp"
 #include "gpu/base/embedded.hpp"
 #include "gpu/base/format.hpp"
 

@@ -22,6 +22,7 @@ struct CompileError : BadInput {
 
   std::vector<const SourceFile*> files;
   std::vector<Diagnostic> diagnostics;
+  bool lacks_main = false;  ///< The first file has kernels, and nothing that launches them.
 
  private:
   static std::string text_of(const std::vector<Diagnostic>& all) {

@@ -1,5 +1,5 @@
 // Reads sources, and follows their includes.
-#include "app/sources/own/source_files.hpp"
+#include "app/sources/code/source_files.hpp"
 
 #include <fmt/core.h>
 
