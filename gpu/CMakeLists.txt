@@ -39,7 +39,7 @@ warpwalk_compile_twice(warpwalk_gpu jobs "${jobs}")
 file(GLOB headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS kernel/*.hpp kernel/*.cuh)
 list(APPEND headers base/host_device.hpp base/place.hpp
      device/cpu/block.hpp device/cuda/launcher.hpp device/launch.hpp device/watch.hpp
-     model/element.hpp model/geometry.hpp runtime/cuda/untraced.cuh)
+     model/element.hpp model/geometry.hpp model/short_float.hpp runtime/cuda/untraced.cuh)
 list(TRANSFORM headers PREPEND gpu/)
 set(WARPWALK_LAB_HEADERS ${headers} PARENT_SCOPE)
 

@@ -84,10 +84,7 @@ std::string as_line(const BufferInfo& info, const Value& value, char separator, 
 
 std::vector<std::int64_t> shape_of(const Timeline& timeline, int step, int buffer) {
   const BufferInfo& info = timeline.buffers[buffer];
-  const int length = std::max(timeline.length(step, buffer), 0);
-  const int row = info.shared ? timeline.cells_per_block(step, buffer) : info.width;
-  std::vector<std::int64_t> shape = {length};
-  if (row > 0 && length % row == 0) shape = {length / row, row};
+  std::vector<std::int64_t> shape = timeline.shape(step, buffer);
   if (info.role == Role::triangles) {
     shape.insert(shape.end(), {3, 3});
   } else if (info.type.form == CellType::Form::vector) {

@@ -43,9 +43,6 @@ struct Spec {
   ProgramOptions program;
   /// By buffer: the "TYPE[:SHAPE]" in which to show its bytes.
   std::map<std::string, std::string> shown_as;
-  /// By buffer: the file with what it should hold.
-  std::map<std::string, std::string> expected;
-  std::optional<double> tolerance;
 
   bool operator==(const Spec&) const = default;
 

@@ -46,9 +46,21 @@ struct PendingSteps {
   std::optional<Directive> play;  ///< The step to play up to.
 };
 
+/// A file with what a buffer should hold.
+struct Expectation {
+  std::string buffer;
+  std::string path;
+  std::optional<int> step;  ///< `nullopt` for the last step.
+
+  bool operator==(const Expectation&) const = default;
+};
+
 struct State {
   Spec spec;
   std::optional<SecondRun> against;  ///< The second run of a comparison.
+  /// These two are not part of the spec, so that changing them does not run the source again.
+  std::vector<Expectation> expected;
+  std::optional<double> tolerance;  ///< `nullopt` for the defaults.
   Playback playback;
   PendingSteps pending;
   /// A lesson's question is open, so later steps must not be shown or reached.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "gpu/device/watch.hpp"
 #include "gpu/model/element.hpp"
@@ -24,9 +25,11 @@ struct Column {
   template <class T>
   WARPWALK_BOTH bool is_unwritten(T value) const {
     if (all_written) return false;
-    if constexpr (sizeof(T) == 4 && T(0.5) != 0) {
+    if constexpr (std::is_class_v<T>) {
+      return value.bits == 0x0101 * unwritten_byte;
+    } else if constexpr (std::is_same_v<T, float>) {
       return value == -0x1.FDFDFCp+126F;
-    } else if constexpr (T(0.5) != 0) {
+    } else if constexpr (std::is_same_v<T, double>) {
       return value == -0x1.EFEFEFEFEFEFEp+1008;
     } else {
       return value == static_cast<T>(0x0101010101010101ULL * unwritten_byte);

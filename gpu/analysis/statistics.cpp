@@ -66,7 +66,11 @@ std::vector<Slice> profile(Device& device, const Column& column, int first, int 
 }
 
 std::optional<int> find_value(Device& device, const Column& column, double value, int start) {
-  if (column.scalar == Scalar::f32) value = static_cast<float>(value);
+  if (is_float(column.scalar)) {
+    value = with_scalar(column.scalar, [value](auto zero) {
+      return static_cast<double>(static_cast<decltype(zero)>(value));
+    });
+  }
   return search(device,
                 {.column = column, .target = Search::For::value, .value = value, .start = start});
 }

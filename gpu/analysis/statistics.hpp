@@ -31,7 +31,7 @@ Summary summarize(Device& device, const Column& column);
 
 // Each search returns the first matching cell at or after `start`, and wraps around at the end.
 
-/// A float matches the f32 that is nearest to `value`.
+/// A float matches the number of its own type that is nearest to `value`.
 std::optional<int> find_value(Device& device, const Column& column, double value, int start);
 std::optional<int> find_nan(Device& device, const Column& column, int start);
 /// A cell of `view` whose bytes differ from the same cell of `other`, or that `other` lacks.

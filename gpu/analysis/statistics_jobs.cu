@@ -2,6 +2,7 @@
 #include "gpu/analysis/statistics_jobs.hpp"
 
 #include <cfloat>
+#include <type_traits>
 
 #include "gpu/analysis/profile_job.hpp"
 #include "gpu/kernel/job_kernel.hpp"
@@ -19,12 +20,16 @@ __device__ inline unsigned long long ordered(double value) {
 template <class T>
 __device__ bool is_sentinel(T value) {
   // Pictures are drawn with floats, so a double outside their range counts as infinite.
-  if constexpr (T(0.5) != 0) return value > FLT_MAX || value < -FLT_MAX;
-  if constexpr (sizeof(T) <= 2) return false;
-  const auto unsigned_max = ~0ULL >> (64 - 8 * sizeof(T));
-  if constexpr (T(-1) > 0) return value == static_cast<T>(unsigned_max);
-  const auto signed_max = unsigned_max / 2;
-  return value == static_cast<T>(signed_max) || value == static_cast<T>(signed_max + 1);
+  if constexpr (!std::is_integral_v<T>) {
+    return value > FLT_MAX || value < -FLT_MAX;
+  } else if constexpr (sizeof(T) <= 2) {
+    return false;
+  } else if constexpr (std::is_unsigned_v<T>) {
+    return value == static_cast<T>(~0ULL);
+  } else {
+    const auto most = static_cast<T>(~0ULL >> (65 - 8 * sizeof(T)));
+    return value == most || value == -most - 1;
+  }
 }
 
 template <class T>
@@ -83,8 +88,8 @@ __device__ void tally_share(const Column& column, Share share, SliceTally& tally
     if (value == value && !is_sentinel(value)) {
       drawable.take(value);
       ++numbers;
-      if constexpr (T(0.5) == 0) sum += static_cast<unsigned long long>(value);
-    } else if constexpr (T(0.5) != 0) {
+      if constexpr (std::is_integral_v<T>) sum += static_cast<unsigned long long>(value);
+    } else if constexpr (!std::is_integral_v<T>) {
       not_finite |= value > 0   ? SliceTally::has_infinity
                     : value < 0 ? SliceTally::has_negative_infinity
                                 : SliceTally::has_nan;

@@ -5,10 +5,26 @@
 #include <type_traits>
 
 #include "gpu/base/host_device.hpp"
+#include "gpu/model/short_float.hpp"
 
 namespace warpwalk {
 
-enum class Scalar : std::uint8_t { i8, u8, i16, u16, i32, u32, f32, i64, u64, f64 };
+enum class Scalar : std::uint8_t {
+  i8,
+  u8,
+  i16,
+  u16,
+  i32,
+  u32,
+  f32,
+  i64,
+  u64,
+  f64,
+  f16,
+  bf16,
+  boolean,  ///< A byte, which is read as a number, since memory may hold other values than 0 and 1.
+};
+constexpr int scalar_count = static_cast<int>(Scalar::boolean) + 1;
 
 struct Field {
   const char* name;
@@ -65,14 +81,17 @@ enum class Role : std::uint8_t {
 };
 
 WARPWALK_BOTH constexpr int scalar_size(Scalar scalar) {
+  if (scalar > Scalar::f64) return scalar == Scalar::boolean ? 1 : 2;
   return scalar <= Scalar::u8 ? 1 : scalar <= Scalar::u16 ? 2 : scalar <= Scalar::f32 ? 4 : 8;
 }
 
-constexpr bool is_float(Scalar scalar) { return scalar == Scalar::f32 || scalar == Scalar::f64; }
+constexpr bool is_float(Scalar scalar) {
+  return scalar == Scalar::f32 || (scalar >= Scalar::f64 && scalar <= Scalar::bf16);
+}
 
 constexpr ElementType number_type(Scalar scalar) {
-  constexpr const char* names[] = {"i8",  "u8",  "i16", "u16", "i32",
-                                   "u32", "f32", "i64", "u64", "f64"};
+  constexpr const char* names[] = {"i8",  "u8",  "i16", "u16", "i32",  "u32", "f32",
+                                   "i64", "u64", "f64", "f16", "bf16", "bool"};
   return {names[static_cast<int>(scalar)],
           ElementType::Form::number,
           scalar_size(scalar),
@@ -84,6 +103,7 @@ template <class T>
 constexpr Scalar scalar_of() {
   constexpr bool is_signed = std::is_signed_v<T> && !std::is_same_v<T, char>;
   static_assert(sizeof(T) <= 8, "A GPU has no long double.");
+  if (std::is_same_v<T, bool>) return Scalar::boolean;
   if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Scalar::f32 : Scalar::f64;
   if (sizeof(T) == 1) return is_signed ? Scalar::i8 : Scalar::u8;
   if (sizeof(T) == 2) return is_signed ? Scalar::i16 : Scalar::u16;
@@ -157,7 +177,12 @@ WARPWALK_BOTH auto with_scalar(Scalar scalar, Use use) {
     case Scalar::i8:
       return use(std::int8_t{0});
     case Scalar::u8:
+    case Scalar::boolean:
       return use(std::uint8_t{0});
+    case Scalar::f16:
+      return use(Half{});
+    case Scalar::bf16:
+      return use(BFloat16{});
     default:
       return use(0.0F);
   }

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
@@ -141,6 +143,25 @@ int Timeline::length(int step, int buffer) const {
   const BufferUse* array = ends_at_barrier(step) ? stage_of(step).use_of(buffer) : nullptr;
   if (array == nullptr) return Content::absent;
   return static_cast<int>(stage_of(step).grid.count() * array->length);
+}
+
+std::vector<std::int64_t> Timeline::shape(int step, int buffer) const {
+  const BufferInfo& info = buffers[buffer];
+  const int cells = std::max(length(step, buffer), 0);
+  const int row = info.shared ? cells_per_block(step, buffer) : info.width;
+  const auto fits = [cells](const std::vector<std::int64_t>& sides) {
+    return std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies()) == cells;
+  };
+  const auto later = info.shape_from_step.upper_bound(step);
+  if (later != info.shape_from_step.begin() && fits(std::prev(later)->second))
+    return std::prev(later)->second;
+  if (!info.shape.empty()) {
+    std::vector<std::int64_t> sides = info.shape;
+    if (info.shared && row > 0) sides.insert(sides.begin(), cells / row);
+    if (fits(sides)) return sides;
+  }
+  if (row > 0 && cells % row == 0) return {cells / row, row};
+  return {cells};
 }
 
 bool Timeline::may_change(int step, int buffer) const {

@@ -33,12 +33,16 @@ struct BufferInfo {
   /// The sides of an array, outermost first and without a vector's parts. Empty if `width` or the
   /// length says all. For a shared array, they are those of one block.
   std::vector<std::int64_t> shape;
+  /// By step: the sides that replace `shape` from that step on. No sides is a single number.
+  std::map<int, std::vector<std::int64_t>> shape_from_step;
   std::vector<std::string> value_names;  ///< For a buffer of states: the names of 0, 1, ...
 
   bool plain_bytes = false;            ///< Its bytes are numbers, not text.
   std::optional<Placement> placement;  ///< `nullopt` if it does not share its allocation.
 
-  bool is_text() const { return type.size == 1 && !plain_bytes; }
+  bool is_text() const {
+    return type.size == 1 && !plain_bytes && type.fields[0].scalar != Scalar::boolean;
+  }
   bool is_unwritten(const Value& value) const { return !input && value.is_unwritten(); }
   const char* memory_name() const { return shared ? "shared" : "global"; }
   /// A character or a state's name, if the value stands for one.
@@ -179,6 +183,9 @@ struct Timeline {
   Content content(int stages_done, int buffer) const;
   /// `Content::absent` for a buffer that does not exist at that step.
   int length(int step, int buffer) const;
+  /// The sides of a buffer at a step, outermost first and without a vector's parts. Their product
+  /// is its length: a stated shape that does not fit the length is not used.
+  std::vector<std::int64_t> shape(int step, int buffer) const;
   /// Whether a step above 0 can have changed the buffer at all.
   bool may_change(int step, int buffer) const;
   /// The length of each block's shared array in the launch of `step`. 0 for any other buffer.

@@ -17,23 +17,15 @@ namespace {
 
 template <class T>
 std::optional<Value> convert(double number) {
-  const double past_end = std::ldexp(1.0, std::numeric_limits<T>::digits);
-  const auto lowest = static_cast<double>(std::numeric_limits<T>::lowest());
-  if (!(number >= lowest && number < past_end) || number != std::trunc(number)) return std::nullopt;
+  if constexpr (std::is_integral_v<T>) {
+    const double past_end = std::ldexp(1.0, std::numeric_limits<T>::digits);
+    const auto lowest = static_cast<double>(std::numeric_limits<T>::lowest());
+    if (!(number >= lowest && number < past_end) || number != std::trunc(number))
+      return std::nullopt;
+  }
   const auto value = static_cast<T>(number);
+  if (std::isfinite(number) && !std::isfinite(static_cast<double>(value))) return std::nullopt;
   return Value(&value, sizeof value);
-}
-
-template <>
-std::optional<Value> convert<float>(double number) {
-  const auto rounded = static_cast<float>(number);
-  if (std::isfinite(number) && !std::isfinite(rounded)) return std::nullopt;
-  return Value(&rounded, sizeof rounded);
-}
-
-template <>
-std::optional<Value> convert<double>(double number) {
-  return Value(&number, sizeof number);
 }
 
 /// "1.5e+07" becomes "1.5e7".
@@ -81,7 +73,16 @@ const char* intern(std::string_view name) {
   return names.emplace(name).first->c_str();
 }
 
+std::optional<Scalar> find_scalar(std::string_view name) {
+  for (int index = 0; index < scalar_count; ++index) {
+    const auto scalar = static_cast<Scalar>(index);
+    if (number_type(scalar).name == name) return scalar;
+  }
+  return std::nullopt;
+}
+
 std::optional<Value> to_scalar(double number, Scalar scalar) {
+  if (scalar == Scalar::boolean && number != 0 && number != 1) return std::nullopt;
   return with_scalar(scalar, [number](auto zero) { return convert<decltype(zero)>(number); });
 }
 

@@ -50,6 +50,9 @@ class Value {
 /// A copy of `name` that lives until the program ends, for types that are built at run time.
 const char* intern(std::string_view name);
 
+/// The scalar with a name such as "f16", "u64" or "bool".
+std::optional<Scalar> find_scalar(std::string_view name);
+
 /// `number` as a scalar, or nothing if the scalar cannot hold it. A float is rounded.
 std::optional<Value> to_scalar(double number, Scalar scalar);
 

@@ -34,7 +34,7 @@ void combine(unsigned char* cell, const Access& atomic) {
     if constexpr (std::is_integral_v<T>) {
       held = atomic.kind == AccessKind::atomic_or ? held | operand : held + operand;
     } else {
-      held += operand;
+      held = static_cast<T>(held + operand);
     }
   } else {
     held =

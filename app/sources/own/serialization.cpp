@@ -59,8 +59,8 @@ ElementType take_type(Message& message) {
     }
     field.name = intern(message.take_text());
     const int size = scalar_size(field.scalar);
-    valid = field.scalar <= Scalar::f64 && field.offset >= 0 && field.offset <= type.size - size &&
-            field.offset % size == 0 && type.size % size == 0;
+    valid = static_cast<int>(field.scalar) < scalar_count && field.offset >= 0 &&
+            field.offset <= type.size - size && field.offset % size == 0 && type.size % size == 0;
   }
   if (valid) return type;
   throw BadInput(

@@ -31,12 +31,12 @@ Mismatch check_keys(const RunBuffers& run, bool descending) {
     const auto from = static_cast<std::size_t>(index[cell]);
     if (from >= input.size() ||
         Value(&keys[cell], sizeof(Key)) != Value(&input[from], sizeof(Key))) {
-      return fmt::format("keys[{}] is {}, which is not the input's element {}.", cell, keys[cell],
+      return fmt::format("keys[{}] is {}, which is not the input's element {}.", cell, +keys[cell],
                          index[cell]);
     }
     if (cell > 0 && !(rank(cell - 1) < rank(cell))) {
       return fmt::format("keys[{}] and keys[{}] are out of order: {}, then {}.", cell - 1, cell,
-                         keys[cell - 1], keys[cell]);
+                         +keys[cell - 1], +keys[cell]);
     }
   }
   return std::nullopt;
