@@ -12,12 +12,16 @@
 
 namespace warpwalk::format {
 
-/// One thread at a time may use it. It never throws after its constructor: at the size limit or on
+constexpr std::uint32_t version = 2;
+
+/// One thread at a time may use it, and several processes may each have one for the same file.
+/// It never throws after its constructor: at the size limit or on
 /// a full disk it adds a `Note` and stops, and `is_full` says so.
 class Writer {
  public:
   /// Bytes are compared and stored in pages of this size, from their allocation's start.
   static constexpr std::uint64_t page_bytes = 1 << 16;
+  static constexpr std::uint64_t most_data_chunk_bytes = 16 * page_bytes;
 
   /// Makes a file with only a head. Throws `BadInput` if it cannot.
   static void create(const std::string& path, const Head& head);
@@ -39,7 +43,9 @@ class Writer {
             std::vector<Piece>& pieces);
 
   bool is_full() const;
+  /// These two count what other processes have added too.
   std::uint64_t size() const;
+  std::int64_t launches() const;
 
  private:
   struct State;
