@@ -181,6 +181,8 @@ struct Instruction {
 
   /// The innermost line of the user's own code in this function. Line 0 if there is none.
   Place place;
+  /// The line that it comes from is in a system file, even if that was inlined at `place`.
+  bool in_library = false;
   int ptx_line = 0;
 
   /// The bytes that each lane accesses.

@@ -29,6 +29,8 @@ class ProgramChecker {
     int last_step;
     const BufferMap* buffers;
     Place call;
+    /// Allocations that the launch is known not to write. Their reads need no shadow state.
+    std::vector<int> read_only = {};
   };
 
   /// `line_name` gives "line 14", or "line 14 of a.cuh".
@@ -47,6 +49,8 @@ class ProgramChecker {
 
   /// Findings and warnings, sorted by step, with repeats grouped.
   std::vector<Finding> findings() const;
+  /// A sentence on what the checker itself had to leave out. Usually empty.
+  std::string caveat() const;
 
  private:
   struct State;
