@@ -18,6 +18,7 @@ struct DataType {
   CellType cell;
   std::vector<std::int64_t> shape;  ///< Outermost first. Empty for one cell, or an unknown length.
   bool is_text = false;             ///< Its cells are `char`.
+  std::vector<std::string> value_names;  ///< For an enumeration that counts from 0.
 };
 
 struct NamedData {
