@@ -17,7 +17,7 @@ struct Arithmetic {
   std::vector<Type> outputs;
   std::vector<Type> inputs;
   std::uint32_t mode = 0;
-  /// The carry flag is then one more predicate after the others.
+  /// The decoder then adds the carry flag as one more predicate, after those that are listed.
   bool reads_carry = false;
   bool writes_carry = false;
 };
