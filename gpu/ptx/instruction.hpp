@@ -82,6 +82,9 @@ enum class Op : std::uint8_t {
   bit_xor,
   shift_left,
   shift_right,
+  permute,       ///< prmt with no mode.
+  extract_bits,  ///< bfe
+  insert_bits,   ///< bfi
   compare,
   select,     ///< inputs[0] if the predicate inputs[2] is set, and else inputs[1].
   calculate,  ///< Any other function of the inputs.
