@@ -98,7 +98,10 @@ void Keyboard::type(unsigned character) {
                                  : std::nullopt);
   if (letter == '+' || letter == '=' || letter == '-') {
     const float factor = letter == '-' ? 1 / 1.5F : 1.5F;
-    window_.state.zoom.scale(1 / factor, 0.5, run_info.settings.number("size"));
+    window_.state.zoom.scale(1 / factor, 0.5,
+                             run_info.settings.has("size")
+                                 ? run_info.settings.number("size")
+                                 : std::max(run_info.timeline->primary_length(), 1));
     window_.state.camera.magnify(factor, Vec2(0));
   }
   if (letter == 'f') {

@@ -32,8 +32,14 @@ void draw_header(Frame& frame, Rect& area, const ArrayQuery::Answer& array) {
   if (!state.zoom.is_whole() && header.chip("Fit", false, "Shows the whole buffer (F)."))
     state.zoom = {};
   std::string note = fmt::format("{} · {}", info.name, counted(array.length, "value"));
-  if (info.shared && array.length > 0)
-    note += " in the shared memory of " + counted(frame.stage()->grid.count(), "block");
+  if (info.shared && array.length > 0) {
+    const Stage& launch = *frame.stage();
+    note += launch.kept_blocks() < launch.grid.count() ? " in the shared memory of the first "
+                                                       : " in the shared memory of ";
+    note += counted(launch.kept_blocks(), "block");
+  }
+  if (info.freed_after && frame.step > *info.freed_after) note += " · freed";
+  if (!info.note.empty()) note += " · " + info.note;
   if (array.summary.unwritten > 0)
     note += fmt::format(" · {} not yet written", format_count(array.summary.unwritten));
   if (array.summary.nans > 0) note += fmt::format(" · {} NaN", format_count(array.summary.nans));

@@ -11,13 +11,10 @@ namespace warpwalk {
 namespace {
 
 bool wants_checking(const State& state, const RunInfo& run_info) {
-  constexpr int quick_size = 1 << 16;
-  // A triangle leads to far more accesses than a key or a point does.
-  const int weight = run_info.timeline->find(Role::triangles) >= 0 ? 32 : 1;
   const bool wanted = state.checking == Checking::if_quick || run_info.fault != nullptr;
   if (state.future_hidden) return false;
   return !run_info.can.trace || state.checking == Checking::always ||
-         (wanted && run_info.settings.whole("size") <= quick_size / weight);
+         (wanted && run_info.is_quick_to_check);
 }
 
 }  // namespace

@@ -94,6 +94,9 @@ class LabRun final : public Replay {
     // A delegate copies every launch's buffers to another process and back.
     const bool is_fast = device_.backend() == Backend::cuda && code.delegate == nullptr;
     info.is_quick = made.settings.whole("size") <= (is_fast ? 1 << 24 : 1 << 16);
+    // A triangle leads to far more accesses than a key or a point does.
+    const int weight = timeline().find(Role::triangles) >= 0 ? 32 : 1;
+    info.is_quick_to_check = made.settings.whole("size") <= (1 << 16) / weight;
     info.largest_size = largest_size(lab, made.settings, free_bytes);
     if (config.input != nullptr) {
       info.available_columns = config.input->available_columns;

@@ -73,6 +73,7 @@ struct ProgramInfo {
   std::vector<std::string> arguments;
   std::vector<Output> output;
   std::optional<int> status;  ///< `nullopt` if the recording ends before the program did.
+  DataFile recording;         ///< All that it did, as a file of version 2.
 };
 
 struct RunInfo {
@@ -84,7 +85,8 @@ struct RunInfo {
   Capabilities can;
   Settings settings;
   std::shared_ptr<const Timeline> timeline;
-  std::vector<const SourceFile*> files;  ///< Empty if the code is not known.
+  std::vector<const SourceFile*> files;     ///< Empty if the code is not known.
+  std::shared_ptr<const void> files_owner;  ///< Null if they live until the program ends.
   std::optional<DataFile> data_file;
   const FaultText* fault = nullptr;
   std::vector<std::string> notes;
@@ -97,6 +99,7 @@ struct RunInfo {
   std::vector<Finding> errors;  ///< The errors that occurred when it ran.
   /// Whether it can be traced, timed and checked as a whole without making the user wait.
   bool is_quick = true;
+  bool is_quick_to_check = true;  ///< If false, the window's checker waits to be asked.
 
   int largest_size = 0;
   std::vector<std::string> available_columns;   ///< All the numeric columns of a table.

@@ -133,8 +133,25 @@ int Timeline::stage_index(int step) const {
 }
 
 Content Timeline::content(int stages_done, int buffer) const {
-  const std::vector<Content>& all = stages_done == 0 ? initial : stages[stages_done - 1].after;
-  return buffer < std::ssize(all) ? all[buffer] : Content{};
+  if (buffer < std::ssize(later_contents)) {
+    const auto& history = later_contents[buffer];
+    const auto next =
+        std::ranges::upper_bound(history, stages_done, {}, &std::pair<int, Content>::first);
+    if (next != history.begin()) return std::prev(next)->second;
+  }
+  return buffer < std::ssize(initial) ? initial[buffer] : Content{};
+}
+
+void Timeline::set_content(int stages_done, int buffer, Content content) {
+  if (content == this->content(stages_done, buffer)) return;
+  const std::size_t count = buffer + 1;
+  if (stages_done == 0) {
+    initial.resize(std::max(initial.size(), count));
+    initial[buffer] = content;
+    return;
+  }
+  later_contents.resize(std::max(later_contents.size(), count));
+  later_contents[buffer].emplace_back(stages_done, content);
 }
 
 int Timeline::length(int step, int buffer) const {
@@ -142,7 +159,7 @@ int Timeline::length(int step, int buffer) const {
   if (!buffers[buffer].shared) return content(stage_index(step) + 1, buffer).length;
   const BufferUse* array = ends_at_barrier(step) ? stage_of(step).use_of(buffer) : nullptr;
   if (array == nullptr) return Content::absent;
-  return static_cast<int>(stage_of(step).grid.count() * array->length);
+  return static_cast<int>(stage_of(step).kept_blocks() * array->length);
 }
 
 std::vector<std::int64_t> Timeline::shape(int step, int buffer) const {
@@ -203,10 +220,9 @@ int Timeline::require(std::string_view name, int step) const {
 }
 
 int Timeline::first_length(int buffer) const {
-  for (int done = 0; done <= std::ssize(stages); ++done) {
-    if (const int cells = content(done, buffer).length; cells != Content::absent) return cells;
-  }
-  return 0;
+  if (const int cells = content(0, buffer).length; cells != Content::absent) return cells;
+  const bool appears = buffer < std::ssize(later_contents) && !later_contents[buffer].empty();
+  return appears ? std::max(later_contents[buffer].front().second.length, 0) : 0;
 }
 
 std::vector<CellId> Timeline::aliases(int step, CellId cell) const {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <algorithm>
+#include <climits>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "gpu/device/launch.hpp"
@@ -39,6 +41,8 @@ struct BufferInfo {
 
   bool plain_bytes = false;            ///< Its bytes are numbers, not text.
   std::optional<Placement> placement;  ///< `nullopt` if it does not share its allocation.
+  std::string note;                ///< A few words on what is not known of it, such as its type.
+  std::optional<int> freed_after;  ///< The last step before the program freed it.
 
   bool is_text() const {
     return type.size == 1 && !plain_bytes && type.fields[0].scalar != Scalar::boolean;
@@ -67,6 +71,8 @@ struct Content {
 
   int id = 0;
   int length = absent;
+
+  bool operator==(const Content&) const = default;
 };
 
 /// A resize or a swap of buffers, which the host does before a stage.
@@ -132,13 +138,15 @@ struct Stage {
   std::vector<double> numbers;      ///< Its other arguments, for captions.
   std::vector<Place> barriers;      ///< The barriers of the block that passes the most.
   bool unordered = false;           ///< Its result depends on the order of its threads.
-  std::vector<Content> after;       ///< By buffer; buffers that are declared later are missing.
   int first_step = 0;
+  /// The shared arrays of later blocks would take too much memory, and are not shown.
+  std::int64_t most_kept_blocks = INT_MAX;
 
   bool is_kernel() const { return kind == Kind::kernel; }
   bool does_work() const { return kind != Kind::host; }
   bool is_instrumented() const { return tracing == Tracing::possible; }
   std::int64_t threads() const { return grid.count() * block.count(); }
+  std::int64_t kept_blocks() const { return std::min(grid.count(), most_kept_blocks); }
   int last_step() const { return first_step + static_cast<int>(barriers.size()); }
   /// 0 if none has this name.
   int annotation(std::string_view key) const;
@@ -164,13 +172,15 @@ struct Timeline {
   std::vector<BufferInfo> buffers;
   std::vector<Content> initial;
   std::vector<Stage> stages;
+  /// By buffer: each later content, with the number of stages that have run when it first has it.
+  std::vector<std::vector<std::pair<int, Content>>> later_contents;
 
   int steps() const { return stages.empty() ? 0 : stages.back().last_step(); }
 
   const BufferInfo& primary_buffer() const { return buffers[primary]; }
   /// Chooses the first buffer whose role is not `tags`.
   void choose_primary();
-  int primary_length() const { return length(0, primary); }
+  int primary_length() const { return first_length(primary); }
 
   /// The index of the stage that a step above 0 belongs to.
   int stage_index(int step) const;
@@ -181,6 +191,8 @@ struct Timeline {
 
   /// What `buffer` holds once `stages_done` stages have run.
   Content content(int stages_done, int buffer) const;
+  /// It holds until the next call for that buffer, whose `stages_done` must not be less.
+  void set_content(int stages_done, int buffer, Content content);
   /// `Content::absent` for a buffer that does not exist at that step.
   int length(int step, int buffer) const;
   /// The sides of a buffer at a step, outermost first and without a vector's parts. Their product

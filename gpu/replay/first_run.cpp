@@ -234,10 +234,8 @@ class TimelineWriter final : public Recorder {
   void close_stage() {
     const int before = static_cast<int>(timeline_.stages.size());
     for (int buffer = 0; buffer < std::ssize(timeline_.buffers); ++buffer) {
-      Content content = timeline_.content(before, buffer);
       if (context_.store.is_changed(buffer))
-        content = {static_cast<int>(next_id_++), length(buffer)};
-      stage_.after.push_back(content);
+        timeline_.set_content(before + 1, buffer, {static_cast<int>(next_id_++), length(buffer)});
     }
     stage_.phase = phase_;
     stage_.annotations = annotations_;

@@ -34,8 +34,9 @@ class ProgramRun final : public RunSource {
     made.stages.push_back({.kind = Stage::Kind::copy,
                            .name = "upload",
                            .uses = {{words, 4, true, 4}, {bytes, 16, true}},
-                           .after = {{1, 2}, {5, 8}, {6, 16}, {4, 1}},
                            .first_step = 1});
+    made.set_content(1, words, {5, 8});
+    made.set_content(1, bytes, {6, 16});
     made.choose_primary();
     run_info_->timeline = std::make_shared<Timeline>(made);
     run_info_->can.lines = true;

@@ -223,8 +223,10 @@ class RecordingReader {
       std::tie(unfinished_, unfinished_cost_) = std::pair(std::move(stage), cost);
       return;
     }
-    stage.after = contents_of(chunks);
     timeline_.stages.push_back(std::move(stage));
+    const std::vector<Content> contents = contents_of(chunks);
+    for (int buffer = 0; buffer < std::ssize(contents); ++buffer)
+      timeline_.set_content(static_cast<int>(timeline_.stages.size()), buffer, contents[buffer]);
     run_.stored_costs.stages.emplace_back(cost);
   }
 
