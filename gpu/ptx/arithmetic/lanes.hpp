@@ -52,8 +52,11 @@ inline void set_lanes(Lanes& predicate, Lanes lanes, Lanes values) {
 }
 
 template <auto Function, class Out, class... In>
-void map_rows(Lanes lanes, Stored<Out>* __restrict output, const Stored<In>* __restrict... inputs) {
+void map_rows(Lanes lanes, Stored<Out>* output, const Stored<In>*... inputs) {
   if (lanes == all_lanes) {
+#ifndef __clang__
+#pragma GCC ivdep  // No output shares a row with an input.
+#endif
 #pragma GCC unroll 8
     for (int lane = 0; lane < warp_size; ++lane) {
       output[lane] = to_stored(Function(read_lane<In>(inputs, lane)...));
