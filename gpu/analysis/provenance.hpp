@@ -16,8 +16,9 @@ struct Read {
   int field = -1;  ///< The member of a struct or a vector, if only one was accessed.
 };
 
-/// By a thread, or by a copy within the device if its step's stage is one.
 struct Write {
+  static constexpr int no_thread = -1;  ///< For a copy within the device.
+
   int step;
   CellId cell;
   Value value;
@@ -30,6 +31,7 @@ struct Write {
   std::vector<Read> also_read;  ///< The thread's other reads in this step, before the write.
   /// Reads that only chose an address, a branch or a side of a select. Needs a data flow.
   std::vector<Read> decided_by;
+  bool has_more_deciders = false;  ///< `decided_by` is cut short.
   int field = -1;
 };
 
