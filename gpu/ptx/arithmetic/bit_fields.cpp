@@ -31,6 +31,7 @@ uint64_t nth_set_bit(Lane& lane) {
   const auto is_set = [&](uint64_t place) { return place < 32 && (lane.in[0] >> place & 1) != 0; };
   const auto offset = static_cast<std::int64_t>(lane.in[2]);
   if (offset == 0) return is_set(lane.in[1]) ? lane.in[1] : no_such_bit;
+  if (offset == INT32_MIN) return 0;  // As on a GPU.
   const int step = offset > 0 ? 1 : -1;
   std::int64_t left = offset * step;
   for (uint64_t place = lane.in[1]; place < 32; place += step) {
@@ -47,9 +48,10 @@ uint64_t reversed_bits(Lane& lane) {
   return bits >> (64 - lane.width());
 }
 
-/// A field's start or length.
+/// A field's start or length. Only the 32-bit forms take it modulo 256.
 int field_size(const Lane& lane, int input) {
-  return static_cast<int>(std::min<uint64_t>(lane.in[input] & 0xFF, 64));
+  const uint64_t size = lane.width() == 32 ? lane.in[input] % 256 : lane.in[input];
+  return static_cast<int>(std::min<uint64_t>(size, 64));
 }
 
 uint64_t extracted_field(Lane& lane) {
@@ -110,16 +112,19 @@ Decoded decode_bit_field(Opcode& opcode) {
   const auto only = opcode.only_type();
   if (!only || !is_integer(*only) || size_of(*only) < 4) return std::nullopt;
   const Type type = *only;
-  const auto with = [&](Compute compute, Type output, std::initializer_list<Type> inputs) {
-    return opcode.decoded(compute, Op::calculate, {output}, inputs);
+  const auto with = [&](Compute compute, Type output, std::initializer_list<Type> inputs,
+                        Op op = Op::calculate) {
+    return opcode.decoded(compute, op, {output}, inputs);
   };
   constexpr Type count = Type::u32;
   if (name == "popc") return with(lane_by_lane<set_bit_count>, count, {type});
   if (name == "clz") return with(lane_by_lane<leading_zeros>, count, {type});
   if (name == "brev") return with(lane_by_lane<reversed_bits>, type, {type});
   if (name == "fns") return with(lane_by_lane<nth_set_bit>, type, {type, count, Type::s32});
-  if (name == "bfe") return with(lane_by_lane<extracted_field>, type, {type, count, count});
-  if (name == "bfi") return with(lane_by_lane<inserted_field>, type, {type, type, count, count});
+  if (name == "bfe")
+    return with(lane_by_lane<extracted_field>, type, {type, count, count}, Op::extract_bits);
+  if (name == "bfi")
+    return with(lane_by_lane<inserted_field>, type, {type, type, count, count}, Op::insert_bits);
   if (name == "bfind") {
     opcode.mode.variant = opcode.take_one_of({"shiftamt"});
     return with(lane_by_lane<highest_bit>, count, {type});
@@ -131,7 +136,8 @@ Decoded decode_bit_field(Opcode& opcode) {
   }
   if (name == "prmt") {
     opcode.mode.variant = opcode.take_one_of({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
-    return with(lane_by_lane<permuted_bytes>, type, {type, type, type});
+    return with(lane_by_lane<permuted_bytes>, type, {type, type, type},
+                opcode.mode.variant == 0 ? Op::permute : Op::calculate);
   }
   return std::nullopt;
 }

@@ -52,18 +52,18 @@ uint64_t packed_integers(Lane& lane) {
 uint64_t float_from_integer(Lane& lane) {
   const bool negative = lane.integer(0) < 0;
   const FloatFormat& format = format_of(lane.output_type());
-  return finish_float(
-      format.round(negative, negative ? 0 - lane.in[0] : lane.in[0], 0, lane.mode.rounding), format,
-      lane.mode);
+  if (lane.mode.saturate) return lane.integer(0) > 0 ? format.one() : 0;
+  return format.round(negative, negative ? 0 - lane.in[0] : lane.in[0], 0, lane.mode.rounding);
 }
 
-/// In a conversion, .ftz applies only to f32.
-double converted_input(const Lane& lane, int input) {
-  return lane.type() == Type::f32 ? lane.real(input) : format_of(lane.type()).value(lane.in[input]);
+/// In a conversion, .ftz applies only to f32, and a GPU ignores it on the way to f16.
+double converted_input(const Lane& lane) {
+  const bool may_flush = lane.type() == Type::f32 && lane.output_type() != Type::f16;
+  return may_flush ? lane.real(0) : format_of(lane.type()).value(lane.in[0]);
 }
 
 double whole_input(const Lane& lane) {
-  const double value = converted_input(lane, 0);
+  const double value = converted_input(lane);
   switch (lane.mode.rounding) {
     case Rounding::toward_zero:
       return std::trunc(value);
@@ -89,9 +89,13 @@ uint64_t integer_from_float(Lane& lane) {
 uint64_t narrowed(const Lane& lane, double value, const FloatFormat& format) {
   Mode mode = lane.mode;
   mode.flush = mode.flush && lane.output_type() == Type::f32;
-  uint64_t bits = format.round(value, mode.rounding);
-  if (mode.finite && !std::isnan(value) && format.magnitude(bits) == format.infinity()) --bits;
-  return finish_float(bits, format, mode);
+  if (std::isnan(value) && lane.type() == Type::f64 && !mode.saturate) {
+    // The sign and the top of the payload are kept.
+    const uint64_t payload = lane.in[0] >> (f64_format.fraction_bits - format.fraction_bits);
+    return (std::signbit(value) ? format.sign() : 0) | format.infinity() |
+           format.least_normal() / 2 | low_bits(payload, format.fraction_bits);
+  }
+  return float_result(value, format, mode);
 }
 
 uint64_t whole_float(Lane& lane) {
@@ -99,7 +103,7 @@ uint64_t whole_float(Lane& lane) {
 }
 
 uint64_t float_from_float(Lane& lane) {
-  return narrowed(lane, converted_input(lane, 0), format_of(lane.output_type()));
+  return narrowed(lane, converted_input(lane), format_of(lane.output_type()));
 }
 
 /// The first input goes to the upper half.
@@ -109,9 +113,15 @@ uint64_t pair_from_floats(Lane& lane) {
 }
 
 uint64_t tf32_from_float(Lane& lane) {
-  return narrowed(lane, lane.real(0), tf32_format)
-         << (f32_format.fraction_bits - tf32_format.fraction_bits);
+  constexpr int unused = f32_format.fraction_bits - tf32_format.fraction_bits;
+  if (lane.mode.rounding == Rounding::nearest_away && f32_format.is_nan(lane.in[0])) {
+    // A GPU does this form with integer instructions, which take a NaN for a large number.
+    return ((lane.in[0] >> unused) - (lane.mode.finite ? 1 : 0)) << unused;
+  }
+  return narrowed(lane, lane.real(0), tf32_format) << unused;
 }
+
+uint32_t float_from_bf16(uint32_t bits) { return bits << 16; }
 
 const FloatFormat& fp8_format(const Lane& lane) {
   return lane.mode.variant == 1 ? e4m3_format : e5m2_format;
@@ -165,6 +175,8 @@ Compute conversion_to_float(Mode mode, Type to, Type from) {
     if (to == Type::f32 && from == Type::s32) return vectorized<cast_to<float, int32_t>>;
     if (to == Type::f32 && from == Type::u32) return vectorized<cast_to<float, uint32_t>>;
     if (to == Type::f32 && from == Type::f64) return vectorized<cast_to<float, double>>;
+    if (to == Type::f32 && from == Type::f32) return resize_of(to, from);
+    if (to == Type::f32 && from == Type::bf16) return vectorized<float_from_bf16>;
     if (to == Type::f64 && from == Type::s32) return vectorized<cast_to<double, int32_t>>;
     if (to == Type::f64 && from == Type::f32) return vectorized<cast_to<double, float>>;
   }

@@ -5,7 +5,10 @@
 #include <cfenv>
 #include <cmath>
 #include <cstdint>
+#include <limits>
+#include <numbers>
 #include <string_view>
+#include <type_traits>
 
 #include "gpu/ptx/arithmetic/lanes.hpp"
 
@@ -14,7 +17,7 @@ namespace {
 
 using std::uint32_t, std::uint64_t;
 
-/// A GPU gives one NaN for every f32 operation. An f64 NaN keeps its payload, as on the host.
+/// A GPU gives one NaN for all f32 arithmetic. An f64 NaN keeps its payload, as on the host.
 float canonical(float value) {
   return std::isnan(value) ? std::bit_cast<float>(uint32_t{f32_format.nan()}) : value;
 }
@@ -28,24 +31,28 @@ template <class T> T float_fused(T a, T b, T c) { return canonical(std::fma(a, b
 template <class T> T float_quotient(T a, T b) { return canonical(a / b); }
 template <class T> T float_reciprocal(T a) { return canonical(1 / a); }
 template <class T> T float_root(T a) { return canonical(std::sqrt(a)); }
-template <class T> T float_negative(T a) { return canonical(-a); }
-template <class T> T float_magnitude(T a) { return canonical(std::abs(a)); }
+template <class T> T float_negative(T a) { return -a; }
+template <class T> T float_magnitude(T a) { return std::abs(a); }
 // clang-format on
 
 /// Ignores a NaN, and takes -0 for less than +0.
 template <class T, bool Greatest>
 T float_extreme(T a, T b) {
-  const T of_equals =
-      std::bit_cast<T>(Greatest ? to_stored(a) & to_stored(b) : to_stored(a) | to_stored(b));
-  const bool first = (Greatest ? a > b : a < b) | std::isnan(b);
-  return canonical(a == b ? of_equals : first ? a : b);
+  // Comparing integers, unlike floats, can raise no exception, so the compiler vectorizes it.
+  const auto order = [](T value) {
+    const auto bits = std::bit_cast<std::make_signed_t<Stored<T>>>(value);
+    return bits < 0 ? bits ^ std::numeric_limits<decltype(bits)>::max() : bits;
+  };
+  const T chosen = (order(a) > order(b)) == Greatest ? a : b;
+  const T unless_first_is_nan = std::isnan(b) ? a : chosen;
+  return canonical(std::isnan(a) ? b : unless_first_is_nan);
 }
 
 uint64_t rounded_result(const Lane& lane, double result) {
   const FloatFormat& format = format_of(lane.type());
   Mode mode = lane.mode;
   mode.flush = mode.flush && lane.type() != Type::f64;
-  return finish_float(format.round(result, mode.rounding), format, mode);
+  return float_result(result, format, mode);
 }
 
 /// Computes in double and rounds again. With more than twice the bits of the narrower formats,
@@ -86,13 +93,21 @@ uint64_t with_sign_of_first(Lane& lane) {
   return (lane.in[0] & format.sign()) | format.magnitude(lane.in[1]);
 }
 
-// A GPU's approximations come from tables that are not public. These are at least as accurate.
+// A GPU's approximations come from tables that are not public. These stay within their errors.
 double reciprocal_root(double a) { return 1 / std::sqrt(a); }
-double sine(double a) { return std::sin(a); }
-double cosine(double a) { return std::cos(a); }
+
 double logarithm_2(double a) { return std::log2(a); }
 double power_of_2(double a) { return std::exp2(a); }
 double hyperbolic_tangent(double a) { return std::tanh(a); }
+
+/// A GPU first cuts the angle to an f32 count of turns, which is why large angles lose accuracy.
+double reduced_angle(double a) {
+  constexpr double turn = 2 * std::numbers::pi;
+  const uint64_t turns = f32_format.round(a * static_cast<float>(1 / turn), Rounding::toward_zero);
+  return turn * std::remainder(f32_format.value(turns), 1);
+}
+double sine(double a) { return std::sin(reduced_angle(a)); }
+double cosine(double a) { return std::cos(reduced_angle(a)); }
 
 /// div.approx multiplies by a reciprocal, which is flushed if it is subnormal.
 double approximate_quotient(double a, double b) {

@@ -2,6 +2,7 @@
 #include "gpu/ptx/arithmetic/lanes.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace warpwalk::ptx::arithmetic {
 namespace {
@@ -38,11 +39,19 @@ void run_lanes(LaneFunction function, const Instruction& instruction, const Regi
   });
 }
 
-std::uint64_t finish_float(std::uint64_t bits, const FloatFormat& format, Mode mode) {
-  if (format.is_nan(bits)) return mode.saturate ? 0 : bits;
-  if ((mode.saturate || mode.relu) && (bits & format.sign()) != 0) return 0;
+std::uint64_t float_result(double value, const FloatFormat& format, Mode mode) {
+  std::uint64_t bits = format.round(value, mode.rounding);
+  if (std::isnan(value)) return mode.saturate ? 0 : bits;
+  if ((mode.saturate || mode.relu) && std::signbit(value)) return 0;
   if (mode.saturate) bits = std::min(bits, format.one());
-  return mode.flush ? format.flushed(bits) : bits;
+  if (mode.finite && format.magnitude(bits) == format.infinity()) --bits;
+  if (mode.flush && format.magnitude(bits) <= format.least_normal()) {
+    // A GPU decides as if the exponent had no lower limit, so it flushes some values that rounded
+    // up to the least normal one.
+    const std::uint64_t doubled = format.magnitude(format.round(2 * value, mode.rounding));
+    if (doubled < 2 * format.least_normal()) bits &= format.sign();
+  }
+  return bits;
 }
 
 }  // namespace warpwalk::ptx::arithmetic

@@ -10,6 +10,13 @@
 
 #include "gpu/ptx/arithmetic/opcode.hpp"
 
+/// Put before a loop over lanes whose output shares no row with an input.
+#ifdef __clang__
+#define WARPWALK_INDEPENDENT_LANES _Pragma("unroll 8")
+#else
+#define WARPWALK_INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
+#endif
+
 namespace warpwalk::ptx::arithmetic {
 
 inline Mode mode_of(const Instruction& instruction) {
@@ -54,10 +61,7 @@ inline void set_lanes(Lanes& predicate, Lanes lanes, Lanes values) {
 template <auto Function, class Out, class... In>
 void map_rows(Lanes lanes, Stored<Out>* output, const Stored<In>*... inputs) {
   if (lanes == all_lanes) {
-#ifndef __clang__
-#pragma GCC ivdep  // No output shares a row with an input.
-#endif
-#pragma GCC unroll 8
+    WARPWALK_INDEPENDENT_LANES
     for (int lane = 0; lane < warp_size; ++lane) {
       output[lane] = to_stored(Function(read_lane<In>(inputs, lane)...));
     }
@@ -147,7 +151,7 @@ void lane_by_lane(const Instruction& instruction, const Registers& registers, La
   run_lanes(Function, instruction, registers, lanes);
 }
 
-/// Applies .ftz, .sat and .relu to a rounded result.
-std::uint64_t finish_float(std::uint64_t bits, const FloatFormat& format, Mode mode);
+/// Rounds a result, and applies .ftz, .satfinite, .sat and .relu.
+std::uint64_t float_result(double value, const FloatFormat& format, Mode mode);
 
 }  // namespace warpwalk::ptx::arithmetic

@@ -47,6 +47,19 @@ T shifted_right_with_sign(T value, uint32_t count) {
   return value >> std::min<uint32_t>(count, 8 * sizeof(T) - 1);
 }
 
+/// Scaling an index shifts 64 bits by an immediate, which is much cheaper than by a row of counts.
+WARPWALK_VECTORIZED void shift_wide_left(const Instruction& instruction, const Registers& registers,
+                                         Lanes lanes) {
+  const uint32_t count = *registers.row<uint32_t>(instruction.inputs[1]);
+  if (instruction.inputs[1].bank != Bank::constant || lanes != all_lanes || count >= 64) {
+    return vectorized<shifted_left<uint64_t>>(instruction, registers, lanes);
+  }
+  const auto* const input = registers.row<uint64_t>(instruction.inputs[0]);
+  auto* const output = registers.row<uint64_t>(instruction.outputs[0]);
+  WARPWALK_INDEPENDENT_LANES
+  for (int lane = 0; lane < warp_size; ++lane) output[lane] = input[lane] << count;
+}
+
 uint64_t short_shifted_right(Lane& lane) {
   return shifted_right_with_sign<int64_t>(lane.in[0], lane.in[1]);
 }
@@ -107,8 +120,7 @@ Decoded decode_logic(Opcode& opcode) {
   if (type == Type::pred) return std::nullopt;
   if (name == "cnot") return opcode.uniform(lane_by_lane<is_zero>, Op::calculate, 1);
   if (name == "shl") {
-    const Compute compute =
-        by_width(type, vectorized<shifted_left<uint32_t>>, vectorized<shifted_left<uint64_t>>);
+    const Compute compute = by_width(type, vectorized<shifted_left<uint32_t>>, shift_wide_left);
     return opcode.decoded(compute, Op::shift_left, {type}, {type, Type::u32});
   }
   if (name == "shr") {
