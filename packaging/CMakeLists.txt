@@ -5,6 +5,9 @@ set(manual ${CMAKE_INSTALL_DOCDIR})
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/warpwalk)
 
 install(TARGETS warpwalk)
+install(TARGETS warpwalk_runtime DESTINATION ${CMAKE_INSTALL_LIBDIR}/warpwalk)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/gpu/capture/clang/include/
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/warpwalk/clang-include)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/fonts DESTINATION ${data}/warpwalk)
 install(FILES warpwalk.desktop DESTINATION ${data}/applications)
 install(FILES warpwalk.svg DESTINATION ${data}/icons/hicolor/scalable/apps)

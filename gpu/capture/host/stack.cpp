@@ -18,7 +18,8 @@ Stack Stack::capture() {
     self.frames_[self.count_++] = {.pc = was_interrupted != 0 ? next : next - 1,
                                    .stack_pointer = stack_pointer,
                                    .frame_pointer = _Unwind_GetGR(context, frame_pointer_register),
-                                   .call_frame = 0};
+                                   .call_frame = 0,
+                                   .was_interrupted = was_interrupted != 0};
     return _URC_NO_REASON;
   };
   _Unwind_Backtrace(add_frame, &stack);

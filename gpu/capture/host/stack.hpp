@@ -12,6 +12,7 @@ struct Frame {
   std::uintptr_t stack_pointer;
   std::uintptr_t frame_pointer;
   std::uintptr_t call_frame;  ///< DWARF's canonical frame address.
+  bool was_interrupted;
 };
 
 class Stack {
