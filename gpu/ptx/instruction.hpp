@@ -142,6 +142,7 @@ enum class AtomicOp : std::uint8_t {
 };
 enum class ShuffleMode : std::uint8_t { up, down, butterfly, index };
 enum class VoteMode : std::uint8_t { all, any, uniform, ballot };
+enum class QueryMode : std::uint8_t { local_address, active_lanes, clock };
 enum class BarrierMode : std::uint8_t { sync, arrive, count, all, any };
 
 struct Instruction;
@@ -179,6 +180,7 @@ struct Instruction {
   /// The index in `Kernel::symbols` of the variable whose address it takes or uses, or -1.
   int symbol = -1;
 
+  int routine = 0;  ///< The one that it is in.
   int target = -1;
   int join = -1;  ///< Where the lanes that part at a branch meet again. -1 if they never do.
 

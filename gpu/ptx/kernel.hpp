@@ -24,8 +24,8 @@ struct Routine {
   int begin;  ///< Its instructions are [begin, end).
   int end;
   std::array<std::uint32_t, stacked_banks> rows;  ///< The size of its frame in each bank.
-  /// The first rows of each bank are zeroed on entry. The others are always written before use.
-  std::array<std::uint32_t, stacked_banks> zeroed_rows;
+  /// Only the first rows of each bank can be read before they are written.
+  std::array<std::uint32_t, stacked_banks> lasting_rows;
   /// A frame in local memory holds the result, the parameters, and from `variables_offset` on the
   /// variables. A caller writes the arguments just past its own `local_bytes`.
   std::uint32_t variables_offset;
@@ -56,7 +56,8 @@ struct Kernel {
 
   std::vector<std::uint64_t> constants;
   std::vector<std::vector<int>> jump_tables;
-  std::vector<std::string> refusals;  ///< The message of each unsupported instruction.
+  std::vector<int> routine_of;  ///< For each of the module's functions; -1 if it is not called.
+  std::vector<std::string> refusals;  ///< By an unsupported instruction's `target`: what it needs.
 
   const Function& function() const { return *routines.front().function; }
   const Routine& routine_at(int pc) const;

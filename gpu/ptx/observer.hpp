@@ -102,7 +102,7 @@ class Observer {
   virtual void access(const Executed& /*done*/, const MemoryAccess& /*access*/) {}
   virtual void fence(const Executed& /*done*/) {}
   /// A branch with a guard or a table, a call, a leave or an exit. For a branch, `done.lanes` took
-  /// it.
+  /// it. Also any instruction but arithmetic that its guard keeps all lanes from, or parts them at.
   virtual void control(const Executed& /*done*/) {}
   virtual void exchange(const Exchange& /*exchange*/) {}
   /// A barrier has completed, and its outputs are written. Threads that have exited are not among

@@ -53,6 +53,14 @@ template <class Use>
   for (; lanes != 0; lanes &= lanes - 1) use(first_lane(lanes));
 }
 
+/// The same, with a loop that the compiler can vectorize when all lanes are there.
+template <class Use>
+[[gnu::always_inline]] inline void for_each_lane(Lanes lanes, Use use) {
+  if (lanes != all_lanes) return for_lanes(lanes, use);
+#pragma GCC ivdep
+  for (int lane = 0; lane < warp_size; ++lane) use(lane);
+}
+
 }  // namespace warpwalk::ptx
 
 /// Compiles a hot function for AVX2 too. The loader chooses the version that the CPU can run.
