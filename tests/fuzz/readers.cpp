@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/lessons/lesson.hpp"
+#include "app/sources/code/diagnostics.hpp"
 #include "app/sources/own/own_lab.hpp"
 #include "app/sources/own/porting.hpp"
 #include "app/sources/own/starters.hpp"
@@ -215,7 +216,7 @@ Reader code_reader() {
         const Lab& lab = own_lab(fixture->scratch.write("a.cu", bytes));
         lab.resolve({});
         unported_parts(lab.files);
-        compiler_diagnostics(bytes, lab.files);
+        compiler_diagnostics(bytes, lab.files, with_porting_advice);
       }};
 }
 

@@ -7,7 +7,9 @@
 
 #include "app/io/readers.hpp"
 #include "app/sources/code/compile_error.hpp"
+#include "app/sources/code/declarations.hpp"
 #include "app/sources/code/source_files.hpp"
+#include "app/sources/code/bare_code.hpp"
 #include "app/sources/own/captions.hpp"
 #include "app/sources/own/inputs.hpp"
 #include "gpu/base/format.hpp"
@@ -48,36 +50,6 @@ void make_choice_fixed(Setting& setting, const std::string& value) {
   setting.applies = [](const Settings&) { return false; };
 }
 
-/// "8 1..64 Help" or "off|on Help".
-Setting declared_setting(std::string_view words) {
-  const std::string name(next_word(words));
-  const std::string_view first = next_word(words);
-  if (first.empty() || name.find_first_of("=,|") != std::string::npos)
-    throw BadInput("A setting is NAME DEFAULT LOW..HIGH, or NAME ONE|OTHER, and then its help.");
-  std::string title = name;
-  title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
-  if (first.find('|') != std::string_view::npos) {
-    const std::vector<std::string_view> choices = split(first, '|');
-    if (std::ranges::count(choices, "") > 0) throw BadInput("One of the choices is empty.");
-    return choice(name, title, std::string(trim(words)), {choices.begin(), choices.end()});
-  }
-  const std::string_view range = next_word(words);
-  const std::size_t dots = std::min(range.find(".."), range.size());
-  const std::string_view low = range.substr(0, dots);
-  const std::string_view high = range.substr(std::min(dots + 2, range.size()));
-  Setting setting{name, title, std::string(trim(words)),       Setting::Kind::number,
-                  "",   {},    parse_count(low).value_or(NAN), parse_count(high).value_or(NAN)};
-  if (!(setting.min < setting.max && setting.min >= INT_MIN && setting.max <= INT_MAX))
-    throw BadInput(
-        fmt::format("A setting’s range is LOW..HIGH, such as 1..64, and not '{}'.", range));
-  if (low.find('.') == std::string_view::npos && high.find('.') == std::string_view::npos)
-    setting.kind = setting.min >= 1 && setting.max > 32 * setting.min ? Setting::Kind::count
-                                                                      : Setting::Kind::integer;
-  setting.slides_to = setting.max;
-  setting.fallback = setting.validate(first);
-  return setting;
-}
-
 class LabBuilder {
  public:
   explicit LabBuilder(const std::vector<const SourceFile*>& files) : files_(files) {
@@ -90,7 +62,7 @@ class LabBuilder {
     for (const bool basics : {true, false}) {
       for (int number = 1; number <= std::ssize(file.lines); ++number) {
         try {
-          read(trim(file.line(number)), basics);
+          read(declaration_in(file.line(number)), basics);
         } catch (const BadInput& error) {
           throw CompileError(files_, {{&file, number, error.what()}});
         }
@@ -163,9 +135,7 @@ class LabBuilder {
   }
 
   void read(std::string_view line, bool basics) {
-    constexpr std::string_view mark = "warpwalk:";
-    if (!line.starts_with("//") || !(line = trim(line.substr(2))).starts_with(mark)) return;
-    line.remove_prefix(mark.size());
+    if (line.empty()) return;
     const std::string_view what = next_word(line);
     if (basics != (what == "input" || what == "exercise" || what == "lab")) return;
     if (basics && std::exchange(has_input_, true))
@@ -204,6 +174,20 @@ void check_exercise_name(std::string_view name) {
   if (std::ranges::count(exercise_names(), name) == 0)
     throw BadInput(
         fmt::format("There is no exercise '{}'. There are {}.", name, listed(exercise_names())));
+}
+
+bool is_own_lab(const std::vector<const SourceFile*>& files) {
+  constexpr std::array<std::string_view, 4> start = {"start", "(", "Run", "&"};
+  return std::ranges::any_of(files, [&](const SourceFile* file) {
+    const std::string code = bare_code(*file);
+    std::vector<std::string_view> words = words_of(code);
+    std::erase_if(words, [](std::string_view word) { return word == "warpwalk" || word == ":"; });
+    return !std::ranges::search(words, start).empty() ||
+           std::ranges::any_of(file->lines, [](std::string_view line) {
+             const std::optional<std::string_view> header = included_by(line);
+             return header && header->substr(1) == "warpwalk/lab.hpp";
+           });
+  });
 }
 
 const Lab& own_lab(const std::filesystem::path& path) {

@@ -10,6 +10,9 @@ namespace warpwalk {
 /// Every launch's buffers are copied to the guest and back, so own labs have a lower limit.
 constexpr int most_own_size = 1 << 20;
 
+/// Whether the code defines `start(Run&)`, or includes the header for that. Any other is a program.
+bool is_own_lab(const std::vector<const SourceFile*>& files);
+
 /// Reads the file. The same text always gives the same `Lab` object. Throws `CompileError`.
 const Lab& own_lab(const std::filesystem::path& path);
 

@@ -4,37 +4,14 @@
 #include <fmt/core.h>
 
 #include "app/io/readers.hpp"
+#include "app/sources/code/bare_code.hpp"
+#include "app/sources/code/diagnostics.hpp"
 #include "gpu/base/text.hpp"
 
 namespace warpwalk {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-
-bool is_name_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-/// The text with its comments and strings replaced by spaces.
-std::string bare_code(const SourceFile& file) {
-  std::string code;
-  for (const std::string_view line : file.lines) code.append(line) += '\n';
-  for (std::size_t at = 0; at < code.size(); ++at) {
-    std::size_t end = at;
-    if (code.compare(at, 2, "//") == 0) end = code.find('\n', at);
-    if (code.compare(at, 2, "/*") == 0)
-      end = std::min(code.find("*/", at + 2), code.size() - 2) + 2;
-    if (code[at] == '"' && (at == 0 || code[at - 1] != '\'')) {
-      for (end = at + 1; code[end] != '"' && code[end] != '\n';)
-        end += code[end] == '\\' && code[end + 1] != '\n' ? 2 : 1;
-      ++end;
-    }
-    for (std::size_t blank = at; blank < end; ++blank)
-      code[blank] = code[blank] == '\n' ? '\n' : ' ';
-    at = std::max(at + 1, end) - 1;
-  }
-  return code;
-}
 
 /// A declaration such as "const float* __restrict__ in" or "float tile[32][33]", in its parts.
 struct Declarator {
@@ -144,20 +121,7 @@ std::string without_namespaces(std::string_view input) {
        {"warpwalk::", "on_cpu::", "on_cuda::", "own::", "machine::"}) {
     for (std::size_t at = 0; (at = text.find(space, at)) != npos;) text.erase(at, space.size());
   }
-  return text.size() > 300 ? text.substr(0, text.rfind(' ', 300)) + " …" : text;
-}
-
-/// A compiler's line may hold FILE:LINE: or FILE(LINE).
-std::optional<Diagnostic> place_in(std::string_view input,
-                                   const std::vector<const SourceFile*>& files) {
-  for (const SourceFile* file : files) {
-    const std::size_t at = input.find(file->path);
-    if (at == npos || at + file->path.size() == input.size()) continue;
-    const std::string_view rest = input.substr(at + file->path.size() + 1);
-    if (const auto line = parse_index(rest.substr(0, rest.find_first_of(":),"))))
-      return Diagnostic{file, std::clamp<int>(*line, 1, std::max<int>(file->lines.size(), 1))};
-  }
-  return std::nullopt;
+  return text;
 }
 
 }  // namespace
@@ -169,26 +133,12 @@ std::vector<Diagnostic> unported_parts(const std::vector<const SourceFile*>& fil
   return found;
 }
 
-std::vector<Diagnostic> compiler_diagnostics(std::string_view log,
-                                             const std::vector<const SourceFile*>& files) {
-  constexpr std::size_t most = 8;
-  std::vector<Diagnostic> found;
-  // An error inside a template is reported at the user's line that the compiler last mentioned.
-  Diagnostic latest{files.front(), 1};
-  for (const std::string_view input : split(log, '\n')) {
-    latest = place_in(input, files).value_or(latest);
-    const std::size_t at = input.find("error: ");
-    if (at == npos || input.find('|') < at || found.size() == most) continue;
-    if (!found.empty() && found.back().file == latest.file && found.back().line == latest.line)
-      continue;
-    std::string error = without_namespaces(input.substr(at + 7));
-    if (error.find("'start'") != npos && error.find("not declared") != npos)
-      error = "The file needs a function void start(Run& run), which launches its kernels";
-    const std::string_view advice = advice_for(error, latest.file->line(latest.line));
-    found.push_back(
-        {latest.file, latest.line, advice.empty() ? error : fmt::format("{}. {}", error, advice)});
-  }
-  return found;
+std::string with_porting_advice(std::string_view message, std::string_view line) {
+  const std::string error = without_namespaces(message);
+  if (error.find("'start'") != npos && error.find("not declared") != npos)
+    return "The file needs a function void start(Run& run), which launches its kernels";
+  const std::string_view advice = advice_for(error, line);
+  return advice.empty() ? shortened(error) : fmt::format("{}. {}", shortened(error), advice);
 }
 
 }  // namespace warpwalk

@@ -11,8 +11,7 @@ namespace warpwalk {
 /// Pointer parameters, shared declarations and <<<launches>>>, each with what to write instead.
 std::vector<Diagnostic> unported_parts(const std::vector<const SourceFile*>& files);
 
-/// The errors in a compiler's output, mapped to the lines of `files`, with advice for known ones.
-std::vector<Diagnostic> compiler_diagnostics(std::string_view log,
-                                             const std::vector<const SourceFile*>& files);
+/// A `Rewording` for own labs.
+std::string with_porting_advice(std::string_view message, std::string_view line);
 
 }  // namespace warpwalk
