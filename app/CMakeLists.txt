@@ -8,6 +8,9 @@ target_link_libraries(
   PRIVATE CLI11::CLI11 PkgConfig::md4c PkgConfig::portal PkgConfig::wayland
           PkgConfig::file_formats FastFloat::fast_float ${CMAKE_DL_LIBS})
 file(RELATIVE_PATH fonts ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/warpwalk/fonts)
+file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/warpwalk)
+set_source_files_properties(io/own_files.cpp PROPERTIES COMPILE_DEFINITIONS
+                            WARPWALK_INSTALLED_LIBRARIES="${libraries}")
 target_compile_definitions(warpwalk_app PRIVATE WARPWALK_VERSION="${PROJECT_VERSION}"
                                                 WARPWALK_INSTALLED_FONTS="${fonts}")
 target_precompile_headers(warpwalk_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp
@@ -29,3 +32,4 @@ add_executable(warpwalk main.cpp)
 # A user's compiled kernels call into the program.
 target_link_options(warpwalk PRIVATE LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/sources/own/exports.list)
 target_link_libraries(warpwalk PRIVATE warpwalk_app)
+add_dependencies(warpwalk warpwalk_runtime)

@@ -30,6 +30,8 @@ ViewArguments view_arguments_of(const Options& options) {
     for (const std::string& value : values) arguments.push_back({name, value});
   }
   if (!options.second_source.empty()) arguments.push_back({"against", options.second_source});
+  if (options.device == "cuda") arguments.push_back({"device", "cuda"});
+  for (const std::string& word : options.arguments) arguments.push_back({"argument", word});
   if (options.step) arguments.push_back({"step", *options.step});
   return arguments;
 }

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/io/files.hpp"
 #include "app/io/overwrite.hpp"
 #include "app/io/read_flags.hpp"
 #include "gpu/base/error.hpp"
@@ -31,6 +32,18 @@ CLI::Option* add_directive(CLI::App& command, Options& options, const std::strin
   return add_list(command, ("--" + name).c_str(), options.directives[name], help)->type_name(form);
 }
 
+void add_program(CLI::App& command, Options& options) {
+  constexpr const char* group = "For a program, whose own arguments follow --";
+  const auto add = [&](const char* flag, const char* name, const char* form, const char* help) {
+    add_list(command, flag, options.directives[name], help)->type_name(form)->group(group);
+  };
+  add("--with", "with", "FILE", "Another file of its code, an object or a library");
+  add("-I,--include-dir", "include-dir", "DIR", "A folder of its headers");
+  add("-D,--define", "define", "NAME[=VALUE]", "Define a macro");
+  add("--compiler", "compiler", "auto|nvcc|clang", "auto takes nvcc if it is there");
+  add("--time-limit", "time-limit", "SECONDS", "Stop it after this long; 60 by default");
+}
+
 CLI::Option* add_source(CLI::App& command, Options& options) {
   add_directive(command, options, "set", "NAME=VALUE", "A setting; 'warpwalk list' shows them all");
   CLI::Option* file =
@@ -55,8 +68,9 @@ CLI::Option* add_source(CLI::App& command, Options& options) {
       ->type_name("N|end|PHASE");
   command.add_option("--via", options.via, "Go to this step first")->type_name("N|end");
   add_device(command, options);
+  add_program(command, options);
   return command.add_option("SOURCE", options.source,
-                            "A lab's name, a recording (.wwk), or a lab of your own (.cu)");
+                            "A lab's name, your own program or lab (.cu), or a recording (.wwk)");
 }
 
 void add_theme(CLI::App& command, Options& options) {
@@ -138,12 +152,17 @@ void add_other_commands(const AddCommand& add_command, Options& options) {
   add_window(lesson, options);
   add_device(lesson, options);
 
-  CLI::App& start = add_command("new", "Write a starter for a lab of your own", new_command);
+  CLI::App& start = add_command(
+      "new", "Write a starter for a lab of your own, or a main() for your kernels", new_command);
   start.add_option("FILE", options.output, "A .cu file that does not exist yet")->required();
   start
       .add_option("--exercise", options.exercise,
                   "A skeleton to fill in: scan, bitonic, compact or reduce")
       ->type_name("LAB");
+  start
+      .add_option("--for", options.kernels_file, "Write a main() that launches this file's kernels")
+      ->type_name("KERNELS.cu")
+      ->excludes("--exercise");
 
   CLI::App& grade = add_command(
       "grade", "Mark exercises. This runs their code with your permissions", grade_command);
@@ -171,11 +190,26 @@ void add_other_commands(const AddCommand& add_command, Options& options) {
       ->excludes("--json");
 }
 
+/// Moves what follows -- to `options`, and returns the number of words before it. Without a program
+/// or a command to record, -- only ends the options, as in `warpwalk run -- -odd.wwk`.
+int take_arguments(int count, char** words, Options& options) {
+  char** const dashes = std::find(words, words + count, std::string_view("--"));
+  const auto takes_them = [](std::string_view word) {
+    return word == "record" || extension_of(word) == ".cu";
+  };
+  if (dashes == words + count || std::none_of(words, dashes, takes_them) ||
+      words[1] == std::string_view("grade"))
+    return count;
+  options.arguments.assign(dashes + 1, words + count);
+  return static_cast<int>(dashes - words);
+}
+
 void check_files(Options& options) {
   std::vector<std::string> inputs = options.directives["input"];
   if (inputs.size() > 1)
     throw BadInput("--input is given more than once, but a lab reads one file. Give it once.");
   inputs.insert(inputs.end(), {options.source, options.lesson});
+  for (const std::string& other : options.directives["with"]) inputs.push_back(other);
   for (const std::string& other : options.directives["against"]) inputs.push_back(other);
   std::vector<std::string> outputs = {options.record, options.output};
   for (const std::string& dump : options.dumps) outputs.push_back(dump.substr(dump.find('=') + 1));
@@ -213,7 +247,7 @@ int run_command_line(int count, char** words) {
   add_other_commands(add_command, options);
 
   try {
-    program.parse(count, words);
+    program.parse(take_arguments(count, words, options), words);
   } catch (const CLI::Success& request) {
     return program.exit(request);
   } catch (const CLI::ParseError& error) {

@@ -20,6 +20,22 @@
 #include "gpu/base/settings.hpp"
 
 namespace warpwalk {
+namespace {
+
+/// The result points into `added`.
+std::vector<char*> environment_with(std::vector<std::string>& added) {
+  std::vector<char*> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view name(*variable, std::strcspn(*variable, "=") + 1);
+    if (std::ranges::none_of(added, [&](const std::string& own) { return own.starts_with(name); }))
+      variables.push_back(*variable);
+  }
+  for (std::string& variable : added) variables.push_back(variable.data());
+  variables.push_back(nullptr);
+  return variables;
+}
+
+}  // namespace
 
 Child::Child(std::vector<std::string> words, Wiring wiring)
     : disposable_(wiring.disposable), log_(memfd_create("log", MFD_CLOEXEC)) {
@@ -30,16 +46,19 @@ Child::Child(std::vector<std::string> words, Wiring wiring)
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, wiring.output.value_or(log_), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, log_, STDERR_FILENO);
+  if (wiring.descriptors.empty())
+    wiring.descriptors = {ends[0], wiring.output.value_or(log_), log_};
+  for (int number = 0; number < std::ssize(wiring.descriptors); ++number)
+    posix_spawn_file_actions_adddup2(&actions, wiring.descriptors[number], number);
   if (wiring.channel)
     posix_spawn_file_actions_adddup2(&actions, *wiring.channel, channel_descriptor);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   if (disposable_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   if (failure == 0)
-    failure = posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+    failure =
+        posix_spawnp(&id_, wiring.file.empty() ? arguments[0] : wiring.file.c_str(), &actions,
+                     &attributes, arguments.data(), environment_with(wiring.environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[0]);
@@ -50,7 +69,7 @@ Child::Child(std::vector<std::string> words, Wiring wiring)
 }
 
 Child::~Child() {
-  if (!status_) disposable_ ? kill(-id_, SIGKILL) : kill(id_, SIGTERM);
+  if (!status_) disposable_ ? kill_group() : kill(id_, SIGTERM);
   finish();
   close(log_);
 }
@@ -66,8 +85,16 @@ bool Child::feed(std::string_view bytes) const {
 
 void Child::reap(int flags) {
   int raw = 0;
-  if (!status_ && waitpid(id_, &raw, flags) == id_)
-    status_ = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
+  if (status_ || waitpid(id_, &raw, flags) != id_) return;
+  signal_ = WIFEXITED(raw) ? 0 : WTERMSIG(raw);
+  status_ = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + signal_;
+}
+
+int Child::kill_group() {
+  kill(-id_, SIGKILL);
+  // It may have moved to another group.
+  if (!status_) kill(id_, SIGKILL);
+  return finish();
 }
 
 int Child::finish() {

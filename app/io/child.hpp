@@ -18,6 +18,9 @@ class Child {
     std::optional<int> output;   ///< Its standard output. By default that goes to the log too.
     std::optional<int> channel;  ///< It gets this as `channel_descriptor`.
     bool disposable;             ///< It has its own process group, which is killed as a whole.
+    std::string file;            ///< What to execute, if the first word does not name that.
+    std::vector<std::string> environment;  ///< NAME=VALUE, in addition to this program's.
+    std::vector<int> descriptors;          ///< It gets these as 0, 1, 2, ..., in place of all else.
   };
 
   /// Throws `Unavailable` if it cannot be started.
@@ -34,6 +37,10 @@ class Child {
   int finish();
   /// `nullopt` while it runs.
   std::optional<int> status();
+  /// Kills a disposable child and all that it started, and returns its exit status.
+  int kill_group();
+  /// The signal that has ended it, or 0.
+  int signal() const { return signal_; }
   /// The last 64 KiB of its messages, or with `beginning` the first.
   std::string log(bool beginning = false) const;
   void clear_log() const;
@@ -45,6 +52,7 @@ class Child {
   bool disposable_;
   int input_ = -1;
   int log_ = -1;
+  int signal_ = 0;
   std::optional<int> status_;
 };
 

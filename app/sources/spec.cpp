@@ -17,7 +17,7 @@ void Spec::change(const std::string& setting, std::string_view text) {
   after.set(setting, declared.validate(text));
   const bool differs = after.text(setting) != before.text(setting);
   if (const int least = source->smallest_block(text);
-      setting == "variant" && before.whole("block") < least) {
+      setting == "variant" && before.has("block") && before.whole("block") < least) {
     after.set("block", std::to_string(least));
   }
   const bool new_kind = source->input_kind(after) != input_kind();

@@ -57,6 +57,8 @@ void Reloader::update(State& state, const Session& session) {
   std::unique_lock lock(mutex_);
   const bool has_changed = has_update_;
   lock.unlock();
+  // A program's source is the same object when only a file of --with or -I has changed.
+  if (source.can.take_arguments && has_changed && !is_new) ++state.spec.revision;
   if (source.can.edit_code && (is_new || has_changed)) return reload_code(state, source);
   // Reload a recording only after the previous reload is shown, however fast it grows.
   const bool is_due = has_changed && session.run_info() != nullptr && session.spec() == state.spec;

@@ -23,7 +23,8 @@ bool Session::begin_frame(State& state) {
         state.notice.reset();
       // A recording that is still being written would have a new note each time.
       const bool has_grown = results_.spec.source == updates.results->spec.source &&
-                             !results_.spec.source->can.change_settings;
+                             !results_.spec.source->can.change_settings &&
+                             !results_.spec.source->can.edit_code;
       if (!notes.empty() && !has_grown && (run_info() == nullptr || notes != run_info()->notes))
         state.notice = {joined(notes)};
     }

@@ -86,6 +86,10 @@ void State::switch_to(const Source& source) {
       .checking = std::min(checking, Checking::if_quick)};
   fresh.spec.revision = spec.revision;
   fresh.spec.follow_size = true;
+  // These are the user's choices for the machine, and not for one program.
+  fresh.spec.program.compiler = spec.program.compiler;
+  fresh.spec.program.time_limit = spec.program.time_limit;
+  fresh.spec.program.on_gpu = spec.program.on_gpu;
   fresh.opened = source.path.empty() ? opened : &source;
   fresh.playback.speed = playback.speed;
   if (playback.playing()) fresh.playback.play();

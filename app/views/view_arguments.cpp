@@ -8,7 +8,9 @@
 #include <filesystem>
 
 #include "app/io/files.hpp"
+#include "app/io/shell_words.hpp"
 #include "app/state/step_name.hpp"
+#include "app/views/program_arguments.hpp"
 #include "app/views/registry.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
@@ -79,6 +81,10 @@ bool read_run(Spec& spec, const Directive& directive) {
     (name == "input" ? spec.input.path : spec.input.columns) = value;
   } else if (is_read_flag(name)) {
     spec.input.flags.set(name, value);
+  } else if (is_program_directive(directive)) {
+    read_program_directive(spec, directive);
+  } else if (name == "device" && value == "cuda" && where.empty()) {
+    spec.program.on_gpu = true;
   } else if (name == "device") {
     if (value != "cpu") refuse(directive, "cpu");
     spec.on_cpu = true;
@@ -165,6 +171,8 @@ void write_run(ViewArguments& words, const Spec& spec) {
   if (spec.input.values) words.push_back({"values", *spec.input.values});
   for (const Edit& edit : spec.edits)
     words.push_back({"edit", fmt::format("{}:{}={}", edit.cell.index, edit.field, edit.number)});
+  if (spec.source->can.take_arguments)
+    std::ranges::copy(program_directives(spec.program), std::back_inserter(words));
 }
 
 }  // namespace
@@ -181,7 +189,10 @@ State state_from(const ViewArguments& arguments) {
     if (spec.fault != nullptr) spec.given = spec.fault->overlaid(spec.given);
     spec.source->resolve(spec.given);
     if (!spec.source->can.change_settings && (!spec.input.is_generated() || !spec.edits.empty()))
-      throw BadInput(spec.source->name + " is a recording, whose input cannot be changed.");
+      throw BadInput(spec.source->name +
+                     (spec.source->can.take_arguments
+                          ? " is a program, which makes its own input. Give it arguments after --."
+                          : " is a recording, whose input cannot be changed."));
     if (!spec.input.columns.empty() && spec.input.path.empty())
       throw BadInput("--columns picks from a file, so it needs --input.");
     if (!spec.input.flags.given.empty() && spec.input.path.empty())
@@ -236,26 +247,22 @@ ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int
 
 std::vector<std::string> as_arguments(const ViewArguments& arguments) {
   std::vector<std::string> words;
+  std::vector<std::string> for_program = {"--"};
   for (const auto& [name, value, where] : arguments) {
+    if (name == "argument") {
+      for_program.push_back(value);
+      continue;
+    }
     // Joined to its flag, a value that begins with a dash is not taken for another flag.
     if (name != "lab" && !value.starts_with('-')) words.push_back("--" + name);
     words.push_back(value.starts_with('-') ? fmt::format("--{}={}", name, value) : value);
   }
+  if (for_program.size() > 1) words.insert(words.end(), for_program.begin(), for_program.end());
   return words;
 }
 
 std::string as_command(const ViewArguments& arguments) {
-  std::string line = "warpwalk";
-  for (const std::string& word : as_arguments(arguments)) {
-    const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
-      return std::isalnum(letter) != 0 ||
-             std::string_view("-_=.,:/").find(static_cast<char>(letter)) != std::string_view::npos;
-    });
-    line += plain ? " " : " '";
-    for (const char letter : word) line += letter == '\'' ? "'\\''" : std::string(1, letter);
-    if (!plain) line += '\'';
-  }
-  return line;
+  return "warpwalk " + shell_line(as_arguments(arguments));
 }
 
 NamedCell parse_cell(std::string_view text) {

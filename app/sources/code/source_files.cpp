@@ -49,6 +49,43 @@ std::optional<std::filesystem::path> local_include(const SourceFile& file, std::
   return (std::filesystem::path(file.path).parent_path() / name->substr(1)).lexically_normal();
 }
 
+/// The existing file that a line includes.
+std::optional<std::filesystem::path> find_include(const SourceFile& file, std::string_view line,
+                                                  const std::vector<std::string>& folders) {
+  const std::optional<std::string_view> name = included_by(line);
+  if (!name) return std::nullopt;
+  std::error_code absent;
+  if (auto beside = local_include(file, line); beside && exists(*beside, absent)) return beside;
+  for (const std::filesystem::path folder : folders) {
+    if (const auto path = folder / name->substr(1); exists(path, absent))
+      return path.lexically_normal();
+  }
+  return std::nullopt;
+}
+
+std::vector<const SourceFile*> follow_includes(const std::vector<std::filesystem::path>& paths,
+                                               const std::vector<std::string>& folders,
+                                               bool is_lenient) {
+  std::vector<const SourceFile*> files;
+  for (const std::filesystem::path& path : paths)
+    files.push_back(read_source_file(std::filesystem::absolute(path).lexically_normal()));
+  for (std::size_t next = 0; next < files.size(); ++next) {
+    for (const std::string_view line : files[next]->lines) {
+      const std::optional<std::filesystem::path> header = find_include(*files[next], line, folders);
+      if (!header || std::ranges::count(files, header->string(), &SourceFile::path) > 0) continue;
+      try {
+        if (files.size() >= most_source_files)
+          throw BadInput(fmt::format("{} includes more than {} files of its own.",
+                                     paths.front().string(), most_source_files));
+        files.push_back(read_source_file(*header));
+      } catch (const BadInput&) {
+        if (!is_lenient) throw;
+      }
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 std::optional<std::string_view> included_by(std::string_view line) {
@@ -60,22 +97,12 @@ std::optional<std::string_view> included_by(std::string_view line) {
 }
 
 std::vector<const SourceFile*> read_sources(const std::filesystem::path& path) {
-  std::vector<const SourceFile*> files = {
-      read_source_file(std::filesystem::absolute(path).lexically_normal())};
-  for (std::size_t next = 0; next < files.size(); ++next) {
-    for (const std::string_view line : files[next]->lines) {
-      const std::optional<std::filesystem::path> header = local_include(*files[next], line);
-      std::error_code absent;
-      if (!header || !std::filesystem::exists(*header, absent) ||
-          std::ranges::count(files, header->string(), &SourceFile::path) > 0)
-        continue;
-      if (files.size() == most_source_files)
-        throw BadInput(fmt::format("{} includes more than {} files of its own.", path.string(),
-                                   most_source_files));
-      files.push_back(read_source_file(*header));
-    }
-  }
-  return files;
+  return follow_includes({path}, {}, false);
+}
+
+std::vector<const SourceFile*> read_sources_leniently(
+    const std::vector<std::filesystem::path>& paths, const std::vector<std::string>& folders) {
+  return follow_includes(paths, folders, true);
 }
 
 void Joiner::mark(const SourceFile& file, int line) {

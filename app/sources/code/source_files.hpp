@@ -15,6 +15,11 @@ namespace warpwalk {
 /// text at the same path is always the same object.
 std::vector<const SourceFile*> read_sources(const std::filesystem::path& path);
 
+/// The same for several files, whose includes are also searched for in `folders`. A header that
+/// cannot be shown is left out, since the compiler reads the files themselves.
+std::vector<const SourceFile*> read_sources_leniently(
+    const std::vector<std::filesystem::path>& paths, const std::vector<std::string>& folders);
+
 /// The name that a line includes, with its opening quote or `<`. `nullopt` if it is not an
 /// #include.
 std::optional<std::string_view> included_by(std::string_view line);

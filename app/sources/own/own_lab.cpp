@@ -6,10 +6,10 @@
 #include <mutex>
 
 #include "app/io/readers.hpp"
+#include "app/sources/code/bare_code.hpp"
 #include "app/sources/code/compile_error.hpp"
 #include "app/sources/code/declarations.hpp"
 #include "app/sources/code/source_files.hpp"
-#include "app/sources/code/bare_code.hpp"
 #include "app/sources/own/captions.hpp"
 #include "app/sources/own/inputs.hpp"
 #include "gpu/base/format.hpp"

@@ -43,7 +43,7 @@ std::string copy_of_variant(const RunInfo& run_info, const Fault* fault) {
 
 void write_own_file(const std::filesystem::path& path, std::string_view text) {
   if (extension_of(path) != ".cu")
-    throw BadInput(fmt::format("A lab’s name must end in .cu, but got '{}'.", path.string()));
+    throw BadInput(fmt::format("The file’s name must end in .cu, but got '{}'.", path.string()));
   write_new_file(path, text);
 }
 

@@ -1,0 +1,140 @@
+// Chooses a compiler, and lists its flags.
+#include "app/sources/programs/commands.hpp"
+
+#include <fmt/core.h>
+
+#include "app/io/files.hpp"
+#include "app/io/own_files.hpp"
+#include "app/io/text.hpp"
+#include "app/sources/code/bare_code.hpp"
+#include "app/sources/code/toolchain.hpp"
+#include "app/sources/programs/advice.hpp"
+
+namespace warpwalk {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = BuildCommands::Words;
+
+constexpr const char* runtime_library = "libwarpwalk_runtime.so";
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+fs::path find_runtime_folder() {
+  if (const auto library = find_own_library(runtime_library)) return library->parent_path();
+  throw Unavailable(
+      fmt::format("{} is missing. Install Warpwalk again, or keep that file beside the program.",
+                  runtime_library));
+}
+
+/// Such a definition is a flag, so that the runtime's header sees it too, as with NDEBUG.
+bool is_plain_definition(std::string_view definition) {
+  return std::ranges::all_of(definition,
+                             [](char letter) { return is_name_letter(letter) || letter == '='; });
+}
+
+}  // namespace
+
+BuildCommands::BuildCommands(const BuildRequest& request) : request_(request) {
+  const CompilerChoice choice = request.options.compiler;
+  const std::optional<std::string> nvcc = find_nvcc();
+  if (request.capability > 0) {
+    if (choice == CompilerChoice::clang)
+      throw BadInput("Only nvcc builds for the GPU. Leave out --compiler clang or --device cuda.");
+    if (!nvcc) throw Unavailable(no_nvcc);
+    linker_ = compiler_ = *nvcc;
+    // The GPU's code, and also the PTX, which the interpreter reads.
+    architecture_ = {gencode_flag_of(compiler_, request.capability)};
+    if (const std::size_t at = architecture_[0].find("sm_"); at != std::string::npos)
+      architecture_.push_back(std::string(architecture_[0]).replace(at, 2, "compute"));
+    return;
+  }
+  uses_clang_ = choice == CompilerChoice::clang || (choice == CompilerChoice::automatic && !nvcc);
+  const std::optional<std::string> compiler = uses_clang_ ? find_clang() : nvcc;
+  if (!compiler && !uses_clang_)
+    throw Unavailable(fmt::format("There is no nvcc. Use --compiler clang. {}", how_to_get_nvcc));
+  if (!compiler) throw Unavailable(no_clang);
+  const std::optional<std::string> linker = uses_clang_ ? compiler : find_host_compiler();
+  if (!linker) throw Unavailable(no_host_compiler);
+  compiler_ = *compiler;
+  linker_ = *linker;
+  runtime_folder_ = find_runtime_folder();
+}
+
+BuildKey BuildCommands::key() const {
+  BuildKey key;
+  for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
+                           "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"})
+    key.add(environment(name));
+  return key.add_tool(compiler_).add_tool(linker_);
+}
+
+std::string BuildCommands::unit_of(const fs::path& file) const {
+  if (file.string().find_first_of("\"\n") != std::string::npos)
+    throw BadInput(
+        fmt::format("A compiler cannot include {}. Rename it without quotes or line "
+                    "breaks.",
+                    file.string()));
+  std::string text;
+  for (const std::string& definition : request_.options.definitions) {
+    if (is_plain_definition(definition)) continue;
+    const std::size_t equals = definition.find('=');
+    text += fmt::format("#define {} {}\n", definition.substr(0, equals),
+                        equals == std::string::npos ? "1" : definition.substr(equals + 1));
+  }
+  for (const auto& [name, value] : request_.macros.all())
+    text += fmt::format("#define {} {}\n", name, value);
+  Progress unwatched;
+  // No compiler here reads UTF-16, in which Visual Studio may save a file.
+  if (const std::string bytes = read_file(file, unwatched);
+      bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    return text + fmt::format("#line 1 \"{}\"\n{}\n", file.string(), to_utf8(bytes));
+  return text + fmt::format("#include \"{}\"\n", file.string());
+}
+
+Words BuildCommands::compiler_words(const fs::path& file) const {
+  std::string search = "CPATH=";
+  for (const std::string& folder : request_.options.include_folders) search += folder + ":";
+  if (!environment("CPATH").empty()) search += environment("CPATH") + ":";
+  Words words = {search + file.parent_path().string(), compiler_, "-g"};
+  if (extension_of(file) != ".c") words.emplace_back("-std=c++17");
+  for (const std::string& definition : request_.options.definitions) {
+    if (is_plain_definition(definition)) words.push_back("-D" + definition);
+  }
+  return words;
+}
+
+std::vector<Words> BuildCommands::compile(const fs::path& file, const std::string& unit) const {
+  const Words to_object = {"-MD", "-MF", unit + ".d", "-c", unit, "-o", unit + ".o"};
+  if (!uses_clang_)
+    return {compiler_words(file) + architecture_ +
+            Words{"-G", "--extended-lambda", "--expt-relaxed-constexpr", "--no-compress"} +
+            to_object};
+  const Words clang = compiler_words(file) + Words{"-O0", "-fstandalone-debug", "-isystem",
+                                                   runtime_folder_ / "clang-include"};
+  if (extension_of(file) != ".cu")
+    return {clang + Words{"-x", extension_of(file) == ".c" ? "c" : "c++"} + to_object};
+  const Words cuda =
+      clang + Words{"-x",         "cuda",     "--cuda-gpu-arch=sm_80", "-nocudainc",
+                    "-nocudalib", "-include", "cuda_runtime.h",        "--cuda-path=/nonexistent"};
+  return {cuda + Words{"--cuda-device-only", "-Xclang", "-target-feature", "-Xclang", "+ptx70",
+                       "-MD", "-MF", unit + ".device.d", "-S", unit, "-o", unit + ".ptx"},
+          cuda +
+              Words{"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                    unit + ".ptx"} +
+              to_object};
+}
+
+Words BuildCommands::link(const Words& inputs, const std::string& executable) const {
+  const Words words = Words{linker_, "-o", executable} + inputs;
+  if (runtime_folder_.empty()) return words + architecture_;
+  // A program that makes no CUDA call needs the runtime too, which reports its crash.
+  return words + Words{"-Wl,--no-as-needed", "-L",     runtime_folder_, "-lwarpwalk_runtime",
+                       "-Xlinker",           "-rpath", "-Xlinker",      runtime_folder_,
+                       "-pthread",           "-ldl"};
+}
+
+}  // namespace warpwalk
