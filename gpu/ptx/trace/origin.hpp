@@ -1,0 +1,79 @@
+// Where each byte of a value comes from, and how instructions combine that.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "gpu/model/data_flow.hpp"
+#include "gpu/ptx/observer.hpp"
+
+namespace warpwalk::ptx {
+
+struct ByteOrigin {
+  static constexpr std::int8_t all = -1;
+
+  ReadSet sources = ReadSets::none;
+  std::int8_t byte = all;    ///< Unless `all`: `sources` is one read, and only this byte counts.
+  bool is_verbatim = false;  ///< It is that byte, unchanged.
+
+  bool is_empty() const { return sources == ReadSets::none; }
+};
+
+/// The origin of a register. The default is that of a value that depends on no read.
+struct Origin {
+  static constexpr int most_bytes = 8;
+
+  std::array<ByteOrigin, most_bytes> bytes;
+  ReadSet deciders = ReadSets::none;
+
+  bool is_empty() const {
+    return deciders == ReadSets::none && std::ranges::all_of(bytes, &ByteOrigin::is_empty);
+  }
+  std::span<const ByteOrigin> first(int count) const { return std::span(bytes).first(count); }
+};
+
+/// A predicate counts as one byte.
+inline int origin_bytes(Type type) { return std::max(size_of(type), 1); }
+
+/// Makes the sets of reads, with few nodes.
+class OriginBuilder {
+ public:
+  explicit OriginBuilder(ReadSets& sets) : sets_(sets), recent_(recent_count) {}
+
+  ReadSet unite(ReadSet a, ReadSet b) {
+    return a == b || b == ReadSets::none ? a : a == ReadSets::none ? b : unite_different(a, b);
+  }
+  /// All that flows into these bytes.
+  ReadSet sources(std::span<const ByteOrigin> bytes);
+  /// All that has any influence on a value.
+  ReadSet influences(const Origin& origin, Type type) {
+    return unite(origin.deciders, sources(origin.first(origin_bytes(type))));
+  }
+  /// Whether the bytes are one or more whole reads, unchanged.
+  bool is_copy(std::span<const ByteOrigin> bytes) const;
+
+  /// Sets `bytes` to those of a new read of that many.
+  void start_read(int read, std::span<ByteOrigin> bytes);
+  static Origin computed(ReadSet sources, ReadSet deciders, Type type);
+
+  /// The origin of one output of arithmetic in one lane, from those of its inputs.
+  Origin of_result(const Executed& done, int lane, int output, std::span<const Origin* const> inputs);
+
+ private:
+  struct RecentUnion {
+    ReadSet a = ReadSets::none;
+    ReadSet b = ReadSets::none;
+    ReadSet both = ReadSets::none;
+  };
+  static constexpr std::size_t recent_count = 1 << 12;
+
+  ReadSet unite_different(ReadSet a, ReadSet b);
+
+  ReadSets& sets_;
+  std::vector<RecentUnion> recent_;
+};
+
+}  // namespace warpwalk::ptx
