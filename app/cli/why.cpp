@@ -15,21 +15,45 @@ Json cell_json(const RunInfo& run_info, CellId cell) {
   return {{"buffer", run_info.buffer(cell.buffer).name}, {"cell", cell.index}};
 }
 
+Json cells_json(const RunInfo& run_info, const std::vector<CellId>& cells) {
+  Json all = Json::array();
+  for (const CellId cell : cells) all.push_back(cell_json(run_info, cell));
+  return all;
+}
+
+Json reads_json(const RunInfo& run_info, const std::vector<Read>& reads) {
+  Json all = Json::array();
+  for (const Read& read : reads) {
+    all.push_back(cell_json(run_info, read.cell));
+    if (read.field >= 0)
+      all.back()["member"] = run_info.buffer(read.cell.buffer).type.fields[read.field].name;
+  }
+  return all;
+}
+
+Json write_json(const RunInfo& run_info, const Write& write) {
+  const CellType& type = run_info.buffer(write.cell.buffer).type;
+  const bool by_thread = write.thread != Write::no_thread;
+  Json entry = {
+      {"step", write.step},
+      {"block", by_thread ? Json(write.block) : Json()},
+      {"thread", by_thread ? Json(write.thread) : Json()},
+      {"file", run_info.files.empty() ? Json() : Json(run_info.file_of(write.place).path)},
+      {"line", write.place.line},
+      {"value", write.field < 0 ? value_json(write.value, type)
+                                : number_json(write.value.text(type.fields[write.field]))},
+      {"copied", write.copied},
+      {"from", reads_json(run_info, write.sources)}};
+  entry.update(cell_json(run_info, write.cell));
+  if (write.field >= 0) entry["member"] = type.fields[write.field].name;
+  if (run_info.can.data_flow) entry["decided_by"] = reads_json(run_info, write.decided_by);
+  if (write.has_more_deciders) entry["decided_by_more"] = true;
+  return entry;
+}
+
 Json writes_json(const RunInfo& run_info, const std::vector<Write>& writes) {
   Json all = Json::array();
-  for (const Write& write : writes) {
-    Json entry = {{"step", write.step},
-                  {"block", write.block},
-                  {"thread", write.thread},
-                  {"file", run_info.file_of(write.place).path},
-                  {"line", write.place.line},
-                  {"value", value_json(write.value, run_info.buffer(write.cell.buffer).type)},
-                  {"copied", write.copied},
-                  {"from", Json::array()}};
-    entry.update(cell_json(run_info, write.cell));
-    for (const Read& read : write.sources) entry["from"].push_back(cell_json(run_info, read.cell));
-    all.push_back(std::move(entry));
-  }
+  for (const Write& write : writes) all.push_back(write_json(run_info, write));
   return all;
 }
 
@@ -38,10 +62,15 @@ void print(const RunInfo& run_info, const Chain& chain) {
     fmt::print("\n{:>6}{:>9}{:>8}{:>6}  Wrote\n", "Step", "Block", "Thread", "Line");
   for (const Write& write :
        std::span(chain.writes).first(std::min(chain.writes.size(), most_printed))) {
-    fmt::print("{:>6}{:>9}{:>8}{:>6}  {} = {}{}\n", write.step, write.block, write.thread,
-               write.place.line, run_info.cell_name(write.step, write.cell),
-               run_info.buffer(write.cell.buffer).text(write.value),
-               write.sources.empty() ? "" : ", from " + name_reads(run_info, write.sources, false));
+    const bool by_thread = write.thread != Write::no_thread;
+    fmt::print(
+        "{:>6}{:>9}{:>8}{:>6}  {} = {}{}{}\n", write.step,
+        by_thread ? std::to_string(write.block) : "–",
+        by_thread ? std::to_string(write.thread) : "–", write.place.line,
+        name_cell(run_info, write.step, write.cell, write.field, true),
+        field_text(run_info.buffer(write.cell.buffer), write.value, write.field),
+        write.sources.empty() ? "" : ", from " + name_reads(run_info, write.sources, false),
+        write.decided_by.empty() ? "" : "; decided by " + name_deciders(run_info, write, false));
   }
   if (chain.writes.size() > most_printed) {
     fmt::print("  and {} more, which --json lists\n", chain.writes.size() - most_printed);
@@ -78,8 +107,13 @@ int why_command(const Options& options) {
   Json json = cell_json(run_info, cell);
   json["step"] = run.step;
   json["value"] = info.is_unwritten(value) ? Json() : value_json(value, info.type);
-  json["inputs"] = Json::array();
-  for (const CellId input : past.inputs) json["inputs"].push_back(cell_json(run_info, input));
+  json["inputs"] = cells_json(run_info, past.inputs);
+  if (run_info.can.data_flow) {
+    json["decided_by"] = cells_json(run_info, past.decided_by);
+    if (past.has_more_deciders) json["decided_by_more"] = true;
+    json["unwritten"] = cells_json(run_info, past.unwritten);
+    json["notes"] = past.chain.notes;
+  }
   json["writes"] = writes_json(run_info, past.history);
   json["chain"] = writes_json(run_info, past.chain.writes);
   json["gaps"] = past.chain.gaps;

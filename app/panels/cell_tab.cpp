@@ -105,10 +105,19 @@ void draw_actions(Frame& frame, Rect row) {
 
 /// "12 → 8" within one buffer, and otherwise the cell that was written.
 std::string movement(const RunInfo& run_info, const Write& write) {
-  const bool within = write.copied && write.sources.front().cell.buffer == write.cell.buffer &&
+  const bool within = write.copied && write.field < 0 &&
+                      write.sources.front().cell.buffer == write.cell.buffer &&
                       !run_info.buffer(write.cell.buffer).shared;
   return within ? fmt::format("{} → {}", write.sources.front().cell.index, write.cell.index)
-                : run_info.local_cell_name(write.step, write.cell);
+                : name_cell(run_info, write.step, write.cell, write.field, false);
+}
+
+std::string describe_reads(const RunInfo& run_info, const Write& write) {
+  std::string text =
+      write.sources.empty() ? "" : "From " + name_reads(run_info, write.sources, true);
+  if (!write.decided_by.empty())
+    text += (text.empty() ? "Decided by " : "; decided by ") + name_deciders(run_info, write, true);
+  return text;
 }
 
 void draw_chain(Frame& frame, Rect& area, const char* title,
@@ -129,17 +138,19 @@ void draw_chain(Frame& frame, Rect& area, const char* title,
   for (const Write& write :
        std::span(chain.writes).first(std::min(chain.writes.size(), most_rows))) {
     const BufferInfo& info = frame.run_info.buffer(write.cell.buffer);
+    const bool by_thread = write.thread != Write::no_thread;
+    const bool is_number = write.field >= 0 || info.type.field_count() == 1;
     const ui::Pointer pointer =
         table.row({{std::to_string(write.step), theme::text},
-                   {std::to_string(write.block)},
-                   {std::to_string(write.thread)},
+                   {by_thread ? std::to_string(write.block) : "–"},
+                   {by_thread ? std::to_string(write.thread) : "–"},
                    {std::to_string(write.place.line), theme::write},
                    {movement(frame.run_info, write), theme::text},
-                   {info.type.field_count() == 1 ? cell_text(info, write.value, 0, 8) : "…"}},
+                   {is_number ? cell_text(info, write.value, std::max(write.field, 0), 8) : "…"}},
                   write.step == frame.step && write.cell == frame.selected);
     if (pointer.hovered) frame.pointing.lines_of_cell = {write.place};
-    if (pointer.hovered && !write.sources.empty())
-      ui::explain("From " + name_reads(frame.run_info, write.sources, true));
+    if (pointer.hovered && !(write.sources.empty() && write.decided_by.empty()))
+      ui::explain(describe_reads(frame.run_info, write));
     if (!pointer.clicked) continue;
     frame.state.playback.go_to(write.step);
     frame.state.reveal({info.name, write.cell.index});

@@ -3,7 +3,9 @@
 
 #include <fmt/core.h>
 
+#include "app/state/explain.hpp"
 #include "app/worker/queries/launch.hpp"
+#include "gpu/analysis/observed.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -69,23 +71,31 @@ void draw_thread_tab(Frame& frame, Rect& area) {
   }
   Columns table(area, {{"Line", 1}, {"Does", 1.8F}, {"Cell", 4}, {"Value", 3.6F, Align::right}});
   int rows = 0;
-  for (const Access& access : block->accesses) {
-    if (access.thread != *thread) continue;
+  for (int index = 0; index < std::ssize(block->trace->accesses); ++index) {
+    const Access& access = block->trace->accesses[index];
+    if (access.block != block->block || access.thread != *thread ||
+        access.barriers != frame.timeline.barriers_before(block.step))
+      continue;
     if (++rows > most_rows)
       return draw::paragraph(area, Font::label, theme::muted, "It has too many accesses to list.",
                              28);
     const bool in_memory = access.buffer >= 0;
+    const int field =
+        in_memory && block->trace->flow != nullptr
+            ? field_of(frame.run_info.buffer(access.buffer).type, access.offset, access.width)
+            : -1;
     const Colour colour = access.outside                    ? theme::finding
                           : !in_memory                      ? theme::keyword
                           : access.kind == AccessKind::read ? theme::read
                                                             : theme::write;
     const std::string cell =
-        in_memory ? frame.run_info.local_cell_name(block.step, cell_of(access))
+        in_memory ? name_cell(frame.run_info, block.step, cell_of(access), field, false)
         : access.kind == AccessKind::shuffle ? fmt::format("from lane {}", access.cell)
         : access.kind == AccessKind::vote    ? (access.cell != 0 ? "votes yes" : "votes no")
                                              : "";
     const std::string value =
-        in_memory ? frame.run_info.buffer(access.buffer).text(value_of(frame.timeline, access))
+        in_memory ? field_text(frame.run_info.buffer(access.buffer),
+                               value_of(frame.timeline, *block->trace, index), field)
                   : "";
     const ui::Pointer pointer = table.row({{std::to_string(access.place.line), colour},
                                            {verb_of(access.kind), colour},

@@ -8,6 +8,8 @@
 #include <map>
 #include <set>
 
+#include "gpu/analysis/observed.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -181,7 +183,8 @@ std::string untraced_gap(const Stage& stage) {
     return "A recording stores the buffers at each step, but not which threads wrote them.";
   return fmt::format("The chain stops at step {}, {}: {}, which is not traced.", stage.first_step,
                      stage.name,
-                     !stage.refusal.empty()    ? "a launch that failed"
+                     !stage.refusal.empty()                    ? "a launch that failed"
+                     : stage.tracing == Stage::Tracing::no_ptx ? "a kernel with no PTX"
                      : stage.is_instrumented() ? "a large launch that depends on thread order"
                      : stage.is_kernel()       ? "a tuned kernel"
                      : stage.kind == Stage::Kind::library ? "a library step"
@@ -226,6 +229,8 @@ Write describe(const Timeline& timeline, const Trace& trace, const Transfer& tra
 }
 
 Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit, bool to_input) {
+  if (tracer.source().run_info().can.data_flow)
+    return trace_observed_back(tracer, step, cell, limit, to_input);
   return BackwardTracer(tracer, step, cell, limit).walk(to_input);
 }
 

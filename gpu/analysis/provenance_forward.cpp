@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "gpu/analysis/observed.hpp"
 #include "gpu/analysis/provenance.hpp"
 
 namespace warpwalk {
@@ -103,6 +104,8 @@ class ForwardTracer {
 }  // namespace
 
 Chain trace_forward(Tracer& tracer, int step, CellId cell, int limit) {
+  if (tracer.source().run_info().can.data_flow)
+    return trace_observed_forward(tracer, step, cell, limit);
   return ForwardTracer(tracer, step, cell, limit).walk();
 }
 

@@ -6,6 +6,8 @@
 #include <set>
 #include <tuple>
 
+#include "gpu/model/data_flow.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -46,20 +48,30 @@ int longest_queue(const WarpRequest& request) {
   return longest;
 }
 
-}  // namespace
+bool is_in_request(const Access& access, unsigned block, int barriers) {
+  return access.block == block && access.barriers == barriers &&
+         (access.touches_cell() || access.crosses_lanes());
+}
 
-std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
-                                     int barriers) {
-  const Stage& stage = timeline.stages[trace.stage];
+/// As `WarpEvent::addresses` has it.
+std::int64_t address_in_request(const Timeline& timeline, const Stage& stage,
+                                const Access& access) {
+  if (access.crosses_lanes()) return access.cell;
+  const BufferInfo& info = timeline.buffers[access.buffer];
+  const BufferUse* array = stage.use_of(access.buffer);
+  const std::int64_t cell =
+      info.shared && array != nullptr ? access.cell % array->length : access.cell;
+  return cell * info.type.size + access.offset + (array != nullptr ? array->shared_offset : 0);
+}
 
+std::vector<WarpRequest> inferred_requests(const Timeline& timeline, const Trace& trace,
+                                           unsigned block, int barriers) {
   using Site = std::tuple<unsigned, int, int, AccessKind>;
   std::map<std::pair<int, Site>, int> made_by_thread;
   std::map<std::tuple<int, Site, int>, std::size_t> positions;
   std::vector<WarpRequest> requests;
   for (const Access& access : trace.accesses) {
-    if (access.block != block || access.barriers != barriers ||
-        !(access.touches_cell() || access.crosses_lanes()))
-      continue;
+    if (!is_in_request(access, block, barriers)) continue;
     const Site site{access.place.file, access.place.line, access.buffer, access.kind};
     const int warp = access.thread / warp_size;
     const int nth = made_by_thread[{access.thread, site}]++;
@@ -67,16 +79,47 @@ std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trac
     if (is_new)
       requests.push_back({{warp, access.place, access.buffer, access.kind, access.width}});
     requests[position->second].lanes |= 1U << access.thread % warp_size;
-    if (access.crosses_lanes()) {
-      requests[position->second].addresses[access.thread % warp_size] = access.cell;
-      continue;
-    }
-    const BufferInfo& info = timeline.buffers[access.buffer];
-    const BufferUse* array = stage.use_of(access.buffer);
-    const std::int64_t cell = info.shared ? access.cell % array->length : access.cell;
     requests[position->second].addresses[access.thread % warp_size] =
-        cell * info.type.size + access.offset + array->shared_offset;
+        address_in_request(timeline, timeline.stages[trace.stage], access);
   }
+  return requests;
+}
+
+/// An instruction whose lanes use different buffers is a request for each.
+std::vector<WarpRequest> observed_requests(const Timeline& timeline, const Trace& trace,
+                                           unsigned block, int barriers) {
+  std::map<std::tuple<int, int, int>, WarpRequest> by_instruction;
+  for (int index = 0; index < std::ssize(trace.accesses); ++index) {
+    const Access& access = trace.accesses[index];
+    if (!is_in_request(access, block, barriers)) continue;
+    const int warp = access.thread / warp_size;
+    const int lane = access.thread % warp_size;
+    WarpRequest& request =
+        by_instruction
+            .try_emplace({warp, trace.flow->details[index].instruction, access.buffer},
+                         WarpRequest{{warp, access.place, access.buffer, access.kind}})
+            .first->second;
+    // The log has an access for each cell and field, and a read before an atomic.
+    if (access.kind != AccessKind::read) request.kind = access.kind;
+    const std::int64_t address = address_in_request(timeline, timeline.stages[trace.stage], access);
+    if (!request.is_active(lane)) request.addresses[lane] = address;
+    request.lanes |= 1U << lane;
+    request.width =
+        std::max(request.width, static_cast<int>(address - request.addresses[lane]) + access.width);
+  }
+  std::vector<WarpRequest> requests;
+  requests.reserve(by_instruction.size());
+  for (const auto& [key, request] : by_instruction) requests.push_back(request);
+  return requests;
+}
+
+}  // namespace
+
+std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
+                                     int barriers) {
+  std::vector<WarpRequest> requests = trace.flow != nullptr
+                                          ? observed_requests(timeline, trace, block, barriers)
+                                          : inferred_requests(timeline, trace, block, barriers);
   for (WarpRequest& request : requests) {
     if (request.buffer < 0) continue;
     const BufferInfo& info = timeline.buffers[request.buffer];

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "gpu/analysis/observed.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -10,6 +12,17 @@ namespace {
 constexpr std::int64_t small_launch = 8192;
 constexpr std::size_t most_remembered_accesses = 2'000'000;
 constexpr std::size_t most_remembered_traces = 2048;
+/// Enough for a block of 1,024 threads in a product of side 1,024.
+constexpr unsigned most_explained_accesses = 1U << 22;
+
+/// An interpreter finds out only as it runs whether it can leave blocks out. `probe` is changed to
+/// the one that was answered.
+std::optional<Observation> observe_enough(RunSource& source, int stage, Probe& probe) {
+  std::optional<Observation> seen = source.observe(stage, probe);
+  if (!seen || seen->flow == nullptr || !seen->flow->needs_whole_search) return seen;
+  probe.search = Probe::Search::whole;
+  return source.observe(stage, probe);
+}
 
 }  // namespace
 
@@ -29,7 +42,9 @@ std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> c
   // A view needs few entries. A small log keeps a cell that all threads read from slowing it.
   const unsigned capacity = interest == Interest::touches ? 1U << 17 : Probe().capacity;
   using Search = Probe::Search;
-  if (auto whole = of_small_launch(stage)) return whole;
+  // Few threads can make many accesses. An interpreter may then do better with fewer blocks.
+  auto whole = of_small_launch(stage);
+  if (whole != nullptr && !(whole->truncated && whole->flow != nullptr)) return whole;
   return get(stage,
              {.cells = merged(std::move(cells)),
               .writes_only = interest == Interest::writes || interest == Interest::all_writes,
@@ -41,9 +56,15 @@ std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> c
 }
 
 std::shared_ptr<const Trace> Tracer::of_block(int stage, std::int64_t block) {
-  if (auto whole = of_small_launch(stage)) return whole;
-  const std::int64_t threads = source_.timeline().stages[stage].block.count();
-  return get(stage, {.threads = {{block * threads, (block + 1) * threads}}}, Interest::touches);
+  const Stage& launch = source_.timeline().stages[stage];
+  auto whole = of_small_launch(stage);
+  if (whole != nullptr && !(whole->truncated && whole->flow != nullptr && launch.grid.count() > 1))
+    return whole;
+  const std::int64_t threads = launch.block.count();
+  return get(
+      stage,
+      {.threads = {{block * threads, (block + 1) * threads}}, .search = Probe::Search::nearby},
+      Interest::touches);
 }
 
 std::shared_ptr<const Trace> Tracer::of_small_launch(int stage) {
@@ -81,8 +102,11 @@ std::shared_ptr<const Trace> Tracer::get(int stage, Probe probe, Interest intere
 
 std::shared_ptr<Trace> Tracer::follow(int stage, const Probe& probe) {
   if (!probe.logs()) return std::make_shared<Trace>(Trace{.stage = stage});
-  std::optional<Observation> seen = source_.observe(stage, probe);
+  Probe answered = probe;
+  std::optional<Observation> seen = observe_enough(source_, stage, answered);
   if (!seen) return nullptr;
+  if (seen->flow != nullptr)
+    return std::make_shared<Trace>(make_observed_trace(stage, std::move(*seen)));
   const bool truncated = seen->accesses > seen->log.size();
   auto trace = std::make_shared<Trace>(make_trace(source_.timeline(), stage, std::move(seen->log)));
   trace->truncated = truncated;
@@ -91,9 +115,14 @@ std::shared_ptr<Trace> Tracer::follow(int stage, const Probe& probe) {
 
 std::shared_ptr<Trace> Tracer::find_and_follow(int stage, const Probe& probe, Interest interest) {
   const Stage& launch = source_.timeline().stages[stage];
-  const Observation seen = source_.observe(stage, probe).value();
+  Probe search = probe;
+  Observation seen = observe_enough(source_, stage, search).value();
+  const bool is_interpreted = seen.flow != nullptr;
+  if (is_interpreted && (seen.log.empty() || !seen.flow->failure.empty()))
+    return std::make_shared<Trace>(make_observed_trace(stage, std::move(seen)));
   const std::int64_t block = launch.block.count();
-  const bool whole_blocks = interest != Interest::touches && !launch.barriers.empty();
+  const bool whole_blocks =
+      interest != Interest::touches && (is_interpreted || !launch.barriers.empty());
   const std::int64_t group = whole_blocks ? block : warp_size;
   std::vector<KeyRange> threads;
   for (const Access& access : seen.log) {
@@ -106,13 +135,20 @@ std::shared_ptr<Trace> Tracer::find_and_follow(int stage, const Probe& probe, In
 
   // Complete logs of a few threads are more useful than partial logs of all.
   std::int64_t room = probe.capacity / 8;
+  if (is_interpreted) room -= room % group;
   bool truncated = seen.accesses > seen.log.size();
   for (KeyRange& range : threads) {
     truncated = truncated || range.end - range.begin > room;
     range.end = std::min(range.end, range.begin + room);
     room -= range.end - range.begin;
   }
-  std::shared_ptr<Trace> trace = follow(stage, {.threads = merged(std::move(threads))});
+  Probe followed{.threads = merged(std::move(threads))};
+  if (is_interpreted) {
+    // That all blocks had to be searched for readers does not mean that they must run again.
+    followed.search = interest == Interest::spread ? Probe::Search::nearby : search.search;
+    if (interest != Interest::touches) followed.capacity = most_explained_accesses;
+  }
+  std::shared_ptr<Trace> trace = follow(stage, followed);
   trace->truncated = trace->truncated || truncated;
   return trace;
 }

@@ -6,9 +6,11 @@
 namespace warpwalk {
 namespace {
 
-/// The cells that the thread read in this step before the write, or else the write's sources.
+/// The write's sources. Where those are only inferred, and are fewer, the cells that the thread
+/// read in this step before the write.
 std::vector<int> operands_of(const Trace& trace, const Transfer& transfer) {
   constexpr int most_looked_back = 16;
+  if (trace.flow != nullptr) return transfer.sources;
   const Access& write = trace.accesses[transfer.write];
   std::map<CellId, int> reads;
   for (int at = std::max(transfer.write - most_looked_back, 0); at < transfer.write; ++at) {

@@ -71,10 +71,12 @@ CellPiece AccessLog::piece_at(std::uint64_t address, int width, const BlockState
   const auto from_start = static_cast<std::int64_t>(address - buffer->address);
   const std::optional<int> cell = cell_number(*buffer, from_start / type.size, block);
   const int offset = static_cast<int>(from_start % type.size);
-  if (!cell || offset > std::numeric_limits<std::uint16_t>::max()) return {nullptr, address, 0, 0, 1};
+  if (!cell || offset > std::numeric_limits<std::uint16_t>::max())
+    return {nullptr, address, 0, 0, 1};
   int end = type.size;
   for (const Field& field : type.fields) {
-    const int edge = field.offset > offset ? field.offset : field.offset + scalar_size(field.scalar);
+    const int edge =
+        field.offset > offset ? field.offset : field.offset + scalar_size(field.scalar);
     if (edge > offset) end = std::min(end, edge);
   }
   return {buffer, address, *cell, offset, std::min(width, end - offset)};
@@ -96,7 +98,8 @@ Access& AccessLog::append(const Executed& done, int lane, AccessKind kind, std::
 int AccessLog::add(const Executed& done, int lane, AccessKind kind, const CellPiece& piece,
                    std::uint64_t bits) {
   const int index = static_cast<int>(accesses_.size());
-  if (kind == AccessKind::read && done.instruction->op == Op::atomic) atomic_reads_.push_back(index);
+  if (kind == AccessKind::read && done.instruction->op == Op::atomic)
+    atomic_reads_.push_back(index);
   bits &= ~0ULL >> (64 - 8 * piece.width);
   Access& access = append(done, lane, kind, bits);
   access.buffer = static_cast<std::int16_t>(piece.buffer->buffer);
@@ -106,7 +109,8 @@ int AccessLog::add(const Executed& done, int lane, AccessKind kind, const CellPi
 
   const int kept = std::min<int>(piece.buffer->info->type.size, sizeof access.value);
   if (piece.width < kept) {
-    if (const std::byte* cell = bytes_at(launch_, *done.warp->block, piece.address - piece.offset, kept))
+    if (const std::byte* cell =
+            bytes_at(launch_, *done.warp->block, piece.address - piece.offset, kept))
       std::memcpy(access.value, cell, kept);
   }
   if (piece.offset < kept)
@@ -145,7 +149,8 @@ std::vector<bool> AccessLog::find_unused_atomic_reads() const {
   for (const int read : atomic_reads_) is_unused[read] = true;
   std::vector<ReadSet> used;
   for (const WritePart& part : flow_->parts) used.insert(used.end(), {part.sources, part.deciders});
-  for (const ReadBytes read : ReadLister(flow_->sets).list(used).reads) is_unused[read.read] = false;
+  for (const ReadBytes read : ReadLister(flow_->sets).list(used).reads)
+    is_unused[read.read] = false;
   return is_unused;
 }
 
@@ -155,7 +160,8 @@ Observation AccessLog::finish() {
   order.reserve(accesses_.size());
   for (int index = 0; index < std::ssize(accesses_); ++index) {
     const Access& access = accesses_[index];
-    if (!is_unused[index]) order.emplace_back(std::uint64_t{access.block} << 16 | access.thread, index);
+    if (!is_unused[index])
+      order.emplace_back(std::uint64_t{access.block} << 16 | access.thread, index);
   }
   std::ranges::sort(order);
 

@@ -31,7 +31,8 @@ const BranchRegion& BranchRegions::of(int pc) {
 
 int BranchRegions::first_reported(int pc) const {
   // The count ends a loop that does nothing.
-  for (std::size_t passed = 0; passed < kernel_.code.size() && pc < std::ssize(kernel_.code); ++passed) {
+  for (std::size_t passed = 0; passed < kernel_.code.size() && pc < std::ssize(kernel_.code);
+       ++passed) {
     const Instruction& instruction = kernel_.code[pc];
     const bool always_branches = instruction.op == Op::branch && !instruction.guard.exists();
     if (!always_branches && instruction.op != Op::sleep) break;
@@ -80,7 +81,8 @@ void BranchRegions::add_assignments(int branch, BranchRegion& region) const {
     const Instruction& store = kernel_.code[pc];
     const Operand base = store.inputs[0];
     if (store.op == Op::store && store.space == Space::generic && is_lasting(base) &&
-        !assignments.contains(row_name(base)) && stored.emplace(row_name(base), store.immediate).second)
+        !assignments.contains(row_name(base)) &&
+        stored.emplace(row_name(base), store.immediate).second)
       region.stores.push_back(&store);
   }
   for (int pc = routine.begin; pc < routine.end; ++pc) {

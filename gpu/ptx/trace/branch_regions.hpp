@@ -14,8 +14,8 @@ struct BranchRegion {
   /// The registers that are assigned both inside and outside. The branch decides their values even
   /// in a lane that skips the assignment.
   std::vector<Operand> registers;
-  /// The stores inside whose addresses are known at the branch. Unoptimized code keeps its variables
-  /// in local memory, and assigns them so.
+  /// The stores inside whose addresses are known at the branch. Unoptimized code keeps its
+  /// variables in local memory, and assigns them so.
   std::vector<const Instruction*> stores;
 };
 

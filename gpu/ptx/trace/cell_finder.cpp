@@ -19,7 +19,8 @@ CellFinder::CellFinder(const Probe& probe, AccessLog& log)
       }
     } else if (buffer.length > 0) {
       for (const KeyRange cells : cells_.within({first, cell_key(buffer.buffer + 1, 0)})) {
-        owners_.add({(cells.begin - first) / buffer.length, (cells.end - first - 1) / buffer.length + 1});
+        owners_.add(
+            {(cells.begin - first) / buffer.length, (cells.end - first - 1) / buffer.length + 1});
         addresses.add({start, start + static_cast<std::int64_t>(buffer.bytes())});
       }
     }
@@ -28,7 +29,8 @@ CellFinder::CellFinder(const Probe& probe, AccessLog& log)
 }
 
 bool CellFinder::may_touch(std::uint64_t begin, std::uint64_t end) const {
-  const auto next = std::ranges::upper_bound(addresses_, static_cast<std::int64_t>(begin), {}, &KeyRange::end);
+  const auto next =
+      std::ranges::upper_bound(addresses_, static_cast<std::int64_t>(begin), {}, &KeyRange::end);
   return next != addresses_.end() && next->begin < static_cast<std::int64_t>(end);
 }
 
@@ -56,11 +58,14 @@ void CellFinder::access(const Executed& done, const MemoryAccess& access) {
   for_lanes(lanes, [&](int lane) {
     const std::uint64_t address = access.address(lane);
     for (int offset = 0; offset < width && may_touch(address, address + width);) {
-      const CellPiece piece = log_.piece_at(address + offset, size - offset % size, *done.warp->block);
-      const Operand operand = loads ? instruction.outputs[offset / size] : instruction.inputs[1 + offset / size];
+      const CellPiece piece =
+          log_.piece_at(address + offset, size - offset % size, *done.warp->block);
+      const Operand operand =
+          loads ? instruction.outputs[offset / size] : instruction.inputs[1 + offset / size];
       const std::uint64_t bits = done.registers.bits(operand, lane) >> 8 * (offset % size);
       offset += piece.width;
-      const std::int64_t key = piece.buffer != nullptr ? cell_key(piece.buffer->buffer, piece.cell) : -1;
+      const std::int64_t key =
+          piece.buffer != nullptr ? cell_key(piece.buffer->buffer, piece.cell) : -1;
       if (!cells_.contains(key)) continue;
       if (log_.is_full()) return log_.mark_truncated();
       log_.add(done, lane, kind_of_access(instruction), piece, bits);

@@ -12,11 +12,14 @@ bool continues(const ByteOrigin& low, const ByteOrigin& high) {
          (!low.is_verbatim || high.byte == low.byte + 1);
 }
 
-std::uint64_t bits_of_type(std::uint64_t bits, Type type) { return bits & ~0ULL >> (64 - 8 * size_of(type)); }
+std::uint64_t bits_of_type(std::uint64_t bits, Type type) {
+  return bits & ~0ULL >> (64 - 8 * size_of(type));
+}
 
 /// A variable that is no buffer is the compiler's own, such as a table for a maths function.
 bool is_constant_of(const Kernel& kernel, std::uint64_t address) {
-  return std::ranges::any_of(kernel.symbols, [&](const Symbol& symbol) { return address - symbol.address < symbol.size; });
+  return std::ranges::any_of(
+      kernel.symbols, [&](const Symbol& symbol) { return address - symbol.address < symbol.size; });
 }
 
 }  // namespace
@@ -28,14 +31,17 @@ void FlowObserver::access(const Executed& done, const MemoryAccess& access) {
   const Instruction& instruction = *done.instruction;
 
   // Most accesses of unoptimized code are to local variables that depend on no read.
-  Lanes tracked = decided_lanes(done, *warp) | access.global | access.shared | access.outside | access.faulty;
+  Lanes tracked =
+      decided_lanes(done, *warp) | access.global | access.shared | access.outside | access.faulty;
   for (const Operand input : std::span(instruction.inputs).first(instruction.input_count))
     tracked |= warp->registers.tracked(done.frame, input);
-  for_lanes(access.local, [&](int lane) { tracked |= warp->local[lane].is_empty() ? 0 : lane_bit(lane); });
+  for_lanes(access.local,
+            [&](int lane) { tracked |= warp->local[lane].is_empty() ? 0 : lane_bit(lane); });
 
   log_.begin_instruction();
   for_lanes(done.lanes & tracked, [&](int lane) {
-    if (has_lane(access.outside | access.faulty, lane)) log_.add_outside(done, lane, access.address(lane));
+    if (has_lane(access.outside | access.faulty, lane))
+      log_.add_outside(done, lane, access.address(lane));
     if (access.faulty == 0) access_in_lane({done, *warp, lane, access.address(lane)}, access);
   });
   for (const Operand output : std::span(instruction.outputs).first(instruction.output_count))
@@ -55,7 +61,8 @@ void FlowObserver::note_other_writes(const Executed& done, const MemoryAccess& a
       written = &written_by_others_.try_emplace(buffer, buffer->bytes()).first->second;
     }
     const std::uint64_t first = address - buffer->address;
-    for (auto byte = first; byte < std::min(first + width, buffer->bytes()); ++byte) (*written)[byte] = true;
+    for (auto byte = first; byte < std::min(first + width, buffer->bytes()); ++byte)
+      (*written)[byte] = true;
   });
 }
 
@@ -99,7 +106,9 @@ void FlowObserver::atomic(const Element& at, std::uint64_t stored, ReadSet decid
   using Effect = WritePart::Effect;
   const Executed& done = at.done;
   const Instruction& instruction = *done.instruction;
-  const auto bits_of = [&](Operand operand) { return bits_of_type(done.registers.bits(operand, at.lane), instruction.type); };
+  const auto bits_of = [&](Operand operand) {
+    return bits_of_type(done.registers.bits(operand, at.lane), instruction.type);
+  };
   const auto op = static_cast<AtomicOp>(instruction.mode);
   const Operand operand = instruction.inputs[op == AtomicOp::compare_swap ? 2 : 1];
   const std::uint64_t old_bits = bits_of(instruction.outputs[0]);
@@ -109,22 +118,28 @@ void FlowObserver::atomic(const Element& at, std::uint64_t stored, ReadSet decid
 
   Effect effect = op == AtomicOp::exchange ? Effect::replaces : Effect::combines;
   if (op == AtomicOp::compare_swap || op == AtomicOp::minimum || op == AtomicOp::maximum) {
-    const bool wins = op == AtomicOp::compare_swap ? old_bits == bits_of(instruction.inputs[1])
-                                                   : old_bits != bits_of_type(stored, instruction.type);
+    const bool wins = op == AtomicOp::compare_swap
+                          ? old_bits == bits_of(instruction.inputs[1])
+                          : old_bits != bits_of_type(stored, instruction.type);
     effect = wins ? Effect::replaces : Effect::loses;
     // The two values that were compared decide, except for one that flows into the cell.
-    if (wins) offered.deciders = origins_.unite(offered.deciders, origins_.influences(old, instruction.type));
+    if (wins)
+      offered.deciders =
+          origins_.unite(offered.deciders, origins_.influences(old, instruction.type));
     if (!wins || op == AtomicOp::compare_swap)
-      offered.deciders = origins_.unite(offered.deciders, influences(done, at.warp, instruction.inputs[1], at.lane));
+      offered.deciders = origins_.unite(offered.deciders,
+                                        influences(done, at.warp, instruction.inputs[1], at.lane));
   }
-  if (op != AtomicOp::compare_swap || effect == Effect::replaces) store(at, bits_of(operand), offered, effect);
+  if (op != AtomicOp::compare_swap || effect == Effect::replaces)
+    store(at, bits_of(operand), offered, effect);
   old.deciders = origins_.unite(old.deciders, deciders);
   at.warp.registers.set(done.frame, instruction.outputs[0], at.lane, old);
 }
 
 CellPiece FlowObserver::piece_at(const Element& at, int offset) const {
   if (space_of(at.address) == Space::local) return {nullptr, at.address + offset, 0, 0, 1};
-  return log_.piece_at(at.address + offset, size_of(at.done.instruction->type) - offset, *at.done.warp->block);
+  return log_.piece_at(at.address + offset, size_of(at.done.instruction->type) - offset,
+                       *at.done.warp->block);
 }
 
 MemoryOrigins& FlowObserver::unnamed_memory(const Element& at) {
@@ -145,7 +160,8 @@ Origin FlowObserver::load(const Element& at, std::uint64_t bits) {
       origins_.start_read(read, std::span(origin.bytes).subspan(offset, piece.width));
     } else {
       const MemoryOrigins::Byte byte = unnamed_memory(at).get(piece.address);
-      if (byte.origin.sources != ReadSets::unknown || !is_constant_of(*launch_.kernel, piece.address))
+      if (byte.origin.sources != ReadSets::unknown ||
+          !is_constant_of(*launch_.kernel, piece.address))
         origin.bytes[offset] = byte.origin;
       origin.deciders = origins_.unite(origin.deciders, byte.deciders);
     }
@@ -154,11 +170,13 @@ Origin FlowObserver::load(const Element& at, std::uint64_t bits) {
   // The register may be wider than the type.
   const ByteOrigin sign = origin.bytes[size_of(type) - 1];
   if (is_signed(type))
-    std::fill(origin.bytes.begin() + size_of(type), origin.bytes.end(), ByteOrigin{sign.sources, sign.byte});
+    std::fill(origin.bytes.begin() + size_of(type), origin.bytes.end(),
+              ByteOrigin{sign.sources, sign.byte});
   return origin;
 }
 
-void FlowObserver::store(const Element& at, std::uint64_t bits, const Origin& origin, WritePart::Effect effect) {
+void FlowObserver::store(const Element& at, std::uint64_t bits, const Origin& origin,
+                         WritePart::Effect effect) {
   using Effect = WritePart::Effect;
   const std::span<const ByteOrigin> bytes = origin.first(size_of(at.done.instruction->type));
   for (int offset = 0; offset < std::ssize(bytes);) {
@@ -169,7 +187,9 @@ void FlowObserver::store(const Element& at, std::uint64_t bits, const Origin& or
       MemoryOrigins::Byte byte{written.front(), origin.deciders};
       if (effect != Effect::replaces) {
         const MemoryOrigins::Byte old = memory.get(piece.address);
-        byte = {effect == Effect::loses ? old.origin : ByteOrigin{origins_.unite(old.origin.sources, origins_.sources(bytes))},
+        byte = {effect == Effect::loses
+                    ? old.origin
+                    : ByteOrigin{origins_.unite(old.origin.sources, origins_.sources(bytes))},
                 origins_.unite(old.deciders, origin.deciders)};
       }
       memory.set(piece.address, byte);
@@ -177,20 +197,25 @@ void FlowObserver::store(const Element& at, std::uint64_t bits, const Origin& or
       continue;
     }
 
-    const int write = log_.add(at.done, at.lane, kind_of_access(*at.done.instruction), piece, bits >> 8 * offset);
+    const int write =
+        log_.add(at.done, at.lane, kind_of_access(*at.done.instruction), piece, bits >> 8 * offset);
     std::vector<WritePart>& parts = log_.flow().parts;
     offset += piece.width;
     if (effect != Effect::replaces) {
-      parts.push_back({.write = write, .bytes = byte_mask(0, piece.width), .effect = effect,
-                       .sources = effect == Effect::loses ? ReadSets::none : origins_.sources(bytes),
-                       .deciders = origin.deciders});
+      parts.push_back(
+          {.write = write,
+           .bytes = byte_mask(0, piece.width),
+           .effect = effect,
+           .sources = effect == Effect::loses ? ReadSets::none : origins_.sources(bytes),
+           .deciders = origin.deciders});
       continue;
     }
     const bool is_copy = origins_.is_copy(written) || origins_.is_copy(bytes);
     for (int first = 0, end = 1; first < piece.width; first = end++) {
       while (end < piece.width && continues(written[end - 1], written[end])) ++end;
-      parts.push_back({write, byte_mask(first, end - first), effect, written[first].is_verbatim, is_copy,
-                       origins_.sources(written.subspan(first, end - first)), origin.deciders});
+      parts.push_back({write, byte_mask(first, end - first), effect, written[first].is_verbatim,
+                       is_copy, origins_.sources(written.subspan(first, end - first)),
+                       origin.deciders});
     }
   }
 }

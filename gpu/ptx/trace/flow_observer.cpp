@@ -12,7 +12,11 @@ constexpr std::size_t most_origin_bytes = std::size_t{1} << 29;
 }  // namespace
 
 FlowObserver::FlowObserver(const KernelLaunch& launch, const RangeSet& threads, AccessLog& log)
-    : launch_(launch), threads_(threads), log_(log), origins_(log.flow().sets), regions_(*launch.kernel) {}
+    : launch_(launch),
+      threads_(threads),
+      log_(log),
+      origins_(log.flow().sets),
+      regions_(*launch.kernel) {}
 
 void FlowObserver::begin_block(const BlockState& block) {
   if (block.slot >= std::ssize(blocks_)) blocks_.resize(block.slot + 1);
@@ -20,7 +24,8 @@ void FlowObserver::begin_block(const BlockState& block) {
   std::vector<std::unique_ptr<WarpOrigins>>& warps = blocks_[block.slot].warps;
   for (const KeyRange range : threads_.within({first, first + block.threads})) {
     warps.resize((block.threads + warp_size - 1) / warp_size);
-    for (auto warp = (range.begin - first) / warp_size; warp * warp_size < range.end - first; ++warp)
+    for (auto warp = (range.begin - first) / warp_size; warp * warp_size < range.end - first;
+         ++warp)
       warps[warp] = std::make_unique<WarpOrigins>();
   }
 }
@@ -62,7 +67,8 @@ WarpOrigins* FlowObserver::arrive(const Executed& done) {
   const Lanes skipped = done.reached & ~done.lanes;
   for_lanes(skipped & warp->registers.tracked(done.frame, instruction.guard), [&](int lane) {
     for (const Operand output : std::span(instruction.outputs).first(instruction.output_count))
-      add_deciders(done.frame, *warp, output, lane, influences(done, *warp, instruction.guard, lane));
+      add_deciders(done.frame, *warp, output, lane,
+                   influences(done, *warp, instruction.guard, lane));
   });
   return warp;
 }
@@ -72,15 +78,18 @@ Lanes FlowObserver::decided_lanes(const Executed& done, const WarpOrigins& warp)
 }
 
 ReadSet FlowObserver::control_of(const Executed& done, const WarpOrigins& warp, int lane) {
-  return origins_.unite(warp.branches.deciders(lane), influences(done, warp, done.instruction->guard, lane));
+  return origins_.unite(warp.branches.deciders(lane),
+                        influences(done, warp, done.instruction->guard, lane));
 }
 
-ReadSet FlowObserver::influences(const Executed& done, const WarpOrigins& warp, Operand operand, int lane) {
+ReadSet FlowObserver::influences(const Executed& done, const WarpOrigins& warp, Operand operand,
+                                 int lane) {
   if (!has_lane(warp.registers.tracked(done.frame, operand), lane)) return ReadSets::none;
   return origins_.influences(warp.registers.get(done.frame, operand, lane), operand.type);
 }
 
-void FlowObserver::assign(const Executed& done, WarpOrigins& warp, int output, int lane, Origin origin) {
+void FlowObserver::assign(const Executed& done, WarpOrigins& warp, int output, int lane,
+                          Origin origin) {
   origin.deciders = origins_.unite(origin.deciders, control_of(done, warp, lane));
   warp.registers.set(done.frame, done.instruction->outputs[output], lane, origin);
 }
@@ -92,7 +101,8 @@ void FlowObserver::add_deciders(const Frame& frame, WarpOrigins& warp, Operand o
   warp.registers.set(frame, operand, lane, origin);
 }
 
-void FlowObserver::enter(const WarpState& warp, Lanes lanes, const Frame& frame, const Routine& routine) {
+void FlowObserver::enter(const WarpState& warp, Lanes lanes, const Frame& frame,
+                         const Routine& routine) {
   if (WarpOrigins* origins = followed(warp)) origins->registers.clear_frame(frame, routine, lanes);
 }
 
@@ -117,7 +127,8 @@ void FlowObserver::compute(const Executed& done) {
       assign(done, *warp, output, lane,
              origins_.of_result(done, lane, output, std::span(inputs).first(operands.size())));
     });
-    warp->registers.clear(done.frame, instruction.outputs[output], done.lanes & ~(tracked | decided));
+    warp->registers.clear(done.frame, instruction.outputs[output],
+                          done.lanes & ~(tracked | decided));
   }
 }
 
@@ -136,15 +147,18 @@ void FlowObserver::control(const Executed& done) {
   const Lanes tracked = warp->registers.tracked(done.frame, instruction.guard) |
                         warp->registers.tracked(done.frame, choice);
   for_lanes(done.reached & tracked, [&](int lane) {
-    const ReadSet deciders = origins_.unite(control_of(done, *warp, lane), influences(done, *warp, choice, lane));
+    const ReadSet deciders =
+        origins_.unite(control_of(done, *warp, lane), influences(done, *warp, choice, lane));
     warp->branches.open(lane, done.frame.depth, regions_.of(done.pc()).join, deciders);
     decide_region(done, *warp, lane, deciders);
   });
 }
 
-void FlowObserver::decide_region(const Executed& done, WarpOrigins& warp, int lane, ReadSet deciders) {
+void FlowObserver::decide_region(const Executed& done, WarpOrigins& warp, int lane,
+                                 ReadSet deciders) {
   const BranchRegion& region = regions_.of(done.pc());
-  for (const Operand assigned : region.registers) add_deciders(done.frame, warp, assigned, lane, deciders);
+  for (const Operand assigned : region.registers)
+    add_deciders(done.frame, warp, assigned, lane, deciders);
   for (const Instruction* store : region.stores) {
     const std::uint64_t address = done.registers.bits(store->inputs[0], lane) + store->immediate;
     for (int offset = 0; offset < store->width() && space_of(address) == Space::local; ++offset) {
@@ -203,8 +217,10 @@ void FlowObserver::exchange(const Exchange& exchange) {
     const Origin result = instruction.op == Op::reduce ? reduced(exchange, done, all) : all;
     for_lanes(done.lanes, [&](int lane) {
       if (instruction.op == Op::vote && static_cast<VoteMode>(instruction.mode) == VoteMode::ballot)
-        log_.add_event(done, lane, AccessKind::vote, static_cast<int>(done.registers.bits(instruction.inputs[1], lane)));
-      for (int output = 0; output < instruction.output_count; ++output) assign(done, *warp, output, lane, result);
+        log_.add_event(done, lane, AccessKind::vote,
+                       static_cast<int>(done.registers.bits(instruction.inputs[1], lane)));
+      for (int output = 0; output < instruction.output_count; ++output)
+        assign(done, *warp, output, lane, result);
     });
   }
 }
@@ -212,8 +228,10 @@ void FlowObserver::exchange(const Exchange& exchange) {
 Origin FlowObserver::reduced(const Exchange& exchange, const Executed& done, Origin all) {
   const auto op = static_cast<AtomicOp>(done.instruction->mode);
   const WarpOrigins* warp = followed(*done.warp);
-  if ((op != AtomicOp::minimum && op != AtomicOp::maximum) || warp == nullptr || done.lanes == 0) return all;
-  const std::uint64_t result = done.registers.bits(done.instruction->outputs[0], first_lane(done.lanes));
+  if ((op != AtomicOp::minimum && op != AtomicOp::maximum) || warp == nullptr || done.lanes == 0)
+    return all;
+  const std::uint64_t result =
+      done.registers.bits(done.instruction->outputs[0], first_lane(done.lanes));
   for (const Executed& part : exchange.parts) {
     const Operand offered = part.instruction->inputs[1];
     for (int lane = 0; lane < warp_size && offered.exists(); ++lane) {

@@ -22,7 +22,8 @@ class FlowObserver final : public Observer {
 
   void begin_block(const BlockState& block) override;
   void end_block(const BlockState& block) override;
-  void enter(const WarpState& warp, Lanes lanes, const Frame& frame, const Routine& routine) override;
+  void enter(const WarpState& warp, Lanes lanes, const Frame& frame,
+             const Routine& routine) override;
   void compute(const Executed& done) override;
   void access(const Executed& done, const MemoryAccess& access) override;
   void fence(const Executed& done) override;
@@ -56,7 +57,8 @@ class FlowObserver final : public Observer {
   ReadSet control_of(const Executed& done, const WarpOrigins& warp, int lane);
   ReadSet influences(const Executed& done, const WarpOrigins& warp, Operand operand, int lane);
   void assign(const Executed& done, WarpOrigins& warp, int output, int lane, Origin origin);
-  void add_deciders(const Frame& frame, WarpOrigins& warp, Operand operand, int lane, ReadSet deciders);
+  void add_deciders(const Frame& frame, WarpOrigins& warp, Operand operand, int lane,
+                    ReadSet deciders);
   void decide_region(const Executed& done, WarpOrigins& warp, int lane, ReadSet deciders);
   /// The origin of what is computed from one input in all lanes.
   Origin combined(std::span<const Executed> parts, int input);

@@ -1,7 +1,8 @@
 // Chooses the blocks to interpret for a probe.
 //
-// Blocks that do not communicate can run alone and in any order, unless they race. So a cell's block
-// is searched for where it is likely, and a launch that is quick or communicates is run in order.
+// Blocks that do not communicate can run alone and in any order, unless they race. So a cell's
+// block is searched for where it is likely, and a launch that is quick or communicates is run in
+// order.
 #include "gpu/ptx/trace/launch_trace.hpp"
 
 #include <algorithm>
@@ -22,7 +23,10 @@ constexpr double quick_instructions = 1 << 20;
 class BlockRunner {
  public:
   BlockRunner(const KernelLaunch& launch, RunOptions options, Probe::Search search, AccessLog& log)
-      : launch_(launch), options_(std::move(options)), is_ordered_(search == Probe::Search::whole), log_(log),
+      : launch_(launch),
+        options_(std::move(options)),
+        is_ordered_(search == Probe::Search::whole),
+        log_(log),
         left_(options_.blocks) {
     if (options_.blocks.empty()) left_.add({0, launch.shape.grid.count()});
     total_ = left_.count();
@@ -34,16 +38,19 @@ class BlockRunner {
   bool is_ordered() const { return is_ordered_; }
   bool has_spent_budget() const { return instructions_ > quick_instructions; }
   bool can_go_on() const {
-    return !left_.empty() && !log_.is_truncated() && !log_.flow().needs_whole_search && !has_failed_;
+    return !left_.empty() && !log_.is_truncated() && !log_.flow().needs_whole_search &&
+           !has_failed_;
   }
 
   /// Stops early once `has_enough` is true.
-  void run_blocks(const RangeSet& blocks, Observer& observer, const std::function<bool()>& has_enough = {}) {
+  void run_blocks(const RangeSet& blocks, Observer& observer,
+                  const std::function<bool()>& has_enough = {}) {
     if (!can_go_on()) return;
     RunOptions options = options_;
     options.observer = &observer;
     options.blocks.clear();
-    for (const KeyRange range : blocks.ranges()) std::ranges::copy(left_.within(range), std::back_inserter(options.blocks));
+    for (const KeyRange range : blocks.ranges())
+      std::ranges::copy(left_.within(range), std::back_inserter(options.blocks));
     if (options.blocks.empty()) return;
     const auto before = static_cast<double>(total_ - left_.count());
     for (const KeyRange range : options.blocks) left_.remove(range);
@@ -53,7 +60,8 @@ class BlockRunner {
     const auto lacks_order = [&] { return !is_ordered_ && flow.communicates; };
     bool was_ended = false;
     options.keep_going = [&](double fraction) {
-      if (options_.keep_going && !options_.keep_going((before + fraction * (after - before)) / static_cast<double>(total_)))
+      if (options_.keep_going && !options_.keep_going((before + fraction * (after - before)) /
+                                                      static_cast<double>(total_)))
         return false;
       was_ended = lacks_order() || log_.is_truncated() || (has_enough && has_enough());
       return !was_ended;
@@ -61,7 +69,8 @@ class BlockRunner {
     const LaunchResult result = run(launch_, options);
     instructions_ += static_cast<double>(result.warp_instructions);
     if (result.fault && !was_ended) note_fault(*result.fault);
-    const bool is_quick = !was_ended && instructions_ / after * static_cast<double>(total_) <= quick_instructions;
+    const bool is_quick =
+        !was_ended && instructions_ / after * static_cast<double>(total_) <= quick_instructions;
     flow.needs_whole_search = lacks_order() || (!is_ordered_ && (is_quick || has_failed_));
     flow.is_exhaustive = is_ordered_ || (left_.empty() && !was_ended);
   }
@@ -85,10 +94,12 @@ class BlockRunner {
   bool has_failed_ = false;
 };
 
-void follow_threads(const KernelLaunch& launch, const Probe& probe, BlockRunner& runner, AccessLog& log) {
+void follow_threads(const KernelLaunch& launch, const Probe& probe, BlockRunner& runner,
+                    AccessLog& log) {
   const std::int64_t size = launch.shape.block.count();
   RangeSet blocks;
-  for (const KeyRange range : probe.threads) blocks.add({range.begin / size, (range.end + size - 1) / size});
+  for (const KeyRange range : probe.threads)
+    blocks.add({range.begin / size, (range.end + size - 1) / size});
   const RangeSet threads(probe.threads);
   FlowObserver observer(launch, threads, log);
   const std::int64_t count = blocks.count();
@@ -97,7 +108,8 @@ void follow_threads(const KernelLaunch& launch, const Probe& probe, BlockRunner&
 }
 
 /// The blocks within `radius` of those that are likely to write the cells.
-RangeSet likely_blocks(const LaunchShape& shape, const BufferMap& buffers, const RangeSet& cells, std::int64_t radius) {
+RangeSet likely_blocks(const LaunchShape& shape, const BufferMap& buffers, const RangeSet& cells,
+                       std::int64_t radius) {
   const std::int64_t count = shape.grid.count();
   const std::int64_t threads = shape.block.count();
   RangeSet blocks;
@@ -107,7 +119,8 @@ RangeSet likely_blocks(const LaunchShape& shape, const BufferMap& buffers, const
     for (const KeyRange range : cells.within({first, first + buffer.length})) {
       for (const std::int64_t cell : {range.begin - first, range.end - 1 - first}) {
         // In proportion to the buffer; or a thread for each cell, as in a grid-stride loop.
-        for (const std::int64_t block : {static_cast<std::int64_t>(static_cast<double>(cell) * ratio), cell / threads % count})
+        for (const std::int64_t block :
+             {static_cast<std::int64_t>(static_cast<double>(cell) * ratio), cell / threads % count})
           blocks.add({block - radius, block + radius + 1});
       }
     }
@@ -115,12 +128,15 @@ RangeSet likely_blocks(const LaunchShape& shape, const BufferMap& buffers, const
   return blocks;
 }
 
-void find_cells(const KernelLaunch& launch, const Probe& probe, BlockRunner& runner, AccessLog& log) {
+void find_cells(const KernelLaunch& launch, const Probe& probe, BlockRunner& runner,
+                AccessLog& log) {
   CellFinder finder(probe, log);
   if (runner.is_ordered()) return runner.run_blocks(RangeSet({runner.all()}), finder);
   runner.run_blocks(finder.owners(), finder);
-  for (std::int64_t radius = 0; runner.can_go_on() && !finder.unwritten().empty(); radius += radius / 2 + 1) {
-    runner.run_blocks(likely_blocks(launch.shape, log.buffers(), finder.unwritten(), radius), finder);
+  for (std::int64_t radius = 0; runner.can_go_on() && !finder.unwritten().empty();
+       radius += radius / 2 + 1) {
+    runner.run_blocks(likely_blocks(launch.shape, log.buffers(), finder.unwritten(), radius),
+                      finder);
     if (probe.search == Probe::Search::nearby && runner.has_spent_budget()) return;
   }
 }

@@ -10,8 +10,9 @@ namespace warpwalk::ptx {
 /// Runs as many of the launch's blocks as the probe needs, which changes the launch's memory. If
 /// `options.blocks` is not empty, no others are run.
 ///
-/// A probe with `threads` gets their warps' accesses with the reads behind each write. One with only
-/// `cells` gets the accesses to those and no `DataFlow::parts`. `stop` and `log_syncs` are ignored.
+/// A probe with `threads` gets their warps' accesses with the reads behind each write. One with
+/// only `cells` gets the accesses to those and no `DataFlow::parts`. `stop` and `log_syncs` are
+/// ignored.
 Observation observe_launch(const KernelLaunch& launch, RunOptions options, const BufferMap& buffers,
                            const Probe& probe);
 

@@ -48,7 +48,8 @@ class ResultOrigin {
  private:
   int size(int input) const { return origin_bytes(instruction_.inputs[input].type); }
   std::uint64_t bits(int input) const {
-    return done_.registers.bits(instruction_.inputs[input], lane_) & ~0ULL >> (64 - 8 * size(input));
+    return done_.registers.bits(instruction_.inputs[input], lane_) &
+           ~0ULL >> (64 - 8 * size(input));
   }
   const ByteOrigin& byte(int input, int index) const { return inputs_[input]->bytes[index]; }
   ReadSet sources(int input) { return builder_.sources(inputs_[input]->first(size(input))); }

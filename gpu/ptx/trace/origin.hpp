@@ -60,7 +60,8 @@ class OriginBuilder {
   static Origin computed(ReadSet sources, ReadSet deciders, Type type);
 
   /// The origin of one output of arithmetic in one lane, from those of its inputs.
-  Origin of_result(const Executed& done, int lane, int output, std::span<const Origin* const> inputs);
+  Origin of_result(const Executed& done, int lane, int output,
+                   std::span<const Origin* const> inputs);
 
  private:
   struct RecentUnion {

@@ -1,4 +1,5 @@
-// The origins of what a followed warp holds: its registers, its local memory, and its open branches.
+// The origins of what a followed warp holds: its registers, its local memory, and its open
+// branches.
 #pragma once
 
 #include <array>
