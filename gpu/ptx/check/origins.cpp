@@ -45,6 +45,7 @@ Tag origin_of_result(const Executed& done, int lane, const std::array<Tag, 3>& i
     case Op::divide:
     case Op::remainder:
     case Op::shift_right:
+    case Op::extract_bits:
       return 0;
     default:
       return Origins::unknown;
@@ -205,7 +206,7 @@ void Origins::compute(const Executed& done) {
       rows.set(done.frame, instruction.outputs[0], done.lanes, of_symbol(instruction));
   } else if (is_arithmetic(instruction.op)) {
     if (rows.marked_inputs(done) != 0) derive(done, rows);
-  } else if (instruction.op == Op::query && instruction.in_frame) {
+  } else if (instruction.op == Op::query && static_cast<QueryMode>(instruction.mode) == QueryMode::local_address) {
     rows.set(done.frame, instruction.outputs[0], done.lanes, of_frame(done));
   } else if (instruction.op == Op::allocate || instruction.op == Op::release) {
     change_heap(done);

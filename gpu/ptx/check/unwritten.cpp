@@ -14,10 +14,10 @@ using OutputBits = std::array<LaneBits, Instruction::most_outputs>;
 std::uint64_t bits_of(Operand operand) { return low_bits(size_of(operand.type)); }
 
 /// Each bit of its result is a few bits of its inputs. Of the `calculate`s, those with three inputs
-/// or more are the permutes, the funnel shifts and the bit-field instructions.
+/// or more are mostly funnel shifts and lop3.
 bool moves_bits(const Instruction& instruction) {
   const Op op = instruction.op;
-  return (op >= Op::pack && op <= Op::resize) || (op >= Op::bit_and && op <= Op::shift_right) ||
+  return (op >= Op::pack && op <= Op::resize) || (op >= Op::bit_and && op <= Op::insert_bits) ||
          (op == Op::calculate && instruction.input_count >= 3 &&
           !is_float(instruction.outputs[0].type));
 }
@@ -91,6 +91,8 @@ Unwritten::State state_after(const Instruction& instruction, int lane, const Inp
              : is_whole(0) || is_whole(1)                                ? State::computed
                                                                          : State::packed;
     case Op::pack:
+    case Op::permute:
+    case Op::insert_bits:
     case Op::calculate:
       return State::packed;
     default:

@@ -50,7 +50,7 @@ void UnwrittenCheck::enter(const WarpState& warp, Lanes lanes, const Frame& fram
                            const Routine& routine) {
   WarpRows<Unwritten>& rows = rows_.enter(warp, frame, routine);
   for (int bank = 0; bank < stacked_banks; ++bank) {
-    for (std::uint32_t row = 0; row < routine.zeroed_rows[bank]; ++row)
+    for (std::uint32_t row = 0; row < routine.lasting_rows[bank]; ++row)
       rows.row(bank, frame.rows[bank] + row).set(lanes, never_written);
   }
   const auto mark = [&](std::uint64_t begin, std::uint64_t end) {
