@@ -18,6 +18,7 @@ file(GLOB sources CONFIGURE_DEPENDS ptx/*.cpp)
 add_executable(warpwalk_ptx_tests ${sources})
 target_link_libraries(warpwalk_ptx_tests PRIVATE warpwalk_ptx GTest::gtest_main)
 target_compile_options(warpwalk_ptx_tests PRIVATE -O0)
+include(ptx/kernels/kernels.cmake)
 gtest_discover_tests(warpwalk_ptx_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
 

@@ -7,6 +7,7 @@
 
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/labs/benchmarks/interpreter.hpp"
 
 namespace warpwalk {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 struct Part {
   const char* name;
   const char* title;
-  void (*measure)(BenchReport&, const Benchmark&);
+  void (*measure)(BenchReport&, const Benchmark&);  ///< Null for the part that is of no lab.
 };
 
 constexpr std::array parts = {
@@ -23,7 +24,8 @@ constexpr std::array parts = {
     Part{"changes", "From a change of setting to the first picture", bench_changes},
     Part{"seeks", "The slowest seek", bench_seeks},
     Part{"back-steps", "The slowest step backwards", bench_back_steps},
-    Part{"whys", "Tracing a sorted key back to the input", bench_whys}};
+    Part{"whys", "Tracing a sorted key back to the input", bench_whys},
+    Part{"interpreter", "The PTX interpreter, on a tiled matrix product of this side", nullptr}};
 
 void compare(BenchReport& bench, const Benchmark& benchmark, const BenchmarkEntry& ours,
              const BenchmarkEntry& baseline, int exponent) {
@@ -61,6 +63,34 @@ void compare(BenchReport& bench, const Benchmark& benchmark, const BenchmarkEntr
                            "{:.3f}); a copy takes {:.3f}; {}",
                            own.least, own.most, other.median / own.median, baseline.name,
                            other.median, other.least, other.most, copy, benchmark.job));
+}
+
+void bench_interpreter(BenchReport& bench) {
+  constexpr int side = 256;
+  const ProductTiming plain = time_product(ProductMethod::plain_loops, side);
+  const ProductTiming running = time_product(ProductMethod::one_core, side);
+  const auto report = [&](const char* variant, const ProductTiming& timing, const char* baseline,
+                          const ProductTiming& base) {
+    if (!timing.is_correct) {
+      fmt::print(stderr, "warpwalk: The interpreter's result is wrong for {}.\n", variant);
+      bench.json()["correct"] = false;
+    }
+    const double rate = timing.thread_instructions / timing.seconds;
+    bench.report("interpreter",
+                 {{"lab", "ptx"},
+                  {"variant", variant},
+                  {"size", side},
+                  {"ms", timing.seconds * 1e3},
+                  {"thread_instructions", timing.thread_instructions},
+                  {"thread_instructions_per_second", rate},
+                  {"baseline", baseline},
+                  {"baseline_ms", base.seconds * 1e3}},
+                 fmt::format("{:.2f} billion thread instructions a second; {:.1f}× the time of {} at {:.3f}",
+                             rate / 1e9, timing.seconds / base.seconds, baseline, base.seconds * 1e3));
+  };
+  report("one-core", running, "plain C++", plain);
+  report("all-cores", time_product(ProductMethod::all_cores, side), "plain C++", plain);
+  report("checking", time_product(ProductMethod::checking, side), "one-core", running);
 }
 
 }  // namespace
@@ -111,6 +141,10 @@ int bench_command(const Options& options) {
                bench.on_gpu() ? "" : ". Kernels are timed against CUB only on a GPU.");
   for (const Part& part : parts) {
     if (!options.parts.empty() && std::ranges::count(options.parts, part.name) == 0) continue;
+    if (part.measure == nullptr) {
+      if (only == nullptr || !options.parts.empty()) bench_interpreter(bench);
+      continue;
+    }
     for (const Benchmark& benchmark : all_benchmarks()) {
       // A lab's other benchmarks differ only in their kernels.
       const bool wanted = part.measure == bench_results || benchmark.name == benchmark.lab->name;

@@ -1,5 +1,6 @@
 // Kernels for the checker's tests. Each BUG is correct if `fixed` is set, and a comment in brackets
 // marks the lines at which it may be reported. Each CORRECT one only looks like a bug.
+// clang-format off
 #include <cassert>
 #include <cstdio>
 
