@@ -130,6 +130,17 @@ TEST(Commands, BenchHasFramesSeeksAndWhys) {
     EXPECT_GT(bench[part][0]["ms"].get<double>(), 0) << part;
 }
 
+TEST(Commands, BenchTimesTheInterpreterAndTheChecker) {
+  const Json bench = call("bench --part interpreter --device cpu --json").json();
+  EXPECT_EQ(bench["correct"], true);
+  ASSERT_EQ(bench["interpreter"].size(), 3U);
+  EXPECT_EQ(bench["interpreter"][2]["variant"], "checking");
+  for (const Json& row : bench["interpreter"]) {
+    EXPECT_EQ(row["thread_instructions"], bench["interpreter"][0]["thread_instructions"]);
+    EXPECT_GT(row["thread_instructions_per_second"].get<double>(), 0);
+  }
+}
+
 TEST(Commands, BadInputGivesStatusTwoAndNamesTheCause) {
   for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
            {"run quicksort", "bitonic"},

@@ -97,7 +97,6 @@ void LaunchChecker::compute(const Executed& done) {
 }
 
 void LaunchChecker::access(const Executed& done, const MemoryAccess& memory) {
-  if (done.lanes == 0) return unwritten_.control(done);
   Access access{done,
                 memory,
                 done.instruction->width(),
