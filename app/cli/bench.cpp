@@ -76,17 +76,18 @@ void bench_interpreter(BenchReport& bench) {
       bench.json()["correct"] = false;
     }
     const double rate = timing.thread_instructions / timing.seconds;
-    bench.report("interpreter",
-                 {{"lab", "ptx"},
-                  {"variant", variant},
-                  {"size", side},
-                  {"ms", timing.seconds * 1e3},
-                  {"thread_instructions", timing.thread_instructions},
-                  {"thread_instructions_per_second", rate},
-                  {"baseline", baseline},
-                  {"baseline_ms", base.seconds * 1e3}},
-                 fmt::format("{:.2f} billion thread instructions a second; {:.1f}× the time of {} at {:.3f}",
-                             rate / 1e9, timing.seconds / base.seconds, baseline, base.seconds * 1e3));
+    bench.report(
+        "interpreter",
+        {{"lab", "ptx"},
+         {"variant", variant},
+         {"size", side},
+         {"ms", timing.seconds * 1e3},
+         {"thread_instructions", timing.thread_instructions},
+         {"thread_instructions_per_second", rate},
+         {"baseline", baseline},
+         {"baseline_ms", base.seconds * 1e3}},
+        fmt::format("{:.2f} billion thread instructions a second; {:.1f}× the time of {} at {:.3f}",
+                    rate / 1e9, timing.seconds / base.seconds, baseline, base.seconds * 1e3));
   };
   report("one-core", running, "plain C++", plain);
   report("all-cores", time_product(ProductMethod::all_cores, side), "plain C++", plain);

@@ -55,7 +55,8 @@ LaunchResult CheckedProgram::launch(const std::string& kernel, int grid, int blo
   }
 
   std::array<std::uint64_t, 5> arguments = {0, 0, 0, 0, fixed ? 1U : 0U};
-  for (const int array : {in, out, zeros, fresh}) arguments[array] = memory_.allocations()[array].address;
+  for (const int array : {in, out, zeros, fresh})
+    arguments[array] = memory_.allocations()[array].address;
   return checker.launch({.kernel = &decoded,
                          .shape = {grid, block, 64},
                          .arguments = std::as_bytes(std::span(arguments)),

@@ -236,8 +236,8 @@ TEST_P(ProgramChecks, FindOnlyMisuseOfLibraries) {
 }
 
 const auto name_of_build = [](const auto& build) { return build.param; };
-INSTANTIATE_TEST_SUITE_P(Builds, OwnKernelChecks, testing::Values("nvcc_debug", "nvcc_optimized", "clang"),
-                         name_of_build);
+INSTANTIATE_TEST_SUITE_P(Builds, OwnKernelChecks,
+                         testing::Values("nvcc_debug", "nvcc_optimized", "clang"), name_of_build);
 INSTANTIATE_TEST_SUITE_P(Builds, ProgramChecks, testing::Values("nvcc_debug", "nvcc_optimized"),
                          name_of_build);
 

@@ -105,8 +105,10 @@ ProductTiming interpret_product(const ptx::Kernel& kernel, std::array<Matrix, 3>
     checker.allocate(id, arguments[id], bytes.size(), id < 2);
   }
   const int tiles = side / product_tile;
-  const ptx::KernelLaunch launch{
-      &kernel, {{tiles, tiles}, {product_tile, product_tile}}, std::as_bytes(std::span(arguments)), &memory};
+  const ptx::KernelLaunch launch{&kernel,
+                                 {{tiles, tiles}, {product_tile, product_tile}},
+                                 std::as_bytes(std::span(arguments)),
+                                 &memory};
   const ptx::LaunchResult result =
       method == ProductMethod::checking
           ? checker.launch(launch, {}, {.first_step = 1, .last_step = 1, .read_only = {0, 1}})

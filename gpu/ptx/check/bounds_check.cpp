@@ -73,24 +73,6 @@ void BoundsCheck::end_launch() {
   }
 }
 
-void BoundsCheck::release(const Executed& done) {
-  for_lanes(done.lanes, [&](int lane) {
-    const auto block =
-        memory_.heap_blocks.find(done.registers.bits(done.instruction->inputs[0], lane));
-    if (block == memory_.heap_blocks.end()) return;
-    const std::optional<Place> freed_at = block->second.freed_at;
-    if (!freed_at) return;
-    const Actor actor = actor_of(done, lane);
-    reporter_.add({BugKind::bad_pointer, actor.place}, 1, [&] {
-      return reporter_.finding(
-          done.warp->block->barriers,
-          fmt::format("{} frees memory{} that was already freed{}. Free each block only once.",
-                      reporter_.thread(actor), reporter_.at(actor.place), reporter_.at(*freed_at)),
-          {actor});
-    });
-  });
-}
-
 std::string BoundsCheck::describe(const LaneAccess& bad, const std::string& what) const {
   return fmt::format("{} {} {}{}", reporter_.thread(bad.actor), verb_of(bad.op), what,
                      reporter_.at(bad.actor.place));

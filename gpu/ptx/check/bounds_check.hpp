@@ -19,8 +19,6 @@ class BoundsCheck {
 
   /// Returns the lanes whose accesses are invalid.
   Lanes access(const Access& access);
-  /// A call of `free`, before `Origins` hears of it.
-  void release(const Executed& done);
   void end_launch();
 
  private:

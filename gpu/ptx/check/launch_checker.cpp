@@ -82,7 +82,6 @@ void LaunchChecker::enter(const WarpState& warp, Lanes lanes, const Frame& frame
 
 void LaunchChecker::compute(const Executed& done) {
   const Instruction& instruction = *done.instruction;
-  if (instruction.op == Op::release) bounds_.release(done);
   origins_.compute(done);
   unwritten_.compute(done);
   finite_.compute(done);

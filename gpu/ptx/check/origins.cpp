@@ -206,7 +206,8 @@ void Origins::compute(const Executed& done) {
       rows.set(done.frame, instruction.outputs[0], done.lanes, of_symbol(instruction));
   } else if (is_arithmetic(instruction.op)) {
     if (rows.marked_inputs(done) != 0) derive(done, rows);
-  } else if (instruction.op == Op::query && static_cast<QueryMode>(instruction.mode) == QueryMode::local_address) {
+  } else if (instruction.op == Op::query &&
+             static_cast<QueryMode>(instruction.mode) == QueryMode::local_address) {
     rows.set(done.frame, instruction.outputs[0], done.lanes, of_frame(done));
   } else if (instruction.op == Op::allocate || instruction.op == Op::release) {
     change_heap(done);

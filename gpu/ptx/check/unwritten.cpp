@@ -139,6 +139,13 @@ void spread_unwritten(WarpRows<Unwritten>& rows, const Reporter& reporter, const
   }
   if (instruction.op == Op::select) return spread_through_select(rows, reporter, done, lanes);
 
+  // CUB finds an exclusive sum as the inclusive one less the lane's own term, which then cancels.
+  if (instruction.op == Op::subtract && reporter.in_library(instruction) &&
+      !is_float(instruction.outputs[0].type)) {
+    lanes &= ~(rows.row(done.frame, instruction.inputs[0]).marked() &
+               rows.row(done.frame, instruction.inputs[1]).marked());
+  }
+
   InputBits unwritten{};
   unsigned affected_inputs = 0;
   for (int i = 0; i < instruction.input_count; ++i) {

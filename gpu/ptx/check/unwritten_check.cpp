@@ -81,7 +81,8 @@ void UnwrittenCheck::control(const Executed& done) {
   const Instruction& instruction = *done.instruction;
   use(done, instruction.guard, done.reached, Use::branch);
   if (instruction.op == Op::jump || instruction.op == Op::call)
- use(done, instruction.inputs[0], instruction.op == Op::jump ? done.reached : done.lanes, Use::branch);
+    use(done, instruction.inputs[0], instruction.op == Op::jump ? done.reached : done.lanes,
+        Use::branch);
 }
 
 void UnwrittenCheck::arrive(const Executed& arrival) {

@@ -175,7 +175,9 @@ BUG(lock) {
 
 BUG(named_barrier) {
   __shared__ int tile[96];
-  tile[T] = in[T];  // [named_barrier]
+  tile[T] = 0;
+  __syncthreads();
+  tile[T] = in[T];
   if (T < 32) return;
   if (T < 64) asm volatile("bar.arrive 1, 64;" ::: "memory");
   else asm volatile("bar.sync 1, 64;" ::: "memory");
@@ -184,7 +186,7 @@ BUG(named_barrier) {
 }
 
 BUG(same_value) {
-  if (T == 0 || !fixed) out[0] = 5;  // [same_value]
+  if (GLOBAL_T == 0 || !fixed) out[0] = 5;  // [same_value]
 }
 
 CORRECT(neighbouring_bytes) { reinterpret_cast<char*>(out)[GLOBAL_T] = T; }
@@ -312,8 +314,8 @@ BUG(past_local) {
 }
 
 BUG(odd_pair) {
-  int2 pair = *reinterpret_cast<int2*>(in + (fixed ? 2 : 1));  // [odd_pair]
-  out[0] = pair.x + pair.y;
+  long long pair = *reinterpret_cast<long long*>(in + (fixed ? 2 : 1));  // [odd_pair]
+  out[0] = pair % 1000;
 }
 
 BUG(null_pointer) {
