@@ -22,6 +22,13 @@ enum class Bank : std::uint8_t {
 constexpr int stacked_banks = 3;
 constexpr std::array<int, stacked_banks> row_bytes = {4 * warp_size, 8 * warp_size, sizeof(Lanes)};
 
+struct alignas(64) NarrowRow {
+  std::array<std::uint32_t, warp_size> lanes{};
+};
+struct alignas(64) WideRow {
+  std::array<std::uint64_t, warp_size> lanes{};
+};
+
 struct Operand {
   std::uint32_t offset = 0;  ///< In bytes, from the frame's start in its bank.
   Bank bank = Bank::none;

@@ -54,7 +54,7 @@ struct Kernel {
   /// It has atomics, fences or volatile accesses, so a block may depend on another.
   bool may_communicate = false;
 
-  std::vector<std::uint64_t> constants;
+  std::vector<NarrowRow> constants;  ///< A wide constant takes two.
   std::vector<std::vector<int>> jump_tables;
   std::vector<int> routine_of;  ///< For each of the module's functions; -1 if it is not called.
   std::vector<std::string> refusals;  ///< By an unsupported instruction's `target`: what it needs.

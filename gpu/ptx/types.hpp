@@ -45,6 +45,10 @@ constexpr Lanes all_lanes = 0xFFFFFFFF;
 
 constexpr Lanes lane_bit(int lane) { return Lanes{1} << lane; }
 constexpr bool has_lane(Lanes lanes, int lane) { return (lanes >> lane & 1U) != 0; }
+/// Without the instruction for it, counting bits is a call, and most sets are full.
+constexpr int lane_count(Lanes lanes) {
+  return lanes == all_lanes ? warp_size : std::popcount(lanes);
+}
 constexpr int first_lane(Lanes lanes) { return std::countr_zero(lanes); }
 
 /// Calls `use(lane)` in ascending order.
@@ -57,7 +61,10 @@ template <class Use>
 template <class Use>
 [[gnu::always_inline]] inline void for_each_lane(Lanes lanes, Use use) {
   if (lanes != all_lanes) return for_lanes(lanes, use);
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
+#pragma GCC unroll 8
   for (int lane = 0; lane < warp_size; ++lane) use(lane);
 }
 

@@ -155,6 +155,27 @@ TEST(Interpreter, NumberedBarriersCountWarps) {
   EXPECT_EQ(kernel.result({1, 96}, 3), (Words{32, 70, 34}));
 }
 
+TEST(Interpreter, ABarrierInMemoryGoesThroughItsPhases) {
+  TextKernel kernel(R"(
+    .shared .align 8 .b64 gate; setp.eq.u32 %p1, %t, 0;
+    @%p1 mbarrier.init.shared.b64 [gate], 64; bar.sync 0; mov.u32 %r1, 0;
+    round: red.add.u32 [%base], 1; mbarrier.arrive.shared.b64 %d1, [gate];
+    wait: mbarrier.test_wait.shared.b64 %p2, [gate], %d1; @!%p2 bra wait;
+    ld.volatile.u32 %r2, [%base]; add.u32 %r1, %r1, 1; mad.wide.u32 %d2, %r1, 4, %base;
+    neg.s32 %r2, %r2; red.max.u32 [%d2], %r2; setp.lt.u32 %p3, %r1, 3; @%p3 bra round;)");
+  const Words least_seen = kernel.result({1, 64}, 4);
+  EXPECT_EQ(least_seen, (Words{192, -64U, -128U, -192U}));
+}
+
+TEST(Interpreter, AnAsynchronousCopyPadsWithZeros) {
+  TextKernel kernel(R"(
+    .shared .align 16 .b8 tile[16]; cp.async.ca.shared.global [tile], [%base], 16;
+    mov.u32 %r1, 5; cp.async.ca.shared.global [tile], [%base], 8, %r1; cp.async.wait_all;
+    ld.shared.v4.u32 {%r1, %r2, %r3, %r4}, [tile]; st.v4.u32 [%base], {%r1, %r2, %r3, %r4};)");
+  kernel.words.assign(4, 0x11223344);
+  EXPECT_EQ(kernel.result({1, 1}, 3), (Words{0x11223344, 0x44, 0x11223344}));
+}
+
 TEST(Interpreter, AShuffleGathersLanesFromBothSidesOfABranch) {
   TextKernel kernel(R"(
     setp.lt.u32 %p1, %t, 2; @%p1 bra low;

@@ -20,7 +20,8 @@ void read_ordering(const Opcode& opcode, Ordering otherwise, Instruction& instru
 
 /// An address within a state space has 32 bits, and wraps as on a GPU.
 template <int Window>
-void to_generic(const Instruction& instruction, const Registers& registers, Lanes lanes) {
+WARPWALK_VECTORIZED void to_generic(const Instruction& instruction, const Registers& registers,
+                                    Lanes lanes) {
   const auto* from = registers.row<std::uint64_t>(instruction.inputs[0]);
   auto* to = registers.row<std::uint64_t>(instruction.outputs[0]);
   for_each_lane(lanes, [&](int lane) {
@@ -123,26 +124,6 @@ void BodyDecoder::decode_atomic(const Opcode& opcode, const Arguments& arguments
     atomic.inputs[atomic.input_count++] = input(single(arguments, address + 2), *type);
   atomic.outputs[0] = address == 1 ? output(single(arguments, 0), *type) : temporary(*type);
   emit_access(atomic, arguments[address]);
-}
-
-/// An asynchronous copy may finish at any time, so it finishes at once.
-void BodyDecoder::decode_copy(const Opcode& opcode, const Arguments& arguments) {
-  if (opcode.choice({"commit_group", "wait_group", "wait_all"}) && !opcode.has("bulk")) return;
-  if (!opcode.choice({"ca", "cg"})) throw Unsupported();
-  const Term& bytes = single(arguments, 2);
-  const std::uint64_t words = bytes.number.bits / 4;
-  if (!bytes.name.empty() || (words != 1 && words != 2 && words != 4)) throw Unsupported();
-  if (arguments.size() > 3 && !opcode.has("L2::cache_hint")) {
-    const Term& read = single(arguments, 3);
-    if (!read.name.empty() || read.number.bits != bytes.number.bits)
-      throw Unsupported{"an asynchronous copy that pads with zeros"};
-  }
-  Instruction load{.op = Op::load, .space = Space::global};
-  Instruction store{.op = Op::store, .input_count = 1, .space = Space::shared};
-  while (load.output_count < words)
-    store.inputs[store.input_count++] = load.outputs[load.output_count++] = temporary(Type::b32);
-  emit_access(load, arguments[1]);
-  emit_access(store, arguments[0]);
 }
 
 void BodyDecoder::decode_address_cast(const Opcode& opcode, const Arguments& arguments) {

@@ -266,6 +266,7 @@ void BodyDecoder::decode(const Opcode& opcode, const Arguments& arguments) {
   if (name == "call") return decode_call(arguments);
   if (name == "cvta") return decode_address_cast(opcode, arguments);
   if (name == "isspacep") return decode_space_test(opcode, arguments);
+  if (name == "mbarrier") return decode_memory_barrier(opcode, arguments);
   if (name == "cp") return decode_copy(opcode, arguments);
   if (is_one_of(name, {"shfl", "vote", "match", "redux", "activemask"}) ||
       opcode.text == "bar.warp.sync")

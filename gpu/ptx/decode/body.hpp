@@ -1,4 +1,4 @@
-// Decodes one function. Its members are defined in body, operands, accesses and control.cpp.
+// Decodes one function. Each group of its members is defined in the file that the group names.
 #pragma once
 
 #include <deque>
@@ -122,6 +122,7 @@ class BodyDecoder {
   const Variable* find_variable(std::string_view name) const;
   /// Emits `opcode` for all lanes, into a new register.
   Operand computed(std::string_view opcode, std::initializer_list<Operand> inputs);
+  Operand copy_of(Operand operand);
   Instruction arithmetic_instruction(const Arithmetic& arithmetic) const;
   void decode_arithmetic(const Opcode& opcode, const Arguments& arguments);
   /// Adds the guard and the place. Returns the instruction's index.
@@ -131,11 +132,18 @@ class BodyDecoder {
   // accesses.cpp
   void decode_access(const Opcode& opcode, const Arguments& arguments);
   void decode_atomic(const Opcode& opcode, const Arguments& arguments);
-  void decode_copy(const Opcode& opcode, const Arguments& arguments);
   void decode_address_cast(const Opcode& opcode, const Arguments& arguments);
   void decode_space_test(const Opcode& opcode, const Arguments& arguments);
   /// Gives it the address in `argument`, and emits it.
   void emit_access(Instruction instruction, const Argument& argument);
+
+  // expansions.cpp
+  void decode_memory_barrier(const Opcode& opcode, const Arguments& arguments);
+  void decode_copy(const Opcode& opcode, const Arguments& arguments);
+  /// Decodes `text`, in which each of `names` is a register.
+  void expand(std::string_view text,
+              std::initializer_list<std::pair<std::string_view, Operand>> names);
+  Operand generic_address(const Argument& argument, bool is_shared);
 
   // control.cpp
   void decode_exchange(const Opcode& opcode, const Arguments& arguments);

@@ -23,6 +23,11 @@ constexpr std::uint64_t most_declared_shared = 1 << 30;
   throw BadInput(fmt::format("The kernel cannot be interpreted: {}.", cause));
 }
 
+void fill_constant(NarrowRow* rows, std::uint64_t bits, bool is_wide) {
+  if (!is_wide) return rows->lanes.fill(static_cast<std::uint32_t>(bits));
+  std::fill_n(reinterpret_cast<std::uint64_t*>(rows), warp_size, bits);
+}
+
 }  // namespace
 
 Linker::Linker(const Module& module, const AddressOf& address_of) : address_of_(address_of) {
@@ -101,13 +106,16 @@ int Linker::symbol_for(const Variable& variable) {
 
 Operand Linker::constant(std::uint64_t bits, Type type, bool past_static_shared) {
   const bool is_wide = size_of(type) == 8;
-  if (!is_wide) bits = (bits & 0xFFFFFFFF) * 0x100000001;
-  std::vector<std::uint64_t>& rows = kernel_.constants;
+  if (!is_wide) bits &= 0xFFFFFFFF;
+  std::vector<NarrowRow>& rows = kernel_.constants;
   const auto [known, is_new] =
       constants_.try_emplace({bits, is_wide, past_static_shared}, rows.size());
-  if (is_new) rows.insert(rows.end(), is_wide ? warp_size : warp_size / 2, bits);
+  if (is_new) {
+    rows.resize(rows.size() + (is_wide ? 2 : 1));
+    fill_constant(&rows[known->second], bits, is_wide);
+  }
   if (constants_.size() > most_constants) refuse_kernel("it has too many different constants");
-  return {known->second * 8, Bank::constant, type};
+  return {known->second * row_bytes[0], Bank::constant, type};
 }
 
 void Linker::place_dynamic_shared() {
@@ -118,9 +126,7 @@ void Linker::place_dynamic_shared() {
   for (Symbol& symbol : kernel_.symbols) symbol.address += is_dynamic(symbol) ? start : 0;
   for (const auto& [key, first] : constants_) {
     const auto& [bits, is_wide, past_static_shared] = key;
-    if (!past_static_shared) continue;
-    std::fill_n(&kernel_.constants[first], is_wide ? warp_size : warp_size / 2,
-                is_wide ? bits + start : ((bits + start) & 0xFFFFFFFF) * 0x100000001);
+    if (past_static_shared) fill_constant(&kernel_.constants[first], bits + start, is_wide);
   }
 }
 

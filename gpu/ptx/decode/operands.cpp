@@ -166,6 +166,13 @@ Operand BodyDecoder::computed(std::string_view opcode, std::initializer_list<Ope
   return instruction.outputs[0];
 }
 
+Operand BodyDecoder::copy_of(Operand operand) {
+  const char* opcode = operand.type == Type::pred ? "mov.pred"
+                       : operand.is_wide()        ? "mov.b64"
+                                                  : "mov.b32";
+  return typed(computed(opcode, {operand}), operand.type);
+}
+
 void BodyDecoder::decode_arithmetic(const Opcode& opcode, const Arguments& arguments) {
   if (arguments.empty()) throw Unsupported();
   const std::vector<Term>& results = arguments[0].terms;
@@ -198,11 +205,7 @@ int BodyDecoder::emit(Instruction instruction, bool guarded) {
         read.is_register() && std::ranges::any_of(instruction.outputs, [&](Operand written) {
           return written.exists() && written.offset == read.offset;
         });
-    if (!is_overwritten) continue;
-    const char* copy = read.bank == Bank::predicate ? "mov.pred"
-                       : read.bank == Bank::wide    ? "mov.b64"
-                                                    : "mov.b32";
-    read = typed(computed(copy, {read}), read.type);
+    if (is_overwritten) read = copy_of(read);
   }
   instruction.guard = guarded ? guard_ : Operand();
   instruction.guard_negated = guarded && guard_negated_;

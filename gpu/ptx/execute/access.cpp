@@ -88,7 +88,7 @@ void Machine::transfer(Warp& warp, const Executed& now, const Region& region,
       memory_.note_write(*region.use, offsets.data(), lanes, instruction.width());
   }
   if (region.space == Space::global || region.space == Space::shared) {
-    totals_.accesses += std::popcount(lanes);
+    totals_.accesses += lane_count(lanes);
     if (instruction.op == Op::store) note_write(warp);
     if (instruction.op == Op::load && instruction.ordering != Ordering::weak) warp.note_poll();
   }

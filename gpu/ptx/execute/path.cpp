@@ -34,19 +34,28 @@ bool Machine::run_path(Warp& warp, Path path) {
   Executed now = executed_at(warp, path);
   int stop = stop_of(warp, path);
   for (;;) {
-    // Arithmetic is most of what runs, and has a loop of its own.
+    // Arithmetic and plain forward jumps are most of what runs, and have a loop of their own.
     int pc = path.pc;
-    for (; pc != stop && code[pc].compute != nullptr && !code[pc].guard.exists(); ++pc) {
-      code[pc].compute(code[pc], now.registers, path.lanes);
+    int count = 0;
+    for (; pc != stop; ++count) {
+      const Instruction& next = code[pc];
+      if (next.guard.exists()) break;
+      if (next.compute == nullptr) {
+        if (next.op != Op::branch || next.target <= pc) break;
+        pc = next.target;
+        continue;
+      }
+      next.compute(next, now.registers, path.lanes);
+      ++pc;
       if (observer_ == nullptr) continue;
-      now.instruction = &code[pc];
+      now.instruction = &next;
       now.reached = now.lanes = path.lanes;
       observer_->compute(now);
     }
-    const int count = pc - path.pc + (pc != stop ? 1 : 0);
+    count += pc != stop ? 1 : 0;
     block_->instructions += count;
     totals_.warp_instructions += count;
-    totals_.thread_instructions += count * std::popcount(path.lanes);
+    totals_.thread_instructions += count * lane_count(path.lanes);
     path.pc = pc;
     if (pc == stop) {
       warp.arrive(path);

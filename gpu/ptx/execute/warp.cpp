@@ -47,7 +47,7 @@ void Warp::reserve(const Frame& frame, const Routine& routine) {
 }
 
 Registers Warp::registers(const Frame& frame, const Kernel& kernel) {
-  auto* constants = const_cast<std::uint64_t*>(kernel.constants.data());
+  auto* constants = const_cast<NarrowRow*>(kernel.constants.data());
   return {{bytes_from(narrow, frame.rows[0]), bytes_from(wide, frame.rows[1]),
            bytes_from(predicates, frame.rows[2]), reinterpret_cast<std::byte*>(constants),
            reinterpret_cast<std::byte*>(specials.data())}};

@@ -36,13 +36,6 @@ struct Join {
 };
 
 struct Warp : WarpState {
-  struct alignas(64) NarrowRow {
-    std::array<std::uint32_t, warp_size> lanes{};
-  };
-  struct alignas(64) WideRow {
-    std::array<std::uint64_t, warp_size> lanes{};
-  };
-
   Lanes live() const { return present & ~exited; }
   /// Begins a block. All storage reads as zeros, so nothing depends on what ran here before.
   void start();
