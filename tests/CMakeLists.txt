@@ -15,12 +15,18 @@ gtest_discover_tests(warpwalk_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
 
 # The interpreter's tests need nothing of the app.
 file(GLOB sources CONFIGURE_DEPENDS ptx/*.cpp)
-add_executable(warpwalk_ptx_tests ${sources})
+set(trials ptx/gpu_answers/inputs.cpp ptx/gpu_answers/trial.cpp)
+add_executable(warpwalk_ptx_tests ${sources} ${trials})
 target_link_libraries(warpwalk_ptx_tests PRIVATE warpwalk_ptx GTest::gtest_main)
 target_compile_options(warpwalk_ptx_tests PRIVATE -O0)
 include(ptx/kernels/kernels.cmake)
 gtest_discover_tests(warpwalk_ptx_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
+
+if(TARGET CUDA::cuda_driver)
+  add_executable(warpwalk_ask_gpu ptx/gpu_answers/ask_gpu.cpp ${trials})
+  target_link_libraries(warpwalk_ask_gpu PRIVATE warpwalk_ptx CUDA::cuda_driver)
+endif()
 
 add_test(NAME Borders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/borders)
 add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR})
