@@ -103,4 +103,10 @@ WARPWALK_DEVICE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 #include <new>
 #include <utility>
 
+// CUDA gives these to the host too. The C library has them from 2.42 on.
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ < 42
+static inline float rsqrtf(float a) { return 1 / sqrtf(a); }
+static inline double rsqrt(double a) { return 1 / sqrt(a); }
+#endif
+
 #endif

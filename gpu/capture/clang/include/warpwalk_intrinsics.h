@@ -149,6 +149,12 @@ WARPWALK_DEVICE Value __ldcv(const Value* address) {
   return *(const volatile Value*)address;
 }
 
+WARPWALK_DEVICE size_t __cvta_generic_to_shared(const void* address) {
+  size_t offset;
+  asm("cvta.to.shared.u64 %0, %1;" : "=l"(offset) : "l"(address));
+  return offset;
+}
+
 WARPWALK_DEVICE void __trap() { asm volatile("trap;"); }
 WARPWALK_DEVICE void __nanosleep(unsigned nanoseconds) {
   asm volatile("nanosleep.u32 %0;" ::"r"(nanoseconds));
