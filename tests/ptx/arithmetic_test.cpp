@@ -81,6 +81,7 @@ TEST(Arithmetic, GivesTheAnswersOfARealGpu) {
     words >> opcode >> operands >> std::hex;
     const Trial trial(opcode, operands);
     const std::vector<std::uint64_t> table = interpreted_table(trial);
+    EXPECT_TRUE(trial.respects_guard(table)) << opcode;
     if (!trial.is_approximate()) {
       ASSERT_TRUE(words >> answer);
       EXPECT_EQ(trial.hash_of_outputs(table), answer) << opcode << " " << operands;

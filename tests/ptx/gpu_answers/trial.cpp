@@ -127,7 +127,7 @@ std::vector<std::uint64_t> Trial::table() const {
   for (int column = 0; column < std::ssize(inputs_); ++column) {
     add_row(trial_inputs(inputs_[column], column, inputs_.size() == 1 || is_approximate()));
   }
-  // In the last eighth, only some lanes pass the guard. The others must keep their outputs.
+  // In the last eighth, only some lanes pass the guard.
   add_row(trial_inputs(Type::pred, input_names.size(), true));
   std::fill(cells.end() - threads(), cells.end() - threads() / 8, 1);
   for (const Type type : outputs_) {
@@ -147,12 +147,30 @@ std::span<const std::uint64_t> Trial::outputs_in(const std::vector<std::uint64_t
 std::uint64_t Trial::hash_of_outputs(const std::vector<std::uint64_t>& table) const {
   const bool of_doubles = output_type() == Type::f64;
   std::uint64_t hash = 0;
-  for (std::uint64_t bits : outputs_in(table)) {
+  const auto outputs = outputs_in(table);
+  for (std::size_t cell = 0; cell < outputs.size(); ++cell) {
+    if (!passes_guard(table, cell)) continue;
+    std::uint64_t bits = outputs[cell];
     if (of_doubles && bits << 1 > 0xFFE0000000000000) bits = ~0ULL;
     hash = (hash ^ bits) * 0x9E3779B97F4A7C15;
     hash ^= hash >> 32;
   }
   return hash;
+}
+
+bool Trial::passes_guard(const std::vector<std::uint64_t>& table, std::size_t cell) const {
+  return table[inputs_.size() * threads() + cell % threads()] != 0;
+}
+
+bool Trial::respects_guard(const std::vector<std::uint64_t>& table) const {
+  if (writes_carry_ || opcode_.starts_with("atom")) return true;
+  const std::vector<std::uint64_t> start = this->table();
+  const auto before = outputs_in(start);
+  const auto after = outputs_in(table);
+  for (std::size_t cell = 0; cell < after.size(); ++cell) {
+    if (!passes_guard(table, cell) && after[cell] != before[cell]) return false;
+  }
+  return true;
 }
 
 }  // namespace warpwalk::ptx::test

@@ -28,11 +28,17 @@ class Trial {
   /// The same on every machine.
   std::vector<std::uint64_t> table() const;
   std::span<const std::uint64_t> outputs_in(const std::vector<std::uint64_t>& table) const;
-  /// Leaves out the payloads of f64 NaNs, which depend on the order that ptxas gives the operands.
+  /// Leaves out the payloads of f64 NaNs, which depend on the order that ptxas gives the operands,
+  /// and the threads that fail the guard, since ptxas drops the guard of a few instructions.
   std::uint64_t hash_of_outputs(const std::vector<std::uint64_t>& table) const;
+
+  /// Whether the threads that fail the guard have the outputs that they began with.
+  bool respects_guard(const std::vector<std::uint64_t>& table) const;
 
  private:
   std::string instruction() const;
+  /// For the thread of a cell of `outputs_in`.
+  bool passes_guard(const std::vector<std::uint64_t>& table, std::size_t cell) const;
 
   std::string opcode_;
   std::string operands_;
