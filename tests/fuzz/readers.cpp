@@ -13,6 +13,7 @@
 #include "app/state/preferences.hpp"
 #include "app/views/offscreen.hpp"
 #include "gpu/capture/warpwalk/capture.hpp"
+#include "tests/fuzz/ptx_readers.hpp"
 #include "tests/support/failing_device.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/samples.hpp"
@@ -266,6 +267,8 @@ const std::map<std::string, std::function<Reader()>> makers = {
      }},
     {"recording", [] { return recording_reader(false); }},
     {"views", [] { return recording_reader(true); }},
+    {"ptx", ptx_reader},
+    {"dwarf", dwarf_reader},
     {"lesson", lesson_reader},
     {"settings", settings_reader},
     {"preferences", preferences_reader},

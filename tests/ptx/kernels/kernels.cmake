@@ -18,14 +18,17 @@ endfunction()
 
 if(WARPWALK_TEST_NVCC)
   set(nvcc ${WARPWALK_TEST_NVCC} -ptx -arch=compute_80 -allow-unsupported-compiler)
-  foreach(name checker checker_library)
+  foreach(name checker checker_library flow)
     warpwalk_test_ptx(${name} nvcc_debug ${nvcc} -G)
     warpwalk_test_ptx(${name} nvcc_optimized ${nvcc} -O3 -lineinfo)
   endforeach()
+  warpwalk_test_ptx(types nvcc_debug ${nvcc} -G)
 endif()
 if(WARPWALK_TEST_CLANG)
-  warpwalk_test_ptx(checker clang ${WARPWALK_TEST_CLANG} -x cuda -S -O0 -g --cuda-device-only
-                    --cuda-gpu-arch=sm_80 -nocudainc -nocudalib --cuda-path=/nonexistent
-                    -Xclang -target-feature -Xclang +ptx70
-                    -isystem ${PROJECT_SOURCE_DIR}/gpu/capture/clang/include -include warpwalk_device.h)
+  foreach(name checker flow types)
+    warpwalk_test_ptx(${name} clang ${WARPWALK_TEST_CLANG} -x cuda -S -O0 -g -fstandalone-debug
+                      --cuda-device-only --cuda-gpu-arch=sm_80 -nocudainc -nocudalib
+                      --cuda-path=/nonexistent -Xclang -target-feature -Xclang +ptx70
+                      -isystem ${PROJECT_SOURCE_DIR}/gpu/capture/clang/include -include warpwalk_device.h)
+  endforeach()
 endif()
