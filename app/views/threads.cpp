@@ -175,7 +175,7 @@ void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, b
   };
   for (int lane = 0; lane < warp_size; ++lane) {
     const std::int64_t address = request.addresses[lane];
-    if (request.is_active(lane)) units[unit_of(address)].insert(address);
+    if (request.is_active(lane)) units[unit_of(address)].insert(address / bank_bytes);
   }
   const std::int64_t first = shared ? 0 : units.begin()->first;
   const bool packed = units.rbegin()->first - first >= warp_size;
@@ -184,9 +184,9 @@ void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, b
   };
   for (int index = 0; index < warp_size && !packed; ++index)
     row.mark(index, std::to_string(first + index), 0, 0, false);
-  for (const auto& [unit, addresses] : units) {
-    const bool queued = shared && addresses.size() > 1;
-    row.mark(place_of(unit), queued ? fmt::format("×{}", addresses.size()) : std::to_string(unit),
+  for (const auto& [unit, words] : units) {
+    const bool queued = shared && words.size() > 1;
+    row.mark(place_of(unit), queued ? fmt::format("×{}", words.size()) : std::to_string(unit),
              1, colour_of(request), false);
   }
   for (int lane = 0; lane < warp_size; ++lane) {
@@ -243,6 +243,13 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
   write(working, "working");
 }
 
+/// A trace that is cut short still has all of the steps before its last.
+bool holds_whole_step(const BlockQuery::Answer& block, int barriers) {
+  const Trace& trace = *block.trace;
+  return !trace.truncated || trace.flow == nullptr ||
+         (!trace.transfers.empty() && trace.accesses[trace.transfers.back().write].barriers > barriers);
+}
+
 class ThreadsView final : public View {
  public:
   /// The same at every step of a run, so that the views above it do not move.
@@ -276,12 +283,23 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
     draw::text(area.centre() - Vec2(0, 12), Font::control, theme::muted, why, Align::centre);
     return;
   }
+  const bool is_whole = holds_whole_step(*block, frame.timeline.barriers_before(block.step));
+  if (!is_whole && block->accesses.empty()) {
+    draw::text(area.centre() - Vec2(0, 12), Font::control, theme::muted,
+               "This block makes too many accesses to be traced as far as this step.", Align::centre);
+    return;
+  }
   const Stage& stage = frame.timeline.stage_of(block.step);
   const auto threads = static_cast<int>(stage.block.count());
   const int warp = std::min(choice.warp, (threads - 1) / warp_size);
   std::set<int> working;
   for (const Access& access : block->accesses) working.insert(access.thread);
-  write_totals(header, *block, static_cast<int>(working.size()), threads);
+  if (is_whole) {
+    write_totals(header, *block, static_cast<int>(working.size()), threads);
+  } else {
+    constexpr const char* partial = "only the first accesses were traced";
+    draw::text_in(header.take(draw::text_width(Font::label, partial)), Font::label, theme::secondary, partial);
+  }
   if (has_blocks(frame.timeline)) draw_blocks(frame, Row(area, gutters, "block"), *block, stage);
   if (has_warps(frame.timeline))
     draw_warps(frame, Row(area, gutters, "warp"), working, threads, warp);
