@@ -116,6 +116,7 @@ Allocation& DeviceMemory::allocate(Allocation wanted) {
   } else {
     wanted.bytes = make_bytes(wanted);
   }
+  ++generation_;
   wanted.id = next_id_++;
   Allocation& made = allocations_.emplace(wanted.id, std::move(wanted)).first->second;
   space_.add({.id = made.id, .address = made.address, .size = made.size, .bytes = made.bytes});
@@ -136,6 +137,7 @@ void DeviceMemory::start_recording(Allocation& allocation) {
 
 void DeviceMemory::release(Allocation& allocation, Place place) {
   if (allocation.number >= 0) recording_.add(format::Free{allocation.number, place});
+  ++generation_;
   const int id = allocation.id;
   for (std::set<int>* ids : {&unexposed_, &host_writable_, &initialized_}) ids->erase(id);
   if (allocation.storage == Allocation::Storage::registered) {

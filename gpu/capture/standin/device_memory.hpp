@@ -60,6 +60,8 @@ class DeviceMemory {
   /// Whether it lies in the range that allocations are placed in, where the host has nothing else.
   bool is_device_address(std::uint64_t address) const;
   const ptx::AddressSpace& space() const { return space_; }
+  /// It changes with each allocation and release.
+  std::uint64_t generation() const { return generation_; }
 
   std::uint64_t total_bytes() const { return total_bytes_; }
   std::uint64_t free_bytes() const { return total_bytes_ - used_bytes_; }
@@ -87,6 +89,7 @@ class DeviceMemory {
   std::uint64_t next_;
   std::uint64_t total_bytes_;
   std::uint64_t used_bytes_ = 0;
+  std::uint64_t generation_ = 0;
   int next_id_ = 0;
   ptx::AddressSpace space_;
   std::unordered_map<int, Allocation> allocations_;

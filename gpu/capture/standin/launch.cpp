@@ -211,16 +211,14 @@ void launch_kernel(Runtime& runtime, const void* stub, const LaunchRequest& requ
   if (runtime.context.fault != cudaSuccess) return;
 
   prepare_memory(runtime, *kernel.decoded, request.is_cooperative, step);
-  const Clock::time_point start = Clock::now();
-  ptx::LaunchResult result =
-      ptx::run({.kernel = &*kernel.decoded,
+  TimedResult result = runtime.launches.run({.kernel = &*kernel.decoded,
                 .shape = step.shape,
                 .arguments = step.arguments,
                 .memory = &runtime.memory.space(),
                 .heap = step.heap,
                 .grid_workspace = step.grid_workspace},
                {.keep_going = [&](double) { return Clock::now() < runtime.deadline; }});
-  step.nanoseconds = std::chrono::nanoseconds(Clock::now() - start).count();
+  step.nanoseconds = result.nanoseconds;
   record_result(runtime, result, step);
   runtime.printed += result.printed;
   if (runtime.printed.size() > runtime.context.limits[cudaLimitPrintfFifoSize])

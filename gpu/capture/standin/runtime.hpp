@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+#include "gpu/capture/standin/launch_cache.hpp"
 #include "gpu/capture/standin/modules.hpp"
 
 namespace warpwalk::standin {
@@ -57,6 +58,7 @@ struct Runtime {
   Recording recording;
   DeviceMemory memory{recording};
   Modules modules{recording, memory};
+  LaunchCache launches{memory};
   Context context;
   std::map<cudaMemPool_t, Pool> pools;
   cudaMemPool_t default_pool = nullptr;
