@@ -1,6 +1,6 @@
 # Makes one translation unit of each folder's files, and drops the precompiled headers, which only
 # the compiler that made them can read.
-foreach(target warpwalk_model warpwalk_ptx warpwalk_format warpwalk_host warpwalk_runtime warpwalk_gpu warpwalk_app warpwalk_tests
+foreach(target warpwalk_model warpwalk_ptx warpwalk_format warpwalk_host warpwalk_images warpwalk_runtime warpwalk_gpu warpwalk_app warpwalk_tests
                warpwalk_ptx_tests)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
                                              DISABLE_PRECOMPILE_HEADERS ON)

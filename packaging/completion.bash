@@ -3,7 +3,7 @@
 
 _warpwalk() {
   local program=${COMP_WORDS[0]} typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}
-  local commands="list run why render lesson new grade bench doctor"
+  local commands="list run why render record lesson new grade bench doctor"
   local known word lab=bitonic command=() places offers
   known=$("$program" list --words 2>/dev/null) || return
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do

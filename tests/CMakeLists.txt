@@ -5,7 +5,7 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp gpu/*.cpp support/*.cpp)
 add_executable(warpwalk_tests ${sources} fuzz/readers.cpp fuzz/ptx_readers.cpp)
 warpwalk_compile_twice(warpwalk_tests test_kernels "#include \"tests/support/kernels.cu\"\n")
-target_link_libraries(warpwalk_tests PRIVATE warpwalk_app GTest::gtest_main rapidcheck PkgConfig::portal)
+target_link_libraries(warpwalk_tests PRIVATE warpwalk_app warpwalk_images GTest::gtest_main rapidcheck PkgConfig::portal)
 target_compile_options(warpwalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 target_precompile_headers(warpwalk_tests PRIVATE
                           "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/support/fixtures.hpp>")

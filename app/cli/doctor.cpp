@@ -7,6 +7,7 @@
 #include "app/gl/transfer.hpp"
 #include "app/gl/window.hpp"
 #include "app/sources/own/compiler.hpp"
+#include "app/sources/programs/record.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/base/remedies.hpp"
@@ -80,6 +81,7 @@ int doctor_command(const Options& options) {
 
   if (chosen.device->backend() == Backend::cuda) check_gpu(*chosen.device, found.advice);
   check_tools(found.advice);
+  if (const auto problem = recorder_problem()) found.advice.push_back(*problem);
   if (options.json) {
     print_json({{"device", backend_name(chosen.device->backend())},
                 {"display", found.path},

@@ -143,6 +143,23 @@ void add_run_commands(const AddCommand& add_command, Options& options) {
   add_views(render, options);
 }
 
+void add_record_command(const AddCommand& add_command, Options& options) {
+  CLI::App& record = add_command(
+      "record", "Run the command that follows --, and record what it does on the GPU", record_command);
+  record.add_option("-o,--output", options.output, "The recording to write")
+      ->type_name("FILE.wwk")
+      ->required();
+  record.add_option("--kernels", options.kernel_pattern, "Keep only the kernels whose names match")
+      ->type_name("REGEX");
+  record.add_option("--launches", options.launches, "Keep only these of their launches, from 1")
+      ->type_name("A..B");
+  record.add_option("--max-size", options.size, "Stop recording at this size; 8G by default")
+      ->type_name("BYTES");
+  record.add_flag("--progress", options.progress,
+                  "Report progress, even if standard error is not a terminal");
+  record.add_option("COMMAND", options.arguments, "A program and its arguments");
+}
+
 void add_other_commands(const AddCommand& add_command, Options& options) {
   CLI::App& lesson = add_command("lesson", "Play a lesson, check it, or export it", lesson_command);
   lesson.add_option("NAME", options.lesson, "A lesson's name, or a Markdown file")->required();
@@ -244,6 +261,7 @@ int run_command_line(int count, char** words) {
   list.add_flag("--words", options.words, "For the shell's completion")->group("");
 
   add_run_commands(add_command, options);
+  add_record_command(add_command, options);
   add_other_commands(add_command, options);
 
   try {

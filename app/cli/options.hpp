@@ -38,6 +38,9 @@ struct Options {
   std::string kernels_file;            ///< new --for
   std::vector<std::string> arguments;  ///< Those after --.
 
+  std::string kernel_pattern;
+  std::string launches;
+
   std::string lesson;
   bool verify = false;
   std::optional<std::string> steps;
@@ -50,6 +53,7 @@ int run_command_line(int count, char** words);
 int window_command(const Options& options);
 int list_command(const Options& options);
 int run_command(const Options& options);
+int record_command(const Options& options);
 int why_command(const Options& options);
 int render_command(const Options& options);
 int lesson_command(const Options& options);

@@ -40,6 +40,9 @@ constexpr const char* no_display =
     "run --record, and open it elsewhere.";
 constexpr const char* old_opengl =
     "Update the graphics driver, or draw on the CPU with LIBGL_ALWAYS_SOFTWARE=1.";
+constexpr const char* no_cupti =
+    "warpwalk record needs CUPTI, which is part of the CUDA Toolkit 12 or 13. Debian and Ubuntu: "
+    "sudo apt install libcupti-dev, or cuda-cupti-dev from NVIDIA’s own packages.";
 constexpr const char* full_disk =
     "Free some space, or choose another folder: df -h shows each disk.";
 
@@ -71,6 +74,7 @@ inline constexpr std::array all = {
     Entry{"The screen is on another GPU, so pictures are copied", other_gpu},
     Entry{"There is no display", no_display},
     Entry{"OpenGL is older than 3.3", old_opengl},
+    Entry{"Programs cannot be recorded on the GPU", no_cupti},
     Entry{"The disk is full", full_disk},
     Entry{"The window is minimized",
           "Nothing is wrong: it pauses, and continues when it is shown again."}};

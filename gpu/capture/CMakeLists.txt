@@ -6,6 +6,14 @@ target_link_libraries(warpwalk_format PUBLIC warpwalk_model
 set_target_properties(warpwalk_format PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                  CXX_VISIBILITY_PRESET hidden)
 
+file(GLOB sources CONFIGURE_DEPENDS images/*.cpp)
+add_library(warpwalk_images STATIC ${sources})
+target_link_libraries(warpwalk_images PUBLIC warpwalk_ptx PRIVATE PkgConfig::fatbin_packing)
+set_target_properties(warpwalk_images PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                 CXX_VISIBILITY_PRESET hidden)
+
+add_subdirectory(recorder)
+
 file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
 add_library(warpwalk_host STATIC ${sources})
 target_link_libraries(warpwalk_host PUBLIC warpwalk_format PRIVATE warpwalk_ptx PkgConfig::dwarf)

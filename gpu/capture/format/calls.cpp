@@ -87,9 +87,9 @@ void list_fields(Transfer& call, auto& field) {
 }
 
 void list_fields(Launch& call, auto& field) {
+  field("process", call.process);  // `Writer` looks for it at the start.
   field("kernel", call.kernel);
   field("module", call.module);
-  field("process", call.process);
   field("grid", call.shape.grid);
   field("block", call.shape.block);
   field("dynamic-shared-bytes", call.shape.dynamic_shared_bytes);
@@ -106,6 +106,7 @@ void list_fields(Launch& call, auto& field) {
   field("warp-instructions", call.warp_instructions);
   field("accesses", call.accesses);
   field("was-stopped", call.was_stopped);
+  field("gpu", call.gpu);
   field("nanoseconds", call.nanoseconds);
   field("place", call.place);
 }

@@ -101,6 +101,7 @@ struct Launch {
   bool was_stopped = false;  ///< By the time limit, after `warp_instructions`.
   std::int64_t nanoseconds = 0;
   Place place;
+  std::string gpu;  ///< The name of the GPU that ran it, where the head cannot know it.
 };
 
 /// An error at the latest step: a failed call, a launch's fault, a crash or the time limit.

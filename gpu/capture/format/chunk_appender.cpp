@@ -88,14 +88,15 @@ void ChunkAppender::lock() {
   while (end_ + overhead_bytes <= size) {
     struct {
       ChunkHead head;
-      std::array<char, 32> start;
+      std::array<char, 48> start;
     } next{};
     if (pread(file_, &next, sizeof next, end_) < 0 ||
         next.head.checksum != next.head.expected_checksum() ||
         next.head.size > size - end_ - overhead_bytes)
       break;
     const std::uint64_t contents = next.head.size;
-    visit_({next.head.kind.data(), 4}, {next.start.data(), std::min(contents, next.start.size())});
+    visit_({next.head.kind.data(), 4}, {next.start.data(), std::min(contents, next.start.size())},
+{end_ + sizeof(ChunkHead), contents});
     end_ += overhead_bytes + contents;
   }
   if (end_ < size) std::ignore = ftruncate(file_, end_);
@@ -122,7 +123,15 @@ std::optional<std::uint64_t> ChunkAppender::append(std::string_view kind,
     errno = cause;
     return std::nullopt;
   }
-  return std::exchange(end_, end) + sizeof head;
+  const std::uint64_t at = std::exchange(end_, end) + sizeof head;
+  visit_(kind, contents, {at, contents.size()});
+  return at;
+}
+
+std::string ChunkAppender::read(Contents contents) const {
+  std::string bytes(contents.size, '\0');
+  bytes.resize(std::max<ssize_t>(pread(file_, bytes.data(), bytes.size(), contents.at), 0));
+  return bytes;
 }
 
 }  // namespace warpwalk::format

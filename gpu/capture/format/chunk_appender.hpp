@@ -14,8 +14,14 @@ std::string chunk_bytes(std::string_view kind, std::string_view contents);
 
 class ChunkAppender {
  public:
-  /// Gets the kind of each chunk that another process has added, and its first 32 bytes.
-  using Visit = std::function<void(std::string_view kind, std::string_view start)>;
+  /// Where a chunk's contents are in the file.
+  struct Contents {
+    std::uint64_t at;
+    std::uint64_t size;
+  };
+
+  /// Gets each chunk of the file once, with at least its first 48 bytes.
+  using Visit = std::function<void(std::string_view kind, std::string_view start, Contents)>;
 
   /// The file must begin with `signature`. Throws `BadInput` if it does not, or cannot be opened.
   ChunkAppender(const std::string& path, std::string_view signature, Visit visit);
@@ -31,6 +37,7 @@ class ChunkAppender {
   /// Needs the lock. Returns the offset of the contents in the file. If it fails, the file is as it
   /// was, and `errno` has the cause.
   std::optional<std::uint64_t> append(std::string_view kind, std::string_view contents);
+  std::string read(Contents contents) const;
   std::uint64_t size() const { return end_; }
 
  private:

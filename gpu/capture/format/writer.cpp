@@ -3,12 +3,17 @@
 
 #include <fmt/core.h>
 #include <xxhash.h>
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>  // Makes XXH3 use the widest vectors that the CPU has.
+#endif
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <map>
 #include <mutex>
 #include <unordered_map>
 #include <unordered_set>
@@ -26,6 +31,15 @@ static_assert(signature[8] == version);
 
 /// Bounds the writer's memory. Beyond it, bytes that were stored long ago may be stored again.
 constexpr std::size_t most_remembered_pages = 1 << 18;
+
+constexpr std::string_view launch_start = R"({"call":"launch","process":)";
+
+int launch_process(std::string_view start) {
+  int process = 0;
+  if (start.starts_with(launch_start))
+    std::from_chars(start.begin() + launch_start.size(), start.end(), process);
+  return process;
+}
 
 /// The 128-bit hash of a page.
 struct Digest {
@@ -71,14 +85,18 @@ void append_piece(std::vector<Piece>& pieces, const Piece& piece) {
 
 struct Writer::State {
   State(const std::string& path, std::uint64_t most)
-      : file(path, signature, [this](auto kind, auto start) { count(kind, start); }),
+      : file(path, signature, [this](auto... chunk) { count(chunk...); }),
         most_bytes(most) {}
 
-  void count(std::string_view kind, std::string_view start) {
+  void count(std::string_view kind, std::string_view start, ChunkAppender::Contents contents) {
     modules += kind == "PTX ";
+    if (kind == "NEXT") unfinished[launch_process(start)] = contents;
     if (kind != "CALL") return;
     allocations += start.starts_with(R"({"call":"allocate")");
-    launches += start.starts_with(R"({"call":"launch")");
+    if (start.starts_with(R"({"call":"note")")) notes.push_back(contents);
+    if (!start.starts_with(launch_start)) return;
+    ++launches;
+    unfinished.erase(launch_process(start));
   }
 
   void stop(const std::string& cause) {
@@ -95,9 +113,7 @@ struct Writer::State {
       stop(fmt::format("it reached its size limit of {}", format_bytes(most_bytes)));
     if (!ignores_limit && is_full) return std::nullopt;
     const std::optional<std::uint64_t> at = file.append(kind, contents);
-    if (at)
-      count(kind, contents);
-    else
+    if (!at)
       stop(fmt::format("it could not be written ({})", std::strerror(errno)));
     return at;
   }
@@ -108,6 +124,8 @@ struct Writer::State {
   int allocations = 0;
   int modules = 0;
   std::int64_t launches = 0;
+  std::map<int, ChunkAppender::Contents> unfinished;  ///< By process.
+  std::vector<ChunkAppender::Contents> notes;
   std::unordered_map<int, KnownPages> known;
   std::unordered_map<Digest, std::uint64_t, DigestHash> stored_at;
   std::unordered_set<std::string> source_files;
@@ -145,6 +163,18 @@ void Writer::add(const Call& call) {
   const std::string text = to_text(call);
   const std::lock_guard lock(state_->file);
   state_->write("CALL", text, ignores_limit);
+}
+
+void Writer::announce(const Launch& launch) {
+  const std::string text = to_text(launch);
+  const std::lock_guard lock(state_->file);
+  state_->write("NEXT", text);
+}
+
+void Writer::add_unfinished_launches() {
+  const std::lock_guard lock(state_->file);
+  for (const auto& [process, contents] : std::exchange(state_->unfinished, {}))
+    state_->write("CALL", state_->file.read(contents), true);
 }
 
 int Writer::allocate(const Allocate& allocation) {
@@ -224,6 +254,16 @@ std::uint64_t Writer::size() const {
 std::int64_t Writer::launches() const {
   const std::lock_guard lock(state_->file);
   return state_->launches;
+}
+
+std::vector<std::string> Writer::notes() const {
+  const std::lock_guard lock(state_->file);
+  std::vector<std::string> texts;
+  for (const ChunkAppender::Contents contents : state_->notes) {
+    std::string text = std::get<Note>(call_from(state_->file.read(contents)).value_or(Note{})).text;
+    if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
+  }
+  return texts;
 }
 
 }  // namespace warpwalk::format

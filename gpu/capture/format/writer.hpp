@@ -31,6 +31,10 @@ class Writer {
 
   /// `Output`, `Failure`, `Note` and `End` are written even when it is full, if the disk allows.
   void add(const Call& call);
+  /// For a launch that is about to run, in case that its process does not live to `add` it.
+  void announce(const Launch& launch);
+  /// Adds those, as they were announced, once their processes have ended.
+  void add_unfinished_launches();
   /// Returns the allocation's number.
   int allocate(const Allocate& allocation);
   /// Returns the module's number.
@@ -43,9 +47,10 @@ class Writer {
             std::vector<Piece>& pieces);
 
   bool is_full() const;
-  /// These two count what other processes have added too.
+  /// These include what other processes have added.
   std::uint64_t size() const;
   std::int64_t launches() const;
+  std::vector<std::string> notes() const;
 
  private:
   struct State;

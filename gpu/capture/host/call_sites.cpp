@@ -51,6 +51,9 @@ struct Site {
   Place place;  ///< Line 0 outside the user's code.
   Dwarf_Addr pc = 0;
   std::vector<Dwarf_Die> scopes;
+  /// nvcc launches a kernel from a stub, through a function that has the kernel's own line.
+  bool is_in_stub = false;
+  Place inlined_at;  ///< The user's next line outwards, within this frame.
 
   bool is_users() const { return place.line > 0; }
 };
@@ -65,7 +68,10 @@ struct CallSites::State {
   std::set<std::string> sources;
 
   DebugFile* debug_file(const LoadedFile& loaded) {
-    if (loaded.path.empty() || loaded.path == own_path) return nullptr;
+    // Python's packages are libraries, even those that have debug information.
+    if (loaded.path.empty() || loaded.path == own_path ||
+        loaded.path.find("-packages/") != std::string::npos)
+      return nullptr;
     return &files.try_emplace(loaded.path, loaded.path.c_str()).first->second;
   }
 
@@ -88,10 +94,13 @@ struct CallSites::State {
     site.scopes = file->scopes_at(site.pc);
     for (const SourceLine& line : file->lines_at(site.pc)) {
       // nvcc generates the stub, and deletes it.
-      if (ptx::is_system_file(line.path) || line.path.ends_with(".cudafe1.stub.c")) continue;
-      site.place = {file_id(line.path.c_str()), line.line};
+      const bool is_stub = line.path.ends_with(".cudafe1.stub.c");
+      site.is_in_stub = site.is_in_stub || (is_stub && !site.is_users());
+      if (is_stub || ptx::is_system_file(line.path)) continue;
+      const bool is_outer = site.is_users();
+      (is_outer ? site.inlined_at : site.place) = {file_id(line.path.c_str()), line.line};
       add_source(line.path);
-      break;
+      if (is_outer) break;
     }
     return site;
   }
@@ -143,6 +152,19 @@ Place CallSites::place_of(const Stack& stack) {
   for (const Frame& frame : stack.frames()) {
     const Site& site = state_->site_at(frame.pc);
     if (site.is_users()) return site.place;
+  }
+  return {};
+}
+
+Place CallSites::place_of_launch(const Stack& stack) {
+  bool follows_stub = false;
+  for (const Frame& frame : stack.frames()) {
+    const Site& site = state_->site_at(frame.pc);
+    if (site.is_users()) {
+      const Place place = follows_stub || site.is_in_stub ? site.inlined_at : site.place;
+      if (place.line > 0) return place;
+    }
+    follows_stub = site.is_in_stub && !site.is_users();
   }
   return {};
 }

@@ -24,6 +24,8 @@ class CallSites {
   /// The innermost line in a file of the user's, whose text is then added to the recording. Line 0
   /// if there is none. The library that holds this class is not the user's.
   Place place_of(const Stack& stack);
+  /// The same from within a launch, where it passes over the line that defines the kernel.
+  Place place_of_launch(const Stack& stack);
   /// Adds the text of a file to the recording, once, if it is the user's and can be read.
   void add_file(const std::string& path);
   /// The user's pointer at `address`, or else the Thrust vector whose method the user has called.
