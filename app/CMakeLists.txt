@@ -6,7 +6,7 @@ target_link_libraries(
   warpwalk_app
   PUBLIC warpwalk_gpu imgui glm::glm nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE CLI11::CLI11 PkgConfig::md4c PkgConfig::portal PkgConfig::wayland
-          PkgConfig::file_formats FastFloat::fast_float ${CMAKE_DL_LIBS})
+          PkgConfig::checksums PkgConfig::file_formats FastFloat::fast_float ${CMAKE_DL_LIBS})
 file(RELATIVE_PATH fonts ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/warpwalk/fonts)
 file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/warpwalk)
 set_source_files_properties(io/own_files.cpp PROPERTIES COMPILE_DEFINITIONS

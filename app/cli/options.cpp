@@ -60,6 +60,8 @@ CLI::Option* add_source(CLI::App& command, Options& options) {
           "Typed data: 3,1,2, or points as 0,1;2,3")
       ->excludes(file);
   add_directive(command, options, "edit", "CELL[:FIELD]=NUMBER", "Change one cell of the input");
+  add_directive(command, options, "as", "BUFFER=TYPE[:SHAPE]",
+                "Show a buffer’s bytes as f16:32x32, f32x3, text, points or image:WIDTH");
   add_directive(command, options, "break", "FAULT",
                 "Insert a known bug; 'warpwalk list' shows them all");
   command

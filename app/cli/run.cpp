@@ -1,9 +1,13 @@
-// warpwalk run: runs a lab to a step, checks its result, and saves buffers.
+// warpwalk run: runs a source to a step, checks its result, and saves buffers.
 #include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
 
 #include "app/cli/headless_run.hpp"
 #include "app/cli/json.hpp"
 #include "app/io/dump.hpp"
+#include "app/sources/recordings/program/recorded_program.hpp"
 #include "app/sources/recordings/recording.hpp"
 #include "gpu/analysis/difference.hpp"
 #include "gpu/analysis/findings.hpp"
@@ -12,6 +16,13 @@
 
 namespace warpwalk {
 namespace {
+
+/// A recording may come from anyone, and a terminal would execute its escape sequences.
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t' && c != '\r'; }, '?');
+  return text;
+}
 
 struct Dump {
   std::string buffer;
@@ -46,12 +57,75 @@ Json finding_json(const RunInfo& run_info, const Finding& finding) {
   return json;
 }
 
-void print(const Findings& findings) {
-  for (const Finding& finding : findings.all) {
-    fmt::print("{}, step {}: {}{}\n", bug_name(finding.kind), finding.step, finding.message,
-               finding.count > 1 ? fmt::format(" ({} in all)", format_count(finding.count)) : "");
+Json findings_json(const RunInfo& run_info, const std::vector<Finding>& findings) {
+  Json list = Json::array();
+  for (const Finding& finding : findings) list.push_back(finding_json(run_info, finding));
+  return list;
+}
+
+/// Its message, after its line if the message does not name that.
+std::string finding_text(const RunInfo& run_info, const Finding& finding) {
+  const std::string line = finding.places.empty() ? "" : run_info.line_name(finding.places.front());
+  const bool names_line = finding.message.find(line) != std::string::npos;
+  return fmt::format("step {}{}: {}{}", finding.step, names_line ? "" : ", " + line,
+                     printable(finding.message),
+                     finding.count > 1 ? fmt::format(" ({} in all)", format_count(finding.count))
+                                       : "");
+}
+
+void print(const RunInfo& run_info, const Findings& findings) {
+  for (const Finding& finding : findings.all)
+    fmt::print("{}, {}\n", bug_name(finding.kind), finding_text(run_info, finding));
+  for (const Finding& warning : findings.warnings)
+    fmt::print("warning: {}, {}\n", bug_name(warning.kind), finding_text(run_info, warning));
+  if (!findings.caveat.empty()) {
+    fmt::print("Not all was checked{}. {}\n",
+               findings.all.empty() ? ", and what was has no finding" : "", printable(findings.caveat));
+  } else if (findings.all.empty()) {
+    fmt::print("The checker finds {}.\n", findings.warnings.empty() ? "nothing" : "no error");
   }
-  if (findings.all.empty()) fmt::print("The checker finds nothing.\n");
+}
+
+const char* kind_of_step(const Timeline& timeline, int step) {
+  const Stage& stage = timeline.stage_of(step);
+  switch (stage.kind) {
+    case Stage::Kind::kernel:
+      return timeline.ends_at_barrier(step) ? "barrier" : "launch";
+    case Stage::Kind::copy:
+      return stage.annotation(host_write_annotation) != 0 ? "host" : "copy";
+    case Stage::Kind::set:
+      return "set";
+    case Stage::Kind::host:
+      return "host";
+    default:
+      return "library";
+  }
+}
+
+Json timeline_json(const Timeline& timeline) {
+  Json steps = Json::array();
+  for (int step = 1; step <= timeline.steps(); ++step) {
+    steps.push_back({{"step", step},
+                     {"kind", kind_of_step(timeline, step)},
+                     {"name", timeline.stage_of(step).name}});
+  }
+  return steps;
+}
+
+std::string output_of(const ProgramInfo& program, bool is_error) {
+  std::string text;
+  for (const ProgramInfo::Output& output : program.output) {
+    if (output.is_error == is_error) text += output.text;
+  }
+  return text;
+}
+
+void print_output(const ProgramInfo& program) {
+  for (const bool is_error : {false, true}) {
+    const std::string text = printable(output_of(program, is_error));
+    if (!text.empty())
+      fmt::print(is_error ? stderr : stdout, "{}{}", text, text.ends_with('\n') ? "" : "\n");
+  }
 }
 
 bool is_checked(const HeadlessRun& run) {
@@ -68,9 +142,7 @@ Json report(HeadlessRun& run, const Findings& findings) {
     for (const auto& [name, text] : run_info.settings.all())
       json["settings"][name] = number_json(text);
     if (run_info.can.launches) json["recorded_on"] = *run_info.ran_on;
-    json["errors"] = Json::array();
-    for (const Finding& error : run_info.errors)
-      json["errors"].push_back(finding_json(run_info, error));
+    json["errors"] = findings_json(run_info, run_info.errors);
   }
   json["step"] = run.step;
   json["steps"] = run_info.steps();
@@ -83,10 +155,17 @@ Json report(HeadlessRun& run, const Findings& findings) {
                                {"type", base_type_name(info.type)},
                                {"shape", shape_of(*run_info.timeline, run.step, buffer)},
                                {"memory", info.memory_name()}});
+    if (!info.note.empty()) json["buffers"].back()["note"] = info.note;
   }
-  json["findings"] = Json::array();
-  for (const Finding& finding : findings.all)
-    json["findings"].push_back(finding_json(run_info, finding));
+  json["timeline"] = timeline_json(*run_info.timeline);
+  if (const std::optional<ProgramInfo>& program = run_info.program) {
+    json["output"] = output_of(*program, false);
+    json["error_output"] = output_of(*program, true);
+    json["status"] = program->status ? Json(*program->status) : Json();
+  }
+  json["findings"] = findings_json(run_info, findings.all);
+  json["warnings"] = findings_json(run_info, findings.warnings);
+  if (!findings.caveat.empty()) json["caveat"] = findings.caveat;
   if (findings.unchecked_launches > 0) json["unchecked_launches"] = findings.unchecked_launches;
   if (run_info.fault != nullptr) json["fault"] = run_info.fault->name;
   if (run_info.origin) json["origin"] = *run_info.origin;
@@ -131,15 +210,20 @@ std::string first_values(HeadlessRun& run, int buffer) {
 
 void print(HeadlessRun& run) {
   const RunInfo& run_info = run.analysis.run_info();
+  if (run_info.program) print_output(*run_info.program);
   fmt::print("{}{}, step {} of {}\n{}\n", run_info.full_name(),
              run_info.ran_on ? "" : " on " + run.chosen.device->name(), run.step, run_info.steps(),
-             plain_caption(run_info.describe(run.step, nullptr).caption));
-  for (const int buffer : run_info.timeline->buffers_at(run.step)) {
+             printable(plain_caption(run_info.describe(run.step, nullptr).caption)));
+  constexpr std::size_t most_listed = 256;
+  const std::vector<int> buffers = run_info.timeline->buffers_at(run.step);
+  for (const int buffer : std::span(buffers).first(std::min(buffers.size(), most_listed))) {
     const BufferInfo& info = run_info.buffer(buffer);
-    fmt::print("  {:<12}{:<12}{:>11} {}\n", info.name, info.type.name,
-               format_count(run_info.timeline->length(run.step, buffer)),
-               first_values(run, buffer));
+    fmt::print("  {:<11} {:<11} {:>11} {}{}\n", info.name, printable(info.type.name),
+               format_count(run_info.timeline->length(run.step, buffer)), first_values(run, buffer),
+               info.note.empty() ? "" : " (" + info.note + ")");
   }
+  if (buffers.size() > most_listed)
+    fmt::print("  and {} more, which --json lists\n", format_count(buffers.size() - most_listed));
   if (is_checked(run) && !run.analysis.check_result()) fmt::print("The result is correct.\n");
 }
 
@@ -150,6 +234,7 @@ int run_command(const Options& options) {
   for (const std::string& text : options.dumps) dumps.push_back(parse_dump(text));
   if (!options.record.empty()) check_recording_name(options.record);
   HeadlessRun run(options);
+  const RunInfo& run_info = run.analysis.run_info();
   const Timeline& timeline = run.analysis.timeline();
   // Every name is checked before any file is written.
   for (const Dump& dump : dumps) timeline.require(dump.buffer, run.step);
@@ -168,13 +253,16 @@ int run_command(const Options& options) {
     print_json(json);
   } else {
     print(run);
-    if (checks && (run.analysis.run_info().can.trace || !findings.all.empty())) print(findings);
+    if (checks && (run_info.can.trace || !findings.all.empty())) print(run_info, findings);
     if (difference) print_difference(*difference);
   }
-  for (const Finding& error : checks ? std::vector<Finding>() : run.analysis.run_info().errors)
-    fmt::print(stderr, "warpwalk: At step {}: {}\n", error.step, error.message);
-  if (findings.unchecked_launches > 0) fmt::print(stderr, "warpwalk: {}\n", findings.caveat);
-  if (!findings.all.empty() || (difference && !difference->is_null())) return 1;
+  for (const Finding& error : checks ? std::vector<Finding>() : run_info.errors)
+    fmt::print(stderr, "warpwalk: At {}\n", finding_text(run_info, error));
+  if (options.json && !findings.caveat.empty())
+    fmt::print(stderr, "warpwalk: {}\n", printable(findings.caveat));
+  const int status = run_info.program ? run_info.program->status.value_or(0) : 0;
+  if (status != 0) fmt::print(stderr, "warpwalk: The program ended with status {}.\n", status);
+  if (status != 0 || !findings.all.empty() || (difference && !difference->is_null())) return 1;
   if (!is_checked(run) || !run.analysis.check_result()) return 0;
   fmt::print(stderr, "warpwalk: The result is wrong. {}\n", *run.analysis.check_result());
   return 1;

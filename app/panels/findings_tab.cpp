@@ -19,7 +19,12 @@ void draw_findings(Frame& frame, Rect& area) {
     return;
   }
   if (!frame.findings) return draw::paragraph(area, Font::label, theme::muted, "Checking…", 26);
-  if (frame.findings->all.empty()) {
+  if (frame.findings->all.empty() && !frame.findings->caveat.empty()) {
+    draw::paragraph(area, Font::strong, theme::text, "Not all was checked.", 26);
+    draw::paragraph(area, Font::label, theme::secondary,
+                    frame.findings->caveat + " What was checked has no finding.", 18);
+    area.cut_top(8);
+  } else if (frame.findings->all.empty()) {
     draw::paragraph(
         area, Font::label, theme::good,
         !frame.run_info.can.trace
@@ -50,8 +55,9 @@ void draw_findings(Frame& frame, Rect& area) {
         Align::right);
     draw::paragraph(box, Font::label, theme::text, finding.message, 18);
   }
-  if (frame.findings->unchecked_launches > 0)
-    draw::paragraph(area, Font::label, theme::muted, frame.findings->caveat);
+  if (!frame.findings->all.empty() && !frame.findings->caveat.empty())
+    draw::paragraph(area, Font::label, theme::secondary,
+                    "Not all was checked. " + frame.findings->caveat, 18);
 }
 
 void draw_other_sizes(Frame& frame, Rect& area) {

@@ -12,6 +12,7 @@
 #include "app/sources/lab_source.hpp"
 #include "app/sources/own/own_lab.hpp"
 #include "app/sources/own/own_source.hpp"
+#include "app/sources/programs/program_source.hpp"
 #include "app/sources/recordings/recording_source.hpp"
 #include "gpu/labs/catalogue.hpp"
 
@@ -48,6 +49,8 @@ const Source& open_source(const std::string& argument) {
     return source_for<RecordingSource>(path, path);
   }
   if (extension_of(argument) == ".cu") {
+    if (const auto code = read_sources_leniently({argument}, {}); !is_own_lab(code))
+      return source_for<ProgramSource>(code, code);
     const Lab& lab = own_lab(argument);
     return source_for<OwnSource>(&lab, lab);
   }

@@ -9,6 +9,7 @@
 
 #include "app/io/files.hpp"
 #include "app/io/shell_words.hpp"
+#include "app/sources/shown_as.hpp"
 #include "app/state/step_name.hpp"
 #include "app/views/program_arguments.hpp"
 #include "app/views/registry.hpp"
@@ -90,6 +91,12 @@ bool read_run(Spec& spec, const Directive& directive) {
     spec.on_cpu = true;
   } else if (name == "values") {
     spec.input.values = value;
+  } else if (name == "as") {
+    const auto [buffer, form] = sides_of(directive, "BUFFER=TYPE or BUFFER=TYPE:SHAPE");
+    if (!spec.source->can.retype_buffers)
+      throw BadInput(spec.source->name + " is a lab, whose buffers keep the types of its code.");
+    check_shown_as(form);
+    spec.shown_as[buffer] = form;
   } else if (name == "edit") {
     spec.edit(parse_edit(directive));
   } else {
@@ -169,6 +176,8 @@ void write_run(ViewArguments& words, const Spec& spec) {
   if (!spec.input.columns.empty()) words.push_back({"columns", spec.input.columns});
   for (const auto& [flag, value] : spec.input.flags.given) words.push_back({flag, value});
   if (spec.input.values) words.push_back({"values", *spec.input.values});
+  for (const auto& [buffer, form] : spec.shown_as)
+    words.push_back({"as", fmt::format("{}={}", buffer, form)});
   for (const Edit& edit : spec.edits)
     words.push_back({"edit", fmt::format("{}:{}={}", edit.cell.index, edit.field, edit.number)});
   if (spec.source->can.take_arguments)

@@ -37,13 +37,14 @@ const SourceFile& RunInfo::file_of(Place place) const {
   for (const SourceFile* file : files) {
     if (file->id == place.file) return *file;
   }
-  return main_file();
+  static const SourceFile unknown;
+  return files.empty() ? unknown : main_file();
 }
 
 std::string RunInfo::line_name(Place place) const {
   if (place.line == 0) return "an unknown line (a * dereference)";
   const SourceFile& file = file_of(place);
-  return &file == &main_file() ? fmt::format("line {}", place.line)
+  return files.empty() || &file == &main_file() ? fmt::format("line {}", place.line)
                                : fmt::format("line {} of {}", place.line, file.name());
 }
 

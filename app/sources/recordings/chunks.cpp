@@ -2,6 +2,7 @@
 #include "app/sources/recordings/chunks.hpp"
 
 #include <fmt/core.h>
+#include <libdeflate.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <filesystem>
 
 #include "gpu/base/error.hpp"
+#include "gpu/capture/format/writer.hpp"
 #include "gpu/capture/warpwalk/capture.hpp"
 
 namespace warpwalk {
@@ -39,12 +41,13 @@ ChunkFile::ChunkFile(const std::string& path)
   const std::string start = bytes_at(0, next_);
   if (start.empty()) refuse("it is empty. A program writes it at its first step");
   if (start.size() < next_ || !start.starts_with(magic)) refuse("it is not a Warpwalk recording");
-  if (const std::uint64_t version = little_endian_number(start.substr(magic.size()));
-      version != wwk::version) {
+  const std::uint64_t version = little_endian_number(start.substr(magic.size()));
+  if (version != wwk::version && version != format::version) {
     refuse(fmt::format(
-        "its format has version {}, and this Warpwalk reads version {}. Use a newer Warpwalk",
-        version, wwk::version));
+        "its format has version {}, and this Warpwalk reads up to version {}. Use a newer Warpwalk",
+        version, format::version));
   }
+  version_ = static_cast<int>(version);
 }
 
 std::string ChunkFile::bytes_at(std::uint64_t place, std::size_t size) const {
@@ -60,7 +63,7 @@ std::optional<Chunk> ChunkFile::next() {
   const std::string head = bytes_at(next_, head_bytes);
   problem_ = "it ends in the middle of a step";
   if (head.size() < head_bytes || size_ - next_ < head_bytes + checksum_bytes) return std::nullopt;
-  if (little_endian_number(head.substr(12)) != wwk::crc32(0, head.data(), 12)) {
+  if (little_endian_number(head.substr(12)) != libdeflate_crc32(0, head.data(), 12)) {
     problem_ = fmt::format("it is damaged at byte {}", next_);
     return std::nullopt;
   }
@@ -79,11 +82,23 @@ bool ChunkFile::read(const Chunk& chunk, std::size_t unit,
     const std::size_t size = std::min<std::uint64_t>(most, chunk.size - done);
     const std::string piece = bytes_at(chunk.place + done, size);
     if (piece.size() < size) return false;
-    crc = wwk::crc32(crc, piece.data(), size);
+    crc = libdeflate_crc32(crc, piece.data(), size);
     take(piece);
   }
   return bytes_at(chunk.place + chunk.size, checksum_bytes) ==
          wwk::little_endian(crc, checksum_bytes);
+}
+
+std::optional<std::string> ChunkFile::contents(const Chunk& chunk, std::uint64_t most_bytes) const {
+  std::string text;
+  if (chunk.size > most_bytes || !read(chunk, 1, [&](std::string_view piece) { text += piece; }))
+    return std::nullopt;
+  return text;
+}
+
+bool ChunkFile::copy(std::uint64_t place, std::span<std::byte> to) const {
+  return pread(fileno(file_.get()), to.data(), to.size(), static_cast<off_t>(place)) ==
+         std::ssize(to);
 }
 
 void ChunkFile::read_all(const std::function<void(std::string_view)>& take) const {

@@ -58,13 +58,11 @@ class RecordingReader {
 
   nlohmann::json parse(const Chunk& chunk) const {
     constexpr std::size_t most_bytes = 1 << 20;
-    std::string text;
-    if (chunk.size > most_bytes ||
-        !archive_->file.read(chunk, 1, [&](std::string_view piece) { text += piece; }))
-      throw BadInput("it fails its checksum");
+    const std::optional<std::string> text = archive_->file.contents(chunk, most_bytes);
+    if (!text) throw BadInput("it fails its checksum");
     std::string storage;
     return nlohmann::json::parse(
-        as_utf8(text, storage), [](int depth, auto, const nlohmann::json&) {
+        as_utf8(*text, storage), [](int depth, auto, const nlohmann::json&) {
           return depth < 16 ? true : throw BadInput("it is nested too deeply");
         });
   }

@@ -25,7 +25,7 @@ std::shared_ptr<const Recording> open_recording(const std::string& path, Progres
 /// Throws `BadInput` unless the extension is .wwk.
 void check_recording_name(const std::string& path);
 
-/// Saves every step of a run, with each launch's time.
+/// Saves every step of a run, with each launch's time. A program's run has version 2.
 void write_recording(RunAnalysis& analysis, const std::string& path);
 
 }  // namespace warpwalk

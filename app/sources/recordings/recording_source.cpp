@@ -3,7 +3,11 @@
 
 #include <map>
 
+#include "app/sources/recordings/program/recorded_program.hpp"
 #include "app/sources/recordings/recording.hpp"
+#include "app/sources/shown_as.hpp"
+#include "app/sources/spec.hpp"
+#include "gpu/capture/format/writer.hpp"
 
 namespace warpwalk {
 namespace {
@@ -54,12 +58,23 @@ Settings RecordingSource::resolve(const Settings& given) const {
   return {};
 }
 
-StartRun RecordingSource::load(const Spec& /*spec*/, LoadedFiles& loaded, Device& device,
+StartRun RecordingSource::load(const Spec& spec, LoadedFiles& loaded, Device& device,
                                Progress& progress) const {
-  if (!loaded.of_source.has_value() || loaded.outdated)
-    loaded.of_source = open_recording(path, progress);
-  return [recording = std::any_cast<std::shared_ptr<const Recording>>(loaded.of_source), &device,
-          &progress] { return std::make_unique<RecordedRun>(device, progress, recording); };
+  if (!loaded.of_source.has_value() || loaded.outdated) {
+    loaded.of_source = ChunkFile(path).version() == format::version
+                           ? std::any(open_program_recording(path, progress))
+                           : std::any(open_recording(path, progress));
+  }
+  using Program = std::shared_ptr<const ProgramRecording>;
+  return [recording = loaded.of_source, display = ProgramDisplay{name, spec.shown_as}, &device,
+          &progress] {
+    if (const auto* program = std::any_cast<Program>(&recording))
+      return replay_program(*program, display, device, progress);
+    return with_buffers_shown_as(
+        std::make_unique<RecordedRun>(device, progress,
+                                      std::any_cast<std::shared_ptr<const Recording>>(recording)),
+        display.shown_as);
+  };
 }
 
 }  // namespace warpwalk

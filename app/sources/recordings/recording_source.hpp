@@ -13,6 +13,7 @@ class RecordingSource final : public Source {
   explicit RecordingSource(const std::filesystem::path& file) {
     name = title = file.filename();
     path = file;
+    can.retype_buffers = true;
   }
 
   const Setting& require_setting(std::string_view setting) const override;

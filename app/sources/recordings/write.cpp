@@ -69,6 +69,14 @@ void check_recording_name(const std::string& path) {
 void write_recording(RunAnalysis& analysis, const std::string& path) {
   const Timeline& timeline = analysis.timeline();
   check_recording_name(path);
+  if (const std::optional<ProgramInfo>& program = analysis.run_info().program) {
+    OutputFile copy(path);
+    program->recording.read([&](std::string_view piece) {
+      analysis.source().progress().report("Recording", -1);
+      copy.write(piece);
+    });
+    return copy.commit();
+  }
   if (analysis.run_info().ran_on)
     throw BadInput("This is a recording already. Copy its file instead.");
   if (timeline.steps() >= most_recorded_steps)

@@ -1,0 +1,62 @@
+// Divides a recorded program's memory into named, typed buffers.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/sources/recordings/layout.hpp"
+#include "app/sources/recordings/program/program_recording.hpp"
+
+namespace warpwalk {
+
+/// An access names its buffer in 16 bits.
+constexpr int most_program_buffers = 30'000;
+
+/// The bytes of an allocation that a buffer shows.
+struct BufferRange {
+  int buffer;
+  int length;  ///< In cells.
+  std::uint64_t begin;
+  std::uint64_t end;
+};
+
+struct DeclaredShared {
+  int buffer;
+  int offset;  ///< From the start of the block's shared memory.
+  int bytes;   ///< 0 if the launch gives its size.
+};
+
+/// A buffer of points whose coordinates are taken from the cells of another.
+struct DerivedPoints {
+  int buffer;
+  Unpacking unpacking;
+};
+
+struct ProgramBuffers {
+  /// Throws `BadInput` if `shown_as` names no buffer, or does not suit one.
+  ProgramBuffers(const ProgramRecording& recording,
+                 const std::map<std::string, std::string>& shown_as);
+
+  /// Where a buffer in global memory gets its bytes.
+  struct Home {
+    int allocation;
+    int source;  ///< Itself, unless it has the coordinates of another buffer's points.
+    std::uint64_t offset;
+  };
+
+  std::vector<BufferInfo> infos;
+  std::map<int, Home> homes;                     ///< By buffer.
+  std::vector<std::vector<BufferRange>> ranges;  ///< By allocation; sorted and disjoint.
+  std::map<const RecordedKernel*, std::vector<DeclaredShared>> shared;
+  std::map<int, DerivedPoints> points;  ///< By the buffer that they come from.
+  std::vector<std::string> notes;
+
+  /// Those that have any byte of [begin, end).
+  std::span<const BufferRange> overlapping(int allocation, std::uint64_t begin,
+                                           std::uint64_t end) const;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,118 @@
+// Reads names as the Itanium C++ ABI mangles them.
+#include "app/sources/recordings/program/symbol_names.hpp"
+
+#include <cxxabi.h>
+
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+#include <utility>
+
+#include "app/sources/shown_as.hpp"
+#include "gpu/base/text.hpp"
+
+namespace warpwalk {
+namespace {
+
+/// Removes "6a_tile" from the front of `rest`, and returns "a_tile". Empty if there is none.
+std::string_view take_identifier(std::string_view& rest) {
+  std::size_t length = 0;
+  const std::size_t digits =
+      std::from_chars(rest.data(), rest.data() + rest.size(), length).ptr - rest.data();
+  if (length > rest.size() - digits) return {};
+  const std::string_view identifier = rest.substr(digits, length);
+  rest.remove_prefix(digits + length);
+  return identifier;
+}
+
+/// A function's static variable follows the function's name and an E, and may have a number.
+std::string_view local_name(std::string_view symbol) {
+  for (std::size_t at = symbol.rfind('E'); at != symbol.npos && at > 0;
+       at = symbol.rfind('E', at - 1)) {
+    std::string_view rest = symbol.substr(at + 1);
+    const std::string_view name = take_identifier(rest);
+    if (!name.empty() && rest.find_first_not_of("_$0123456789") == rest.npos) return name;
+  }
+  return symbol;
+}
+
+std::string_view last_identifier(std::string_view symbol) {
+  std::string_view rest = symbol.substr(2);
+  const bool is_nested = rest.starts_with('N');
+  rest.remove_prefix(is_nested ? 1 : 0);
+  std::string_view last = symbol;
+  do {
+    rest.remove_prefix(rest.starts_with("St") ? 2 : rest.starts_with('L') ? 1 : 0);
+    const std::string_view name = take_identifier(rest);
+    if (name.empty()) break;
+    last = name;
+  } while (is_nested);
+  return last;
+}
+
+std::optional<CellType> cell_type_in_cpp(std::string_view name) {
+  // clang-format off
+  constexpr std::array<std::pair<std::string_view, Scalar>, 26> scalars = {{
+      {"float", Scalar::f32}, {"double", Scalar::f64}, {"bool", Scalar::boolean},
+      {"int", Scalar::i32}, {"unsigned int", Scalar::u32}, {"uint", Scalar::u32},
+      {"long", Scalar::i64}, {"unsigned long", Scalar::u64}, {"ulong", Scalar::u64},
+      {"long long", Scalar::i64}, {"unsigned long long", Scalar::u64},
+      {"longlong", Scalar::i64}, {"ulonglong", Scalar::u64},
+      {"short", Scalar::i16}, {"unsigned short", Scalar::u16}, {"ushort", Scalar::u16},
+      {"char", Scalar::i8}, {"signed char", Scalar::i8},
+      {"unsigned char", Scalar::u8}, {"uchar", Scalar::u8},
+      {"__half", Scalar::f16}, {"c10::Half", Scalar::f16}, {"_Float16", Scalar::f16},
+      {"__nv_bfloat16", Scalar::bf16}, {"c10::BFloat16", Scalar::bf16}, {"__bf16", Scalar::bf16}}};
+  // clang-format on
+  for (const auto& [spelling, scalar] : scalars) {
+    if (name == spelling) return number_type(scalar);
+    if (name.size() == spelling.size() + 1 && name.starts_with(spelling) && name.back() >= '2' &&
+        name.back() <= '4')
+      return vector_type(scalar, name.back() - '0');
+  }
+  return std::nullopt;
+}
+
+std::optional<CellType> pointee_of(std::string_view parameter) {
+  const std::size_t star = parameter.find('*');
+  if (star == parameter.npos || star != parameter.rfind('*')) return std::nullopt;
+  std::string_view pointee = trim(parameter.substr(0, star));
+  for (const std::string_view qualifier : {" volatile", " const"})
+    pointee.remove_suffix(pointee.ends_with(qualifier) ? qualifier.size() : 0);
+  return cell_type_in_cpp(pointee);
+}
+
+}  // namespace
+
+std::string unqualified_name(std::string_view symbol) {
+  constexpr std::size_t longest = 80;
+  const std::string_view name = symbol.starts_with("_ZZ")  ? local_name(symbol)
+                                : symbol.starts_with("_Z") ? last_identifier(symbol)
+                                                           : symbol;
+  return std::string(name.substr(0, longest));
+}
+
+std::vector<std::optional<CellType>> pointees_in_signature(const std::string& symbol) {
+  // The demangled text can grow exponentially with the name's length.
+  constexpr std::size_t longest = 192;
+  if (!symbol.starts_with("_Z") || symbol.size() > longest) return {};
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  const std::string_view text = demangled != nullptr ? demangled.get() : "";
+  if (!text.ends_with(')')) return {};
+  std::vector<std::optional<CellType>> pointees;
+  int depth = 0;
+  for (std::size_t end = text.size() - 1, at = end; at-- > 0;) {
+    const char letter = text[at];
+    if (depth == 0 && (letter == ',' || letter == '(')) {
+      pointees.insert(pointees.begin(), pointee_of(text.substr(at + 1, end - at - 1)));
+      if (letter == '(') return pointees;
+      end = at;
+    }
+    depth += letter == ')' || letter == '>' ? 1 : letter == '(' || letter == '<' ? -1 : 0;
+  }
+  return {};
+}
+
+}  // namespace warpwalk
