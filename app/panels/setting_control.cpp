@@ -52,6 +52,7 @@ Scale scale_of(const Frame& frame, const Setting& setting) {
   if (setting.kind == Kind::integer)
     return {setting.min,
             setting.slides_to.value_or(std::min(setting.max, setting.min + most_notches)), false};
+  if (!frame.state.spec.source->can.change_settings) return {setting.min, setting.max, true};
   const double high =
       setting.name == "size" ? std::max(frame.run_info.largest_size, 2) : setting.max;
   const Spec& spec = frame.state.spec;
@@ -99,7 +100,7 @@ Typed slider_control(const Frame& frame, Rect label, Rect& area, const Setting& 
   ui::explain(fmt::format("Click to type {}.", setting.wanted()));
   if (const auto share = ui::slider("slider", area.cut_top(20), scale.share_of(number)))
     typed = fmt::format("{}", snapped(setting, scale, *share));
-  if (setting.name == "size") {
+  if (setting.name == "size" && frame.state.spec.source->can.change_settings) {
     const Rect ends = area.cut_top(12);
     draw::text_in(ends, Font::axis, theme::muted, "1");
     draw::text_in(ends, Font::axis, theme::muted, format_power(frame.run_info.largest_size),

@@ -85,7 +85,7 @@ const SourceFile* choose_file(ui::Header& header, const std::vector<const Source
 
 }  // namespace
 
-bool SourcePanel::draw(Frame& frame, Rect area) {
+SourcePanel::Request SourcePanel::draw(Frame& frame, Rect area) {
   const ui::Scope scope("source");
   const CompileError* compile_error = frame.state.compile_error.get();
   const std::vector<const SourceFile*>& files =
@@ -99,6 +99,15 @@ bool SourcePanel::draw(Frame& frame, Rect area) {
   ui::Header header(area, "Source", theme::panel_padding);
   if (compile_error == nullptr) draw_printed(frame.run_info.printed, area);
 
+  // Another run of a program has its own copy of each file.
+  const auto earlier_files = std::exchange(files_owner_, frame.run_info.files_owner);
+  if (earlier_files != files_owner_) {
+    const auto same = file_ != nullptr ? std::ranges::find(files, file_->path, &SourceFile::path)
+                                       : files.end();
+    file_ = same != files.end() ? *same : nullptr;
+    tokenized_ = nullptr;
+    focus_ = {};
+  }
   if (std::exchange(focus_, focus) != focus) {
     const double visible = visible_lines(area);
     const bool is_visible =
@@ -111,18 +120,23 @@ bool SourcePanel::draw(Frame& frame, Rect area) {
   const bool is_own = frame.session.spec().source->can.edit_code;
   const bool edits =
       is_own ? header.chip("Edit", false, "Opens the file in your editor.")
-             : header.chip("Edit a copy", false,
+             : !frame.run_info.program && header.chip("Edit a copy", false,
                            "Saves this variant as a file of your own, which the window then runs.");
   if (const SourceFile* chosen = choose_file(header, files, file_, area.width() - 200);
       std::exchange(file_, chosen) != chosen)
     scroll_ = 0;
-  header.note(compile_error != nullptr ? "does not compile"
+  header.note(compile_error != nullptr ? (compile_error->lacks_main ? "has no main()" : "does not compile")
               : files.size() > 1       ? ""
                                        : file_->short_path());
   tokenize();
+  const bool writes_main =
+      compile_error != nullptr && compile_error->lacks_main &&
+      ui::button("Write a main() for it…",
+                 area.cut_top(theme::control_height + 10).inset(theme::panel_padding, 0).cut_top(theme::control_height),
+                 "Saves a program that allocates, fills, launches and prints, and opens it.");
   compile_error != nullptr ? draw_compile_errors(*compile_error, area)
                            : draw_text(frame, area, highlights, focus);
-  return edits;
+  return writes_main ? Request::write_main : edits ? Request::edit : Request::none;
 }
 
 void SourcePanel::tokenize() {

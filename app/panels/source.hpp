@@ -8,8 +8,9 @@ namespace warpwalk {
 
 class SourcePanel {
  public:
-  /// Returns whether the user wants to edit the text.
-  bool draw(Frame& frame, Rect area);
+  enum class Request : std::uint8_t { none, edit, write_main };
+
+  Request draw(Frame& frame, Rect area);
 
  private:
   void draw_text(Frame& frame, Rect area, const LineHighlights& highlights,
@@ -17,6 +18,8 @@ class SourcePanel {
   void draw_compile_errors(const CompileError& compile_error, Rect area);
   void tokenize();
 
+  /// It keeps the files alive, so that no later file can have the address of one of them.
+  std::shared_ptr<const void> files_owner_;
   SourceFocus focus_;  ///< The panel scrolls only when this changes.
   const SourceFile* file_ = nullptr;
   const SourceFile* tokenized_ = nullptr;

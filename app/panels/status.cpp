@@ -17,7 +17,7 @@ bool item(Rect& area, std::string_view text, std::string_view help = {},
   if (width > area.width()) return false;
   const Rect box = area.cut_left(width);
   draw::text(box.left_middle(), Font::axis, colour, text);
-  const bool is_link = colour == theme::read || colour == theme::finding;
+  const bool is_link = colour == theme::read || colour == theme::finding || colour == theme::number;
   const bool clicked = (is_link ? ui::control : ui::area)(text, box).clicked;
   ui::explain(help);
   area.cut_left(11);
@@ -49,12 +49,35 @@ void draw_result_check(Frame& frame, Rect& area) {
 }
 
 void draw_finding_count(Frame& frame, Rect& area) {
-  if (!frame.findings || frame.findings->all.empty()) return;
-  if (!item(area, counted(std::ssize(frame.findings->all), "finding"), "Goes to the first.",
-            theme::finding))
-    return;
-  frame.state.tab = InspectorTab::findings;
-  frame.state.go_to(frame.findings->all.front(), frame.timeline);
+  const auto link = [&](const std::vector<Finding>& all, const char* noun, Colour colour) {
+    if (all.empty() || !item(area, counted(std::ssize(all), noun), "Goes to the first.", colour))
+      return;
+    frame.state.tab = InspectorTab::findings;
+    frame.state.go_to(all.front(), frame.timeline);
+  };
+  if (frame.findings) {
+    link(frame.findings->all, "finding", theme::finding);
+    link(frame.findings->warnings, "warning", theme::number);
+  }
+  if (!frame.run_info.program || frame.session.spec().input_only) return;
+  if (!frame.is_checked) {
+    if (item(area, "Check it", "This run is too large to be checked automatically.", theme::read))
+      frame.state.checking = Checking::always;
+  } else if (!frame.findings) {
+    item(area, "not yet checked", {}, theme::muted);
+  } else if (!frame.findings->caveat.empty()) {
+    if (item(area, "not all was checked", frame.findings->caveat, theme::number))
+      frame.state.tab = InspectorTab::findings;
+  } else if (frame.findings->all.empty()) {
+    item(area, "no findings", "The checker has watched every access of every launch.", theme::good);
+  }
+}
+
+void draw_exit_status(const Frame& frame, Rect& area) {
+  const std::optional<ProgramInfo>& program = frame.run_info.program;
+  if (program && program->status.value_or(0) != 0)
+    item(area, fmt::format("exit status {}", *program->status), "How the program ended.",
+         theme::number);
 }
 
 void draw_costs(Frame& frame, Rect& area) {
@@ -78,10 +101,14 @@ void draw_costs(Frame& frame, Rect& area) {
     }
     if (const auto& cost = costs != nullptr ? costs->stages[frame.timeline.stage_index(frame.step)]
                                             : std::nullopt) {
-      item(area, fmt::format("launch {}{}", format_seconds(cost->seconds), where),
+      item(area,
+           fmt::format("{} {}{}", stage->kind >= Stage::Kind::copy ? "took" : "launch",
+                       format_seconds(cost->seconds), where),
            "The time of one whole launch, without tracing.");
     }
   }
+  // The sums would leave out all that the host did.
+  if (frame.run_info.program) return;
   if (costs != nullptr && costs->complete()) {
     item(area,
          fmt::format("run {} · work {}{} · depth {}", format_seconds(costs->seconds()),
@@ -153,6 +180,7 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
   if (frame.state.future_hidden) return;
   draw_result_check(frame, area);
   draw_finding_count(frame, area);
+  draw_exit_status(frame, area);
   draw_costs(frame, area);
 }
 

@@ -89,7 +89,11 @@ class Track {
       frame_.state.playback.go_to(nearest == steps_ ? Playback::end : nearest);
     phases();
     if (costs != nullptr) cost_bars(*costs);
+    if (frame_.run_info.program) step_marks();
     playhead_and_ticks();
+    for (const Finding& warning :
+         frame_.findings ? std::span(frame_.findings->warnings) : std::span<const Finding>())
+      draw::warning({x_of(warning.step), area_.top + 43}, 12, theme::number);
     for (const Finding& finding :
          frame_.findings ? std::span(frame_.findings->all) : std::span<const Finding>())
       draw::warning({x_of(finding.step), area_.top + 43}, 12);
@@ -131,14 +135,47 @@ class Track {
   void cost_bars(const Costs& costs) const {
     double slowest = 0;
     for (const auto& cost : costs.stages) slowest = std::max(slowest, cost ? cost->seconds : 0);
+    Rect drawn;
     for (std::size_t index = 0; index < costs.stages.size() && slowest > 0; ++index) {
       if (!costs.stages[index]) continue;
       const Stage& stage = frame_.timeline.stages[index];
       const float height = 1 + 11 * static_cast<float>(costs.stages[index]->seconds / slowest);
       const Rect bar{x_of(stage.first_step - 1), area_.top + 37, x_of(stage.last_step()),
                      area_.top + 37 + height};
+      if (bar.right < drawn.right + 1 && bar.bottom <= drawn.bottom) continue;
+      drawn = bar;
       draw::fill(bar.inset(bar.width() > 5 ? 1.5F : 0, 0),
                  &stage == frame_.stage() ? theme::faint : theme::rule);
+    }
+  }
+
+  /// Under each step's phase, the sign of its kind. Where they would touch, only their colours.
+  void step_marks() const {
+    const float pitch = area_.width() / static_cast<float>(steps_);
+    const auto every = static_cast<int>(std::ceil(1 / std::max(pitch, 1e-6F)));
+    for (int step = 1; step <= frame_.run_info.steps(); step += every) {
+      const Stage::Kind kind = frame_.timeline.stage_of(step).kind;
+      const bool is_barrier = frame_.timeline.ends_at_barrier(step);
+      const Colour colour = with_alpha(is_barrier                    ? theme::keyword
+                                       : kind == Stage::Kind::kernel ? theme::write
+                                       : kind == Stage::Kind::copy   ? theme::read
+                                       : kind == Stage::Kind::set    ? theme::good
+                                                                     : theme::muted,
+                                       step <= frame_.step ? 1 : 0.55F);
+      const Vec2 at(std::round(x_of(step - 0.5)), area_.top + 44);
+      if (pitch < 12) {
+        draw::fill({x_of(step - 1), at.y - 7, x_of(step - 1 + every), at.y - 4}, colour);
+      } else if (is_barrier) {
+        for (const float side : {-2.0F, 2.0F})
+          draw::fill(Rect::around(at + Vec2(side, 0), 2, 10), colour);
+      } else if (kind == Stage::Kind::kernel) {
+        draw::dot(at, 4.5F, colour);
+      } else if (kind == Stage::Kind::copy) {
+        draw::fill(Rect::around(at - Vec2(2, 0), 6, 2), colour);
+        draw::arrowhead(at + Vec2(6, 0), {1, 0}, 7, colour);
+      } else {
+        draw::fill(Rect::around(at, 8, 8), colour, 1);
+      }
     }
   }
 
@@ -208,10 +245,11 @@ std::string launch_shape(const Stage& stage) {
   if (stage.kind == Stage::Kind::set) return "a fill";
   if (!stage.is_kernel()) return stage.does_work() ? "a library call" : "on the host";
   const auto extent = [](Extent shape, const char* noun) {
+    if (shape.z != 1) return fmt::format("{}×{}×{} {}s", shape.x, shape.y, shape.z, noun);
     return shape.y == 1 ? counted(shape.count(), noun)
                         : fmt::format("{}×{} {}s", shape.x, shape.y, noun);
   };
-  return extent(stage.grid, "block") + (stage.block.y == 1 && stage.grid.y == 1 ? " × " : " of ") +
+  return extent(stage.grid, "block") + (stage.block.count() == stage.block.x && stage.grid.count() == stage.grid.x ? " × " : " of ") +
          extent(stage.block, "thread");
 }
 

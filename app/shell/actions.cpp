@@ -9,6 +9,7 @@
 #include "app/sources/own/starters.hpp"
 #include "app/state/step_name.hpp"
 #include "app/views/view_arguments.hpp"
+#include "app/sources/programs/main_writer.hpp"
 
 namespace warpwalk {
 
@@ -107,6 +108,19 @@ void Actions::edit_source() {
         state.spec = spec;
         state.adopt(open_source(path));
         open_editor(state, path);
+      },
+      true);
+}
+
+void Actions::write_main() {
+  const std::filesystem::path kernels = window_.state.compile_error->files.front()->path;
+  window_.dialogs.choose_file(
+      "Write the main() to", kernels.stem().string() + "-main.cu",
+      [kernels](State& state, const std::filesystem::path& path) {
+        write_own_file(path, main_for(kernels, path));
+        const ProgramOptions options = state.spec.program;
+        state.switch_to(open_source(path));
+        state.spec.program = options;
       },
       true);
 }

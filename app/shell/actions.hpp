@@ -24,6 +24,8 @@ class Actions {
   void open(const std::string& path);
   void choose_input();
   void edit_source();
+  /// For the open file, which has only kernels.
+  void write_main();
   void offer_lessons();
   void offer_faults();
   void offer_export();

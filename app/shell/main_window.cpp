@@ -56,7 +56,9 @@ void MainWindow::restyle(glm::ivec2 pixels, float desktop_scale) {
 
 void MainWindow::draw_source(Frame& frame, Rect area) {
   if (frame.run_info.files.empty()) return summary_.draw_steps(frame, area);
-  if (source_.draw(frame, area)) actions_.edit_source();
+  const SourcePanel::Request request = source_.draw(frame, area);
+  if (request == SourcePanel::Request::edit) actions_.edit_source();
+  if (request == SourcePanel::Request::write_main) actions_.write_main();
 }
 
 void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_width) {
@@ -106,6 +108,7 @@ void MainWindow::draw_left_column(Frame& frame, Rect& screen) {
     const Rect column = screen.cut_left(screen.width() > 1200 ? 224 : 190);
     if (window_.state.spec.source->can.change_settings
             ? settings_.draw(frame, column)
+            : frame.run_info.program && frame.session.spec().source->path == window_.state.spec.source->path ? program_.draw(frame, column, window_.dialogs)
             : summary_.draw_facts(frame, column, window_.dialogs))
       actions_.choose_input();
   } else if (window_.follows_lesson()) {

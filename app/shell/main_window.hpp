@@ -7,6 +7,7 @@
 #include "app/panels/source.hpp"
 #include "app/panels/speed.hpp"
 #include "app/shell/keyboard.hpp"
+#include "app/panels/program_panel.hpp"
 
 namespace warpwalk {
 
@@ -36,6 +37,7 @@ class MainWindow {
   Keyboard keyboard_{window_, actions_};
 
   SettingsPanel settings_;
+  ProgramPanel program_;
   SpeedPanel speed_;
   SourcePanel source_;
   RunSummary summary_;

@@ -12,6 +12,12 @@ std::string joined(const std::vector<std::string>& sentences) {
   return text;
 }
 
+/// A program is built from its files as they are now, so a new run means that they compile.
+bool is_rebuilt(const Spec& before, const Spec& now) {
+  return now.source->can.take_arguments && !now.input_only &&
+         (before.given != now.given || before.input_only);
+}
+
 }  // namespace
 
 bool Session::begin_frame(State& state) {
@@ -21,6 +27,7 @@ bool Session::begin_frame(State& state) {
     if (updates.results->spec != results_.spec) {
       if (state.notice && state.notice->is_error && !updates.results->spec.input_only)
         state.notice.reset();
+      if (is_rebuilt(results_.spec, updates.results->spec)) state.compile_error = nullptr;
       // A recording that is still being written would have a new note each time.
       const bool has_grown = results_.spec.source == updates.results->spec.source &&
                              !results_.spec.source->can.change_settings &&
@@ -67,7 +74,8 @@ bool Session::shows_file_of(const Spec& spec) const {
 void Session::fall_back(State& state) const {
   const Spec shown = run_info() != nullptr ? results_.spec
                                            : Spec{.source = state.spec.source,
-                                                  .input_only = state.spec.source->can.edit_code};
+                                                  .input_only = state.spec.source->can.edit_code,
+ .program = state.spec.program};
   if (shows_file_of(state.spec)) {
     // A step that was chosen meanwhile is still wanted, unless it is what failed.
     state.playback.go_to(state.spec == shown ? step() : state.playback.wanted());

@@ -32,6 +32,8 @@ LineHighlights traced_lights(const Frame& frame) {
   const Stage* stage = frame.stage();
   if (stage == nullptr) return highlights;
   if (stage->kind == Stage::Kind::library) highlight(highlights, stage->call, theme::write);
+  if (frame.run_info.program && stage->call.line > 0)
+    highlight(highlights, stage->call, stage->is_kernel() ? theme::secondary : theme::write);
   if (frame.timeline.ends_at_barrier(frame.step))
     highlight(highlights, stage->barriers[frame.timeline.barriers_before(frame.step)],
               theme::keyword);
@@ -70,7 +72,9 @@ std::tuple<int, int, int> highlighted_range(const LineHighlights& highlights,
   std::tuple<int, int, int> best;
   auto [first, last, count] = best;
   for (const auto& [place, colour] : highlights) {
-    if (place.first != file.place(0).file) continue;
+    // The line of a launch is in the host's code, and the step is about the kernel's.
+    if (place.first != file.place(0).file || (colour == theme::secondary && highlights.size() > 1))
+      continue;
     if (count == 0 || place.second > last + widest_gap)
       std::tie(first, count) = std::pair(place.second, 0);
     last = place.second;
@@ -86,6 +90,12 @@ LineHighlights highlights_of(const Frame& frame) {
   for (const Finding* finding : frame.findings_here()) {
     for (const Place place : finding->places) highlight(highlights, place, theme::finding);
   }
+  if (!frame.findings) return highlights;
+  for (const Finding& warning : frame.findings->warnings) {
+    if (warning.step != frame.step) continue;
+    for (const Place place : warning.places)
+      highlights.try_emplace({place.file, place.line}, theme::number);
+  }
   return highlights;
 }
 
@@ -98,6 +108,19 @@ SourceFocus focus_of(const Frame& frame, const LineHighlights& highlights) {
     if (heading > 0 && most_lit == 0) focus = {file, heading, heading + 8};
     if (const auto [first, last, count] = highlighted_range(highlights, *file); count > most_lit)
       std::tie(focus, most_lit) = std::pair(SourceFocus{file, first, last, true}, count);
+  }
+  // At its start, a program is shown where its first step is made.
+  if (frame.run_info.program && frame.step == 0 && frame.run_info.steps() > 0) {
+    if (const Place call = frame.timeline.stages.front().call; call.line > 0)
+      focus = {&frame.run_info.file_of(call), call.line, call.line};
+  }
+  // A program's finding may be far from the step's other lines, such as at a later call.
+  for (const Finding* finding : frame.findings_here()) {
+    if (!frame.run_info.program || finding->places.empty()) continue;
+    const Place place = finding->places.front();
+    if (place.file != focus.file->id || place.line < focus.first || place.line > focus.last)
+      focus = {&frame.run_info.file_of(place), place.line, place.line, true};
+    break;
   }
   // While the findings tab is open, show the lines that the fault changed.
   for (const SourceFile* file : files) {

@@ -17,6 +17,7 @@
   VIEW(text_view) \
   VIEW(digits_view) \
   VIEW(states_view) \
+  VIEW(memory_view) \
   VIEW(pipeline_view) \
   VIEW(array_view) \
   VIEW(network_view) \
@@ -56,6 +57,13 @@ ViewSet default_views(const RunInfo& run) {
   ViewSet special;
   for (const ViewType& type : view_types()) {
     if (type.is_default == nullptr && type.applies(run)) special.insert(type.name);
+  }
+  // Nothing is known of a program's algorithm, so no view that assumes one is a default.
+  if (run.program) {
+    special.erase("states");
+    special.erase("digits");
+    if (special.size() == 1 && is_small(run) && run.steps() > 0) special.insert("flow");
+    return special;
   }
   ViewSet views = special;
   for (const ViewType& type : view_types()) {

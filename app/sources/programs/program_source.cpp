@@ -9,6 +9,7 @@
 #include "app/sources/code/compile_error.hpp"
 #include "app/sources/code/declarations.hpp"
 #include "app/sources/programs/execute.hpp"
+#include "app/sources/programs/record.hpp"
 #include "app/sources/recordings/program/recorded_program.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/capture/format/writer.hpp"
@@ -52,14 +53,17 @@ int line_that_defines(const SourceFile& file, std::string_view macro) {
   return 0;
 }
 
-void record_on_gpu(const Executable&, const ProgramOptions&, const format::Head&,
-                   const std::string&, Progress&) {
-  throw Unavailable("This Warpwalk has no recorder. Use --device cpu.");
+void record_on_gpu(const Executable& executable, const ProgramOptions& options,
+                   const format::Head& head, const std::string& path, Progress& progress) {
+  std::vector<std::string> command = options.arguments;
+  command.insert(command.begin(), executable.path);
+  run_recorded({.path = path, .command = command, .head = head, .time_limit = options.time_limit},
+                 [&](const RecordProgress& /*so_far*/) { progress.report("Recording", -1); });
 }
 
 /// With `is_empty`, it runs nothing, and the recording has no steps.
 std::shared_ptr<const ProgramRecording> run_program(const BuildRequest& request, bool is_empty,
-                                                    Progress& progress) {
+                                                       Progress& progress) {
   const Executable executable = is_empty ? Executable() : build_program(request, progress);
   const bool on_gpu = request.capability > 0 && !is_empty;
   const format::Head head{request.main_file, request.options.arguments, on_gpu ? "cuda" : "cpu", "",
