@@ -34,15 +34,32 @@ std::filesystem::path Snapshot::prepare(const std::filesystem::path& original) c
   return copy;
 }
 
-void Snapshot::add_run(const RunInfo& run, Progress& progress) const {
+std::filesystem::path Snapshot::program_folder(bool is_second) const {
+  return folder_ / (is_second ? "second program" : "first program");
+}
+
+std::string Snapshot::recording_of_program(bool is_second) const {
+  std::error_code absent;
+  const std::filesystem::directory_iterator first(program_folder(is_second), absent);
+  return folder_.empty() || first == end(first) ? "" : first->path().string();
+}
+
+void Snapshot::add_run(const RunInfo& run, Progress& progress, bool is_second) const {
   if (run.data_file) {
-    OutputFile copy(prepare(run.data_file->path));
+    std::filesystem::path path = prepare(run.data_file->path);
+    if (run.program && extension_of(run.name) == ".cu") {
+      path = (program_folder(is_second) / run.name).replace_extension(".wwk");
+      std::error_code reported_by_write;
+      std::filesystem::create_directory(path.parent_path(), reported_by_write);
+    }
+    OutputFile copy(path);
     run.data_file->read([&](std::string_view piece) {
       progress.report("Copying the data", -1);
       copy.write(piece);
     });
     copy.commit();
   }
+  if (run.program) return;
   // Code at a new path would have to be compiled again, so it is copied only if it has changed.
   if (run.files.empty() || !run.main_file().is_on_disk() || is_code_unchanged(run)) return;
   for (const SourceFile* file : run.files) {
@@ -60,6 +77,16 @@ void Snapshot::add_lesson(const Lesson& lesson) const {
 ViewArguments Snapshot::redirect(ViewArguments arguments) const {
   for (Directive& directive : arguments) {
     if (names_file(directive) && has(directive.value)) directive.value = copy_of(directive.value);
+  }
+  // A lesson's page, which has a place in its file, never names a program.
+  if (arguments.empty() || !arguments.front().where.empty()) return arguments;
+  if (const std::string first = recording_of_program(false); !first.empty()) {
+    std::erase_if(arguments, [](const Directive& directive) { return directive.name == "set"; });
+    arguments.front().value = first;
+  }
+  if (const std::string second = recording_of_program(true); !second.empty()) {
+    std::erase_if(arguments, [](const Directive& directive) { return directive.name == "against"; });
+    arguments.push_back({"against", second});
   }
   return arguments;
 }

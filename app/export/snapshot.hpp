@@ -14,8 +14,9 @@ class Snapshot {
   /// With an empty `folder`, there are no copies to read.
   explicit Snapshot(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  /// Copies the input, the user's code or the recording of a run.
-  void add_run(const RunInfo& run, Progress& progress) const;
+  /// Copies the input, the user's code or the recording of a run. A program is not run again: its
+  /// recording takes its place.
+  void add_run(const RunInfo& run, Progress& progress, bool is_second = false) const;
   void add_lesson(const Lesson& lesson) const;
 
   /// Replaces the name of each file that has a copy.
@@ -24,6 +25,9 @@ class Snapshot {
   Lesson lesson(const std::string& name) const;
 
  private:
+  /// Empty if that run is not of a program's code.
+  std::string recording_of_program(bool is_second) const;
+  std::filesystem::path program_folder(bool is_second) const;
   std::filesystem::path copy_of(const std::filesystem::path& original) const;
   bool has(const std::filesystem::path& original) const;
   /// Like `copy_of`, and also creates the parent folders.

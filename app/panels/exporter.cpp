@@ -9,6 +9,7 @@
 #include "app/export/steps.hpp"
 #include "app/panels/setting_control.hpp"
 #include "app/views/registry.hpp"
+#include "app/views/program_arguments.hpp"
 
 namespace warpwalk {
 namespace {
@@ -41,7 +42,7 @@ void Exporter::offer(Dialogs& dialogs, const State& state, Session& session,
   if (busy()) return;
   const RunInfo& run_info = *session.run_info();
   arguments_ = view_arguments_of(state, run_info, session.step());
-  std::erase_if(arguments_, [](const Directive& directive) { return directive.name == "device"; });
+  std::erase_if(arguments_, [](const Directive& directive) { return directive.name == "device" || is_program_directive(directive); });
   lesson_ = lesson != nullptr ? std::optional(*lesson) : std::nullopt;
   device_ = backend_name(session.device().backend());
   views_ = {"All visible"};
@@ -112,7 +113,7 @@ void Exporter::start(Session& session, const RunInfo* second, const std::string&
                                                   : std::nullopt](QueryContext& context) {
     Progress& progress = context.source().progress();
     snapshot.add_run(context.run_info(), progress);
-    if (second_run) snapshot.add_run(*second_run, progress);
+    if (second_run) snapshot.add_run(*second_run, progress, true);
     return [this, folder, path](State& now) {
       path_ = path;
       snapshot_folder_ = folder;
