@@ -58,12 +58,12 @@ void record_on_gpu(const Executable& executable, const ProgramOptions& options,
   std::vector<std::string> command = options.arguments;
   command.insert(command.begin(), executable.path);
   run_recorded({.path = path, .command = command, .head = head, .time_limit = options.time_limit},
-                 [&](const RecordProgress& /*so_far*/) { progress.report("Recording", -1); });
+               [&](const RecordProgress& /*so_far*/) { progress.report("Recording", -1); });
 }
 
 /// With `is_empty`, it runs nothing, and the recording has no steps.
 std::shared_ptr<const ProgramRecording> run_program(const BuildRequest& request, bool is_empty,
-                                                       Progress& progress) {
+                                                    Progress& progress) {
   const Executable executable = is_empty ? Executable() : build_program(request, progress);
   const bool on_gpu = request.capability > 0 && !is_empty;
   const format::Head head{request.main_file, request.options.arguments, on_gpu ? "cuda" : "cpu", "",
