@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/io/expected.hpp"
 #include "app/io/files.hpp"
 #include "app/io/overwrite.hpp"
 #include "app/io/read_flags.hpp"
@@ -80,10 +81,19 @@ void add_theme(CLI::App& command, Options& options) {
       ->check(CLI::IsMember({"dark", "light"}));
 }
 
+void add_comparison(CLI::App& command, Options& options) {
+  add_directive(command, options, "against", "SOURCE|NAME=VALUE|correct",
+                "Compare with a second run: another source or setting, or the correct code");
+  add_directive(command, options, "expect", "BUFFER=FILE",
+                "What a buffer should hold at --step, as .npy, .npz, .csv or .txt");
+  add_directive(command, options, "expect-step", "N|end", "The step for --expect, if not --step");
+  add_directive(command, options, "tolerance", "T",
+                "Equal within T x max(1, |expected|); 1e-5 for --expect on floats, and else 0");
+}
+
 void add_views(CLI::App& command, Options& options) {
   add_directive(command, options, "view", "NAME", "A view to show, instead of the default ones");
-  add_directive(command, options, "against", "NAME=VALUE|correct|FILE.wwk",
-                "Compare with a second run: another setting, the correct code, or a recording");
+  add_comparison(command, options);
   add_directive(command, options, "buffer", "NAME", "The buffer of the array view");
   add_directive(command, options, "field", "N", "Its field, from 0");
   add_directive(command, options, "cell", "BUFFER:INDEX", "The cell to select");
@@ -123,8 +133,8 @@ void add_run_commands(const AddCommand& add_command, Options& options) {
   run.add_flag("--check", options.check, "Look for races, out-of-bounds accesses and other bugs");
   run.add_option("--record", options.record, "Save every step, with its time")
       ->type_name("FILE.wwk");
-  add_directive(run, options, "against", "FILE.wwk",
-                "Report where a recording first differs from this one");
+  add_comparison(run, options);
+  add_directive(run, options, "buffer", "NAME", "The only buffer for --against to compare");
   add_json(run, options);
 
   CLI::App& why = add_command("why", "Explain how a cell got its value", why_command);
@@ -230,6 +240,8 @@ void check_files(Options& options) {
   inputs.insert(inputs.end(), {options.source, options.lesson});
   for (const std::string& other : options.directives["with"]) inputs.push_back(other);
   for (const std::string& other : options.directives["against"]) inputs.push_back(other);
+  for (const std::string& expected : options.directives["expect"])
+    inputs.push_back(expected_file(expected.substr(expected.find('=') + 1)));
   std::vector<std::string> outputs = {options.record, options.output};
   for (const std::string& dump : options.dumps) outputs.push_back(dump.substr(dump.find('=') + 1));
   check_no_input_is_overwritten(inputs, outputs);
@@ -245,8 +257,7 @@ int run_command_line(int count, char** words) {
   program.set_version_flag("--version", WARPWALK_VERSION);
   program.require_subcommand(0, 1);
   add_source(program, options);
-  program.add_option("OTHER", options.second_source,
-                     "A second recording, to show beside the first");
+  program.add_option("OTHER", options.second_source, "A second source, to show beside the first");
   add_views(program, options);
   add_window(program, options);
 

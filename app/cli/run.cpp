@@ -6,10 +6,10 @@
 
 #include "app/cli/headless_run.hpp"
 #include "app/cli/json.hpp"
+#include "app/cli/run_comparison.hpp"
 #include "app/io/dump.hpp"
 #include "app/sources/recordings/program/recorded_program.hpp"
 #include "app/sources/recordings/recording.hpp"
-#include "gpu/analysis/difference.hpp"
 #include "gpu/analysis/findings.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
@@ -172,28 +172,6 @@ Json report(HeadlessRun& run, const Findings& findings) {
   return json;
 }
 
-/// `nullopt` if no other recording is named, and null if the two agree.
-std::optional<Json> difference_of(HeadlessRun& run) {
-  if (!run.state.against) return std::nullopt;
-  const Source* other = run.state.against->other;
-  if (other == nullptr)
-    throw BadInput("run --against compares two recordings. Save each with run --record.");
-  const auto second = start_run({other}, *run.chosen.device, run.progress);
-  const std::optional<FirstDifference> first = find_difference(run.analysis.source(), *second);
-  if (!first) return Json();
-  return Json{{"step", first->step},
-              {"buffer", run.analysis.run_info().buffer(first->cell.buffer).name},
-              {"cell", first->cell.index},
-              {"message", first->how}};
-}
-
-void print_difference(const Json& difference) {
-  if (difference.is_null())
-    return fmt::print("The two runs are equal in every step and buffer that both have.\n");
-  fmt::print("They first differ at step {}, where {}.\n", difference["step"].dump(),
-             difference["message"].get<std::string>());
-}
-
 std::string first_values(HeadlessRun& run, int buffer) {
   const BufferInfo& info = run.analysis.run_info().buffer(buffer);
   constexpr int most = 16;
@@ -242,19 +220,20 @@ int run_command(const Options& options) {
     dump_buffer(run.analysis.source(), run.step, timeline.find(dump.buffer), dump.path);
   }
   if (!options.record.empty()) write_recording(run.analysis, options.record);
-  const std::optional<Json> difference = difference_of(run);
+  const RunComparisons comparisons(run);
   const bool checks = options.check || run.state.spec.fault != nullptr;
-  const Findings findings = checks ? examine(run.analysis) : Findings();
+  Findings findings = checks ? examine(run.analysis) : Findings();
+  std::ranges::copy(comparisons.findings(), std::back_inserter(findings.all));
   if (is_checked(run)) run.analysis.check_result();
   run.progress.clear();
   if (options.json) {
     Json json = report(run, findings);
-    if (difference) json["difference"] = *difference;
+    comparisons.add_to(json);
     print_json(json);
   } else {
     print(run);
-    if (checks && (run_info.can.trace || !findings.all.empty())) print(run_info, findings);
-    if (difference) print_difference(*difference);
+    if ((checks && run_info.can.trace) || !findings.all.empty()) print(run_info, findings);
+    comparisons.print();
   }
   for (const Finding& error : checks ? std::vector<Finding>() : run_info.errors)
     fmt::print(stderr, "warpwalk: At {}\n", finding_text(run_info, error));
@@ -262,7 +241,7 @@ int run_command(const Options& options) {
     fmt::print(stderr, "warpwalk: {}\n", printable(findings.caveat));
   const int status = run_info.program ? run_info.program->status.value_or(0) : 0;
   if (status != 0) fmt::print(stderr, "warpwalk: The program ended with status {}.\n", status);
-  if (status != 0 || !findings.all.empty() || (difference && !difference->is_null())) return 1;
+  if (status != 0 || !findings.all.empty() || comparisons.differ()) return 1;
   if (!is_checked(run) || !run.analysis.check_result()) return 0;
   fmt::print(stderr, "warpwalk: The result is wrong. {}\n", *run.analysis.check_result());
   return 1;

@@ -6,15 +6,42 @@
 #include <algorithm>
 
 #include "app/io/files.hpp"
+#include "app/io/npy_type.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/settings.hpp"
+#include "gpu/model/host_array.hpp"
 
 namespace warpwalk {
 namespace {
 
 std::string npy_scalar(Scalar scalar) {
-  const int size = scalar_size(scalar);
-  return fmt::format("'{}{}{}'", size == 1 ? '|' : '<', number_type(scalar).name[0], size);
+  std::string name = npy_name(scalar);
+  if (scalar_size(scalar) == 1) name[0] = '|';
+  return "'" + name + "'";
+}
+
+/// NumPy has no bf16, and an f32 holds each one exactly. `nullopt` if the type has none.
+std::optional<CellType> without_bf16(const CellType& type) {
+  if (std::ranges::count(type.fields, Scalar::bf16, &Field::scalar) == 0) return std::nullopt;
+  std::vector<Field> fields = type.fields;
+  for (Field& field : fields)
+    field.scalar = field.scalar == Scalar::bf16 ? Scalar::f32 : field.scalar;
+  CellType wide = aligned_struct(std::move(fields));
+  wide.form = type.form;
+  return wide;
+}
+
+/// A bf16 is the upper half of an f32, so each field's bytes go to the end of its wider place.
+std::string widened(std::string_view cells, const CellType& type, const CellType& wide) {
+  std::string made(cells.size() / type.size * wide.size, '\0');
+  for (int index = 0; index < type.field_count(); ++index) {
+    const int size = scalar_size(type.fields[index].scalar);
+    std::size_t to = wide.fields[index].offset + scalar_size(wide.fields[index].scalar) - size;
+    for (std::size_t from = type.fields[index].offset; from < cells.size();
+         from += type.size, to += wide.size)
+      cells.copy(&made[to], size, from);
+  }
+  return made;
 }
 
 std::string npy_header(const CellType& type, const std::vector<std::int64_t>& shape) {
@@ -29,7 +56,9 @@ std::string npy_header(const CellType& type, const std::vector<std::int64_t>& sh
       pad_to(field.offset);
       std::string name = field.name;
       std::ranges::replace_if(
-          name, [](char letter) { return letter < ' ' || letter == '\'' || letter == '\\'; }, '_');
+          name,
+          [](unsigned char letter) { return letter < ' ' || letter == '\'' || letter == '\\'; },
+          '_');
       description += fmt::format("('{}', {}), ", name, npy_scalar(field.scalar));
       end = field.offset + scalar_size(field.scalar);
     }
@@ -40,10 +69,16 @@ std::string npy_header(const CellType& type, const std::vector<std::int64_t>& sh
   for (const std::int64_t extent : shape) extents += fmt::format("{}, ", extent);
   std::string dictionary =
       fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({}), }}", description, extents);
-  const std::string magic("\x93NUMPY\x01\x00", 8);
-  dictionary.append(63 - (magic.size() + 2 + dictionary.size()) % 64, ' ') += '\n';
-  return magic + static_cast<char>(dictionary.size() % 256) +
-         static_cast<char>(dictionary.size() / 256) + dictionary;
+  // Version 1 has two bytes for the length, and is Latin-1. Version 3 has four, and is UTF-8.
+  const bool is_plain =
+      dictionary.size() < 65000 &&
+      std::ranges::all_of(dictionary, [](unsigned char byte) { return byte < 128; });
+  std::string head = std::string("\x93NUMPY") + (is_plain ? '\1' : '\3') + '\0';
+  const std::size_t length_bytes = is_plain ? 2 : 4;
+  dictionary.append(63 - (head.size() + length_bytes + dictionary.size()) % 64, ' ') += '\n';
+  for (std::size_t byte = 0; byte < length_bytes; ++byte)
+    head += static_cast<char>(dictionary.size() >> 8 * byte);
+  return head + dictionary;
 }
 
 /// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
@@ -111,8 +146,9 @@ void dump_buffer(RunSource& source, int step, int buffer, const std::filesystem:
   const BufferView view = source.view(step, buffer);
   const BufferInfo& info = *view.info;
   OutputFile file(path);
+  const std::optional<CellType> wide = extension == ".npy" ? without_bf16(info.type) : std::nullopt;
   if (extension == ".npy")
-    file.write(npy_header(info.type, shape_of(source.timeline(), step, buffer)));
+    file.write(npy_header(wide.value_or(info.type), shape_of(source.timeline(), step, buffer)));
   if (extension == ".csv") file.write(csv_header(info));
   const bool raw = extension == ".npy" || (extension == ".txt" && info.is_text());
   const std::size_t piece = std::size_t{0x40000} * info.type.size;
@@ -122,6 +158,7 @@ void dump_buffer(RunSource& source, int step, int buffer, const std::filesystem:
                              static_cast<double>(done) / static_cast<double>(view.bytes()));
     bytes.resize(std::min(piece, view.bytes() - done));
     source.device().download(bytes.data(), view.data + done, bytes.size());
+    if (wide) bytes = widened(bytes, info.type, *wide);
     file.write(raw ? bytes : as_lines(info, bytes, extension == ".csv" ? ',' : ' '));
   }
   file.commit();

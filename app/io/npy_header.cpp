@@ -81,8 +81,12 @@ std::string_view npy_numbers(const FileContents& file, const NpyHeader& header) 
   if (header.kind == 0)
     file.refuse(
         fmt::format("its type is {:.40}. Save an array of plain integers or floats", header.dtype));
+  return npy_elements(file, header, header.size);
+}
+
+std::string_view npy_elements(const FileContents& file, const NpyHeader& header, int size) {
   const std::string_view data = file.bytes.substr(header.data_offset);
-  double needed = header.size;
+  double needed = size;
   for (const std::size_t extent : header.shape)
     needed = extent == 0 ? 0 : needed * static_cast<double>(extent);
   if (needed > static_cast<double>(data.size()))

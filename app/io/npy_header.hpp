@@ -24,6 +24,9 @@ struct NpyHeader {
 /// `file` may end after the header.
 NpyHeader parse_npy_header(const FileContents& file);
 
+/// The elements, of `size` bytes each. Refuses a file that is too short.
+std::string_view npy_elements(const FileContents& file, const NpyHeader& header, int size);
+
 /// The elements of an array of numbers. Refuses any other type, and a file that is too short.
 std::string_view npy_numbers(const FileContents& file, const NpyHeader& header);
 

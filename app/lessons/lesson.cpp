@@ -24,7 +24,7 @@ constexpr std::string_view version_mark = "<!-- warpwalk lesson ";
 bool carries_over(const Directive& directive) {
   static const std::set<std::string> names = {"lab",   "device",  "set",    "break",
                                               "input", "columns", "values", "edit",
-                                              "view",  "against", "step"};
+                                              "view",  "against", "step",   "tolerance"};
   return names.contains(directive.name) || is_read_flag(directive.name);
 }
 
@@ -230,6 +230,8 @@ void append_page(const std::filesystem::path& path, std::string_view title, std:
           : fmt::format("{}{} -->\n# {}\n", version_mark, lesson_version, path.stem().string());
   lesson += fmt::format("\n## {}\n\n```warpwalk\n", title);
   for (auto [name, value, where] : arguments) {
+    // On a page, "expect" is a claim about a value, and cannot name a file.
+    if (name.starts_with("expect")) continue;
     if (names_file({name, value}))
       value = std::filesystem::proximate(value, std::filesystem::absolute(path).parent_path());
     if (value.find('\n') != std::string::npos)

@@ -7,6 +7,7 @@
 #include "app/views/marks.hpp"
 #include "app/worker/queries/table.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/model/host_array.hpp"
 
 namespace warpwalk {
 namespace {
@@ -68,6 +69,9 @@ void draw_value(Frame& frame, Rect& area, CellId cell) {
   if (info.shared)
     about += fmt::format(" of block {}", format_count(cell.index / frame.timeline.cells_per_block(
                                                                        frame.step, cell.buffer)));
+  if (const auto shape = frame.timeline.shape(frame.step, cell.buffer);
+      !info.shared && shape.size() > 1)
+    about += " · " + coordinates_text(shape, cell.index);
   if (plain && value != nullptr && before != nullptr && *before != *value &&
       !info.is_unwritten(*before))
     about += " · was " + info.text(*before);

@@ -7,6 +7,7 @@
 #include "app/worker/queries/launch.hpp"
 #include "gpu/analysis/observed.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/model/host_array.hpp"
 
 namespace warpwalk {
 namespace {
@@ -16,6 +17,14 @@ const char* verb_of(AccessKind kind) {
                                 "min",    "max",   "atomic",  "swap",     "shuffle",
                                 "ballot", "fence", "barrier", "warp sync"};
   return verbs[static_cast<int>(kind)];
+}
+
+/// The shape instead, if the buffer was given one.
+std::string length_text(const Frame& frame, int buffer) {
+  const BufferInfo& info = frame.run_info.buffer(buffer);
+  if (info.shared || (info.shape.empty() && info.shape_from_step.empty()))
+    return format_count(frame.timeline.length(frame.step, buffer));
+  return shape_text(frame.timeline.shape(frame.step, buffer));
 }
 
 }  // namespace
@@ -40,7 +49,7 @@ void draw_buffers_tab(Frame& frame, Rect& area) {
     const ui::Pointer pointer =
         table.row({{info.name, name},
                    {info.type.name, rest},
-                   {exists ? format_count(length) : "–", rest},
+                   {exists ? length_text(frame, buffer) : "–", rest},
                    {exists ? format_bytes(std::size_t{1} * length * info.type.size) : "–", rest},
                    {info.memory_name(), rest}},
                   buffer == shown);

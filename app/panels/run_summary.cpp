@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "app/io/files.hpp"
+#include "app/panels/compare_dialog.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -31,12 +31,6 @@ void list_facts(const RunInfo& run_info, Rect& list) {
     draw::paragraph(list, Font::label, theme::number, note, 18);
 }
 
-void compare_with(State& state, const std::filesystem::path& path) {
-  if (extension_of(path) != ".wwk" || state.spec.source->can.change_settings)
-    throw BadInput("A recording is compared with another .wwk file.");
-  state.against = SecondRun{.other = &open_source(path)};
-}
-
 }  // namespace
 
 bool RunSummary::draw_facts(Frame& frame, Rect area, Dialogs& dialogs) {
@@ -49,8 +43,8 @@ bool RunSummary::draw_facts(Frame& frame, Rect area, Dialogs& dialogs) {
   if (frame.state.against) {
     if (ui::button("Stop comparing", row())) frame.state.against.reset();
   } else if (ui::button("Compare with…", row(),
-                        "Shows another recording beside this one, and where they first differ.")) {
-    dialogs.choose_file("Compare with a recording", "", compare_with);
+                        "Expected values or another run, and where this one differs.")) {
+    offer_comparison(dialogs, frame.state, frame.session);
   }
   const bool opens =
       ui::button("Open file…", row(), "Another recording, or anything else (Ctrl+O).");

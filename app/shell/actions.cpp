@@ -3,7 +3,9 @@
 
 #include <fmt/core.h>
 
+#include "app/io/array_file.hpp"
 #include "app/io/files.hpp"
+#include "app/panels/compare_dialog.hpp"
 #include "app/panels/help.hpp"
 #include "app/panels/settings.hpp"
 #include "app/sources/own/starters.hpp"
@@ -32,6 +34,8 @@ std::vector<Action> Actions::menu() {
        [this] { window_.dialogs.save_picture(window_.state, window_.session.step()); }},
       {"Save a recording…",
        [this] { window_.dialogs.save_recording(window_.state, window_.session); }},
+      {"Compare with a file…",
+       [this] { offer_comparison(window_.dialogs, window_.state, window_.session); }},
       {"New lab of your own…", [this] { start_own_lab(); }},
       {"Copy as command", [this] { copy_command(); }},
       {"Add this view as a page…", [this] { add_page(); }},
@@ -61,8 +65,14 @@ void Actions::turn(int direction) {
 void Actions::open(const std::string& path) {
   window_.state.attempt([&] {
     const bool wants_text = window_.state.spec.input_kind() == InputKind::text;
-    extension_of(path) == ".md" && !wants_text ? play(open_lesson(path))
-                                               : window_.state.open_file(path);
+    if (extension_of(path) == ".md" && !wants_text) {
+      play(open_lesson(path));
+    } else if (is_array_file(path) && window_.state.spec.input_kind() &&
+               window_.session.run_info() != nullptr) {
+      offer_uses_of_arrays(window_.dialogs, window_.session, path);
+    } else {
+      window_.state.open_file(path);
+    }
     if (std::error_code ignored; std::filesystem::exists(path, ignored))
       window_.preferences.remember(path);
   });

@@ -65,11 +65,13 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
   const Page* page = window_.follows_lesson() ? &window_.player->page() : nullptr;
   const bool spare = page == nullptr && !window_.options.presenting;
   const bool roomy = spare && !window_.state.against && window_width >= 1000;
+  const bool explains_difference = spare && window_width >= 1000 && window_.state.selection &&
+                                   shows_difference_of_runs(window_.state);
   // A narrow window keeps the inspector, and shows the source only after the C key.
   const bool has_source = window_.state.compile_error != nullptr ||
                           (page != nullptr ? page->shows_source : roomy && window_width >= 1250) !=
                               window_.toggles.source;
-  const bool has_inspector = page != nullptr ? page->tab.has_value() : roomy;
+  const bool has_inspector = page != nullptr ? page->tab.has_value() : roomy || explains_difference;
   float width = window_width >= 1500 ? 488 : has_source || !spare ? 416 : 340;
   if (spare) width = window_.preferences.right_width.value_or(width);
   if (!has_source && !has_inspector) return;

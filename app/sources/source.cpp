@@ -8,7 +8,9 @@
 #include <map>
 #include <mutex>
 
+#include "app/io/array_file.hpp"
 #include "app/io/files.hpp"
+#include "app/sources/arrays/array_source.hpp"
 #include "app/sources/lab_source.hpp"
 #include "app/sources/own/own_lab.hpp"
 #include "app/sources/own/own_source.hpp"
@@ -40,13 +42,17 @@ const Fault& Source::require_fault(std::string_view fault) const {
 }
 
 bool is_source_file(const std::string& path) {
-  return extension_of(path) == ".cu" || extension_of(path) == ".wwk";
+  return extension_of(path) == ".cu" || extension_of(path) == ".wwk" || is_array_file(path);
 }
 
 const Source& open_source(const std::string& argument) {
   if (extension_of(argument) == ".wwk") {
     const std::filesystem::path path = std::filesystem::absolute(argument).lexically_normal();
     return source_for<RecordingSource>(path, path);
+  }
+  if (is_array_file(argument)) {
+    const std::filesystem::path path = std::filesystem::absolute(argument).lexically_normal();
+    return source_for<ArraySource>(path, path);
   }
   if (extension_of(argument) == ".cu") {
     if (const auto code = read_sources_leniently({argument}, {}); !is_own_lab(code))

@@ -76,9 +76,14 @@ void Spec::edit(const Edit& made) {
 }
 
 Spec SecondRun::applied_to(Spec spec) const {
-  if (other != nullptr) return {.source = other, .revision = spec.revision};
-  // Another variant might otherwise use its own default size.
-  spec.given.set("size", spec.settings().text("size"));
+  // Another variant or lab might otherwise use its own default size.
+  if (const Settings settings = spec.settings(); settings.has("size"))
+    spec.given.set("size", settings.text("size"));
+  if (other != nullptr) {
+    spec.adopt(*other);
+    if (!other->can.take_arguments) spec.program = {};
+    if (!other->can.retype_buffers) spec.shown_as.clear();
+  }
   if (without_fault) spec.fault = nullptr;
   for (const auto& [setting, text] : changes.all()) spec.change(setting, text);
   return spec;

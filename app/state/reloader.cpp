@@ -51,7 +51,7 @@ void Reloader::update(State& state, const Session& session) {
   const Source& source = *state.spec.source;
   std::vector<std::string> sources;
   if (!source.path.empty()) sources.push_back(source.path);
-  if (state.against && state.against->other != nullptr)
+  if (state.against && state.against->other != nullptr && !state.against->other->path.empty())
     sources.push_back(state.against->other->path);
   const bool is_new = std::exchange(sources_, sources) != sources;
   std::unique_lock lock(mutex_);

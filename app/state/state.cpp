@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/io/array_file.hpp"
 #include "app/state/step_name.hpp"
 #include "gpu/base/error.hpp"
 
@@ -73,6 +74,11 @@ void State::go_to_pending(const RunInfo& run_info) {
     return named.with_location([&] { return find_step(run_info, named.value); });
   };
   if (taken.step && taken.step->value != "end") playback.go_to(find(*taken.step));
+  for (Expectation& expectation : expected) {
+    if (!expectation.step)
+      expectation.step =
+          taken.step && taken.step->value != "end" ? find(*taken.step) : Playback::end;
+  }
   if (taken.play) playback.play(find(*taken.play));
 }
 
@@ -110,8 +116,9 @@ void State::adopt(const Source& source) {
 }
 
 void State::open_file(const std::string& path) {
-  if (is_source_file(path) && spec.input_kind() != InputKind::text)
-    return switch_to(open_source(path));
+  const bool is_input =
+      spec.input_kind() == InputKind::text || (is_array_file(path) && spec.input_kind());
+  if (is_source_file(path) && !is_input) return switch_to(open_source(path));
   const std::optional<InputKind> kind = evident_kind(path);
   const auto reads_it = [&](const Source& source) {
     const auto wanted = source.input_kind(&source == spec.source ? spec.given : Settings());

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/state/comparison.hpp"
 #include "app/state/explain.hpp"
 
 namespace warpwalk {
@@ -32,7 +33,21 @@ Frame::Frame(State& chosen, Session& shown, Gui& gui, Pointing earlier)
       link(chosen.selection ? shown.ask_exactly(LinkQuery{*chosen.selection}) : Reply<LinkQuery>()),
       is_checked(wants_checking(chosen, run_info)),
       findings(is_checked ? shown.ask(FindingsQuery()) : Reply<FindingsQuery>()),
-      textures_(gui.textures()) {}
+      textures_(gui.textures()) {
+  if (!state.expected.empty() && !state.future_hidden && is_current()) add_wrong_results();
+}
+
+void Frame::add_wrong_results() {
+  const Reply<ExpectedQuery> expected = session.ask(ExpectedQuery(state));
+  if (!expected || (is_checked && !findings)) return;
+  Findings all = findings ? *findings : Findings();
+  for (const DrawableComparisons::Item& item : expected->items) {
+    if (item.compared.difference.differs()) all.all.push_back(item.compared.finding());
+  }
+  if (all.all.empty()) return;
+  all_findings_ = std::make_shared<const Findings>(std::move(all));
+  findings.answer = all_findings_.get();
+}
 
 std::string Frame::where_timed() const {
   if (run_info.ran_on) return run_info.ran_on->empty() ? "" : " on " + *run_info.ran_on;

@@ -47,7 +47,8 @@ class Frame {
   const std::optional<CellId> selected;
   const Reply<LinkQuery> link;
   const bool is_checked;
-  const Reply<FindingsQuery> findings;
+  /// With a wrong result for each buffer that differs from its expected file.
+  Reply<FindingsQuery> findings;
 
   /// Whether the run that is shown belongs to the state's source, and not to an earlier one.
   bool is_current() const { return session.spec().source == state.spec.source; }
@@ -86,7 +87,10 @@ class Frame {
   int pixels(float length) const;
 
  private:
+  void add_wrong_results();
+
   gl::Textures& textures_;
+  std::shared_ptr<const Findings> all_findings_;
 };
 
 }  // namespace warpwalk

@@ -8,6 +8,7 @@
 #include "app/worker/queries/image.hpp"
 #include "app/worker/queries/strips.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/model/host_array.hpp"
 
 namespace warpwalk {
 namespace {
@@ -19,6 +20,7 @@ class ImagePane {
         box_(box),
         image_(image),
         info_(frame.run_info.buffer(image.buffer)),
+        columns_(picture_columns(frame.timeline, frame.step, image.buffer)),
         span_(cell_span(frame.timeline, image.buffer)) {}
 
   void draw() const {
@@ -40,7 +42,8 @@ class ImagePane {
     if (!frame_.timeline.stages.empty())
       draw_blocks(launched ? *frame_.stage() : frame_.timeline.stages.front(), launched);
     // The same position in a buffer of the same shape is highlighted too.
-    if (frame_.selected && frame_.run_info.buffer(frame_.selected->buffer).width == info_.width) {
+    if (frame_.selected && frame_.run_info.buffer(frame_.selected->buffer).width > 0 &&
+        picture_columns(frame_.timeline, frame_.step, frame_.selected->buffer) == columns_) {
       draw::outline(cell(frame_.selected->index).inset(-2, -2), frame_.selection_colour(), 2, 2);
     }
   }
@@ -49,9 +52,9 @@ class ImagePane {
     const glm::dvec2 at =
         image_.corner + glm::dvec2((pointer.at - box_.corner()) / box_.size()) * image_.extent;
     const glm::dvec2 place = glm::floor(at / span_);
-    const double index = place.y * info_.width + place.x;
-    if (!pointer.hovered || pointer.dragging || place.x < 0 || place.y < 0 ||
-        place.x >= info_.width || index >= frame_.timeline.length(frame_.step, image_.buffer))
+    const double index = place.y * columns_ + place.x;
+    if (!pointer.hovered || pointer.dragging || place.x < 0 || place.y < 0 || place.x >= columns_ ||
+        index >= frame_.timeline.length(frame_.step, image_.buffer))
       return;
     ui::tooltip(fmt::format("{}[{}]\ncolumn {}, row {}", info_.name, index, place.x, place.y));
     if (!pointer.clicked) return;
@@ -73,7 +76,7 @@ class ImagePane {
   }
 
   Rect cell(int index) const {
-    const glm::dvec2 place(index % info_.width, index / info_.width);
+    const glm::dvec2 place(index % columns_, index / columns_);
     return region(place * span_, (place + 1.0) * span_);
   }
 
@@ -125,8 +128,17 @@ class ImagePane {
   Rect box_;
   const ImageQuery::Answer& image_;
   const BufferInfo& info_;
+  int columns_;
   glm::dvec2 span_;
 };
+
+/// An array's sides are given outermost first, and a picture's width first.
+std::string picture_size_text(const Frame& frame, int buffer) {
+  const BufferInfo& info = frame.run_info.buffer(buffer);
+  if (!info.shape.empty() || !info.shape_from_step.empty())
+    return shape_text(frame.timeline.shape(frame.step, buffer));
+  return shape_text({info.width, frame.timeline.length(frame.step, buffer) / info.width});
+}
 
 void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user) {
   Camera& camera = frame.state.camera;
@@ -140,9 +152,7 @@ void draw_image_pane(Frame& frame, Rect box, const std::string& buffer, int user
   if (!image || image->picture == nullptr) return;
   const BufferInfo& info = frame.run_info.buffer(image->buffer);
   const int length = frame.timeline.length(frame.step, image->buffer);
-  std::string note = length < 0 ? "does not exist yet"
-                                : fmt::format("{} × {}", format_count(info.width),
-                                              format_count(length / info.width));
+  std::string note = length < 0 ? "does not exist yet" : picture_size_text(frame, image->buffer);
   if (length > 0 && info.type.field_count() == 1)
     note += fmt::format(" · {} to {}", format_short(image->range.low, 8),
                         format_short(image->range.high, 8));

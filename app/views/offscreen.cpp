@@ -31,6 +31,10 @@ void Offscreen::lay_out(State& state, double seconds, bool paint,
   session_.begin_frame(state);
   view_area_.begin_frame(state, session_, seconds);
   if (state.notice && state.notice->is_error) throw Unavailable(state.notice->text);
+  for (const DrawableComparisons* compared :
+       {session_.latest<ExpectedQuery>().answer, session_.latest<AgainstQuery>().answer}) {
+    if (compared != nullptr && !compared->problem.empty()) throw BadInput(compared->problem);
+  }
   const ui::HiddenControls hidden;
   const Rect area = gui_.begin(pixels_);
   if (session_.run_info() != nullptr) {

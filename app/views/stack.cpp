@@ -73,7 +73,14 @@ void ViewStack::write_caption(Rect area, const std::string& marked) {
 }
 
 void ViewStack::draw_finding(const Frame& frame, Rect& area) {
-  const std::vector<const Finding*> here = frame.findings_here();
+  std::vector<const Finding*> here = frame.findings_here();
+  // The difference panel shows these.
+  std::erase_if(here, [&](const Finding* finding) {
+    return finding->kind == BugKind::wrong_result && finding->cell &&
+           std::ranges::count(frame.state.expected,
+                              frame.run_info.buffer(finding->cell->buffer).name,
+                              &Expectation::buffer) > 0;
+  });
   if (here.empty()) return;
   const auto selected = std::ranges::find_if(here, [&](const Finding* finding) {
     return frame.selected && marked_cell(*finding, frame.timeline) == frame.selected;

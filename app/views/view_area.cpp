@@ -23,13 +23,14 @@ void link(const State& from, State& to) {
   to.zoom = from.zoom;
   to.camera = from.camera;
   to.spread = from.spread;
-  to.spec.edits = from.spec.edits;
+  if (to.spec.source == from.spec.source) to.spec.edits = from.spec.edits;
 }
 
 std::string title_of(const RunInfo& run_info, const SecondRun& second_run) {
-  std::string title = run_info.variant.empty() ? run_info.name : run_info.variant;
+  std::string title = run_info.variant.empty() || second_run.other != nullptr ? run_info.full_name()
+                                                                              : run_info.variant;
   for (const auto& [setting, text] : second_run.changes.all()) {
-    if (setting != "variant")
+    if (setting != "variant" && run_info.settings.has(setting))
       title += fmt::format(", {} {}", setting, run_info.settings.text(setting));
   }
   return run_info.fault != nullptr ? title + ", " + run_info.fault->name
@@ -57,25 +58,15 @@ void draw_totals(const Frame& frame, Rect& area, const SecondRun& second_run) {
   draw::text_in(box, Font::label, theme::secondary, totals);
 }
 
-/// A click goes to the cell.
-void draw_difference(Frame& frame, Rect box, const Source& other) {
-  const Reply<DifferenceQuery> found = frame.session.ask_exactly(DifferenceQuery{&other});
-  draw::fill(box, found && *found ? with_alpha(theme::finding, 0.13F) : theme::panel);
-  const Rect words = box.inset(theme::view_padding, 0);
-  if (!found || !*found) {
-    draw::text_in(
-        words, Font::control, found ? theme::good : theme::muted,
-        found ? "The two runs are equal in every step and buffer that both have." : "Comparing…");
-    return;
-  }
-  const FirstDifference& first = **found;
-  draw::warning(words.left_middle() + Vec2(8, 0), 14);
-  draw::text_in(
-      {words.left + 28, words.top, words.right, words.bottom}, Font::control, theme::text,
-      fmt::format("They first differ at step {}, where on the left {}.", first.step, first.how));
-  if (ui::control("difference", box).clicked)
-    frame.state.go_to({BugKind::wrong_result, first.step, "", first.cell}, frame.timeline);
-  ui::explain("Goes to that cell.");
+/// Two runs start and end together, whatever their lengths. Two sources show the same step for as
+/// long as they take the same steps.
+int step_beside(int step, const RunInfo& first, const RunInfo& second,
+                const SecondRun& second_run) {
+  if (step >= first.steps()) return second.steps();
+  const int common = second_run.other != nullptr ? std::max(last_common_step(first, second), 0) : 0;
+  if (step <= common) return step;
+  const double share = 1.0 * (step - common) / (first.steps() - common);
+  return common + static_cast<int>(std::lround(share * (second.steps() - common)));
 }
 
 void draw_run(Frame& frame, ViewStack& stack, Rect area, bool with_caption) {
@@ -113,24 +104,25 @@ bool ViewArea::begin_frame(State& state, const Session& first, double seconds) {
   second.playback.speed = state.playback.speed;
   second.playback.animates = state.playback.animates;
   if (const RunInfo* run_info = second_->session.run_info()) {
-    // Two runs start and end together, whatever their lengths. Two recordings show the same step.
-    const int steps = std::max(first.run_info()->steps(), 1);
-    const double share = 1.0 * std::min(state.playback.wanted(), steps) / steps;
-    const int in_step = std::min(state.playback.wanted(), std::min(steps, run_info->steps()));
-    second.playback.follow(state.against->other != nullptr
-                               ? in_step
-                               : static_cast<int>(std::lround(share * run_info->steps())),
-                           *run_info);
+    second.playback.follow(
+        step_beside(state.playback.wanted(), *first.run_info(), *run_info, *state.against),
+        *run_info);
     second.playback.advance(seconds, second_->session.step(), run_info->steps());
   }
   return updates;
 }
 
 void ViewArea::draw(Frame& frame, Gui& gui, Rect area, bool with_caption) {
-  if (!second_ || !frame.state.against) return draw_run(frame, stack_, area, with_caption);
+  constexpr float narrowest_pair = 640;
+  const bool is_pair = second_ && frame.state.against;
+  if (with_caption && !is_pair)
+    ViewStack::draw_caption(frame, area.cut_top(ViewStack::caption_height));
+  const bool shows_picture = difference_.draw(frame, area);
+  if (!is_pair || !frame.state.against || (shows_picture && area.width() < narrowest_pair))
+    return stack_.draw_views(frame, area);
   const SecondRun second_run = *frame.state.against;
-  if (second_run.other != nullptr && !frame.state.future_hidden)
-    draw_difference(frame, area.cut_top(36), *second_run.other);
+  // The picture takes the room of the captions.
+  with_caption = with_caption && !shows_picture;
   Rect left = area.cut_left(std::round(area.width() / 2));
   draw_totals(frame, left, second_run);
   draw_run(frame, stack_, left, with_caption);

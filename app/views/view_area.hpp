@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "app/views/difference_panel.hpp"
 #include "app/views/stack.hpp"
 
 namespace warpwalk {
@@ -39,6 +40,7 @@ class ViewArea {
   Device& device_;
   std::function<void()> wake_;
   ViewStack stack_;
+  DifferencePanel difference_;
   std::optional<ComparedRun> second_;
 };
 

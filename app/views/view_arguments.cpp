@@ -7,9 +7,11 @@
 #include <cmath>
 #include <filesystem>
 
+#include "app/io/expected.hpp"
 #include "app/io/files.hpp"
 #include "app/io/shell_words.hpp"
 #include "app/sources/shown_as.hpp"
+#include "app/state/comparison.hpp"
 #include "app/state/step_name.hpp"
 #include "app/views/program_arguments.hpp"
 #include "app/views/registry.hpp"
@@ -65,14 +67,18 @@ Zoom parse_zoom(const Directive& directive) {
   return {from, to - from};
 }
 
+const Source& open_named_source(const Directive& directive) {
+  if (!directive.where.empty() && extension_of(directive.value) == ".cu")
+    throw BadInput(
+        "A lesson is data, and never runs code of its own. Record the run with warpwalk run "
+        "FILE.cu --record FILE.wwk, and name that.");
+  return open_source(directive.value);
+}
+
 bool read_run(Spec& spec, const Directive& directive) {
   const auto& [name, value, where] = directive;
   if (name == "lab") {
-    if (!where.empty() && extension_of(value) == ".cu")
-      throw BadInput(
-          "A lesson is data, and never runs code of its own. Record the run with warpwalk run "
-          "FILE.cu --record FILE.wwk, and name that.");
-    spec.source = &open_source(value);
+    spec.source = &open_named_source(directive);
   } else if (name == "set") {
     const auto [setting, text] = sides_of(directive, "NAME=VALUE");
     spec.given.set(setting, spec.source->require_setting(setting).validate(text));
@@ -107,17 +113,42 @@ bool read_run(Spec& spec, const Directive& directive) {
 
 void read_against(State& state, const Directive& directive) {
   if (!state.against) state.against.emplace();
-  if (directive.value == "correct" && state.spec.source->can.change_settings) {
+  const std::string& value = directive.value;
+  if (value == "correct") {
+    if (!state.spec.source->can.change_settings) refuse(directive, "another source");
     state.against->without_fault = true;
     return;
   }
-  if (!state.spec.source->can.change_settings) {
-    if (extension_of(directive.value) != ".wwk") refuse(directive, "another recording");
-    state.against->other = &open_source(directive.value);
+  if (is_source_file(value) || value.find('=') == std::string::npos) {
+    if (state.against->other != nullptr) refuse(directive, "only one other source");
+    state.against->other = &open_named_source(directive);
     return;
   }
-  const auto [setting, text] = sides_of(directive, "NAME=VALUE, or correct");
-  state.against->changes.set(setting, state.spec.source->require_setting(setting).validate(text));
+  const Source& source =
+      state.against->other != nullptr ? *state.against->other : *state.spec.source;
+  const auto [setting, text] = sides_of(directive, "NAME=VALUE");
+  state.against->changes.set(setting, source.require_setting(setting).validate(text));
+}
+
+/// Returns whether the directive is about a comparison.
+bool read_comparison(State& state, const Directive& directive) {
+  const auto& [name, value, where] = directive;
+  if (name == "against") {
+    read_against(state, directive);
+  } else if (name == "expect") {
+    const auto [buffer, path] = sides_of(directive, "BUFFER=FILE");
+    check_expected_name(path);
+    state.expected.push_back({buffer, path});
+  } else if (name == "expect-step") {
+    const std::optional<int> step = value == "end" ? Playback::end : parse_index(value);
+    if (!step) refuse(directive, "a step’s number, or end");
+    for (Expectation& expectation : state.expected) expectation.step = step;
+  } else if (name == "tolerance") {
+    state.tolerance = parse_tolerance(value);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void read_display(State& state, const Directive& directive) {
@@ -127,8 +158,6 @@ void read_display(State& state, const Directive& directive) {
     // Go to a numbered step immediately, so that no other step is shown first.
     const std::optional<int> step = value == "end" ? Playback::end : parse_index(value);
     if (name == "step" && step) state.playback.go_to(*step);
-  } else if (name == "against") {
-    read_against(state, directive);
   } else if (name == "view") {
     if (!state.views) state.views.emplace();
     for (const std::string_view view : split(value, ','))
@@ -184,13 +213,31 @@ void write_run(ViewArguments& words, const Spec& spec) {
     std::ranges::copy(program_directives(spec.program), std::back_inserter(words));
 }
 
+void write_comparison(ViewArguments& words, const State& state) {
+  const SecondRun against = state.against.value_or(SecondRun());
+  if (against.without_fault) words.push_back({"against", "correct"});
+  if (against.other != nullptr) words.push_back({"against", against.other->argument()});
+  for (const auto& [setting, text] : against.changes.all())
+    words.push_back({"against", fmt::format("{}={}", setting, text)});
+  for (const auto& [buffer, path, step] : state.expected) {
+    words.push_back(
+        {"expect", buffer + "=" + std::filesystem::absolute(path).lexically_normal().string()});
+  }
+  if (!state.expected.empty()) {
+    const int step = state.expected.front().step.value_or(Playback::end);
+    words.push_back({"expect-step", step == Playback::end ? "end" : std::to_string(step)});
+  }
+  if (state.tolerance) words.push_back({"tolerance", fmt::format("{}", *state.tolerance)});
+}
+
 }  // namespace
 
 State state_from(const ViewArguments& arguments) {
   State state{.spec = {built_in_sources().front()}};
   for (const Directive& directive : arguments) {
     directive.with_location([&] {
-      if (!read_run(state.spec, directive)) read_display(state, directive);
+      if (!read_run(state.spec, directive) && !read_comparison(state, directive))
+        read_display(state, directive);
     });
   }
   Spec& spec = state.spec;
@@ -225,11 +272,7 @@ ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int
   const auto add = [&](bool wanted, const char* name, std::string value) {
     if (wanted) words.push_back({name, std::move(value)});
   };
-  const SecondRun against = state.against.value_or(SecondRun());
-  add(against.without_fault, "against", "correct");
-  if (against.other != nullptr) add(true, "against", against.other->path);
-  for (const auto& [setting, text] : against.changes.all())
-    add(true, "against", fmt::format("{}={}", setting, text));
+  write_comparison(words, state);
   add(true, "step", name_step(run_info, step));
   for (const ViewType& view : view_types())
     add(state.views && shown_views(state, run_info).contains(view.name), "view", view.name);

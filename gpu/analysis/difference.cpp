@@ -69,15 +69,6 @@ std::optional<FirstDifference> compare(RunSource& broken, int step, RunSource& c
 
 }  // namespace
 
-std::optional<FirstDifference> find_difference(RunSource& first, RunSource& second) {
-  const int steps = std::min(first.timeline().steps(), second.timeline().steps());
-  for (int step = 0; step <= steps; ++step) {
-    first.progress().report("Comparing", step / (steps + 1.0));
-    if (auto difference = compare(first, step, second, step)) return difference;
-  }
-  return std::nullopt;
-}
-
 std::optional<FirstDifference> find_difference_from_correct(RunSource& broken) {
   try {
     const std::unique_ptr<RunSource> correct = broken.without_fault();

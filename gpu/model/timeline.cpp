@@ -30,6 +30,9 @@ int follow_swaps(Changes first, Changes last, int buffer) {
 }  // namespace
 
 std::optional<std::string> BufferInfo::word(const Value& value) const {
+  if (type.form == CellType::Form::number && type.fields[0].scalar == Scalar::boolean &&
+      value.as<unsigned char>() <= 1)
+    return value.as<unsigned char>() == 1 ? "true" : "false";
   if (!is_text()) {
     const auto state = value.as<unsigned>();
     return state < value_names.size() ? std::optional(value_names[state]) : std::nullopt;

@@ -24,31 +24,27 @@ constexpr std::array<std::string_view, 26> role_words = {
     "cell-begin", "cell-end"};
 static_assert(role_words.size() == static_cast<int>(Role::cell_end) + 1);
 
-std::string dtype_of(Scalar scalar) {
-  return fmt::format("<{}{}", number_type(scalar).name[0], scalar_size(scalar));
-}
-
-/// A long double is shown as a double.
-Scalar shown_as(const StoredNumber& number) {
-  for (int scalar = 0; scalar < static_cast<int>(Scalar::f64); ++scalar) {
-    const auto each = static_cast<Scalar>(scalar);
-    if (number_type(each).name[0] == number.kind && scalar_size(each) == number.size) return each;
-  }
-  return Scalar::f64;
-}
-
-StoredNumber stored_number(std::string name, const std::string& dtype, int offset) {
-  constexpr std::array<std::string_view, 11> known = {"<i1", "<u1", "<i2", "<u2", "<i4", "<u4",
-                                                      "<f4", "<i8", "<u8", "<f8", "<f16"};
-  if (std::ranges::count(known, dtype) == 0)
+NpyNumber stored_number(std::string name, const std::string& dtype, int offset) {
+  const std::optional<NpyNumber> number = find_npy_number(dtype);
+  if (!number || number->big_endian)
     throw BadInput(fmt::format("it names the unknown type '{:.20}'", dtype));
-  return {std::move(name), dtype[1], std::stoi(dtype.substr(2)), offset};
+  return {std::move(name), number->scalar, number->size, offset};
+}
+
+/// A number of any type, as an f32 or an f64.
+void convert_number(const NpyNumber& source, const char* from, Scalar scalar, char* to) {
+  const double number = source.size > scalar_size(source.scalar)
+                            ? decode_number(from, 'f', source.size, false)
+                            : Value(from, source.size).number({"", source.scalar, 0});
+  const auto rounded = static_cast<float>(number);
+  scalar == Scalar::f32 ? std::memcpy(to, &rounded, sizeof rounded)
+                        : std::memcpy(to, &number, sizeof number);
 }
 
 /// All the numbers of a cell, and its size in bytes.
-std::pair<std::vector<StoredNumber>, int> stored_numbers(const nlohmann::json& entry) {
+std::pair<std::vector<NpyNumber>, int> stored_numbers(const nlohmann::json& entry) {
   const nlohmann::json& dtype = entry.at("dtype");
-  std::vector<StoredNumber> part;
+  std::vector<NpyNumber> part;
   if (dtype.is_string()) part = {stored_number("", dtype, 0)};
   const int part_bytes =
       part.empty() ? whole(dtype.at("itemsize"), 1, most_cell_bytes) : part[0].size;
@@ -62,9 +58,9 @@ std::pair<std::vector<StoredNumber>, int> stored_numbers(const nlohmann::json& e
   if (part.empty()) throw BadInput("a struct has no fields");
   const int parts =
       whole(entry.at("parts"), 1, most_cell_bytes / std::max<int>(part_bytes, part.size()));
-  std::vector<StoredNumber> all;
+  std::vector<NpyNumber> all;
   for (int nth = 0; nth < parts; ++nth) {
-    for (StoredNumber number : part) {
+    for (NpyNumber number : part) {
       number.offset += nth * part_bytes;
       if (parts > 1)
         number.name += parts <= 4 && number.name.empty() ? std::string(1, "xyzw"[nth])
@@ -77,7 +73,7 @@ std::pair<std::vector<StoredNumber>, int> stored_numbers(const nlohmann::json& e
 
 /// Takes the fields of one buffer from `rest`, and aligns each. Format 1 shows a wide struct as
 /// several buffers, and scripts rely on their names.
-Unpacking take_fields(std::span<const StoredNumber>& rest, CellType::Form form) {
+Unpacking take_fields(std::span<const NpyNumber>& rest, CellType::Form form) {
   constexpr int most_fields = 9;
   constexpr int most_bytes = 48;
   Unpacking made;
@@ -86,7 +82,7 @@ Unpacking take_fields(std::span<const StoredNumber>& rest, CellType::Form form) 
   type.form = form;
   int alignment = 1;
   for (; !rest.empty() && type.field_count() < most_fields; rest = rest.subspan(1)) {
-    const Scalar scalar = shown_as(rest.front());
+    const Scalar scalar = rest.front().scalar;
     const int size = scalar_size(scalar);
     const int offset = (type.size + size - 1) / size * size;
     if (offset + size > most_bytes) break;
@@ -104,7 +100,7 @@ Unpacking take_fields(std::span<const StoredNumber>& rest, CellType::Form form) 
 }
 
 /// The conversion for the space view or the image view, if the buffer is meant for one of them.
-std::optional<Unpacking> for_its_view(const std::vector<StoredNumber>& all, Role role,
+std::optional<Unpacking> for_its_view(const std::vector<NpyNumber>& all, Role role,
                                       bool is_picture) {
   Unpacking made;
   const auto take = [&](std::size_t first, std::size_t count) {
@@ -113,7 +109,7 @@ std::optional<Unpacking> for_its_view(const std::vector<StoredNumber>& all, Role
   };
   if (role == Role::points && all.size() >= 2) {
     for (const std::string axis : {"x", "y", "z"}) {
-      const auto named = std::ranges::find_if(all, [&](const StoredNumber& number) {
+      const auto named = std::ranges::find_if(all, [&](const NpyNumber& number) {
         return number.name == axis || number.name.ends_with("." + axis);
       });
       if (named != all.end()) made.sources.push_back(*named);
@@ -145,7 +141,7 @@ std::string_view Unpacking::unpack(std::string_view cells, std::string& storage)
   int unchanged = 0;
   for (int at = 0; at < type.field_count(); ++at) {
     const Field& field = type.fields[at];
-    if (sources[at].offset == field.offset && shown_as(sources[at]) == field.scalar)
+    if (sources[at].offset == field.offset && sources[at].scalar == field.scalar)
       unchanged += sources[at].size;
   }
   if (unchanged == stride && stride == type.size) return cells;
@@ -154,21 +150,18 @@ std::string_view Unpacking::unpack(std::string_view cells, std::string& storage)
   const std::size_t count = cells.size() / stride;
   storage.assign(count * type.size, '\0');
   for (int at = 0; at < type.field_count(); ++at) {
-    const StoredNumber& source = sources[at];
+    const NpyNumber& source = sources[at];
     const Field& field = type.fields[at];
-    const bool as_it_is =
-        source.size == scalar_size(field.scalar) && (source.kind == 'f') == is_float(field.scalar);
+    const bool as_it_is = source.size == scalar_size(field.scalar) &&
+                          is_float(source.scalar) == is_float(field.scalar);
     for (std::size_t cell = 0; cell < count; ++cell) {
       const char* from = &cells[cell * stride + source.offset];
       char* to = &storage[cell * type.size + field.offset];
       if (as_it_is) {
         std::memcpy(to, from, source.size);
-        continue;
+      } else {
+        convert_number(source, from, field.scalar, to);
       }
-      const double number = decode_number(from, source.kind, source.size, false);
-      const auto rounded = static_cast<float>(number);
-      field.scalar == Scalar::f32 ? std::memcpy(to, &rounded, sizeof rounded)
-                                  : std::memcpy(to, &number, sizeof number);
     }
   }
   return storage;
@@ -222,7 +215,7 @@ nlohmann::json entry_of(const BufferInfo& info) {
   nlohmann::json entry = {
       {"name", info.name},
       {"holds", info.is_text() ? "text" : role_words[static_cast<int>(info.role)]},
-      {"dtype", dtype_of(type.fields[0].scalar)},
+      {"dtype", npy_name(type.fields[0].scalar)},
       {"parts", type.field_count()},
       {"width", info.width},
       {"shared", info.shared},
@@ -232,7 +225,7 @@ nlohmann::json entry_of(const BufferInfo& info) {
   entry.update({{"struct", type.name}, {"parts", 1}, {"dtype", {{"itemsize", type.size}}}});
   for (const Field& field : type.fields) {
     entry["dtype"]["names"].push_back(field.name);
-    entry["dtype"]["formats"].push_back(dtype_of(field.scalar));
+    entry["dtype"]["formats"].push_back(npy_name(field.scalar));
     entry["dtype"]["offsets"].push_back(field.offset);
   }
   return entry;

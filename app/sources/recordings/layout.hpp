@@ -5,22 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "app/io/npy_type.hpp"
 #include "gpu/model/timeline.hpp"
 
 namespace warpwalk {
 
-/// One number in a recorded cell.
-struct StoredNumber {
-  std::string name;
-  char kind;  ///< NumPy's kind: 'f', 'i' or 'u'.
-  int size;
-  int offset;
-};
-
 struct Unpacking {
   BufferInfo info;
-  int stride = 0;                     ///< The bytes of a recorded cell.
-  std::vector<StoredNumber> sources;  ///< One for each of the type's fields.
+  int stride = 0;                  ///< The bytes of a recorded cell.
+  std::vector<NpyNumber> sources;  ///< One for each of the type's fields.
 
   /// Returns `cells` if they need no conversion, and otherwise the converted cells in `storage`.
   std::string_view unpack(std::string_view cells, std::string& storage) const;

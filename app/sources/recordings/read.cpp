@@ -12,6 +12,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/labs/setting.hpp"
 #include "gpu/model/digit.hpp"
+#include "gpu/model/host_array.hpp"
 
 namespace warpwalk {
 namespace {
@@ -90,6 +91,7 @@ class RecordingReader {
   const std::vector<int>& buffers_for(nlohmann::json entry) {
     entry.erase("at");
     entry.erase("length");
+    entry.erase("shape");
     const std::string key = entry.dump();
     if (const auto known = known_.find(key); known != known_.end()) return known->second;
     std::vector<int> made;
@@ -109,6 +111,21 @@ class RecordingReader {
     return known_[key] = std::move(made);
   }
 
+  void take_shape(const nlohmann::json& sides, std::uint64_t length, BufferInfo& info) const {
+    constexpr std::size_t most_sides = 64;
+    std::vector<std::int64_t> shape;
+    double cells = 1;
+    for (const nlohmann::json& side : sides) {
+      shape.push_back(whole<std::int64_t>(side, 0, INT_MAX));
+      cells = shape.back() == 0 ? 0 : cells * static_cast<double>(shape.back());
+    }
+    if (!sides.is_array() || shape.size() > most_sides || cells != static_cast<double>(length))
+      throw BadInput(fmt::format("the shape of {} does not match its length", info.name));
+    if (info.width == 0) info.width = picture_width(shape);
+    if (info.shape_from_step.empty() || info.shape_from_step.rbegin()->second != shape)
+      info.shape_from_step[step()] = std::move(shape);
+  }
+
   StepChunks buffers_of(const nlohmann::json& step_json) {
     StepChunks chunks;
     for (const nlohmann::json& entry : step_json.at("buffers")) {
@@ -125,6 +142,7 @@ class RecordingReader {
           throw BadInput(fmt::format("the cells of {} are not at the recorded offset", info.name));
         if (info.shared && !step_json.value("at-barrier", false))
           throw BadInput("it has shared memory outside a launch");
+        if (entry.contains("shape")) take_shape(entry["shape"], length, timeline_.buffers[buffer]);
         chunks[buffer] = chunk->second;
       }
     }

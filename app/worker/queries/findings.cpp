@@ -5,11 +5,6 @@
 
 namespace warpwalk {
 
-DifferenceQuery::Answer DifferenceQuery::answer(QueryContext& context) const {
-  return find_difference(context.source(),
-                         *start_run({other}, context.device(), context.source().progress()));
-}
-
 BugVisibilityQuery::Answer BugVisibilityQuery::answer(QueryContext& context) {
   Spec spec = context.spec;
   if (spec.fault == nullptr || !spec.input.is_generated()) return {};

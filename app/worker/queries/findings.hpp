@@ -3,7 +3,6 @@
 
 #include "app/worker/query.hpp"
 #include "app/worker/query_context.hpp"
-#include "gpu/analysis/difference.hpp"
 #include "gpu/analysis/findings.hpp"
 
 namespace warpwalk {
@@ -15,17 +14,6 @@ struct FindingsQuery {
 
   bool operator==(const FindingsQuery&) const = default;
   static Answer answer(QueryContext& context) { return examine(context.analysis); }
-};
-
-/// Where the run first differs from another.
-struct DifferenceQuery {
-  using Answer = std::optional<FirstDifference>;
-  static constexpr Priority priority = Priority::background;
-  static constexpr Validity validity = Validity::run;
-
-  const Source* other;
-  bool operator==(const DifferenceQuery&) const = default;
-  Answer answer(QueryContext& context) const;
 };
 
 /// Runs the same fault, at the same settings, on generated inputs of other sizes.

@@ -30,6 +30,13 @@ int image_to_show(const QueryContext& context, const std::string& name) {
 
 }  // namespace
 
+int picture_columns(const Timeline& timeline, int step, int buffer) {
+  const BufferInfo& info = timeline.buffers[buffer];
+  if (info.shape_from_step.empty() || timeline.length(step, buffer) <= 0) return info.width;
+  const std::vector<std::int64_t> shape = timeline.shape(step, buffer);
+  return shape.empty() ? 1 : static_cast<int>(shape.back());
+}
+
 int covered_buffer(const Timeline& timeline, const Stage& stage) {
   const int first = stage.uses.empty() ? -1 : stage.uses.front().buffer;
   if (!stage.is_kernel() || first < 0 || timeline.buffers[first].width == 0) return -1;
@@ -63,16 +70,20 @@ glm::dvec2 cell_span(const Timeline& timeline, int buffer) {
 
 ImageQuery::Answer ImageQuery::answer(QueryContext& context) const {
   const Timeline& timeline = context.timeline();
-  const int input = image_buffer(timeline);
-  if (input < 0) return {};
-  const int input_width = timeline.buffers[input].width;
+  if (image_buffer(timeline) < 0) return {};
   Answer made{image_to_show(context, buffer)};
+  // An array with a shape of its own has nothing to do with the first picture's pixels.
+  const BufferInfo& shown = timeline.buffers[made.buffer];
+  const bool stands_alone = !shown.shape.empty() || !shown.shape_from_step.empty();
+  const int input = stands_alone ? made.buffer : image_buffer(timeline);
+  const int input_width = picture_columns(timeline, context.step, input);
+  const int input_length =
+      stands_alone ? std::max(context.length(input), input_width) : timeline.first_length(input);
   const glm::dvec2 block =
       (timeline.stages.empty() ? std::nullopt : block_span(timeline, timeline.stages.front()))
           .value_or(glm::dvec2(1));
   const glm::dvec2 covered =
-      glm::ceil(glm::dvec2(input_width, timeline.first_length(input) / input_width) / block) *
-      block;
+      glm::ceil(glm::dvec2(input_width, input_length / input_width) / block) * block;
   const glm::dvec2 size(width, height);
   const double per_pixel = std::max(covered.x / size.x, covered.y / size.y) * 1.02 / camera.zoom;
   made.extent = size * per_pixel;
@@ -86,7 +97,10 @@ ImageQuery::Answer ImageQuery::answer(QueryContext& context) const {
   const Interval all = summary.all.value_or(Interval());
   if (all.low == -INFINITY) made.not_finite.push_back(all.low);
   if (all.high == INFINITY) made.not_finite.push_back(all.high);
-  const BufferView view = context.view(made.buffer);
+  BufferInfo at_step = shown;
+  at_step.width = picture_columns(timeline, context.step, made.buffer);
+  BufferView view = context.view(made.buffer);
+  view.info = &at_step;
   made.picture = std::make_shared<Picture>(draw_image(context.device(), view, made.range,
                                                       {first.x, per_pixel / span.x, width},
                                                       {first.y, per_pixel / span.y, height}));

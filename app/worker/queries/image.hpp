@@ -10,6 +10,8 @@
 
 namespace warpwalk {
 
+/// The cells in a row of a two-dimensional buffer, whose shape may change from step to step.
+int picture_columns(const Timeline& timeline, int step, int buffer);
 /// The picture that a launch has a thread for each cell of, as its first argument; or -1.
 int covered_buffer(const Timeline& timeline, const Stage& stage);
 /// The number of input pixels that one cell of a buffer covers.

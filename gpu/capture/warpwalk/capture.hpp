@@ -46,6 +46,12 @@
 #endif
 
 struct CUstream_st;  // A cudaStream_t points to this.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): these are CUDA's names.
+struct __half;
+struct __half2;
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace warpwalk {
 
@@ -182,6 +188,10 @@ namespace capturing {
 /// NumPy's name of a number's type.
 template <class T>
 std::string dtype_of() {
+  using Plain = typename std::remove_cv<T>::type;
+  if (std::is_same<Plain, bool>::value) return "|b1";
+  if (std::is_same<Plain, __half>::value) return "<f2";
+  if (std::is_same<Plain, __nv_bfloat16>::value) return "bfloat16";
   return std::string(std::is_floating_point<T>::value ? "<f"
                      : std::is_signed<T>::value       ? "<i"
                                                       : "<u") +
@@ -227,6 +237,18 @@ struct Layout<T, true, 0> {
 };
 template <class T, std::size_t length>
 struct Layout<T[length], false, 0> : Layout<T> {};
+template <>
+struct Layout<__half, false, 0> {
+  using Part = __half;
+};
+template <>
+struct Layout<__half2, false, 0> : Layout<__half, false, 0> {};
+template <>
+struct Layout<__nv_bfloat16, false, 0> {
+  using Part = __nv_bfloat16;
+};
+template <>
+struct Layout<__nv_bfloat162, false, 0> : Layout<__nv_bfloat16, false, 0> {};
 
 template <class T>
 const T* address_of(const T* pointer) {
