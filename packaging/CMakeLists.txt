@@ -20,6 +20,10 @@ install(FILES ${PROJECT_SOURCE_DIR}/third_party/README.md DESTINATION ${manual}/
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${manual})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/app/lessons/texts/ DESTINATION ${manual}/lessons)
 
+# pip installs it from here into whichever environment has the user's frameworks.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/gpu/capture/python DESTINATION ${data}/warpwalk
+        PATTERN __pycache__ EXCLUDE)
+
 # The program compiles a lab against its own copy of the runtime's headers. These are for editors.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/gpu/capture/warpwalk/ DESTINATION ${headers})
 foreach(header IN LISTS WARPWALK_LAB_HEADERS)

@@ -32,7 +32,7 @@ _warpwalk() {
   if ((COMP_CWORD == 1)); then places=lab offers=$commands; fi
   offers+=" $(awk -v place="${places:-}" '$1 == place { print $2 }' <<<"$known")"
   if [[ $typed == -* ]]; then
-    offers=$("$program" "${command[@]}" --help | grep -oE -- '--[a-z]+' | sort -u)
+    offers=$("$program" "${command[@]}" --help | grep -oE -- '--[a-z-]+' | sort -u)
   fi
   mapfile -t COMPREPLY < <(compgen -W "$offers" -- "$typed")
   if [[ ${COMPREPLY[0]:-} == *= ]]; then compopt -o nospace 2>/dev/null || true; fi

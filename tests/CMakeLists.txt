@@ -28,6 +28,7 @@ if(TARGET CUDA::cuda_driver)
   target_link_libraries(warpwalk_ask_gpu PRIVATE warpwalk_ptx CUDA::cuda_driver)
 endif()
 
+add_test(NAME Python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run $<TARGET_FILE:warpwalk>)
 add_test(NAME Borders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/borders)
 add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR})
 

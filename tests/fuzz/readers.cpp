@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/io/expected.hpp"
 #include "app/lessons/lesson.hpp"
 #include "app/sources/code/diagnostics.hpp"
 #include "app/sources/own/own_lab.hpp"
@@ -56,6 +57,21 @@ Reader data_reader(const InputSource& source, std::vector<std::string> samples) 
             }
           },
           source.path};
+}
+
+/// Each input is read as the expected values of a 2 × 2 buffer, and compared with it.
+Reader expected_reader(const std::string& name, std::vector<std::string> samples) {
+  return {std::move(samples),
+          [name, fixture = std::make_shared<Fixture>()](const std::string& bytes) {
+            HostArray actual{element_type<int>, {2, 2}};
+            actual.take_bytes(sample::raw<int>({1, 2, 3, 4}));
+            std::vector<std::string> notes;
+            compare_arrays(actual,
+                           read_expected(fixture->scratch.write(name, bytes), {"c", actual.type},
+                                         actual.length(), fixture->progress, notes),
+                           {}, fixture->progress);
+          },
+          name};
 }
 
 // A recording is fuzzed as its chunks with this separator, and gets new headers and checksums each
@@ -245,6 +261,14 @@ const std::map<std::string, std::function<Reader()>> makers = {
      [] {
        return data_reader({"a.npz"},
                           {sample::columns_npz, sample::npz({{"a", sample::fortran_npy}})});
+     }},
+    {"expected_npy",
+     [] {
+       return expected_reader("a.npy", {sample::fortran_npy, sample::npy(">c8", "2,", "0123456789abcdef"), sample::struct_npy("[('a', '|u1'), ('', '|V2'), ('b', [('c', '>f2', (2,))])]", "1234567")});
+     }},
+    {"expected_table",
+     [] {
+       return expected_reader("a.csv", {"c\n1\nNA\n3.5\nnan\n", ",0,1\n0,1,2\n1,3,4\n", "a;\"c\"\n1;2,5\n"});
      }},
     {"pcd",
      [] {

@@ -23,6 +23,13 @@ inline std::string npy(const std::string& type, const std::string& shape, const 
          dictionary + data;
 }
 
+/// One element, whose `fields` are a list in brackets.
+inline std::string struct_npy(const std::string& fields, const std::string& data) {
+  std::string file = npy(fields, "1,", data);
+  file[file.find("'[")] = file[file.find("]'") + 1] = ' ';
+  return file;
+}
+
 inline const std::string square_obj =
     "mtllib absent.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf -4 -3/1 \\\n-2//1 4 # a square\n";
 inline const std::string binary_ply =
