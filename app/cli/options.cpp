@@ -156,8 +156,9 @@ void add_run_commands(const AddCommand& add_command, Options& options) {
 }
 
 void add_record_command(const AddCommand& add_command, Options& options) {
-  CLI::App& record = add_command(
-      "record", "Run the command that follows --, and record what it does on the GPU", record_command);
+  CLI::App& record =
+      add_command("record", "Run the command that follows --, and record what it does on the GPU",
+                  record_command);
   record.add_option("-o,--output", options.output, "The recording to write")
       ->type_name("FILE.wwk")
       ->required();

@@ -65,10 +65,12 @@ std::uint64_t size_limit_of(const Options& options) {
 int record_command(const Options& options) {
   const std::vector<std::string>& command = options.arguments;
   if (command.empty())
-    throw BadInput("There is no command to record. Write it after --: warpwalk record -o run.wwk "
-                   "-- ./app its arguments");
+    throw BadInput(
+        "There is no command to record. Write it after --: warpwalk record -o run.wwk "
+        "-- ./app its arguments");
   if (!options.output.ends_with(".wwk"))
-    throw BadInput(fmt::format("A recording’s name ends in .wwk, and {} does not.", options.output));
+    throw BadInput(
+        fmt::format("A recording’s name ends in .wwk, and {} does not.", options.output));
   check_no_input_is_overwritten(command, {options.output});
   RecordingStatus status(options.progress);
   const RecordResult result = run_recorded(

@@ -67,10 +67,9 @@ Json findings_json(const RunInfo& run_info, const std::vector<Finding>& findings
 std::string finding_text(const RunInfo& run_info, const Finding& finding) {
   const std::string line = finding.places.empty() ? "" : run_info.line_name(finding.places.front());
   const bool names_line = finding.message.find(line) != std::string::npos;
-  return fmt::format("step {}{}: {}{}", finding.step, names_line ? "" : ", " + line,
-                     printable(finding.message),
-                     finding.count > 1 ? fmt::format(" ({} in all)", format_count(finding.count))
-                                       : "");
+  return fmt::format(
+      "step {}{}: {}{}", finding.step, names_line ? "" : ", " + line, printable(finding.message),
+      finding.count > 1 ? fmt::format(" ({} in all)", format_count(finding.count)) : "");
 }
 
 void print(const RunInfo& run_info, const Findings& findings) {
@@ -80,7 +79,8 @@ void print(const RunInfo& run_info, const Findings& findings) {
     fmt::print("warning: {}, {}\n", bug_name(warning.kind), finding_text(run_info, warning));
   if (!findings.caveat.empty()) {
     fmt::print("Not all was checked{}. {}\n",
-               findings.all.empty() ? ", and what was has no finding" : "", printable(findings.caveat));
+               findings.all.empty() ? ", and what was has no finding" : "",
+               printable(findings.caveat));
   } else if (findings.all.empty()) {
     fmt::print("The checker finds {}.\n", findings.warnings.empty() ? "nothing" : "no error");
   }

@@ -85,7 +85,8 @@ ViewArguments Snapshot::redirect(ViewArguments arguments) const {
     arguments.front().value = first;
   }
   if (const std::string second = recording_of_program(true); !second.empty()) {
-    std::erase_if(arguments, [](const Directive& directive) { return directive.name == "against"; });
+    std::erase_if(arguments,
+                  [](const Directive& directive) { return directive.name == "against"; });
     arguments.push_back({"against", second});
   }
   return arguments;

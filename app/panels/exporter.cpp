@@ -8,8 +8,8 @@
 #include "app/export/snapshot.hpp"
 #include "app/export/steps.hpp"
 #include "app/panels/setting_control.hpp"
-#include "app/views/registry.hpp"
 #include "app/views/program_arguments.hpp"
+#include "app/views/registry.hpp"
 
 namespace warpwalk {
 namespace {
@@ -42,7 +42,9 @@ void Exporter::offer(Dialogs& dialogs, const State& state, Session& session,
   if (busy()) return;
   const RunInfo& run_info = *session.run_info();
   arguments_ = view_arguments_of(state, run_info, session.step());
-  std::erase_if(arguments_, [](const Directive& directive) { return directive.name == "device" || is_program_directive(directive); });
+  std::erase_if(arguments_, [](const Directive& directive) {
+    return directive.name == "device" || is_program_directive(directive);
+  });
   lesson_ = lesson != nullptr ? std::optional(*lesson) : std::nullopt;
   device_ = backend_name(session.device().backend());
   views_ = {"All visible"};

@@ -65,7 +65,9 @@ std::string launch_configuration(const Stage& stage, bool tight) {
 }
 
 void draw_launch(Frame& frame, Rect box, const Stage& stage, int number, float number_width) {
-  const auto is_in = [&](int step) { return step >= stage.first_step && step <= stage.last_step(); };
+  const auto is_in = [&](int step) {
+    return step >= stage.first_step && step <= stage.last_step();
+  };
   const ui::Pointer pointer = ui::area(std::to_string(number), box);
   ui::explain(fmt::format("{}{}", stage.name, launch_configuration(stage, false)));
   if (pointer.clicked) frame.state.playback.go_to(stage.first_step);
@@ -79,7 +81,8 @@ void draw_launch(Frame& frame, Rect box, const Stage& stage, int number, float n
     draw::warning(name.cut_right(16).centre(), 12);
   draw::text_in(name, Font::code, frame.step < stage.first_step ? theme::secondary : theme::text,
                 stage.name);
-  const bool tight = draw::text_width(Font::tiny, launch_configuration(stage, false)) > rest.width();
+  const bool tight =
+      draw::text_width(Font::tiny, launch_configuration(stage, false)) > rest.width();
   draw::text_in(rest, Font::tiny, theme::muted, launch_configuration(stage, tight));
 }
 
@@ -110,7 +113,8 @@ void ProgramPanel::read(const RunInfo& run_info) {
   for (const Stage& stage : timeline_->stages) {
     if (stage.is_kernel()) launches_.push_back(&stage);
   }
-  output_ = OutputList(std::make_shared<OutputList::Output::element_type>(run_info.program->output));
+  output_ =
+      OutputList(std::make_shared<OutputList::Output::element_type>(run_info.program->output));
   step_in_sight_ = -1;
 }
 
@@ -129,8 +133,8 @@ void ProgramPanel::draw_settings(Frame& frame, Rect& area) {
 
 void ProgramPanel::draw_launches(Frame& frame, Rect& area) {
   const ui::Scope scope("launches");
-  const auto begun = std::ranges::upper_bound(launches_, frame.step, {}, &Stage::first_step) -
-                     launches_.begin();
+  const auto begun =
+      std::ranges::upper_bound(launches_, frame.step, {}, &Stage::first_step) - launches_.begin();
   const auto count = frame.state.future_hidden ? begun : std::ssize(launches_);
   draw::text_in(draw_control_label(area, "Launches", "Click one to go to its first step."),
                 Font::label, theme::text, format_count(count), Align::right);

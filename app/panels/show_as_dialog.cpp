@@ -27,9 +27,10 @@ class ShowAsDialog {
     const std::string present = known != state.spec.shown_as.end() ? known->second : "";
     std::optional<std::string> form = draw_forms(box, present);
     draw_control_label(box, "Another type or shape", "Press Enter to apply it.");
-    if (const auto typed = ui::text_field(
-            "form", box.cut_top(theme::control_height), present,
-            {.hint = "f16:32x32, f32x3, image:640, rgba:640", .on_enter = true, .font = Font::code}))
+    if (const auto typed = ui::text_field("form", box.cut_top(theme::control_height), present,
+                                          {.hint = "f16:32x32, f32x3, image:640, rgba:640",
+                                           .on_enter = true,
+                                           .font = Font::code}))
       form = trim(*typed);
     if (form) state.attempt([&] { apply(state, *form); });
     return form.has_value();
@@ -46,7 +47,8 @@ class ShowAsDialog {
   }
 
   std::optional<std::string> draw_forms(Rect& box, const std::string& present) const {
-    std::vector<std::pair<std::string, std::string>> forms = {{"As declared", ""}, {"Text", "text"}};
+    std::vector<std::pair<std::string, std::string>> forms = {{"As declared", ""},
+                                                              {"Text", "text"}};
     if (!timeline_->buffers[buffer_].shared) {
       forms.insert(forms.end(), {{"Image", fmt::format("image:{}", picture_width())},
                                  {"Points", "points"},
@@ -90,8 +92,9 @@ void draw_show_as_button(Frame& frame, Rect box, Dialogs& dialogs) {
   if (!ui::button("Show as…", box,
                   "Shows a buffer as points, an image, text, or another type or shape."))
     return;
-  const int buffer = frame.selected ? frame.selected->buffer
-                                    : buffer_to_show(frame.timeline, frame.step, frame.state.buffer);
+  const int buffer = frame.selected
+                         ? frame.selected->buffer
+                         : buffer_to_show(frame.timeline, frame.step, frame.state.buffer);
   // The dialog draws a copy of its content, so the choice of buffer must be kept outside that.
   dialogs.show("Show as", {480, 340},
                [dialog = std::make_shared<ShowAsDialog>(frame, buffer)](State& state, Rect room) {

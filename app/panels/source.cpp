@@ -102,8 +102,8 @@ SourcePanel::Request SourcePanel::draw(Frame& frame, Rect area) {
   // Another run of a program has its own copy of each file.
   const auto earlier_files = std::exchange(files_owner_, frame.run_info.files_owner);
   if (earlier_files != files_owner_) {
-    const auto same = file_ != nullptr ? std::ranges::find(files, file_->path, &SourceFile::path)
-                                       : files.end();
+    const auto same =
+        file_ != nullptr ? std::ranges::find(files, file_->path, &SourceFile::path) : files.end();
     file_ = same != files.end() ? *same : nullptr;
     tokenized_ = nullptr;
     focus_ = {};
@@ -120,19 +120,24 @@ SourcePanel::Request SourcePanel::draw(Frame& frame, Rect area) {
   const bool is_own = frame.session.spec().source->can.edit_code;
   const bool edits =
       is_own ? header.chip("Edit", false, "Opens the file in your editor.")
-             : !frame.run_info.program && header.chip("Edit a copy", false,
-                           "Saves this variant as a file of your own, which the window then runs.");
+             : !frame.run_info.program &&
+                   header.chip(
+                       "Edit a copy", false,
+                       "Saves this variant as a file of your own, which the window then runs.");
   if (const SourceFile* chosen = choose_file(header, files, file_, area.width() - 200);
       std::exchange(file_, chosen) != chosen)
     scroll_ = 0;
-  header.note(compile_error != nullptr ? (compile_error->lacks_main ? "has no main()" : "does not compile")
-              : files.size() > 1       ? ""
-                                       : file_->short_path());
+  header.note(compile_error != nullptr
+                  ? (compile_error->lacks_main ? "has no main()" : "does not compile")
+              : files.size() > 1 ? ""
+                                 : file_->short_path());
   tokenize();
   const bool writes_main =
       compile_error != nullptr && compile_error->lacks_main &&
       ui::button("Write a main() for it…",
-                 area.cut_top(theme::control_height + 10).inset(theme::panel_padding, 0).cut_top(theme::control_height),
+                 area.cut_top(theme::control_height + 10)
+                     .inset(theme::panel_padding, 0)
+                     .cut_top(theme::control_height),
                  "Saves a program that allocates, fills, launches and prints, and opens it.");
   compile_error != nullptr ? draw_compile_errors(*compile_error, area)
                            : draw_text(frame, area, highlights, focus);

@@ -249,7 +249,9 @@ std::string launch_shape(const Stage& stage) {
     return shape.y == 1 ? counted(shape.count(), noun)
                         : fmt::format("{}×{} {}s", shape.x, shape.y, noun);
   };
-  return extent(stage.grid, "block") + (stage.block.count() == stage.block.x && stage.grid.count() == stage.grid.x ? " × " : " of ") +
+  return extent(stage.grid, "block") +
+         (stage.block.count() == stage.block.x && stage.grid.count() == stage.grid.x ? " × "
+                                                                                     : " of ") +
          extent(stage.block, "thread");
 }
 

@@ -9,9 +9,9 @@
 #include "app/panels/help.hpp"
 #include "app/panels/settings.hpp"
 #include "app/sources/own/starters.hpp"
+#include "app/sources/programs/main_writer.hpp"
 #include "app/state/step_name.hpp"
 #include "app/views/view_arguments.hpp"
-#include "app/sources/programs/main_writer.hpp"
 
 namespace warpwalk {
 

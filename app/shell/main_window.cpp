@@ -108,9 +108,10 @@ void MainWindow::draw_left_column(Frame& frame, Rect& screen) {
       (!window_.follows_lesson() && !window_.options.presenting) != window_.toggles.settings;
   if (has_settings) {
     const Rect column = screen.cut_left(screen.width() > 1200 ? 224 : 190);
-    if (window_.state.spec.source->can.change_settings
-            ? settings_.draw(frame, column)
-            : frame.run_info.program && frame.session.spec().source->path == window_.state.spec.source->path ? program_.draw(frame, column, window_.dialogs)
+    if (window_.state.spec.source->can.change_settings ? settings_.draw(frame, column)
+        : frame.run_info.program &&
+                frame.session.spec().source->path == window_.state.spec.source->path
+            ? program_.draw(frame, column, window_.dialogs)
             : summary_.draw_facts(frame, column, window_.dialogs))
       actions_.choose_input();
   } else if (window_.follows_lesson()) {

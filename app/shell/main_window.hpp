@@ -2,12 +2,12 @@
 #pragma once
 
 #include "app/panels/inspector.hpp"
+#include "app/panels/program_panel.hpp"
 #include "app/panels/run_summary.hpp"
 #include "app/panels/settings.hpp"
 #include "app/panels/source.hpp"
 #include "app/panels/speed.hpp"
 #include "app/shell/keyboard.hpp"
-#include "app/panels/program_panel.hpp"
 
 namespace warpwalk {
 

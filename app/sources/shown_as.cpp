@@ -61,7 +61,9 @@ ShownForm parse_shown_form(std::string_view text) {
 CellType point_type(const BufferInfo& info, const ShownForm& form) {
   if (info.type.field_count() > 1 && form.sides.empty()) return info.type;
   const std::int64_t last = info.shape.size() > 1 ? info.shape.back() : 0;
-  const std::int64_t parts = !form.sides.empty() ? form.sides[0] : last >= 2 && last <= 4 ? last : 3;
+  const std::int64_t parts = !form.sides.empty()      ? form.sides[0]
+                             : last >= 2 && last <= 4 ? last
+                                                      : 3;
   return vector_type(info.note.empty() ? info.type.fields[0].scalar : Scalar::f32,
                      static_cast<int>(parts));
 }
@@ -103,7 +105,8 @@ std::int64_t show_as(BufferInfo& info, std::string_view text, std::int64_t bytes
   info.width = 0;
 
   std::int64_t cells = std::min<std::int64_t>(bytes / info.type.size, max_size);
-  const double wanted = std::accumulate(form.sides.begin(), form.sides.end(), 1.0, std::multiplies());
+  const double wanted =
+      std::accumulate(form.sides.begin(), form.sides.end(), 1.0, std::multiplies());
   if (wanted > static_cast<double>(cells)) {
     throw BadInput(fmt::format("{} is too small to be shown as {}: it has {}, or {} of {}.",
                                info.name, text, counted(bytes, "byte"), counted(cells, "cell"),

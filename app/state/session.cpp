@@ -75,7 +75,7 @@ void Session::fall_back(State& state) const {
   const Spec shown = run_info() != nullptr ? results_.spec
                                            : Spec{.source = state.spec.source,
                                                   .input_only = state.spec.source->can.edit_code,
- .program = state.spec.program};
+                                                  .program = state.spec.program};
   if (shows_file_of(state.spec)) {
     // A step that was chosen meanwhile is still wanted, unless it is what failed.
     state.playback.go_to(state.spec == shown ? step() : state.playback.wanted());

@@ -22,7 +22,8 @@ void choose_block(Frame& frame, ui::Header& header) {
   const std::int64_t shown = std::min(block, blocks - 1);
   if (header.chip("Next block", false, "Shows the next block’s shared memory and accesses."))
     block = (shown + 1) % blocks;
-  if (header.chip("Previous", false, "Shows the block before.")) block = (shown + blocks - 1) % blocks;
+  if (header.chip("Previous", false, "Shows the block before."))
+    block = (shown + blocks - 1) % blocks;
 }
 
 const char* why_absent(const Frame& frame, const BufferInfo& info, int buffer) {
@@ -45,16 +46,16 @@ void draw_pane_title(Frame& frame, const MemoryPane& pane, const MemoryQuery::Co
                                                            : theme::read,
                            info.name) +
              8;
-  const std::string place = is_freed       ? "freed"
-                            : !info.shared ? ""
-                            : contents == nullptr
-                                ? "shared"
-                                : "shared, block " + format_count(contents->cells.first / pane.count);
+  const std::string place =
+      is_freed              ? "freed"
+      : !info.shared        ? ""
+      : contents == nullptr ? "shared"
+                            : "shared, block " + format_count(contents->cells.first / pane.count);
   draw::text_in(row, Font::label, theme::secondary, place);
   const bool is_table = info.width > 0 && pane.count % info.width == 0;
-  std::string facts =
-      is_table ? fmt::format("{} [{}][{}]", info.type.name, pane.rows(), pane.columns)
-               : fmt::format("{} [{}]", info.type.name, format_count(pane.count));
+  std::string facts = is_table
+                          ? fmt::format("{} [{}][{}]", info.type.name, pane.rows(), pane.columns)
+                          : fmt::format("{} [{}]", info.type.name, format_count(pane.count));
   if (!info.note.empty()) facts += " · " + info.note;
   if (!is_table && pane.rows() > 1) facts += " · rows of " + format_count(pane.columns);
   if (contents != nullptr && info.type.field_count() > 1)
@@ -117,9 +118,9 @@ class MemoryView final : public View {
 std::vector<MemoryPane> MemoryView::choose_panes(const Frame& frame) {
   if (std::exchange(timeline_, frame.run_info.timeline) != timeline_)
     all_ = memory_panes(frame.timeline);
-  return panes_at(all_, frame.timeline, frame.step,
-                  {frame.timeline.find(frame.state.buffer),
-                   frame.selected.value_or(CellId()).buffer});
+  return panes_at(
+      all_, frame.timeline, frame.step,
+      {frame.timeline.find(frame.state.buffer), frame.selected.value_or(CellId()).buffer});
 }
 
 void MemoryView::draw_pane(Frame& frame, const MemoryPane& pane,
@@ -138,7 +139,8 @@ void MemoryView::draw_pane(Frame& frame, const MemoryPane& pane,
   draw_pane_title(frame, titled, contents);
   if (contents == nullptr) {
     draw::outline(pane.grid, theme::rule, theme::cell_radius);
-    if (cells_for_block(frame.timeline, frame.step, pane.buffer, frame.state.threads.block).second == 0)
+    if (cells_for_block(frame.timeline, frame.step, pane.buffer, frame.state.threads.block)
+            .second == 0)
       draw::text_in(pane.grid, Font::label, theme::muted, why_absent(frame, info, pane.buffer),
                     Align::centre);
     return;
@@ -164,7 +166,8 @@ void MemoryView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
     return;
   }
   // A cell in shared memory is shown by choosing its block.
-  if (const int each = frame.selected ? frame.timeline.cells_per_block(frame.step, frame.selected->buffer) : 0;
+  if (const int each =
+          frame.selected ? frame.timeline.cells_per_block(frame.step, frame.selected->buffer) : 0;
       frame.revealing && each > 0)
     frame.state.threads.block = frame.selected->index / each;
   lay_out(panes, {area.left + theme::view_padding, area.top - 4, area.right - theme::view_padding,
@@ -175,16 +178,16 @@ void MemoryView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
     const int field = fields_.contains(name)       ? fields_[name]
                       : name == frame.state.buffer ? frame.state.field
                                                    : 0;
-    query.panes.push_back(is_pictured(pane)
-                              ? MemoryQuery::Pane{name, 0, pane.columns,
-                                                  frame.pixels(pane.grid.width()),
-                                                  frame.pixels(pane.grid.height())}
-                              : MemoryQuery::Pane{name, field});
+    query.panes.push_back(is_pictured(pane) ? MemoryQuery::Pane{name, 0, pane.columns,
+                                                                frame.pixels(pane.grid.width()),
+                                                                frame.pixels(pane.grid.height())}
+                                            : MemoryQuery::Pane{name, field});
   }
   const Reply<MemoryQuery> memory = frame.session.ask(query);
   for (const MemoryPane& pane : panes) {
     const MemoryQuery::Contents* contents = nullptr;
-    for (const auto& found : memory ? std::span(*memory) : std::span<const MemoryQuery::Contents>()) {
+    for (const auto& found :
+         memory ? std::span(*memory) : std::span<const MemoryQuery::Contents>()) {
       if (found.cells.buffer == pane.buffer) contents = &found;
     }
     draw_pane(frame, pane, contents);

@@ -26,8 +26,8 @@ int row_of_threads(const Stage& stage, int cells) {
 /// `side` is the width of a cell of a pane with `most` cells. Shorter buffers get larger cells.
 Vec2 size_of(MemoryPane& pane, float side, int most, float room) {
   const int drawn = std::min(pane.count, MemoryQuery::most_cells);
-  side = std::min(side * std::sqrt(static_cast<float>(most) / static_cast<float>(drawn)),
-                  widest_cell);
+  side =
+      std::min(side * std::sqrt(static_cast<float>(most) / static_cast<float>(drawn)), widest_cell);
   // The cells of a picture are a fraction of those that `side` is for.
   side *= std::sqrt(static_cast<float>(drawn) / static_cast<float>(pane.count));
   if (pane.columns == 0) {
@@ -39,9 +39,9 @@ Vec2 size_of(MemoryPane& pane, float side, int most, float room) {
   const auto columns = static_cast<float>(pane.columns);
   side = std::min(side, room / columns);
   if (side > 3) side = std::floor(side);
-  return glm::max(
-      glm::round(Vec2(side * columns, std::min(side, tallest_cell) * static_cast<float>(pane.rows()))),
-      Vec2(4));
+  return glm::max(glm::round(Vec2(side * columns,
+                                  std::min(side, tallest_cell) * static_cast<float>(pane.rows()))),
+                  Vec2(4));
 }
 
 /// Returns whether they fit.

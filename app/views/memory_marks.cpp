@@ -21,8 +21,8 @@ class MemoryMarks {
   std::string draw() {
     const Reply<PastQuery> past = frame_.selected ? frame_.past() : Reply<PastQuery>();
     const Write* write = past && !past->history.empty() ? &past->history.front() : nullptr;
-    std::string meaning = write != nullptr && !write->sources.empty() ? mark_sources(*past, *write)
-                                                                      : mark_accesses();
+    std::string meaning =
+        write != nullptr && !write->sources.empty() ? mark_sources(*past, *write) : mark_accesses();
     for (const auto& [pane, cells] : read_) outline(*pane, cells, theme::read);
     for (const auto& [pane, cells] : written_) outline(*pane, cells, theme::write);
     if (write != nullptr) draw_wires(*write);
@@ -121,7 +121,8 @@ class MemoryMarks {
     const auto pane = std::ranges::find(panes_, buffer, &MemoryPane::buffer);
     if (pane == panes_.end() || bytes <= 0) return;
     const int size = frame_.run_info.buffer(buffer).type.size;
-    const auto end = static_cast<int>(std::min<std::int64_t>((offset + bytes - 1) / size + 1, pane->count));
+    const auto end =
+        static_cast<int>(std::min<std::int64_t>((offset + bytes - 1) / size + 1, pane->count));
     for (auto first = static_cast<int>(offset / size); first < end;) {
       const int rows = first % pane->columns == 0 ? (end - first) / pane->columns : 0;
       const int next = rows > 0 ? first + rows * pane->columns

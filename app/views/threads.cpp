@@ -186,8 +186,8 @@ void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, b
     row.mark(index, std::to_string(first + index), 0, 0, false);
   for (const auto& [unit, words] : units) {
     const bool queued = shared && words.size() > 1;
-    row.mark(place_of(unit), queued ? fmt::format("×{}", words.size()) : std::to_string(unit),
-             1, colour_of(request), false);
+    row.mark(place_of(unit), queued ? fmt::format("×{}", words.size()) : std::to_string(unit), 1,
+             colour_of(request), false);
   }
   for (int lane = 0; lane < warp_size; ++lane) {
     if (!request.is_active(lane)) continue;
@@ -247,7 +247,8 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
 bool holds_whole_step(const BlockQuery::Answer& block, int barriers) {
   const Trace& trace = *block.trace;
   return !trace.truncated || trace.flow == nullptr ||
-         (!trace.transfers.empty() && trace.accesses[trace.transfers.back().write].barriers > barriers);
+         (!trace.transfers.empty() &&
+          trace.accesses[trace.transfers.back().write].barriers > barriers);
 }
 
 class ThreadsView final : public View {
@@ -286,7 +287,8 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   const bool is_whole = holds_whole_step(*block, frame.timeline.barriers_before(block.step));
   if (!is_whole && block->accesses.empty()) {
     draw::text(area.centre() - Vec2(0, 12), Font::control, theme::muted,
-               "This block makes too many accesses to be traced as far as this step.", Align::centre);
+               "This block makes too many accesses to be traced as far as this step.",
+               Align::centre);
     return;
   }
   const Stage& stage = frame.timeline.stage_of(block.step);
@@ -298,7 +300,8 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
     write_totals(header, *block, static_cast<int>(working.size()), threads);
   } else {
     constexpr const char* partial = "only the first accesses were traced";
-    draw::text_in(header.take(draw::text_width(Font::label, partial)), Font::label, theme::secondary, partial);
+    draw::text_in(header.take(draw::text_width(Font::label, partial)), Font::label,
+                  theme::secondary, partial);
   }
   if (has_blocks(frame.timeline)) draw_blocks(frame, Row(area, gutters, "block"), *block, stage);
   if (has_warps(frame.timeline))

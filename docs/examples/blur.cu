@@ -1,4 +1,5 @@
-// Blurs a small picture through a tile in shared memory. Usage: blur [PASSES]
+// Blurs a small picture through a tile in shared
+// memory. Usage: blur [PASSES]
 // warpwalk: setting TILE 8 2..16 The side of a block, in pixels.
 #include <algorithm>
 #include <cstdio>
@@ -31,21 +32,29 @@ int main(int argc, char** argv) {
   int passes = argc > 1 ? atoi(argv[1]) : 3;
   int picture[side * side];
   for (int i = 0; i < side * side; ++i) {
-    int x = 2 * (i % side) - side + 1, y = 2 * (i / side) - side + 1;
-    picture[i] = x * x + y * y > 50 && x * x + y * y < 150 ? 99 : 0;
+    int x = 2 * (i % side) - side + 1,
+        y = 2 * (i / side) - side + 1;
+    picture[i] =
+        x * x + y * y > 50 && x * x + y * y < 150 ? 99
+                                                  : 0;
   }
   int *ping, *pong;
   cudaMalloc(&ping, sizeof picture);
   cudaMalloc(&pong, sizeof picture);
-  cudaMemcpy(ping, picture, sizeof picture, cudaMemcpyHostToDevice);
+  cudaMemcpy(ping, picture, sizeof picture,
+             cudaMemcpyHostToDevice);
   int blocks = (side + TILE - 1) / TILE;
   for (int pass = 1; pass <= passes; ++pass) {
     printf("pass %d of %d\n", pass, passes);
-    blur<<<dim3(blocks, blocks), dim3(TILE, TILE)>>>(ping, pong);
+    blur<<<dim3(blocks, blocks), dim3(TILE, TILE)>>>(
+        ping, pong);
     std::swap(ping, pong);
   }
-  cudaMemcpy(picture, ping, sizeof picture, cudaMemcpyDeviceToHost);
-  printf("brightest: %d\n", *std::max_element(picture, picture + side * side));
+  cudaMemcpy(picture, ping, sizeof picture,
+             cudaMemcpyDeviceToHost);
+  printf("brightest: %d\n",
+         *std::max_element(picture,
+                           picture + side * side));
   cudaFree(ping);
   cudaFree(pong);
 }

@@ -44,8 +44,9 @@ const SourceFile& RunInfo::file_of(Place place) const {
 std::string RunInfo::line_name(Place place) const {
   if (place.line == 0) return "an unknown line (a * dereference)";
   const SourceFile& file = file_of(place);
-  return files.empty() || &file == &main_file() ? fmt::format("line {}", place.line)
-                               : fmt::format("line {} of {}", place.line, file.name());
+  return files.empty() || &file == &main_file()
+             ? fmt::format("line {}", place.line)
+             : fmt::format("line {} of {}", place.line, file.name());
 }
 
 void RunInfo::name_steps() {

@@ -39,8 +39,9 @@ std::string array_in(const std::string& bytes) {
 }
 
 TEST(ArrayFiles, KeepTheirValuesInAnyOrderAndType) {
-  EXPECT_EQ(array_in(npy("<i2", "2, 3, 2", raw<short>({0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}), true)),
-            "2 × 3 × 2 i16: 0 1 2 3 4 5 6 7 8 9 10 11");
+  EXPECT_EQ(
+      array_in(npy("<i2", "2, 3, 2", raw<short>({0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}), true)),
+      "2 × 3 × 2 i16: 0 1 2 3 4 5 6 7 8 9 10 11");
   EXPECT_EQ(array_in(npy(">u8", "", std::string(7, '\xFF') + "\xFE")),
             "1 u64: 18446744073709551614");
   EXPECT_EQ(array_in(npy(">f2", "2,", "\x3C\x01\xC1\x80")), "2 f16: 1.0009766 -2.75");
@@ -141,7 +142,8 @@ TEST_F(Comparisons, GiveAFindingWithItsFirstAndWorstCell) {
   EXPECT_EQ(report["comparisons"][0]["worst"],
             Json::parse(R"({"cell": 3, "index": [1, 1], "value": 8, "expected": 4, "error": 1})"));
   EXPECT_EQ(run("a.npy --expect a=right.npz:a --tolerance 1").status, 0);
-  EXPECT_EQ(run("a.npy --json --expect a=right.npz --tolerance 0").json()["findings"][0]["cell"], 1);
+  EXPECT_EQ(run("a.npy --json --expect a=right.npz --tolerance 0").json()["findings"][0]["cell"],
+            1);
   for (const char* bad : {"b=right.npz", "a=right.npz:b", "a=absent.npy", "a=a.png", "a",
                           "a=a.npy --tolerance -1", "a=right.npz --dump a=a.npy"})
     EXPECT_EQ(run(std::string("a.npy --expect ") + bad).status, 2) << bad;

@@ -72,14 +72,17 @@ TEST_F(UserProgram, WhatCameBeforeItsEndOpens) {
     EXPECT_EQ(report["status"], status);
     EXPECT_TRUE(report["output"].get<std::string>().starts_with("before\n"));
     EXPECT_LE(report["output"].get<std::string>().size(), 16U << 20);
-    EXPECT_EQ(report["findings"].empty() ? "" : report["findings"][0]["kind"].get<std::string>(), kind);
+    EXPECT_EQ(report["findings"].empty() ? "" : report["findings"][0]["kind"].get<std::string>(),
+              kind);
     EXPECT_EQ(scratch.read("marks.txt"), "7\n7\n7\n7\n");
   }
   const std::string child = output_of({file, "--", "fork"}).substr(7);
   std::error_code gone;
-  EXPECT_TRUE(eventually([&] { return !std::filesystem::exists("/proc/" + child + "/exe", gone); }));
+  EXPECT_TRUE(
+      eventually([&] { return !std::filesystem::exists("/proc/" + child + "/exe", gone); }));
 
-  for (const auto& [redirection, read] : {std::pair("echo A | \"$@\"", "65"), {"\"$@\" <&-", "-1"}}) {
+  for (const auto& [redirection, read] :
+       {std::pair("echo A | \"$@\"", "65"), {"\"$@\" <&-", "-1"}}) {
     const Finished ran = finish({"sh", "-c", redirection, "sh", program_path(), "run", "--json",
                                  "--compiler", "clang", file, "--", "read"});
     ASSERT_EQ(ran.status, 0) << ran.errors;
@@ -145,7 +148,8 @@ TEST_F(UserProgram, IsCompiledOnceAndRunOnceForAnyWayOfShowingIt) {
 
 TEST_F(UserProgram, ErrorsNameTheLineAndTheRemedy) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
-           {"int main() {\n  return nothing;\n}\n", "a.cu:2: use of undeclared identifier 'nothing'"},
+           {"int main() {\n  return nothing;\n}\n",
+            "a.cu:2: use of undeclared identifier 'nothing'"},
            {"\n#include <thrust/absent.h>\n", "a.cu:2: Thrust can be compiled only by nvcc"},
            {"extern \"C\" int cublasInit();\nint main() {\n  return cublasInit();\n}\n",
             "a.cu:3: This needs cuBLAS"},
@@ -157,7 +161,8 @@ TEST_F(UserProgram, ErrorsNameTheLineAndTheRemedy) {
     EXPECT_PRED2(mentions, ran.errors, message);
   }
   EXPECT_PRED2(mentions, call("run bitonic -D A").errors, "--define is for a program");
-  EXPECT_PRED2(mentions, run({"docs/examples/blur.cu", "--time-limit", "0"}).errors, "takes seconds");
+  EXPECT_PRED2(mentions, run({"docs/examples/blur.cu", "--time-limit", "0"}).errors,
+               "takes seconds");
   EXPECT_PRED2(mentions, run({"docs/examples/blur.cu", "-DTILE=2"}).errors, "--set TILE=");
 }
 
@@ -212,10 +217,12 @@ TEST(UserCode, AnErrorInALibrarysTemplateIsReportedAtTheUsersLine) {
   const auto reword = [](std::string_view message, std::string_view /*line*/) {
     return with_program_advice(message, false);
   };
-  for (const char* log : {"/cuda/sort.h(90): error: no operator\n  instantiation of \"f\" at line 4 of {}\n",
-                          "/usr/sort.h:90:1: error: no operator\n{}:4:3: note: in f requested here\n",
-                          "{}:4:3:   required from here\n/usr/sort.h:90:1: error: no operator\n"}) {
-    const auto found = compiler_diagnostics(fmt::format(fmt::runtime(log), files[0]->path), files, reword);
+  for (const char* log :
+       {"/cuda/sort.h(90): error: no operator\n  instantiation of \"f\" at line 4 of {}\n",
+        "/usr/sort.h:90:1: error: no operator\n{}:4:3: note: in f requested here\n",
+        "{}:4:3:   required from here\n/usr/sort.h:90:1: error: no operator\n"}) {
+    const auto found =
+        compiler_diagnostics(fmt::format(fmt::runtime(log), files[0]->path), files, reword);
     ASSERT_EQ(found.size(), 1U);
     EXPECT_EQ(std::pair(found[0].line, found[0].message), std::pair(4, std::string("no operator")));
   }

@@ -12,19 +12,23 @@ class ProgramWhy : public testing::Test {
  protected:
   /// Returns what the program printed.
   std::string record(const std::string& code) {
-    const Finished done = call("run --device cpu --compiler clang --json --record", {scratch.path("a.wwk"), scratch.write("a.cu", code)});
+    const Finished done = call("run --device cpu --compiler clang --json --record",
+                               {scratch.path("a.wwk"), scratch.write("a.cu", code)});
     EXPECT_EQ(done.status, 0) << done.errors;
     return done.json()["output"];
   }
 
-  Finished why(const std::string& options) const { return call("why --device cpu --cell " + options, {scratch.path("a.wwk")}); }
+  Finished why(const std::string& options) const {
+    return call("why --device cpu --cell " + options, {scratch.path("a.wwk")});
+  }
   Json explained(const std::string& options) const { return why(options + " --json").json(); }
 
   /// "a:1 b:2.x"
   static std::string names(const Json& cells) {
     std::string text;
     for (const Json& cell : cells) {
-      text += fmt::format("{}{}:{}", text.empty() ? "" : " ", cell["buffer"].get<std::string>(), cell["cell"].get<int>());
+      text += fmt::format("{}{}:{}", text.empty() ? "" : " ", cell["buffer"].get<std::string>(),
+                          cell["cell"].get<int>());
       if (cell.contains("member")) text += "." + cell["member"].get<std::string>();
     }
     return text;
@@ -126,7 +130,8 @@ TEST_F(ProgramWhy, FollowsOneMemberThroughStructsCopiesAndFills) {
   EXPECT_EQ(names(copy["inputs"]), "in:6");
   EXPECT_EQ(names(copy["decided_by"]), "order:1");
   EXPECT_EQ(names(copy["chain"]), "grid:5 masses:2 turned:2.mass bodies:1.mass");
-  for (const Json& write : copy["chain"]) EXPECT_TRUE(write["copied"] == true && write["value"] == 16) << write;
+  for (const Json& write : copy["chain"])
+    EXPECT_TRUE(write["copied"] == true && write["value"] == 16) << write;
   EXPECT_TRUE(copy["chain"][0]["thread"].is_null());
   EXPECT_EQ(names(copy["chain"][3]["decided_by"]), "order:1");
 
@@ -135,12 +140,14 @@ TEST_F(ProgramWhy, FollowsOneMemberThroughStructsCopiesAndFills) {
   EXPECT_EQ(names(sum["unwritten"]), "fresh:1");
   EXPECT_EQ(sum["writes"][0]["copied"], false);
   const std::string text = why("out:0").output;
-  for (const char* part : {"in[6], which the host copied in at step 1", "set in step 6", "fresh[1], which nothing had written"})
+  for (const char* part : {"in[6], which the host copied in at step 1", "set in step 6",
+                           "fresh[1], which nothing had written"})
     EXPECT_TRUE(mentions(text, part)) << text;
   EXPECT_TRUE(explained("grid:0")["inputs"].empty());
   EXPECT_EQ(names(explained("in:2")["inputs"]), "in:2");
 
-  EXPECT_EQ(names(explained("in:6 --step 2 --forwards")["onward"]["chain"]), "bodies:1.mass turned:2.mass masses:2 grid:5 out:0");
+  EXPECT_EQ(names(explained("in:6 --step 2 --forwards")["onward"]["chain"]),
+            "bodies:1.mass turned:2.mass masses:2 grid:5 out:0");
   EXPECT_TRUE(explained("order:1 --step 2 --forwards")["onward"]["chain"].empty());
 }
 
@@ -179,7 +186,8 @@ TEST_F(ProgramWhy, IsExactWhereBlocksRaceOrCommunicate) {
   const Json relayed = explained("sums:4");
   EXPECT_EQ(names(relayed["inputs"]), "in:0 in:1 in:2 in:3");
   EXPECT_TRUE(relayed["gaps"].empty() && relayed["notes"].empty()) << relayed;
-  EXPECT_EQ(names(explained("in:17 --step 4 --forwards")["onward"]["chain"]), "sums:18 sums:19 sums:20");
+  EXPECT_EQ(names(explained("in:17 --step 4 --forwards")["onward"]["chain"]),
+            "sums:18 sums:19 sums:20");
 }
 
 }  // namespace

@@ -83,7 +83,9 @@ TEST_F(ProgramWindow, WritesAMainForKernels) {
 }
 
 TEST_F(ProgramWindow, ShowsARecordingWithoutWhatWouldRunIt) {
-  ASSERT_EQ(call("run docs/examples/blur.cu --compiler clang --record", {scratch.path("a.wwk")}).status, 0);
+  ASSERT_EQ(
+      call("run docs/examples/blur.cu --compiler clang --record", {scratch.path("a.wwk")}).status,
+      0);
   start("a.wwk --step 0");
   click("program/launches/3");
   EXPECT_TRUE(shows("step 6/8"));
@@ -94,7 +96,7 @@ TEST_F(ProgramWindow, ShowsARecordingWithoutWhatWouldRunIt) {
 
 TEST(MemoryLayout, PanesFitAndDoNotOverlap) {
   for (const Rect area : {Rect{10, 20, 850, 640}, Rect{0, 0, 440, 480}}) {
-    std::vector<MemoryPane> panes = {{0, 1, 0},       {1, 33, 0},      {2, 1025, 0},
+    std::vector<MemoryPane> panes = {{0, 1, 0},       {1, 33, 0},       {2, 1025, 0},
                                      {3, 1 << 26, 0}, {4, 32 * 33, 33}, {5, 4096, 2}};
     lay_out(panes, area);
     for (const MemoryPane& pane : panes) {

@@ -93,7 +93,8 @@ TEST_F(Images, ACubinGivesItsPtxWithTheSourcesLines) {
   EXPECT_EQ(line_of(text, "bar.sync"), 8);
   EXPECT_EQ(line_of(text, "st.global"), 4);
   EXPECT_EQ(line_of(text, "st.global", text.find(".entry clear")), 13);
-  EXPECT_TRUE(mentions(text, "inlined_at 1 10 0\natom.") || mentions(text, "inlined_at 1 10 0\nmov"));
+  EXPECT_TRUE(mentions(text, "inlined_at 1 10 0\natom.") ||
+              mentions(text, "inlined_at 1 10 0\nmov"));
   const ptx::Module module(text);
   EXPECT_EQ(module.files().at(1), scratch.path("k.cu"));
   EXPECT_TRUE(ptx::decode_kernel(module, "apply", [](const auto&) { return 0; }).refusals.empty());
@@ -171,7 +172,8 @@ TEST_F(RecordCommand, PassesOutputThroughAndRecordsItWithTheStatus) {
 TEST_F(RecordCommand, AddsTheLaunchOfAProcessThatDied) {
   const RecordResult result = run_recorded(
       {.path = path, .command = {"sleep", "60"}, .time_limit = 0.1}, [&](const RecordProgress&) {
-        format::Writer(path, 1 << 20).announce({.kernel = "spin", .process = 5, .has_result = false});
+        format::Writer(path, 1 << 20)
+            .announce({.kernel = "spin", .process = 5, .has_result = false});
       });
   EXPECT_EQ(result.status, 128 + SIGKILL);
   EXPECT_EQ(result.total.launches, 1);

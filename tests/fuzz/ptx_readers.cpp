@@ -88,14 +88,17 @@ class SmallLaunch {
  public:
   SmallLaunch(const ptx::Module& module, std::string_view name) {
     buffers_.push_back({0, &array_, allocate(array_bytes), array_bytes / array_.type.size});
-    for (std::size_t byte = 0; byte < array_bytes; byte += 4) bytes_[0][byte] = static_cast<std::byte>(byte / 4);
+    for (std::size_t byte = 0; byte < array_bytes; byte += 4)
+      bytes_[0][byte] = static_cast<std::byte>(byte / 4);
     const std::uint64_t heap = allocate(1 << 14);
-    kernel_ = decode_kernel(module, name, [this](const ptx::Variable& variable) { return address_of(variable); });
+    kernel_ = decode_kernel(module, name,
+                            [this](const ptx::Variable& variable) { return address_of(variable); });
     // A variable may point to itself, so each has its address before any has its value.
     for (std::size_t next = 0; next < variables_.size(); ++next) {
       const ptx::Variable variable = variables_[next];
       std::byte* bytes = memory_.find(addresses_.at(variable.name))->bytes;
-      module.initialize(variable, [this](const ptx::Variable& other) { return address_of(other); }, bytes);
+      module.initialize(
+          variable, [this](const ptx::Variable& other) { return address_of(other); }, bytes);
     }
     if (kernel_.static_shared_bytes >= 64) buffers_.push_back({1, &tile_, ptx::shared_base, 16});
     arguments_.assign(kernel_.parameter_bytes / 8 + 1, buffers_[0].address);
@@ -106,7 +109,8 @@ class SmallLaunch {
     const ptx::RunOptions options{.cores = 1, .most_warp_instructions = 3000};
     run(launch_, options);
     observe_launch(launch_, options, buffers_, {.threads = {{0, 80}}, .capacity = 1 << 12});
-    observe_launch(launch_, options, buffers_, {.cells = {{0, 64}, {cell_key(1, 0), cell_key(1, 32)}}, .capacity = 1 << 12});
+    observe_launch(launch_, options, buffers_,
+                   {.cells = {{0, 64}, {cell_key(1, 0), cell_key(1, 32)}}, .capacity = 1 << 12});
     ptx::ProgramChecker checker([](Place place) { return fmt::format("line {}", place.line); });
     for (const ptx::Allocation& allocation : memory_.allocations())
       checker.allocate(allocation.id, allocation.address, allocation.size, allocation.id != 1);
@@ -118,10 +122,12 @@ class SmallLaunch {
   static constexpr int array_bytes = 1 << 12;
 
   std::uint64_t allocate(std::uint64_t size) {
-    if (size > 1 << 16 || bytes_.size() > 100) throw BadInput("Its variables are too large for this test.");
+    if (size > 1 << 16 || bytes_.size() > 100)
+      throw BadInput("Its variables are too large for this test.");
     const int id = static_cast<int>(bytes_.size());
     const std::uint64_t address = (std::uint64_t{1} << 32) + (std::uint64_t{1} << 17) * id;
-    memory_.add({id, address, std::max<std::uint64_t>(size, 1), bytes_.emplace_back(std::max<std::uint64_t>(size, 1)).data()});
+    memory_.add({id, address, std::max<std::uint64_t>(size, 1),
+                 bytes_.emplace_back(std::max<std::uint64_t>(size, 1)).data()});
     return address;
   }
 
@@ -152,12 +158,12 @@ class SmallLaunch {
 
 /// The views trust that each field is aligned and within its cell.
 void check_data_type(const ptx::DataType& type) {
-  const bool is_valid =
-      !type.cell.fields.empty() && std::ranges::all_of(type.shape, [](auto side) { return side > 0; }) &&
-      std::ranges::all_of(type.cell.fields, [&](const Field& field) {
-        const int size = scalar_size(field.scalar);
-        return field.offset >= 0 && field.offset % size == 0 && field.offset + size <= type.cell.size;
-      });
+  const bool is_valid = !type.cell.fields.empty() && std::ranges::all_of(type.shape, [](auto side) {
+    return side > 0;
+  }) && std::ranges::all_of(type.cell.fields, [&](const Field& field) {
+    const int size = scalar_size(field.scalar);
+    return field.offset >= 0 && field.offset % size == 0 && field.offset + size <= type.cell.size;
+  });
   if (!is_valid) throw std::logic_error("A type is not valid.");
 }
 
@@ -171,9 +177,12 @@ std::string as_directives(std::string_view bytes) {
   return text;
 }
 
-/// The abbreviations, "INFO", and the entries of one unit. The bytes "VARIABLE" are the address of `v`.
+/// The abbreviations, "INFO", and the entries of one unit. The bytes "VARIABLE" are the address of
+/// `v`.
 std::string sample_dwarf() {
-  const auto bytes = [](std::initializer_list<int> numbers) { return std::string(numbers.begin(), numbers.end()); };
+  const auto bytes = [](std::initializer_list<int> numbers) {
+    return std::string(numbers.begin(), numbers.end());
+  };
   // clang-format off
   const std::string abbreviations = bytes({
       1, DW_TAG_base_type, 0, DW_AT_encoding, DW_FORM_data1, DW_AT_byte_size, DW_FORM_data1, 0, 0,
@@ -208,29 +217,33 @@ Reader ptx_reader() {
             const ptx::DebugInfo info(module);
             int kernels = 0;
             for (const ptx::Function& function : module.functions()) {
-              if (function.is_kernel && ++kernels <= 4) SmallLaunch(module, function.name).run_in_every_way();
+              if (function.is_kernel && ++kernels <= 4)
+                SmallLaunch(module, function.name).run_in_every_way();
             }
           }};
 }
 
 Reader dwarf_reader() {
-  return {{sample_dwarf()}, [](const std::string& bytes) {
-            const std::size_t mark = bytes.find("INFO");
-            if (mark == std::string::npos) throw BadInput("These bytes have no entries.");
-            const std::string_view entries = std::string_view(bytes).substr(mark + 4);
-            const ptx::Module module(fmt::format(
-                "{}.entry k(.param .align 8 .b8 p[16]) {{ ret; }}\n.section .debug_abbrev {{\n{}}}\n"
-                ".section .debug_info {{\n.b32 {}\n.b16 2\n.b32 0\n.b8 8\n{}}}\n",
-                ptx_head, as_directives(bytes.substr(0, mark)), entries.size() + 7, as_directives(entries)));
-            const ptx::DebugInfo info(module);
-            const ptx::NamedData* variable = info.variable("v");
-            const std::vector<ptx::PointerArgument> pointers = info.pointers("k");
-            if (variable != nullptr) check_data_type(variable->type);
-            for (const ptx::PointerArgument& pointer : pointers) {
-              if (pointer.pointee) check_data_type(*pointer.pointee);
-            }
-            if (variable == nullptr || pointers.empty()) throw BadInput("These entries describe too little.");
-          }};
+  return {
+      {sample_dwarf()}, [](const std::string& bytes) {
+        const std::size_t mark = bytes.find("INFO");
+        if (mark == std::string::npos) throw BadInput("These bytes have no entries.");
+        const std::string_view entries = std::string_view(bytes).substr(mark + 4);
+        const ptx::Module module(fmt::format(
+            "{}.entry k(.param .align 8 .b8 p[16]) {{ ret; }}\n.section .debug_abbrev {{\n{}}}\n"
+            ".section .debug_info {{\n.b32 {}\n.b16 2\n.b32 0\n.b8 8\n{}}}\n",
+            ptx_head, as_directives(bytes.substr(0, mark)), entries.size() + 7,
+            as_directives(entries)));
+        const ptx::DebugInfo info(module);
+        const ptx::NamedData* variable = info.variable("v");
+        const std::vector<ptx::PointerArgument> pointers = info.pointers("k");
+        if (variable != nullptr) check_data_type(variable->type);
+        for (const ptx::PointerArgument& pointer : pointers) {
+          if (pointer.pointee) check_data_type(*pointer.pointee);
+        }
+        if (variable == nullptr || pointers.empty())
+          throw BadInput("These entries describe too little.");
+      }};
 }
 
 }  // namespace warpwalk

@@ -264,11 +264,15 @@ const std::map<std::string, std::function<Reader()>> makers = {
      }},
     {"expected_npy",
      [] {
-       return expected_reader("a.npy", {sample::fortran_npy, sample::npy(">c8", "2,", "0123456789abcdef"), sample::struct_npy("[('a', '|u1'), ('', '|V2'), ('b', [('c', '>f2', (2,))])]", "1234567")});
+       return expected_reader(
+           "a.npy", {sample::fortran_npy, sample::npy(">c8", "2,", "0123456789abcdef"),
+                     sample::struct_npy("[('a', '|u1'), ('', '|V2'), ('b', [('c', '>f2', (2,))])]",
+                                        "1234567")});
      }},
     {"expected_table",
      [] {
-       return expected_reader("a.csv", {"c\n1\nNA\n3.5\nnan\n", ",0,1\n0,1,2\n1,3,4\n", "a;\"c\"\n1;2,5\n"});
+       return expected_reader("a.csv",
+                              {"c\n1\nNA\n3.5\nnan\n", ",0,1\n0,1,2\n1,3,4\n", "a;\"c\"\n1;2,5\n"});
      }},
     {"pcd",
      [] {

@@ -47,7 +47,8 @@ class Dwarf : public testing::TestWithParam<const char*> {
     std::vector<std::string> texts;
     for (const PointerArgument& pointer : info->pointers(kernel)) {
       texts.push_back(fmt::format("{} {}+{} {}{}", pointer.name, pointer.parameter, pointer.offset,
-                                  pointer.is_const ? "const " : "", pointer.pointee ? type_text(*pointer.pointee) : "void"));
+                                  pointer.is_const ? "const " : "",
+                                  pointer.pointee ? type_text(*pointer.pointee) : "void"));
     }
     return texts;
   }
@@ -56,13 +57,15 @@ class Dwarf : public testing::TestWithParam<const char*> {
   std::unique_ptr<DebugInfo> info;
 };
 
-INSTANTIATE_TEST_SUITE_P(Of, Dwarf, testing::Values("nvcc_debug", "clang"), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Of, Dwarf, testing::Values("nvcc_debug", "clang"),
+                         [](const auto& test) { return test.param; });
 
 TEST_P(Dwarf, NamesVariablesWithTheirShapes) {
   EXPECT_EQ(variable("taps"), "taps: f32[3][5]");
   EXPECT_EQ(variable("_ZZ10parametersE4tile"), "tile: f32[4][8]");
   EXPECT_EQ(variable("shade"), "shade: u8");
-  EXPECT_EQ(info->variable("shade")->type.value_names, (std::vector<std::string>{"red", "green", "blue"}));
+  EXPECT_EQ(info->variable("shade")->type.value_names,
+            (std::vector<std::string>{"red", "green", "blue"}));
   EXPECT_EQ(variable("__local_depot0"), "none");
   // clang does not describe dynamic shared memory.
   if (GetParam() != std::string("clang")) {
@@ -78,9 +81,18 @@ TEST_P(Dwarf, FlattensAStruct) {
 }
 
 TEST_P(Dwarf, FindsThePointersAmongTheArguments) {
-  const std::vector<std::string> expected = {"halves 0+0 const f16", "vectors 2+0 float4{x f32 0, y f32 4, z f32 8, w f32 12}",
-      "table.values 3+0 const f64", "table.rows[0] 3+16 i32", "table.rows[1] 3+24 i32", "anything 4+0 void", "text 5+0 text",
-      "matrix 6+0 f32[8]", "pairs 7+0 Pair{low i16 0, high i16 2}", "storage 8+0 i64[500]", "packed 9+0 u8[5]"};
+  const std::vector<std::string> expected = {
+      "halves 0+0 const f16",
+      "vectors 2+0 float4{x f32 0, y f32 4, z f32 8, w f32 12}",
+      "table.values 3+0 const f64",
+      "table.rows[0] 3+16 i32",
+      "table.rows[1] 3+24 i32",
+      "anything 4+0 void",
+      "text 5+0 text",
+      "matrix 6+0 f32[8]",
+      "pairs 7+0 Pair{low i16 0, high i16 2}",
+      "storage 8+0 i64[500]",
+      "packed 9+0 u8[5]"};
   EXPECT_EQ(pointers("parameters"), expected);
   EXPECT_EQ(info->pointers("parameters").at(1).pointee.value().cell.form, CellType::Form::vector);
   EXPECT_EQ(pointers("_Z4eachI4FillEvT_"), std::vector<std::string>{"work.out.at 0+8 f32"});
@@ -88,7 +100,8 @@ TEST_P(Dwarf, FindsThePointersAmongTheArguments) {
 }
 
 TEST(DebugSections, HoldNumbersLabelsAndSymbols) {
-  const DebugSection section(".b8 1,0x2 // A comment.\nhere:\n.b16 -2\n.b32 .debug_loc+7\n.b8 ?\n.b8 9");
+  const DebugSection section(
+      ".b8 1,0x2 // A comment.\nhere:\n.b16 -2\n.b32 .debug_loc+7\n.b8 ?\n.b8 9");
   EXPECT_EQ(section.bytes, std::string("\1\2\xFE\xFF\7\0\0\0", 8));
   EXPECT_EQ(section.labels.at("here"), 2);
   EXPECT_EQ(section.symbol_at(4), ".debug_loc");

@@ -32,18 +32,23 @@ class Flow : public testing::TestWithParam<const char*> {
     const int length = std::max(grid * block, 256);
     AddressSpace memory;
     BufferMap buffers;
-    std::array<std::uint64_t, 3> arguments = {1ULL << 32, 2ULL << 32, static_cast<std::uint64_t>(count)};
+    std::array<std::uint64_t, 3> arguments = {1ULL << 32, 2ULL << 32,
+                                              static_cast<std::uint64_t>(count)};
     for (const int array : {in, out}) {
       cells[array].assign(length, 0);
-      memory.add({array, arguments[array], sizeof(int) * length, reinterpret_cast<std::byte*>(cells[array].data())});
+      memory.add({array, arguments[array], sizeof(int) * length,
+                  reinterpret_cast<std::byte*>(cells[array].data())});
       buffers.push_back({array, &ints, arguments[array], length});
     }
     std::iota(cells[in].begin(), cells[in].end(), 0);
     const Kernel kernel = decode_kernel(*module, name, [](const Variable&) { return 0; });
-    seen = observe_launch({&kernel, {grid, block}, std::as_bytes(std::span(arguments)), &memory}, {}, buffers, probe);
+    seen = observe_launch({&kernel, {grid, block}, std::as_bytes(std::span(arguments)), &memory},
+                          {}, buffers, probe);
   }
 
-  void follow(const char* name, int block = 32, int count = 0) { observe(name, 1, block, count, {.threads = {{0, block}}}); }
+  void follow(const char* name, int block = 32, int count = 0) {
+    observe(name, 1, block, count, {.threads = {{0, block}}});
+  }
 
   /// "1 3-5 out0", with no name for the cells of `in`.
   std::string cells_text(ReadSet set) const {
@@ -70,7 +75,9 @@ class Flow : public testing::TestWithParam<const char*> {
     return "not written";
   }
 
-  std::int64_t written_cells() const { return std::ranges::count_if(cells[out], [](int value) { return value != 0; }); }
+  std::int64_t written_cells() const {
+    return std::ranges::count_if(cells[out], [](int value) { return value != 0; });
+  }
 
   BufferInfo ints{"ints", element_type<int>};
   std::unique_ptr<Module> module;
@@ -78,7 +85,8 @@ class Flow : public testing::TestWithParam<const char*> {
   Observation seen;
 };
 
-INSTANTIATE_TEST_SUITE_P(Of, Flow, testing::Values("nvcc_debug", "nvcc_optimized", "clang"), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Of, Flow, testing::Values("nvcc_debug", "nvcc_optimized", "clang"),
+                         [](const auto& test) { return test.param; });
 
 TEST_P(Flow, CallsOnlyARealCopyACopy) {
   follow("reverse");
@@ -147,7 +155,8 @@ TEST_P(Flow, KeepsTheCellsOfOneRegisterApart) {
 
 TEST_P(Flow, LogsAnAtomicsReadOnlyIfItIsUsed) {
   const auto reads_of_out = [&] {
-    return std::ranges::count_if(seen.log, [](const Access& access) { return access.reads() && access.buffer == out; });
+    return std::ranges::count_if(
+        seen.log, [](const Access& access) { return access.reads() && access.buffer == out; });
   };
   follow("ticket");
   EXPECT_EQ(origin(5), "copy out0");
@@ -161,7 +170,9 @@ TEST_P(Flow, SearchesFewBlocksForACell) {
   constexpr int threads = 1 << 22;
   const auto find = [&](const char* name, int cell) {
     observe(name, threads / 256, 256, threads,
-            {.cells = {{cell_key(out, cell), cell_key(out, cell + 1)}}, .writes_only = true, .search = Probe::Search::until_written});
+            {.cells = {{cell_key(out, cell), cell_key(out, cell + 1)}},
+             .writes_only = true,
+             .search = Probe::Search::until_written});
     EXPECT_FALSE(seen.flow->needs_whole_search);
     EXPECT_FALSE(seen.flow->is_exhaustive);
     return seen.log.size() == 1 ? seen.log[0].block * 256 + seen.log[0].thread : 0;

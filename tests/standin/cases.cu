@@ -113,7 +113,8 @@ void variables() {
 void printing() {
   say<<<1, 1>>>(1);
   puts("host 1");
-  cudaLaunchHostFunc(nullptr, [](void*) { puts("callback"); }, nullptr);
+  cudaLaunchHostFunc(
+      nullptr, [](void*) { puts("callback"); }, nullptr);
   say<<<1, 1>>>(2);
   cudaDeviceSynchronize();
   puts("host 2");
@@ -170,15 +171,17 @@ void bugs(const std::string& name) {
   cudaMemset(values, 0, 16);
   printf("before");
   if (name == "too-long") cudaMemcpy(values + 1, host, 16, cudaMemcpyHostToDevice);  // [too-long]
-  if (name == "swapped") cudaMemcpy(host, values, 16, cudaMemcpyHostToDevice);  // [swapped]
-  if (name == "ampersand") cudaMemcpy(&values, host, 4, cudaMemcpyHostToDevice);  // [ampersand]
-  if (name == "symbol") cudaMemcpy(weights, host, 4, cudaMemcpyHostToDevice);  // [symbol]
-  if (name == "big-block") add<<<1, 4096>>>(values, 1);  // [big-block]
-  if (name == "host-write") values[2] = 1;  // [host-write]
-  if (name == "wrong-free") free(values);  // [wrong-free]
-  if (name == "null") *(volatile int*)(size_t)host[0] = 1;  // [null]
-  if (name == "throw") host[0] = std::vector<int>().at(0);  // [throw]
-  if (name == "host-loop") while (*(volatile int*)host == 0) {}  // [host-loop]
+  if (name == "swapped") cudaMemcpy(host, values, 16, cudaMemcpyHostToDevice);       // [swapped]
+  if (name == "ampersand") cudaMemcpy(&values, host, 4, cudaMemcpyHostToDevice);     // [ampersand]
+  if (name == "symbol") cudaMemcpy(weights, host, 4, cudaMemcpyHostToDevice);        // [symbol]
+  if (name == "big-block") add<<<1, 4096>>>(values, 1);                              // [big-block]
+  if (name == "host-write") values[2] = 1;                                           // [host-write]
+  if (name == "wrong-free") free(values);                                            // [wrong-free]
+  if (name == "null") *(volatile int*)(size_t)host[0] = 1;                           // [null]
+  if (name == "throw") host[0] = std::vector<int>().at(0);                           // [throw]
+  if (name == "host-loop")
+    while (*(volatile int*)host == 0) {
+    }  // [host-loop]
   if (name == "wild-index") far_store<<<1, 1>>>(values);
   if (name == "host-pointer") add<<<1, 1>>>(host, 1);
 #ifdef __NVCC__
@@ -205,16 +208,26 @@ void managed_variable() {
 
 int main(int, char** argv) {
   const std::string name = argv[1];
-  if (name == "names") names();
-  else if (name == "rows") rows();
-  else if (name == "host-memory") host_memory();
-  else if (name == "variables") variables();
-  else if (name == "printing") printing();
-  else if (name == "repeats") repeats();
-  else if (name == "threads") threads();
-  else if (name == "device") device();
+  if (name == "names")
+    names();
+  else if (name == "rows")
+    rows();
+  else if (name == "host-memory")
+    host_memory();
+  else if (name == "variables")
+    variables();
+  else if (name == "printing")
+    printing();
+  else if (name == "repeats")
+    repeats();
+  else if (name == "threads")
+    threads();
+  else if (name == "device")
+    device();
 #ifdef __NVCC__
-  else if (name == "managed-variable") managed_variable();
+  else if (name == "managed-variable")
+    managed_variable();
 #endif
-  else bugs(name);
+  else
+    bugs(name);
 }

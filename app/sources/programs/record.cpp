@@ -28,9 +28,10 @@ constexpr std::uint64_t most_recorded_output = 16 << 20;
 constexpr const char* recorder_library = "libwarpwalk_recorder.so";
 
 std::string recorder_is_missing() {
-  return fmt::format("This Warpwalk was built without CUPTI’s headers, so it has no recorder. {} "
-                     "Then build Warpwalk again.",
-                     remedy::no_cupti);
+  return fmt::format(
+      "This Warpwalk was built without CUPTI’s headers, so it has no recorder. {} "
+      "Then build Warpwalk again.",
+      remedy::no_cupti);
 }
 
 /// For a program that does not bring its own. Empty if there is none.
@@ -110,7 +111,8 @@ void add_end(format::Writer& writer, int status, int signal, double exceeded_lim
                     "raise --time-limit.",
                     exceeded_limit)});
   } else if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGPIPE) {
-    writer.add(format::Note{fmt::format("The program was stopped by SIG{}.", sigabbrev_np(signal))});
+    writer.add(
+        format::Note{fmt::format("The program was stopped by SIG{}.", sigabbrev_np(signal))});
   } else if (signal != 0) {
     writer.add(format::Failure{
         BugKind::exception,
@@ -122,13 +124,13 @@ void add_end(format::Writer& writer, int status, int signal, double exceeded_lim
 }  // namespace
 
 RecordResult run_recorded(const RecordRequest& request,
-                            const std::function<void(const RecordProgress&)>& report) {
+                          const std::function<void(const RecordProgress&)>& report) {
   using Clock = std::chrono::steady_clock;
   using namespace std::chrono_literals;
   const format::Selection validated(request.kernels, request.launches);
   if (!find_program(request.command.at(0)))
-    throw BadInput(fmt::format("Cannot start {}: there is no such program, or it is not executable.",
-                               request.command[0]));
+    throw BadInput(fmt::format(
+        "Cannot start {}: there is no such program, or it is not executable.", request.command[0]));
   const auto recorder = find_own_library(recorder_library);
   if (!recorder) throw Unavailable(recorder_is_missing());
   format::Writer::create(request.path, request.head);
@@ -165,17 +167,18 @@ RecordResult run_recorded(const RecordRequest& request,
   add_end(writer, status, child.signal(), timed_out ? request.time_limit : 0);
   RecordResult result{status, {writer.launches(), writer.size()}, writer.notes()};
   if (most_bytes < request.most_bytes && !result.notes.empty())
-    result.notes.push_back(fmt::format("The disk had room for {}. {}", format_bytes(most_bytes),
-                                       remedy::full_disk));
+    result.notes.push_back(
+        fmt::format("The disk had room for {}. {}", format_bytes(most_bytes), remedy::full_disk));
   return result;
 }
 
 std::optional<std::string> recorder_problem() {
   if (!find_own_library(recorder_library)) return recorder_is_missing();
   if (find_cupti().empty())
-    return fmt::format("CUPTI was not found, so only programs that bring their own, as PyTorch "
-                       "does, can be recorded. {}",
-                       remedy::no_cupti);
+    return fmt::format(
+        "CUPTI was not found, so only programs that bring their own, as PyTorch "
+        "does, can be recorded. {}",
+        remedy::no_cupti);
   return std::nullopt;
 }
 

@@ -42,7 +42,7 @@ struct RecordResult {
 /// `report` is called every 100 ms. If it throws, the command is killed. Throws `Unavailable` if
 /// the recorder has not been built, and `BadInput` if the request is not valid.
 RecordResult run_recorded(const RecordRequest& request,
-                            const std::function<void(const RecordProgress&)>& report);
+                          const std::function<void(const RecordProgress&)>& report);
 
 /// Why programs cannot be recorded on this machine's GPU, and the remedy.
 std::optional<std::string> recorder_problem();

@@ -28,11 +28,12 @@ MemoryQuery::Answer MemoryQuery::answer(QueryContext& context) const {
     Contents& contents = made.emplace_back();
     contents.field = pane.columns > 0 ? 0 : std::min(pane.field, info.type.field_count() - 1);
     contents.range = context.summary(buffer, contents.field).drawable;
-    contents.cells = context.cells(buffer, first, pane.columns > 0 ? 0 : std::min(count, most_cells));
+    contents.cells =
+        context.cells(buffer, first, pane.columns > 0 ? 0 : std::min(count, most_cells));
     if (pane.columns == 0) continue;
     info.width = pane.columns;
-    const BufferView part{&info, context.view(buffer).data + std::size_t{1} * first * info.type.size,
-                          count};
+    const BufferView part{
+        &info, context.view(buffer).data + std::size_t{1} * first * info.type.size, count};
     const int rows = (count - 1) / pane.columns + 1;
     contents.picture = std::make_shared<Picture>(
         draw_image(context.device(), part, contents.range.value_or(Interval()),

@@ -96,7 +96,7 @@ void ChunkAppender::lock() {
       break;
     const std::uint64_t contents = next.head.size;
     visit_({next.head.kind.data(), 4}, {next.start.data(), std::min(contents, next.start.size())},
-{end_ + sizeof(ChunkHead), contents});
+           {end_ + sizeof(ChunkHead), contents});
     end_ += overhead_bytes + contents;
   }
   if (end_ < size) std::ignore = ftruncate(file_, end_);

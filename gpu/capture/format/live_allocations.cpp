@@ -67,7 +67,8 @@ void LiveAllocations::find_targets(std::span<const std::byte> bytes,
                                    std::vector<LiveAllocation*>& targets) {
   std::unordered_set<LiveAllocation*> known;
   const LiveAllocation* latest = nullptr;
-  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size(); at += sizeof(std::uint64_t)) {
+  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size();
+       at += sizeof(std::uint64_t)) {
     std::uint64_t word = 0;
     std::memcpy(&word, bytes.data() + at, sizeof word);
     if (word == 0 || word >> 32 >= high_halves || !has_high_half_[word >> 32]) continue;

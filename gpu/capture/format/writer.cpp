@@ -85,8 +85,7 @@ void append_piece(std::vector<Piece>& pieces, const Piece& piece) {
 
 struct Writer::State {
   State(const std::string& path, std::uint64_t most)
-      : file(path, signature, [this](auto... chunk) { count(chunk...); }),
-        most_bytes(most) {}
+      : file(path, signature, [this](auto... chunk) { count(chunk...); }), most_bytes(most) {}
 
   void count(std::string_view kind, std::string_view start, ChunkAppender::Contents contents) {
     modules += kind == "PTX ";
@@ -113,8 +112,7 @@ struct Writer::State {
       stop(fmt::format("it reached its size limit of {}", format_bytes(most_bytes)));
     if (!ignores_limit && is_full) return std::nullopt;
     const std::optional<std::uint64_t> at = file.append(kind, contents);
-    if (!at)
-      stop(fmt::format("it could not be written ({})", std::strerror(errno)));
+    if (!at) stop(fmt::format("it could not be written ({})", std::strerror(errno)));
     return at;
   }
 

@@ -126,7 +126,8 @@ void copies_rows(Recorder& recorder, const HookCall& call) {
     to_row += copy.dstZ * copy.dstHeight;
     from_row += copy.srcZ * copy.srcHeight;
   }
-  if (copy.dstMemoryType == CU_MEMORYTYPE_ARRAY || copy.srcMemoryType == CU_MEMORYTYPE_ARRAY) return;
+  if (copy.dstMemoryType == CU_MEMORYTYPE_ARRAY || copy.srcMemoryType == CU_MEMORYTYPE_ARRAY)
+    return;
   rows.to = (copy.dstMemoryType == CU_MEMORYTYPE_HOST ? address_of(copy.dstHost) : copy.dstDevice) +
             to_row * copy.dstPitch + copy.dstXInBytes;
   rows.from =
@@ -228,9 +229,10 @@ void add_graph_hooks(Hooks& hooks) {
       read_graph(recorder, call.as<GraphArguments>().executable, call.as<GraphArguments>().graph);
     };
   }
-  for (const char* name : {"cuGraphExecNodeSetParams", "cuGraphExecKernelNodeSetParams",
-                           "cuGraphExecKernelNodeSetParams_v2", "cuGraphExecMemcpyNodeSetParams",
-                           "cuGraphExecMemsetNodeSetParams", "cuGraphExecChildGraphNodeSetParams"}) {
+  for (const char* name :
+       {"cuGraphExecNodeSetParams", "cuGraphExecKernelNodeSetParams",
+        "cuGraphExecKernelNodeSetParams_v2", "cuGraphExecMemcpyNodeSetParams",
+        "cuGraphExecMemsetNodeSetParams", "cuGraphExecChildGraphNodeSetParams"}) {
     hooks[name].after_success = [](Recorder& recorder, const HookCall& call) {
       recorder.graphs()[call.as<CUgraphExec>()].may_reach_all = true;
     };

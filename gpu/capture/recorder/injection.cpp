@@ -106,12 +106,11 @@ void on_runtime_call(Injection& injection, const Watched& called, const CUpti_Ca
 
 void on_driver_call(Injection& injection, const Watched& called, const CUpti_CallbackData& data) {
   const Watched* const outer = this_thread.runtime_call;
-  const HookCall call{
-      {.name = (outer != nullptr ? *outer : called).name,
-       .variable = outer != nullptr ? this_thread.runtime_variable : nullptr},
-      data.functionParams,
-      data.context,
-      called.default_stream};
+  const HookCall call{{.name = (outer != nullptr ? *outer : called).name,
+                       .variable = outer != nullptr ? this_thread.runtime_variable : nullptr},
+                      data.functionParams,
+                      data.context,
+                      called.default_stream};
   const auto run = [&](void (*hook)(Recorder&, const HookCall&)) {
     if (hook == nullptr) return;
     with_recorder(injection, [&](Recorder& recorder) {
@@ -169,8 +168,9 @@ void* open_cupti() {
 
 void subscribe(Injection& injection) {
   if (!driver().parameter.exists())
-    throw Unavailable("the NVIDIA driver is too old to give a kernel’s arguments. Install 550 or "
-                      "a newer one.");
+    throw Unavailable(
+        "the NVIDIA driver is too old to give a kernel’s arguments. Install 550 or "
+        "a newer one.");
   void* const cupti = open_cupti();
   const auto start = reinterpret_cast<decltype(&cuptiSubscribe)>(dlsym(cupti, "cuptiSubscribe"));
   const auto enable =
@@ -179,9 +179,10 @@ void subscribe(Injection& injection) {
       reinterpret_cast<decltype(&cuptiGetCallbackName)>(dlsym(cupti, "cuptiGetCallbackName"));
   CUpti_SubscriberHandle subscriber = nullptr;
   if (const CUptiResult result = start(&subscriber, on_callback, &injection))
-    throw Unavailable(fmt::format(
-        "CUPTI gave error {}. Run it without a profiler, and with a CUPTI no newer than the driver.",
-        static_cast<int>(result)));
+    throw Unavailable(
+        fmt::format("CUPTI gave error {}. Run it without a profiler, and with a CUPTI no newer "
+                    "than the driver.",
+                    static_cast<int>(result)));
 
   for (CUpti_CallbackId id = 1; id < most_callbacks; ++id) {
     const char* found = nullptr;
@@ -189,14 +190,14 @@ void subscribe(Injection& injection) {
       std::string_view name = found;
       const bool is_per_thread = name.ends_with("_ptds") || name.ends_with("_ptsz");
       if (is_per_thread) name.remove_suffix(5);
-      const Watched& watched = injection.driver_calls[id] = {
-          plain_name(name), hook_for(name), is_checked(name),
-          is_per_thread ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY};
+      const Watched& watched =
+          injection.driver_calls[id] = {plain_name(name), hook_for(name), is_checked(name),
+                                        is_per_thread ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY};
       if (watched.hook || watched.is_checked) enable(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
     }
     if (name_of(CUPTI_CB_DOMAIN_RUNTIME_API, id, &found) == CUPTI_SUCCESS && found != nullptr) {
-      const Watched& watched =
-          injection.runtime_calls[id] = {.name = plain_name(found), .is_checked = is_checked(found)};
+      const Watched& watched = injection.runtime_calls[id] = {.name = plain_name(found),
+                                                              .is_checked = is_checked(found)};
       if (watched.is_checked || watched.name.find("lloc") != watched.name.npos)
         enable(1, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API, id);
     }

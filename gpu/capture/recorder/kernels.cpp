@@ -130,7 +130,8 @@ LoadedImage* Kernels::image_of(const void* handle, int architecture) {
       found->second->unpack(architecture);
       return found->second.get();
     }
-    if (const auto parent = parents_.find(handle); parent != parents_.end()) handle = parent->second;
+    if (const auto parent = parents_.find(handle); parent != parents_.end())
+      handle = parent->second;
   }
   return nullptr;
 }
@@ -177,8 +178,9 @@ const KernelFacts& Kernels::facts_of(CUfunction function, CUcontext context, int
   facts = signature_of(function);
   LoadedImage* image = image_of(facts.module, architecture);
   if (image == nullptr) image = image_of(function, architecture);
-  if (CUlibrary library = nullptr; image == nullptr && driver().kernel_library.succeeds(
-                                                           &library, reinterpret_cast<CUkernel>(function)))
+  if (CUlibrary library = nullptr;
+      image == nullptr &&
+      driver().kernel_library.succeeds(&library, reinterpret_cast<CUkernel>(function)))
     image = image_of(library, architecture);
   if (image == nullptr) return facts;
   const std::string& name = name_of(function).mangled;

@@ -24,9 +24,9 @@ class LoadedImage {
   explicit LoadedImage(std::string bytes);
 
   struct Ptx {
-    std::string text;                     ///< Only if it cannot be parsed.
+    std::string text;  ///< Only if it cannot be parsed.
     std::unique_ptr<ptx::Module> module;
-    int number = -1;                      ///< In the recording.
+    int number = -1;  ///< In the recording.
   };
 
   /// Fills the two lists, for the architecture that is asked for first.

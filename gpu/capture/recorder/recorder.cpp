@@ -112,7 +112,8 @@ int Recorder::number_of(format::LiveAllocation& allocation, const GpuContext& gp
 }
 
 void Recorder::add_targets(std::span<const std::byte> arguments, Step& step) {
-  for (std::size_t at = 0; at + sizeof(CUdeviceptr) <= arguments.size(); at += sizeof(CUdeviceptr)) {
+  for (std::size_t at = 0; at + sizeof(CUdeviceptr) <= arguments.size();
+       at += sizeof(CUdeviceptr)) {
     CUdeviceptr word = 0;
     std::memcpy(&word, &arguments[at], sizeof word);
     allocation_at(word);

@@ -108,8 +108,9 @@ void Recorder::begin_transfer(const ApiCall& call, const TransferCall& transfer)
   const auto side_at = [&](CUdeviceptr address) -> LiveAllocation* {
     LiveAllocation* const allocation = allocation_at(address);
     // Pinned memory is the host's own, until a kernel can reach it.
-    const bool is_hosts = allocation == nullptr || (allocation->number < 0 &&
-                                                    allocation->call.kind == AllocationKind::pinned);
+    const bool is_hosts =
+        allocation == nullptr ||
+        (allocation->number < 0 && allocation->call.kind == AllocationKind::pinned);
     return is_hosts ? nullptr : allocation;
   };
   const auto is_wanted = [&](const LiveAllocation* side) {

@@ -211,13 +211,14 @@ void launch_kernel(Runtime& runtime, const void* stub, const LaunchRequest& requ
   if (runtime.context.fault != cudaSuccess) return;
 
   prepare_memory(runtime, *kernel.decoded, request.is_cooperative, step);
-  TimedResult result = runtime.launches.run({.kernel = &*kernel.decoded,
-                .shape = step.shape,
-                .arguments = step.arguments,
-                .memory = &runtime.memory.space(),
-                .heap = step.heap,
-                .grid_workspace = step.grid_workspace},
-               {.keep_going = [&](double) { return Clock::now() < runtime.deadline; }});
+  TimedResult result =
+      runtime.launches.run({.kernel = &*kernel.decoded,
+                            .shape = step.shape,
+                            .arguments = step.arguments,
+                            .memory = &runtime.memory.space(),
+                            .heap = step.heap,
+                            .grid_workspace = step.grid_workspace},
+                           {.keep_going = [&](double) { return Clock::now() < runtime.deadline; }});
   step.nanoseconds = result.nanoseconds;
   record_result(runtime, result, step);
   runtime.printed += result.printed;

@@ -19,14 +19,17 @@ constexpr std::uint64_t bytes_per_instruction = 16;
 
 LaunchCache::Entry& LaunchCache::entry_of(const ptx::KernelLaunch& launch) {
   std::string key;
-  const auto append = [&](const auto& value) { key.append(reinterpret_cast<const char*>(&value), sizeof value); };
+  const auto append = [&](const auto& value) {
+    key.append(reinterpret_cast<const char*>(&value), sizeof value);
+  };
   static_assert(std::has_unique_object_representations_v<ptx::LaunchShape>);
   append(address_of(launch.kernel));
   append(launch.shape);
   append(launch.grid_workspace);
   key.append(reinterpret_cast<const char*>(launch.arguments.data()), launch.arguments.size());
   // Whether an access is a fault depends on the allocations that there are.
-  if (generation_ != memory_.generation() || (entries_.size() == most_cached_launches && !entries_.contains(key)))
+  if (generation_ != memory_.generation() ||
+      (entries_.size() == most_cached_launches && !entries_.contains(key)))
     entries_.clear();
   generation_ = memory_.generation();
   return entries_[key];
@@ -35,7 +38,8 @@ LaunchCache::Entry& LaunchCache::entry_of(const ptx::KernelLaunch& launch) {
 bool LaunchCache::is_worth_keeping(const ptx::LaunchResult& result) const {
   std::uint64_t size = 0;
   for (const ptx::AllocationUse& use : result.uses)
-    size += memory_.with_id(use.id).size + (use.written() ? use.written_end - use.written_begin : 0);
+    size +=
+        memory_.with_id(use.id).size + (use.written() ? use.written_end - use.written_begin : 0);
   if (result.fault || size / bytes_per_instruction > result.thread_instructions) return false;
   for (const auto& [key, entry] : entries_) {
     for (const Contents& contents : entry.before) size += contents.bytes.size();
@@ -59,7 +63,8 @@ TimedResult LaunchCache::run(const ptx::KernelLaunch& launch, const ptx::RunOpti
   Entry& entry = entry_of(launch);
   if (!entry.before.empty() && still_holds(entry.before)) {
     for (const Contents& written : entry.after)
-      std::memcpy(memory_.with_id(written.id).bytes + written.offset, written.bytes.data(), written.bytes.size());
+      std::memcpy(memory_.with_id(written.id).bytes + written.offset, written.bytes.data(),
+                  written.bytes.size());
     return entry.result;
   }
   entry.before.clear();
@@ -72,12 +77,15 @@ TimedResult LaunchCache::run(const ptx::KernelLaunch& launch, const ptx::RunOpti
   }
   const auto start = std::chrono::steady_clock::now();
   entry.result = {ptx::run(launch, options)};
-  entry.result.nanoseconds = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+  entry.result.nanoseconds =
+      std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
   const std::vector<ptx::AllocationUse>& uses = entry.result.uses;
-  if (!entry.result.fault && std::ranges::equal(before, uses, {}, &Contents::id, &ptx::AllocationUse::id)) {
+  if (!entry.result.fault &&
+      std::ranges::equal(before, uses, {}, &Contents::id, &ptx::AllocationUse::id)) {
     entry.before = std::move(before);
     for (const ptx::AllocationUse& use : uses) {
-      if (use.written()) entry.after.push_back(contents_of(use.id, use.written_begin, use.written_end));
+      if (use.written())
+        entry.after.push_back(contents_of(use.id, use.written_begin, use.written_end));
     }
   }
   return entry.result;

@@ -18,7 +18,10 @@ std::optional<Scalar> scalar_of_dtype(std::string_view dtype) {
 }
 
 Scalar unsigned_scalar(int bytes) {
-  return bytes == 8 ? Scalar::u64 : bytes == 4 ? Scalar::u32 : bytes == 2 ? Scalar::u16 : Scalar::u8;
+  return bytes == 8   ? Scalar::u64
+         : bytes == 4 ? Scalar::u32
+         : bytes == 2 ? Scalar::u16
+                      : Scalar::u8;
 }
 
 /// -1 if no parameter starts there.
@@ -52,8 +55,8 @@ void BufferEvidence::offer(const ValueUse& use, std::uint64_t offset) {
 
 void BufferEvidence::offer_allocation(const ProgramRecording& recording,
                                       const format::Allocate& allocation) {
-  name_ = allocation.kind == format::Allocate::Kind::heap ? "heap"
-                                                          : unqualified_name(allocation.name);
+  name_ =
+      allocation.kind == format::Allocate::Kind::heap ? "heap" : unqualified_name(allocation.name);
   if (const std::optional<Scalar> scalar = scalar_of_dtype(allocation.dtype))
     offer(Basis::host_variable, {number_type(*scalar)});
   const ptx::DebugInfo* debug = recording.code.debug_info(allocation.module);

@@ -1,4 +1,5 @@
-// Floats are compared within a tolerance: a GPU fuses operations, and its functions are approximate.
+// Floats are compared within a tolerance: a GPU fuses operations, and its functions are
+// approximate.
 #include "app/sources/recordings/program/gpu_agreement.hpp"
 
 #include <fmt/core.h>
@@ -82,12 +83,14 @@ std::string difference_from_gpu(const ProgramRecording& recording, const Program
   const format::Launch& launch = recording.launch(call);
   if (!launch.has_result || (result.fault && result.fault->kind == ptx::Fault::Kind::stopped))
     return "";
-  if (result.fault) return "The GPU finished it, but the interpreter cannot: " + result.fault->message;
+  if (result.fault)
+    return "The GPU finished it, but the interpreter cannot: " + result.fault->message;
   std::map<int, std::pair<std::uint64_t, std::uint64_t>> written;
   for (const ptx::AllocationUse& use : result.uses) {
     if (use.written()) written[use.id] = {use.written_begin, use.written_end};
   }
-  for (const format::Piece& piece : is_whole ? std::span(launch.after) : std::span<format::Piece>()) {
+  for (const format::Piece& piece :
+       is_whole ? std::span(launch.after) : std::span<format::Piece>()) {
     auto& [begin, end] = written.try_emplace(piece.allocation, piece.offset, 0).first->second;
     begin = std::min(begin, piece.offset);
     end = std::max(end, piece.offset + piece.size);
@@ -97,7 +100,8 @@ std::string difference_from_gpu(const ProgramRecording& recording, const Program
     const ScratchCopy* memory = loader.memory_of(allocation);
     if (memory == nullptr) continue;
     for (const BufferRange& range : buffers.overlapping(allocation, span.first, span.second))
-      comparison.add(allocation, *memory, range, buffers.infos[range.buffer], span.first, span.second);
+      comparison.add(allocation, *memory, range, buffers.infos[range.buffer], span.first,
+                     span.second);
   }
   return comparison.sentence();
 }

@@ -121,7 +121,8 @@ ptx::RunOptions LaunchLoader::options(int call, const char* task) const {
 }
 
 const ScratchCopy* LaunchLoader::memory_of(int allocation) const {
-  const bool is_loaded = facts_ != nullptr && std::ranges::binary_search(facts_->needed, allocation);
+  const bool is_loaded =
+      facts_ != nullptr && std::ranges::binary_search(facts_->needed, allocation);
   return is_loaded ? &residents_.at(allocation).copy : nullptr;
 }
 

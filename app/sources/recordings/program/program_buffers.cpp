@@ -96,7 +96,8 @@ class BufferDeclarer {
   }
 
   void study(const format::Launch& launch, const LaunchFacts& facts) {
-    for (const format::Reach& reach : launch.reach) allocations_[reach.allocation].is_reached = true;
+    for (const format::Reach& reach : launch.reach)
+      allocations_[reach.allocation].is_reached = true;
     for (const GivenPointer& pointer : facts.pointers) {
       auto& starts = allocations_[pointer.allocation].starts;
       if (is_divisible(pointer.allocation) && cuts_ < most_program_buffers / 2)
@@ -210,7 +211,7 @@ class BufferDeclarer {
   ProgramBuffers& made_;
   std::vector<Studied> allocations_;
   std::map<std::pair<int, std::uint64_t>, int> variables_;  ///< By process and address.
-  std::vector<const RecordedKernel*> kernels_;                  ///< In the order of first launch.
+  std::vector<const RecordedKernel*> kernels_;              ///< In the order of first launch.
   std::map<std::string, int> shared_buffers_;
   std::map<std::string, int> uses_of_name_;
   std::set<std::string> names_;

@@ -98,14 +98,16 @@ class StepDescriber {
     } else if (call.kind == format::Transfer::Kind::set) {
       text = {"set", fmt::format("{} {{fills}} {} of {}.", name_, amount(call), to), "Fill"};
     } else {
-      text = {"copy", fmt::format("{} copies {} [from] {} {{to}} {}.", name_, amount(call), from, to),
+      text = {"copy",
+              fmt::format("{} copies {} [from] {} {{to}} {}.", name_, amount(call), from, to),
               from == "the host" ? "Copy in"
               : to == "the host" ? "Copy out"
                                  : "Copy"};
     }
     const std::string others = names(
         [&](const BufferUse& use) { return use.written && !is_at(&CopiedRange::to_buffer)(use); });
-    if (!others.empty()) text.caption += fmt::format(" The contents of {} have changed too.", others);
+    if (!others.empty())
+      text.caption += fmt::format(" The contents of {} have changed too.", others);
     return text;
   }
 
@@ -115,7 +117,8 @@ class StepDescriber {
       const std::string written = names([](const BufferUse& use) { return use.written; });
       if (written.empty())
         return read.empty() ? "touches no buffer" : fmt::format("only [reads] {}", read);
-      return fmt::format("{}{{writes}} {}", read.empty() ? "" : "[reads] " + read + ", and ", written);
+      return fmt::format("{}{{writes}} {}", read.empty() ? "" : "[reads] " + read + ", and ",
+                         written);
     }
     if (!launch.has_result) return "fails, so its results were not saved";
     const std::string changed = names([this](const BufferUse& use) { return has_changed(use); });
@@ -131,17 +134,17 @@ class StepDescriber {
     if (run_.timeline->ends_at_barrier(step_)) {
       const int passed = run_.timeline->barriers_before(step_);
       const Place place = stage_.barriers[passed];
-      return {fmt::format("barrier {}", passed + 1),
-              fmt::format("{}, up to barrier {} of {}{}{}.", name_, passed + 1,
-                          stage_.barriers.size(),
-                          place.line > 0 ? ", on " + as_caption(run_.line_name(place)) : "",
-                          replay_.recording->ran_on_gpu() ? ", as the interpreter runs it" : ""),
-              stage_.name};
+      return {
+          fmt::format("barrier {}", passed + 1),
+          fmt::format("{}, up to barrier {} of {}{}{}.", name_, passed + 1, stage_.barriers.size(),
+                      place.line > 0 ? ", on " + as_caption(run_.line_name(place)) : "",
+                      replay_.recording->ran_on_gpu() ? ", as the interpreter runs it" : ""),
+          stage_.name};
     }
-    std::string caption = fmt::format(
-        "{}, in {} block{} of {} thread{}, {}.", name_, sides_text(call.shape.grid),
-        call.shape.grid.count() == 1 ? "" : "s", sides_text(call.shape.block),
-        call.shape.block.count() == 1 ? "" : "s", effect(call));
+    std::string caption =
+        fmt::format("{}, in {} block{} of {} thread{}, {}.", name_, sides_text(call.shape.grid),
+                    call.shape.grid.count() == 1 ? "" : "s", sides_text(call.shape.block),
+                    call.shape.block.count() == 1 ? "" : "s", effect(call));
     if (call.was_stopped) caption += " The time limit stopped it.";
     if (!stage_.is_instrumented())
       caption += " " + as_caption(obstacle_to_interpreting(*replay_.recording, call_));

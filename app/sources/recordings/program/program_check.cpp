@@ -80,8 +80,9 @@ class ProgramCheck {
     const bool has_stage = stage_ >= 0 && replay_.steps.origins[stage_].call == call_;
     const ptx::BufferMap map = has_stage ? replay_.buffer_map(stage_) : ptx::BufferMap();
     const int step = stage_ >= 0 ? stage().last_step() : 0;
-    const std::uint64_t rows =
-        call.to_pitch == 0 && call.from_pitch == 0 ? std::min<std::uint64_t>(call.rows, 1) : call.rows;
+    const std::uint64_t rows = call.to_pitch == 0 && call.from_pitch == 0
+                                   ? std::min<std::uint64_t>(call.rows, 1)
+                                   : call.rows;
     for (std::uint64_t row = 0; row < rows; ++row) {
       progress_.check();
       const std::uint64_t size = to < 0     ? call.from.size
@@ -116,7 +117,8 @@ class ProgramCheck {
     if (!stage().is_instrumented())
       return leave_unchecked(launch, obstacle_to_interpreting(recording_, call_));
     const ptx::BufferMap map = replay_.buffer_map(stage_);
-    ptx::ProgramChecker::Context context{stage().first_step, stage().last_step(), &map, launch.place};
+    ptx::ProgramChecker::Context context{stage().first_step, stage().last_step(), &map,
+                                         launch.place};
     for (const format::Reach& reach : launch.reach) {
       if (!reach.written && !recording_.ran_on_gpu()) context.read_only.push_back(reach.allocation);
     }
@@ -131,7 +133,8 @@ class ProgramCheck {
     const std::string difference =
         difference_from_gpu(recording_, replay_.buffers, loader_, call_, result, true, progress_);
     if (!difference.empty() && differing_.count++ == 0)
-      differing_.first = fmt::format("{}, at step {}. {}", stage().name, stage().last_step(), difference);
+      differing_.first =
+          fmt::format("{}, at step {}. {}", stage().name, stage().last_step(), difference);
   }
 
   void take_fault(const format::Launch& launch, const ptx::Fault& fault) {
@@ -140,7 +143,8 @@ class ProgramCheck {
                                   ? "The time limit stopped it, and only its start was checked."
                                   : fmt::format("Only its first {} warp instructions were checked.",
                                                 format_power(most_interpreted_instructions)));
-    } else if (fault.kind == FaultKind::unsupported || fault.kind == FaultKind::unavailable_memory) {
+    } else if (fault.kind == FaultKind::unsupported ||
+               fault.kind == FaultKind::unavailable_memory) {
       leave_unchecked(launch, fault.message);
     } else if (recording_.ran_on_gpu() && launch.has_result) {
       // The GPU had memory or an order of threads that the recording does not show.

@@ -25,7 +25,8 @@ ProgramCode::LoadedModule& ProgramCode::load(int module) {
   if (!loaded.problem.empty()) throw BadInput(loaded.problem);
   try {
     if (ptx_bytes_ + loaded.chunk.size > most_ptx_bytes)
-      throw BadInput(fmt::format("The recording has over {} of PTX.", format_bytes(most_ptx_bytes)));
+      throw BadInput(
+          fmt::format("The recording has over {} of PTX.", format_bytes(most_ptx_bytes)));
     ptx_bytes_ += loaded.chunk.size;
     std::optional<std::string> text = file_.contents(loaded.chunk, ptx::Module::most_bytes);
     if (!text) throw BadInput("Its PTX is damaged, or too large.");
@@ -70,7 +71,8 @@ void ProgramCode::decode_ptx(const format::Launch& launch, RecordedKernel& code)
   // An initializer may point to another variable, which makes the list longer.
   while (code.substitutes.size() < missing.size()) {
     const ptx::Variable& variable = *missing[code.substitutes.size()];
-    const int index = substitute_of_.at({launch.process, launch.module, std::string(variable.name)});
+    const int index =
+        substitute_of_.at({launch.process, launch.module, std::string(variable.name)});
     code.substitutes.push_back(index);
     std::vector<std::byte> bytes(variable.size);
     loaded.module->initialize(variable, find_address, bytes.data());

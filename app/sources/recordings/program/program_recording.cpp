@@ -37,9 +37,8 @@ class CallReader {
     }
     if (!has_head_) recording_.file.refuse(problem.empty() ? "it holds nothing yet" : problem);
     if (!problem.empty()) {
-      recording_.gaps.push_back(
-          fmt::format("Only the first {} of the recording can be read: {}.",
-                      counted(recording_.call_count(), "call"), problem));
+      recording_.gaps.push_back(fmt::format("Only the first {} of the recording can be read: {}.",
+                                            counted(recording_.call_count(), "call"), problem));
     }
     study_launches();
     order_files();
@@ -100,8 +99,8 @@ class CallReader {
   void validate(const format::Transfer& call) const {
     for (const auto& [range, pitch] :
          {std::pair(call.to, call.to_pitch), std::pair(call.from, call.from_pitch)}) {
-      if (range.allocation >= 0 && range.offset + span_bytes(call, range, pitch) >
-                                       require_allocation(range.allocation).size)
+      if (range.allocation >= 0 &&
+          range.offset + span_bytes(call, range, pitch) > require_allocation(range.allocation).size)
         throw BadInput("a copy lies outside its allocation");
     }
     for (const format::Piece& piece : call.pieces) recording_.bytes.validate(piece);

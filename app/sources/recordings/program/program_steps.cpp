@@ -110,11 +110,13 @@ class StepFinder {
     for (const int buffer : changed) {
       if (exists(buffer) || transfer.kind == Kind::other) use(stage, buffer, true);
     }
-    if (stage.uses.empty() && (transfer.kind == Kind::host || stage.name == unrecorded_name)) return;
+    if (stage.uses.empty() && (transfer.kind == Kind::host || stage.name == unrecorded_name))
+      return;
     add_stage(std::move(stage), changed, {1e-9 * static_cast<double>(transfer.nanoseconds), 0});
   }
 
-  /// What a launch found changed is a step of its own, or the step before would seem to have done it.
+  /// What a launch found changed is a step of its own, or the step before would seem to have done
+  /// it.
   void add_unrecorded_work(const format::Launch& launch) {
     const std::set<int> changed = changes_.changed_by(launch.before, moment_before(call_));
     const bool is_first_sight = std::ranges::none_of(launch.before, [&](const auto& piece) {
@@ -157,7 +159,8 @@ class StepFinder {
     for (const int buffer : changed) use(stage, buffer, true);
   }
 
-  void add_shared_uses(Stage& stage, const format::Launch& launch, const RecordedKernel& code) const {
+  void add_shared_uses(Stage& stage, const format::Launch& launch,
+                       const RecordedKernel& code) const {
     std::int64_t block_bytes = 0;
     for (const DeclaredShared& array : buffers_.shared.at(&code)) {
       const BufferInfo& info = timeline_.buffers[array.buffer];
@@ -198,10 +201,12 @@ class StepFinder {
                 .block = launch.shape.block};
     // Counts of blocks and threads are multiplied and divided everywhere.
     const auto count = [](Extent extent) { return 1.0 * extent.x * extent.y * extent.z; };
-    if (count(stage.grid) * std::max(count(stage.block), 1.0) > 0x1p62 || count(stage.block) > 0x1p62)
+    if (count(stage.grid) * std::max(count(stage.block), 1.0) > 0x1p62 ||
+        count(stage.block) > 0x1p62)
       stage.grid = stage.block = 0;
     StageCost cost{1e-9 * static_cast<double>(launch.nanoseconds)};
-    if (!recording_.ran_on_gpu()) cost.accesses = std::min<std::uint64_t>(launch.accesses, 1ULL << 42);
+    if (!recording_.ran_on_gpu())
+      cost.accesses = std::min<std::uint64_t>(launch.accesses, 1ULL << 42);
     const std::set<int> changed = changes_.changed_by(launch.after, moment_after(call_));
     add_global_uses(stage, launch, facts, changed);
     for (const BufferUse& used : stage.uses) {
@@ -220,8 +225,8 @@ class StepFinder {
     Finding finding{failure.kind, timeline_.steps(), failure.message};
     if (failure.barriers >= 0 && !timeline_.stages.empty()) {
       const Stage& stage = timeline_.stages.back();
-      finding.step = stage.first_step +
-                     std::min(failure.barriers, static_cast<int>(stage.barriers.size()));
+      finding.step =
+          stage.first_step + std::min(failure.barriers, static_cast<int>(stage.barriers.size()));
     }
     if (failure.thread) finding.threads = {*failure.thread};
     if (failure.place.line > 0) finding.places = {failure.place};
@@ -286,7 +291,8 @@ ProgramSteps find_steps(const ProgramRecording& recording, const ProgramBuffers&
                         const GpuSurvey& survey, Progress& progress) {
   ProgramSteps steps = StepFinder(recording, buffers, survey, progress).find();
   // As in a capture that watched nothing, the views have one buffer, which never exists.
-  if (steps.timeline->buffers.empty()) steps.timeline->buffers.push_back({"none", element_type<int>});
+  if (steps.timeline->buffers.empty())
+    steps.timeline->buffers.push_back({"none", element_type<int>});
   steps.timeline->primary = primary_of(*steps.timeline);
   return steps;
 }

@@ -53,8 +53,9 @@ void describe_run(const std::shared_ptr<const ProgramReplay>& replay, RunInfo& r
   const std::shared_ptr<const ProgramRecording>& recording = replay->recording;
   const format::Head& head = recording->head;
   run.ran_on = !recording->ran_on_gpu() ? "the CPU" : head.gpu.empty() ? "a GPU" : head.gpu;
-  run.description = fmt::format("A run of {}, recorded on {}.",
-                                std::filesystem::path(head.program).filename().string(), *run.ran_on);
+  run.description =
+      fmt::format("A run of {}, recorded on {}.",
+                  std::filesystem::path(head.program).filename().string(), *run.ran_on);
   run.timeline = replay->steps.timeline;
   run.can.launches = true;
   run.can.trace = run.can.data_flow = true;
@@ -79,7 +80,9 @@ class ProgramRun final : public RunSource {
  public:
   ProgramRun(std::shared_ptr<const ProgramRecording> recording, const ProgramDisplay& display,
              Device& device, Progress& progress)
-      : RunSource(device, progress), recording_(std::move(recording)), loader_(*recording_, progress) {
+      : RunSource(device, progress),
+        recording_(std::move(recording)),
+        loader_(*recording_, progress) {
     auto replay = std::make_shared<ProgramReplay>(
         ProgramReplay{recording_, ProgramBuffers(*recording_, display.shown_as)});
     if (recording_->ran_on_gpu())
@@ -194,9 +197,10 @@ class ProgramRun final : public RunSource {
                                    : !launch.was_stopped && result.fault &&
                                          result.fault->kind == ptx::Fault::Kind::stopped;
     if (result.fault && should_finish) {
-      throw Unavailable(fmt::format("Step {} cannot be shown, since the interpreter does not get "
-                                    "there. {} The launch’s result is at step {}.",
-                                    step, result.fault->message, stage.last_step()));
+      throw Unavailable(
+          fmt::format("Step {} cannot be shown, since the interpreter does not get "
+                      "there. {} The launch’s result is at step {}.",
+                      step, result.fault->message, stage.last_step()));
     }
     stopped_step_ = step;
   }

@@ -75,9 +75,10 @@ std::vector<bool> StoredBytes::overlay(std::span<const Given> pieces, std::uint6
       if (!data.is_verified) data.is_verified = file_.read(data.chunk, 1, [](std::string_view) {});
       if (!data.is_verified ||
           !file_.copy(piece.at + begin - piece.offset, to.subspan(begin - offset, at - begin))) {
-        file_.refuse(fmt::format("the data at byte {} fails its checksum. The file is damaged "
-                                 "there, or has been overwritten",
-                                 data.chunk.place));
+        file_.refuse(
+            fmt::format("the data at byte {} fails its checksum. The file is damaged "
+                        "there, or has been overwritten",
+                        data.chunk.place));
       }
     }
   }

@@ -149,8 +149,8 @@ class UseFinder {
   void follow(const ptx::Instruction& instruction) {
     const Op op = instruction.op;
     if (op == Op::load || op == Op::store || op == Op::atomic) return follow_access(instruction);
-    const bool moves =
-        op == Op::copy || op == Op::pack || op == Op::unpack || op == Op::select || op == Op::shuffle;
+    const bool moves = op == Op::copy || op == Op::pack || op == Op::unpack || op == Op::select ||
+                       op == Op::shuffle;
     const bool offsets = op == Op::add || op == Op::subtract || op == Op::multiply_add ||
                          op == Op::cast_address || op == Op::resize;
     Held result;
