@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "gpu/base/text.hpp"
 #include "gpu/capture/standin/watchdog.hpp"

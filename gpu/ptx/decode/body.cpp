@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <utility>
 
 #include "gpu/ptx/decode/flow.hpp"
 #include "gpu/ptx/parse/declaration.hpp"

@@ -1,4 +1,5 @@
 // Decodes asynchronous copies and barriers in memory, by rewriting them as simpler PTX.
+#include <utility>
 #include "gpu/ptx/decode/body.hpp"
 
 namespace warpwalk::ptx {

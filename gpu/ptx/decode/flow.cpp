@@ -2,6 +2,7 @@
 #include "gpu/ptx/decode/flow.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpwalk::ptx {
 namespace {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "gpu/base/error.hpp"
 #include "gpu/ptx/address.hpp"
