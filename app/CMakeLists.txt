@@ -1,26 +1,27 @@
 # The program. All but main() is a library, which the tests link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
-add_library(warpwalk_app STATIC ${sources})
-target_link_libraries(
-  warpwalk_app
-  PUBLIC warpwalk_gpu imgui glm::glm nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE CLI11::CLI11 PkgConfig::md4c PkgConfig::portal PkgConfig::wayland
-          PkgConfig::checksums PkgConfig::file_formats FastFloat::fast_float ${CMAKE_DL_LIBS})
+# This code is not performance-critical, and builds a third faster with -O1.
+file(GLOB interface CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp shell/*.cpp
+     sources/code/*.cpp sources/own/*.cpp sources/programs/*.cpp views/*.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp ${interface})
+add_library(warpwalk_interface OBJECT ${interface})
+target_compile_options(warpwalk_interface PRIVATE $<$<CONFIG:Release>:-O1>)
+add_library(warpwalk_app STATIC ${sources} $<TARGET_OBJECTS:warpwalk_interface>)
+
 file(RELATIVE_PATH fonts ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/warpwalk/fonts)
 file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/warpwalk)
-set_source_files_properties(io/own_files.cpp PROPERTIES COMPILE_DEFINITIONS
-                            WARPWALK_INSTALLED_LIBRARIES="${libraries}")
-target_compile_definitions(warpwalk_app PRIVATE WARPWALK_VERSION="${PROJECT_VERSION}"
-                                                WARPWALK_INSTALLED_FONTS="${fonts}")
-target_precompile_headers(warpwalk_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp
-                          <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
-# This code is not performance-critical, and builds a third faster with -O1.
-file(GLOB layout CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp shell/*.cpp
-     sources/code/*.cpp sources/own/*.cpp sources/programs/*.cpp views/*.cpp)
-if(NOT WARPWALK_LINT_UNITS) # Its own flags would exclude a file from its lint unit.
-  set_source_files_properties(${layout} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-endif()
+foreach(target warpwalk_app warpwalk_interface)
+  target_link_libraries(
+    ${target}
+    PUBLIC warpwalk_gpu imgui glm::glm nlohmann_json::nlohmann_json Threads::Threads
+    PRIVATE CLI11::CLI11 PkgConfig::md4c PkgConfig::portal PkgConfig::wayland
+            PkgConfig::checksums PkgConfig::file_formats FastFloat::fast_float ${CMAKE_DL_LIBS})
+  target_compile_definitions(${target} PRIVATE WARPWALK_VERSION="${PROJECT_VERSION}"
+                                               WARPWALK_INSTALLED_FONTS="${fonts}"
+                                               WARPWALK_INSTALLED_LIBRARIES="${libraries}")
+  target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp
+                            <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
+endforeach()
 warpwalk_embed(warpwalk_app embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *.vert *.frag)
 warpwalk_embed(warpwalk_app embedded_lessons ${CMAKE_CURRENT_SOURCE_DIR}/lessons texts/*.md
                covers/*.png)

@@ -7,6 +7,10 @@ target_include_directories(warpwalk_options INTERFACE ${PROJECT_SOURCE_DIR})
 set(host_flags -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fwrapv
                -fno-strict-aliasing)
 set(cuda_flags --fmad=false)
+# GCC takes a source file that a unit includes for a header. See units.cmake.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT WARPWALK_LINT_UNITS)
+  list(APPEND host_flags -Wno-subobject-linkage)
+endif()
 if(WARPWALK_WARNINGS_AS_ERRORS)
   list(APPEND host_flags -Werror)
   list(APPEND cuda_flags --Werror=all-warnings)
