@@ -99,6 +99,9 @@ void add_views(CLI::App& command, Options& options) {
   add_directive(command, options, "cell", "BUFFER:INDEX", "The cell to select");
   add_directive(command, options, "follow", "forwards", "Also trace its value forwards");
   add_directive(command, options, "thread", "BLOCK[:THREAD]", "The block and thread to show");
+  add_directive(command, options, "line", "N|end|TEXT[#K]",
+                "That thread's warp's Nth line of the step, or its Kth pass over a line with TEXT");
+  add_directive(command, options, "variable", "NAME", "That thread's variable to explain");
   add_directive(command, options, "zoom", "FROM,TO", "The part of the buffer in view, from 0 to 1");
   add_directive(command, options, "camera", "YAW,PITCH,ZOOM,X,Y", "The space view's camera");
   add_directive(command, options, "spread", "SHARE",

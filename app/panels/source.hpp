@@ -1,7 +1,7 @@
 // The source panel: the running variant's text, with this step's lines highlighted.
 #pragma once
 
-#include "app/panels/syntax.hpp"
+#include "app/ui/syntax.hpp"
 #include "app/views/line_highlights.hpp"
 
 namespace warpwalk {

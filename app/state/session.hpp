@@ -32,6 +32,7 @@ class Session {
   const RunInfo* run_info() const { return results_.run_info.get(); }
   const Spec& spec() const { return results_.spec; }
   int step() const { return results_.position.step; }
+  const Position& position() const { return results_.position; }
 
   /// A query's answer is kept up to date for as long as it is asked in every frame.
   template <class Query>

@@ -10,6 +10,7 @@
 #include "app/sources/code/compile_error.hpp"
 #include "app/sources/spec.hpp"
 #include "app/state/directive.hpp"
+#include "app/state/line_move.hpp"
 #include "app/state/playback.hpp"
 #include "app/state/view_set.hpp"
 #include "app/worker/buffers.hpp"
@@ -71,8 +72,12 @@ struct State {
   bool follow_forwards = false;  ///< The selected value is also traced forwards.
   bool trace_fully = false;      ///< Trace back to the input, even in a large run.
   ThreadChoice threads;
+  std::vector<LineMove> line_moves;  ///< Oldest first. The line itself is in `playback`.
+  std::string variable;              ///< Of the chosen thread. If empty, the one last changed.
+  bool shows_ptx = false;
 
-  std::optional<ViewSet> views;  ///< `nullopt` shows the run's default views.
+  std::optional<ViewSet> views;               ///< `nullopt` shows the run's default views.
+  std::optional<ViewSet> views_without_warp;  ///< What closing the warp view goes back to.
   /// Shown in the array view and the table. If empty, the one that the step writes.
   std::string buffer;
   int field = 0;
@@ -111,7 +116,7 @@ struct State {
   void reveal(const NamedCell& cell);
   /// Applies a fault, or removes it if null, and shows the findings tab.
   void set_fault(const Fault* fault);
-  /// Goes to a finding's step, cell and thread.
+  /// Goes to a finding's step, cell, thread and line.
   void go_to(const Finding& finding, const Timeline& timeline);
   /// Goes to the `pending` steps, and clears them. Throws `BadInput` if the run has no such step.
   void go_to_pending(const RunInfo& run_info);

@@ -179,6 +179,11 @@ void read_display(State& state, const Directive& directive) {
     if (!block || (parts.size() > 1 && thread.value_or(1024) >= 1024))
       refuse(directive, "BLOCK or BLOCK:THREAD");
     state.threads = {*block, thread.value_or(0) / warp_size, thread};
+  } else if (name == "line") {
+    if (value.empty()) refuse(directive, "a number, end, or text from a source line");
+    state.line_moves = {{.kind = LineMove::Kind::named, .name = directive}};
+  } else if (name == "variable") {
+    state.variable = value;
   } else if (name == "zoom") {
     state.zoom = parse_zoom(directive);
   } else if (name == "camera") {

@@ -1,6 +1,6 @@
 // The lessons' Markdown, and the colours of source code.
 #include "app/lessons/prose.hpp"
-#include "app/panels/syntax.hpp"
+#include "app/ui/syntax.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {

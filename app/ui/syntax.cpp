@@ -1,5 +1,5 @@
 // Recognizes comments, strings, preprocessor directives, numbers and words.
-#include "app/panels/syntax.hpp"
+#include "app/ui/syntax.hpp"
 
 #include <algorithm>
 #include <array>
