@@ -4,7 +4,9 @@
 
 #include <chrono>
 #include <cstdio>
+#include <numeric>
 #include <string>
+#include <vector>
 
 constexpr std::size_t words = std::size_t{1} << 28;
 
@@ -24,8 +26,38 @@ double seconds_of(Work work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+__global__ void scale_and_add(float scale, const float* x, float* y) {
+  const unsigned at = blockIdx.x * blockDim.x + threadIdx.x;
+  y[at] += scale * x[at];
+}
+
+/// The last cell is written by the first block, far from where `why` begins its search.
+__global__ void mirror(const float* from, float* to) {
+  const unsigned at = blockIdx.x * blockDim.x + threadIdx.x;
+  to[gridDim.x * blockDim.x - 1 - at] = from[at];
+}
+
+void launch_large_kernels() {
+  constexpr int n = 1 << 24;
+  std::vector<float> host(n);
+  std::iota(host.begin(), host.end(), 0.0F);
+  float *x, *y, *mirrored;
+  cudaMalloc(&x, 4 * n);
+  cudaMalloc(&y, 4 * n);
+  cudaMalloc(&mirrored, 4 * n);
+  cudaMemcpy(x, host.data(), 4 * n, cudaMemcpyHostToDevice);
+  cudaMemcpy(y, host.data(), 4 * n, cudaMemcpyHostToDevice);
+  scale_and_add<<<n / 256, 256>>>(2, x, y);
+  mirror<<<n / 256, 256>>>(x, mirrored);
+  cudaDeviceSynchronize();
+}
+
 int main(int /*count*/, char** arguments) {
   const std::string part = arguments[1];
+  if (part == "why") {
+    launch_large_kernels();
+    return 0;
+  }
   unsigned* values = nullptr;
   cudaMalloc(&values, part == "launches" ? 4 : 4 * words);
   if (part == "launches") {

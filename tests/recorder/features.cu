@@ -189,6 +189,8 @@ int main(int count, char** words) {
     if (part == "reset") cudaDeviceReset();
     if (part == "large-block") add_one<<<1, 2048>>>(counted_from(0));
     if (part == "far") write_far<<<1, n>>>(counted_from(0), 1LL << 34);
+    if (part == "long-copy")
+      cudaMemcpy(counted_from(0), counted_from(0), 1 << 30, cudaMemcpyDefault);
     if (part == "crash") std::abort();
     if (const cudaError_t error = cudaDeviceSynchronize(), last = cudaGetLastError(); error || last)
       std::printf("%s %s %s\n", part.c_str(), cudaGetErrorName(error), cudaGetErrorName(last));

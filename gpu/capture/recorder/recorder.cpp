@@ -8,6 +8,8 @@
 #include <cstring>
 
 #include "gpu/capture/recorder/errors.hpp"
+#include "gpu/capture/recorder/python_line.hpp"
+#include "gpu/device/watch.hpp"
 
 namespace warpwalk::recorder {
 
@@ -57,10 +59,20 @@ void Recorder::note(const std::string& text) {
   if (notes_.insert(text).second) writer_.add(format::Note{text});
 }
 
+/// The user's line of C++ that has made the current call, or else that of Python.
+Place Recorder::caller() {
+  if (const Place place = sites_.place_of_launch(host::Stack::capture()); place.line > 0)
+    return place;
+  const std::optional<PythonLine> python = users_python_line();
+  if (!python) return {};
+  sites_.add_file(python->path);
+  return place_at(python->line, python->path.c_str());
+}
+
 void Recorder::add_failure(std::string_view name, CUresult error) {
   constexpr int most_failures = 100;
   if (has_faulted_) return;
-  const Place place = sites_.place_of_launch(host::Stack::capture());
+  const Place place = caller();
   if (is_kernel_fault(error)) {
     check(error, "Work that is not in the recording", place);
   } else if (++failures_ > most_failures) {

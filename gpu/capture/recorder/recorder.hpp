@@ -84,6 +84,7 @@ class Recorder {
   };
 
   std::optional<Step> wait_for_earlier_work(CUstream stream);
+  Place caller();
   bool check(CUresult result, std::string_view work, Place place);
   format::LiveAllocation* allocation_at(CUdeviceptr address);
   int number_of(format::LiveAllocation& allocation, const GpuContext& gpu);

@@ -74,7 +74,7 @@ void Recorder::begin_launch(const ApiCall& call, const LaunchCall& launch) {
                       .shape = launch.shape,
                       .arguments = facts.pack_arguments(launch.arguments, launch.extra),
                       .has_result = false,
-                      .place = sites_.place_of_launch(host::Stack::capture()),
+                      .place = caller(),
                       .gpu = step->gpu->name()};
   for (const KernelFacts::Parameter& parameter : facts.parameters)
     kept.argument_offsets.push_back(static_cast<int>(parameter.offset));
@@ -140,7 +140,7 @@ void Recorder::begin_transfer(const ApiCall& call, const TransferCall& transfer)
                         .rows = transfer.rows,
                         .to_pitch = transfer.to_pitch,
                         .from_pitch = transfer.from_pitch,
-                        .place = sites_.place_of(host::Stack::capture())};
+                        .place = caller()};
   if (!fits) return;
   if (from != nullptr) {
     std::vector<format::Piece> changes;
@@ -175,9 +175,8 @@ void Recorder::begin_graph(const ApiCall& call, CUgraphExec graph) {
   std::vector<format::Piece> changes;
   save_reach(*step, changes);
   add_unrecorded_changes(std::move(changes), false);
-  step->call = format::Transfer{.kind = format::Transfer::Kind::other,
-                                .name = std::string(call.name),
-                                .place = sites_.place_of(host::Stack::capture())};
+  step->call = format::Transfer{
+      .kind = format::Transfer::Kind::other, .name = std::string(call.name), .place = caller()};
   step->is_graph = true;
   step_ = std::move(step);
   step_->gpu->start_timer(call.stream);

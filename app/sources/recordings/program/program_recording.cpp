@@ -128,6 +128,7 @@ class CallReader {
     for (const format::Piece& piece : call.after)
       recording_.bytes.add_piece(moment_after(index), piece);
     recording_.launches[index];
+    if (recording_.head.gpu.empty()) recording_.head.gpu = call.gpu;
   }
   void add(const format::Note& call, int /*index*/) {
     constexpr std::size_t most = 20;
