@@ -41,16 +41,15 @@ std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> c
                                               Interest interest) {
   // A view needs few entries. A small log keeps a cell that all threads read from slowing it.
   const unsigned capacity = interest == Interest::touches ? 1U << 17 : Probe().capacity;
-  using Search = Probe::Search;
   // Few threads can make many accesses. An interpreter may then do better with fewer blocks.
   auto whole = of_small_launch(stage);
   if (whole != nullptr && !(whole->truncated && whole->flow != nullptr)) return whole;
   return get(stage,
              {.cells = merged(std::move(cells)),
               .writes_only = interest == Interest::writes || interest == Interest::all_writes,
-              .search = interest == Interest::touches  ? Search::nearby
-                        : interest == Interest::writes ? Search::until_written
-                                                       : Search::whole,
+              .search = interest == Interest::touches  ? Probe::Search::nearby
+                        : interest == Interest::writes ? Probe::Search::until_written
+                                                       : Probe::Search::whole,
               .capacity = capacity},
              interest);
 }

@@ -45,6 +45,12 @@ struct RunOptions {
   int cores = 0;                 ///< 0 for all.
   /// The blocks to run, numbered x first; sorted and disjoint. Empty for all.
   std::vector<KeyRange> blocks;
+  /// The order of blocks, and of a block's warps.
+  ThreadOrder order;
+  /// Each thread then runs alone until it has to wait, in that order, as in a native run on the
+  /// CPU. This shows the races that a warp in lockstep hides. It is about 20 times slower, and
+  /// every instruction that an observer sees has one lane.
+  bool lane_at_a_time = false;
   /// Above 0: each block ends when it reaches a barrier for this time.
   int stop_at_barrier = 0;
   /// Gets the shared memory of each block that ends there, or ends earlier. It may be called from
@@ -105,8 +111,8 @@ struct LaunchResult {
 /// Why CUDA would reject a launch of this shape, or empty if it would not.
 std::string refusal_of(const Kernel& kernel, const LaunchShape& shape);
 
-/// Throws `BadInput` if there is a refusal, or if the arguments are too short. Blocks run in the
-/// order of their numbers; a later one starts early only while all before it wait.
+/// Throws `BadInput` if there is a refusal, or if the arguments are too short. Blocks run in
+/// `RunOptions::order`; a later one starts early only while all before it wait.
 LaunchResult run(const KernelLaunch& launch, const RunOptions& options = {});
 
 }  // namespace warpwalk::ptx

@@ -312,5 +312,67 @@ TEST(Interpreter, InvalidTextAndShapesAreRefusedByName) {
   EXPECT_NE(message([] { TextKernel("").launch({0, 1}); }).find("no blocks"), std::string::npos);
 }
 
+/// Each thread takes a ticket, passes a shuffle and a barrier, and takes another after each.
+constexpr const char* take_tickets = R"(
+  atom.add.u32 %r1, [%base+4000], 1; st.u32 [%own], %r1;
+  shfl.sync.bfly.b32 %r2, %t, 1, 31, -1; st.u32 [%own+768], %r2;
+  atom.add.u32 %r1, [%base+4004], 1; st.u32 [%own+1536], %r1;
+  bar.sync 0;
+  atom.add.u32 %r1, [%base+4008], 1; st.u32 [%own+2304], %r1;)";
+
+TEST(ThreadOrders, BackwardsReversesBlocksAndThreads) {
+  TextKernel kernel(take_tickets);
+  kernel.launch({2, 34}, {.order = {ThreadOrder::Kind::backwards}, .lane_at_a_time = true});
+  for (unsigned thread = 0; thread < 68; ++thread) {
+    EXPECT_EQ(kernel.words[thread], 67 - thread);
+    EXPECT_EQ(kernel.words[192 + thread], thread % 34 ^ 1);
+    // The lanes of a shuffle go on in ascending order.
+    EXPECT_EQ(kernel.words[384 + thread], (thread + 34) % 68);
+    EXPECT_EQ(kernel.words[576 + thread], 67 - thread);
+  }
+}
+
+TEST(ThreadOrders, ALaneAtATimeShowsARaceThatLockstepHides) {
+  constexpr const char* shift = "ld.u32 %r1, [%own]; add.u32 %r1, %r1, 1; st.u32 [%own+4], %r1;";
+  EXPECT_EQ(TextKernel(shift).result({1, 4}, 5), (Words{0, 1, 1, 1, 1}));
+  TextKernel apart(shift);
+  apart.launch({1, 4}, {.lane_at_a_time = true});
+  EXPECT_EQ(Words(apart.words.begin(), apart.words.begin() + 5), (Words{0, 1, 2, 3, 4}));
+}
+
+TEST(ThreadOrders, ASeedDecidesAShuffledOrder) {
+  const auto tickets = [](unsigned seed, bool lane_at_a_time) {
+    TextKernel kernel(take_tickets);
+    kernel.launch({1, 192},
+                  {.order = {ThreadOrder::Kind::shuffled, seed}, .lane_at_a_time = lane_at_a_time});
+    return Words(kernel.words.begin(), kernel.words.begin() + 192);
+  };
+  Words ascending(192);
+  std::iota(ascending.begin(), ascending.end(), 0);
+  for (const bool lane_at_a_time : {false, true}) {
+    EXPECT_EQ(tickets(1, lane_at_a_time), tickets(1, lane_at_a_time));
+    EXPECT_NE(tickets(1, lane_at_a_time), tickets(2, lane_at_a_time));
+    EXPECT_TRUE(std::ranges::is_permutation(tickets(1, lane_at_a_time), ascending));
+  }
+}
+
+TEST(ThreadOrders, ResidentBlocksOvertakeEachOtherAtBarriers) {
+  TextKernel kernel(take_tickets);
+  kernel.launch({6, 1}, {.order = {.resident_blocks = 5}});
+  EXPECT_EQ(Words(&kernel.words[576], &kernel.words[582]), (Words{0, 3, 2, 1, 4, 5}));
+}
+
+TEST(ThreadOrders, AThreadThatWaitsLetsLaterOnesRun) {
+  for (const std::string load : {"ld.volatile", "ld"}) {
+    TextKernel kernel("setp.eq.u32 %p1, %i, 5; @%p1 bra go; wait: " + load + R"(.u32 %r1, [%own+4];
+      setp.eq.u32 %p1, %r1, 0; @%p1 bra wait; go: add.u32 %r1, %r1, 1; st.u32 [%own], %r1;)");
+    const RunOptions options{.order = {.resident_blocks = 2}, .lane_at_a_time = true};
+    EXPECT_FALSE(kernel.launch({3, 2}, options).fault);
+    EXPECT_EQ(kernel.words[0], 6);
+    std::ranges::fill(kernel.words, 0);
+    EXPECT_EQ(kernel.launch({2, 2}, options).fault.value().kind, Fault::Kind::hang);
+  }
+}
+
 }  // namespace
 }  // namespace warpwalk::ptx

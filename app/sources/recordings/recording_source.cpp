@@ -65,10 +65,10 @@ StartRun RecordingSource::load(const Spec& spec, LoadedFiles& loaded, Device& de
                            ? std::any(open_program_recording(path, progress))
                            : std::any(open_recording(path, progress));
   }
-  using Program = std::shared_ptr<const ProgramRecording>;
+  using Calls = std::shared_ptr<const ProgramRecording>;
   return [recording = loaded.of_source, display = ProgramDisplay{name, spec.shown_as}, &device,
           &progress] {
-    if (const auto* program = std::any_cast<Program>(&recording))
+    if (const auto* program = std::any_cast<Calls>(&recording))
       return replay_program(*program, display, device, progress);
     return with_buffers_shown_as(
         std::make_unique<RecordedRun>(device, progress,

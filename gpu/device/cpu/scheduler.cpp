@@ -15,6 +15,7 @@
 
 #include "gpu/base/error.hpp"
 #include "gpu/device/cpu/block.hpp"
+#include "gpu/device/thread_order.hpp"
 
 #ifdef WARPWALK_SANITIZE
 #include <sanitizer/asan_interface.h>
@@ -88,7 +89,8 @@ class Scheduler {
     running.number = number;
     running.block_index = unflatten(number, launch_->grid);
     running.started = 0;
-    if (launch_->order.kind == Order::shuffled) shuffle(number);
+    if (launch_->order.kind == Order::shuffled)
+      shuffle_order(launch_->order, number, random_, order_);
     std::memset(running.shared, unwritten_byte, launch_->shared_bytes);
     if (running.supervision == Supervision::accesses) std::ranges::fill(states_, ThreadState{});
 
@@ -193,16 +195,6 @@ class Scheduler {
     }
   }
 
-  /// The same for a block and a seed, whichever CPU thread runs it.
-  void shuffle(unsigned block) {
-    random_.seed(launch_->order.seed * 0x9E3779B9U + block * 0x85EBCA6BU);
-    for (int place = 0; place < running.threads; ++place) {
-      const std::size_t other = random_() % (place + 1);
-      order_[place] = order_[other];
-      order_[other] = place;
-    }
-  }
-
   /// Wakes each group of lanes that is complete. With `force`, a group does not wait for lanes
   /// that are stuck elsewhere: a wrong kernel gives a wrong answer instead of hanging.
   bool release_warps(bool force) {
@@ -302,8 +294,7 @@ unsigned block_number(const Launch& launch, std::int64_t nth) {
                                                                      : nth);
 }
 
-/// Runs the blocks in waves. Those of a wave start in order, and then take turns at each barrier in
-/// the order 0, 3, 2, 1, 6, 5, 4, ..., so that later blocks overtake earlier ones as on a GPU.
+/// Runs the blocks in waves. Those of a wave start in order, and then take turns at each barrier.
 void run_resident_blocks(const Launch& launch, const Progress& progress) {
   struct Resident {
     Scheduler scheduler;
@@ -328,7 +319,7 @@ void run_resident_blocks(const Launch& launch, const Progress& progress) {
     }
     while (std::ranges::any_of(wave, &Resident::is_running)) {
       for (std::size_t turn = 0; turn < wave.size() + 2; ++turn) {
-        const std::size_t at = turn == 0 ? 0 : (turn + 2) / 3 * 3 - (turn - 1) % 3;
+        const std::size_t at = block_with_turn(turn);
         if (at < wave.size() && wave[at].is_running) take_turn(wave[at]);
       }
     }

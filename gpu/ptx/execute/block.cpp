@@ -9,8 +9,6 @@
 namespace warpwalk::ptx {
 namespace {
 
-/// A warp that reaches no barrier lets the others run after this many instructions.
-constexpr std::uint64_t turn_instructions = 1 << 15;
 /// A warp's state is compared with an earlier one only after this many turns with no write.
 constexpr std::uint64_t idle_turns_before_comparing = 8;
 
@@ -29,10 +27,6 @@ Extent position_in(Extent extent, std::int64_t index) {
   return {index % extent.x, index / extent.x % extent.y, index / extent.x / extent.y};
 }
 
-bool has_path(const Warp& warp, Path::State state) {
-  return std::ranges::find(warp.paths, state, &Path::state) != warp.paths.end();
-}
-
 }  // namespace
 
 Machine::Machine(const KernelLaunch& launch, const RunOptions& options, SharedRun* shared)
@@ -41,7 +35,9 @@ Machine::Machine(const KernelLaunch& launch, const RunOptions& options, SharedRu
       options_(options),
       observer_(options.observer),
       memory_(*launch.memory, shared),
-      shares_launch_(shared != nullptr) {}
+      shares_launch_(shared != nullptr),
+      interleaves_reads_(options.lane_at_a_time &&
+                         options.order.kind == ThreadOrder::Kind::shuffled) {}
 
 void Machine::fill_specials(Warp& warp) const {
   const LaunchShape& shape = launch_.shape;
@@ -96,10 +92,11 @@ Block& Machine::start_block(std::int64_t index) {
   }
   block.shared.assign(kernel_.static_shared_bytes + launch_.shape.dynamic_shared_bytes,
                       std::byte{unwritten_byte});
+  choose_order(block);
   if (observer_ != nullptr) observer_->begin_block(block);
   const Extent position = position_in(launch_.shape.grid, index);
   for (Warp& warp : block.warps) {
-    warp.start();
+    warp.start(options_.lane_at_a_time);
     warp.reserve({}, kernel_.routines.front());
     set_rows(warp, Special::block_x, position);
     set_row(warp, Special::multiprocessor, index % multiprocessors);
@@ -121,8 +118,12 @@ void Machine::finish_block(Block& block) {
 Machine::Turn Machine::run_block(Block& block) {
   block_ = &block;
   const int barriers = block.barriers;
-  for (Warp& warp : block.warps) {
-    if (!block.is_stopped) run_warp(warp);
+  if (options_.lane_at_a_time) {
+    run_lanes(block);
+  } else {
+    for (const int warp : block.order) {
+      if (!block.is_stopped) run_warp(block.warps[warp]);
+    }
   }
   for (int number = 0; number < std::ssize(block.numbered_barriers); ++number) {
     if (!block.numbered_barriers[number].arrivals.empty()) try_barrier(block, number);
@@ -142,7 +143,7 @@ Machine::Turn Machine::run_block(Block& block) {
   for (const Warp& warp : block.warps) {
     if (warp.has_work) return Turn::working;
     const bool will_repeat = warp.repeats && warp.seen_writes == writes_;
-    if (has_path(warp, Path::State::spinning) && !will_repeat) turn = Turn::waiting;
+    if (warp.has_path(Path::State::spinning) && !will_repeat) turn = Turn::waiting;
   }
   return turn;
 }
@@ -150,9 +151,7 @@ Machine::Turn Machine::run_block(Block& block) {
 void Machine::run_warp(Warp& warp) {
   turn_end_ = block_->instructions + turn_instructions;
   warp.has_work = true;
-  for (Path& path : warp.paths) {
-    if (path.state == Path::State::spinning) path.state = Path::State::ready;
-  }
+  warp.wake_spinning();
   while (!warp.paths.empty() && !block_->is_stopped) {
     const auto ready =
         std::ranges::find(warp.paths.rbegin(), warp.paths.rend(), Path::State::ready, &Path::state);
@@ -170,7 +169,7 @@ void Machine::run_warp(Warp& warp) {
       warp.paths.front().state = Path::State::spinning;
       turn_end_ = block_->instructions + turn_instructions;
     } else if (!complete_exchanges(warp, false) && !warp.release_join()) {
-      const bool spins = has_path(warp, Path::State::spinning);
+      const bool spins = warp.has_path(Path::State::spinning);
       if (spins) note_turn(warp);
       if (spins || !complete_exchanges(warp, true)) break;
     }

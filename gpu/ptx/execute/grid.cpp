@@ -55,7 +55,9 @@ class Grid {
 
   LaunchResult run() {
     try {
-      bool may_spread = options_.observer == nullptr;
+      const bool has_waves = options_.order.resident_blocks > 1;
+      while (has_waves && next_ < total_ && resident_.empty()) run_wave();
+      bool may_spread = options_.observer == nullptr && !has_waves;
       while (next_ < total_ || !resident_.empty()) {
         advance();
         may_spread = may_spread && resident_.empty() && !machine_.needs_order();
@@ -84,6 +86,7 @@ class Grid {
   };
 
   std::int64_t block_number(std::int64_t position) const {
+    if (options_.order.kind == ThreadOrder::Kind::backwards) position = total_ - 1 - position;
     const auto range = std::ranges::upper_bound(ends_, position) - ends_.begin();
     return ranges_[range].end - (ends_[range] - position);
   }
@@ -94,8 +97,10 @@ class Grid {
            !options_.keep_going(static_cast<double>(std::min(started, total_) - 1) / total_);
   }
 
-  /// Runs a block until it has finished, or has kept waiting.
-  Turn run_resident(Block& block) {
+  /// Runs a block until it has finished, or has kept waiting. With `takes_turns`, it also stops at
+  /// its next barrier, and as soon as it waits.
+  Turn run_resident(Block& block, bool takes_turns = false) {
+    const int barriers = block.barriers;
     for (int waits = 0;;) {
       // Turns count as work, since a block that waits executes little in each.
       const std::uint64_t work = machine_.warp_instructions() + 16 * ++turns_;
@@ -109,7 +114,29 @@ class Grid {
       const Turn turn = machine_.run_block(block);
       if (turn == Turn::finished || turn == Turn::stuck) return turn;
       if (turn == Turn::waiting && ++waits == patience) return turn;
+      if (takes_turns && (turn == Turn::waiting || block.barriers != barriers)) return turn;
     }
+  }
+
+  /// Starts `ThreadOrder::resident_blocks` blocks, which take turns at each barrier. Those that
+  /// cannot finish without a later block stay resident.
+  void run_wave() {
+    std::vector<Block*> wave;
+    const auto take_turn = [&](Block*& block) {
+      const Turn turn = run_resident(*block, true);
+      if (turn == Turn::finished) block = nullptr;
+      return turn == Turn::finished || turn == Turn::working;
+    };
+    while (next_ < total_ && std::ssize(wave) < options_.order.resident_blocks)
+      take_turn(wave.emplace_back(&machine_.start_block(block_number(next_++))));
+    for (int waits = 0; waits < patience; ++waits) {
+      for (std::size_t turn = 0; turn < wave.size() + 2; ++turn) {
+        const std::size_t at = block_with_turn(turn);
+        if (at < wave.size() && wave[at] != nullptr && take_turn(wave[at])) waits = 0;
+      }
+    }
+    std::erase(wave, nullptr);
+    resident_ = std::move(wave);
   }
 
   /// Gives the waiting blocks another turn, and then starts blocks until one finishes.

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "gpu/device/thread_order.hpp"
 #include "gpu/ptx/execute/global_memory.hpp"
 #include "gpu/ptx/execute/warp.hpp"
 
@@ -24,7 +26,14 @@ struct Block : BlockState {
   std::vector<Place> barrier_places;
   bool is_stopped = false;  ///< At `RunOptions::stop_at_barrier`.
   std::uint64_t instructions = 0;
+
+  std::vector<int> order;  ///< Of its warps; or of its threads, if they run one at a time.
+  std::deque<int> queue;   ///< The threads that run next.
+  std::minstd_rand random;
 };
+
+/// A warp that reaches no barrier lets the others run after this many instructions.
+constexpr std::uint64_t turn_instructions = 1 << 15;
 
 /// Of one warp's stack of frames.
 constexpr std::uint32_t most_register_rows = 1 << 17;
@@ -81,6 +90,13 @@ class Machine {
     warp.polls = 0;
   }
 
+  // thread_order.cpp
+  void choose_order(Block& block) const;
+  void run_lanes(Block& block);
+  /// False if its time is up before it has to wait.
+  bool run_lane(Warp& warp, int lane);
+  void queue_after_exchanges(Block& block, bool forced);
+
   // path.cpp
   /// Runs until the path waits, parts or ends. False if the warp's turn is over.
   bool run_path(Warp& warp, Path path);
@@ -131,6 +147,7 @@ class Machine {
   Observer* observer_;
   GlobalMemory memory_;
   bool shares_launch_;
+  bool interleaves_reads_;  ///< A thread may let the others go first after each read.
   bool needs_order_ = false;
 
   std::vector<std::unique_ptr<Block>> blocks_;  ///< By slot.

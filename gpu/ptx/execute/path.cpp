@@ -97,7 +97,14 @@ bool Machine::execute(Warp& warp, Path& path, Executed& now) {
   if (now.lanes == 0 && !is_arithmetic(op)) {
     if (observer_ != nullptr) observer_->control(now);
   } else if (op >= Op::load && op <= Op::atomic) {
+    const std::uint64_t accesses = totals_.accesses;
     access(warp, now);
+    if (interleaves_reads_ && op == Op::load && totals_.accesses != accesses &&
+        block_->random() % 2 != 0) {
+      ++path.pc;
+      warp.paths.push_back(path);
+      return false;
+    }
   } else if (op >= Op::warp_sync && op <= Op::reduce) {
     if (!try_exchange(warp, now)) {
       path.state = Path::State::at_exchange;

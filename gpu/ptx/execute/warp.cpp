@@ -26,9 +26,15 @@ std::uint64_t hash_of(const std::vector<Row>& rows) {
 
 }  // namespace
 
-void Warp::start() {
+void Warp::start(bool with_lanes_apart) {
   exited = 0;
-  paths = {{.lanes = present}};
+  keeps_lanes_apart = with_lanes_apart;
+  paths.clear();
+  if (keeps_lanes_apart) {
+    for_lanes(present, [&](int lane) { paths.push_back({.lanes = lane_bit(lane)}); });
+  } else {
+    paths.push_back({.lanes = present});
+  }
   joins.clear();
   narrow.clear();
   wide.clear();
@@ -59,6 +65,16 @@ std::uint64_t Warp::hash() const {
                       7 * hash_of(local) + 11 * hash_of(calls);
   for (const Path& path : paths) sum = sum * 31 + (std::uint64_t{path.lanes} << 32) + path.pc;
   return sum;
+}
+
+bool Warp::has_path(Path::State state) const {
+  return std::ranges::find(paths, state, &Path::state) != paths.end();
+}
+
+void Warp::wake_spinning() {
+  for (Path& path : paths) {
+    if (path.state == Path::State::spinning) path.state = Path::State::ready;
+  }
 }
 
 int Warp::join_for(const Path& path, int pc) {
@@ -115,7 +131,7 @@ void Warp::resume(Lanes lanes) {
     rest.lanes &= ~lanes;
     if (rest.lanes != 0) paths.push_back(rest);
   }
-  if (paths.size() > 1) merge_paths();
+  if (paths.size() > 1 && !keeps_lanes_apart) merge_paths();
 }
 
 void Warp::merge_paths() {

@@ -38,13 +38,15 @@ struct Join {
 struct Warp : WarpState {
   Lanes live() const { return present & ~exited; }
   /// Begins a block. All storage reads as zeros, so nothing depends on what ran here before.
-  void start();
+  void start(bool with_lanes_apart);
   /// Makes room for a routine's frame, which may move the rows.
   void reserve(const Frame& frame, const Routine& routine);
   Registers registers(const Frame& frame, const Kernel& kernel);
   /// Of all that decides what it does next, apart from global and shared memory.
   std::uint64_t hash() const;
 
+  bool has_path(Path::State state) const;
+  void wake_spinning();
   /// The join at `pc` for the lanes of a path that are about to part.
   int join_for(const Path& path, int pc);
   /// A path has come to its join.
@@ -62,7 +64,8 @@ struct Warp : WarpState {
   bool has_polled_idly() const { return polls >= 16; }
   bool has_polled_long() const { return turn_polls >= 4096; }
 
-  std::vector<Path> paths;  ///< The last one that is ready runs next.
+  std::vector<Path> paths;         ///< The last one that is ready runs next.
+  bool keeps_lanes_apart = false;  ///< Each lane is always a path of its own.
   std::vector<Join> joins;
   std::vector<NarrowRow> narrow;
   std::vector<WideRow> wide;

@@ -93,7 +93,8 @@ class UseFinder {
 
   Held held(const ptx::Instruction& instruction, ptx::Operand operand) const {
     if (operand.bank == ptx::Bank::constant) {
-      Held constant{.constant = operand.is_wide() ? kernel_.constants[operand.offset / 8] : 0};
+      const auto& words = kernel_.constants[operand.offset / sizeof(ptx::NarrowRow)].lanes;
+      Held constant{.constant = operand.is_wide() ? std::uint64_t{words[1]} << 32 | words[0] : 0};
       if (instruction.symbol >= 0) constant.points_into = {-1 - instruction.symbol};
       return constant;
     }
