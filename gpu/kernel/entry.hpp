@@ -2,28 +2,21 @@
 // kernel.
 #pragma once
 
+#include <typeinfo>
 #include <utility>
 
-#include "gpu/kernel/recorder.hpp"
 #include "gpu/kernel/span.hpp"
+// It needs the back end's namespace.
+#include "gpu/kernel/parameter.hpp"
 
 namespace warpwalk::inline WARPWALK_BACKEND {
 namespace machine {
 
-/// How a parameter of type `P` is recorded by the host and rebuilt by a thread.
+/// How a parameter of type `P` is rebuilt by a thread.
 template <class P>
-struct Parameter {
+struct Binding {
   static_assert(!std::is_pointer_v<P>, "A kernel takes a Span<T> where it would take a pointer.");
-  static_assert(std::is_trivially_copyable_v<P> && sizeof(P) <= sizeof(Argument::bytes),
-                "A kernel's plain arguments are numbers and small structs.");
   using Raw = P;
-
-  static Argument describe(const P& value) {
-    Argument argument{.kind = Argument::Kind::value};
-    std::memcpy(argument.bytes, &value, sizeof value);
-    if constexpr (std::is_arithmetic_v<P>) argument.number = static_cast<double>(value);
-    return argument;
-  }
 
   __device__ static P bind(const Raw& raw, bool /*traced*/, bool /*followed*/) { return raw; }
 };
@@ -35,14 +28,8 @@ __device__ __forceinline__ Window window_of(const RawSpan& raw, int origin, bool
 }
 
 template <class T>
-struct Parameter<Span<T>> {
+struct Binding<Span<T>> {
   using Raw = RawSpan;
-
-  static Argument describe(Buffer<std::remove_const_t<T>> buffer) {
-    return {.kind = std::is_const_v<T> ? Argument::Kind::input : Argument::Kind::output,
-            .buffer = buffer.id(),
-            .length = buffer.size()};
-  }
 
   __device__ __forceinline__ static Span<T> bind(const Raw& raw, bool traced, bool followed) {
     return {static_cast<T*>(raw.data), raw.size, window_of(raw, 0, traced, followed)};
@@ -50,12 +37,8 @@ struct Parameter<Span<T>> {
 };
 
 template <class T>
-struct Parameter<Shared<T>> {
+struct Binding<Shared<T>> {
   using Raw = RawSpan;
-
-  static Argument describe(SharedArray<T> array) {
-    return {.kind = Argument::Kind::shared, .buffer = array.id, .length = array.length};
-  }
 
   __device__ __forceinline__ static Shared<T> bind(const Raw& raw, bool traced, bool followed) {
     return {reinterpret_cast<T*>(shared_arrays() + raw.shared_offset), raw.size,
@@ -64,22 +47,22 @@ struct Parameter<Shared<T>> {
 };
 
 template <class T, std::size_t columns>
-struct Parameter<Shared<T[columns]>> : Parameter<Shared<T>> {
+struct Binding<Shared<T[columns]>> : Binding<Shared<T>> {
   __device__ __forceinline__ static Shared<T[columns]> bind(const RawSpan& raw, bool traced,
                                                             bool followed) {
-    return {Parameter<Shared<T>>::bind(raw, traced, followed)};
+    return {Binding<Shared<T>>::bind(raw, traced, followed)};
   }
 };
 
 template <auto kernel, bool traced, class... P>
-__device__ __forceinline__ void run_thread(const typename Parameter<P>::Raw&... raw) {
+__device__ __forceinline__ void run_thread(const typename Binding<P>::Raw&... raw) {
   bool followed = false;
   if constexpr (traced) {
     followed = watch().count_only ||
                watch().threads.contains(std::int64_t{block()} * threads() + thread());
     state().followed = followed ? 1 : 0;
   }
-  kernel(Parameter<P>::bind(raw, traced, followed)...);
+  kernel(Binding<P>::bind(raw, traced, followed)...);
   if constexpr (traced) {
     const unsigned long long accesses = state().accesses;
     if (accesses != 0) atomicAdd(&watch().entries, accesses);
@@ -90,7 +73,7 @@ __device__ __forceinline__ void run_thread(const typename Parameter<P>::Raw&... 
 
 template <auto kernel, bool traced, class... P>
 __global__ void __launch_bounds__(1024)
-    entry(Watch* watch, bool fill_shared, typename Parameter<P>::Raw... raw) {
+    entry(Watch* watch, bool fill_shared, typename Binding<P>::Raw... raw) {
   if constexpr (traced) {
     enter(watch, fill_shared);
   } else {
@@ -104,11 +87,11 @@ __global__ void __launch_bounds__(1024)
 
 template <auto kernel, bool traced, class... P>
 void entry(void** arguments) {
-  const auto loop = [](typename Parameter<P>::Raw... raw) {
+  const auto loop = [](typename Binding<P>::Raw... raw) {
     while (cpu::running.start_thread()) run_thread<kernel, traced, P...>(raw...);
   };
   [&]<std::size_t... i>(std::index_sequence<i...>) {
-    loop(*static_cast<typename Parameter<P>::Raw*>(arguments[leading_arguments + i])...);
+    loop(*static_cast<typename Binding<P>::Raw*>(arguments[leading_arguments + i])...);
   }
   (std::index_sequence_for<P...>{});
 }
@@ -126,7 +109,8 @@ struct Kernel<kernel, void (*)(P...)> {
                   "The kernel takes another number of arguments.");
     const Argument arguments[] = {Parameter<P>::describe(given)..., Argument{}};
     const KernelCode code{reinterpret_cast<const void*>(entry<kernel, false, P...>),
-                          reinterpret_cast<const void*>(entry<kernel, true, P...>)};
+                          reinterpret_cast<const void*>(entry<kernel, true, P...>),
+                          typeid(Kernel).name()};
     recorder.launch(name, code, shape, arguments, sizeof...(P));
   }
 };

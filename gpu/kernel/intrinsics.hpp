@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/kernel/cell.hpp"
+#include "gpu/kernel/parameter.hpp"
 
 // A variant is compiled in this namespace, so these hide the toolkit's functions.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
@@ -61,9 +62,6 @@ __device__ T atomic_extreme(T* address, T value) {
 }
 
 }  // namespace machine
-
-/// Trailing parameters that give a function the line and file of its call.
-#define WARPWALK_CALLER int line = __builtin_LINE(), const char *file = __builtin_FILE()
 
 __device__ inline void __syncthreads(WARPWALK_CALLER) {
   machine::log_sync(AccessKind::barrier, 0, line, file);

@@ -3,16 +3,9 @@
 
 #include <utility>
 
-#include "gpu/kernel/entry.hpp"
+#include "gpu/kernel/parameter.hpp"
 
 namespace warpwalk::inline WARPWALK_BACKEND::machine {
-
-template <class P>
-struct RawParameter : Parameter<P> {};
-
-/// A pointer is recorded in the same way as a span.
-template <class T>
-struct RawParameter<T*> : Parameter<Span<T>> {};
 
 template <auto kernel, class Signature = decltype(kernel)>
 struct Raw;
@@ -21,7 +14,7 @@ template <auto kernel, class... P>
 struct Raw<kernel, void (*)(P...)> {
   template <class... Given>
   static void record(Recorder& recorder, const char* name, Shape shape, const Given&... given) {
-    const Argument arguments[] = {RawParameter<P>::describe(given)...};
+    const Argument arguments[] = {Parameter<P>::describe(given)..., Argument{}};
     recorder.launch(name, {reinterpret_cast<const void*>(kernel)}, shape, arguments, sizeof...(P));
   }
 };
@@ -33,7 +26,7 @@ template <auto function, class... P>
 struct Library<function, void (*)(Device&, P...)> {
   template <class... Given>
   static void record(Recorder& recorder, const char* name, Place place, const Given&... given) {
-    const Argument arguments[] = {RawParameter<P>::describe(given)...};
+    const Argument arguments[] = {Parameter<P>::describe(given)...};
     recorder.call(name, replay, place, arguments, sizeof...(P));
   }
 

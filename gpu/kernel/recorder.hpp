@@ -24,6 +24,8 @@ struct Shape {
 struct KernelCode {
   const void* plain = nullptr;
   const void* traced = nullptr;
+  /// The mangled name of its `machine::Kernel`, by which its entry in the PTX is found.
+  const char* type_name = nullptr;
 };
 
 /// An entry point first takes the `Watch` and whether to fill shared memory, then the kernel's
@@ -39,6 +41,13 @@ struct Argument {
   int length = 0;
   double number = 0;  ///< A plain number's value, for captions.
   alignas(8) unsigned char bytes[48] = {};
+};
+
+/// What the entry point of plain CUDA takes for a span, a shared array or a pointer.
+struct ArrayArgument {
+  void* data;  ///< Null for a shared array.
+  int size;
+  int shared_offset;  ///< In bytes, from the start of the launch's dynamic shared memory.
 };
 
 class Recorder {

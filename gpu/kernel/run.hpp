@@ -3,8 +3,13 @@
 
 #include <cstdint>
 
+#ifdef WARPWALK_PLAIN
+#include "gpu/kernel/plain.cuh"
+#else
 #include "gpu/kernel/entry.hpp"
 #include "gpu/kernel/intrinsics.hpp"
+#endif
+
 #include "gpu/kernel/library.hpp"
 #include "gpu/kernel/raw.hpp"
 

@@ -1,4 +1,4 @@
-// The only header that a variant needs, for both nvcc and the host compiler.
+// The only header that a variant needs, for every compiler. With WARPWALK_PLAIN it is plain CUDA.
 #pragma once
 
 #include <cfloat>
@@ -9,7 +9,11 @@
 #include "gpu/kernel/run.hpp"
 #include "gpu/model/geometry.hpp"
 
-// A variant's kernel is inlined into `machine::entry`, which is the real __global__ function.
+// A variant's kernel is called by `machine::entry`, which is the real __global__ function.
 #undef __global__
+#ifdef WARPWALK_PLAIN
+#define __global__ __device__
+#else
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 #define __global__ __device__ __forceinline__
+#endif

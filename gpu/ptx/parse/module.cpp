@@ -141,6 +141,9 @@ bool is_system_file(std::string_view path) {
       "/lib/gcc/",       "/site-packages/", "/dist-packages/",  "/capture/clang/include/",
       "/clang-include/"};
   const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
+  constexpr std::array<std::string_view, 3> own = {"gpu/kernel/plain.cuh", "gpu/kernel/run.hpp",
+                                                   "gpu/model/geometry.hpp"};
+  if (std::ranges::any_of(own, [&](auto name) { return path.ends_with(name); })) return true;
   const bool in_toolkit = path.starts_with("/usr/local/cuda") || path.starts_with("/opt/cuda");
   return std::ranges::any_of(roots, [&](auto root) { return path.starts_with(root); }) ||
          std::ranges::any_of(folders, has) || (in_toolkit && has("/include/"));
