@@ -34,7 +34,7 @@ std::string python_traceback() {
 }  // namespace
 
 std::optional<PythonLine> users_python_line() {
-  constexpr std::string_view before = "  File \"";
+  constexpr std::string_view before = "File \"";
   constexpr std::string_view between = "\", line ";
   const std::string traceback = python_traceback();
   for (const std::string_view frame : split(traceback, '\n')) {
