@@ -10,6 +10,9 @@
 
 namespace warpwalk {
 
+class WarpLines;
+struct WarpRequest;
+
 /// A buffer's memory on the device. It is valid until its source next seeks.
 struct BufferView {
   const BufferInfo* info;
@@ -50,6 +53,9 @@ class RunSource {
   /// Like `observe`, but always executes the stage again. For an unordered stage, the result may
   /// differ from what its steps show.
   virtual Observation rerun(int stage, const Probe& probe) { return observe(stage, probe).value(); }
+  /// What a warp executed in a step, and in the steps around it. The last few results are cached.
+  /// Null if `why_no_lines` gives a reason. Throws `BadInput` if the launch has no such warp.
+  std::shared_ptr<const WarpLines> warp_lines(int step, std::int64_t block, int warp);
   /// The seconds that a stage takes with no tracing.
   virtual double time(int stage) {
     return run_info_->stored_costs.stages.at(stage).value().seconds;
@@ -65,10 +71,23 @@ class RunSource {
  protected:
   RunSource(Device& device, Progress& progress) : device_(device), progress_(progress) {}
 
+  /// A source with `Capabilities::lines` answers this with `ptx::walk_warp`.
+  virtual std::shared_ptr<const WarpLines> walk_warp(int /*stage*/,
+                                                     const WarpRequest& /*request*/) {
+    return nullptr;
+  }
+  /// Its `view` returns this for a position with a line: the buffer before the step, with the
+  /// block's writes up to that line.
+  BufferView view_at_line(const Position& at, int buffer);
+
   Device& device_;
   Progress& progress_;
   /// A source fills it in its constructor.
   std::shared_ptr<RunInfo> run_info_ = std::make_shared<RunInfo>();
+
+ private:
+  struct LineCache;
+  std::shared_ptr<LineCache> line_cache_;
 };
 
 }  // namespace warpwalk

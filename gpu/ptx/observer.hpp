@@ -104,6 +104,8 @@ class Observer {
   /// A branch with a guard or a table, a call, a leave or an exit. For a branch, `done.lanes` took
   /// it. Also any instruction but arithmetic that its guard keeps all lanes from, or parts them at.
   virtual void control(const Executed& /*done*/) {}
+  /// A branch with no guard.
+  virtual void go_to(const Executed& /*done*/) {}
   virtual void exchange(const Exchange& /*exchange*/) {}
   /// A barrier has completed, and its outputs are written. Threads that have exited are not among
   /// the arrivals. `BlockState::barriers` does not count it yet. An arrival whose mode is `arrive`

@@ -43,6 +43,10 @@ bool Machine::run_path(Warp& warp, Path path) {
       if (next.compute == nullptr) {
         if (next.op != Op::branch || next.target <= pc) break;
         pc = next.target;
+        if (observer_ == nullptr) continue;
+        now.instruction = &next;
+        now.reached = now.lanes = path.lanes;
+        observer_->go_to(now);
         continue;
       }
       next.compute(next, now.registers, path.lanes);
@@ -178,6 +182,7 @@ bool Machine::transfer_control(Warp& warp, Path& path, const Executed& now) {
 bool Machine::branch(Warp& warp, Path& path, const Executed& now) {
   const Instruction& instruction = *now.instruction;
   if (observer_ != nullptr && instruction.guard.exists()) observer_->control(now);
+  if (observer_ != nullptr && !instruction.guard.exists()) observer_->go_to(now);
   if (now.lanes == 0 || now.lanes == path.lanes) {
     path.pc = now.lanes == 0 ? path.pc + 1 : instruction.target;
     return true;
