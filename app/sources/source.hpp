@@ -43,6 +43,8 @@ class Source {
   std::string name;
   std::string title;
   std::string path;  ///< Empty if it is built in.
+  /// The buffer that `Spec::input` fills. Empty unless `Spec::other_inputs` can fill others.
+  std::string main_input;
   Abilities can;
 
   /// Its name on the command line.

@@ -32,6 +32,7 @@ struct Spec {
   const Source* source = nullptr;
   Settings given;
   InputSource input;
+  std::map<std::string, std::string> other_inputs;  ///< By buffer: the file that fills it.
   std::vector<Edit> edits;
   const Fault* fault = nullptr;
   /// Even if there is a GPU, because only the CPU can choose the thread order.
