@@ -46,7 +46,7 @@ Json write_json(const RunInfo& run_info, const Write& write) {
       {"from", reads_json(run_info, write.sources)}};
   entry.update(cell_json(run_info, write.cell));
   if (write.field >= 0) entry["member"] = type.fields[write.field].name;
-  if (run_info.can.data_flow) entry["decided_by"] = reads_json(run_info, write.decided_by);
+  entry["decided_by"] = reads_json(run_info, write.decided_by);
   if (write.has_more_deciders) entry["decided_by_more"] = true;
   return entry;
 }
@@ -85,6 +85,7 @@ int why_command(const Options& options) {
   const RunInfo& run_info = run.analysis.run_info();
   const CellId cell = require_cell(*run_info.timeline, run.step, named);
   const BufferInfo& info = run_info.buffer(cell.buffer);
+  run.analysis.source().settled_view(run.step, cell.buffer);
   const Value value = run.analysis.source().read(run.step, cell.buffer, cell.index, 1).front();
   const Provenance past = trace_back(run.analysis.tracer(), run.step, cell, most_writes);
   const Chain future = options.forwards
@@ -108,12 +109,10 @@ int why_command(const Options& options) {
   json["step"] = run.step;
   json["value"] = info.is_unwritten(value) ? Json() : value_json(value, info.type);
   json["inputs"] = cells_json(run_info, past.inputs);
-  if (run_info.can.data_flow) {
-    json["decided_by"] = cells_json(run_info, past.decided_by);
-    if (past.has_more_deciders) json["decided_by_more"] = true;
-    json["unwritten"] = cells_json(run_info, past.unwritten);
-    json["notes"] = past.chain.notes;
-  }
+  json["decided_by"] = cells_json(run_info, past.decided_by);
+  if (past.has_more_deciders) json["decided_by_more"] = true;
+  json["unwritten"] = cells_json(run_info, past.unwritten);
+  json["notes"] = past.chain.notes;
   json["writes"] = writes_json(run_info, past.history);
   json["chain"] = writes_json(run_info, past.chain.writes);
   json["gaps"] = past.chain.gaps;

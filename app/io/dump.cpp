@@ -98,10 +98,11 @@ std::string csv_header(const BufferInfo& info) {
   return header;
 }
 
-std::string as_lines(const BufferInfo& info, std::string_view bytes, char separator) {
+std::string as_lines(const BufferView& view, int cell, std::string_view bytes, char separator) {
+  const BufferInfo& info = *view.info;
   std::string lines;
   for (std::size_t at = 0; at < bytes.size(); at += info.type.size) {
-    lines += as_line(info, Value(&bytes[at], info.type.size), separator, Notation::decimal);
+    lines += as_line(info, view.value_of(cell++, &bytes[at]), separator, Notation::decimal);
   }
   return lines;
 }
@@ -143,14 +144,14 @@ void check_dump_name(const std::filesystem::path& path) {
 void dump_buffer(RunSource& source, int step, int buffer, const std::filesystem::path& path) {
   check_dump_name(path);
   const std::string extension = extension_of(path);
-  const BufferView view = source.view(step, buffer);
-  const BufferInfo& info = *view.info;
+  const BufferInfo& info = source.run_info().buffer(buffer);
+  const bool raw = extension == ".npy" || (extension == ".txt" && info.is_text());
+  const BufferView view = raw ? source.view(step, buffer) : source.settled_view(step, buffer);
   OutputFile file(path);
   const std::optional<CellType> wide = extension == ".npy" ? without_bf16(info.type) : std::nullopt;
   if (extension == ".npy")
     file.write(npy_header(wide.value_or(info.type), shape_of(source.timeline(), step, buffer)));
   if (extension == ".csv") file.write(csv_header(info));
-  const bool raw = extension == ".npy" || (extension == ".txt" && info.is_text());
   const std::size_t piece = std::size_t{0x40000} * info.type.size;
   std::string bytes;
   for (std::size_t done = 0; done < view.bytes(); done += piece) {
@@ -159,7 +160,8 @@ void dump_buffer(RunSource& source, int step, int buffer, const std::filesystem:
     bytes.resize(std::min(piece, view.bytes() - done));
     source.device().download(bytes.data(), view.data + done, bytes.size());
     if (wide) bytes = widened(bytes, info.type, *wide);
-    file.write(raw ? bytes : as_lines(info, bytes, extension == ".csv" ? ',' : ' '));
+    const auto first = static_cast<int>(done / info.type.size);
+    file.write(raw ? bytes : as_lines(view, first, bytes, extension == ".csv" ? ',' : ' '));
   }
   file.commit();
 }

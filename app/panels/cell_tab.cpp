@@ -33,7 +33,8 @@ void edit(Frame& frame, CellId origin, int field, const std::string& typed) {
 void draw_field(Frame& frame, Rect box, CellId cell, const Value& value, int field, Font font,
                 Colour colour) {
   const BufferInfo& info = frame.run_info.buffer(cell.buffer);
-  const std::string exact = info.is_unwritten(value)       ? "not yet written"
+  const char* unwritten = frame.run_info.is_quick_to_settle ? "not yet written" : "holds the fill";
+  const std::string exact = info.is_unwritten(value)       ? unwritten
                             : info.type.field_count() == 1 ? info.text(value)
                                                            : value.text(info.type.fields[field]);
   const std::optional<CellId> origin = frame.editable_origin(cell);

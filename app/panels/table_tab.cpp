@@ -43,9 +43,10 @@ void draw_statistics(Frame& frame, Rect area, int buffer) {
                 summary.all ? fmt::format("min {} · max {}", format_short(summary.all->low, 11),
                                           format_short(summary.all->high, 11))
                             : "no numbers");
-  draw::text_in(area, Font::label, theme::muted,
-                fmt::format("{} NaN · {} not yet written", format_count(summary.nans),
-                            format_count(summary.unwritten)));
+  draw::text_in(
+      area, Font::label, theme::muted,
+      fmt::format("{} NaN · {} {}", format_count(summary.nans), format_count(summary.unwritten),
+                  frame.run_info.is_quick_to_settle ? "not yet written" : "hold the fill"));
 }
 
 /// The width of a row's index. The fields share the rest.

@@ -48,6 +48,19 @@ class RetypedRun final : public RunSource {
     Memory memory;
   };
 
+  RangeSet find_written_fills(const Position& at, int buffer) override {
+    const auto derived = coordinates_.find(buffer);
+    const int own = derived == coordinates_.end() ? buffer : derived->second.from;
+    const BufferView stored = source_->settled_view(at, own);
+    RangeSet cells;
+    if (stored.written_fills == nullptr) return cells;
+    const std::int64_t from = stored.info->type.size;
+    const std::int64_t to = run_info_->buffer(own).type.size;
+    for (const KeyRange range : stored.written_fills->cells.ranges())
+      cells.add({range.begin * from / to, (range.end * from + to - 1) / to});
+    return cells;
+  }
+
   /// Calls `use` with each length that the timeline has for the buffer.
   static void for_lengths(Timeline& timeline, int buffer, auto use) {
     if (buffer < std::ssize(timeline.initial)) use(timeline.initial[buffer].length);

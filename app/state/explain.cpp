@@ -81,9 +81,12 @@ std::string describe_arrival(const Provenance& past) {
 }
 
 std::string describe_last_write(const RunInfo& run_info, const Write& last) {
-  const std::string line = last.place.line == 0 && run_info.can.data_flow
-                               ? ""
-                               : fmt::format(" on {},", run_info.line_name(last.place));
+  const std::string line =
+      last.place.line == 0 ? "" : fmt::format(" on {},", run_info.line_name(last.place));
+  if (const Stage& stage = run_info.timeline->stage_of(last.step);
+      stage.kind == Stage::Kind::library)
+    return fmt::format("In step {},{} {} {}.", last.step, line, stage.name,
+                       describe_write(run_info, last));
   if (last.thread == Write::no_thread)
     return fmt::format("In step {},{} a copy took it from {}.", last.step, line,
                        name_reads(run_info, last.sources, false));
@@ -95,10 +98,6 @@ void explain_writes(const RunInfo& run_info, const Provenance& past,
                     std::vector<std::string>& sentences) {
   const Write& last = past.chain.writes.front();
   sentences.push_back(describe_last_write(run_info, last));
-  if (!last.also_read.empty()) {
-    sentences.push_back(
-        fmt::format("That thread also read {}.", name_reads(run_info, last.also_read, true)));
-  }
   if (!last.decided_by.empty()) {
     sentences.push_back(
         fmt::format("An address, a branch or a select on the way was decided by {}.",
@@ -138,7 +137,7 @@ std::string explain_without_writes(const RunInfo& run_info, const Provenance& pa
   if (!past.fill_steps.empty())
     return fmt::format("Its bytes were set in step {}, and no thread has written it since.",
                        past.fill_steps.back());
-  if (!past.inputs.empty() && run_info.can.data_flow)
+  if (!past.inputs.empty() && !run_info.can.editable)
     return "It has its first value, and no thread has written it.";
   if (!past.inputs.empty())
     return fmt::format("It is the input’s {}, and no thread has written it.",

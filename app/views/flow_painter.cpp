@@ -156,6 +156,8 @@ class FlowPainter {
         first = theme::read;
         second = wire.carried ? theme::read : theme::write;
       }
+      // No value goes along it.
+      if (wire.decides) first = second = with_alpha(first, 0.3F);
       const bool crowded = to.width() < 12 || at(row).wires.size() > 4 * at(row).drawn.size();
       const float thickness = on_path && path_.wires.size() < 400
                                   ? (wire.copied ? 2.2F : theme::wire)
@@ -167,7 +169,7 @@ class FlowPainter {
       }
       draw::wire(bend, end - Vec2(0, is_present(row) && !wire.carried && !crowded ? 3 : 0), first,
                  second, thickness);
-      if (is_present(row) && !wire.carried && !wire.added && !crowded)
+      if (is_present(row) && !wire.carried && !wire.added && !wire.decides && !crowded)
         draw::arrowhead(end, {0, 1}, 6, second);
     }
   }

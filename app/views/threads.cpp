@@ -246,9 +246,8 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
 /// A trace that is cut short still has all of the steps before its last.
 bool holds_whole_step(const BlockQuery::Answer& block, int barriers) {
   const Trace& trace = *block.trace;
-  return !trace.truncated || trace.flow == nullptr ||
-         (!trace.transfers.empty() &&
-          trace.accesses[trace.transfers.back().write].barriers > barriers);
+  return !trace.truncated || (!trace.transfers.empty() &&
+                              trace.accesses[trace.transfers.back().write].barriers > barriers);
 }
 
 class ThreadsView final : public View {

@@ -56,7 +56,7 @@ class QueryContext {
   int length(int buffer) const {
     return buffer < 0 ? 0 : std::max(timeline().length(step, buffer), 0);
   }
-  BufferView view(int buffer) { return source().view(position(), buffer); }
+  BufferView view(int buffer) { return source().shown_view(position(), buffer); }
   Cells cells(int buffer, int first, int count) {
     return {buffer, first, source().read(position(), buffer, first, count)};
   }

@@ -128,7 +128,7 @@ std::uint8_t severity_of(double error) {
 std::string number_text(const HostArray& array, std::int64_t number) {
   const int fields = array.type.field_count();
   const Value value = array.at(static_cast<int>(number / fields));
-  if (array.may_be_unwritten && value.is_unwritten()) return "unwritten";
+  if (value.is_unwritten()) return "unwritten";
   return value.text(array.type.fields[number % fields]);
 }
 

@@ -16,9 +16,10 @@ namespace {
 using BufferNames = std::set<std::string>;
 
 HostArray copy_to_host(RunSource& run, int step, int buffer) {
-  const BufferView view = run.view(step, buffer);
+  const BufferView view = run.settled_view(step, buffer);
   HostArray array{view.info->type, run.timeline().shape(step, buffer)};
   array.may_be_unwritten = !view.info->input;
+  if (view.written_fills != nullptr) array.written_fills = view.written_fills->cells;
   std::string bytes(view.bytes(), '\0');
   if (!bytes.empty()) run.device().download(bytes.data(), view.data, bytes.size());
   array.take_bytes(std::move(bytes));

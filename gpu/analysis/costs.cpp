@@ -16,8 +16,7 @@ void measure_costs(RunSource& source, int first, int last, Costs& costs) {
       cost.seconds = std::min(cost.seconds, source.time(index));
     const Stage& stage = source.timeline().stages[index];
     if (const auto seen = source.observe(index, {.count_accesses = true})) {
-      cost.accesses = stage.unordered ? std::ranges::count_if(seen->log, &Access::touches_cell)
-                                      : seen->accesses;
+      cost.accesses = seen->accesses;
     } else if (stage.too_large_to_keep() && stage.is_instrumented()) {
       const Observation again =
           source.rerun(index, {.count_barriers = true, .count_accesses = true});

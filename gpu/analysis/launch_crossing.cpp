@@ -8,6 +8,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "gpu/analysis/statistics.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -100,6 +102,28 @@ class LaunchCrosser {
     return wanted.mask;
   }
 
+  /// The bytes of a wanted cell before or after the launch, or null if it does not exist then. All
+  /// the cells are fetched at once, because each change of step may replay the run.
+  const Value* stored_value(int step, CellId cell) {
+    const auto [known, is_new] = stored_.try_emplace({step, cell.buffer});
+    if (is_new) {
+      const BufferView view = source_.view(
+          step, step < stage_.first_step ? stage_.name_before(cell.buffer) : cell.buffer);
+      std::vector<int> cells;
+      for (const KeyRange bytes : question_.wanted.within(ByteKeys::of_buffer(cell.buffer))) {
+        for (const CellId each : keys_.cells_of(bytes)) {
+          if (each.index < view.length) cells.push_back(each.index);
+        }
+      }
+      const std::vector<Value> values =
+          cells.empty() ? std::vector<Value>() : gather(source_.device(), view, cells);
+      for (std::size_t at = 0; at < cells.size(); ++at)
+        known->second[cells[at]] = Value(values[at].bytes(), values[at].size());
+    }
+    const auto found = known->second.find(cell.index);
+    return found == known->second.end() ? nullptr : &found->second;
+  }
+
   /// The cell with the bytes that the trace gives it, and `recorded` elsewhere.
   Value interpreted_value(Bytes wanted, const Value& recorded) {
     std::string bytes(reinterpret_cast<const char*>(recorded.bytes()), recorded.size());
@@ -114,11 +138,10 @@ class LaunchCrosser {
           return written.effect == WritePart::Effect::loses;
         });
     if (left != 0 && (!flow_.is_exhaustive || trace_.truncated)) {
-      const std::vector<Value> earlier =
-          source_.read(stage_.first_step - 1, wanted.cell.buffer, wanted.cell.index, 1);
-      for (int byte = 0; byte < 8 && !earlier.empty(); ++byte) {
+      const Value* earlier = stored_value(stage_.first_step - 1, wanted.cell);
+      for (int byte = 0; byte < 8 && earlier != nullptr; ++byte) {
         if ((left >> byte & 1) != 0)
-          bytes[wanted.offset + byte] = earlier.front().as<char>(wanted.offset + byte);
+          bytes[wanted.offset + byte] = earlier->as<char>(wanted.offset + byte);
       }
     }
     return {bytes.data(), recorded.size()};
@@ -127,15 +150,14 @@ class LaunchCrosser {
   /// Whether the trace accounts for the value that the run left, as far as that can be told.
   bool agrees(Bytes wanted) {
     if (question_.step != stage_.last_step()) return true;
-    const std::vector<Value> recorded =
-        source_.read(question_.step, wanted.cell.buffer, wanted.cell.index, 1);
-    if (recorded.empty()) return true;
-    const Value interpreted = interpreted_value(wanted, recorded.front());
-    if (interpreted == recorded.front()) return true;
-    const bool is_rounding = differs_by_rounding(timeline_.buffers[wanted.cell.buffer].type,
-                                                 interpreted, recorded.front());
+    const Value* recorded = stored_value(question_.step, wanted.cell);
+    if (recorded == nullptr) return true;
+    const Value interpreted = interpreted_value(wanted, *recorded);
+    if (interpreted == *recorded) return true;
+    const bool is_rounding =
+        differs_by_rounding(timeline_.buffers[wanted.cell.buffer].type, interpreted, *recorded);
     if (!made_.disagreement || (made_.disagreement->is_rounding && !is_rounding))
-      made_.disagreement = {wanted.cell, interpreted, recorded.front(), is_rounding};
+      made_.disagreement = {wanted.cell, interpreted, *recorded, is_rounding};
     return is_rounding;
   }
 
@@ -223,10 +245,11 @@ class LaunchCrosser {
   ReadLister lister_;
   std::unordered_map<std::int64_t, std::vector<int>> parts_;  ///< By `cell_key`.
   std::set<CellId> sorted_;
-  std::vector<ByteMask> followed_;  ///< By part.
-  std::vector<ByteMask> passed_;    ///< By part: the bytes that a read has been traced through.
-  std::vector<bool> is_listed_;     ///< By access.
-  std::vector<ReadBytes> reads_;    ///< Those whose writes are needed.
+  std::map<std::pair<int, int>, std::map<int, Value>> stored_;  ///< By step, buffer and cell.
+  std::vector<ByteMask> followed_;                              ///< By part.
+  std::vector<ByteMask> passed_;  ///< By part: the bytes that a read has been traced through.
+  std::vector<bool> is_listed_;   ///< By access.
+  std::vector<ReadBytes> reads_;  ///< Those whose writes are needed.
   Crossing made_;
 };
 

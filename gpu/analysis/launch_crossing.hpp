@@ -37,7 +37,7 @@ struct CrossingQuestion {
   bool follows_deciders;  ///< As if they were sources.
 };
 
-/// The trace has a data flow, and holds the blocks that write the wanted bytes.
+/// The trace holds the blocks that write the wanted bytes.
 Crossing cross_launch(RunSource& source, const Trace& trace, const CrossingQuestion& question);
 
 }  // namespace warpwalk

@@ -50,31 +50,6 @@ std::vector<ByteKeys::Move> moves_of(const Stage& stage, bool at_destination, co
 
 }  // namespace
 
-Trace make_observed_trace(int stage, Observation seen) {
-  Trace trace{.stage = stage,
-              .truncated = seen.accesses > seen.log.size(),
-              .accesses = std::move(seen.log),
-              .flow = std::move(seen.flow)};
-  const DataFlow& flow = *trace.flow;
-  // Each write of a running sum has all the terms before it, so the lists share a budget.
-  const auto most_sources =
-      static_cast<int>(std::clamp<std::size_t>((1 << 22) / (flow.parts.size() + 1), 8, 1 << 12));
-  ReadLister lister(flow.sets);
-  std::vector<ReadSet> sources;
-  for (auto part = flow.parts.begin(); part != flow.parts.end(); sources.clear()) {
-    Transfer& transfer = trace.transfers.emplace_back(Transfer{part->write, part->is_copy, {}});
-    for (; part != flow.parts.end() && part->write == transfer.write; ++part)
-      sources.push_back(part->sources);
-    for (const ReadBytes read : lister.list(sources, most_sources).reads)
-      transfer.sources.push_back(read.read);
-  }
-  std::ranges::sort(trace.transfers, {}, [&](const Transfer& transfer) {
-    return std::tuple(trace.accesses[transfer.write].barriers,
-                      flow.details[transfer.write].instruction, transfer.write);
-  });
-  return trace;
-}
-
 int field_of(const CellType& type, std::int64_t offset, std::int64_t size) {
   const auto holder = std::ranges::find_if(type.fields, [&](const Field& field) {
     return field.offset <= offset && offset + size <= field.offset + scalar_size(field.scalar);
@@ -82,17 +57,6 @@ int field_of(const CellType& type, std::int64_t offset, std::int64_t size) {
   return type.form == CellType::Form::number || holder == type.fields.end()
              ? -1
              : static_cast<int>(holder - type.fields.begin());
-}
-
-Value value_of(const Timeline& timeline, const Trace& trace, int access) {
-  const Access& logged = trace.accesses[access];
-  const std::size_t end = logged.offset + logged.width;
-  if (trace.flow == nullptr || logged.outside || end <= sizeof logged.value)
-    return value_of(timeline, logged);
-  std::string bytes(reinterpret_cast<const char*>(logged.value), sizeof logged.value);
-  bytes.resize(end);
-  std::memcpy(&bytes[logged.offset], &trace.flow->details[access].bits, logged.width);
-  return {bytes.data(), static_cast<int>(end)};
 }
 
 KeyRange ByteKeys::of(CellId cell) const {
@@ -147,6 +111,24 @@ std::vector<CellId> ByteKeys::cells_of(KeyRange bytes) const {
 KeyRange ByteKeys::cell_keys_of(KeyRange bytes) const {
   const CellId first = cell_at(bytes.begin);
   return cell_range(first.buffer, first.index, cell_at(bytes.end - 1).index - first.index + 1);
+}
+
+RangeSet ByteKeys::apply(const Change& change, RangeSet& set) const {
+  const auto take = [&set](KeyRange bytes) {
+    std::vector<KeyRange> taken = set.within(bytes);
+    set.remove(bytes);
+    return taken;
+  };
+  if (change.kind == Change::Kind::resize) {
+    return RangeSet(take({of(CellId{change.buffer, std::max(change.operand, 0)}).begin,
+                          of_buffer(change.buffer).end}));
+  }
+  const std::int64_t shift = key(change.operand, 0) - key(change.buffer, 0);
+  const std::vector<KeyRange> first = take(of_buffer(change.buffer));
+  for (const KeyRange range : take(of_buffer(change.operand)))
+    set.add({range.begin - shift, range.end - shift});
+  for (const KeyRange range : first) set.add({range.begin + shift, range.end + shift});
+  return {};
 }
 
 std::vector<ByteKeys::Move> ByteKeys::moves_to(const Stage& stage, const RangeSet& set) {
@@ -235,9 +217,31 @@ std::vector<Write> describe_copy(RunSource& source, const Stage& stage, const By
   return writes;
 }
 
-std::string failure_gap(const Stage& stage, const DataFlow& flow) {
-  return fmt::format("The chain stops at step {}, {}, which cannot be interpreted. {}",
-                     stage.first_step, stage.name, flow.failure);
+void Chain::add_gap(const std::string& sentence) {
+  constexpr std::size_t most_gaps = 2;
+  if (gaps.size() < most_gaps) gaps.push_back(sentence);
+}
+
+std::string untraced_gap(const Stage& stage, const Trace* trace) {
+  if (trace != nullptr)
+    return fmt::format("The chain stops at step {}, {}, which cannot be interpreted. {}",
+                       stage.first_step, stage.name, trace->flow->failure);
+  if (stage.tracing == Stage::Tracing::not_saved)
+    return "A recording stores the buffers at each step, but not which threads wrote them.";
+  return fmt::format("The chain stops at step {}, {}: {}, which is not traced.", stage.first_step,
+                     stage.name,
+                     !stage.refusal.empty()                    ? "a launch that failed"
+                     : stage.tracing == Stage::Tracing::no_ptx ? "a kernel with no PTX"
+                     : stage.is_instrumented() ? "a large launch that depends on thread order"
+                     : stage.is_kernel()       ? "a tuned kernel"
+                     : stage.kind == Stage::Kind::library ? "a library step"
+                     : stage.kind == Stage::Kind::copy    ? "a copy"
+                     : stage.kind == Stage::Kind::set     ? "a fill"
+                                                          : "work outside a kernel");
+}
+
+std::string fan_out_gap(int step) {
+  return fmt::format("At step {} the chain has too many branches to show.", step);
 }
 
 }  // namespace warpwalk

@@ -1,4 +1,4 @@
-// Provenance for a source with a data flow, which goes by bytes and by the order of execution.
+// What the walks backwards and forwards share. They go by bytes and by the order of execution.
 #pragma once
 
 #include <cstdint>
@@ -12,17 +12,9 @@
 
 namespace warpwalk {
 
-Provenance trace_observed_back(Tracer& tracer, int step, CellId cell, int limit, bool to_input);
-Chain trace_observed_forward(Tracer& tracer, int step, CellId cell, int limit);
-
-/// Lists the sources of each write of an observation that has a data flow.
-Trace make_observed_trace(int stage, Observation seen);
-
 /// The field that holds all of these bytes of a cell. -1 if none does, or if the cell is one
 /// number.
 int field_of(const CellType& type, std::int64_t offset, std::int64_t size);
-/// The cell of an access. Of a large struct, only the field that was accessed is known.
-Value value_of(const Timeline& timeline, const Trace& trace, int access);
 
 /// Numbers the bytes of all buffers, so that a `RangeSet` can hold any of them.
 class ByteKeys {
@@ -51,6 +43,10 @@ class ByteKeys {
   /// The cells that have any of these bytes, which are of one buffer.
   std::vector<CellId> cells_of(KeyRange bytes) const;
   KeyRange cell_keys_of(KeyRange bytes) const;
+
+  /// Renames the bytes of `set` for a swap. For a resize, it removes and returns those that are
+  /// cut.
+  RangeSet apply(const Change& change, RangeSet& set) const;
 
   /// What a stage's copies do to the bytes of `set` that they write, or that they read.
   static std::vector<Move> moves_to(const Stage& stage, const RangeSet& set);
@@ -83,7 +79,8 @@ class WriteDescriber {
 std::vector<Write> describe_copy(RunSource& source, const Stage& stage, const ByteKeys::Move& move,
                                  std::int64_t most);
 
-/// Why an interpreted launch has no usable trace.
-std::string failure_gap(const Stage& stage, const DataFlow& flow);
+/// Why a chain stops at a stage. `trace` is null, or has a failure.
+std::string untraced_gap(const Stage& stage, const Trace* trace);
+std::string fan_out_gap(int step);
 
 }  // namespace warpwalk

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "gpu/analysis/launch_crossing.hpp"
+#include "gpu/analysis/library_steps.hpp"
 
 namespace warpwalk {
 namespace {
@@ -15,6 +16,8 @@ namespace {
 /// In a sort, every key decides the place of every other. These bound the search for them.
 constexpr std::int64_t most_deciding_cells = 1 << 14;
 constexpr std::int64_t most_deciding_threads = 1 << 16;
+/// In all the launches together that are too large to be traced whole.
+constexpr std::int64_t most_deciding_accesses = 1 << 18;
 
 int first_step_of(const Timeline& timeline, int buffer) {
   const bool is_there = timeline.content(0, buffer).length != Content::absent;
@@ -48,11 +51,14 @@ class ObservedBackwardWalk {
     for (int index = last; index >= 0 && !made_.has_more; --index) {
       source_.progress().report("Tracing back", 1 - (index + 1.0) / (last + 1));
       const Stage& stage = timeline_.stages[index];
-      if (stage.is_kernel() || stage.copies.empty()) {
+      if (is_known_library_step(stage)) {
+        cross_library(stage);
+      } else if (stage.is_kernel() || stage.copies.empty()) {
         cross_work(index);
       } else {
         cross_copies(stage);
       }
+      undo_changes(index);
       if (to_input || !has_found_write_) continue;
       if (wanted_.empty()) break;
       made_.has_more = is_written_by_a_launch_before(index);
@@ -68,8 +74,46 @@ class ObservedBackwardWalk {
  private:
   bool is_written_by_a_launch_before(int index) const {
     return std::any_of(
-        timeline_.stages.begin(), timeline_.stages.begin() + index,
-        [&](const Stage& stage) { return stage.is_kernel() && !wanted_in(stage).empty(); });
+        timeline_.stages.begin(), timeline_.stages.begin() + index, [&](const Stage& stage) {
+          return (stage.is_kernel() && !wanted_in(stage).empty()) ||
+                 std::ranges::count(stage.changes, Change::Kind::swap, &Change::kind) > 0;
+        });
+  }
+
+  /// Undoes the stage's swaps. What did not exist before its resizes was never written.
+  void undo_changes(int index) {
+    const std::vector<Change>& changes = timeline_.stages[index].changes;
+    std::vector<Change> undone(changes.rbegin(), changes.rend());
+    for (const Change& change : changes) {
+      for (const int buffer :
+           {change.buffer, change.kind == Change::Kind::swap ? change.operand : change.buffer})
+        undone.push_back({Change::Kind::resize, buffer, timeline_.content(index, buffer).length});
+    }
+    for (const Change& change : undone) {
+      for (const KeyRange range : keys_.apply(change, wanted_).ranges()) unwritten_.add(range);
+      RangeSet target({keys_.of(target_)});
+      has_target_ = keys_.apply(change, target).empty() && has_target_;
+      if (!target.empty()) target_ = keys_.cell_at(target.ranges().front().begin);
+    }
+  }
+
+  void cross_library(const Stage& stage) {
+    if (needs_history()) {
+      const RangeSet target({keys_.of(target_)});
+      for (Write& write : cross_library_back(source_, stage, target, reads_left_).writes)
+        made_.history.push_back(std::move(write));
+    }
+    LibraryCrossing crossing =
+        cross_library_back(source_, stage, wanted_, follows_deciders_ ? 0 : reads_left_);
+    wanted_ = std::move(crossing.bytes);
+    has_deciders_ = has_deciders_ || !crossing.deciders.empty();
+    has_found_write_ = has_found_write_ || !crossing.writes.empty();
+    if (follows_deciders_) {
+      for (const KeyRange range : crossing.deciders.ranges()) wanted_.add(range);
+      return;
+    }
+    for (Write& write : crossing.writes) add_write(std::move(write));
+    if (crossing.is_cut_short) note_fan_out(stage.first_step);
   }
 
   std::vector<CellId> cells_in(const RangeSet& bytes) const {
@@ -83,10 +127,13 @@ class ObservedBackwardWalk {
   /// What nothing wrote is an input if the buffer began with a value there.
   void settle_first_values() {
     for (const CellId cell : cells_in(wanted_)) {
-      const int step = first_step_of(timeline_, cell.buffer);
       const BufferInfo& info = timeline_.buffers[cell.buffer];
-      const std::vector<Value> first = source_.read(step, cell.buffer, cell.index, 1);
-      const bool is_input = !info.shared && !first.empty() && !info.is_unwritten(first.front());
+      const auto has_value = [&] {
+        const std::vector<Value> first =
+            source_.read(first_step_of(timeline_, cell.buffer), cell.buffer, cell.index, 1);
+        return !first.empty() && !first.front().is_unwritten();
+      };
+      const bool is_input = !info.shared && (info.input || has_value());
       (is_input ? inputs_ : unwritten_).add(keys_.of(cell));
       if (is_input) input_steps_.insert(0);
     }
@@ -115,7 +162,7 @@ class ObservedBackwardWalk {
   }
 
   bool needs_history() const {
-    return !follows_deciders_ && std::ssize(made_.history) < history_limit_;
+    return !follows_deciders_ && has_target_ && std::ssize(made_.history) < history_limit_;
   }
 
   /// The wanted bytes that a stage may write.
@@ -146,21 +193,35 @@ class ObservedBackwardWalk {
     const bool adds_history = needs_history() && holds_target && stage.may_write(target_);
     if (adds_history) cells.add(cell_range(target_.buffer, target_.index, 1));
     if (cells.empty()) return;
-    if (follows_deciders_ && cells.count() > most_deciding_cells)
-      return note_fan_out(stage.first_step);
+    if (stage.traceable() && is_too_wide(stage, cells)) return note_fan_out(stage.first_step);
 
     std::shared_ptr<const Trace> trace =
         tracer_.of_cells(index, cells.ranges(), Tracer::Interest::writes);
     if (trace == nullptr || !trace->flow->failure.empty()) {
-      if (!bytes.empty())
-        made_.chain.add_gap(trace == nullptr ? untraced_gap(stage)
-                                             : failure_gap(stage, *trace->flow));
+      // A launch that CUDA refused has written nothing.
+      if (!stage.refusal.empty()) {
+        for (const KeyRange range : bytes.ranges()) wanted_.add(range);
+      } else if (!bytes.empty()) {
+        made_.chain.add_gap(untraced_gap(stage, trace.get()));
+      }
       return;
     }
     const Crossing crossing = cross_completely(
         trace, {std::min(step_, stage.last_step()), bytes, writes_left_, follows_deciders_}, cells);
+    if (!trace->whole) traced_accesses_ += std::ssize(trace->accesses);
     if (adds_history) add_history(*trace);
     if (!bytes.empty()) add_crossing(*trace, crossing);
+  }
+
+  /// Whether following these cells would take long, and end at a limit anyway.
+  bool is_too_wide(const Stage& stage, const RangeSet& cells) const {
+    if (!follows_deciders_)
+      return stage.threads() > most_deciding_threads &&
+             cells.count() > std::max(writes_left_, 4096);
+    const std::int64_t threads =
+        std::min(stage.threads(), std::ssize(cells.ranges()) * stage.block.count());
+    return cells.count() > most_deciding_cells || threads > most_deciding_threads ||
+           traced_accesses_ > most_deciding_accesses;
   }
 
   /// Replaces the trace by one of more blocks, for as long as it turns out to lack some.
@@ -180,7 +241,9 @@ class ObservedBackwardWalk {
           (follows_deciders_ && stage.threads() > most_deciding_threads))
         return crossing;
       auto wider = tracer_.of_cells(trace->stage, cells.ranges(), Tracer::Interest::all_writes);
-      if ((wider->truncated && !missed_a_write) || !wider->flow->failure.empty()) return crossing;
+      if (wider == nullptr || (wider->truncated && !missed_a_write) ||
+          !wider->flow->failure.empty())
+        return crossing;
       trace = std::move(wider);
     }
   }
@@ -267,10 +330,12 @@ class ObservedBackwardWalk {
   ByteKeys keys_;
   int step_;
   CellId target_;
+  bool has_target_ = true;  ///< False before the stage that made its cell.
   int writes_left_;
   std::int64_t reads_left_;
   int history_limit_;
   std::int64_t history_reads_ = 0;
+  std::int64_t traced_accesses_ = 0;
   bool follows_deciders_;
 
   RangeSet wanted_;
@@ -288,7 +353,7 @@ class ObservedBackwardWalk {
 
 }  // namespace
 
-Provenance trace_observed_back(Tracer& tracer, int step, CellId cell, int limit, bool to_input) {
+Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit, bool to_input) {
   ObservedBackwardWalk values(tracer, step, cell, limit, false);
   Provenance made = values.walk(to_input);
   if (!values.has_deciders() || made.has_more) return made;

@@ -2,11 +2,10 @@
 #include <algorithm>
 #include <bit>
 #include <climits>
-
 #include <numeric>
 #include <utility>
 
-#include "gpu/analysis/observed.hpp"
+#include "gpu/analysis/library_steps.hpp"
 
 namespace warpwalk {
 namespace {
@@ -95,7 +94,13 @@ class ObservedForwardWalk {
       tracer_.source().progress().report("Following the value",
                                          1.0 * (index - first) / (stages - first));
       const Stage& stage = timeline_.stages[index];
-      if (stage.is_kernel() || stage.copies.empty()) {
+      if (stage.first_step > step_) {
+        for (const Change& change : stage.changes) keys_.apply(change, derived_);
+      }
+      if (!stage.refusal.empty()) continue;
+      if (is_known_library_step(stage)) {
+        cross_library(stage);
+      } else if (stage.is_kernel() || stage.copies.empty()) {
         cross_work(index);
       } else {
         cross_copies(stage);
@@ -116,6 +121,14 @@ class ObservedForwardWalk {
   void stop(int step) {
     if (!std::exchange(has_stopped_, true)) chain_.add_gap(fan_out_gap(step));
     derived_ = {};
+  }
+
+  void cross_library(const Stage& stage) {
+    LibraryCrossing crossing =
+        cross_library_forward(tracer_.source(), stage, derived_, std::int64_t{10} * limit_);
+    derived_ = std::move(crossing.bytes);
+    for (Write& write : crossing.writes) add_write(std::move(write));
+    if (crossing.is_cut_short) stop(stage.first_step);
   }
 
   void cross_copies(const Stage& stage) {
@@ -140,7 +153,7 @@ class ObservedForwardWalk {
     for (;;) {
       const auto trace = tracer_.of_cells(index, cells.ranges(), Tracer::Interest::spread);
       if (trace == nullptr || !trace->flow->failure.empty()) {
-        chain_.add_gap(trace == nullptr ? untraced_gap(stage) : failure_gap(stage, *trace->flow));
+        chain_.add_gap(untraced_gap(stage, trace.get()));
         break;
       }
       DerivedBytes derived(timeline_, *trace, derived_);
@@ -194,7 +207,7 @@ class ObservedForwardWalk {
 
 }  // namespace
 
-Chain trace_observed_forward(Tracer& tracer, int step, CellId cell, int limit) {
+Chain trace_forward(Tracer& tracer, int step, CellId cell, int limit) {
   return ObservedForwardWalk(tracer, step, cell, limit).walk();
 }
 

@@ -17,7 +17,7 @@ struct Read {
 };
 
 struct Write {
-  static constexpr int no_thread = -1;  ///< For a copy within the device.
+  static constexpr int no_thread = -1;  ///< For a copy within the device, or a library step.
 
   int step;
   CellId cell;
@@ -28,8 +28,7 @@ struct Write {
   AccessKind kind;
   bool copied;
   std::vector<Read> sources;
-  std::vector<Read> also_read;  ///< The thread's other reads in this step, before the write.
-  /// Reads that only chose an address, a branch or a side of a select. Needs a data flow.
+  /// Reads that only chose an address, a branch or a side of a select.
   std::vector<Read> decided_by;
   bool has_more_deciders = false;  ///< `decided_by` is cut short.
   int field = -1;
@@ -51,7 +50,6 @@ struct Provenance {
   std::vector<CellId> inputs;  ///< The input cells at which the chain ends, sorted.
   bool has_more = false;       ///< It stopped early because `to_input` was false.
 
-  // Only with a data flow.
   /// The steps in which the host copied in `inputs`, sorted. 0 for a value held from the start.
   std::vector<int> input_steps;
   std::vector<int> fill_steps;     ///< The fills at which the chain ends, sorted.
@@ -66,11 +64,5 @@ Provenance trace_back(Tracer& tracer, int step, CellId cell, int limit, bool to_
 
 /// The later writes that copy that value or are computed from it, oldest first.
 Chain trace_forward(Tracer& tracer, int step, CellId cell, int limit);
-
-/// Expands a transfer's indices into the accesses themselves.
-Write describe(const Timeline& timeline, const Trace& trace, const Transfer& transfer);
-
-std::string untraced_gap(const Stage& stage);
-std::string fan_out_gap(int step);
 
 }  // namespace warpwalk

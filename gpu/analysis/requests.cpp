@@ -64,30 +64,9 @@ std::int64_t address_in_request(const Timeline& timeline, const Stage& stage,
   return cell * info.type.size + access.offset + (array != nullptr ? array->shared_offset : 0);
 }
 
-std::vector<WarpRequest> inferred_requests(const Timeline& timeline, const Trace& trace,
-                                           unsigned block, int barriers) {
-  using Site = std::tuple<unsigned, int, int, AccessKind>;
-  std::map<std::pair<int, Site>, int> made_by_thread;
-  std::map<std::tuple<int, Site, int>, std::size_t> positions;
-  std::vector<WarpRequest> requests;
-  for (const Access& access : trace.accesses) {
-    if (!is_in_request(access, block, barriers)) continue;
-    const Site site{access.place.file, access.place.line, access.buffer, access.kind};
-    const int warp = access.thread / warp_size;
-    const int nth = made_by_thread[{access.thread, site}]++;
-    const auto [position, is_new] = positions.try_emplace({warp, site, nth}, requests.size());
-    if (is_new)
-      requests.push_back({{warp, access.place, access.buffer, access.kind, access.width}});
-    requests[position->second].lanes |= 1U << access.thread % warp_size;
-    requests[position->second].addresses[access.thread % warp_size] =
-        address_in_request(timeline, timeline.stages[trace.stage], access);
-  }
-  return requests;
-}
-
 /// An instruction whose lanes use different buffers is a request for each.
-std::vector<WarpRequest> observed_requests(const Timeline& timeline, const Trace& trace,
-                                           unsigned block, int barriers) {
+std::vector<WarpRequest> group_by_instruction(const Timeline& timeline, const Trace& trace,
+                                              unsigned block, int barriers) {
   std::map<std::tuple<int, int, int>, WarpRequest> by_instruction;
   for (int index = 0; index < std::ssize(trace.accesses); ++index) {
     const Access& access = trace.accesses[index];
@@ -117,9 +96,7 @@ std::vector<WarpRequest> observed_requests(const Timeline& timeline, const Trace
 
 std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
                                      int barriers) {
-  std::vector<WarpRequest> requests = trace.flow != nullptr
-                                          ? observed_requests(timeline, trace, block, barriers)
-                                          : inferred_requests(timeline, trace, block, barriers);
+  std::vector<WarpRequest> requests = group_by_instruction(timeline, trace, block, barriers);
   for (WarpRequest& request : requests) {
     if (request.buffer < 0) continue;
     const BufferInfo& info = timeline.buffers[request.buffer];

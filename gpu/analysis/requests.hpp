@@ -20,8 +20,7 @@ struct WarpRequest : WarpEvent {
   int queue = 0;      ///< Atomics: the largest number of lanes that use one address.
 };
 
-/// Returns the requests of one block between two barriers, sorted by warp and then by first access.
-/// Without a data flow, a request consists of each lane's nth access to one buffer on one line.
+/// Returns the requests of one block between two barriers, sorted by warp and then by time.
 std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
                                      int barriers);
 

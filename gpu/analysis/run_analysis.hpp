@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 
-#include "gpu/analysis/checker.hpp"
 #include "gpu/analysis/costs.hpp"
 #include "gpu/analysis/tracer.hpp"
 
@@ -19,7 +18,6 @@ class RunAnalysis {
   const RunInfo& run_info() const { return source_->run_info(); }
   const Timeline& timeline() const { return source_->timeline(); }
   Tracer& tracer() { return tracer_; }
-  Checker& checker() { return checker_ ? *checker_ : checker_.emplace(*source_); }
   Costs& costs() { return costs_; }
 
   /// The result is cached.
@@ -30,7 +28,6 @@ class RunAnalysis {
  private:
   std::unique_ptr<RunSource> source_;
   Tracer tracer_;
-  std::optional<Checker> checker_;
   Costs costs_;
   std::optional<Mismatch> mismatch_;
 };

@@ -35,8 +35,14 @@ std::optional<int> search(Device& device, Search job) {
 
 Column column_of(const BufferView& view, int field) {
   const Field& chosen = view.info->type.fields[field];
-  return {view.data == nullptr ? nullptr : view.data + chosen.offset, view.info->type.size,
-          view.length, chosen.scalar, view.info->input};
+  Column column{view.data == nullptr ? nullptr : view.data + chosen.offset, view.info->type.size,
+                view.length, chosen.scalar, view.info->input};
+  if (view.written_fills != nullptr) {
+    const Memory& ranges = view.written_fills->ranges;
+    column.written_fills = {ranges.data<KeyRange>(),
+                            static_cast<int>(ranges.bytes() / sizeof(KeyRange))};
+  }
+  return column;
 }
 
 Summary summarize(Device& device, const Column& column) {
@@ -77,6 +83,10 @@ std::optional<int> find_value(Device& device, const Column& column, double value
 
 std::optional<int> find_nan(Device& device, const Column& column, int start) {
   return search(device, {.column = column, .target = Search::For::nan, .start = start});
+}
+
+std::optional<int> find_unwritten(Device& device, const Column& column, int start) {
+  return search(device, {.column = column, .target = Search::For::unwritten, .start = start});
 }
 
 std::optional<int> find_different(Device& device, const BufferView& view, const BufferView& other,
@@ -121,7 +131,9 @@ std::vector<Value> gather(Device& device, const BufferView& view, const std::vec
                Gather{view.data, size, listed.data<int>(), count, gathered.data()});
   const auto bytes = gathered.download<unsigned char>(gathered.bytes());
   std::vector<Value> values;
-  for (std::size_t at = 0; at < bytes.size(); at += size) values.emplace_back(&bytes[at], size);
+  values.reserve(count);
+  for (std::size_t at = 0; at < indices.size(); ++at)
+    values.push_back(view.value_of(indices[at], &bytes[at * size]));
   return values;
 }
 

@@ -34,6 +34,7 @@ Summary summarize(Device& device, const Column& column);
 /// A float matches the number of its own type that is nearest to `value`.
 std::optional<int> find_value(Device& device, const Column& column, double value, int start);
 std::optional<int> find_nan(Device& device, const Column& column, int start);
+std::optional<int> find_unwritten(Device& device, const Column& column, int start);
 /// A cell of `view` whose bytes differ from the same cell of `other`, or that `other` lacks.
 std::optional<int> find_different(Device& device, const BufferView& view, const BufferView& other,
                                   int start);

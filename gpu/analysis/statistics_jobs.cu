@@ -60,8 +60,8 @@ __device__ void summarize(const Column& column, Totals& totals) {
   unsigned nans = 0;
   unsigned unwritten = 0;
   const Share share = share_of(column.length);
-  for_each_value<T>(column, share, [&](T value) {
-    if (column.is_unwritten(value)) {
+  for_each_value<T>(column, share, [&](T value, int cell) {
+    if (column.is_unwritten(value, cell)) {
       ++unwritten;
     } else if (value != value) {
       ++nans;
@@ -83,8 +83,8 @@ __device__ void tally_share(const Column& column, Share share, SliceTally& tally
   unsigned long long sum = 0;
   unsigned numbers = 0;
   unsigned not_finite = 0;
-  for_each_value<T>(column, share, [&](T value) {
-    if (column.is_unwritten(value)) return;
+  for_each_value<T>(column, share, [&](T value, int cell) {
+    if (column.is_unwritten(value, cell)) return;
     if (value == value && !is_sentinel(value)) {
       drawable.take(value);
       ++numbers;
@@ -115,8 +115,9 @@ __device__ inline bool matches(const Search& job, int cell) {
   return with_scalar(job.column.scalar, [&](auto zero) {
     const auto value = job.column.at<decltype(zero)>(cell);
     const auto number = static_cast<double>(value);
+    if (job.target == Search::For::unwritten) return job.column.is_unwritten(value, cell);
     if (job.target == Search::For::nan) return number != number;
-    return number == job.value && !job.column.is_unwritten(value);
+    return number == job.value && !job.column.is_unwritten(value, cell);
   });
 }
 
@@ -167,6 +168,16 @@ WARPWALK_JOB(Search) {
       return;
     }
   }
+}
+
+WARPWALK_JOB(FindWrittenFill) {
+  const Share share = share_of(job.filled.length);
+  with_scalar(job.filled.scalar, [&](auto zero) {
+    for_each_value<decltype(zero)>(job.filled, share, [&](auto value, int cell) {
+      if (Column::is_fill(value) && Column::is_fill(job.refilled.at<decltype(zero)>(cell)))
+        atomicMin(job.first, cell);
+    });
+  });
 }
 
 WARPWALK_JOB(Gather) {

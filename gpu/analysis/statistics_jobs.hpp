@@ -26,7 +26,7 @@ struct Summarize {
 
 /// Lowers `*distance` to the distance from `start` to the first match, wrapping around at the end.
 struct Search {
-  enum class For : std::uint8_t { value, nan, change };
+  enum class For : std::uint8_t { value, nan, unwritten, change };
 
   Column column;
   For target;
@@ -35,6 +35,13 @@ struct Search {
   int length_before;
   int start;
   int* distance;
+};
+
+/// Lowers `*first` to the first cell that holds the fill in both columns.
+struct FindWrittenFill {
+  Column filled;
+  Column refilled;
+  int* first;
 };
 
 /// Copies the listed cells into one contiguous array.

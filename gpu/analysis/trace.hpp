@@ -10,9 +10,12 @@
 
 namespace warpwalk {
 
+/// The first bytes of the cell, as the access left them.
 Value value_of(const Timeline& timeline, const Access& access);
+/// The same, and of a large struct also the field that was accessed.
+Value value_of(const Timeline& timeline, const Trace& trace, int access);
 
-/// Sorts a log by thread, and pairs its writes with their sources.
-Trace make_trace(const Timeline& timeline, int stage, std::vector<Access> log);
+/// Lists the sources of each write. `seen` has a data flow.
+Trace make_trace(int stage, Observation seen);
 
 }  // namespace warpwalk

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "gpu/analysis/observed.hpp"
+#include "gpu/model/data_flow.hpp"
 
 namespace warpwalk {
 namespace {
@@ -19,7 +19,8 @@ constexpr unsigned most_explained_accesses = 1U << 22;
 /// the one that was answered.
 std::optional<Observation> observe_enough(RunSource& source, int stage, Probe& probe) {
   std::optional<Observation> seen = source.observe(stage, probe);
-  if (!seen || seen->flow == nullptr || !seen->flow->needs_whole_search) return seen;
+  if (!seen || seen->flow == nullptr) return std::nullopt;
+  if (!seen->flow->needs_whole_search) return seen;
   probe.search = Probe::Search::whole;
   return source.observe(stage, probe);
 }
@@ -43,7 +44,7 @@ std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> c
   const unsigned capacity = interest == Interest::touches ? 1U << 17 : Probe().capacity;
   // Few threads can make many accesses. An interpreter may then do better with fewer blocks.
   auto whole = of_small_launch(stage);
-  if (whole != nullptr && !(whole->truncated && whole->flow != nullptr)) return whole;
+  if (whole != nullptr && !whole->truncated) return whole;
   return get(stage,
              {.cells = merged(std::move(cells)),
               .writes_only = interest == Interest::writes || interest == Interest::all_writes,
@@ -57,13 +58,14 @@ std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> c
 std::shared_ptr<const Trace> Tracer::of_block(int stage, std::int64_t block) {
   const Stage& launch = source_.timeline().stages[stage];
   auto whole = of_small_launch(stage);
-  if (whole != nullptr && !(whole->truncated && whole->flow != nullptr && launch.grid.count() > 1))
-    return whole;
+  if (whole != nullptr && !(whole->truncated && launch.grid.count() > 1)) return whole;
   const std::int64_t threads = launch.block.count();
-  return get(
-      stage,
-      {.threads = {{block * threads, (block + 1) * threads}}, .search = Probe::Search::nearby},
-      Interest::touches);
+  return of_threads(stage, {{block * threads, (block + 1) * threads}});
+}
+
+std::shared_ptr<const Trace> Tracer::of_threads(int stage, std::vector<KeyRange> threads) {
+  return get(stage, {.threads = merged(std::move(threads)), .search = Probe::Search::nearby},
+             Interest::touches);
 }
 
 std::shared_ptr<const Trace> Tracer::of_small_launch(int stage) {
@@ -100,28 +102,25 @@ std::shared_ptr<const Trace> Tracer::get(int stage, Probe probe, Interest intere
 }
 
 std::shared_ptr<Trace> Tracer::follow(int stage, const Probe& probe) {
-  if (!probe.logs()) return std::make_shared<Trace>(Trace{.stage = stage});
+  if (!probe.logs())
+    return std::make_shared<Trace>(make_trace(stage, {.flow = std::make_shared<DataFlow>()}));
   Probe answered = probe;
   std::optional<Observation> seen = observe_enough(source_, stage, answered);
-  if (!seen) return nullptr;
-  if (seen->flow != nullptr)
-    return std::make_shared<Trace>(make_observed_trace(stage, std::move(*seen)));
-  const bool truncated = seen->accesses > seen->log.size();
-  auto trace = std::make_shared<Trace>(make_trace(source_.timeline(), stage, std::move(seen->log)));
-  trace->truncated = truncated;
-  return trace;
+  return seen ? std::make_shared<Trace>(make_trace(stage, std::move(*seen))) : nullptr;
 }
 
 std::shared_ptr<Trace> Tracer::find_and_follow(int stage, const Probe& probe, Interest interest) {
   const Stage& launch = source_.timeline().stages[stage];
   Probe search = probe;
-  Observation seen = observe_enough(source_, stage, search).value();
-  const bool is_interpreted = seen.flow != nullptr;
-  if (is_interpreted && (seen.log.empty() || !seen.flow->failure.empty()))
-    return std::make_shared<Trace>(make_observed_trace(stage, std::move(seen)));
+  std::optional<Observation> found = observe_enough(source_, stage, search);
+  if (!found) return nullptr;
+  const Observation& seen = *found;
+  if (seen.log.empty() || !seen.flow->failure.empty())
+    return std::make_shared<Trace>(make_trace(stage, std::move(*found)));
   const std::int64_t block = launch.block.count();
-  const bool whole_blocks =
-      interest != Interest::touches && (is_interpreted || !launch.barriers.empty());
+  const bool warps_communicate = !launch.barriers.empty() || seen.flow->communicates ||
+                                 std::ranges::count(launch.uses, true, &BufferUse::shared) > 0;
+  const bool whole_blocks = interest != Interest::touches && warps_communicate;
   const std::int64_t group = whole_blocks ? block : warp_size;
   std::vector<KeyRange> threads;
   for (const Access& access : seen.log) {
@@ -134,7 +133,7 @@ std::shared_ptr<Trace> Tracer::find_and_follow(int stage, const Probe& probe, In
 
   // Complete logs of a few threads are more useful than partial logs of all.
   std::int64_t room = probe.capacity / 8;
-  if (is_interpreted) room -= room % group;
+  room -= room % group;
   bool truncated = seen.accesses > seen.log.size();
   for (KeyRange& range : threads) {
     truncated = truncated || range.end - range.begin > room;
@@ -142,13 +141,11 @@ std::shared_ptr<Trace> Tracer::find_and_follow(int stage, const Probe& probe, In
     room -= range.end - range.begin;
   }
   Probe followed{.threads = merged(std::move(threads))};
-  if (is_interpreted) {
-    // That all blocks had to be searched for readers does not mean that they must run again.
-    followed.search = interest == Interest::spread ? Probe::Search::nearby : search.search;
-    if (interest != Interest::touches) followed.capacity = most_explained_accesses;
-  }
+  // That all blocks had to be searched for readers does not mean that they must run again.
+  followed.search = interest == Interest::spread ? Probe::Search::nearby : search.search;
+  if (interest != Interest::touches) followed.capacity = most_explained_accesses;
   std::shared_ptr<Trace> trace = follow(stage, followed);
-  trace->truncated = trace->truncated || truncated;
+  if (trace != nullptr) trace->truncated = trace->truncated || truncated;
   return trace;
 }
 

@@ -23,7 +23,7 @@ class Tracer {
  public:
   enum class Interest : std::uint8_t {
     touches,     ///< The warps that read or write the cells.
-    writes,      ///< The warps that write them; whole blocks if the launch has barriers.
+    writes,      ///< The warps that write them; whole blocks if their warps communicate.
     all_writes,  ///< Like `writes`, with no block left out of the search.
     spread,      ///< Like `writes`, but also the warps that read them.
   };
@@ -35,6 +35,8 @@ class Tracer {
   /// All accesses of the threads that `interest` selects for `cells`.
   std::shared_ptr<const Trace> of_cells(int stage, std::vector<KeyRange> cells, Interest interest);
   std::shared_ptr<const Trace> of_block(int stage, std::int64_t block);
+  /// The warps of these threads, which are numbered across the grid.
+  std::shared_ptr<const Trace> of_threads(int stage, std::vector<KeyRange> threads);
 
  private:
   struct Remembered {

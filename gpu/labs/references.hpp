@@ -11,7 +11,7 @@ namespace warpwalk {
 /// Formats a number of a result for a mismatch message.
 template <class T>
 std::string as_found(T number) {
-  return sizeof number > 1 && Value(&number, sizeof number).is_unwritten()
+  return sizeof number > 1 && Value(&number, sizeof number).holds_fill()
              ? "unwritten"
              : fmt::format("{}", number);
 }

@@ -12,7 +12,7 @@
 
 namespace warpwalk {
 
-/// A bit for each byte of an access. With a data flow, an access has at most 8, all in one field.
+/// A bit for each byte of an access. An access has at most 8, all in one field.
 using ByteMask = std::uint8_t;
 
 constexpr ByteMask byte_mask(int first, int count) { return ((1U << count) - 1) << first; }
@@ -98,6 +98,7 @@ struct WritePart {
   bool is_verbatim = false;
   /// The instruction stored nothing but whole values that had been read.
   bool is_copy = false;
+  bool is_sum = false;               ///< Nothing but additions led from `sources` to it.
   ReadSet sources = ReadSets::none;  ///< The reads whose values flow into it.
   /// The reads that chose its address, a branch or a side of a select, or those of a source.
   ReadSet deciders = ReadSets::none;
@@ -116,6 +117,9 @@ struct DataFlow {
   std::vector<Detail> details;  ///< For each access.
   ReadSets sets;
   std::vector<WritePart> parts;  ///< Sorted by write.
+  /// Pairs of reads of one buffer, of which an instruction compared the values, or values computed
+  /// from each alone. The lower cell comes first.
+  std::vector<std::pair<int, int>> comparisons;
 
   /// False if some blocks did not run, so that the log may lack accesses that the probe selects.
   bool is_exhaustive = true;

@@ -29,6 +29,7 @@ struct Probe {
   std::vector<KeyRange> threads;  ///< `threads` and `cells` must be sorted and disjoint.
   std::vector<KeyRange> cells;
   bool writes_only = false;
+  bool fills_only = false;  ///< Of the writes, only those that leave the bytes of the fill.
   bool log_syncs = false;
   Search search = Search::whole;
   unsigned capacity = 1U << 20;  ///< The most entries to log.
@@ -43,7 +44,7 @@ struct Observation {
   /// The total count. It exceeds the size of `log` if the log overflowed.
   std::uint64_t accesses = 0;
   std::map<int, Memory> shared;  ///< By buffer, after a stop.
-  /// What an interpreter saw besides the accesses. Null if the launch ran natively.
+  /// What the interpreter saw besides the accesses. Null if nothing was logged.
   std::shared_ptr<const DataFlow> flow;
 };
 
@@ -65,9 +66,11 @@ struct WarpEvent {
 /// A write and the reads that it depends on. Each number is an index into `Trace::accesses`.
 struct Transfer {
   int write;
-  /// Without a data flow: true if the write has the type and bits of its only source.
-  bool copied;
-  std::vector<int> sources;  ///< With a data flow, a very long list is cut short.
+  bool copied;               ///< It stored what had been read, unchanged.
+  bool added;                ///< It stored the sum of several sources.
+  std::vector<int> sources;  ///< A very long list is cut short.
+  /// For a write with no sources: the last few reads that chose its address or a branch to it.
+  std::vector<int> deciders;
 };
 
 struct Trace {
@@ -77,8 +80,7 @@ struct Trace {
   std::vector<Access> accesses;  ///< Sorted by block, then thread, then program order.
   /// One for each write, sorted by the number of barriers before it.
   std::vector<Transfer> transfers;
-  /// If there is one, the transfers were observed. Otherwise they are inferred from the accesses.
-  std::shared_ptr<const DataFlow> flow;
+  std::shared_ptr<const DataFlow> flow;  ///< Never null.
 };
 
 inline CellId cell_of(const Access& access) { return {access.buffer, access.cell}; }

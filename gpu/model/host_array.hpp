@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/model/range_set.hpp"
 #include "gpu/model/value.hpp"
 
 namespace warpwalk {
@@ -18,11 +19,15 @@ struct HostArray {
   std::vector<std::int64_t> shape;
   std::shared_ptr<const std::string> storage;
   std::string_view bytes;         ///< Within `storage`.
-  bool may_be_unwritten = false;  ///< A cell that holds the fill was never written.
+  bool may_be_unwritten = false;  ///< A cell that holds the fill was never written,
+  RangeSet written_fills = {};    ///< unless it is one of these.
 
   int length() const { return static_cast<int>(bytes.size() / type.size); }
   Value at(int cell) const {
-    return {&bytes[static_cast<std::size_t>(cell) * type.size], type.size};
+    Value value(&bytes[static_cast<std::size_t>(cell) * type.size], type.size);
+    if (may_be_unwritten && value.holds_fill() && !written_fills.contains(cell))
+      value.mark_unwritten();
+    return value;
   }
 
   void take_bytes(std::string cells) {

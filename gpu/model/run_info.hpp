@@ -100,6 +100,8 @@ struct RunInfo {
   /// Whether it can be traced, timed and checked as a whole without making the user wait.
   bool is_quick = true;
   bool is_quick_to_check = true;  ///< If false, the window's checker waits to be asked.
+  /// If false, the window does not wait to learn whether a cell that holds the fill was written.
+  bool is_quick_to_settle = true;
 
   int largest_size = 0;
   std::vector<std::string> available_columns;   ///< All the numeric columns of a table.

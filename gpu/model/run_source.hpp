@@ -1,11 +1,14 @@
 // The interface to a run, for every kind of source.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "gpu/model/position.hpp"
+#include "gpu/model/range_set.hpp"
 #include "gpu/model/run_info.hpp"
 
 namespace warpwalk {
@@ -13,13 +16,25 @@ namespace warpwalk {
 class WarpLines;
 struct WarpRequest;
 
+/// Cells of one buffer that something has written. It has at least those that hold the fill.
+struct WrittenFills {
+  WrittenFills(Device& device, RangeSet written);
+
+  RangeSet cells;
+  Memory ranges;  ///< The same, as `KeyRange`s on the device.
+};
+
 /// A buffer's memory on the device. It is valid until its source next seeks.
 struct BufferView {
   const BufferInfo* info;
   const unsigned char* data;
   int length;  ///< 0 for a buffer that does not exist at this step.
+  /// Null unless the view is settled. Any other cell that holds the fill counts as unwritten.
+  std::shared_ptr<const WrittenFills> written_fills = {};
 
   std::size_t bytes() const { return static_cast<std::size_t>(length) * info->type.size; }
+  /// The value of `cell`, from a copy of its bytes on the host.
+  Value value_of(int cell, const void* copy) const;
 };
 
 /// A source must implement `view`. The rest is optional, and `RunInfo::can` says what is supported.
@@ -40,7 +55,11 @@ class RunSource {
   virtual BufferView view(const Position& at, int buffer) = 0;
   /// After this, the views of several buffers at `at` are valid together.
   virtual void seek(const Position& /*at*/) {}
-  /// The cells in [first, first + count) that exist at that position.
+  /// A view that knows which cells are written. Finding that out may take as long as the run did.
+  BufferView settled_view(const Position& at, int buffer);
+  /// The same, except that it is left unsettled if settling would make the user wait.
+  BufferView shown_view(const Position& at, int buffer);
+  /// The cells in [first, first + count) that exist at that position, as in `shown_view`.
   std::vector<Value> read(const Position& at, int buffer, int first, int count);
   /// Allocates memory for the caller. The source may drop its caches to make room.
   virtual Memory allocate(std::size_t bytes) { return {device_, bytes}; }
@@ -80,10 +99,19 @@ class RunSource {
   /// block's writes up to that line.
   BufferView view_at_line(const Position& at, int buffer);
 
+  /// As `WrittenFills::cells`. It must leave the views at that position valid.
+  virtual RangeSet find_written_fills(const Position& /*at*/, int /*buffer*/) { return {}; }
+
   Device& device_;
   Progress& progress_;
   /// A source fills it in its constructor.
   std::shared_ptr<RunInfo> run_info_ = std::make_shared<RunInfo>();
+
+ private:
+  BufferView view_with_fills(const Position& at, int buffer, bool may_search);
+
+  /// By buffer and `Timeline::version`.
+  std::map<std::pair<int, int>, std::shared_ptr<const WrittenFills>> written_fills_;
 
  private:
   struct LineCache;

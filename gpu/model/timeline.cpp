@@ -145,6 +145,11 @@ Content Timeline::content(int stages_done, int buffer) const {
   return buffer < std::ssize(initial) ? initial[buffer] : Content{};
 }
 
+int Timeline::version(int step, int buffer) const {
+  const bool is_in_flux = ends_at_barrier(step) && stage_of(step).may_write(buffer);
+  return is_in_flux ? -step : content(stage_index(step) + 1, buffer).id;
+}
+
 void Timeline::set_content(int stages_done, int buffer, Content content) {
   if (content == this->content(stages_done, buffer)) return;
   const std::size_t count = buffer + 1;

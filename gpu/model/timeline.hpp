@@ -191,6 +191,8 @@ struct Timeline {
 
   /// What `buffer` holds once `stages_done` stages have run.
   Content content(int stages_done, int buffer) const;
+  /// If it is equal at two steps, the buffer has the same bytes at both.
+  int version(int step, int buffer) const;
   /// It holds until the next call for that buffer, whose `stages_done` must not be less.
   void set_content(int stages_done, int buffer, Content content);
   /// `Content::absent` for a buffer that does not exist at that step.

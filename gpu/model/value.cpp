@@ -38,7 +38,7 @@ std::string tighten_exponent(std::string text) {
 
 }  // namespace
 
-bool Value::is_unwritten() const {
+bool Value::holds_fill() const {
   return std::all_of(bytes(), bytes() + size(), [](auto byte) { return byte == unwritten_byte; });
 }
 

@@ -30,7 +30,11 @@ class Value {
     if (offset < size()) bytes_.copy(reinterpret_cast<char*>(&copy), sizeof copy, offset);
     return copy;
   }
-  bool is_unwritten() const;
+  /// Whether every byte is that with which new storage is filled. A thread may have written them.
+  bool holds_fill() const;
+  /// Only a source can tell, so this is false of any value that does not come from a buffer.
+  bool is_unwritten() const { return is_unwritten_; }
+  void mark_unwritten() { is_unwritten_ = true; }
   const unsigned char* bytes() const {
     return reinterpret_cast<const unsigned char*>(bytes_.data());
   }
@@ -45,6 +49,7 @@ class Value {
 
  private:
   std::string bytes_;  ///< A string, because it stores a small value without an allocation.
+  bool is_unwritten_ = false;
 };
 
 /// A copy of `name` that lives until the program ends, for types that are built at run time.

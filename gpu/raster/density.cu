@@ -12,8 +12,8 @@ __device__ void bin_share(const BinValues& job, Share share, unsigned* bins) {
   int run_bin = 0;
   unsigned run = 0;
   const auto top = static_cast<float>(job.rows - 1);
-  for_each_value<T>(job.column, share, [&](T value) {
-    if (job.column.is_unwritten(value) || value != value) return;
+  for_each_value<T>(job.column, share, [&](T value, int cell) {
+    if (job.column.is_unwritten(value, cell) || value != value) return;
     const float height = (static_cast<float>(value) * 0.5F - job.low) * job.scale;
     const int bin = static_cast<int>(height > 0 ? min(height, top) : 0.0F);
     if (bin != run_bin) {

@@ -13,7 +13,7 @@ __device__ inline Colour sample_image(const SampleImage& job, double x, double y
   if (job.is_colour) return job.column.at<Colour>(cell) | rgb(0);
   return with_scalar(job.column.scalar, [&](auto zero) {
     const auto value = job.column.at<decltype(zero)>(cell);
-    if (job.column.is_unwritten(value)) return Colour{0};
+    if (job.column.is_unwritten(value, cell)) return Colour{0};
     if (value - value != 0) return not_finite_colour(static_cast<double>(value));
     return value_colour((static_cast<float>(value) - job.low) * job.per_unit);
   });

@@ -113,7 +113,7 @@ __device__ inline Colour colour_by_value(const ShadeSpace& job, int item) {
   if (item < 0 || item >= job.values.length) return node_colour({});
   return with_scalar(job.values.scalar, [&](auto zero) {
     const auto value = job.values.at<decltype(zero)>(item);
-    if (job.values.is_unwritten(value)) return node_colour({});
+    if (job.values.is_unwritten(value, item)) return node_colour({});
     return mix(value_colour((static_cast<float>(value) - job.low) * job.per_unit), rgb(0xFFFFFF),
                0.12F);
   });

@@ -5,6 +5,7 @@
 #include "app/views/registry.hpp"
 #include "gpu/analysis/provenance.hpp"
 #include "gpu/analysis/requests.hpp"
+#include "gpu/model/data_flow.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {
@@ -148,7 +149,9 @@ TEST_F(TheModel, TheViewsDrawASourceThatTheyDoNotKnow) {
 }
 
 TEST_F(TheModel, CountsSectorsByAccessWidthAndNotByCell) {
-  Trace trace;
+  const auto flow = std::make_shared<DataFlow>();
+  flow->details.resize(3);
+  Trace trace{.flow = flow};
   for (const int lane : {0, 1, 3})
     trace.accesses.push_back({.cell = 0,
                               .buffer = ProgramRun::words,

@@ -9,12 +9,12 @@ namespace {
 
 ON_EACH_DEVICE(Checks);
 
-std::vector<Hazard> hazards_of(Device& device, const char* name, bool buggy,
-                               ThreadOrder order = {}) {
+std::vector<Finding> hazards_of(Device& device, const char* name, bool buggy,
+                                ThreadOrder order = {}) {
   const auto source = run_kernel(
       device, 64, {{"kernel", "checker"}, {"case", name}, {"buggy", buggy ? "yes" : "no"}},
       {order, true});
-  return Checker(*source).hazards();
+  return source->check().value().all;
 }
 
 std::unique_ptr<RunAnalysis> run_broken(Device& device, std::string_view lab, std::string_view name,
@@ -41,7 +41,7 @@ TEST_P(Checks, FindEachBugAndNoFalseOneInAnyThreadOrder) {
   for (const Order order : {Order::forwards, Order::backwards, Order::shuffled}) {
     for (const auto& [name, kind] : cases) {
       EXPECT_TRUE(hazards_of(device(), name, false, {order}).empty()) << name;
-      const std::vector<Hazard> found = hazards_of(device(), name, true, {order});
+      const std::vector<Finding> found = hazards_of(device(), name, true, {order});
       ASSERT_EQ(found.size(), 1U) << name;
       EXPECT_EQ(found[0].kind, kind) << name;
     }
@@ -49,14 +49,14 @@ TEST_P(Checks, FindEachBugAndNoFalseOneInAnyThreadOrder) {
 }
 
 TEST_P(Checks, NameTheThreadsAndTheCellAndGroupTheRepeats) {
-  const Hazard race = hazards_of(device(), "barrier", true).at(0);
+  const Finding race = hazards_of(device(), "barrier", true).at(0);
   EXPECT_EQ(race.count, 64);
   EXPECT_EQ(race.step, 2);
-  EXPECT_EQ(std::tuple(race.accesses[0].cell, race.accesses[0].thread, race.accesses[1].thread),
-            std::tuple(0, 0, 63));
-  EXPECT_EQ(race.accesses[1].place.line, race.accesses[0].place.line + 2);
-  const Hazard unwritten = hazards_of(device(), "unwritten-tile", true).at(0);
-  EXPECT_EQ(std::tuple(unwritten.count, unwritten.step, unwritten.accesses[0].cell),
+  EXPECT_EQ(race.threads.at(0), race.cell.value().index);
+  EXPECT_EQ(race.threads.at(1), 63 - race.threads[0]);
+  EXPECT_EQ(race.places.at(1).line, race.places[0].line + 2);
+  const Finding unwritten = hazards_of(device(), "unwritten-tile", true).at(0);
+  EXPECT_EQ(std::tuple(unwritten.count, unwritten.step, unwritten.cell.value().index),
             std::tuple(32, 3, 1));
 }
 

@@ -9,6 +9,7 @@
 #include "app/sources/recordings/chunks.hpp"
 #include "app/sources/recordings/layout.hpp"
 #include "gpu/device/device.hpp"
+#include "gpu/model/range_set.hpp"
 
 namespace warpwalk {
 
@@ -40,6 +41,7 @@ struct FileArchive {
   ChunkFile file;
   std::vector<Unpacking> unpackings;        ///< By buffer.
   std::vector<std::map<int, Chunk>> steps;  ///< The cells of each buffer that a step has.
+  std::map<std::pair<int, int>, RangeSet> written_fills;  ///< By step and buffer.
 };
 
 }  // namespace warpwalk

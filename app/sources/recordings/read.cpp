@@ -92,6 +92,7 @@ class RecordingReader {
     entry.erase("at");
     entry.erase("length");
     entry.erase("shape");
+    entry.erase("written-fills");
     const std::string key = entry.dump();
     if (const auto known = known_.find(key); known != known_.end()) return known->second;
     std::vector<int> made;
@@ -143,6 +144,10 @@ class RecordingReader {
         if (info.shared && !step_json.value("at-barrier", false))
           throw BadInput("it has shared memory outside a launch");
         if (entry.contains("shape")) take_shape(entry["shape"], length, timeline_.buffers[buffer]);
+        for (const nlohmann::json& range : entry.value("written-fills", nlohmann::json::array())) {
+          archive_->written_fills[{step(), buffer}].add(
+              {whole(range.at(0), 0, INT_MAX), whole(range.at(1), 0, INT_MAX)});
+        }
         chunks[buffer] = chunk->second;
       }
     }

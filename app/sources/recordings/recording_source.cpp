@@ -38,6 +38,12 @@ class RecordedRun final : public RunSource {
   Mismatch check_result() override { return recording_->mismatch; }
 
  private:
+  RangeSet find_written_fills(const Position& at, int buffer) override {
+    const auto& stored = recording_->archive->written_fills;
+    const auto found = stored.find({at.step, buffer});
+    return found != stored.end() ? found->second : RangeSet();
+  }
+
   struct Loaded {
     std::uint64_t version = 0;
     Memory memory;

@@ -41,10 +41,14 @@ nlohmann::json launch_of(RunAnalysis& analysis, int step) {
 nlohmann::json save_buffers(RunSource& source, int step, wwk::Writer& writer) {
   nlohmann::json entries = nlohmann::json::array();
   for (const int buffer : source.timeline().buffers_at(step)) {
-    const BufferView view = source.view(step, buffer);
+    const BufferView view = source.settled_view(step, buffer);
     const std::size_t size = view.info->type.size;
     nlohmann::json& entry = entries.emplace_back(entry_of(*view.info));
     entry["length"] = view.length;
+    if (view.written_fills != nullptr) {
+      for (const KeyRange range : view.written_fills->cells.ranges())
+        entry["written-fills"].push_back({range.begin, range.end});
+    }
     entry["at"] =
         writer.data(view.length, size, [&](std::size_t first, std::size_t count, char* to) {
           source.progress().report("Recording", step / (source.timeline().steps() + 1.0));

@@ -36,7 +36,7 @@ CandidatesQuery::Answer CandidatesQuery::answer(QueryContext& context) const {
   if (steps.empty() || timeline.length(last, buffer) <= 0) return made;
   add_bid(context, *focus, last, made);
 
-  const BufferView view = context.source().view(last, buffer);
+  const BufferView view = context.source().shown_view(last, buffer);
   const int node_field = view.info->type.field_count() - 1;
   const std::optional<int> first =
       find_value(context.device(), column_of(view, node_field), made.node->id, 0);

@@ -15,9 +15,9 @@ BugVisibilityQuery::Answer BugVisibilityQuery::answer(QueryContext& context) {
   for (const int size : sizes) {
     spec.given.set("size", std::to_string(size));
     RunAnalysis run(start_run(spec, context.device(), context.source().progress()));
-    visibilities.emplace_back(size, run.check_result()                ? Visibility::wrong
-                                    : run.checker().hazards().empty() ? Visibility::hidden
-                                                                      : Visibility::latent);
+    visibilities.emplace_back(size, run.check_result()         ? Visibility::wrong
+                                    : examine(run).all.empty() ? Visibility::hidden
+                                                               : Visibility::latent);
   }
   return visibilities;
 }

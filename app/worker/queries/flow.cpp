@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/worker/queries/sums.hpp"
-
 namespace warpwalk {
 namespace {
 
@@ -67,8 +65,6 @@ class FlowBuilder {
     }
     trace_ = context_.tracer().of_cells(timeline_.stage_index(step), std::move(cells),
                                         Tracer::Interest::touches);
-    sums_.clear();
-    if (trace_ != nullptr) sums_ = find_sums(timeline_, *trace_);
   }
 
   void add_step(int step) {
@@ -105,7 +101,7 @@ class FlowBuilder {
     row.drawn.assign(row.cells.values.size(), false);
     bool in_place = true;
     for (const Transfer* transfer : writes) {
-      in_place = in_place && transfer->copied && !sums_.contains(transfer->write) &&
+      in_place = in_place && transfer->copied &&
                  trace_->accesses[transfer->sources.front()].buffer == buffer;
       add_wires(row, *transfer, std::max<std::size_t>(most_wires_in_row / writes.size(), 1));
     }
@@ -166,15 +162,16 @@ class FlowBuilder {
     const int to = trace_->accesses[transfer.write].cell;
     if (row.cells.at(to) == nullptr) return;
     row.drawn[to - row.cells.first] = true;
-    const bool added = sums_.contains(transfer.write);
-    const std::span sources(added ? sums_.at(transfer.write) : transfer.sources);
+    const bool decides = transfer.sources.empty();
+    const std::span sources(decides ? transfer.deciders : transfer.sources);
     for (const int source : sources.last(std::min(sources.size(), most))) {
       const Access& read = trace_->accesses[source];
       if (row.wires.size() == most_wires_in_row || (!query_.tags && !is_wanted(read.buffer)))
         continue;
       row.wires.push_back({row_of(cell_of(read)), cell_of(read),
                            (read.cell + 0.5) * context_.alignment.pitch(row.step, read.buffer),
-                           value_of(timeline_, read), to, transfer.copied && !added, false, added});
+                           value_of(timeline_, read), to, transfer.copied, false, transfer.added,
+                           decides});
     }
   }
 
@@ -196,7 +193,6 @@ class FlowBuilder {
   FlowQuery::Answer flow_;
   const Stage* stage_ = nullptr;
   std::shared_ptr<const Trace> trace_;
-  std::map<int, std::vector<int>> sums_;
   std::map<CellId, int> latest_;
 };
 

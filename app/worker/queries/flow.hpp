@@ -17,8 +17,9 @@ struct Wire {
   Value value;
   int to;
   bool copied;
-  bool carried;        ///< No thread wrote the cell. The wire only shows that its value stayed.
-  bool added = false;  ///< It is one term of a sum.
+  bool carried;          ///< No thread wrote the cell. The wire only shows that its value stayed.
+  bool added = false;    ///< It is one term of a sum.
+  bool decides = false;  ///< It only chose the address, or a branch to the write.
 };
 
 /// What one step left in one buffer.

@@ -6,6 +6,19 @@
 #include "gpu/raster/image.hpp"
 
 namespace warpwalk {
+namespace {
+
+BufferView part_of(Device& device, const BufferView& whole, int first, int count) {
+  BufferView part{whole.info, whole.data + std::size_t{1} * first * whole.info->type.size, count};
+  if (whole.written_fills == nullptr) return part;
+  RangeSet cells;
+  for (const KeyRange range : whole.written_fills->cells.within({first, first + count}))
+    cells.add({range.begin - first, range.end - first});
+  part.written_fills = std::make_shared<WrittenFills>(device, std::move(cells));
+  return part;
+}
+
+}  // namespace
 
 std::pair<int, int> cells_for_block(const Timeline& timeline, int step, int buffer,
                                     std::int64_t block) {
@@ -32,8 +45,8 @@ MemoryQuery::Answer MemoryQuery::answer(QueryContext& context) const {
         context.cells(buffer, first, pane.columns > 0 ? 0 : std::min(count, most_cells));
     if (pane.columns == 0) continue;
     info.width = pane.columns;
-    const BufferView part{
-        &info, context.view(buffer).data + std::size_t{1} * first * info.type.size, count};
+    BufferView part = part_of(context.device(), context.view(buffer), first, count);
+    part.info = &info;
     const int rows = (count - 1) / pane.columns + 1;
     contents.picture = std::make_shared<Picture>(
         draw_image(context.device(), part, contents.range.value_or(Interval()),

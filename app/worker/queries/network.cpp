@@ -3,8 +3,11 @@
 
 #include <bit>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "app/worker/cell_range.hpp"
+#include "gpu/model/data_flow.hpp"
 
 namespace warpwalk {
 namespace {
@@ -27,7 +30,8 @@ class NetworkBuilder {
       if (step >= first) add_comparators(column);
       std::vector<int> present = network_.rows;
       std::erase_if(present, [&](int row) { return row >= timeline_.length(step, column.buffer); });
-      column.keys = gather(context_.device(), context_.source().view(step, column.buffer), present);
+      column.keys =
+          gather(context_.device(), context_.source().shown_view(step, column.buffer), present);
       network_.columns.push_back(std::move(column));
     }
     return std::move(network_);
@@ -73,60 +77,39 @@ class NetworkBuilder {
     const auto trace = context_.tracer().of_cells(timeline_.stage_index(column.step),
                                                   std::move(cells), Tracer::Interest::touches);
     if (trace == nullptr) return;
-    const std::span all(trace->accesses);
-    for (std::size_t begin = 0, end = 0; begin < all.size(); begin = end) {
-      while (end < all.size() && all[end].block == all[begin].block &&
-             all[end].thread == all[begin].thread && all[end].barriers == all[begin].barriers)
-        ++end;
-      if (all[begin].barriers == timeline_.barriers_before(column.step))
-        add_thread(column, all.subspan(begin, end - begin));
+    const int barriers = timeline_.barriers_before(column.step);
+    std::set<std::pair<CellId, CellId>> moves;
+    for (const Transfer& transfer : trace->transfers) {
+      const Access& write = trace->accesses[transfer.write];
+      if (write.barriers == barriers && transfer.copied)
+        moves.emplace(cell_of(trace->accesses[transfer.sources.front()]), cell_of(write));
     }
-    std::ranges::stable_sort(column.comparators, {}, &Comparator::low);
+    // Two threads may compare the same pair, and one thread may do so twice.
+    std::map<std::pair<int, int>, Comparator> by_cells;
+    for (const auto& [first, second] : trace->flow->comparisons) {
+      const Access& low = trace->accesses[first];
+      const Access& high = trace->accesses[second];
+      if (std::max(low.barriers, high.barriers) != barriers ||
+          !holds_keys(column.step, low.buffer) || !(is_row(low.cell) || is_row(high.cell)))
+        continue;
+      const bool swapped = moves.contains({cell_of(low), cell_of(high)}) ||
+                           moves.contains({cell_of(high), cell_of(low)});
+      const double a = key_of(swapped ? high : low);
+      const double b = key_of(swapped ? low : high);
+      by_cells.try_emplace({low.cell, high.cell}, Comparator{low.cell, high.cell,
+                                                             a < b   ? 1
+                                                             : b < a ? -1
+                                                                     : 0,
+                                                             swapped});
+    }
+    for (const auto& [pair, comparator] : by_cells) column.comparators.push_back(comparator);
     measure_stride(column);
   }
 
-  /// A thread may make several comparisons in a step. Each begins with a read: after a write, of a
-  /// third cell, or from the line that began the last one.
-  void add_thread(NetworkColumn& column, std::span<const Access> accesses) const {
-    std::vector<Access> part;
-    for (const Access& access : accesses) {
-      if (!access.touches_cell() || timeline_.buffers[access.buffer].role == Role::tags) continue;
-      const bool is_next =
-          part.size() >= 2 && (access.place == part.front().place ||
-                               std::ranges::count(part, access.cell, &Access::cell) == 0);
-      if (access.reads() && !part.empty() && (part.back().writes() || is_next))
-        add_comparison(column, std::exchange(part, {}));
-      // A write to another buffer copies the last read out, so that read compares nothing.
-      if (access.writes() && part.size() > 2 && access.buffer != part.back().buffer) {
-        part.pop_back();
-        add_comparison(column, std::exchange(part, {}));
-      }
-      part.push_back(access);
-    }
-    add_comparison(column, part);
-  }
+  bool is_row(int cell) const { return std::ranges::binary_search(network_.rows, cell); }
 
-  void add_comparison(NetworkColumn& column, const std::vector<Access>& accesses) const {
-    std::map<int, Value> before;
-    std::map<int, Value> after;
-    for (const Access& access : accesses) {
-      if (access.buffer != accesses.front().buffer || !holds_keys(column.step, access.buffer))
-        return;
-      if (access.reads()) before.try_emplace(access.cell, value_of(timeline_, access));
-      after[access.cell] = value_of(timeline_, access);
-    }
-    if (before.size() != 2 || after.size() != 2) return;
-    const auto [low, first] = *after.begin();
-    const auto [high, second] = *after.rbegin();
-    if (!std::ranges::binary_search(network_.rows, low) &&
-        !std::ranges::binary_search(network_.rows, high))
-      return;
-    const Field& field = timeline_.primary_buffer().type.fields[0];
-    const double a = first.number(field);
-    const double b = second.number(field);
-    // Equal keys can change places too, so a swap shows in the writes and not in the values.
-    const bool swapped = accesses.back().writes() && (before != after || first == second);
-    column.comparators.push_back({low, high, a < b ? 1 : b < a ? -1 : 0, swapped});
+  double key_of(const Access& read) const {
+    return value_of(timeline_, read).number(timeline_.primary_buffer().type.fields[0]);
   }
 
   static void measure_stride(NetworkColumn& column) {

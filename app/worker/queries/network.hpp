@@ -8,7 +8,7 @@
 
 namespace warpwalk {
 
-/// Two keys that a thread read one after the other, and then left or wrote back.
+/// Two keys that a thread compared, and then left or copied to each other's places.
 struct Comparator {
   int low;
   int high;

@@ -19,24 +19,17 @@ int add_operand(BlockWork& work, const Timeline& timeline, const Access& read) {
   return static_cast<int>(work.reads.size()) - 1;
 }
 
-double number_of_operand(const Timeline& timeline, const BlockRoundsQuery::Operand& operand) {
-  return operand.value.number(timeline.buffers[operand.cell.buffer].type.fields[0]);
-}
-
 void add_result(BlockWork& work, const Timeline& timeline, const Trace& trace,
                 const Transfer& transfer) {
   constexpr std::size_t most_sources = 3;
   const Access& write = trace.accesses[transfer.write];
   BlockWork::Result result{{cell_of(write), value_of(timeline, write)}};
-  double sum = 0;
   for (const int source :
        std::span(transfer.sources).last(std::min(transfer.sources.size(), most_sources))) {
     result.sources.push_back(add_operand(work, timeline, trace.accesses[source]));
-    sum += number_of_operand(timeline, work.reads[result.sources.back()]);
   }
-  const double written = number_of_operand(timeline, result.written);
   result.adds = write.kind == AccessKind::atomic_add ||
-                (result.sources.size() > 1 && std::abs(sum - written) <= 1e-6 * std::abs(written));
+                (transfer.added && transfer.sources.size() <= most_sources);
   work.results.push_back(std::move(result));
 }
 

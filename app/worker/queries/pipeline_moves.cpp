@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "app/worker/queries/pipeline_plan.hpp"
 
@@ -73,35 +72,28 @@ class MoveFinder {
     std::vector<KeyRange> threads = wanted_cells();
     for (KeyRange& range : threads) range = {range.begin / each, (range.end + each - 1) / each};
     if (length_ <= 4096) threads = {{0, stage_.threads()}};
-    std::optional<Observation> seen =
-        context_.source().observe(plan_.last_stage, {.threads = merged(std::move(threads))});
-    if (!seen) return false;
-    std::vector<Access>& log = seen->log;
-    std::erase_if(log, [&](const Access& access) {
-      return access.buffer == source_ ? !access.reads()
-                                      : access.buffer != target_ || !access.writes();
-    });
-    std::ranges::stable_sort(log, {}, [](const Access& a) { return std::pair(a.block, a.thread); });
-    for (int at = 0; at < std::ssize(log); ++at) {
-      if (log[at].buffer != target_) continue;
-      if (const int from = origin_of(log, at); from >= 0)
-        moves_.push_back({from, log[at].cell, value_of(context_.timeline(), log[at])});
+    const auto trace = context_.tracer().of_threads(plan_.last_stage, std::move(threads));
+    if (trace == nullptr) return false;
+    for (const Transfer& transfer : trace->transfers) {
+      const Access& write = trace->accesses[transfer.write];
+      if (write.buffer != target_) continue;
+      if (const int from = origin_of(*trace, transfer); from >= 0)
+        moves_.push_back({from, write.cell, value_of(context_.timeline(), write)});
     }
     return true;
   }
 
-  /// The thread's latest read with the bits that it wrote, or else its latest read of all.
-  int origin_of(const std::vector<Access>& log, int write) const {
-    constexpr int most_looked_at = 64;
-    int latest = -1;
-    for (int at = write - 1; at >= std::max(write - most_looked_at, 0); --at) {
-      if (log[at].block != log[write].block || log[at].thread != log[write].thread) break;
-      if (log[at].buffer != source_) continue;
-      if (std::memcmp(log[at].value, log[write].value, sizeof log[at].value) == 0)
-        return log[at].cell;
-      if (latest < 0) latest = log[at].cell;
+  /// The one cell of the source that flows into a write. Where none does, as when a thread stores
+  /// its own index, the one that decided the write. -1 if there is no such cell, or several.
+  int origin_of(const Trace& trace, const Transfer& transfer) const {
+    int origin = -1;
+    for (const int index : transfer.sources.empty() ? transfer.deciders : transfer.sources) {
+      const Access& read = trace.accesses[index];
+      if (read.buffer != source_) continue;
+      if (origin >= 0 && origin != read.cell) return -1;
+      origin = read.cell;
     }
-    return latest;
+    return origin;
   }
 
   /// Tries each buffer of integers that the stage reads as the offsets of the values.

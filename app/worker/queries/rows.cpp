@@ -19,7 +19,7 @@ std::vector<Value> cells_at(QueryContext& context, int step, int buffer,
   std::vector<Value> values(indices.size());
   if (indices.empty() || context.timeline().length(step, buffer) <= 0) return values;
   const BufferView view =
-      step == context.step ? context.view(buffer) : context.source().view(step, buffer);
+      step == context.step ? context.view(buffer) : context.source().shown_view(step, buffer);
   const auto exists = [&](int index) { return index >= 0 && index < view.length; };
   std::vector<int> existing;
   std::ranges::copy_if(indices, std::back_inserter(existing), exists);

@@ -143,6 +143,15 @@ void AccessLog::add_event(const Executed& done, int lane, AccessKind kind, int c
   append(done, lane, kind, 0).cell = cell;
 }
 
+void AccessLog::add_comparison(int first, int second) {
+  if (first < 0 || second < 0 || flow_->comparisons.size() >= 2 * capacity_) return;
+  const Access& one = accesses_[first];
+  const Access& other = accesses_[second];
+  if (one.buffer != other.buffer || one.cell == other.cell) return;
+  flow_->comparisons.push_back(one.cell < other.cell ? std::pair(first, second)
+                                                     : std::pair(second, first));
+}
+
 std::vector<bool> AccessLog::find_unused_atomic_reads() const {
   std::vector<bool> is_unused(accesses_.size());
   if (atomic_reads_.empty()) return is_unused;
@@ -179,6 +188,11 @@ Observation AccessLog::finish() {
   flow_->sets.renumber_reads(indices);
   for (WritePart& part : flow_->parts) part.write = indices[part.write];
   std::ranges::stable_sort(flow_->parts, {}, &WritePart::write);
+  std::vector<std::pair<int, int>>& compared = flow_->comparisons;
+  for (auto& pair : compared) pair = {indices[pair.first], indices[pair.second]};
+  std::erase_if(compared, [](auto pair) { return pair.first < 0 || pair.second < 0; });
+  std::ranges::sort(compared);
+  compared.erase(std::unique(compared.begin(), compared.end()), compared.end());
   return seen;
 }
 

@@ -52,6 +52,9 @@ class AccessLog {
   /// A shuffle, a ballot or a fence.
   void add_event(const Executed& done, int lane, AccessKind kind, int cell);
 
+  /// Ignored unless both are reads, of different cells of one buffer.
+  void add_comparison(int first, int second);
+
   /// Sorts the log by thread. It leaves out an atomic's read if nothing depends on it.
   Observation finish();
 

@@ -4,9 +4,37 @@
 #include <algorithm>
 
 namespace warpwalk::ptx {
+namespace {
+
+constexpr std::uint64_t ones = 0x0101010101010101;
+
+/// The lanes of a store or an atomic that leave the fill in any byte.
+Lanes lanes_with_fill(const Executed& done, const MemoryAccess& access, Lanes lanes) {
+  const Instruction& instruction = *done.instruction;
+  Lanes found = 0;
+  for (int input = 1; input < instruction.input_count; ++input) {
+    for_lanes(lanes, [&](int lane) {
+      const std::uint64_t others =
+          ones * unwritten_byte ^
+          (instruction.op == Op::atomic ? access.stored[lane]
+                                        : done.registers.bits(instruction.inputs[input], lane));
+      if (((others - ones) & ~others & ones << 7) != 0) found |= lane_bit(lane);
+    });
+  }
+  return found;
+}
+
+bool is_fill(std::uint64_t bits, int width) {
+  return (bits ^ ones * unwritten_byte) << (64 - 8 * width) == 0;
+}
+
+}  // namespace
 
 CellFinder::CellFinder(const Probe& probe, AccessLog& log)
-    : log_(log), writes_only_(probe.writes_only), cells_(probe.cells) {
+    : log_(log),
+      writes_only_(probe.writes_only),
+      fills_only_(probe.fills_only),
+      cells_(probe.cells) {
   RangeSet addresses;
   for (const MappedBuffer& buffer : log.buffers()) {
     const std::int64_t first = cell_key(buffer.buffer, 0);
@@ -42,8 +70,10 @@ void CellFinder::access(const Executed& done, const MemoryAccess& access) {
   if (is_communication(done, access)) log_.flow().communicates = true;
   const Instruction& instruction = *done.instruction;
   const bool loads = instruction.op == Op::load;
-  const Lanes lanes = (access.global | (owners_.empty() ? 0 : access.shared)) & ~access.outside;
+  Lanes lanes = (access.global | (owners_.empty() ? 0 : access.shared)) & ~access.outside;
   if (lanes == 0 || access.faulty != 0 || (loads && writes_only_)) return;
+  if (fills_only_) lanes = lanes_with_fill(done, access, lanes);
+  if (lanes == 0) return;
   const int width = instruction.width();
   std::uint64_t low = ~0ULL;
   std::uint64_t high = 0;
@@ -63,10 +93,12 @@ void CellFinder::access(const Executed& done, const MemoryAccess& access) {
       const Operand operand =
           loads ? instruction.outputs[offset / size] : instruction.inputs[1 + offset / size];
       const std::uint64_t bits = done.registers.bits(operand, lane) >> 8 * (offset % size);
+      const std::uint64_t left =
+          instruction.op == Op::atomic ? access.stored[lane] >> 8 * (offset % size) : bits;
       offset += piece.width;
       const std::int64_t key =
           piece.buffer != nullptr ? cell_key(piece.buffer->buffer, piece.cell) : -1;
-      if (!cells_.contains(key)) continue;
+      if (!cells_.contains(key) || (fills_only_ && !is_fill(left, piece.width))) continue;
       if (log_.is_full()) return log_.mark_truncated();
       log_.add(done, lane, kind_of_access(instruction), piece, bits);
       if (!loads) unwritten_.remove({key, key + 1});

@@ -25,6 +25,7 @@ class CellFinder final : public Observer {
 
   AccessLog& log_;
   bool writes_only_;
+  bool fills_only_;
   RangeSet cells_;
   RangeSet unwritten_;
   RangeSet owners_;

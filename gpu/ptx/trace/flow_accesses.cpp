@@ -170,8 +170,7 @@ Origin FlowObserver::load(const Element& at, std::uint64_t bits) {
   // The register may be wider than the type.
   const ByteOrigin sign = origin.bytes[size_of(type) - 1];
   if (is_signed(type))
-    std::fill(origin.bytes.begin() + size_of(type), origin.bytes.end(),
-              ByteOrigin{sign.sources, sign.byte});
+    std::fill(origin.bytes.begin() + size_of(type), origin.bytes.end(), sign_extension(sign));
   return origin;
 }
 
@@ -214,8 +213,8 @@ void FlowObserver::store(const Element& at, std::uint64_t bits, const Origin& or
     for (int first = 0, end = 1; first < piece.width; first = end++) {
       while (end < piece.width && continues(written[end - 1], written[end])) ++end;
       parts.push_back({write, byte_mask(first, end - first), effect, written[first].is_verbatim,
-                       is_copy, origins_.sources(written.subspan(first, end - first)),
-                       origin.deciders});
+                       is_copy, written[first].is_sum,
+                       origins_.sources(written.subspan(first, end - first)), origin.deciders});
     }
   }
 }

@@ -116,6 +116,9 @@ void FlowObserver::compute(const Executed& done) {
   Lanes tracked = 0;
   for (const Operand input : operands) tracked |= warp->registers.tracked(done.frame, input);
   if (!is_arithmetic(instruction.op)) tracked = 0;
+  if (instruction.op == Op::compare || instruction.op == Op::minimum ||
+      instruction.op == Op::maximum)
+    note_comparisons(done, *warp);
   const Lanes decided = decided_lanes(done, *warp);
 
   for (int output = 0; output < instruction.output_count; ++output) {
@@ -130,6 +133,18 @@ void FlowObserver::compute(const Executed& done) {
     warp->registers.clear(done.frame, instruction.outputs[output],
                           done.lanes & ~(tracked | decided));
   }
+}
+
+void FlowObserver::note_comparisons(const Executed& done, const WarpOrigins& warp) {
+  const Operand left = done.instruction->inputs[0];
+  const Operand right = done.instruction->inputs[1];
+  const RegisterOrigins& registers = warp.registers;
+  for_lanes(done.lanes & registers.tracked(done.frame, left) & registers.tracked(done.frame, right),
+            [&](int lane) {
+              log_.add_comparison(
+                  origins_.only_read(registers.get(done.frame, left, lane), left.type),
+                  origins_.only_read(registers.get(done.frame, right, lane), right.type));
+            });
 }
 
 void FlowObserver::fence(const Executed& done) {

@@ -59,6 +59,7 @@ class FlowObserver final : public Observer {
   void assign(const Executed& done, WarpOrigins& warp, int output, int lane, Origin origin);
   void add_deciders(const Frame& frame, WarpOrigins& warp, Operand operand, int lane,
                     ReadSet deciders);
+  void note_comparisons(const Executed& done, const WarpOrigins& warp);
   void decide_region(const Executed& done, WarpOrigins& warp, int lane, ReadSet deciders);
   /// The origin of what is computed from one input in all lanes.
   Origin combined(std::span<const Executed> parts, int input);

@@ -11,7 +11,7 @@ namespace warpwalk::ptx {
 namespace {
 
 ByteOrigin changed(ByteOrigin origin) {
-  origin.is_verbatim = false;
+  origin.is_verbatim = origin.is_sum = false;
   return origin;
 }
 
@@ -32,7 +32,7 @@ class ResultOrigin {
         inputs_(inputs) {}
 
   Origin find() {
-    if (instruction_.op == Op::select) return chosen(bits(2) != 0 ? 0 : 1);
+    if (instruction_.op == Op::select && !converts_truth()) return chosen(bits(2) != 0 ? 0 : 1);
     if (const std::optional<int> winner = extreme_input()) return chosen(*winner);
     for (const Origin* input : inputs_)
       made_.deciders = builder_.unite(made_.deciders, input->deciders);
@@ -40,7 +40,11 @@ class ResultOrigin {
       ReadSet all = ReadSets::none;
       for (int input = 0; input < std::ssize(inputs_); ++input)
         all = builder_.unite(all, sources(input));
-      return OriginBuilder::computed(all, made_.deciders, type_);
+      made_ = OriginBuilder::computed(all, made_.deciders, type_);
+      const bool is_sum = instruction_.op == Op::add && is_term(0) && is_term(1);
+      for (ByteOrigin& each : made_.bytes) each.is_sum = is_sum;
+    } else if (instruction_.op > Op::resize) {
+      for (ByteOrigin& each : made_.bytes) each.is_sum = false;
     }
     return made_;
   }
@@ -60,6 +64,26 @@ class ResultOrigin {
   std::optional<int> whole_bytes(int input) const {
     if (has_sources(input) || bits(input) % 8 != 0 || bits(input) > 64) return std::nullopt;
     return static_cast<int>(bits(input) / 8);
+  }
+
+  /// A select between the constants 1 and 0 is how a comparison becomes a number.
+  bool converts_truth() const {
+    const auto operands = std::span(instruction_.inputs).first(2);
+    return std::ranges::count(operands, Bank::constant, &Operand::bank) == 2 &&
+           std::min(bits(0), bits(1)) == 0 &&
+           std::max(bits(0), bits(1)) ==
+               (type_ == Type::f32 ? std::bit_cast<std::uint32_t>(1.0F) : 1);
+  }
+
+  /// Whether an input is zero, a value as it was read, or a sum of such values.
+  bool is_term(int input) const {
+    for (int index = 0; index < size(input); ++index) {
+      const ByteOrigin& each = byte(input, index);
+      const bool fits = each.is_empty() ? (bits(input) >> 8 * index & 0xFF) == 0
+                                        : each.is_sum || (each.is_verbatim && each.byte == index);
+      if (!fits) return false;
+    }
+    return true;
   }
 
   Origin chosen(int winner) {
@@ -97,7 +121,7 @@ class ResultOrigin {
     move(0, 0, from, count);
     if (!is_signed(instruction_.inputs[0].type) || from + count == 0) return;
     for (int index = count; index < size_; ++index)
-      made_.bytes[index] = changed(byte(0, from + count - 1));
+      made_.bytes[index] = sign_extension(byte(0, from + count - 1));
   }
 
   bool moves_bytes() {
@@ -239,6 +263,17 @@ bool OriginBuilder::is_copy(std::span<const ByteOrigin> bytes) const {
     }
   }
   return true;
+}
+
+int OriginBuilder::only_read(const Origin& origin, Type type) const {
+  int read = -1;
+  for (const ByteOrigin& byte : origin.first(origin_bytes(type))) {
+    if (byte.is_empty()) continue;
+    const ReadSets::Node& node = sets_[byte.sources];
+    if (!node.is_read() || (read >= 0 && node.first != read)) return -1;
+    read = node.first;
+  }
+  return read;
 }
 
 void OriginBuilder::start_read(int read, std::span<ByteOrigin> bytes) {

@@ -18,9 +18,15 @@ struct ByteOrigin {
   ReadSet sources = ReadSets::none;
   std::int8_t byte = all;    ///< Unless `all`: `sources` is one read, and only this byte counts.
   bool is_verbatim = false;  ///< It is that byte, unchanged.
+  bool is_sum = false;  ///< It is a byte of the sum of `sources`, which may be one widened read.
 
   bool is_empty() const { return sources == ReadSets::none; }
 };
+
+/// The origin of the bytes that extend the sign of a number whose highest byte is `top`.
+inline ByteOrigin sign_extension(const ByteOrigin& top) {
+  return {top.sources, top.byte, false, top.is_verbatim || top.is_sum};
+}
 
 /// The origin of a register. The default is that of a value that depends on no read.
 struct Origin {
@@ -54,6 +60,9 @@ class OriginBuilder {
   }
   /// Whether the bytes are one or more whole reads, unchanged.
   bool is_copy(std::span<const ByteOrigin> bytes) const;
+
+  /// The index of the one read that flows into a value. -1 if there are none or several.
+  int only_read(const Origin& origin, Type type) const;
 
   /// Sets `bytes` to those of a new read of that many.
   void start_read(int read, std::span<ByteOrigin> bytes);

@@ -10,6 +10,7 @@
 
 #include "app/sources/recordings/program/program_replay.hpp"
 #include "app/sources/recordings/program/view_cache.hpp"
+#include "gpu/analysis/written_fills.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/ptx/address.hpp"
@@ -69,7 +70,7 @@ void describe_run(const std::shared_ptr<const ProgramReplay>& replay, RunInfo& r
   run.stored_costs = replay->steps.costs;
   for (const ProgramSteps::Error& error : replay->steps.errors) run.errors.push_back(error.finding);
   run.errors = with_repeats_grouped(run.errors);
-  run.is_quick = run.is_quick_to_check = effort_of(*recording) <= 1 << 23;
+  run.is_quick = run.is_quick_to_check = run.is_quick_to_settle = effort_of(*recording) <= 1 << 23;
   run.describer = [replay](const RunInfo& described, int step, const Trace* /*trace*/) {
     return describe_program_step(*replay, described, step);
   };
@@ -133,6 +134,10 @@ class ProgramRun final : public RunSource {
   }
 
  private:
+  RangeSet find_written_fills(const Position& at, int buffer) override {
+    return fill_writes_.find(*this, at, buffer);
+  }
+
   Memory allocate_for(int step, std::size_t bytes) {
     cache_.make_room(bytes, step);
     return {device_, bytes};
@@ -212,6 +217,7 @@ class ProgramRun final : public RunSource {
   int stopped_step_ = 0;  ///< The barrier that `loader_` and `shared_` hold; 0 for none.
   std::map<int, std::vector<std::byte>> shared_;  ///< By buffer.
   std::optional<Findings> findings_;
+  FillWrites fill_writes_;
 };
 
 }  // namespace
