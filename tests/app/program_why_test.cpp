@@ -123,6 +123,34 @@ int main() {
   mix<<<1, 1>>>(grid, fresh, out);
 })";
 
+TEST_F(ProgramWhy, NeverTakesAValueLikeTheFillForUnwritten) {
+  record(R"(
+__global__ void store(int* cells) {
+  __shared__ int tile[2];
+  tile[0] = -16843010;
+  __syncthreads();
+  cells[1] = tile[0];
+  cells[2] = -16843011;
+  atomicAdd(&cells[2], 1);
+}
+int main() {
+  int fill = -16843010, *cells;
+  cudaMalloc(&cells, 16);
+  cudaMemcpy(cells, &fill, 4, cudaMemcpyHostToDevice);
+  store<<<1, 1>>>(cells);
+})");
+  const auto dumped = [&](const std::string& buffer, int step) {
+    call(fmt::format("run --device cpu --step {} --dump", step),
+         {buffer + "=" + scratch.path("a.txt"), scratch.path("a.wwk")});
+    return scratch.read("a.txt");
+  };
+  EXPECT_EQ(dumped("tile", 2), "-16843010\nNA\n");
+  EXPECT_EQ(dumped("cells", 2), "-16843010\nNA\nNA\nNA\n");
+  EXPECT_EQ(dumped("cells", 3), "-16843010\n-16843010\n-16843010\nNA\n");
+  EXPECT_EQ(explained("cells:1")["value"], -16843010);
+  EXPECT_TRUE(explained("cells:3")["value"].is_null());
+}
+
 TEST_F(ProgramWhy, FollowsOneMemberThroughStructsCopiesAndFills) {
   record(structs_and_copies);
   const Json copy = explained("grid:5");

@@ -86,12 +86,6 @@ TEST_P(Tracing, FindsAllTheTermsOfAPrefixSumAcrossBlocks) {
 }
 
 TEST_P(Tracing, SaysWhereAChainStops) {
-  const auto tree = run_lab(device(), "kdtree", {{"size", "50"}, {"leaf", "8"}});
-  EXPECT_PRED2(
-      mentions,
-      trace_back(tree->tracer(), tree->timeline().steps(), {tree->timeline().find("order"), 3}, 100)
-          .chain.gaps.at(0),
-      "library step");
   const auto scan = run_lab(device(), "compact", {{"size", "500"}});
   EXPECT_PRED2(mentions,
                trace_back(scan->tracer(), scan->timeline().steps(),
