@@ -23,7 +23,7 @@ TemporaryFolder::TemporaryFolder() {
   // The shell's input ends when this program does. As a disposable child it has its own process
   // group, so Ctrl+C does not reach it.
   constexpr const char* script =
-      R"(read -r group && { read -r _; kill -s KILL -- "-$group"; }; rm -rf -- "$0")";
+      R"(group=; while read -r next; do group=$next; done; [ -z "$group" ] || kill -s KILL -- "-$group"; rm -rf -- "$0")";
   cleaner_.emplace(std::vector<std::string>{"/bin/sh", "-c", script, name},
                    Child::Wiring{.disposable = true});
 }
