@@ -99,8 +99,9 @@ void draw_costs(Frame& frame, Rect& area) {
       item(area, fmt::format("barrier {} of {}", frame.timeline.barriers_before(frame.step) + 1,
                              stage->barriers.size()));
     }
-    if (const auto& cost = costs != nullptr ? costs->stages[frame.timeline.stage_index(frame.step)]
-                                            : std::nullopt) {
+    if (const auto& cost =
+            costs != nullptr ? costs->stages[frame.timeline.stage_index(frame.step)] : std::nullopt;
+        cost && cost->seconds > 0) {
       item(area,
            fmt::format("{} {}{}", stage->kind >= Stage::Kind::copy ? "took" : "launch",
                        format_seconds(cost->seconds), where),

@@ -140,7 +140,8 @@ void MemoryView::draw_pane(Frame& frame, const MemoryPane& pane,
   if (contents == nullptr) {
     draw::outline(pane.grid, theme::rule, theme::cell_radius);
     if (cells_for_block(frame.timeline, frame.step, pane.buffer, frame.state.threads.block)
-            .second == 0)
+                .second == 0 &&
+        pane.grid.height() >= 18)
       draw::text_in(pane.grid, Font::label, theme::muted, why_absent(frame, info, pane.buffer),
                     Align::centre);
     return;

@@ -44,12 +44,13 @@ Vec2 size_of(MemoryPane& pane, float side, int most, float room) {
                   Vec2(4));
 }
 
-/// Returns whether they fit.
-bool place_panes(std::vector<MemoryPane>& panes, Rect area, float side, int most) {
+/// Returns whether they fit. No pane is wider than would let `across` stand side by side.
+bool place_panes(std::vector<MemoryPane>& panes, Rect area, float side, int most, float across) {
+  const float room = (area.width() + pane_gap.x) / across - pane_gap.x;
   Vec2 at = area.corner();
   float bottom = at.y;
   for (MemoryPane& pane : panes) {
-    const Vec2 size = size_of(pane, side, most, area.width());
+    const Vec2 size = size_of(pane, side, most, pane.columns > 0 ? area.width() : room);
     const float width = std::max(size.x, narrowest_pane);
     if (at.x > area.left && at.x + width > area.right) at = {area.left, bottom + pane_gap.y};
     pane.title = {at.x, at.y, at.x + width, at.y + MemoryPane::title_height};
@@ -125,9 +126,14 @@ void lay_out(std::vector<MemoryPane>& panes, Rect area) {
   for (const MemoryPane& pane : panes)
     most = std::max(most, std::min(pane.count, MemoryQuery::most_cells));
   const std::vector<MemoryPane> unplaced = panes;
-  for (float side = widest_cell; !place_panes(panes, area, side, most) && side > 0.1F;) {
+  const int most_across =
+      std::max(static_cast<int>((area.width() + pane_gap.x) / (narrowest_pane + pane_gap.x)), 1);
+  for (float side = widest_cell; side > 0.1F;) {
+    for (int across = 1; across <= most_across; ++across) {
+      panes = unplaced;
+      if (place_panes(panes, area, side, most, static_cast<float>(across))) return;
+    }
     side *= 0.96F;
-    panes = unplaced;
   }
 }
 

@@ -89,6 +89,9 @@ class FlowBuilder {
       if (stage_->kind >= Stage::Kind::copy && stage_->may_write(use.buffer))
         buffers.push_back(use.buffer);
     }
+    // A copy to the host writes no buffer, and shows the one that it reads.
+    if (buffers.empty() && stage_->kind == Stage::Kind::copy && !stage_->uses.empty())
+      buffers.push_back(stage_->uses.front().buffer);
     if (buffers.empty()) buffers.push_back(main_buffer(timeline_, step, query_.tags));
     buffers.resize(std::min(buffers.size(), most_rows_in_step));
     for (const int buffer : buffers) add_row(step, buffer, writes[buffer]);
@@ -101,7 +104,7 @@ class FlowBuilder {
                 .length = timeline_.length(step, buffer),
                 .pitch = context_.alignment.pitch(step, buffer),
                 .traced = step == 0 || trace_ != nullptr || !stage_->does_work() ||
-                          !context_.run_info().can.trace};
+                          stage_->kind >= Stage::Kind::copy || !context_.run_info().can.trace};
     row.drawn.assign(row.cells.values.size(), false);
     bool in_place = true;
     for (const Transfer* transfer : writes) {

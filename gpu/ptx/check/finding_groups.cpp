@@ -71,7 +71,10 @@ std::vector<Finding> FindingGroups::findings() const {
     }
     if (!others.empty()) finding.message += fmt::format(" It also happens on {}.", listed(others));
   }
-  std::ranges::stable_sort(all, {}, &Finding::step);
+  // A race or a wrong index is often why a value is not written yet.
+  std::ranges::stable_sort(all, {}, [](const Finding& finding) {
+    return std::pair(finding.step, finding.kind == BugKind::uninitialized);
+  });
   return all;
 }
 
