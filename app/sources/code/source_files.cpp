@@ -67,6 +67,7 @@ std::vector<const SourceFile*> follow_includes(const std::vector<std::filesystem
                                                const std::vector<std::string>& folders,
                                                bool is_lenient) {
   std::vector<const SourceFile*> files;
+  files.reserve(paths.size());
   for (const std::filesystem::path& path : paths)
     files.push_back(read_source_file(std::filesystem::absolute(path).lexically_normal()));
   for (std::size_t next = 0; next < files.size(); ++next) {

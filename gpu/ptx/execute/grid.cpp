@@ -224,6 +224,7 @@ class Grid {
       return nullptr;
     };
     std::vector<std::future<Block*>> workers;
+    workers.reserve(machines.size());
     // Destroyed first, so that an exception does not wait for the whole launch.
     const std::shared_ptr<void> end_team(nullptr, [&](void*) { team.is_over = true; });
     for (Machine& machine : machines)
