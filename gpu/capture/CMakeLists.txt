@@ -24,7 +24,8 @@ set_target_properties(warpwalk_host PROPERTIES POSITION_INDEPENDENT_CODE ON
 file(GLOB sources CONFIGURE_DEPENDS standin/*.cpp)
 add_library(warpwalk_runtime SHARED ${sources})
 target_include_directories(warpwalk_runtime SYSTEM PRIVATE clang/include)
-target_link_libraries(warpwalk_runtime PRIVATE warpwalk_host warpwalk_ptx Threads::Threads)
+target_link_libraries(warpwalk_runtime PRIVATE warpwalk_host warpwalk_ptx PkgConfig::checksums
+                                               Threads::Threads)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/standin/exports.map)
 target_link_options(warpwalk_runtime PRIVATE LINKER:--version-script=${exports})
 set_target_properties(warpwalk_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${exports}

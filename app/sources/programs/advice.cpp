@@ -29,7 +29,35 @@ constexpr std::array libraries = {
 /// The headers that clang cannot use, by the start of their names.
 constexpr std::array nvcc_only = {
     Library{"thrust/", "Thrust"}, Library{"cub/", "CUB"}, Library{"cuda/", "libcu++"},
-    Library{"cooperative_groups", "Cooperative groups"}, Library{"mma.h", "The tensor cores’ API"}};
+    Library{"cooperative_groups", "Cooperative groups"}, Library{"mma.h", "The tensor cores’ API"},
+    Library{"cuda_bf16", "bfloat16"}, Library{"cuda_fp8", "8-bit floats"},
+    Library{"cuComplex.h", "cuComplex"}, Library{"cuda_pipeline", "Asynchronous copies"},
+    Library{"cuda_awbarrier", "Asynchronous barriers"}, Library{"nvtx3/", "NVTX"}};
+
+/// The features that only a GPU has, by the start of their names.
+constexpr const char* textures = "textures, surfaces or CUDA arrays";
+constexpr std::array gpu_only = {
+    Library{"cudaGraphics", "graphics interoperation"},
+    Library{"cudaGraph", "graphs"},
+    Library{"cudaStreamBeginCapture", "graphs"},
+    Library{"cudaIpc", "memory that processes share"},
+    Library{"cudaTexture", textures},
+    Library{"cudaSurface", textures},
+    Library{"cudaResource", textures},
+    Library{"cudaChannelFormat", textures},
+    Library{"cudaCreateChannelDesc", textures},
+    Library{"cudaMallocArray", textures},
+    Library{"cudaBindTexture", textures},
+    Library{"tex1D", textures},
+    Library{"tex2D", textures},
+    Library{"tex3D", textures},
+    Library{"surf2D", textures}};
+
+/// Textbooks use these, and clang's header has them.
+constexpr std::array<std::string_view, 9> dropped_in_13 = {
+    "clockRate",   "memoryClockRate",       "deviceOverlap",  "kernelExecTimeoutEnabled",
+    "computeMode", "cudaThreadSynchronize", "cudaThreadExit", "cooperativeMultiDeviceLaunch",
+    "cudaMemLocation"};
 
 bool has_prefix(std::string_view name, std::string_view prefix, int (*is_next)(int)) {
   return name.starts_with(prefix) && name.size() > prefix.size() &&
@@ -58,6 +86,14 @@ void for_each_include(const std::vector<const SourceFile*>& files, Use use) {
 
 }  // namespace
 
+bool includes_header(const std::vector<const SourceFile*>& files, std::string_view name) {
+  bool found = false;
+  for_each_include(files, [&](std::string_view header, const SourceFile* /*file*/, int /*line*/) {
+    found = found || header == name;
+  });
+  return found;
+}
+
 std::vector<std::string> toolkit_libraries(const std::vector<const SourceFile*>& files) {
   std::vector<std::string> flags;
   for_each_include(files, [&](std::string_view header, const SourceFile* /*file*/, int /*line*/) {
@@ -75,8 +111,23 @@ std::string with_program_advice(std::string_view message, bool on_gpu) {
   const bool is_unlinked = says("undefined reference");
   const bool lacks_header = says("No such file") || says("file not found");
   const std::string text = shortened(message);
-  if (!is_unlinked && !lacks_header && !says("undeclared") && !says("unknown type")) return text;
-  for (const std::string_view name : words_of(message)) {
+  if (says("requires separate compilation") || says("reference to __global__ function"))
+    return "This launches a kernel from the device, which Warpwalk cannot build. Build it with nvcc "
+           "-rdc=true, and use warpwalk record on a GPU.";
+  const std::vector<std::string_view> words = words_of(message);
+  if (std::ranges::find_first_of(words, dropped_in_13) != words.end() &&
+      (says("is undefined") || says("has no member") || says("to \"cudaMemLocation")))
+    return text + ". CUDA 13 has changed this; --compiler clang takes it as CUDA 12 did.";
+  const bool is_undeclared = says("undeclared") || says("unknown type") || says("no template");
+  if (!is_unlinked && !lacks_header && !is_undeclared) return text;
+  for (const std::string_view name : words) {
+    for (const Library& feature : gpu_only) {
+      if (is_undeclared && name.starts_with(feature.prefix))
+        return fmt::format(
+            "{} belongs to {}, which Warpwalk cannot run without a GPU. On a GPU, use --device "
+            "cuda or warpwalk record.",
+            name, feature.title);
+    }
     if (name == "curand_kernel")
       return "curand_kernel.h is missing. It needs nvcc, and the toolkit’s cuRAND headers.";
     if (const char* library = library_of(name)) {

@@ -15,6 +15,8 @@ constexpr const char* how_to_get_nvcc =
 constexpr const char* no_clang =
     "A program needs nvcc or clang, and clang++ is not on the PATH: sudo apt install clang.";
 
+bool includes_header(const std::vector<const SourceFile*>& files, std::string_view name);
+
 /// The linker's flags for the toolkit's libraries whose headers the code includes.
 std::vector<std::string> toolkit_libraries(const std::vector<const SourceFile*>& files);
 

@@ -3,12 +3,16 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+#include <optional>
+
 #include "app/io/files.hpp"
 #include "app/sources/code/diagnostics.hpp"
 #include "app/sources/code/source_files.hpp"
 #include "app/sources/code/toolchain.hpp"
 #include "app/sources/programs/advice.hpp"
 #include "app/sources/programs/commands.hpp"
+#include "app/sources/programs/device_code.hpp"
 
 namespace warpwalk {
 namespace {
@@ -29,6 +33,26 @@ void check_other_file(const fs::path& file) {
         file.string()));
   if (std::error_code absent; !fs::exists(file, absent))
     throw BadInput(fmt::format("--with names {}, which does not exist.", file.string()));
+}
+
+/// The main file is first.
+std::vector<fs::path> code_files(const fs::path& main_file, const ProgramOptions& options) {
+  std::vector<fs::path> files = {main_file};
+  for (const std::string& file : options.other_files) {
+    check_other_file(file);
+    if (is_code(file) && std::ranges::count(files, fs::path(file)) == 0) files.emplace_back(file);
+  }
+  return files;
+}
+
+constexpr const char* joined_clash_advice =
+    ". Files that share device code are compiled as one, so give their static names different "
+    "spellings, and their headers #pragma once.";
+
+bool is_clash(std::string_view message) {
+  return message.find("redefinition") != std::string::npos ||
+         message.find("already been de") != std::string::npos ||
+         message.find("redeclaration") != std::string::npos;
 }
 
 /// The prerequisites in a compiler's rule for make.
@@ -54,15 +78,15 @@ class Builder {
       : request_(request),
         progress_(progress),
         files_(program_files(request.main_file, request.options)),
-        commands_(request) {}
+        commands_(request, files_) {}
 
   Executable build() {
-    std::vector<std::string> inputs = {object_of(request_.main_file)};
+    std::vector<std::string> inputs = objects();
     BuildKey key = commands_.key();
     for (const std::string& file : request_.options.other_files) {
-      if (fs::path(file) == request_.main_file) continue;
-      inputs.emplace_back(is_code(file) ? object_of(file).string() : file);
-      if (!is_code(file)) key.add_tool(file);
+      if (is_code(file)) continue;
+      inputs.push_back(file);
+      key.add_tool(file);
     }
     if (request_.capability > 0)
       std::ranges::copy(toolkit_libraries(files_), std::back_inserter(inputs));
@@ -78,49 +102,91 @@ class Builder {
   }
 
  private:
+  /// With the flags that they need. The interpreter takes one module at a time, so files that use
+  /// each other's device code are compiled as one.
+  std::vector<std::string> objects() {
+    std::vector<std::string> inputs;
+    BuildUnit cuda{.extension = ".cu"};
+    for (const fs::path& file : code_files(request_.main_file, request_.options)) {
+      const BuildUnit alone{{file}, extension_of(file)};
+      if (alone.extension == ".cu" || has_kernels(*sources_of(alone).front())) {
+        cuda.files.push_back(file);
+      } else {
+        inputs.push_back(object_of(alone));
+      }
+    }
+    if (const auto apart = objects_apart(cuda)) {
+      inputs.insert(inputs.begin(), apart->begin(), apart->end());
+      return inputs;
+    }
+    inputs.insert(inputs.begin(), object_of(cuda));
+    std::ranges::copy(commands_.joined_link_flags(read_file(inputs.front(), progress_)),
+                      std::back_inserter(inputs));
+    return inputs;
+  }
+
+  /// An object for each file, unless one needs the device code of another.
+  std::optional<std::vector<std::string>> objects_apart(const BuildUnit& cuda) {
+    if (cuda.is_joined() && declares_extern_device_variable(sources_of(cuda))) return std::nullopt;
+    std::vector<std::string> made;
+    for (const fs::path& file : cuda.files) {
+      try {
+        made.push_back(object_of({{file}, cuda.extension}));
+      } catch (const Error& error) {
+        // For a GPU, nvcc finds this itself.
+        if (cuda.is_joined() && std::strstr(error.what(), "Unresolved extern") != nullptr)
+          return std::nullopt;
+        throw;
+      }
+      if (cuda.is_joined() && calls_undefined_function(read_file(made.back(), progress_)))
+        return std::nullopt;
+    }
+    return made;
+  }
+
   /// An object is found in two steps. The user's files and the commands give a list of the other
   /// headers that the compiler read, and the state of those gives the object.
-  fs::path object_of(const fs::path& file) {
+  fs::path object_of(const BuildUnit& unit) {
     for (;;) {
-      const BuildKey key = key_of(file);
+      const BuildKey key = key_of(unit);
       if (const fs::path list = key.entry(".headers"); use_cache_entry(list)) {
         const fs::path object = object_entry(key, read_file(list, progress_));
         if (use_cache_entry(object)) return object;
       }
       const auto started = fs::file_time_type::clock::now();
       const TemporaryFolder folder;
-      const std::string unit = folder.path() / unit_name(file);
-      write_file(unit, commands_.unit_of(file));
-      for (const BuildCommands::Words& words : commands_.compile(file, unit)) run(folder, words);
-      const std::string headers = headers_read(folder.path(), file);
+      const std::string path = folder.path() / unit_name(unit);
+      write_file(path, commands_.text_of(unit));
+      for (const BuildCommands::Words& words : commands_.compile(unit, path)) run(folder, words, unit.is_joined());
+      const std::string headers = headers_read(folder.path(), unit);
       // If a file was saved meanwhile, it is not known which version the compiler read.
-      if (key_of(file).text() != key.text() || any_changed(headers, started)) continue;
+      if (key_of(unit).text() != key.text() || any_changed(headers, started)) continue;
       const fs::path object = object_entry(key, headers);
-      store_cache_entry(object, read_file(unit + ".o", progress_));
+      store_cache_entry(object, read_file(path + ".o", progress_));
       store_cache_entry(key.entry(".headers"), headers);
       return object;
     }
   }
 
-  static std::string unit_name(const fs::path& file) { return "unit" + extension_of(file); }
+  static std::string unit_name(const BuildUnit& unit) { return "unit" + unit.extension; }
 
-  std::vector<const SourceFile*> sources_of(const fs::path& file) const {
-    return read_sources_leniently({file}, request_.options.include_folders);
+  std::vector<const SourceFile*> sources_of(const BuildUnit& unit) const {
+    return read_sources_leniently(unit.files, request_.options.include_folders);
   }
 
-  BuildKey key_of(const fs::path& file) const {
-    BuildKey key = commands_.key().add(commands_.unit_of(file));
-    for (const BuildCommands::Words& words : commands_.compile(file, unit_name(file)))
+  BuildKey key_of(const BuildUnit& unit) const {
+    BuildKey key = commands_.key().add(commands_.text_of(unit));
+    for (const BuildCommands::Words& words : commands_.compile(unit, unit_name(unit)))
       key.add(words);
     Progress unwatched;
-    for (const SourceFile* source : sources_of(file))
+    for (const SourceFile* source : sources_of(unit))
       key.add(source->path).add(read_file(source->path, unwatched));
     return key;
   }
 
   /// A path a line, without those that `key_of` has read.
-  std::string headers_read(const fs::path& folder, const fs::path& file) const {
-    const std::vector<const SourceFile*> known = sources_of(file);
+  std::string headers_read(const fs::path& folder, const BuildUnit& unit) const {
+    const std::vector<const SourceFile*> known = sources_of(unit);
     std::string headers;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       if (entry.path().extension() != ".d") continue;
@@ -146,7 +212,7 @@ class Builder {
     });
   }
 
-  void run(const TemporaryFolder& folder, const BuildCommands::Words& words) const {
+  void run(const TemporaryFolder& folder, const BuildCommands::Words& words, bool is_joined = false) const {
     CompilerRun compiler(folder, words);
     if (compiler.finish(files_.front()->name(), std::chrono::minutes(10), progress_)) return;
     const std::string log = compiler.log();
@@ -154,7 +220,9 @@ class Builder {
     if (commands_.uses_clang()) reject_toolkit_headers(files_);
     throw_build_failure(commands_.compiler(), log, files_,
                         [&](std::string_view message, std::string_view /*line*/) {
-                          return with_program_advice(message, request_.capability > 0);
+                          return is_joined && is_clash(message)
+                                     ? shortened(message) + joined_clash_advice
+                                     : with_program_advice(message, request_.capability > 0);
                         });
   }
 
@@ -168,12 +236,7 @@ class Builder {
 
 std::vector<const SourceFile*> program_files(const fs::path& main_file,
                                              const ProgramOptions& options) {
-  std::vector<fs::path> units = {main_file};
-  for (const std::string& file : options.other_files) {
-    check_other_file(file);
-    if (is_code(file)) units.emplace_back(file);
-  }
-  return read_sources_leniently(units, options.include_folders);
+  return read_sources_leniently(code_files(main_file, options), options.include_folders);
 }
 
 Executable build_program(const BuildRequest& request, Progress& progress) {

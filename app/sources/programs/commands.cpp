@@ -18,6 +18,15 @@ using Words = BuildCommands::Words;
 
 constexpr const char* runtime_library = "libwarpwalk_runtime.so";
 
+/// nvcc needs -rdc for an `extern` device variable, and then expects its device linker to define
+/// the function that registers the unit. The linker is told to use this one.
+constexpr const char* joined_registration = R"(
+extern "C" void __warpwalkRegisterLinkedBinary(void*, void*);
+extern "C" void __warpwalk_register_unit(void* names, void* image) {
+  __warpwalkRegisterLinkedBinary(names, image);
+}
+)";
+
 Words operator+(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -36,11 +45,26 @@ bool is_plain_definition(std::string_view definition) {
                              [](char letter) { return is_name_letter(letter) || letter == '='; });
 }
 
+std::string inclusion_of(const fs::path& file) {
+  if (file.string().find_first_of("\"\n") != std::string::npos)
+    throw BadInput(fmt::format(
+        "A compiler cannot include {}. Rename it without quotes or line breaks.", file.string()));
+  Progress unwatched;
+  // No compiler here reads UTF-16, in which Visual Studio may save a file.
+  if (const std::string bytes = read_file(file, unwatched);
+      bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    return fmt::format("#line 1 \"{}\"\n{}\n", file.string(), to_utf8(bytes));
+  return fmt::format("#include \"{}\"\n", file.string());
+}
+
 }  // namespace
 
-BuildCommands::BuildCommands(const BuildRequest& request) : request_(request) {
+BuildCommands::BuildCommands(const BuildRequest& request,
+                             const std::vector<const SourceFile*>& files)
+    : request_(request) {
   const CompilerChoice choice = request.options.compiler;
   const std::optional<std::string> nvcc = find_nvcc();
+  uses_openmp_ = includes_header(files, "omp.h");
   if (request.capability > 0) {
     if (choice == CompilerChoice::clang)
       throw BadInput("Only nvcc builds for the GPU. Leave out --compiler clang or --device cuda.");
@@ -53,6 +77,8 @@ BuildCommands::BuildCommands(const BuildRequest& request) : request_(request) {
     return;
   }
   uses_clang_ = choice == CompilerChoice::clang || (choice == CompilerChoice::automatic && !nvcc);
+  // clang's OpenMP is a package of its own.
+  uses_openmp_ = uses_openmp_ && !uses_clang_;
   const std::optional<std::string> compiler = uses_clang_ ? find_clang() : nvcc;
   if (!compiler && !uses_clang_)
     throw Unavailable(fmt::format("There is no nvcc. Use --compiler clang. {}", how_to_get_nvcc));
@@ -72,12 +98,7 @@ BuildKey BuildCommands::key() const {
   return key.add_tool(compiler_).add_tool(linker_);
 }
 
-std::string BuildCommands::unit_of(const fs::path& file) const {
-  if (file.string().find_first_of("\"\n") != std::string::npos)
-    throw BadInput(
-        fmt::format("A compiler cannot include {}. Rename it without quotes or line "
-                    "breaks.",
-                    file.string()));
+std::string BuildCommands::text_of(const BuildUnit& unit) const {
   std::string text;
   for (const std::string& definition : request_.options.definitions) {
     if (is_plain_definition(definition)) continue;
@@ -87,49 +108,56 @@ std::string BuildCommands::unit_of(const fs::path& file) const {
   }
   for (const auto& [name, value] : request_.macros.all())
     text += fmt::format("#define {} {}\n", name, value);
-  Progress unwatched;
-  // No compiler here reads UTF-16, in which Visual Studio may save a file.
-  if (const std::string bytes = read_file(file, unwatched);
-      bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    return text + fmt::format("#line 1 \"{}\"\n{}\n", file.string(), to_utf8(bytes));
-  return text + fmt::format("#include \"{}\"\n", file.string());
+  for (const fs::path& file : unit.files) text += inclusion_of(file);
+  if (unit.is_joined() && !uses_clang_ && request_.capability == 0) text += joined_registration;
+  return text;
 }
 
-Words BuildCommands::compiler_words(const fs::path& file) const {
+Words BuildCommands::compiler_words(const BuildUnit& unit) const {
   std::string search = "CPATH=";
   for (const std::string& folder : request_.options.include_folders) search += folder + ":";
   if (!environment("CPATH").empty()) search += environment("CPATH") + ":";
-  Words words = {search + file.parent_path().string(), compiler_, "-g"};
-  if (extension_of(file) != ".c") words.emplace_back("-std=c++17");
+  Words words = {search + unit.files.front().parent_path().string(), compiler_, "-g"};
+  if (unit.extension != ".c") words.emplace_back("-std=c++17");
+  if (uses_openmp_) words.emplace_back("-Xcompiler=-fopenmp");
+  if (unit.is_joined() && !uses_clang_) words.emplace_back("-rdc=true");
   for (const std::string& definition : request_.options.definitions) {
     if (is_plain_definition(definition)) words.push_back("-D" + definition);
   }
   return words;
 }
 
-std::vector<Words> BuildCommands::compile(const fs::path& file, const std::string& unit) const {
-  const Words to_object = {"-MD", "-MF", unit + ".d", "-c", unit, "-o", unit + ".o"};
+std::vector<Words> BuildCommands::compile(const BuildUnit& unit, const std::string& path) const {
+  const Words to_object = {"-MD", "-MF", path + ".d", "-c", path, "-o", path + ".o"};
   if (!uses_clang_)
-    return {compiler_words(file) + architecture_ +
+    return {compiler_words(unit) + architecture_ +
             Words{"-G", "--extended-lambda", "--expt-relaxed-constexpr", "--no-compress"} +
             to_object};
-  const Words clang = compiler_words(file) + Words{"-O0", "-fstandalone-debug", "-isystem",
+  const Words clang = compiler_words(unit) + Words{"-O0", "-fstandalone-debug", "-isystem",
                                                    runtime_folder_ / "clang-include"};
-  if (extension_of(file) != ".cu")
-    return {clang + Words{"-x", extension_of(file) == ".c" ? "c" : "c++"} + to_object};
+  if (unit.extension != ".cu")
+    return {clang + Words{"-x", unit.extension == ".c" ? "c" : "c++"} + to_object};
   const Words cuda =
       clang + Words{"-x",         "cuda",     "--cuda-gpu-arch=sm_80", "-nocudainc",
                     "-nocudalib", "-include", "cuda_runtime.h",        "--cuda-path=/nonexistent"};
   return {cuda + Words{"--cuda-device-only", "-Xclang", "-target-feature", "-Xclang", "+ptx70",
-                       "-MD", "-MF", unit + ".device.d", "-S", unit, "-o", unit + ".ptx"},
+                       "-MD", "-MF", path + ".device.d", "-S", path, "-o", path + ".ptx"},
           cuda +
               Words{"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
-                    unit + ".ptx"} +
+                    path + ".ptx"} +
               to_object};
 }
 
+Words BuildCommands::joined_link_flags(std::string_view object) const {
+  const std::size_t at = object.find("__cudaRegisterLinkedBinary_");
+  if (runtime_folder_.empty() || at == std::string_view::npos) return {};
+  return {fmt::format("-Wl,--defsym={}=__warpwalk_register_unit",
+                      object.substr(at, object.find('\0', at) - at))};
+}
+
 Words BuildCommands::link(const Words& inputs, const std::string& executable) const {
-  const Words words = Words{linker_, "-o", executable} + inputs;
+  Words words = Words{linker_, "-o", executable} + inputs;
+  if (uses_openmp_) words.emplace_back("-lgomp");
   if (runtime_folder_.empty()) return words + architecture_;
   // A program that makes no CUDA call needs the runtime too, which reports its crash.
   return words + Words{"-Wl,--no-as-needed", "-L",     runtime_folder_, "-lwarpwalk_runtime",

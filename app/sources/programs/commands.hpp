@@ -10,30 +10,42 @@
 
 namespace warpwalk {
 
+/// The files that become one object. There are several only if they share device code.
+struct BuildUnit {
+  std::vector<std::filesystem::path> files;
+  std::string extension;  ///< Of the language that it is compiled as.
+
+  bool is_joined() const { return files.size() > 1; }
+};
+
 class BuildCommands {
  public:
   using Words = std::vector<std::string>;
 
   /// Chooses the compiler. Throws `Unavailable`, saying what to install, if there is none.
-  explicit BuildCommands(const BuildRequest& request);
+  BuildCommands(const BuildRequest& request, const std::vector<const SourceFile*>& files);
 
   bool uses_clang() const { return uses_clang_; }
   const std::string& compiler() const { return compiler_; }
   /// A hash of the tools, and of the environment that they read.
   BuildKey key() const;
 
-  /// The text that is compiled for a file: it defines the macros, and includes the file. nvcc
+  /// The text that is compiled for a unit: it defines the macros, and includes the files. nvcc
   /// passes its arguments through a shell, so no name or value of the user's is among them.
-  std::string unit_of(const std::filesystem::path& file) const;
-  /// To be run in order. They leave UNIT.o, and lists of the files that they read in UNIT*.d.
-  std::vector<Words> compile(const std::filesystem::path& file, const std::string& unit) const;
+  std::string text_of(const BuildUnit& unit) const;
+  /// To be run in order, on that text at PATH. They leave PATH.o, and lists of the files that they
+  /// read in PATH*.d.
+  std::vector<Words> compile(const BuildUnit& unit, const std::string& path) const;
+  /// What the linker needs besides the object of a joined unit, which has these bytes.
+  Words joined_link_flags(std::string_view object) const;
   Words link(const Words& inputs, const std::string& executable) const;
 
  private:
-  Words compiler_words(const std::filesystem::path& file) const;
+  Words compiler_words(const BuildUnit& unit) const;
 
   const BuildRequest& request_;
   bool uses_clang_ = false;
+  bool uses_openmp_ = false;
   std::string compiler_;
   std::string linker_;
   Words architecture_ = {"-arch=compute_80"};

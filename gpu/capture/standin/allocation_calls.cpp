@@ -132,7 +132,7 @@ Allocation& pinned_at(Runtime& self, const void* pointer) {
 }
 
 bool is_managed(const Allocation& allocation) {
-  return allocation.storage == Allocation::Storage::mapped && allocation.kind != MemoryKind::pinned;
+  return allocation.storage != Allocation::Storage::hidden && allocation.kind != MemoryKind::pinned;
 }
 
 /// Advice on where managed memory should be changes nothing here.

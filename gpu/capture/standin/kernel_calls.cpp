@@ -244,6 +244,12 @@ WARPWALK_EXPORT void** __cudaRegisterFatBinary(const FatBinaryWrapper* wrapper) 
   return reinterpret_cast<void**>(module);
 }
 
+// For a unit that nvcc has compiled with -rdc, and that has all the device code that it needs.
+WARPWALK_EXPORT void __warpwalkRegisterLinkedBinary(void (*register_names)(void** module),
+                                                    const FatBinaryWrapper* wrapper) {
+  register_names(__cudaRegisterFatBinary(wrapper));
+}
+
 WARPWALK_EXPORT void __cudaRegisterFatBinaryEnd(void** /*module*/) {}
 
 // A module stays, since the program's destructors may still launch its kernels.
@@ -264,6 +270,11 @@ WARPWALK_EXPORT void __cudaRegisterManagedVar(void** module, void** pointer, con
     self.modules.add_variable(module_at(module), pointer, name);
     module_at(module).managed.emplace_back(pointer, name);
   });
+}
+
+WARPWALK_EXPORT void __warpwalkRegisterManagedSection(const char* begin, const char* end) {
+  serve(__func__, Needs::nothing,
+        [&](Runtime& self) { self.modules.set_managed_section({begin, end}); });
 }
 
 WARPWALK_EXPORT char __cudaInitModule(void** module) {

@@ -1,10 +1,15 @@
-// The first run of a launch tells which allocations it uses. A later one keeps their bytes.
+// Keeps a hash of each allocation that a launch used. From its second run on, when those are known
+// beforehand, it keeps the bytes that the launch changed too.
 #include "gpu/capture/standin/launch_cache.hpp"
+
+#include <xxhash.h>
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#endif
 
 #include <algorithm>
 #include <bit>
 #include <chrono>
-#include <cstring>
 #include <type_traits>
 
 namespace warpwalk::standin {
@@ -13,7 +18,7 @@ namespace {
 constexpr std::size_t most_cached_launches = 64;
 constexpr std::uint64_t most_cached_bytes = 256 << 20;
 /// A launch that does less than an instruction for this many bytes is quicker to interpret again.
-constexpr std::uint64_t bytes_per_instruction = 16;
+constexpr std::uint64_t bytes_per_instruction = 4;
 
 }
 
@@ -35,59 +40,72 @@ LaunchCache::Entry& LaunchCache::entry_of(const ptx::KernelLaunch& launch) {
   return entries_[key];
 }
 
-bool LaunchCache::is_worth_keeping(const ptx::LaunchResult& result) const {
+LaunchCache::Digest LaunchCache::digest_of(int id) {
+  const Allocation& allocation = memory_.with_id(id);
+  const XXH128_hash_t hash = XXH3_128bits(allocation.bytes, allocation.size);
+  return {hash.low64, hash.high64};
+}
+
+bool LaunchCache::is_worth_keeping(const ptx::LaunchResult& result) {
   std::uint64_t size = 0;
-  for (const ptx::AllocationUse& use : result.uses)
-    size +=
-        memory_.with_id(use.id).size + (use.written() ? use.written_end - use.written_begin : 0);
-  if (result.fault || size / bytes_per_instruction > result.thread_instructions) return false;
-  for (const auto& [key, entry] : entries_) {
-    for (const Contents& contents : entry.before) size += contents.bytes.size();
-    for (const Contents& contents : entry.after) size += contents.bytes.size();
+  for (const ptx::AllocationUse& use : result.uses) size += memory_.with_id(use.id).size;
+  return !result.fault && size / bytes_per_instruction <= result.thread_instructions;
+}
+
+bool LaunchCache::repeat(const std::vector<Effect>& effects) {
+  std::vector<const Effect*> changes;
+  for (const Effect& effect : effects) {
+    const Digest now = digest_of(effect.use.id);
+    // Writing the same values again changes nothing, unless they depend on what was there.
+    if (now == effect.after && !(effect.use.read && effect.use.written())) continue;
+    if (now != effect.before) return false;
+    changes.push_back(&effect);
   }
-  return size <= most_cached_bytes;
+  for (const Effect* effect : changes)
+    std::ranges::copy(effect->written,
+                      memory_.with_id(effect->use.id).bytes + effect->use.written_begin);
+  return !effects.empty();
 }
 
-bool LaunchCache::still_holds(const std::vector<Contents>& all) {
-  return std::ranges::all_of(all, [&](const Contents& kept) {
-    return std::memcmp(memory_.with_id(kept.id).bytes, kept.bytes.data(), kept.bytes.size()) == 0;
-  });
-}
-
-LaunchCache::Contents LaunchCache::contents_of(int id, std::uint64_t begin, std::uint64_t end) {
-  const std::byte* bytes = memory_.with_id(id).bytes;
-  return {id, begin, {bytes + begin, bytes + end}};
+void LaunchCache::keep(Entry& entry, const std::map<int, Digest>& before) {
+  std::uint64_t kept = 0;
+  for (const auto& [key, other] : entries_) {
+    for (const Effect& effect : other.effects) kept += effect.written.size();
+  }
+  for (const ptx::AllocationUse& use : entry.result.uses) {
+    Effect& effect = entry.effects.emplace_back(Effect{use, digest_of(use.id)});
+    const auto known = before.find(use.id);
+    if (known == before.end()) continue;
+    if (known->second != effect.after) {
+      kept += use.written_end - use.written_begin;
+      if (kept > most_cached_bytes) continue;
+      const std::byte* bytes = memory_.with_id(use.id).bytes;
+      effect.written.assign(bytes + use.written_begin, bytes + use.written_end);
+    }
+    effect.before = known->second;
+  }
 }
 
 TimedResult LaunchCache::run(const ptx::KernelLaunch& launch, const ptx::RunOptions& options) {
   Entry& entry = entry_of(launch);
-  if (!entry.before.empty() && still_holds(entry.before)) {
-    for (const Contents& written : entry.after)
-      std::memcpy(memory_.with_id(written.id).bytes + written.offset, written.bytes.data(),
-                  written.bytes.size());
+  if (repeat(entry.effects)) {
+    entry.misses = 0;
     return entry.result;
   }
-  entry.before.clear();
-  entry.after.clear();
+  entry.effects.clear();
   // A simulation repeats its launches on new data, so try ever less often.
-  std::vector<Contents> before;
-  if (std::has_single_bit(entry.misses++) && is_worth_keeping(entry.result)) {
-    for (const ptx::AllocationUse& use : entry.result.uses)
-      before.push_back(contents_of(use.id, 0, memory_.with_id(use.id).size));
+  const bool tries = std::has_single_bit(++entry.misses);
+  std::map<int, Digest> before;
+  if (tries && is_worth_keeping(entry.result)) {
+    for (const ptx::AllocationUse& use : entry.result.uses) {
+      if (use.written()) before[use.id] = digest_of(use.id);
+    }
   }
   const auto start = std::chrono::steady_clock::now();
   entry.result = {ptx::run(launch, options)};
   entry.result.nanoseconds =
       std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
-  const std::vector<ptx::AllocationUse>& uses = entry.result.uses;
-  if (!entry.result.fault &&
-      std::ranges::equal(before, uses, {}, &Contents::id, &ptx::AllocationUse::id)) {
-    entry.before = std::move(before);
-    for (const ptx::AllocationUse& use : uses) {
-      if (use.written())
-        entry.after.push_back(contents_of(use.id, use.written_begin, use.written_end));
-    }
-  }
+  if (tries && is_worth_keeping(entry.result)) keep(entry, before);
   return entry.result;
 }
 

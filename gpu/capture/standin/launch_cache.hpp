@@ -2,8 +2,10 @@
 // a timing loop do. The interpreter is deterministic, so the result would be the same.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,23 +26,26 @@ class LaunchCache {
   TimedResult run(const ptx::KernelLaunch& launch, const ptx::RunOptions& options);
 
  private:
-  struct Contents {
-    int id;
-    std::uint64_t offset;
-    std::vector<std::byte> bytes;
+  using Digest = std::array<std::uint64_t, 2>;
+
+  /// What a launch did to one allocation.
+  struct Effect {
+    ptx::AllocationUse use;
+    Digest after;
+    std::optional<Digest> before;
+    std::vector<std::byte> written;  ///< Turns `before` into `after`.
   };
   struct Entry {
-    std::uint64_t misses = 0;
+    std::uint64_t misses = 0;  ///< In a row.
     TimedResult result;
-    /// All that the launch used, and what it wrote. Empty unless the result can be used again.
-    std::vector<Contents> before;
-    std::vector<Contents> after;
+    std::vector<Effect> effects;  ///< Empty unless the result can be used again.
   };
 
   Entry& entry_of(const ptx::KernelLaunch& launch);
-  bool is_worth_keeping(const ptx::LaunchResult& result) const;
-  bool still_holds(const std::vector<Contents>& all);
-  Contents contents_of(int id, std::uint64_t begin, std::uint64_t end);
+  Digest digest_of(int id);
+  bool is_worth_keeping(const ptx::LaunchResult& result);
+  bool repeat(const std::vector<Effect>& effects);
+  void keep(Entry& entry, const std::map<int, Digest>& before);
 
   DeviceMemory& memory_;
   std::uint64_t generation_ = 0;

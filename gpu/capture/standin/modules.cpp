@@ -95,6 +95,9 @@ void Modules::add_kernel(ProgramModule& module, const void* stub, const char* na
 void Modules::add_variable(ProgramModule& module, const void* shadow, const char* name) {
   module.registered.insert(name);
   variables_.try_emplace(shadow, &module, name);
+  if (address_of(shadow) - address_of(managed_section_.data()) >= managed_section_.size()) return;
+  module.host_copies[name] = shadow;
+  if (parse(module).find_variable(name) != nullptr) allocation_of(module, name);
 }
 
 void Modules::bind_managed(ProgramModule& module) {
@@ -130,6 +133,10 @@ Allocation& Modules::allocation_of(ProgramModule& module, std::string_view name)
                 : variable->space == ptx::Space::constant ? MemoryKind::constant
                                                           : MemoryKind::variable;
   wanted.storage = variable->is_managed ? Allocation::Storage::mapped : Allocation::Storage::hidden;
+  if (const auto copy = module.host_copies.find(name); copy != module.host_copies.end()) {
+    wanted.storage = Allocation::Storage::registered;
+    wanted.address = address_of(copy->second);
+  }
   wanted.size = std::max<std::uint64_t>(variable->size, 1);
   wanted.name = name;
   wanted.module = module.number;

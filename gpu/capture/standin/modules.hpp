@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -22,6 +23,8 @@ struct ProgramModule {
   int number = -1;                        ///< In the recording.
   std::set<std::string_view> registered;  ///< The variables that the host's code knows.
   std::vector<std::pair<void**, std::string_view>> managed;  ///< With the host's pointer to each.
+  /// clang's managed variables, whose values are kept in the host's copies of them.
+  std::map<std::string_view, const void*> host_copies;
   std::map<std::string_view, Allocation*> variables;
 
   /// The number after a directive's text, as 80 after ".target sm_".
@@ -49,6 +52,8 @@ class Modules {
   ProgramModule& add(const char* image);
   void add_kernel(ProgramModule& module, const void* stub, const char* name);
   void add_variable(ProgramModule& module, const void* shadow, const char* name);
+  /// A variable that is added later, with its shadow in this range, is managed.
+  void set_managed_section(std::span<const char> section) { managed_section_ = section; }
   /// Allocates the managed variables, and gives the host their addresses.
   void bind_managed(ProgramModule& module);
 
@@ -73,6 +78,7 @@ class Modules {
   Recording& recording_;
   DeviceMemory& memory_;
   std::deque<ProgramModule> modules_;
+  std::span<const char> managed_section_;
   std::unordered_map<const void*, ProgramKernel> kernels_;
   std::unordered_map<const void*, std::pair<ProgramModule*, std::string_view>> variables_;
 };

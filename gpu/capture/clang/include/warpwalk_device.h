@@ -11,8 +11,21 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#define __managed__ \
-  _Pragma("GCC error \"__managed__ variables need nvcc. With clang, use cudaMallocManaged\"")
+// clang has no __managed__ for CUDA. The runtime keeps such a variable's value in the host's copy of
+// it, and knows those by their section.
+#ifdef __CUDA_ARCH__
+#define __managed__ __device__
+#else
+#define __managed__ __device__ __attribute__((section("warpwalk_managed")))
+extern "C" {
+extern char __start_warpwalk_managed[] __attribute__((weak));
+extern char __stop_warpwalk_managed[] __attribute__((weak));
+void __warpwalkRegisterManagedSection(char* begin, char* end);
+}
+__attribute__((constructor(101), nodebug)) static void __warpwalk_register_managed() {
+  __warpwalkRegisterManagedSection(__start_warpwalk_managed, __stop_warpwalk_managed);
+}
+#endif
 
 #else
 

@@ -1,0 +1,20 @@
+// Finds which of a program's files have device code, and whether they share any.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "gpu/model/source_file.hpp"
+
+namespace warpwalk {
+
+/// Whether it defines or launches a kernel, as a .cpp file that is built with nvcc -x cu does.
+bool has_kernels(const SourceFile& file);
+
+/// nvcc would silently give each file a variable of its own.
+bool declares_extern_device_variable(const std::vector<const SourceFile*>& files);
+
+/// Whether the PTX in an object file calls a function that neither it nor the driver defines.
+bool calls_undefined_function(std::string_view object);
+
+}  // namespace warpwalk
