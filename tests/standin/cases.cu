@@ -2,6 +2,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <string>
 #include <thread>
 #include <vector>
@@ -126,7 +127,9 @@ void repeats() {
   for (int turn = 0; turn < 12; ++turn) {
     if (turn == 6) add<<<1, 32>>>(in, 4);
     twice<<<1, 32>>>(in, out);
+    if (turn % 4 == 3) twice<<<1, 32>>>(in, out);
     add<<<1, 32>>>(out, 1);
+    if (turn >= 10) add<<<1, 32>>>(out, 1);
     printf("%d ", first_of(out));
   }
 }
@@ -193,41 +196,71 @@ void bugs(const std::string& name) {
   cudaDeviceSynchronize();
 }
 
-#ifdef __NVCC__
 __managed__ int total = 5;
-__global__ void triple() { total *= 3; }
+__device__ __managed__ int factor = 3;
+__global__ void multiply() { total *= factor; }
 
 void managed_variable() {
   total += 1;
+#ifdef __NVCC__
   cudaLaunchConfig_t config = {dim3(1), dim3(1)};
-  cudaLaunchKernelEx(&config, triple);
+  cudaLaunchKernelEx(&config, multiply);
+#else
+  cudaLaunchKernel(multiply, 1, 1, nullptr);
+#endif
+  cudaDeviceSynchronize();
+  factor = 2;
+  multiply<<<1, 1>>>();
   cudaDeviceSynchronize();
   printf("%d", total);
 }
-#endif
+
+void streams() {
+  int least, greatest, priority;
+  unsigned flags;
+  cudaStream_t stream;
+  cudaDeviceGetStreamPriorityRange(&least, &greatest);
+  cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, greatest - 10);
+  cudaStreamGetPriority(stream, &priority);
+  cudaStreamGetFlags(stream, &flags);
+  cudaEvent_t start, end;
+  cudaEventCreate(&start);
+  cudaEventCreate(&end);
+  int* values = zeros(1);
+  cudaEventRecord(start, stream);
+  add<<<1, 1, 0, stream>>>(values, 7);
+  cudaEventRecord(end, stream);
+  cudaStreamWaitEvent(cudaStreamPerThread, end);
+  cudaStreamAddCallback(
+      stream, [](cudaStream_t, cudaError_t status, void*) { printf("%d ", status); }, nullptr, 0);
+  cudaEventSynchronize(end);
+  float milliseconds = -1;
+  cudaEventElapsedTime(&milliseconds, start, end);
+  printf("%d %u %d %d", priority == greatest, flags, milliseconds > 0, first_of(values));
+}
+
+void pools() {
+  cudaMemPool_t pool;
+  cudaDeviceGetDefaultMemPool(&pool, 0);
+  size_t before, during, all;
+  unsigned long long used, most;
+  char *first, *second;
+  cudaMemGetInfo(&before, &all);
+  cudaMallocAsync(&first, 1000, nullptr);
+  cudaMallocFromPoolAsync(&second, 24, pool, nullptr);
+  cudaMemGetInfo(&during, &all);
+  cudaFreeAsync(first, nullptr);
+  cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used);
+  cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &most);
+  printf("%llu %llu %d %d", used, most, before - during >= 1024, (size_t)second % 256 == 0);
+}
 
 int main(int, char** argv) {
-  const std::string name = argv[1];
-  if (name == "names")
-    names();
-  else if (name == "rows")
-    rows();
-  else if (name == "host-memory")
-    host_memory();
-  else if (name == "variables")
-    variables();
-  else if (name == "printing")
-    printing();
-  else if (name == "repeats")
-    repeats();
-  else if (name == "threads")
-    threads();
-  else if (name == "device")
-    device();
-#ifdef __NVCC__
-  else if (name == "managed-variable")
-    managed_variable();
-#endif
-  else
-    bugs(name);
+  const std::map<std::string, void (*)()> cases = {
+      {"names", names},         {"rows", rows},         {"host-memory", host_memory},
+      {"variables", variables}, {"printing", printing}, {"repeats", repeats},
+      {"threads", threads},     {"device", device},     {"managed-variable", managed_variable},
+      {"streams", streams},     {"pools", pools}};
+  const auto found = cases.find(argv[1]);
+  found != cases.end() ? found->second() : bugs(argv[1]);
 }

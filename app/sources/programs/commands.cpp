@@ -9,6 +9,7 @@
 #include "app/sources/code/bare_code.hpp"
 #include "app/sources/code/toolchain.hpp"
 #include "app/sources/programs/advice.hpp"
+#include "app/sources/programs/device_code.hpp"
 
 namespace warpwalk {
 namespace {
@@ -45,15 +46,17 @@ bool is_plain_definition(std::string_view definition) {
                              [](char letter) { return is_name_letter(letter) || letter == '='; });
 }
 
-std::string inclusion_of(const fs::path& file) {
+std::string inclusion_of(const fs::path& file, bool for_clang) {
   if (file.string().find_first_of("\"\n") != std::string::npos)
     throw BadInput(fmt::format(
         "A compiler cannot include {}. Rename it without quotes or line breaks.", file.string()));
   Progress unwatched;
+  const std::string bytes = read_file(file, unwatched);
+  std::string text = to_utf8(bytes);
+  const bool is_respelled = for_clang && close_up_launches(text);
   // No compiler here reads UTF-16, in which Visual Studio may save a file.
-  if (const std::string bytes = read_file(file, unwatched);
-      bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    return fmt::format("#line 1 \"{}\"\n{}\n", file.string(), to_utf8(bytes));
+  if (is_respelled || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    return fmt::format("#line 1 \"{}\"\n{}\n", file.string(), text);
   return fmt::format("#include \"{}\"\n", file.string());
 }
 
@@ -108,7 +111,7 @@ std::string BuildCommands::text_of(const BuildUnit& unit) const {
   }
   for (const auto& [name, value] : request_.macros.all())
     text += fmt::format("#define {} {}\n", name, value);
-  for (const fs::path& file : unit.files) text += inclusion_of(file);
+  for (const fs::path& file : unit.files) text += inclusion_of(file, uses_clang_);
   if (unit.is_joined() && !uses_clang_ && request_.capability == 0) text += joined_registration;
   return text;
 }
@@ -133,7 +136,9 @@ std::vector<Words> BuildCommands::compile(const BuildUnit& unit, const std::stri
     return {compiler_words(unit) + architecture_ +
             Words{"-G", "--extended-lambda", "--expt-relaxed-constexpr", "--no-compress"} +
             to_object};
-  const Words clang = compiler_words(unit) + Words{"-O0", "-fstandalone-debug", "-isystem",
+  // nvcc and GCC only warn of these.
+  const Words lenient = {"-Wno-register", "-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal"};
+  const Words clang = compiler_words(unit) + lenient + Words{"-O0", "-fstandalone-debug", "-isystem",
                                                    runtime_folder_ / "clang-include"};
   if (unit.extension != ".cu")
     return {clang + Words{"-x", unit.extension == ".c" ? "c" : "c++"} + to_object};

@@ -6,13 +6,28 @@
 #include <string>
 
 #include "app/sources/code/bare_code.hpp"
+#include "gpu/base/text.hpp"
 
 namespace warpwalk {
 
 bool has_kernels(const SourceFile& file) {
-  const std::string code = bare_code(file);
+  std::string code = bare_code(file);
+  close_up_launches(code);
   return code.find("<<<") != std::string::npos ||
          std::ranges::count(words_of(code), "__global__") > 0;
+}
+
+bool close_up_launches(std::string& text) {
+  bool is_changed = false;
+  for (std::size_t at = 0; (at = text.find("<< <", at)) != std::string::npos; ++at) {
+    const std::size_t end = text.find(">> >", at);
+    if (end >= text.find(';', at) ||
+        trim(std::string_view(text).substr(0, at)).ends_with("operator"))
+      continue;
+    text.replace(at, 4, "<<< ").replace(end, 4, " >>>");
+    is_changed = true;
+  }
+  return is_changed;
 }
 
 bool declares_extern_device_variable(const std::vector<const SourceFile*>& files) {

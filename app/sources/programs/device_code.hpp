@@ -1,6 +1,7 @@
 // Finds which of a program's files have device code, and whether they share any.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,6 +11,10 @@ namespace warpwalk {
 
 /// Whether it defines or launches a kernel, as a .cpp file that is built with nvcc -x cu does.
 bool has_kernels(const SourceFile& file);
+
+/// Visual Studio writes a launch as << <grid, block >> >, which only nvcc reads. This moves the
+/// spaces out of the brackets, and returns whether there were any.
+bool close_up_launches(std::string& text);
 
 /// nvcc would silently give each file a variable of its own.
 bool declares_extern_device_variable(const std::vector<const SourceFile*>& files);
