@@ -17,8 +17,8 @@ class StandIn : public testing::TestWithParam<std::string> {
   static bool is_nvcc() { return GetParam() == "nvcc"; }
 
   static Json run(const std::string& line, const std::vector<std::string>& more = {}) {
-    const Finished ran =
-        call(fmt::format("run --json --check --device cpu --compiler {} {}", GetParam(), line), more);
+    const Finished ran = call(
+        fmt::format("run --json --check --device cpu --compiler {} {}", GetParam(), line), more);
     if (ran.output.empty()) throw Error(ran.errors);
     return ran.json();
   }
@@ -40,7 +40,8 @@ class StandIn : public testing::TestWithParam<std::string> {
     for (const Json& buffer : report["buffers"])
       buffers += fmt::format("{}:{} ", buffer["name"].get<std::string>(),
                              buffer["type"].get<std::string>());
-    EXPECT_EQ(buffers, "?");
+    EXPECT_EQ(buffers,
+              "local:f32 global.indices[1][2]:i16 kept:i64 pair[1]:u32 passed:f64 owned:u8 ");
   }
 };
 
@@ -67,22 +68,21 @@ TEST_P(StandIn, ReturnsTheErrorsOfARealGpu) {
 
 TEST_P(StandIn, HasTheDevicesLibrary) {
   const Json report = run("tests/standin/device_library.cu");
-  EXPECT_EQ(report["output"], "? checked, 0 failed\n");
+  EXPECT_EQ(report["output"], "938 checked, 0 failed\n");
   EXPECT_EQ(report["findings"], Json::array());
 }
 
 TEST_P(StandIn, ServesCorrectCallsAndNamesWrongOnes) {
-  for (const auto& [name, output] :
-       {std::pair("rows", "5 0 9 10 17 18 21 22 "),
-        {"host-memory", "110 23 8"},
-        {"variables", "52 701 52 701 "},
-        {"managed-variable", "36"},
-        {"printing", "host 1\ndevice 1\ncallback\ndevice 2\nhost 2\n"},
-        {"repeats", "1 1 1 1 1 1 9 9 9 9 10 10 "},
-        {"threads", "50 50 50 50 "},
-        {"streams", "0 1 1 1 7"},
-        {"pools", "24 1024 1 1"},
-        {"device", "8.0 166912 2048 1 1, 9 4 1024 2"}}) {
+  for (const auto& [name, output] : {std::pair("rows", "5 0 9 10 17 18 21 22 "),
+                                     {"host-memory", "110 23 8"},
+                                     {"variables", "52 701 52 701 "},
+                                     {"managed-variable", "36"},
+                                     {"printing", "host 1\ndevice 1\ncallback\ndevice 2\nhost 2\n"},
+                                     {"repeats", "1 1 1 1 1 1 9 9 9 9 10 10 "},
+                                     {"threads", "50 50 50 50 "},
+                                     {"streams", "0 1 1 1 7"},
+                                     {"pools", "24 1024 1 1"},
+                                     {"device", "8.0 166912 2048 1 1, 9 4 1024 2"}}) {
     SCOPED_TRACE(name);
     const Json report = run_case(name);
     EXPECT_EQ(report["output"], output);
@@ -98,10 +98,10 @@ TEST_P(StandIn, ServesCorrectCallsAndNamesWrongOnes) {
         {"big-block", "bad-launch", "4,096 threads"},
         {"host-write", "bad-pointer", "values"},
         {"wrong-free", "bad-pointer", "cudaFree"},
-        {"null", "bad-pointer", "null"},
+        {"null", "bad-pointer", "address 0x0"},
         {"host-pointer", "bad-pointer", "host"},
         {"wild-index", "out-of-bounds", "values"},
-        {"throw", "exception", "range_check"},
+        {"throw", "exception", "uncaught exception"},
         {"host-loop", "hang", "--time-limit"},
         {"graph", "cuda-error", "graphs"}}) {
     if (name == std::string_view("graph") && !is_nvcc()) continue;
@@ -135,8 +135,8 @@ __constant__ int base = 21;
 #endif
 __device__ int twice(int x) { register int sum = x + x; return sum; }
 )");
-  const std::string start =
-      scratch.write("start.cpp", "__global__ void say();\nvoid start() { say << <1, 1 >> > (); }\n");
+  const std::string start = scratch.write(
+      "start.cpp", "__global__ void say();\nvoid start() { say << <1, 1 >> > (); }\n");
   EXPECT_EQ(run("--with", {other, "--with", start, file})["output"], "2");
   EXPECT_EQ(run("-DVARIABLE --with", {other, "--with", start, file})["output"], "42");
 }

@@ -182,9 +182,7 @@ void bugs(const std::string& name) {
   if (name == "wrong-free") free(values);                                            // [wrong-free]
   if (name == "null") *(volatile int*)(size_t)host[0] = 1;                           // [null]
   if (name == "throw") host[0] = std::vector<int>().at(0);                           // [throw]
-  if (name == "host-loop")
-    while (*(volatile int*)host == 0) {
-    }  // [host-loop]
+  for (volatile bool spins = name == "host-loop"; spins;) continue;                  // [host-loop]
   if (name == "wild-index") far_store<<<1, 1>>>(values);
   if (name == "host-pointer") add<<<1, 1>>>(host, 1);
 #ifdef __NVCC__

@@ -27,36 +27,40 @@ constexpr std::array libraries = {
     Library{"nvrtc", "NVRTC"},       Library{"nccl", "NCCL"},         Library{"nvjpeg", "nvJPEG"}};
 
 /// The headers that clang cannot use, by the start of their names.
-constexpr std::array nvcc_only = {
-    Library{"thrust/", "Thrust"}, Library{"cub/", "CUB"}, Library{"cuda/", "libcu++"},
-    Library{"cooperative_groups", "Cooperative groups"}, Library{"mma.h", "The tensor cores’ API"},
-    Library{"cuda_bf16", "bfloat16"}, Library{"cuda_fp8", "8-bit floats"},
-    Library{"cuComplex.h", "cuComplex"}, Library{"cuda_pipeline", "Asynchronous copies"},
-    Library{"cuda_awbarrier", "Asynchronous barriers"}, Library{"nvtx3/", "NVTX"}};
+constexpr std::array nvcc_only = {Library{"thrust/", "Thrust"},
+                                  Library{"cub/", "CUB"},
+                                  Library{"cuda/", "libcu++"},
+                                  Library{"cooperative_groups", "Cooperative groups"},
+                                  Library{"mma.h", "The tensor cores’ API"},
+                                  Library{"cuda_bf16", "bfloat16"},
+                                  Library{"cuda_fp8", "8-bit floats"},
+                                  Library{"cuComplex.h", "cuComplex"},
+                                  Library{"cuda_pipeline", "Asynchronous copies"},
+                                  Library{"cuda_awbarrier", "Asynchronous barriers"},
+                                  Library{"nvtx3/", "NVTX"}};
 
 /// The features that only a GPU has, by the start of their names.
 constexpr const char* textures = "textures, surfaces or CUDA arrays";
-constexpr std::array gpu_only = {
-    Library{"cudaGraphics", "graphics interoperation"},
-    Library{"cudaGraph", "graphs"},
-    Library{"cudaStreamBeginCapture", "graphs"},
-    Library{"cudaIpc", "memory that processes share"},
-    Library{"cudaTexture", textures},
-    Library{"cudaSurface", textures},
-    Library{"cudaResource", textures},
-    Library{"cudaChannelFormat", textures},
-    Library{"cudaCreateChannelDesc", textures},
-    Library{"cudaMallocArray", textures},
-    Library{"cudaBindTexture", textures},
-    Library{"tex1D", textures},
-    Library{"tex2D", textures},
-    Library{"tex3D", textures},
-    Library{"surf2D", textures}};
+constexpr std::array gpu_only = {Library{"cudaGraphics", "graphics interoperation"},
+                                 Library{"cudaGraph", "graphs"},
+                                 Library{"cudaStreamBeginCapture", "graphs"},
+                                 Library{"cudaIpc", "memory that processes share"},
+                                 Library{"cudaTexture", textures},
+                                 Library{"cudaSurface", textures},
+                                 Library{"cudaResource", textures},
+                                 Library{"cudaChannelFormat", textures},
+                                 Library{"cudaCreateChannelDesc", textures},
+                                 Library{"cudaMallocArray", textures},
+                                 Library{"cudaBindTexture", textures},
+                                 Library{"tex1D", textures},
+                                 Library{"tex2D", textures},
+                                 Library{"tex3D", textures},
+                                 Library{"surf2D", textures}};
 
 /// Textbooks use these, and clang's header has them.
 constexpr std::array<std::string_view, 9> dropped_in_13 = {
-    "clockRate",   "memoryClockRate",       "deviceOverlap",  "kernelExecTimeoutEnabled",
-    "computeMode", "cudaThreadSynchronize", "cudaThreadExit", "cooperativeMultiDeviceLaunch",
+    "clockRate",      "memoryClockRate",       "deviceOverlap",  "kernelExecTimeoutEnabled",
+    "computeMode",    "cudaThreadSynchronize", "cudaThreadExit", "cooperativeMultiDeviceLaunch",
     "cudaMemLocation"};
 
 bool has_prefix(std::string_view name, std::string_view prefix, int (*is_next)(int)) {
@@ -112,7 +116,8 @@ std::string with_program_advice(std::string_view message, bool on_gpu) {
   const bool lacks_header = says("No such file") || says("file not found");
   const std::string text = shortened(message);
   if (says("requires separate compilation") || says("reference to __global__ function"))
-    return "This launches a kernel from the device, which Warpwalk cannot build. Build it with nvcc "
+    return "This launches a kernel from the device, which Warpwalk cannot build. Build it with "
+           "nvcc "
            "-rdc=true, and use warpwalk record on a GPU.";
   const std::vector<std::string_view> words = words_of(message);
   if (std::ranges::find_first_of(words, dropped_in_13) != words.end() &&

@@ -157,7 +157,8 @@ class Builder {
       const TemporaryFolder folder;
       const std::string path = folder.path() / unit_name(unit);
       write_file(path, commands_.text_of(unit));
-      for (const BuildCommands::Words& words : commands_.compile(unit, path)) run(folder, words, unit.is_joined());
+      for (const BuildCommands::Words& words : commands_.compile(unit, path))
+        run(folder, words, unit.is_joined());
       const std::string headers = headers_read(folder.path(), unit);
       // If a file was saved meanwhile, it is not known which version the compiler read.
       if (key_of(unit).text() != key.text() || any_changed(headers, started)) continue;
@@ -212,7 +213,8 @@ class Builder {
     });
   }
 
-  void run(const TemporaryFolder& folder, const BuildCommands::Words& words, bool is_joined = false) const {
+  void run(const TemporaryFolder& folder, const BuildCommands::Words& words,
+           bool is_joined = false) const {
     CompilerRun compiler(folder, words);
     if (compiler.finish(files_.front()->name(), std::chrono::minutes(10), progress_)) return;
     const std::string log = compiler.log();

@@ -137,9 +137,11 @@ std::vector<Words> BuildCommands::compile(const BuildUnit& unit, const std::stri
             Words{"-G", "--extended-lambda", "--expt-relaxed-constexpr", "--no-compress"} +
             to_object};
   // nvcc and GCC only warn of these.
-  const Words lenient = {"-Wno-register", "-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal"};
-  const Words clang = compiler_words(unit) + lenient + Words{"-O0", "-fstandalone-debug", "-isystem",
-                                                   runtime_folder_ / "clang-include"};
+  const Words lenient = {"-Wno-register", "-Wno-c++11-narrowing",
+                         "-Wno-reserved-user-defined-literal"};
+  const Words clang =
+      compiler_words(unit) + lenient +
+      Words{"-O0", "-fstandalone-debug", "-isystem", runtime_folder_ / "clang-include"};
   if (unit.extension != ".cu")
     return {clang + Words{"-x", unit.extension == ".c" ? "c" : "c++"} + to_object};
   const Words cuda =

@@ -273,8 +273,9 @@ WARPWALK_EXPORT void __cudaRegisterManagedVar(void** module, void** pointer, con
 }
 
 WARPWALK_EXPORT void __warpwalkRegisterManagedSection(const char* begin, const char* end) {
-  serve(__func__, Needs::nothing,
-        [&](Runtime& self) { self.modules.set_managed_section({begin, end}); });
+  serve(__func__, Needs::nothing, [&](Runtime& self) {
+    self.modules.set_managed_section({begin, end});
+  });
 }
 
 WARPWALK_EXPORT char __cudaInitModule(void** module) {

@@ -11,8 +11,8 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-// clang has no __managed__ for CUDA. The runtime keeps such a variable's value in the host's copy of
-// it, and knows those by their section.
+// clang has no __managed__ for CUDA. The runtime keeps such a variable's value in the host's copy
+// of it, and knows those by their section.
 #ifdef __CUDA_ARCH__
 #define __managed__ __device__
 #else
