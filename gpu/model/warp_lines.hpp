@@ -61,6 +61,7 @@ struct WarpLoop {
   int end = 0;              ///< The row after its last.
   std::vector<int> passes;  ///< The first row of each. A final test belongs to the last pass.
   LaneMask lanes = 0;       ///< Those that entered it.
+  int first_pass = 1;       ///< The number of `passes[0]`. More if earlier rows were not kept.
 
   int first() const { return passes.front(); }
 };

@@ -3,11 +3,13 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "gpu/model/cell_type.hpp"
+#include "gpu/ptx/debug/scopes.hpp"
 #include "gpu/ptx/module.hpp"
 
 namespace warpwalk::ptx {
@@ -44,8 +46,11 @@ class DebugInfo {
   const NamedData* variable(std::string_view symbol) const;
   /// Empty if the kernel has no debug information.
   std::vector<PointerArgument> pointers(std::string_view kernel) const;
+  /// Those of a function, by its name in the PTX. Its own scope is the first.
+  std::span<const SourceScope> scopes(std::string_view function) const;
 
  private:
+  std::map<std::string, std::vector<SourceScope>, std::less<>> scopes_;
   std::map<std::string, NamedData, std::less<>> variables_;
   std::map<std::string, std::vector<PointerArgument>, std::less<>> pointers_;
 };

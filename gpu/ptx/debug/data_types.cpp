@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstdlib>
 #include <memory>
 #include <set>
@@ -18,6 +19,7 @@ namespace {
 
 constexpr int deepest_type = 64;
 constexpr std::size_t most_leaves = 1024;
+constexpr std::size_t most_variable_parts = 64;
 constexpr std::size_t longest_name = 200;
 constexpr std::uint64_t largest_type = std::uint64_t{1} << 40;
 /// A struct that holds only a longer array than this is shown as that array.
@@ -136,26 +138,61 @@ bool is_vector(const CellType& type) {
   return type.size == type.field_count() * scalar_size(scalar);
 }
 
-}  // namespace
-
-std::string declared_name(DebugEntry entry) {
+std::string demangled(std::string_view symbol) {
   constexpr std::size_t longest_mangled = 1000;
-  std::string name(entry.text(DW_AT_name).substr(0, longest_mangled));
+  std::string name(symbol.substr(0, longest_mangled));
   if (name.starts_with("_Z")) {
     const std::unique_ptr<char, decltype(&std::free)> plain(
         abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
     if (plain != nullptr) name = plain.get();
   }
-  // Drops the scopes, and the arguments of templates.
+  return name;
+}
+
+/// Drops the scopes, a function's result and parameters, and the arguments of templates.
+std::string unqualified(std::string_view name) {
   std::string kept;
   int nesting = 0;
-  for (const char c : name) {
+  for (const char& c : name) {
     if (c == '<' || c == '(') ++nesting;
+    if (nesting == 0 && c == ' ' && name.find('(') != std::string_view::npos) {
+      if (name.find_first_of("(:", &c - name.data()) == std::string_view::npos) break;
+      kept.clear();
+      continue;
+    }
     if (nesting == 0) kept += c > ' ' && c <= '~' ? c : '_';
     if (nesting == 0 && c == ':') kept.clear();
     if (nesting > 0 && (c == '>' || c == ')')) --nesting;
   }
   return kept.substr(0, longest_name);
+}
+
+/// "unsigned int", "float*"
+std::string type_name(DebugEntry type, int depth = 0) {
+  const BareType plain = bare(type);
+  if (is_pointer(plain.entry) && depth < 4) {
+    return type_name(plain.entry.reference(DW_AT_type), depth + 1) +
+           (plain.entry.tag() == DW_TAG_pointer_type ? "*" : "&");
+  }
+  if (plain.entry.tag() == DW_TAG_base_type)
+    return std::string(plain.entry.text(DW_AT_name).substr(0, longest_name));
+  return plain.entry ? declared_name(plain.entry) : "void";
+}
+
+}  // namespace
+
+std::string declared_name(DebugEntry entry) {
+  return unqualified(demangled(entry.text(DW_AT_name)));
+}
+
+std::string function_name(std::string_view name) {
+  const std::string plain = demangled(name);
+  for (const std::string_view special : {"operator()", "operator[]", "operator<"}) {
+    if (plain.find(special) != std::string::npos && unqualified(plain).starts_with("operator"))
+      return std::string(special);
+  }
+  const std::string kept = unqualified(plain);
+  return kept.empty() ? "function" : kept;
 }
 
 TypeReader::TypeReader(const DebugEntries& entries)
@@ -204,7 +241,7 @@ std::vector<DebugEntry> TypeReader::members_of(DebugEntry record, int depth) {
 }
 
 void TypeReader::collect(const Leaf& part, Leaves& leaves, int depth) {
-  if (!spend(1, depth) || leaves.found.size() >= most_leaves ||
+  if (!spend(1, depth) || leaves.found.size() >= leaves.most ||
       part.name.size() > 4 * longest_name) {
     leaves.is_complete = false;
   } else if (scalar_of_type(part.type)) {
@@ -246,7 +283,9 @@ void TypeReader::collect_members(const Leaf& record, Leaves& leaves, int depth) 
       continue;
     }
     const char* dot = record.name.empty() || name.empty() ? "" : ".";
-    collect({record.name + dot + name, offset, bare_type_of(member)}, leaves, depth);
+    collect({record.name + dot + name, offset, bare_type_of(member),
+             member.attribute(DW_AT_bit_size).has_value()},
+            leaves, depth);
   }
 }
 
@@ -321,6 +360,39 @@ std::optional<DataType> TypeReader::record_type(DebugEntry record, int depth) {
   if (made.cell.fields.empty()) return plain_bytes(size);
   if (is_vector(made.cell)) made.cell.form = CellType::Form::vector;
   return made;
+}
+
+std::vector<VariablePart> TypeReader::parts_of(DebugEntry type) {
+  // A name of one letter makes the members' names begin with a dot.
+  Leaves leaves{.most = most_variable_parts};
+  collect({"v", 0, bare(type).entry}, leaves, 0);
+  std::vector<VariablePart> parts;
+  const std::uint64_t size = size_of(bare(type).entry, 0);
+  for (const Leaf& leaf : leaves.found) {
+    const Scalar scalar = scalar_of_type(leaf.type).value();
+    if (leaf.is_bit_field || leaf.offset + scalar_size(scalar) > std::min<std::uint64_t>(size, INT_MAX))
+      continue;
+    parts.push_back({leaf.name.substr(1), type_name(leaf.type), static_cast<int>(leaf.offset),
+                     scalar, is_pointer(leaf.type), is_character(leaf.type)});
+    if (leaf.type.tag() == DW_TAG_enumeration_type)
+      parts.back().value_names = value_names_of(leaf.type);
+    spend(parts.back().value_names.size(), 0);
+  }
+  // A lab's `Span` is shown as the pointer that it stands for.
+  if (parts.size() == 2 && parts[0].suffix.ends_with(".data_") && parts[1].suffix.ends_with(".size_")) {
+    parts[0].suffix = "";
+    parts[1].suffix = ".size";
+  }
+  return parts;
+}
+
+void TypeReader::describe_variable(DebugEntry type, SourceVariable& variable) {
+  const DebugEntry plain = bare(type).entry;
+  variable.size = size_of(plain, 0);
+  variable.parts = parts_of(plain);
+  variable.is_reference = is_pointer(plain) && plain.tag() != DW_TAG_pointer_type;
+  if (variable.is_reference || variable.name == "this")
+    variable.referent = parts_of(plain.reference(DW_AT_type));
 }
 
 std::vector<PointerArgument> TypeReader::pointers_in(DebugEntry parameter, int index) {

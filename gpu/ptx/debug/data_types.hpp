@@ -14,6 +14,8 @@ namespace warpwalk::ptx {
 
 /// An entry's name with no scope. nvcc gives the mangled name of what is in a namespace.
 std::string declared_name(DebugEntry entry);
+/// A function's name with no scope, arguments or result. `name` may be mangled.
+std::string function_name(std::string_view name);
 
 /// Remembers what it has read. Its total work is limited, since damaged types can be endless.
 class TypeReader {
@@ -24,6 +26,8 @@ class TypeReader {
   std::optional<DataType> data_type(DebugEntry type) { return data_type(type, 0); }
   /// The pointers in a parameter, which may be one itself.
   std::vector<PointerArgument> pointers_in(DebugEntry parameter, int index);
+  /// Fills in the size, the parts and the referent of a variable that has its name.
+  void describe_variable(DebugEntry type, SourceVariable& variable);
 
  private:
   /// A number or a pointer within a larger type.
@@ -31,12 +35,14 @@ class TypeReader {
     std::string name;
     std::uint64_t offset;
     DebugEntry type;
+    bool is_bit_field = false;
   };
 
   struct Leaves {
     bool only_pointers = false;
     bool is_complete = true;
     std::vector<Leaf> found;
+    std::size_t most = 1024;
   };
 
   bool spend(std::size_t work, int depth);
@@ -46,6 +52,7 @@ class TypeReader {
   void collect(const Leaf& part, Leaves& leaves, int depth);
   void collect_elements(const Leaf& array, Leaves& leaves, int depth);
   void collect_members(const Leaf& record, Leaves& leaves, int depth);
+  std::vector<VariablePart> parts_of(DebugEntry type);
   std::optional<DataType> data_type(DebugEntry type, int depth);
   std::optional<DataType> array_type(DebugEntry array, int depth);
   std::optional<DataType> record_type(DebugEntry record, int depth);

@@ -5,18 +5,17 @@
 
 #include <algorithm>
 
-#include "gpu/ptx/debug/data_types.hpp"
+#include "gpu/ptx/debug/scope_reader.hpp"
 
 namespace warpwalk::ptx {
 namespace {
 
-/// Null if the entry is not a kernel's.
-const Function* kernel_of(const Module& module, DebugEntry subprogram) {
+/// Null if the module does not have it.
+const Function* function_of(const Module& module, DebugEntry subprogram) {
   std::string_view name = subprogram.text(DW_AT_MIPS_linkage_name);
   if (name.empty()) name = subprogram.text(DW_AT_linkage_name);
   if (name.empty()) name = subprogram.text(DW_AT_name);
-  const Function* function = module.find_function(name);
-  return function != nullptr && function->is_kernel ? function : nullptr;
+  return module.find_function(name);
 }
 
 std::vector<PointerArgument> pointers_of(const Function& kernel, DebugEntry subprogram,
@@ -54,13 +53,17 @@ std::string_view symbol_of(DebugEntry variable) {
 DebugInfo::DebugInfo(const Module& module) {
   const DebugEntries entries(module);
   TypeReader types(entries);
+  ScopeReader scopes(module, entries);
   for (int index = 0; index < entries.size(); ++index) {
     const DebugEntry entry = entries[index];
     if (entry.tag() == DW_TAG_subprogram) {
-      const Function* kernel = kernel_of(module, entry);
-      if (kernel == nullptr) continue;
-      std::vector<PointerArgument>& pointers = pointers_[std::string(kernel->name)];
-      if (pointers.empty()) pointers = pointers_of(*kernel, entry, types);
+      const Function* function = function_of(module, entry);
+      if (function == nullptr) continue;
+      if (entry.attribute(DW_AT_low_pc) && !scopes_.contains(function->name))
+        scopes_.emplace(function->name, scopes.read(entry));
+      if (!function->is_kernel) continue;
+      std::vector<PointerArgument>& pointers = pointers_[std::string(function->name)];
+      if (pointers.empty()) pointers = pointers_of(*function, entry, types);
     } else if (entry.tag() == DW_TAG_variable) {
       const std::string_view symbol = symbol_of(entry);
       if (symbol.empty()) continue;
@@ -73,6 +76,11 @@ DebugInfo::DebugInfo(const Module& module) {
 const NamedData* DebugInfo::variable(std::string_view symbol) const {
   const auto found = variables_.find(symbol);
   return found == variables_.end() ? nullptr : &found->second;
+}
+
+std::span<const SourceScope> DebugInfo::scopes(std::string_view function) const {
+  const auto found = scopes_.find(function);
+  return found == scopes_.end() ? std::span<const SourceScope>() : found->second;
 }
 
 std::vector<PointerArgument> DebugInfo::pointers(std::string_view kernel) const {
