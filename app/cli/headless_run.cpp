@@ -3,8 +3,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/state/step_name.hpp"
+#include "app/views/warp/moves.hpp"
 #include "gpu/base/error.hpp"
+#include "gpu/base/format.hpp"
 
 #include "app/io/files.hpp"
 #include "app/sources/own/compiler.hpp"
@@ -41,17 +45,49 @@ void print_notes(const RunInfo& run_info) {
   fmt::print(stderr, "{}", run_info.printed);
 }
 
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t' && c != '\r'; }, '?');
+  return text;
+}
+
 HeadlessRun::HeadlessRun(const Options& options)
     : state(state_from(view_arguments_of(options))),
       chosen(choose_device(options)),
       progress(false),
       analysis(start_run(state.spec, *chosen.device, progress)),
-      step(find_step(analysis.run_info(), options.step.value_or("end"))) {
+      step(find_step(analysis.run_info(), options.step.value_or("end"))),
+      position(step) {
   progress.clear();
   print_notes(analysis.run_info());
   if (options.via) analysis.source().seek(find_step(analysis.run_info(), *options.via));
-  analysis.source().seek(step);
+  if (!state.line_moves.empty()) {
+    const ChosenLines at = chosen_lines();
+    position.line = {at.lines->block, at.lines->warp, at.done.size()};
+  }
+  analysis.source().seek(position);
   progress.clear();
+}
+
+ChosenLines HeadlessRun::chosen_lines() {
+  const RunInfo& run_info = analysis.run_info();
+  const int thread = state.threads.thread.value_or(0);
+  ChosenLines made{analysis.source().warp_lines(step, state.threads.block, thread / warp_size), {}, thread % warp_size};
+  if (made.lines == nullptr) {
+    const std::vector<Stage>& stages = run_info.timeline->stages;
+    const auto has_lines = [&](const Stage& stage) { return why_no_lines(run_info, stage.first_step).empty(); };
+    const auto other = std::ranges::find_if(stages, has_lines);
+    throw BadInput(why_no_lines(run_info, step) +
+                   (other == stages.end() ? "" : fmt::format(" The first step with lines is --step {}.", other->first_step)));
+  }
+  if ((made.lines->present >> made.lane & 1U) == 0) {
+    throw BadInput(fmt::format("The blocks of step {} have {}. Choose one of those.", step,
+                               counted(run_info.timeline->stage_of(step).block.count(), "thread")));
+  }
+  made.done = made.lines->rows_of(step);
+  if (!state.line_moves.empty())
+    made.done.end = made.done.first + find_line(run_info, *made.lines, step, state.line_moves.front().name.value);
+  return made;
 }
 
 }  // namespace warpwalk

@@ -109,6 +109,12 @@ void add_views(CLI::App& command, Options& options) {
   add_theme(command, options);
 }
 
+/// Returns --line.
+CLI::Option* add_line(CLI::App& command, Options& options) {
+  add_directive(command, options, "thread", "BLOCK[:THREAD]", "The thread whose warp is meant; 0:0 by default");
+  return add_directive(command, options, "line", "N|end|TEXT", "Stop when that warp has executed N lines of the step");
+}
+
 void add_window(CLI::App& command, Options& options) {
   command.add_option("--scale", options.scale, "The size of text and lines; 1 is 100%")
       ->check(CLI::Range(1.0, 3.0));
@@ -138,15 +144,25 @@ void add_run_commands(const AddCommand& add_command, Options& options) {
       ->type_name("FILE.wwk");
   add_comparison(run, options);
   add_directive(run, options, "buffer", "NAME", "The only buffer for --against to compare");
+  add_line(run, options)->excludes("--expect")->excludes("--against");
   add_json(run, options);
 
-  CLI::App& why = add_command("why", "Explain how a cell got its value", why_command);
+  CLI::App& why = add_command("why", "Explain how a cell or a variable got its value", why_command);
   add_source(why, options)->required();
   why.add_option("--cell", options.cell, "The cell to explain")
-      ->type_name("BUFFER:INDEX")
-      ->required();
-  why.add_flag("--forwards", options.forwards, "Also follow the value from this step on");
+      ->type_name("BUFFER:INDEX");
+  why.add_option("--variable", options.variable, "The variable of --thread to explain")
+      ->type_name("NAME")
+      ->excludes("--cell");
+  why.add_flag("--forwards", options.forwards, "Also follow the value from this step on")
+      ->excludes("--variable")
+      ->excludes(add_line(why, options));
   add_json(why, options);
+
+  CLI::App& warp = add_command("warp", "List the lines that a warp executes in a step, with its lanes and variables", warp_command);
+  add_source(warp, options)->required();
+  add_line(warp, options);
+  add_json(warp, options);
 
   CLI::App& render =
       add_command("render", "Draw the views to a picture, a movie or a web page, with no display",

@@ -25,6 +25,7 @@ struct Options {
   std::string record;
   bool check = false;
   std::string cell;
+  std::string variable;
   bool forwards = false;
   std::string output;
   std::optional<std::string> resolution;
@@ -55,6 +56,7 @@ int list_command(const Options& options);
 int run_command(const Options& options);
 int record_command(const Options& options);
 int why_command(const Options& options);
+int warp_command(const Options& options);
 int render_command(const Options& options);
 int lesson_command(const Options& options);
 int new_command(const Options& options);

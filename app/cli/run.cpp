@@ -17,13 +17,6 @@
 namespace warpwalk {
 namespace {
 
-/// A recording may come from anyone, and a terminal would execute its escape sequences.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t' && c != '\r'; }, '?');
-  return text;
-}
-
 struct Dump {
   std::string buffer;
   std::string path;
@@ -129,7 +122,7 @@ void print_output(const ProgramInfo& program) {
 }
 
 bool is_checked(const HeadlessRun& run) {
-  return run.step == run.analysis.timeline().steps() && run.analysis.run_info().can.reference;
+  return run.position == run.analysis.timeline().steps() && run.analysis.run_info().can.reference;
 }
 
 Json report(HeadlessRun& run, const Findings& findings) {
@@ -145,6 +138,7 @@ Json report(HeadlessRun& run, const Findings& findings) {
     json["errors"] = findings_json(run_info, run_info.errors);
   }
   json["step"] = run.step;
+  if (run.position.line) json["line"] = run.position.line->line;
   json["steps"] = run_info.steps();
   json["name"] = run_info.labels[run.step];
   json["correct"] = is_checked(run) ? Json(!run.analysis.check_result()) : Json();
@@ -178,7 +172,7 @@ std::string first_values(HeadlessRun& run, int buffer) {
   constexpr std::size_t room = 48;
   std::string text;
   int shown = 0;
-  for (const Value& value : run.analysis.source().read(run.step, buffer, 0, most)) {
+  for (const Value& value : run.analysis.source().read(run.position, buffer, 0, most)) {
     if (text.size() >= room) break;
     text += " " + info.text(value);
     ++shown;
@@ -192,6 +186,8 @@ void print(HeadlessRun& run) {
   fmt::print("{}{}, step {} of {}\n{}\n", run_info.full_name(),
              run_info.ran_on ? "" : " on " + run.chosen.device->name(), run.step, run_info.steps(),
              printable(plain_caption(run_info.describe(run.step, nullptr).caption)));
+  if (const std::optional<WarpLine>& line = run.position.line)
+    fmt::print("Warp {} of block {} has run {} of it.\n", line->warp, format_count(line->block), counted(line->line, "line"));
   constexpr std::size_t most_listed = 256;
   const std::vector<int> buffers = run_info.timeline->buffers_at(run.step);
   for (const int buffer : std::span(buffers).first(std::min(buffers.size(), most_listed))) {
@@ -217,7 +213,7 @@ int run_command(const Options& options) {
   // Every name is checked before any file is written.
   for (const Dump& dump : dumps) timeline.require(dump.buffer, run.step);
   for (const Dump& dump : dumps) {
-    dump_buffer(run.analysis.source(), run.step, timeline.find(dump.buffer), dump.path);
+    dump_buffer(run.analysis.source(), run.position, timeline.find(dump.buffer), dump.path);
   }
   if (!options.record.empty()) write_recording(run.analysis, options.record);
   const RunComparisons comparisons(run);

@@ -2,14 +2,28 @@
 #include <fmt/core.h>
 
 #include "app/cli/headless_run.hpp"
-#include "app/cli/json.hpp"
+#include "app/cli/warp_output.hpp"
+#include "app/cli/why_line.hpp"
 #include "app/state/explain.hpp"
+#include "gpu/base/error.hpp"
 
 namespace warpwalk {
 namespace {
 
 constexpr int most_writes = 200'000;
 constexpr std::size_t most_printed = 60;
+/// Each may need a block to be interpreted again.
+constexpr std::size_t most_with_arithmetic = 8;
+
+/// For the first of some writes.
+using Arithmetics = std::vector<std::optional<Assignment>>;
+
+Arithmetics find_arithmetics(RunSource& source, const std::vector<Write>& writes) {
+  Arithmetics found;
+  for (const Write& write : std::span(writes).first(std::min(writes.size(), most_with_arithmetic)))
+    found.push_back(arithmetic_of(source, write));
+  return found;
+}
 
 Json cell_json(const RunInfo& run_info, CellId cell) {
   return {{"buffer", run_info.buffer(cell.buffer).name}, {"cell", cell.index}};
@@ -51,13 +65,19 @@ Json write_json(const RunInfo& run_info, const Write& write) {
   return entry;
 }
 
-Json writes_json(const RunInfo& run_info, const std::vector<Write>& writes) {
+Json writes_json(const RunInfo& run_info, const std::vector<Write>& writes, const Arithmetics& arithmetics = {}) {
   Json all = Json::array();
   for (const Write& write : writes) all.push_back(write_json(run_info, write));
+  for (std::size_t index = 0; index < arithmetics.size(); ++index) {
+    const std::optional<Assignment>& made = arithmetics[index];
+    if (!made) continue;
+    all[index].update({{"formula", made->formula}, {"arithmetic", made->text()}, {"decisions", Json::array()}});
+    for (const Decision& decision : made->decided_by) all[index]["decisions"].push_back(decision_json(decision));
+  }
   return all;
 }
 
-void print(const RunInfo& run_info, const Chain& chain) {
+void print(const RunInfo& run_info, const Chain& chain, const Arithmetics& arithmetics = {}) {
   if (!chain.writes.empty())
     fmt::print("\n{:>6}{:>9}{:>8}{:>6}  Wrote\n", "Step", "Block", "Thread", "Line");
   for (const Write& write :
@@ -71,6 +91,11 @@ void print(const RunInfo& run_info, const Chain& chain) {
         field_text(run_info.buffer(write.cell.buffer), write.value, write.field),
         write.sources.empty() ? "" : ", from " + name_reads(run_info, write.sources, false),
         write.decided_by.empty() ? "" : "; decided by " + name_deciders(run_info, write, false));
+    const auto index = static_cast<std::size_t>(&write - chain.writes.data());
+    if (index >= arithmetics.size() || !arithmetics[index]) continue;
+    const Assignment& made = *arithmetics[index];
+    if (!made.arithmetic.empty()) fmt::print("{:33}{}\n", "", printable(made.text()));
+    for (const Decision& decision : made.decided_by) fmt::print("{:33}{}\n", "", printable(decision.text()));
   }
   if (chain.writes.size() > most_printed) {
     fmt::print("  and {} more, which --json lists\n", chain.writes.size() - most_printed);
@@ -80,13 +105,23 @@ void print(const RunInfo& run_info, const Chain& chain) {
 }  // namespace
 
 int why_command(const Options& options) {
+  if (options.cell.empty() && options.variable.empty())
+    throw BadInput("--cell is required, or --variable. See warpwalk --help.");
+  if (!options.variable.empty()) {
+    HeadlessRun run(options);
+    return why_variable(options, run);
+  }
   const NamedCell named = parse_cell(options.cell);
   HeadlessRun run(options);
   const RunInfo& run_info = run.analysis.run_info();
   const CellId cell = require_cell(*run_info.timeline, run.step, named);
   const BufferInfo& info = run_info.buffer(cell.buffer);
-  const Value value = run.analysis.source().read(run.step, cell.buffer, cell.index, 1).front();
-  const Provenance past = trace_back(run.analysis.tracer(), run.step, cell, most_writes);
+  const std::optional<int> step = run.position.line ? step_with_same_value(run, cell) : run.step;
+  if (!step) return why_within_step(options, run, cell);
+  const Value value = run.analysis.source().read(*step, cell.buffer, cell.index, 1).front();
+  const Provenance past = trace_back(run.analysis.tracer(), *step, cell, most_writes);
+  const Arithmetics of_chain = find_arithmetics(run.analysis.source(), past.chain.writes);
+  const Arithmetics of_history = options.json ? find_arithmetics(run.analysis.source(), past.history) : Arithmetics();
   const Chain future = options.forwards
                            ? trace_forward(run.analysis.tracer(), run.step, cell, most_writes)
                            : Chain();
@@ -96,7 +131,7 @@ int why_command(const Options& options) {
     fmt::print("{} = {} at step {}\n", run_info.cell_name(run.step, cell), info.text(value),
                run.step);
     for (const std::string& sentence : explain_past(run_info, past)) fmt::print("{}\n", sentence);
-    print(run_info, past.chain);
+    print(run_info, past.chain, of_chain);
     if (!options.forwards) return 0;
     fmt::print("\n");
     for (const std::string& sentence : explain_future(run_info, future))
@@ -114,8 +149,8 @@ int why_command(const Options& options) {
     json["unwritten"] = cells_json(run_info, past.unwritten);
     json["notes"] = past.chain.notes;
   }
-  json["writes"] = writes_json(run_info, past.history);
-  json["chain"] = writes_json(run_info, past.chain.writes);
+  json["writes"] = writes_json(run_info, past.history, of_history);
+  json["chain"] = writes_json(run_info, past.chain.writes, of_chain);
   json["gaps"] = past.chain.gaps;
   if (options.forwards)
     json["onward"] = {{"chain", writes_json(run_info, future.writes)}, {"gaps", future.gaps}};

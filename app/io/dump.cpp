@@ -140,15 +140,15 @@ void check_dump_name(const std::filesystem::path& path) {
   }
 }
 
-void dump_buffer(RunSource& source, int step, int buffer, const std::filesystem::path& path) {
+void dump_buffer(RunSource& source, const Position& at, int buffer, const std::filesystem::path& path) {
   check_dump_name(path);
   const std::string extension = extension_of(path);
-  const BufferView view = source.view(step, buffer);
+  const BufferView view = source.view(at, buffer);
   const BufferInfo& info = *view.info;
   OutputFile file(path);
   const std::optional<CellType> wide = extension == ".npy" ? without_bf16(info.type) : std::nullopt;
   if (extension == ".npy")
-    file.write(npy_header(wide.value_or(info.type), shape_of(source.timeline(), step, buffer)));
+    file.write(npy_header(wide.value_or(info.type), shape_of(source.timeline(), at.step, buffer)));
   if (extension == ".csv") file.write(csv_header(info));
   const bool raw = extension == ".npy" || (extension == ".txt" && info.is_text());
   const std::size_t piece = std::size_t{0x40000} * info.type.size;

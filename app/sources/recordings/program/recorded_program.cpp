@@ -14,6 +14,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/ptx/address.hpp"
 #include "gpu/ptx/trace/launch_trace.hpp"
+#include "gpu/ptx/walk.hpp"
 
 namespace warpwalk {
 namespace {
@@ -58,7 +59,7 @@ void describe_run(const std::shared_ptr<const ProgramReplay>& replay, RunInfo& r
                   std::filesystem::path(head.program).filename().string(), *run.ran_on);
   run.timeline = replay->steps.timeline;
   run.can.launches = true;
-  run.can.trace = run.can.data_flow = true;
+  run.can.trace = run.can.data_flow = run.can.lines = true;
   for (const SourceFile& file : recording->files) run.files.push_back(&file);
   run.files_owner = recording;
   run.data_file = {recording->path,
@@ -95,6 +96,7 @@ class ProgramRun final : public RunSource {
   }
 
   BufferView view(const Position& at, int buffer) override {
+    if (at.line) return view_at_line(at, buffer);
     const BufferInfo& info = run_info_->buffer(buffer);
     const int step = at.step;
     const int length = timeline().length(step, buffer);
@@ -133,6 +135,16 @@ class ProgramRun final : public RunSource {
   }
 
  private:
+  std::shared_ptr<const WarpLines> walk_warp(int stage, const WarpRequest& request) override {
+    const int call = replay_->steps.origins[stage].call;
+    stopped_step_ = 0;
+    ptx::RunOptions options = loader_.options(call, "Following the warp");
+    // A block that races with those before it then sees what it saw when it ran.
+    if (run_info_->is_quick) options.blocks = {{0, timeline().stages[stage].grid.count()}};
+    return ptx::walk_warp(loader_.load(call), std::move(options), replay_->buffer_map(stage),
+                          recording_->launches.at(call).code->debug, request);
+  }
+
   Memory allocate_for(int step, std::size_t bytes) {
     cache_.make_room(bytes, step);
     return {device_, bytes};
