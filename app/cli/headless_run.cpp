@@ -6,14 +6,26 @@
 #include <algorithm>
 
 #include "app/state/step_name.hpp"
-#include "app/views/warp/moves.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/base/text.hpp"
 
 #include "app/io/files.hpp"
 #include "app/sources/own/compiler.hpp"
 
 namespace warpwalk {
+namespace {
+
+int find_numbered_line(const WarpLines& lines, int step, const std::string& name) {
+  const int count = lines.rows_of(step).size();
+  const std::optional<int> number = name == "end" ? count : parse_index(name);
+  if (number && *number <= count) return *number;
+  throw BadInput(fmt::format("In step {}, the warp runs {}, so there is no line {}.", step,
+                             counted(count, "line"), name));
+}
+
+}  // namespace
+
 ChosenDevice choose_device(const Options& options) {
   const std::string& name = options.device;
   if (name == "cpu") return {open_cpu_device(), ""};
@@ -72,13 +84,19 @@ HeadlessRun::HeadlessRun(const Options& options)
 ChosenLines HeadlessRun::chosen_lines() {
   const RunInfo& run_info = analysis.run_info();
   const int thread = state.threads.thread.value_or(0);
-  ChosenLines made{analysis.source().warp_lines(step, state.threads.block, thread / warp_size), {}, thread % warp_size};
+  ChosenLines made{analysis.source().warp_lines(step, state.threads.block, thread / warp_size),
+                   {},
+                   thread % warp_size};
   if (made.lines == nullptr) {
     const std::vector<Stage>& stages = run_info.timeline->stages;
-    const auto has_lines = [&](const Stage& stage) { return why_no_lines(run_info, stage.first_step).empty(); };
+    const auto has_lines = [&](const Stage& stage) {
+      return why_no_lines(run_info, stage.first_step).empty();
+    };
     const auto other = std::ranges::find_if(stages, has_lines);
     throw BadInput(why_no_lines(run_info, step) +
-                   (other == stages.end() ? "" : fmt::format(" The first step with lines is --step {}.", other->first_step)));
+                   (other == stages.end() ? ""
+                                          : fmt::format(" The first step with lines is --step {}.",
+                                                        other->first_step)));
   }
   if ((made.lines->present >> made.lane & 1U) == 0) {
     throw BadInput(fmt::format("The blocks of step {} have {}. Choose one of those.", step,
@@ -86,7 +104,8 @@ ChosenLines HeadlessRun::chosen_lines() {
   }
   made.done = made.lines->rows_of(step);
   if (!state.line_moves.empty())
-    made.done.end = made.done.first + find_line(run_info, *made.lines, step, state.line_moves.front().name.value);
+    made.done.end = made.done.first +
+                    find_numbered_line(*made.lines, step, state.line_moves.front().name.value);
   return made;
 }
 

@@ -111,8 +111,10 @@ void add_views(CLI::App& command, Options& options) {
 
 /// Returns --line.
 CLI::Option* add_line(CLI::App& command, Options& options) {
-  add_directive(command, options, "thread", "BLOCK[:THREAD]", "The thread whose warp is meant; 0:0 by default");
-  return add_directive(command, options, "line", "N|end|TEXT", "Stop when that warp has executed N lines of the step");
+  add_directive(command, options, "thread", "BLOCK[:THREAD]",
+                "The thread whose warp is meant; 0:0 by default");
+  return add_directive(command, options, "line", "N|end|TEXT",
+                       "Stop when that warp has executed N lines of the step");
 }
 
 void add_window(CLI::App& command, Options& options) {
@@ -149,8 +151,7 @@ void add_run_commands(const AddCommand& add_command, Options& options) {
 
   CLI::App& why = add_command("why", "Explain how a cell or a variable got its value", why_command);
   add_source(why, options)->required();
-  why.add_option("--cell", options.cell, "The cell to explain")
-      ->type_name("BUFFER:INDEX");
+  why.add_option("--cell", options.cell, "The cell to explain")->type_name("BUFFER:INDEX");
   why.add_option("--variable", options.variable, "The variable of --thread to explain")
       ->type_name("NAME")
       ->excludes("--cell");
@@ -159,7 +160,9 @@ void add_run_commands(const AddCommand& add_command, Options& options) {
       ->excludes(add_line(why, options));
   add_json(why, options);
 
-  CLI::App& warp = add_command("warp", "List the lines that a warp executes in a step, with its lanes and variables", warp_command);
+  CLI::App& warp = add_command(
+      "warp", "List the lines that a warp executes in a step, with its lanes and variables",
+      warp_command);
   add_source(warp, options)->required();
   add_line(warp, options);
   add_json(warp, options);

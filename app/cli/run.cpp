@@ -187,7 +187,8 @@ void print(HeadlessRun& run) {
              run_info.ran_on ? "" : " on " + run.chosen.device->name(), run.step, run_info.steps(),
              printable(plain_caption(run_info.describe(run.step, nullptr).caption)));
   if (const std::optional<WarpLine>& line = run.position.line)
-    fmt::print("Warp {} of block {} has run {} of it.\n", line->warp, format_count(line->block), counted(line->line, "line"));
+    fmt::print("Warp {} of block {} has run {} of it.\n", line->warp, format_count(line->block),
+               counted(line->line, "line"));
   constexpr std::size_t most_listed = 256;
   const std::vector<int> buffers = run_info.timeline->buffers_at(run.step);
   for (const int buffer : std::span(buffers).first(std::min(buffers.size(), most_listed))) {

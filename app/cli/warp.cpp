@@ -17,7 +17,8 @@ constexpr std::size_t widest_source = 44;
 Json lane_texts_json(const LaneTexts& texts) {
   Json all = Json::array();
   for (int lane = 0; lane < warp_size; ++lane)
-    all.push_back(lane > 0 && texts[lane] == texts[lane - 1] ? Json(all.back()) : lane_value_json(texts[lane]));
+    all.push_back(lane > 0 && texts[lane] == texts[lane - 1] ? Json(all.back())
+                                                             : lane_value_json(texts[lane]));
   return all;
 }
 
@@ -38,7 +39,8 @@ void add_events(const RunInfo& run, const WarpLines& lines, int row, int lane, J
                                 {"sent", lane_texts_json(exchange.sent)},
                                 {"received", lane_texts_json(exchange.received)}});
   }
-  for (const Decision& condition : lines.conditions(row, lane)) json["conditions"].push_back(decision_json(condition));
+  for (const Decision& condition : lines.conditions(row, lane))
+    json["conditions"].push_back(decision_json(condition));
   for (const Assignment& assignment : lines.assignments(row, lane))
     json["assignments"].push_back({{"name", assignment.name}, {"arithmetic", assignment.text()}});
 }
@@ -61,14 +63,18 @@ Json row_json(const RunInfo& run, const WarpLines& lines, int index, int lane) {
   if (row.left_loop != 0) json["left_loop"] = lanes_json(row.left_loop);
   if (row.returned != 0) json["returned"] = lanes_json(row.returned);
   if (row.first_side != 0) json["first_side"] = lanes_json(row.first_side);
-  if (row.meets >= 0 && lines.rows[row.meets].step == row.step) json["meets"] = line_number(lines, row.meets);
+  if (row.meets >= 0 && lines.rows[row.meets].step == row.step)
+    json["meets"] = line_number(lines, row.meets);
   add_events(run, lines, index, lane, json);
   return json;
 }
 
 /// A row at a time, since there can be very many.
-void print_warp_json(const RunInfo& run, const WarpLines& lines, int step, RowRange shown, int lane) {
-  const auto compact = [](const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); };
+void print_warp_json(const RunInfo& run, const WarpLines& lines, int step, RowRange shown,
+                     int lane) {
+  const auto compact = [](const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  };
   Json head = {{"block", lines.block},
                {"warp", lines.warp},
                {"step", step},
@@ -84,10 +90,12 @@ void print_warp_json(const RunInfo& run, const WarpLines& lines, int step, RowRa
                                     {"active", share.share}});
   }
   fmt::print("{{\n");
-  for (const auto& member : head.items()) fmt::print("  \"{}\": {},\n", member.key(), compact(member.value()));
+  for (const auto& member : head.items())
+    fmt::print("  \"{}\": {},\n", member.key(), compact(member.value()));
   fmt::print("  \"lines\": [");
   for (int row = shown.first; row < shown.end; ++row)
-    fmt::print("{}\n    {}", row > shown.first ? "," : "", compact(row_json(run, lines, row, lane)));
+    fmt::print("{}\n    {}", row > shown.first ? "," : "",
+               compact(row_json(run, lines, row, lane)));
   fmt::print("\n  ]\n}}\n");
 }
 
@@ -109,7 +117,8 @@ std::string lane_summary(const WarpLines& lines, int row, int lane) {
   for (const Assignment& assignment : lines.assignments(row, lane))
     parts.push_back(fmt::format("{} = {}", assignment.name, assignment.text()));
   std::string text;
-  for (std::size_t index = 0; index < std::min(parts.size(), most); ++index) text += (index > 0 ? "; " : "") + parts[index];
+  for (std::size_t index = 0; index < std::min(parts.size(), most); ++index)
+    text += (index > 0 ? "; " : "") + parts[index];
   return parts.size() > most ? text + "; …" : text;
 }
 
@@ -137,16 +146,17 @@ int end_of_fold(const WarpLines& lines, int row, RowRange shown) {
 
 void print_rows(const RunInfo& run, const WarpLines& lines, RowRange shown, int lane) {
   const int lanes = std::max(std::popcount(lines.present), 5);
-  fmt::print("\n{:>6}{:>6}  {:<{}}  {:<{}}  Lane {}\n", "", "Line", "Lanes", lanes, "Source", widest_source, lane);
+  fmt::print("\n{:>6}{:>6}  {:<{}}  {:<{}}  Lane {}\n", "", "Line", "Lanes", lanes, "Source",
+             widest_source, lane);
   for (int index = shown.first; index < shown.end; ++index) {
     index = end_of_fold(lines, index, shown);
     const WarpRow& row = lines.rows[index];
     std::string source = std::string(2 * std::min(row.depth, 8), ' ') + row_text(run, lines, index);
     if (source.size() > widest_source) source = source.substr(0, widest_source - 1) + "…";
-    const std::string text = fmt::format("{:>6}{:>6}  {:<{}}  {:<{}}  {}", index - shown.first + 1,
-                                         row.place.line > 0 ? std::to_string(row.place.line) : "",
-                                         lane_marks(lines, row), lanes, printable(source), widest_source,
-                                         printable(lane_summary(lines, index, lane)));
+    const std::string text = fmt::format(
+        "{:>6}{:>6}  {:<{}}  {:<{}}  {}", index - shown.first + 1,
+        row.place.line > 0 ? std::to_string(row.place.line) : "", lane_marks(lines, row), lanes,
+        printable(source), widest_source, printable(lane_summary(lines, index, lane)));
     fmt::print("{}\n", text.substr(0, text.find_last_not_of(' ') + 1));
   }
   fmt::print("\n# active   - masked by a branch   . has left the loop   a gap: has returned\n");
@@ -154,15 +164,17 @@ void print_rows(const RunInfo& run, const WarpLines& lines, RowRange shown, int 
 
 void print_variables(const RunInfo& run, const WarpLines& lines, int row) {
   const std::vector<LaneVariable> variables = lines.variables(row);
-  if (!variables.empty()) fmt::print("\nAfter {}, by lane:\n", run.line_name(lines.rows[row].place));
+  if (!variables.empty())
+    fmt::print("\nAfter {}, by lane:\n", run.line_name(lines.rows[row].place));
   for (const LaneVariable& variable : variables) {
     if (!variable.is_declared) continue;
     const std::span values = std::span(variable.values).first(std::popcount(lines.present));
     const bool is_uniform = std::ranges::count(values, values[0]) == std::ssize(values);
     std::string text;
-    for (const std::string& value : is_uniform ? values.first(1) : values) text += " " + (value.empty() ? "–" : value);
-    fmt::print("{} {:<14}{}{}\n", variable.assigned != 0 ? '*' : ' ', variable.name, printable(text),
-               is_uniform ? " in every lane" : "");
+    for (const std::string& value : is_uniform ? values.first(1) : values)
+      text += " " + (value.empty() ? "–" : value);
+    fmt::print("{} {:<14}{}{}\n", variable.assigned != 0 ? '*' : ' ', variable.name,
+               printable(text), is_uniform ? " in every lane" : "");
   }
 }
 
@@ -170,7 +182,8 @@ void print_shares(const RunInfo& run, const WarpLines& lines, RowRange shown) {
   if (lines.rows[shown.first].place.line == 0) return;
   fmt::print("\nActive  Passes\n");
   for (const WarpLines::LineShare& share : lines.line_shares(shown))
-    fmt::print("{:>5.0f}%{:>8}  {}\n", 100 * share.share, format_count(share.rows), printable(run.line_name(share.place)));
+    fmt::print("{:>5.0f}%{:>8}  {}\n", 100 * share.share, format_count(share.rows),
+               printable(run.line_name(share.place)));
 }
 
 }  // namespace
@@ -186,14 +199,16 @@ int warp_command(const Options& options) {
     print_warp_json(run_info, lines, run.step, shown, chosen.lane);
     return 0;
   }
-  fmt::print("{}, step {}: warp {} of block {}\n", printable(run_info.timeline->stage_of(run.step).name), run.step,
-             lines.warp, format_count(lines.block));
+  fmt::print("{}, step {}: warp {} of block {}\n",
+             printable(run_info.timeline->stage_of(run.step).name), run.step, lines.warp,
+             format_count(lines.block));
   for (const std::string& note : lines.notes) fmt::print("{}\n", printable(note));
   if (shown.size() == 0) {
     fmt::print("It has run no line of this step.\n");
     return 0;
   }
-  fmt::print("{:.0f}% of its lanes were active, over {}.\n", 100 * lines.active_share(shown), counted(shown.size(), "line"));
+  fmt::print("{:.0f}% of its lanes were active, over {}.\n", 100 * lines.active_share(shown),
+             counted(shown.size(), "line"));
   print_rows(run_info, lines, shown, chosen.lane);
   print_variables(run_info, lines, shown.end - 1);
   print_shares(run_info, lines, shown);

@@ -1,7 +1,7 @@
 // Turns the texts of a warp's values back into JSON's types.
 #include "app/cli/warp_output.hpp"
 
-#include "app/io/text.hpp"
+#include "gpu/base/text.hpp"
 
 namespace warpwalk {
 
@@ -42,10 +42,12 @@ Json assignment_json(const RunInfo& run, const WarpLines& lines, const Assignmen
   json["arithmetic"] = assignment.text();
   json["from"] = Json::array();
   for (const Term& term : assignment.terms) {
-    json["from"].push_back({{"name", term.name}, {"value", lane_value_json(term.value)}, {"lane", term.lane}});
+    json["from"].push_back(
+        {{"name", term.name}, {"value", lane_value_json(term.value)}, {"lane", term.lane}});
   }
   json["decisions"] = Json::array();
-  for (const Decision& decision : assignment.decided_by) json["decisions"].push_back(decision_json(decision));
+  for (const Decision& decision : assignment.decided_by)
+    json["decisions"].push_back(decision_json(decision));
   return json;
 }
 

@@ -65,14 +65,17 @@ Json write_json(const RunInfo& run_info, const Write& write) {
   return entry;
 }
 
-Json writes_json(const RunInfo& run_info, const std::vector<Write>& writes, const Arithmetics& arithmetics = {}) {
+Json writes_json(const RunInfo& run_info, const std::vector<Write>& writes,
+                 const Arithmetics& arithmetics = {}) {
   Json all = Json::array();
   for (const Write& write : writes) all.push_back(write_json(run_info, write));
   for (std::size_t index = 0; index < arithmetics.size(); ++index) {
     const std::optional<Assignment>& made = arithmetics[index];
     if (!made) continue;
-    all[index].update({{"formula", made->formula}, {"arithmetic", made->text()}, {"decisions", Json::array()}});
-    for (const Decision& decision : made->decided_by) all[index]["decisions"].push_back(decision_json(decision));
+    all[index].update(
+        {{"formula", made->formula}, {"arithmetic", made->text()}, {"decisions", Json::array()}});
+    for (const Decision& decision : made->decided_by)
+      all[index]["decisions"].push_back(decision_json(decision));
   }
   return all;
 }
@@ -95,7 +98,8 @@ void print(const RunInfo& run_info, const Chain& chain, const Arithmetics& arith
     if (index >= arithmetics.size() || !arithmetics[index]) continue;
     const Assignment& made = *arithmetics[index];
     if (!made.arithmetic.empty()) fmt::print("{:33}{}\n", "", printable(made.text()));
-    for (const Decision& decision : made.decided_by) fmt::print("{:33}{}\n", "", printable(decision.text()));
+    for (const Decision& decision : made.decided_by)
+      fmt::print("{:33}{}\n", "", printable(decision.text()));
   }
   if (chain.writes.size() > most_printed) {
     fmt::print("  and {} more, which --json lists\n", chain.writes.size() - most_printed);
@@ -121,7 +125,8 @@ int why_command(const Options& options) {
   const Value value = run.analysis.source().read(*step, cell.buffer, cell.index, 1).front();
   const Provenance past = trace_back(run.analysis.tracer(), *step, cell, most_writes);
   const Arithmetics of_chain = find_arithmetics(run.analysis.source(), past.chain.writes);
-  const Arithmetics of_history = options.json ? find_arithmetics(run.analysis.source(), past.history) : Arithmetics();
+  const Arithmetics of_history =
+      options.json ? find_arithmetics(run.analysis.source(), past.history) : Arithmetics();
   const Chain future = options.forwards
                            ? trace_forward(run.analysis.tracer(), run.step, cell, most_writes)
                            : Chain();

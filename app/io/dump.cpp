@@ -140,7 +140,8 @@ void check_dump_name(const std::filesystem::path& path) {
   }
 }
 
-void dump_buffer(RunSource& source, const Position& at, int buffer, const std::filesystem::path& path) {
+void dump_buffer(RunSource& source, const Position& at, int buffer,
+                 const std::filesystem::path& path) {
   check_dump_name(path);
   const std::string extension = extension_of(path);
   const BufferView view = source.view(at, buffer);

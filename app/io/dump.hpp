@@ -21,6 +21,7 @@ std::string base_type_name(const CellType& type);
 /// Throws `BadInput` unless the extension is .npy, .csv or .txt.
 void check_dump_name(const std::filesystem::path& path);
 
-void dump_buffer(RunSource& source, const Position& at, int buffer, const std::filesystem::path& path);
+void dump_buffer(RunSource& source, const Position& at, int buffer,
+                 const std::filesystem::path& path);
 
 }  // namespace warpwalk

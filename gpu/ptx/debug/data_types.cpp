@@ -370,7 +370,8 @@ std::vector<VariablePart> TypeReader::parts_of(DebugEntry type) {
   const std::uint64_t size = size_of(bare(type).entry, 0);
   for (const Leaf& leaf : leaves.found) {
     const Scalar scalar = scalar_of_type(leaf.type).value();
-    if (leaf.is_bit_field || leaf.offset + scalar_size(scalar) > std::min<std::uint64_t>(size, INT_MAX))
+    if (leaf.is_bit_field ||
+        leaf.offset + scalar_size(scalar) > std::min<std::uint64_t>(size, INT_MAX))
       continue;
     parts.push_back({leaf.name.substr(1), type_name(leaf.type), static_cast<int>(leaf.offset),
                      scalar, is_pointer(leaf.type), is_character(leaf.type)});
@@ -379,7 +380,8 @@ std::vector<VariablePart> TypeReader::parts_of(DebugEntry type) {
     spend(parts.back().value_names.size(), 0);
   }
   // A lab's `Span` is shown as the pointer that it stands for.
-  if (parts.size() == 2 && parts[0].suffix.ends_with(".data_") && parts[1].suffix.ends_with(".size_")) {
+  if (parts.size() == 2 && parts[0].suffix.ends_with(".data_") &&
+      parts[1].suffix.ends_with(".size_")) {
     parts[0].suffix = "";
     parts[1].suffix = ".size";
   }

@@ -107,15 +107,16 @@ void fill_listing(const Listing& listing, RoutineCode& code, std::span<Site> sit
   for (const Listing::Statement& statement : listing.statements) {
     const std::span<Site> own =
         sites.subspan(statement.first_pc - code.first_pc, statement.end_pc - statement.first_pc);
-    for (; !labels.empty() && labels.begin()->first < statement.line; labels.erase(labels.begin())) {
+    for (; !labels.empty() && labels.begin()->first < statement.line;
+         labels.erase(labels.begin())) {
       code.listing.push_back({labels.begin()->first, std::string(labels.begin()->second) + ":",
                               own.front().place, false});
     }
     for (Site& site : own) {
       site.statement = static_cast<int>(code.listing.size());
       site.column = statement.column;
-      site.has_own_line =
-          statement.has_line && (statement.column > 0 || !code.has_debug_info) && site.place.line > 0;
+      site.has_own_line = statement.has_line && (statement.column > 0 || !code.has_debug_info) &&
+                          site.place.line > 0;
       if (is_arithmetic(site.instruction.op)) site.operation = operation_name(statement.text);
       classify(site, statement.text);
     }
@@ -152,7 +153,8 @@ bool has_word(std::string_view source, std::string_view word) {
 WalkCode::WalkCode(const Kernel& kernel)
     : routines_(kernel.routines.size()),
       has_lines_(std::ranges::any_of(
-          kernel.code, [](const Instruction& instruction) { return instruction.place.line > 0; })) {}
+          kernel.code, [](const Instruction& instruction) { return instruction.place.line > 0; })) {
+}
 
 std::string_view WalkCode::source(Place place) const {
   const auto found = sources_.find({place.file, place.line});
@@ -166,7 +168,8 @@ const RoutineCode& WalkCode::add(const Kernel& kernel, int index, const DebugInf
   const Routine& routine = kernel.routines[index];
   const auto keep_source = [&](Place place) {
     const auto file = std::ranges::find(files, place.file, &SourceFile::id);
-    if (file != files.end()) sources_.try_emplace({place.file, place.line}, (*file)->line(place.line));
+    if (file != files.end())
+      sources_.try_emplace({place.file, place.line}, (*file)->line(place.line));
     return source(place);
   };
 

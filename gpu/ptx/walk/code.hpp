@@ -1,4 +1,5 @@
-// What is known of each instruction before it runs: its line, its scope, its loop and its variables.
+// What is known of each instruction before it runs: its line, its scope, its loop and its
+// variables.
 #pragma once
 
 #include <array>

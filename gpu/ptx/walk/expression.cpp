@@ -15,9 +15,24 @@ namespace {
 constexpr int unary_precedence = 14;
 
 int precedence_of(std::string_view symbol) {
-  constexpr std::array<std::pair<std::string_view, int>, 18> table = {
-      {{"×", 12}, {"/", 12}, {"%", 12}, {"+", 11}, {"-", 11}, {"<<", 10}, {">>", 10}, {"<", 8}, {"<=", 8},
-       {">", 8}, {">=", 8}, {"==", 7}, {"!=", 7}, {"&", 6}, {"^", 5}, {"|", 4}, {"&&", 3}, {"||", 2}}};
+  constexpr std::array<std::pair<std::string_view, int>, 18> table = {{{"×", 12},
+                                                                       {"/", 12},
+                                                                       {"%", 12},
+                                                                       {"+", 11},
+                                                                       {"-", 11},
+                                                                       {"<<", 10},
+                                                                       {">>", 10},
+                                                                       {"<", 8},
+                                                                       {"<=", 8},
+                                                                       {">", 8},
+                                                                       {">=", 8},
+                                                                       {"==", 7},
+                                                                       {"!=", 7},
+                                                                       {"&", 6},
+                                                                       {"^", 5},
+                                                                       {"|", 4},
+                                                                       {"&&", 3},
+                                                                       {"||", 2}}};
   return std::ranges::find(table, symbol, &std::pair<std::string_view, int>::first)->second;
 }
 
@@ -27,7 +42,8 @@ void parenthesize(Expression& expression) {
 }
 
 std::string special_name(int special) {
-  constexpr std::array<std::string_view, 4> vectors = {"threadIdx", "blockDim", "blockIdx", "gridDim"};
+  constexpr std::array<std::string_view, 4> vectors = {"threadIdx", "blockDim", "blockIdx",
+                                                       "gridDim"};
   if (special >= 12) return std::string(special_names[special]);
   return fmt::format("{}.{}", vectors[special / 3], "xyz"[special % 3]);
 }
@@ -83,7 +99,8 @@ Expression apply_function(std::string_view name, const std::vector<Expression>& 
     made.operators += argument.operators;
   }
   const bool is_operator = name == "-" || name == "~";
-  if (!is_operator || arguments.front().precedence < Expression::atom || made.numbers.starts_with('-'))
+  if (!is_operator || arguments.front().precedence < Expression::atom ||
+      made.numbers.starts_with('-'))
     parenthesize(made);
   made.formula.insert(0, name);
   made.numbers.insert(0, name);
@@ -120,7 +137,8 @@ Term ExpressionWriter::term_of(const ValueBytes& bytes) const {
     const Slot& slot = record_.slots[node.extra];
     return {slot.name(), record_.slot_text(slot, bits, scope_), node.row, bytes.lane};
   }
-  const std::vector<NamedBytes> pieces = record_.name_bytes(bytes.node, bytes.lane, bytes.offset, bytes.size);
+  const std::vector<NamedBytes> pieces =
+      record_.name_bytes(bytes.node, bytes.lane, bytes.offset, bytes.size);
   const NamedBytes& first = pieces.front();
   const Scalar scalar = pieces.size() == 1 ? first.scalar : scalar_for(bits_type(bytes.size));
   return {first.name, number_text(bits >> 8 * first.offset, scalar), node.row, bytes.lane,
@@ -135,15 +153,18 @@ Expression ExpressionWriter::write_term(const ValueBytes& bytes) {
   };
   if (std::ranges::none_of(terms, is_same)) terms.push_back(term);
   if (node.kind == ValueNode::Kind::read) reads.push_back(bytes.node);
-  return {.formula = term.name, .numbers = term.value, .is_boolean = term.value == "true" || term.value == "false"};
+  return {.formula = term.name,
+          .numbers = term.value,
+          .is_boolean = term.value == "true" || term.value == "false"};
 }
 
 Expression ExpressionWriter::write_value(NodeId node, int lane, Scalar scalar) const {
   const std::uint64_t bits = graph_.bits(node, lane);
   if (scalar_size(scalar) > bytes_of(graph_[node].type)) scalar = scalar_for(graph_[node].type);
-  const std::string text = scalar_size(scalar) == 8 && !is_float(scalar) && is_address(record_, node, lane)
-                               ? record_.pointer_text(bits, scope_)
-                               : number_text(bits, scalar);
+  const std::string text =
+      scalar_size(scalar) == 8 && !is_float(scalar) && is_address(record_, node, lane)
+          ? record_.pointer_text(bits, scope_)
+          : number_text(bits, scalar);
   return {.formula = text,
           .numbers = text,
           .is_boolean = scalar == Scalar::boolean,
@@ -158,7 +179,8 @@ Expression ExpressionWriter::write_shuffle(const ValueBytes& source, int lane, S
   reads.resize(reads_before);
   choices.resize(choices_before);
   if (source.lane == lane) return made;
-  made.formula = fmt::format(made.operators > 0 ? "({}) of lane {}" : "{} of lane {}", made.formula, source.lane);
+  made.formula = fmt::format(
+      "{} of lane {}", made.operators > 0 ? "(" + made.formula + ")" : made.formula, source.lane);
   if (made.operators == 0) made.precedence = Expression::atom;
   made.is_constant = false;
   return made;
@@ -173,8 +195,10 @@ Expression ExpressionWriter::write_call(NodeId node, int lane, Scalar scalar) {
   while (graph_[inner].kind == Kind::call) inner = graph_.input(inner, 0, lane);
   const Kind kind = graph_[inner].kind;
   const bool is_library = code.scopes[0].is_system;
-  const bool only_fetches = kind == Kind::read || kind == Kind::special || shuffled_value(record_, inner, lane);
-  if (code.name.starts_with("operator") || (is_library && (only_fetches || is_address(record_, node, lane))))
+  const bool only_fetches =
+      kind == Kind::read || kind == Kind::special || shuffled_value(record_, inner, lane);
+  if (code.name.starts_with("operator") ||
+      (is_library && (only_fetches || is_address(record_, node, lane))))
     return write(result, lane, scalar);
 
   std::vector<Expression> arguments;
@@ -184,25 +208,34 @@ Expression ExpressionWriter::write_call(NodeId node, int lane, Scalar scalar) {
       arguments.push_back(write(argument, lane, scalar_for(graph_[argument].type)));
       continue;
     }
-    const ValueNode& first = graph_[without_moves(record_, {argument, lane, 0, std::min(4, bytes_of(graph_[argument].type))}).node];
-    const std::string name = first.kind == Kind::assignment ? record_.slots[first.extra].variable->name : "";
+    const ValueNode& first =
+        graph_[without_moves(record_,
+                             {argument, lane, 0, std::min(4, bytes_of(graph_[argument].type))})
+                   .node];
+    const std::string name =
+        first.kind == Kind::assignment ? record_.slots[first.extra].variable->name : "";
     arguments.push_back({name.empty() ? "…" : name, name.empty() ? "…" : name});
   }
   if (code.takes_struct.size() > arguments.size()) arguments.push_back({"…", "…"});
-  Expression made = apply_function(code.name.substr(code.name.starts_with("__nv_") ? 5 : 0), arguments);
+  Expression made =
+      apply_function(code.name.substr(code.name.starts_with("__nv_") ? 5 : 0), arguments);
   if (is_library) return made;
   // The user's own function shows the arithmetic of what it returned.
   const Expression returned = stated(write(result, lane, scalar));
   made.is_boolean = returned.is_boolean;
   if (returned.operators == 0) return made;
-  made.numbers = returned.precedence == Expression::atom || open_.empty() ? returned.numbers : "(" + returned.numbers + ")";
+  made.numbers = returned.precedence == Expression::atom || open_.empty()
+                     ? returned.numbers
+                     : "(" + returned.numbers + ")";
   return made;
 }
 
 Expression ExpressionWriter::write_input(NodeId node, int index, int lane) {
   const Instruction* instruction = operation_of(record_, node);
   const NodeId input = graph_.input(node, index, lane);
-  return write(input, lane, scalar_for(instruction != nullptr ? instruction->inputs[index].type : graph_[input].type));
+  return write(
+      input, lane,
+      scalar_for(instruction != nullptr ? instruction->inputs[index].type : graph_[input].type));
 }
 
 /// A conversion is shown only where it changes the number.
@@ -218,10 +251,13 @@ Expression ExpressionWriter::write_cast(NodeId node, int lane, Scalar scalar) {
   const bool keeps_number =
       is_float(from) || is_float(to)
           ? number == number_of(before, scalar_for(from)) || (is_float(from) && is_float(to))
-          : size_of(to) >= size_of(from) || after == before || number == number_of(before, scalar_for(from));
+          : size_of(to) >= size_of(from) || after == before ||
+                number == number_of(before, scalar_for(from));
   Expression inner = write_input(node, 0, lane);
   if (keeps_number) return inner;
-  constexpr std::array names = {"char", "uint8_t", "short", "uint16_t", "int", "unsigned", "float", "int64_t", "uint64_t", "double", "half", "bfloat16", "bool"};
+  constexpr std::array names = {"char",     "uint8_t",  "short",   "uint16_t", "int",
+                                "unsigned", "float",    "int64_t", "uint64_t", "double",
+                                "half",     "bfloat16", "bool"};
   // Only a conversion that cuts off the fraction is a cast; the others round.
   const bool rounds = is_float(from) && number != std::trunc(number_of(before, scalar_for(from)));
   return apply_function(rounds ? "rounded" : names[static_cast<int>(scalar_for(to))], {inner});
@@ -238,7 +274,8 @@ Expression ExpressionWriter::write_node(const ValueBytes& bytes, Scalar scalar) 
     return write_shuffle(*source, bytes.lane, scalar);
   if (node.kind == Kind::call) return write_call(bytes.node, bytes.lane, scalar);
   if (node.kind == Kind::piece) return write_cast(bytes.node, bytes.lane, scalar);
-  if (node.kind == Kind::exchange) value.formula = value.numbers = value_text(record_, bytes.node, bytes.lane);
+  if (node.kind == Kind::exchange)
+    value.formula = value.numbers = value_text(record_, bytes.node, bytes.lane);
   if (node.kind != Kind::operation) return value;
   // Where no variables are known, an expression ends at its line, and at the pass before.
   const Site& site = record_.code[node.site];

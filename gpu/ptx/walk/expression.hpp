@@ -25,7 +25,8 @@ struct Expression {
 class ExpressionWriter {
  public:
   /// `scope` is where pointers to local variables are looked up.
-  ExpressionWriter(const WalkRecord& record, int scope) : record_(record), graph_(record.graph), scope_(scope) {}
+  ExpressionWriter(const WalkRecord& record, int scope)
+      : record_(record), graph_(record.graph), scope_(scope) {}
 
   /// `scalar` is what the user of the value takes it for.
   Expression write(NodeId node, int lane, Scalar scalar);

@@ -151,9 +151,9 @@ void WarpFollower::note_condition(Now& now) {
   const Operand tested = instruction.op == Op::jump ? instruction.inputs[0] : instruction.guard;
   LaneNodes tests = read(now, tested);
   const std::array inputs = {graph_.pack(tests, lanes), graph_.pack(parents, lanes)};
-  const NodeId node = graph_.add({ValueNode::Kind::branch, Type::pred, lanes, now.where.site,
-                                  row_of(now), now.context.index},
-                                 {}, inputs);
+  const NodeId node = graph_.add(
+      {ValueNode::Kind::branch, Type::pred, lanes, now.where.site, row_of(now), now.context.index},
+      {}, inputs);
   for_lanes(lanes, [&](int lane) { branches_[lane] = last_branches_[lane] = node; });
   if (now.row < 0) return;
   record_.add_event(node);
@@ -165,7 +165,8 @@ void WarpFollower::control(const Executed& done) {
   Now now = begin(done);
   const Instruction& instruction = *done.instruction;
   const Op op = instruction.op;
-  const bool may_part = op == Op::branch || op == Op::jump || (op == Op::exit && instruction.guard.exists());
+  const bool may_part =
+      op == Op::branch || op == Op::jump || (op == Op::exit && instruction.guard.exists());
   if (may_part && (now.site.is_condition || !record_.code.has_lines())) note_condition(now);
   if (op == Op::branch || op == Op::exit) {
     rows_.branch(now.where.site, now.context.index, instruction.target, done.lanes);
@@ -232,7 +233,8 @@ void WarpFollower::finish(const Fault* fault) {
     notes.push_back(fmt::format("The step is too long to keep, and is cut after {} of this warp.",
                                 counted(kept.size(), "line")));
   }
-  if (fault != nullptr) notes.push_back("The launch ends before this block does. " + fault->message);
+  if (fault != nullptr)
+    notes.push_back("The launch ends before this block does. " + fault->message);
   const auto lacks_variables = [&](const RowDetail& row) {
     const Site& site = record_.code[row.site];
     return !site.is_library && !record_.code.routine(site.instruction.routine).has_debug_info;

@@ -19,7 +19,8 @@ void for_each_address(const MemoryAccess& access, Lanes lanes, Use use) {
   while (lanes != 0) {
     const std::uint64_t address = access.address(first_lane(lanes));
     Lanes same = access.is_uniform ? lanes : 0;
-    for_lanes(lanes & ~same, [&](int lane) { same |= access.address(lane) == address ? lane_bit(lane) : 0; });
+    for_lanes(lanes & ~same,
+              [&](int lane) { same |= access.address(lane) == address ? lane_bit(lane) : 0; });
     use(address, same);
     lanes &= ~same;
   }
@@ -89,11 +90,12 @@ void WarpFollower::compute(const Executed& done) {
     std::array<NodeRef, Instruction::most_inputs> inputs{};
     for (int index = 0; index < instruction.input_count; ++index)
       inputs[index] = input(now, instruction.inputs[index]);
-    const auto kind = is_arithmetic(instruction.op) ? ValueNode::Kind::operation : ValueNode::Kind::opaque;
+    const auto kind =
+        is_arithmetic(instruction.op) ? ValueNode::Kind::operation : ValueNode::Kind::opaque;
     for (int output = 0; output < instruction.output_count; ++output) {
-      const NodeId node = add_node(now, {.kind = kind, .lanes = done.lanes, .extra = output},
-                                   instruction.outputs[output],
-                                   std::span(inputs).first(instruction.input_count));
+      const NodeId node =
+          add_node(now, {.kind = kind, .lanes = done.lanes, .extra = output},
+                   instruction.outputs[output], std::span(inputs).first(instruction.input_count));
       write(now, output, done.lanes, in_every_lane(node));
       if (now.site.is_condition && now.row >= 0) record_.add_event(node);
     }
@@ -117,7 +119,9 @@ void WarpFollower::load_private(Now& now, const MemoryAccess& access, int elemen
     const bool is_named = slot != launch_slots_.end() &&
                           scalar_size(record_.slots[slot->second].part->scalar) == size;
     const NodeId unnamed = is_named ? 0 : add_node(now, {.lanes = group}, output);
-    for_lanes(group, [&](int lane) { nodes[lane] = is_named ? variables_.held(slot->second)[lane] : unnamed; });
+    for_lanes(group, [&](int lane) {
+      nodes[lane] = is_named ? variables_.held(slot->second)[lane] : unnamed;
+    });
   });
   Lanes written = 0;
   for_lanes(lanes, [&](int lane) { written |= nodes[lane] != 0 ? lane_bit(lane) : 0; });
@@ -154,9 +158,9 @@ void WarpFollower::access_buffers(Now& now, const MemoryAccess& access) {
   if (row >= 0 && instruction.op != Op::load) record_.rows[row].writing |= lanes;
   LaneBits bits;
   for_lanes(lanes, [&](int lane) { bits[lane] = access.address(lane); });
-  const NodeId address =
-      graph_.add({Kind::address, Type::u64, lanes, now.where.site, row, static_cast<int>(access.faulty)},
-                 bits, std::array{input(now, instruction.inputs[0])});
+  const NodeId address = graph_.add(
+      {Kind::address, Type::u64, lanes, now.where.site, row, static_cast<int>(access.faulty)}, bits,
+      std::array{input(now, instruction.inputs[0])});
   const NodeRef branch = graph_.pack(branches_, lanes);
   for (int element = 0; element < instruction.width() / size; ++element) {
     ValueNode node{Kind::write, instruction.type, lanes, now.where.site, row, element * size};
@@ -182,7 +186,8 @@ void WarpFollower::access_buffers(Now& now, const MemoryAccess& access) {
   }
   if (row < 0) return;
   // Other warps may have run since this row began, and it has seen their writes.
-  for (auto other = record_.writes.rbegin(); other != record_.writes.rend() && other->row > row; ++other)
+  for (auto other = record_.writes.rbegin(); other != record_.writes.rend() && other->row > row;
+       ++other)
     other->row = row;
 }
 
@@ -196,10 +201,11 @@ void WarpFollower::log_writes(const Executed& done, const MemoryAccess& access, 
       const MappedBuffer* buffer = find_buffer(record_.buffers, address);
       if (buffer == nullptr) continue;
       const std::uint64_t first = buffer->info->shared ? request_.block * buffer->bytes() : 0;
-      record_.writes.push_back(
-          {step_, row, buffer->buffer, size, static_cast<std::int64_t>(first + address - buffer->address),
-           instruction.op == Op::atomic ? access.stored[lane]
-                                        : done.registers.bits(instruction.inputs[1 + element], lane)});
+      record_.writes.push_back({step_, row, buffer->buffer, size,
+                                static_cast<std::int64_t>(first + address - buffer->address),
+                                instruction.op == Op::atomic
+                                    ? access.stored[lane]
+                                    : done.registers.bits(instruction.inputs[1 + element], lane)});
     }
   });
 }
@@ -235,7 +241,8 @@ void WarpFollower::exchange(const Exchange& exchange) {
   }
   if (parts.front().site.instruction.op == Op::warp_sync) return;
   auto& sources = record_.sources.emplace_back(exchange.sources);
-  for_lanes(exchange.from_absent, [&](int lane) { sources[lane] = static_cast<std::int8_t>(-1 - sources[lane]); });
+  for_lanes(exchange.from_absent,
+            [&](int lane) { sources[lane] = static_cast<std::int8_t>(-1 - sources[lane]); });
   const std::array inputs = {graph_.pack(given, exchange.lanes)};
   for (Now& now : parts) {
     const Instruction& instruction = now.site.instruction;

@@ -37,16 +37,21 @@ void WarpFollower::enter(const WarpState& warp, Lanes lanes, const Frame& frame,
   for_lanes(lanes, [&](int each) { contexts_[frame.depth][each] = &context; });
   context.first_node = graph_.size();
 
-  const auto clear = [&](LaneNodes& nodes) { for_each_lane(lanes, [&](int each) { nodes[each] = 0; }); };
+  const auto clear = [&](LaneNodes& nodes) {
+    for_each_lane(lanes, [&](int each) { nodes[each] = 0; });
+  };
   for (int bank = 0; bank < stacked_banks; ++bank) {
     std::vector<LaneNodes>& rows = registers_[bank];
     rows.resize(std::max<std::size_t>(rows.size(), frame.rows[bank] + routine.rows[bank]));
-    std::ranges::for_each(std::span(rows).subspan(frame.rows[bank], routine.lasting_rows[bank]), clear);
+    std::ranges::for_each(std::span(rows).subspan(frame.rows[bank], routine.lasting_rows[bank]),
+                          clear);
   }
   for (CallContext::NamedRegister& named : context.registers) clear(named.nodes);
-  local_.clear(frame.local + routine.variables_offset, routine.local_bytes - routine.variables_offset, lanes);
+  local_.clear(frame.local + routine.variables_offset,
+               routine.local_bytes - routine.variables_offset, lanes);
   for (std::size_t index = 0; caller != nullptr && index < context.arguments.size(); ++index) {
-    const LaneNodes given = local_.nodes_at(frame.local + code.passed[routine.function->results.size() + index]);
+    const LaneNodes given =
+        local_.nodes_at(frame.local + code.passed[routine.function->results.size() + index]);
     for_lanes(lanes, [&](int each) { context.arguments[index][each] = given[each]; });
   }
 
@@ -58,7 +63,8 @@ void WarpFollower::enter(const WarpState& warp, Lanes lanes, const Frame& frame,
     for (const VariablePart& part : variable.parts) {
       if (variable.in_launch) {
         std::uint64_t bits = 0;
-        std::memcpy(&bits, &launch_.arguments[*variable.in_launch + part.offset], scalar_size(part.scalar));
+        std::memcpy(&bits, &launch_.arguments[*variable.in_launch + part.offset],
+                    scalar_size(part.scalar));
         assign_bits(slot, lanes, bits);
         launch_slots_[*variable.in_launch + part.offset] = slot;
       } else if (variable.in_frame && *variable.in_frame < routine.variables_offset) {
@@ -89,7 +95,8 @@ void WarpFollower::leave(Now& now) {
   });
   if (given == 0) return;
   std::vector<NodeRef> inputs = {graph_.pack(returned, given), graph_.pack(branches, given)};
-  for (std::size_t index = 0; index < std::min(context.arguments.size(), most_named_arguments); ++index)
+  for (std::size_t index = 0; index < std::min(context.arguments.size(), most_named_arguments);
+       ++index)
     inputs.push_back(graph_.pack(context.arguments[index], given));
   returned.fill(graph_.add({ValueNode::Kind::call, results[0].type, given, now.where.site,
                             static_cast<int>(record_.rows.size()) - 1, routine},
@@ -103,7 +110,8 @@ void WarpFollower::bind(Now& now, std::span<const Binding> bindings, Lanes lanes
     if (slot < 0 || lanes == 0) continue;
     if (binding.named_register < 0) {
       if (binding.constant) assign_bits(slot, lanes, *binding.constant);
-      if (!binding.constant) variables_.set(slot, lanes, 0, static_cast<int>(record_.rows.size()) - 1);
+      if (!binding.constant)
+        variables_.set(slot, lanes, 0, static_cast<int>(record_.rows.size()) - 1);
       continue;
     }
     CallContext::NamedRegister& named = now.context.registers[binding.named_register];
@@ -139,10 +147,12 @@ NodeId WarpFollower::assign(Now* now, int index, Lanes lanes, const LaneNodes& s
   });
   // Anything else counts from the next row on.
   int row = -1;
-  if (now != nullptr && given != 0 && !is_argument && (now->site.has_own_line || now->site.is_library)) {
-    const bool declares = now->where.place == slot.variable->declared &&
-                          record_.is_within(slot.scope, now->where.scope) && now->where.scope >= 0 &&
-                          record_.scopes[slot.scope].function == record_.scopes[now->where.scope].function;
+  if (now != nullptr && given != 0 && !is_argument &&
+      (now->site.has_own_line || now->site.is_library)) {
+    const bool declares =
+        now->where.place == slot.variable->declared &&
+        record_.is_within(slot.scope, now->where.scope) && now->where.scope >= 0 &&
+        record_.scopes[slot.scope].function == record_.scopes[now->where.scope].function;
     if (!is_visible && declares) {
       now->where.scope = slot.scope;
       now->row = -1;

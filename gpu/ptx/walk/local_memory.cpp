@@ -58,13 +58,15 @@ NodeId LocalValues::assemble(std::uint64_t offset, int size, Lanes lanes) {
   for (int index = 0; index < size; ++index) {
     const Byte& byte = bytes_[offset + index];
     for_lanes(lanes, [&](int lane) {
-      bits[lane] |= (graph_.bits(byte.nodes[lane], lane) >> 8 * byte.index[lane] & 0xFF) << 8 * index;
+      bits[lane] |= (graph_.bits(byte.nodes[lane], lane) >> 8 * byte.index[lane] & 0xFF)
+                    << 8 * index;
     });
   }
   const Byte& first = bytes_[offset];
   ValueNode node{.type = bits_type(size), .lanes = lanes, .extra = first.index[first_lane(lanes)]};
   bool is_one_piece = consecutive(offset, size, lanes) == lanes;
-  for_lanes(lanes, [&](int lane) { is_one_piece = is_one_piece && first.index[lane] == node.extra; });
+  for_lanes(lanes,
+            [&](int lane) { is_one_piece = is_one_piece && first.index[lane] == node.extra; });
   int stride = 1;
   if (is_one_piece) {
     node.kind = ValueNode::Kind::piece;
@@ -82,12 +84,15 @@ NodeId LocalValues::assemble(std::uint64_t offset, int size, Lanes lanes) {
 void LocalValues::load(std::uint64_t offset, int size, Lanes lanes, LaneNodes& nodes,
                        bool allows_gaps) {
   const Lanes simple = offset + size > bytes_.size() ? 0 : whole(offset, size, lanes);
-  for_lanes(lanes, [&](int lane) { nodes[lane] = has_lane(simple, lane) ? bytes_[offset].nodes[lane] : 0; });
+  for_lanes(lanes, [&](int lane) {
+    nodes[lane] = has_lane(simple, lane) ? bytes_[offset].nodes[lane] : 0;
+  });
   if (simple == lanes || offset + size > bytes_.size()) return;
   Lanes written = 0;
   for_lanes(lanes & ~simple, [&](int lane) {
-    const auto count = std::ranges::count_if(std::span(bytes_).subspan(offset, size),
-                                             [&](const Byte& byte) { return byte.nodes[lane] != 0; });
+    const auto count =
+        std::ranges::count_if(std::span(bytes_).subspan(offset, size),
+                              [&](const Byte& byte) { return byte.nodes[lane] != 0; });
     if (count == size || (allows_gaps && count > 0)) written |= lane_bit(lane);
   });
   if (written == 0) return;

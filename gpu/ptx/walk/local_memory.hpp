@@ -15,7 +15,8 @@ class LocalValues {
   void store(std::uint64_t offset, int size, Lanes lanes, const LaneNodes& nodes);
   void clear(std::uint64_t offset, std::uint64_t size, Lanes lanes);
   /// Sets the `lanes` of `nodes`: to none where any byte is unwritten, unless `allows_gaps`.
-  void load(std::uint64_t offset, int size, Lanes lanes, LaneNodes& nodes, bool allows_gaps = false);
+  void load(std::uint64_t offset, int size, Lanes lanes, LaneNodes& nodes,
+            bool allows_gaps = false);
   /// The values that have their first byte there.
   LaneNodes nodes_at(std::uint64_t offset) const {
     return offset < bytes_.size() ? bytes_[offset].nodes : LaneNodes();

@@ -15,11 +15,13 @@ bool is_shuffle(const WalkRecord& record, NodeId node) {
 /// The bytes by which an operation shifts to the left, or the negative for one to the right.
 std::optional<int> shifted_bytes(const WalkRecord& record, NodeId node, int lane) {
   const Instruction* instruction = operation_of(record, node);
-  if (instruction == nullptr || (instruction->op != Op::shift_left && instruction->op != Op::shift_right))
+  if (instruction == nullptr ||
+      (instruction->op != Op::shift_left && instruction->op != Op::shift_right))
     return std::nullopt;
   const NodeId amount = record.graph.input(node, 1, lane);
   const std::uint64_t bits = record.graph.bits(amount, lane);
-  if (record.graph[amount].kind != ValueNode::Kind::constant || bits % 8 != 0 || bits >= 64) return std::nullopt;
+  if (record.graph[amount].kind != ValueNode::Kind::constant || bits % 8 != 0 || bits >= 64)
+    return std::nullopt;
   return static_cast<int>(bits / 8) * (instruction->op == Op::shift_left ? 1 : -1);
 }
 
@@ -44,8 +46,8 @@ std::pair<NodeId, int> moved_from(const WalkRecord& record, const ValueBytes& by
   if (const std::optional<int> shift = shifted_bytes(record, bytes.node, bytes.lane))
     return {input(0), bytes.offset - *shift};
   for (int side = 0; op == Op::bit_or && size == 8 && side < 2; ++side) {
-    if (shifted_bytes(record, input(side), bytes.lane) == 4 && graph.bits(input(1 - side), bytes.lane) >> 32 == 0 &&
-        bytes.size <= 4)
+    if (shifted_bytes(record, input(side), bytes.lane) == 4 &&
+        graph.bits(input(1 - side), bytes.lane) >> 32 == 0 && bytes.size <= 4)
       return {input(bytes.offset >= 4 ? side : 1 - side), bytes.offset};
   }
   return {};
@@ -65,7 +67,8 @@ ValueBytes without_moves(const WalkRecord& record, ValueBytes bytes) {
     if (node == 0 || offset < 0 || offset + next.size > bytes_of(graph[node].type)) return bytes;
     next = {node, next.lane, offset, next.size};
     // A part of a result has no arithmetic of its own.
-    if (next.size == bytes_of(graph[node].type) || graph[node].kind == ValueNode::Kind::read) bytes = next;
+    if (next.size == bytes_of(graph[node].type) || graph[node].kind == ValueNode::Kind::read)
+      bytes = next;
   }
 }
 
@@ -82,7 +85,8 @@ std::optional<ValueBytes> shuffled_value(const WalkRecord& record, NodeId node, 
   const auto source_of = [&](NodeId shuffle) -> int {
     return is_shuffle(record, shuffle) ? record.sources[graph[shuffle].extra][lane] : -1;
   };
-  if (const int source = source_of(node); source >= 0) return all_of(record, graph.input(node, 0, source), source);
+  if (const int source = source_of(node); source >= 0)
+    return all_of(record, graph.input(node, 0, source), source);
   const Instruction* instruction = operation_of(record, node);
   if (instruction == nullptr || instruction->op != Op::pack) return std::nullopt;
   NodeId low = graph.input(node, 0, lane);

@@ -72,8 +72,8 @@ std::uint64_t WalkRecord::address_of(NodeId access, int lane) const {
 std::vector<NamedBytes> WalkRecord::name_bytes(NodeId access, int lane, int offset,
                                                int size) const {
   const std::uint64_t address = address_of(access, lane) + offset;
-  const Scalar given = scalar_for(size == bytes_of(graph[access].type) ? graph[access].type
-                                                                       : bits_type(size));
+  const Scalar given =
+      scalar_for(size == bytes_of(graph[access].type) ? graph[access].type : bits_type(size));
   const MappedBuffer* buffer = find_buffer(buffers, address);
   const std::int64_t first = buffer != nullptr && buffer->info->shared ? block * buffer->length : 0;
   if (buffer == nullptr || first + buffer->length > INT_MAX) {
@@ -93,7 +93,8 @@ std::vector<NamedBytes> WalkRecord::name_bytes(NodeId access, int lane, int offs
     if (field != nullptr && type.form != CellType::Form::number)
       piece.name += std::string(".") + field->name;
     // Memory of an unknown type is a buffer of bytes, and the access then says more of it.
-    if (field == nullptr || scalar_size(field->scalar) > size - done || (type.size == 1 && size > 1)) {
+    if (field == nullptr || scalar_size(field->scalar) > size - done ||
+        (type.size == 1 && size > 1)) {
       if (done == 0) pieces.push_back(piece);
       break;
     }
@@ -180,7 +181,9 @@ std::vector<LaneExchange> WalkRecord::exchanges(int row) const {
       continue;
     }
     const auto given_by = [&](int lane) {
-      return value_text(*this, whole != 0 ? unpacked_from(*this, event, lane) : graph.input(event, 0, lane), lane);
+      return value_text(
+          *this, whole != 0 ? unpacked_from(*this, event, lane) : graph.input(event, 0, lane),
+          lane);
     };
     LaneExchange& made = found.emplace_back(LaneExchange{exchange_name(instruction), node.lanes});
     made.sources.fill(-1);

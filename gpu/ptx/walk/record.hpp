@@ -14,7 +14,7 @@ namespace warpwalk::ptx::walk {
 
 /// A scope of the user's code, as one chain of calls reaches it.
 struct CalledScope {
-  int parent = -1;  ///< For a function, the scope of its call.
+  int parent = -1;   ///< For a function, the scope of its call.
   int function = 0;  ///< The function's own scope.
   int depth = 0;
   int name = 0;  ///< In `WarpLines::functions`.

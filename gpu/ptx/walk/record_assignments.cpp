@@ -19,7 +19,8 @@ void add_once(std::vector<Decision>& decisions, Decision decision) {
   if (std::ranges::none_of(decisions, is_same)) decisions.push_back(std::move(decision));
 }
 
-/// `node` is a branch or a predicate. With `looks_into_calls`, what decided a call's result follows.
+/// `node` is a branch or a predicate. With `looks_into_calls`, what decided a call's result
+/// follows.
 void add_condition(const WalkRecord& record, NodeId node, int row, int lane, bool looks_into_calls,
                    std::vector<Decision>& decisions) {
   const ValueGraph& graph = record.graph;
@@ -37,15 +38,18 @@ void add_condition(const WalkRecord& record, NodeId node, int row, int lane, boo
   add_once(decisions, {Decision::Kind::condition, row, test.formula,
                        test.operators == 0 ? test.formula : test.numbers, result});
   if (!looks_into_calls) return;
-  for (const NodeId choice : writer.choices) add_condition(record, choice, row, lane, false, decisions);
+  for (const NodeId choice : writer.choices)
+    add_condition(record, choice, row, lane, false, decisions);
 }
 
-void add_index(const WalkRecord& record, NodeId access, int lane, std::vector<Decision>& decisions) {
+void add_index(const WalkRecord& record, NodeId access, int lane,
+               std::vector<Decision>& decisions) {
   const ValueGraph& graph = record.graph;
   const int row = graph[access].row;
   Decision decision{Decision::Kind::index, row};
-  for (const Expression& index : ExpressionWriter(record, scope_of_row(record, row))
-                                     .write_indices(graph.input(graph.input(access, 0, lane), 0, lane), lane)) {
+  for (const Expression& index :
+       ExpressionWriter(record, scope_of_row(record, row))
+           .write_indices(graph.input(graph.input(access, 0, lane), 0, lane), lane)) {
     const char* joint = decision.formula.empty() ? "" : " and ";
     decision.formula += joint + index.formula;
     decision.arithmetic += joint + index.numbers;
@@ -54,19 +58,22 @@ void add_index(const WalkRecord& record, NodeId access, int lane, std::vector<De
   if (!decision.formula.empty()) add_once(decisions, std::move(decision));
 }
 
-std::vector<Decision> decisions_of(const WalkRecord& record, NodeId node, int lane, const ExpressionWriter& writer) {
+std::vector<Decision> decisions_of(const WalkRecord& record, NodeId node, int lane,
+                                   const ExpressionWriter& writer) {
   const ValueGraph& graph = record.graph;
   const bool is_write = graph[node].kind == ValueNode::Kind::write;
   const int row = graph[node].row;
   std::vector<Decision> decisions;
-  for (const NodeId choice : writer.choices) add_condition(record, choice, row, lane, false, decisions);
+  for (const NodeId choice : writer.choices)
+    add_condition(record, choice, row, lane, false, decisions);
   // The lanes of `?:`, `&&` and `||` have met again by the time of the assignment.
   const auto add_rest_of_line = [&](NodeId before) {
     if (graph[before].site < 0) return;
     const std::string_view source = record.code[graph[before].site].source;
     if (!has_word(source, "?") && !has_word(source, "&&") && !has_word(source, "||")) return;
     for (const NodeId event : record.events_of(graph[before].row)) {
-      if (event < before && graph[event].kind == ValueNode::Kind::branch && has_lane(graph[event].lanes, lane))
+      if (event < before && graph[event].kind == ValueNode::Kind::branch &&
+          has_lane(graph[event].lanes, lane))
         add_condition(record, event, row, lane, true, decisions);
     }
   };
@@ -82,7 +89,8 @@ std::vector<Decision> decisions_of(const WalkRecord& record, NodeId node, int la
   return decisions;
 }
 
-Expression atomic_expression(AtomicOp op, const Expression& before, const Expression& operand, bool has_changed) {
+Expression atomic_expression(AtomicOp op, const Expression& before, const Expression& operand,
+                             bool has_changed) {
   // clang-format off
   switch (op) {
     case AtomicOp::add: return combine(before, "+", operand);
@@ -104,7 +112,8 @@ NodeId assignment_before(const WalkRecord& record, NodeId node, int lane) {
   const std::vector<Slot::State>& states = record.slots[record.graph[node].extra].states;
   auto state = std::ranges::lower_bound(states, record.graph[node].row, {}, &Slot::State::row);
   while (state != states.end() && record.graph.at(state->nodes, lane) != node) ++state;
-  return state == states.begin() || state == states.end() ? 0 : record.graph.at(state[-1].nodes, lane);
+  return state == states.begin() || state == states.end() ? 0
+                                                          : record.graph.at(state[-1].nodes, lane);
 }
 
 }  // namespace
@@ -135,12 +144,13 @@ Assignment WalkRecord::describe(NodeId id, int lane) const {
     if (const NodeId old = graph.input(id, 3, lane); old != 0) {
       const Expression before = writer.write(old, lane, scalar);
       made.before = before.numbers;
-      expression = atomic_expression(static_cast<AtomicOp>(code[node.site].instruction.mode), before, expression,
-                                     graph.bits(old, lane) != bits);
+      expression = atomic_expression(static_cast<AtomicOp>(code[node.site].instruction.mode),
+                                     before, expression, graph.bits(old, lane) != bits);
     }
   }
   expression = stated(std::move(expression));
-  if (expression.formula != expression.numbers || expression.operators > 0) made.formula = expression.formula;
+  if (expression.formula != expression.numbers || expression.operators > 0)
+    made.formula = expression.formula;
   if (expression.operators > 0) made.arithmetic = expression.numbers;
   made.decided_by = decisions_of(*this, id, lane, writer);
   made.terms = std::move(writer.terms);
@@ -170,8 +180,10 @@ std::vector<Decision> WalkRecord::conditions(int row, int lane) const {
   std::vector<Decision> found;
   for (const NodeId event : events_of(row)) {
     if (!has_lane(graph[event].lanes, lane)) continue;
-    if (graph[event].kind == ValueNode::Kind::branch) add_condition(*this, event, row, lane, false, found);
-    if (graph[event].kind == ValueNode::Kind::operation && graph[graph.input(event, 2, lane)].row == row)
+    if (graph[event].kind == ValueNode::Kind::branch)
+      add_condition(*this, event, row, lane, false, found);
+    if (graph[event].kind == ValueNode::Kind::operation &&
+        graph[graph.input(event, 2, lane)].row == row)
       add_condition(*this, graph.input(event, 2, lane), row, lane, false, found);
   }
   return found;

@@ -20,17 +20,21 @@ struct VisibleName {
 int slot_in_lane(const WalkRecord& record, const VisibleName& visible, int row, int lane) {
   if (visible.referent == nullptr) return visible.slot;
   const NodeId pointer = record.graph.at(record.slots[visible.slot].nodes_at(row), lane);
-  const int slot = record.slot_at(record.graph.bits(pointer, lane) + visible.referent->offset, record.details[row].scope);
+  const int slot = record.slot_at(record.graph.bits(pointer, lane) + visible.referent->offset,
+                                  record.details[row].scope);
   return slot >= 0 && record.slots[slot].part->scalar == visible.referent->scalar ? slot : -1;
 }
 
-void add_names(const WalkRecord& record, int row, const VisibleName& own, std::vector<VisibleName>& names) {
+void add_names(const WalkRecord& record, int row, const VisibleName& own,
+               std::vector<VisibleName>& names) {
   const RoutineCode::Variable& variable = *record.slots[own.slot].variable;
   const std::size_t before = names.size();
   for (const VariablePart& part : variable.referent) {
     const bool is_this = !variable.is_reference && part.suffix.starts_with('.');
-    const VisibleName name{is_this ? "this->" + part.suffix.substr(1) : own.name + part.suffix, own.slot, &part, own.is_declared};
-    if (slot_in_lane(record, name, row, first_lane(record.rows[row].lanes)) >= 0) names.push_back(name);
+    const VisibleName name{is_this ? "this->" + part.suffix.substr(1) : own.name + part.suffix,
+                           own.slot, &part, own.is_declared};
+    if (slot_in_lane(record, name, row, first_lane(record.rows[row].lanes)) >= 0)
+      names.push_back(name);
   }
   // An object that is in no variable, such as a lambda, says nothing.
   if (names.size() == before && variable.name != "this") names.push_back(own);
@@ -42,7 +46,8 @@ std::vector<VisibleName> visible_names(const WalkRecord& record, int row) {
   const int innermost = record.details[row].scope;
   std::vector<int> slots;
   for (int scope = innermost;; scope = record.scopes[scope].parent) {
-    const auto own = slots.insert(slots.begin(), record.scopes[scope].slots.begin(), record.scopes[scope].slots.end());
+    const auto own = slots.insert(slots.begin(), record.scopes[scope].slots.begin(),
+                                  record.scopes[scope].slots.end());
     std::stable_sort(own, own + std::ssize(record.scopes[scope].slots), [&](int one, int other) {
       const auto order = [&](int slot) {
         const RoutineCode::Variable& variable = *record.slots[slot].variable;
@@ -53,7 +58,8 @@ std::vector<VisibleName> visible_names(const WalkRecord& record, int row) {
     if (scope == record.scopes[innermost].function) break;
   }
   const auto is_declared = [&](const RoutineCode::Variable& variable) {
-    return variable.is_parameter || variable.declared.file != place.file || variable.declared.line <= place.line;
+    return variable.is_parameter || variable.declared.file != place.file ||
+           variable.declared.line <= place.line;
   };
   std::vector<VisibleName> names;
   for (auto slot = slots.begin(); slot != slots.end(); ++slot) {
@@ -67,9 +73,11 @@ std::vector<VisibleName> visible_names(const WalkRecord& record, int row) {
     };
     if (std::ranges::any_of(slots, hides)) continue;
     // A statement of several lines can go back to one above the declaration.
-    const bool has_value = record.graph.at(own.nodes_at(row), first_lane(record.rows[row].lanes)) != 0;
+    const bool has_value =
+        record.graph.at(own.nodes_at(row), first_lane(record.rows[row].lanes)) != 0;
     const bool is_in_frame = has_value && own.address.has_value();
-    add_names(record, row, {own.name(), *slot, nullptr, is_in_frame || is_declared(*own.variable)}, names);
+    add_names(record, row, {own.name(), *slot, nullptr, is_in_frame || is_declared(*own.variable)},
+              names);
   }
   return names;
 }
@@ -82,7 +90,8 @@ int find_slot(const WalkRecord& record, int row, std::string_view name, int lane
   }
   for (int slot = static_cast<int>(record.slots.size()) - 1; slot >= 0; --slot) {
     const NodeId held = record.graph.at(record.slots[slot].nodes_at(row), lane);
-    if (held != 0 && record.graph[held].row == row && record.slots[slot].name() == name) return slot;
+    if (held != 0 && record.graph[held].row == row && record.slots[slot].name() == name)
+      return slot;
   }
   return -1;
 }
@@ -109,11 +118,11 @@ std::vector<LaneVariable> WalkRecord::variables(int row) const {
   std::vector<LaneVariable> found;
   for (const VisibleName& visible : visible_names(*this, row)) {
     const Slot& own = slots[visible.slot];
-    LaneVariable& made = found.emplace_back(LaneVariable{
-        .name = visible.name,
-        .type = (visible.referent != nullptr ? visible.referent : own.part)->type,
-        .is_parameter = own.variable->is_parameter,
-        .is_declared = visible.is_declared});
+    LaneVariable& made = found.emplace_back(
+        LaneVariable{.name = visible.name,
+                     .type = (visible.referent != nullptr ? visible.referent : own.part)->type,
+                     .is_parameter = own.variable->is_parameter,
+                     .is_declared = visible.is_declared});
     if (!visible.is_declared) continue;
     int last_lane = -1;
     std::pair<int, std::uint64_t> last;
@@ -139,20 +148,24 @@ std::vector<LaneVariable> WalkRecord::variables(int row) const {
 
 std::vector<int> WalkRecord::assigning_rows(int row, std::string_view name, int lane) const {
   std::vector<int> found;
-  for (const NodeId node : assignments_around(*this, find_slot(*this, row, name, lane), row, lane)) {
+  for (const NodeId node :
+       assignments_around(*this, find_slot(*this, row, name, lane), row, lane)) {
     const int at = graph[node].row;
-    if (at >= 0 && at < std::ssize(rows) && (found.empty() || found.back() != at)) found.push_back(at);
+    if (at >= 0 && at < std::ssize(rows) && (found.empty() || found.back() != at))
+      found.push_back(at);
   }
   return found;
 }
 
-std::vector<Assignment> WalkRecord::history(int row, std::string_view name, int lane, int most) const {
+std::vector<Assignment> WalkRecord::history(int row, std::string_view name, int lane,
+                                            int most) const {
   const int slot = find_slot(*this, row, name, lane);
   std::vector<Assignment> found;
   if (slot < 0) return found;
   const NodeId held = graph.at(slots[slot].nodes_at(row), lane);
   const std::vector<NodeId> nodes = assignments_around(*this, slot, row, lane);
-  for (auto node = std::find(nodes.rbegin(), nodes.rend(), held); node != nodes.rend() && std::ssize(found) < most; ++node)
+  for (auto node = std::find(nodes.rbegin(), nodes.rend(), held);
+       node != nodes.rend() && std::ssize(found) < most; ++node)
     found.push_back(describe(*node, lane));
   return found;
 }
@@ -163,7 +176,8 @@ std::vector<Term> WalkRecord::inputs(int row, std::string_view name, int lane) c
   if (slot < 0) return found;
   const ExpressionWriter writer(*this, details[row].scope);
   std::set<std::pair<std::string, std::string>> seen;
-  for (const ValueBytes& bytes : inputs_of(*this, graph.at(slots[slot].nodes_at(row), lane), lane)) {
+  for (const ValueBytes& bytes :
+       inputs_of(*this, graph.at(slots[slot].nodes_at(row), lane), lane)) {
     Term term = writer.term_of(bytes);
     if (seen.emplace(term.name, term.value).second) found.push_back(std::move(term));
   }

@@ -86,9 +86,10 @@ bool RowBuilder::continues_row(const Where& where) const {
     return where.site >= detail.site && row.lanes == where.lanes &&
            record_.code[where.site].statement == record_.code[detail.site].statement;
   // The increment of a `for` is on the line of its test, and goes with the pass that follows.
-  return !(row_begins_pass_ || row.resumes) || std::ranges::none_of(open_, [&](const OpenLoop& loop) {
-    return loop.has_new_pass && !loop.run.passes.empty() && (loop.inside & where.lanes) != 0;
-  });
+  return !(row_begins_pass_ || row.resumes) ||
+         std::ranges::none_of(open_, [&](const OpenLoop& loop) {
+           return loop.has_new_pass && !loop.run.passes.empty() && (loop.inside & where.lanes) != 0;
+         });
 }
 
 int RowBuilder::row_for(const Where& where) {
@@ -147,9 +148,8 @@ void RowBuilder::nest_loops() {
   // An outer loop closes after its inner ones.
   std::vector<int> order(found.size());
   std::iota(order.rbegin(), order.rend(), 0);
-  std::ranges::stable_sort(order, {}, [&](int index) {
-    return std::pair(found[index].first(), -found[index].end);
-  });
+  std::ranges::stable_sort(
+      order, {}, [&](int index) { return std::pair(found[index].first(), -found[index].end); });
   std::vector<WarpLoop>& loops = record_.loops;
   int open = -1;
   for (const int index : order) {

@@ -24,7 +24,8 @@ std::string_view operator_text(const Site& site) {
 
 std::optional<double> number_at_start(std::string_view text) {
   const std::string digits(text.substr(std::min(text.find_first_not_of(' '), text.size()), 40));
-  if (digits.empty() || std::isdigit(static_cast<unsigned char>(digits[0])) == 0) return std::nullopt;
+  if (digits.empty() || std::isdigit(static_cast<unsigned char>(digits[0])) == 0)
+    return std::nullopt;
   return std::strtod(digits.c_str(), nullptr);
 }
 
@@ -38,7 +39,8 @@ std::optional<double> number_at_end(std::string_view text) {
 }
 
 /// By their sets of outcomes.
-constexpr std::array<std::string_view, 8> relation_symbols = {"", "<", "==", "<=", ">", "!=", ">=", ""};
+constexpr std::array<std::string_view, 8> relation_symbols = {
+    "", "<", "==", "<=", ">", "!=", ">=", ""};
 
 std::int64_t signed_bits(const ValueGraph& graph, NodeId node, int lane) {
   const int unused = 64 - 8 * bytes_of(graph[node].type);
@@ -54,13 +56,15 @@ struct OperatorGroup {
 void collect_group(const WalkRecord& record, const Site& root, NodeId node, int lane, int depth,
                    OperatorGroup& group) {
   const ValueGraph& graph = record.graph;
-  const Site* site = graph[node].kind == ValueNode::Kind::operation ? &record.code[graph[node].site] : nullptr;
+  const Site* site =
+      graph[node].kind == ValueNode::Kind::operation ? &record.code[graph[node].site] : nullptr;
   if (site == nullptr || site->place != root.place || site->column != root.column || depth > 8) {
     if (graph[node].kind != ValueNode::Kind::constant) group.operands.insert(node);
     return;
   }
   const Instruction& instruction = site->instruction;
-  if (const NodeId second = graph.input(node, 1, lane); graph[second].kind == ValueNode::Kind::constant) {
+  if (const NodeId second = graph.input(node, 1, lane);
+      graph[second].kind == ValueNode::Kind::constant) {
     const std::int64_t constant = signed_bits(graph, second, lane);
     auto* kept = instruction.op == Op::multiply
                      ? arithmetic::mode_of(instruction).high ? &group.magic : &group.factor
@@ -68,7 +72,8 @@ void collect_group(const WalkRecord& record, const Site& root, NodeId node, int 
                  : instruction.op == Op::shift_left  ? &group.left_shift
                  : instruction.op == Op::shift_right ? &group.right_shift
                                                      : nullptr;
-    const bool takes_sign = instruction.op == Op::shift_right && constant == 8 * size_of(instruction.outputs[0].type) - 1;
+    const bool takes_sign = instruction.op == Op::shift_right &&
+                            constant == 8 * size_of(instruction.outputs[0].type) - 1;
     if (kept != nullptr && !*kept && !takes_sign) *kept = constant;
   }
   for (int index = 0; index < graph[node].input_count; ++index)
@@ -82,13 +87,19 @@ std::int64_t constant_of(const OperatorGroup& group, char symbol, int size) {
   };
   if (symbol == '*') return power(group.left_shift);
   if (symbol == '%') {
-    if (group.mask) return *group.mask < 0 ? 0 - static_cast<std::uint64_t>(*group.mask) : static_cast<std::uint64_t>(*group.mask) + 1;
+    if (group.mask)
+      return *group.mask < 0 ? 0 - static_cast<std::uint64_t>(*group.mask)
+                             : static_cast<std::uint64_t>(*group.mask) + 1;
     return group.factor.value_or(power(group.left_shift));
   }
   if (!group.magic) return power(group.right_shift);
-  const auto shift = static_cast<int>(std::clamp<std::int64_t>(group.right_shift.value_or(0), 0, 30));
-  const double divisor = std::ldexp(1.0, 8 * size + shift) / static_cast<double>(low_bytes(*group.magic, size));
-  return divisor < 1e9 && std::abs(divisor - std::round(divisor)) < 1e-6 * divisor ? std::llround(divisor) : 0;
+  const auto shift =
+      static_cast<int>(std::clamp<std::int64_t>(group.right_shift.value_or(0), 0, 30));
+  const double divisor =
+      std::ldexp(1.0, 8 * size + shift) / static_cast<double>(low_bytes(*group.magic, size));
+  return divisor < 1e9 && std::abs(divisor - std::round(divisor)) < 1e-6 * divisor
+             ? std::llround(divisor)
+             : 0;
 }
 
 }  // namespace
@@ -101,7 +112,8 @@ std::optional<ComparisonForm> comparison_form(const Site& site, bool second_is_c
   unsigned relation = arithmetic::mode_of(instruction).variant;
   const bool is_real = is_float(instruction.inputs[0].type);
   // Of C++'s operators, only != holds for a NaN.
-  const bool is_opposite = is_real && ((relation & unordered) != 0) != ((relation & ordered) == (less | greater));
+  const bool is_opposite =
+      is_real && ((relation & unordered) != 0) != ((relation & ordered) == (less | greater));
   if (is_opposite) relation = ~relation;
   relation &= ordered;
   if (relation_symbols[relation].empty()) return std::nullopt;
@@ -123,7 +135,8 @@ std::optional<ComparisonForm> comparison_form(const Site& site, bool second_is_c
   if (second_is_constant && !symbol.empty() && (symbol[0] == '<' || symbol[0] == '>') &&
       number_at_end(site.source.substr(0, site.column - 1))) {
     const std::string mirrored = (symbol[0] == '<' ? ">" : "<") + std::string(symbol.substr(1));
-    if (const auto other = std::ranges::find(forms, mirrored, &ComparisonForm::symbol); other != forms.end())
+    if (const auto other = std::ranges::find(forms, mirrored, &ComparisonForm::symbol);
+        other != forms.end())
       form = {*std::ranges::find(relation_symbols, symbol), other->is_negated, true, other->added};
   }
   return form;
@@ -133,9 +146,11 @@ bool has_number_first(const Site& site, std::string_view symbol, double number) 
   const auto is_it = [&](std::optional<double> written) {
     return written && static_cast<float>(*written) == static_cast<float>(number);
   };
-  if (operator_text(site).starts_with(symbol)) return is_it(number_at_end(site.source.substr(0, site.column - 1)));
+  if (operator_text(site).starts_with(symbol))
+    return is_it(number_at_end(site.source.substr(0, site.column - 1)));
   bool is_first = false;
-  for (std::size_t at = site.source.find(symbol); at != std::string_view::npos; at = site.source.find(symbol, at + 1)) {
+  for (std::size_t at = site.source.find(symbol); at != std::string_view::npos;
+       at = site.source.find(symbol, at + 1)) {
     if (is_it(number_at_start(site.source.substr(at + symbol.size())))) return false;
     is_first = is_first || is_it(number_at_end(site.source.substr(0, at)));
   }
@@ -147,17 +162,19 @@ std::optional<ReducedOperation> find_reduced(const WalkRecord& record, NodeId no
   const Site& site = record.code[graph[node].site];
   const Instruction& instruction = site.instruction;
   const std::string_view text = operator_text(site);
-  if (text.empty() || (text[0] != '*' && text[0] != '/' && text[0] != '%') || is_float(graph[node].type) ||
-      instruction.op == Op::divide || instruction.op == Op::remainder ||
-      (instruction.op == Op::multiply && text[0] == '*'))
+  if (text.empty() || (text[0] != '*' && text[0] != '/' && text[0] != '%') ||
+      is_float(graph[node].type) || instruction.op == Op::divide ||
+      instruction.op == Op::remainder || (instruction.op == Op::multiply && text[0] == '*'))
     return std::nullopt;
   OperatorGroup group;
   collect_group(record, site, node, lane, 0, group);
   if (group.operands.size() != 1) return std::nullopt;
   const NodeId operand = *group.operands.begin();
   const int size = bytes_of(graph[node].type);
-  const double written = number_at_start(text.substr(text.substr(1).starts_with('=') ? 2 : 1)).value_or(0);
-  for (const std::int64_t constant : {written < 1e18 ? static_cast<std::int64_t>(written) : 0, constant_of(group, text[0], size)}) {
+  const double written =
+      number_at_start(text.substr(text.substr(1).starts_with('=') ? 2 : 1)).value_or(0);
+  for (const std::int64_t constant : {written < 1e18 ? static_cast<std::int64_t>(written) : 0,
+                                      constant_of(group, text[0], size)}) {
     if (constant <= 0) continue;
     const auto gives_it = [&](auto value) {
       const auto by = static_cast<decltype(value)>(constant);

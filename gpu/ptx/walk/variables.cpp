@@ -57,7 +57,8 @@ void VariableTracker::add_scopes(CallContext& context) {
 void VariableTracker::add_slots(CallContext& context) {
   std::vector<Slot>& slots = record_.slots;
   for (const RoutineCode::Variable& variable : context.code->variables) {
-    const bool is_shown = !variable.parts.empty() && (!variable.name.empty() || variable.is_named_by_parts);
+    const bool is_shown =
+        !variable.parts.empty() && (!variable.name.empty() || variable.is_named_by_parts);
     context.first_slots.push_back(is_shown ? static_cast<int>(slots.size()) : -1);
     if (!is_shown) continue;
     const int scope = context.scopes[variable.scope];

@@ -19,9 +19,9 @@ struct CallContext {
   int index;
   const CallContext* caller;
   const RoutineCode* code;
-  std::uint32_t frame;  ///< Its first byte of local memory.
-  Place call;           ///< The innermost line of the user's code among its callers,
-  int caller_scope;     ///< and the scope there.
+  std::uint32_t frame;           ///< Its first byte of local memory.
+  Place call;                    ///< The innermost line of the user's code among its callers,
+  int caller_scope;              ///< and the scope there.
   std::vector<int> scopes;       ///< For each of the routine's.
   std::vector<int> first_slots;  ///< For each of its variables.
   std::vector<int> frame_slots;  ///< Sorted by address.
@@ -31,7 +31,9 @@ struct CallContext {
   std::vector<LaneNodes> arguments;
   NodeId first_node = 0;
 
-  int scope_of(const Site& site) const { return site.scope < 0 ? caller_scope : scopes[site.scope]; }
+  int scope_of(const Site& site) const {
+    return site.scope < 0 ? caller_scope : scopes[site.scope];
+  }
   Place place_of(const Site& site) const { return site.place.line > 0 ? site.place : call; }
 };
 
