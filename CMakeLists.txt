@@ -20,6 +20,7 @@ include(GNUInstallDirs)
 include(cmake/cuda.cmake)
 include(cmake/options.cmake)
 include(cmake/embed.cmake)
+include(cmake/ptx.cmake)
 include(cmake/labs.cmake)
 include(third_party/dependencies.cmake)
 

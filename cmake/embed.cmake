@@ -2,7 +2,7 @@
 if(CMAKE_SCRIPT_MODE_FILE)
   set(entries "")
   foreach(path IN LISTS FILES)
-    if(path MATCHES "\\.png$")
+    if(path MATCHES "\\.(png|zst)$")
       file(READ ${ROOT}/${path} digits HEX)
       file(SIZE ${ROOT}/${path} size)
       string(REGEX REPLACE ".." "\\\\x\\0" bytes "${digits}")
@@ -18,11 +18,9 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
-# Defines `std::span<const EmbeddedFile> function()` from the files under `root` that match ARGN.
-function(warpwalk_embed target function root)
-  list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE patterns)
-  file(GLOB files RELATIVE ${root} CONFIGURE_DEPENDS ${patterns})
-  list(FILTER files EXCLUDE REGEX "^inputs/")
+# Defines `std::span<const EmbeddedFile> function()` from the files ARGN, relative to `root`.
+function(warpwalk_embed_files target function root)
+  set(files ${ARGN})
   list(TRANSFORM files PREPEND ${root}/ OUTPUT_VARIABLE paths)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${function}.cpp)
   add_custom_command(
@@ -32,4 +30,12 @@ function(warpwalk_embed target function root)
     DEPENDS ${paths} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
+endfunction()
+
+# The same, from the files under `root` that match ARGN.
+function(warpwalk_embed target function root)
+  list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE patterns)
+  file(GLOB files RELATIVE ${root} CONFIGURE_DEPENDS ${patterns})
+  list(FILTER files EXCLUDE REGEX "^inputs/")
+  warpwalk_embed_files(${target} ${function} ${root} ${files})
 endfunction()

@@ -16,7 +16,8 @@ file(GLOB sources CONFIGURE_DEPENDS device/cpu/*.cpp kernel/*.cpp
      replay/*.cpp analysis/*.cpp raster/*.cpp labs/*.cpp labs/inputs/*.cpp labs/benchmarks/*.cpp)
 add_library(warpwalk_gpu STATIC ${sources})
 target_link_libraries(warpwalk_gpu PUBLIC warpwalk_ptx warpwalk_format
-                                   PRIVATE Boost::context OpenMP::OpenMP_CXX FastFloat::fast_float)
+                                   PRIVATE Boost::context OpenMP::OpenMP_CXX FastFloat::fast_float
+                                           PkgConfig::fatbin_packing)
 
 target_precompile_headers(warpwalk_gpu PRIVATE
                           "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/cmake/common.hpp>")

@@ -5,6 +5,8 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp gpu/*.cpp support/*.cpp)
 add_executable(warpwalk_tests ${sources} fuzz/readers.cpp fuzz/ptx_readers.cpp)
 warpwalk_compile_twice(warpwalk_tests test_kernels "#include \"tests/support/kernels.cu\"\n")
+warpwalk_compile_to_ptx(test_kernels "#include \"tests/support/kernels.cu\"\n")
+warpwalk_embed_ptx(warpwalk_tests embedded_test_ptx test_kernels)
 target_link_libraries(warpwalk_tests PRIVATE warpwalk_app warpwalk_images GTest::gtest_main rapidcheck PkgConfig::portal)
 target_compile_options(warpwalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 target_precompile_headers(warpwalk_tests PRIVATE

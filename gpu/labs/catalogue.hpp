@@ -16,7 +16,7 @@ const std::vector<Lab>& all_labs();
 const Lab& find_lab(std::string_view name);
 
 /// `variant` may be the name of a fault. Throws `Unavailable` for a tuned variant on the CPU.
-HostFunction host_function(Backend backend, std::string_view lab, std::string_view variant);
+Code variant_code(Backend backend, std::string_view lab, std::string_view variant);
 
 /// The result refers to `path`, which must be NUL-terminated, and to `text`. A `marked` text has
 /// "+|" or "-|" before each line that a fault changes.

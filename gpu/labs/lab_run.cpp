@@ -48,22 +48,22 @@ ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
   const Fault* fault = config.fault;
   using Order = ThreadOrder::Kind;
   const std::string& order = made.settings.text("thread-order");
+  const BugKind kind = fault != nullptr ? fault->kind : BugKind::wrong_result;
   // An out-of-bounds access reads zero or writes nothing, so such a run is still deterministic.
-  const bool unrepeatable = fault != nullptr && fault->kind != BugKind::wrong_result &&
-                            fault->kind != BugKind::out_of_bounds;
+  const bool unrepeatable = kind != BugKind::wrong_result && kind != BugKind::out_of_bounds;
   return {{order == "forwards"    ? Order::forwards
            : order == "backwards" ? Order::backwards
                                   : Order::shuffled,
            made.seed(), made.derived.has("resident") ? made.derived.whole("resident") : 1},
           fault != nullptr || config.program != nullptr,
-          unrepeatable};
+          unrepeatable, kind == BugKind::race || kind == BugKind::divergent_barrier, config.fill};
 }
 
 Code code_of(Device& device, Progress& progress, const LabConfig& config,
              const std::string& variant) {
   if (config.program != nullptr) return Code(config.program->start(device, progress));
   if (!config.lab->files.empty()) return +[](Recorder& /*only the input is shown*/) {};
-  return host_function(device.backend(), config.lab->name,
+  return variant_code(device.backend(), config.lab->name,
                        config.fault != nullptr ? config.fault->name : variant);
 }
 
@@ -90,6 +90,11 @@ class LabRun final : public Replay {
     }
     info.fault = config.fault;
     info.notes = made.notes;
+    if (device_.backend() == Backend::cuda && shows_interpreted_launch()) {
+      info.notes.emplace_back(
+          "This code has a race, so a GPU may give another result each time. The steps show one "
+          "execution, by the interpreter.");
+    }
     if (code.delegate != nullptr) info.printed = code.delegate->printed();
     // A delegate copies every launch's buffers to another process and back.
     const bool is_fast = device_.backend() == Backend::cuda && code.delegate == nullptr;

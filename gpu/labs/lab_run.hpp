@@ -31,6 +31,7 @@ struct LabConfig {
   bool follow_size = false;  ///< Settings that are not `given` take their `Setting::suited` value.
   /// Bytes for checkpoints. By default, a fraction of the free memory.
   std::optional<std::size_t> budget;
+  unsigned char fill = unwritten_byte;  ///< The byte that new storage holds.
 };
 
 /// The largest size whose buffers fit in `free_bytes`.

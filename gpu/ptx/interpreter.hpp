@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "gpu/ptx/kernel.hpp"
@@ -40,6 +41,15 @@ struct KernelLaunch {
   std::uint64_t grid_workspace = 0;
 };
 
+/// What a GPU did in a launch whose blocks depend on each other.
+struct RecordedExecution {
+  /// Every block. They all start at once, and take turns in this order at each barrier.
+  std::vector<std::int64_t> blocks;
+  /// By grid-wide thread: the results of its atomic additions, atomic exchanges and volatile loads
+  /// in global memory. They replace the interpreter's own.
+  std::unordered_map<std::int64_t, std::vector<std::uint64_t>> results;
+};
+
 struct RunOptions {
   Observer* observer = nullptr;  ///< With one, the launch runs on one core.
   int cores = 0;                 ///< 0 for all.
@@ -51,6 +61,9 @@ struct RunOptions {
   /// CPU. This shows the races that a warp in lockstep hides. It is about 20 times slower, and
   /// every instruction that an observer sees has one lane.
   bool lane_at_a_time = false;
+  /// An execution to repeat. `blocks` must then be empty, or all of them.
+  const RecordedExecution* recorded = nullptr;
+  unsigned char fill = unwritten_byte;  ///< What a block's shared memory holds at its start.
   /// Above 0: each block ends when it reaches a barrier for this time.
   int stop_at_barrier = 0;
   /// Gets the shared memory of each block that ends there, or ends earlier. It may be called from

@@ -36,7 +36,7 @@ const Allocation* AddressSpace::find_near(std::uint64_t address) const {
   if (const Allocation* holder = find(address)) return holder;
   const auto after = std::ranges::upper_bound(allocations_, address, {}, &Allocation::address);
   const Allocation* nearest = nullptr;
-  std::uint64_t least = tolerated_distance;
+  std::uint64_t least = tolerance_;
   const auto consider = [&](const Allocation& allocation, std::uint64_t distance) {
     if (allocation.is_freed || distance >= least) return;
     nearest = &allocation;

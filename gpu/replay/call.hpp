@@ -2,28 +2,47 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "gpu/device/memory.hpp"
 #include "gpu/kernel/recorder.hpp"
+#include "gpu/model/timeline.hpp"
 
 namespace warpwalk {
+
+namespace ptx {
+struct RecordedExecution;
+}
 
 /// How a run's launches are executed.
 struct ExecutionPolicy {
   ThreadOrder order;
-  /// The code may have bugs. Its kernels are always supervised, a launch that CUDA would reject is
-  /// recorded as failed, and small launches are treated as nondeterministic.
+  /// The code may have bugs. Its kernels are always supervised, and a launch that CUDA would reject
+  /// is recorded as failed.
   bool broken = false;
-  bool unrepeatable = false;  ///< Large launches are treated as nondeterministic too.
+  bool unrepeatable = false;  ///< Its large launches are treated as unordered.
+  bool has_race = false;      ///< Its small launches are too, and the interpreter executes them.
+  unsigned char fill = unwritten_byte;  ///< The byte that new storage holds.
 };
+
+/// What executed a launch in the first run. The steps show that execution.
+enum class Execution : std::uint8_t { native, lockstep, lane_at_a_time };
 
 struct NativeCall {
   std::string name;
   bool runs = false;  ///< False for a stage with no work, and for a refused launch.
   bool unordered = false;
   ExecutionPolicy policy;
+  ThreadOrder order;
+  Execution execution = Execution::native;
+  /// For an unordered launch with a trace that ran on a GPU.
+  std::shared_ptr<const ptx::RecordedExecution> recorded;
   KernelCode code;
+  std::string_view ptx;  ///< As `Code::ptx`.
   LibraryCall library = nullptr;
   Extent grid;
   Extent block;
@@ -35,6 +54,15 @@ struct NativeCall {
     const auto found = std::ranges::find(arguments, buffer, &Argument::buffer);
     return buffer < 0 || found == arguments.end() ? nullptr : &*found;
   }
+};
+
+/// Where each `Shared` argument of a stage starts in a block's memory; the last entry is the size.
+std::vector<int> shared_offsets(const Timeline& timeline, const NativeCall& call);
+
+/// What an execution showed, besides its effect on the buffers.
+struct Outcome {
+  std::vector<Place> barriers;
+  std::map<int, Memory> shared;  ///< By buffer, after a stop at a barrier.
 };
 
 }  // namespace warpwalk

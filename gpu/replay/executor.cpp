@@ -24,33 +24,6 @@ void set_watch_range(RawSpan& span, const std::vector<KeyRange>& cells) {
   span.watch_count = static_cast<int>(std::prev(last)->end - first->begin);
 }
 
-template <class T>
-void combine(unsigned char* cell, const Access& atomic) {
-  T held;
-  T operand;
-  std::memcpy(&held, cell, sizeof held);
-  std::memcpy(&operand, atomic.value, sizeof operand);
-  if (!atomic.competes()) {
-    if constexpr (std::is_integral_v<T>) {
-      held = atomic.kind == AccessKind::atomic_or ? held | operand : held + operand;
-    } else {
-      held = static_cast<T>(held + operand);
-    }
-  } else {
-    held =
-        atomic.kind == AccessKind::atomic_min ? std::min(held, operand) : std::max(held, operand);
-  }
-  std::memcpy(cell, &held, sizeof held);
-}
-
-void redo(unsigned char* cell, const CellType& type, const Access& write) {
-  if (!write.accumulates()) {
-    std::memcpy(cell, write.value, std::min<std::size_t>(type.size, sizeof write.value));
-    return;
-  }
-  with_scalar(type.fields[0].scalar, [&](auto zero) { combine<decltype(zero)>(cell, write); });
-}
-
 }  // namespace
 
 std::vector<int> shared_offsets(const Timeline& timeline, const NativeCall& call) {
@@ -124,7 +97,7 @@ std::map<int, Memory> Executor::room_for_shared(const NativeCall& call) {
     if (argument.kind != Argument::Kind::shared) continue;
     Memory memory = store_.allocate(call.grid.count() * argument.length *
                                     timeline_.buffers[argument.buffer].type.size);
-    device_.fill(memory.data(), unwritten_byte, memory.bytes());
+    device_.fill(memory.data(), store_.fill(), memory.bytes());
     room[argument.buffer] = std::move(memory);
   }
   return room;
@@ -187,30 +160,12 @@ double Executor::time(const NativeCall& call) {
   return delegate_ != nullptr && call.runs ? delegate_->seconds() : seconds;
 }
 
-std::map<int, Memory> Executor::apply_log(const NativeCall& call, const std::vector<Access>& log,
-                                          int stop) {
-  std::map<int, Memory> shared = room_for_shared(call);
-  std::vector<const Access*> writes;
-  for (const Access& access : log) {
-    if (access.writes() && access.barriers < stop) writes.push_back(&access);
-  }
-  std::ranges::stable_sort(writes, {}, &Access::barriers);
-  for (const Argument& argument : call.arguments) {
-    if (argument.kind != Argument::Kind::output && argument.kind != Argument::Kind::shared)
-      continue;
-    const CellType& type = timeline_.buffers[argument.buffer].type;
-    const bool is_shared = argument.kind == Argument::Kind::shared;
-    void* memory = is_shared ? shared[argument.buffer].data() : store_.data(argument.buffer);
-    std::vector<unsigned char> bytes((is_shared ? call.grid.count() : 1) * argument.length *
-                                     type.size);
-    device_.download(bytes.data(), memory, bytes.size());
-    for (const Access* write : writes) {
-      if (write->buffer != argument.buffer) continue;
-      redo(&bytes[static_cast<std::size_t>(write->cell) * type.size], type, *write);
-    }
-    device_.upload(memory, bytes.data(), bytes.size());
-  }
-  return shared;
+RangeSet Executor::blocks_touching(const NativeCall& call, const RangeSet& cells,
+                                   bool writes_only) {
+  RangeSet blocks;
+  const Observation seen = run(call, {.cells = cells.ranges(), .writes_only = writes_only});
+  for (const Access& access : seen.log) blocks.add({access.block, access.block + 1});
+  return seen.accesses > seen.log.size() ? RangeSet({{0, call.grid.count()}}) : blocks;
 }
 
 }  // namespace warpwalk

@@ -7,13 +7,11 @@
 
 #include "gpu/device/memory.hpp"
 #include "gpu/model/events.hpp"
+#include "gpu/model/range_set.hpp"
 #include "gpu/replay/call.hpp"
 #include "gpu/replay/store.hpp"
 
 namespace warpwalk {
-
-/// Where each `Shared` argument of a stage starts in a block's memory; the last entry is the size.
-std::vector<int> shared_offsets(const Timeline& timeline, const NativeCall& call);
 
 class Delegate;
 
@@ -37,8 +35,9 @@ class Executor {
   /// The time of `run` without a probe, in seconds.
   double time(const NativeCall& call);
 
-  /// Applies the writes in `log`, to rebuild the buffers as they were at the barrier `stop`.
-  std::map<int, Memory> apply_log(const NativeCall& call, const std::vector<Access>& log, int stop);
+  /// Runs the launch, and finds the blocks that use any of these cells of global memory. With
+  /// `writes_only`, a use through a span of const does not count.
+  RangeSet blocks_touching(const NativeCall& call, const RangeSet& cells, bool writes_only);
 
  private:
   void run_raw(const NativeCall& call);

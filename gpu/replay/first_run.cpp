@@ -11,6 +11,7 @@
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/replay/delegate.hpp"
+#include "gpu/replay/interpreted_launch.hpp"
 
 namespace warpwalk {
 namespace {
@@ -24,18 +25,16 @@ std::string kernel_name(std::string_view signature) {
 
 class TimelineWriter final : public Recorder {
  public:
-  TimelineWriter(const Settings& settings, const FirstRunContext& context)
-      : settings_(settings),
+  TimelineWriter(std::string_view ptx, const Settings& settings, const FirstRunContext& context)
+      : ptx_(ptx), settings_(settings),
         context_(context),
         timeline_(context.timeline),
         next_id_(std::ssize(timeline_.initial) + 1) {}
 
-  KeptLogs finish() {
-    if (!stage_.changes.empty()) {
-      stage_.name = "finish";
-      close_stage();
-    }
-    return std::move(kept_);
+  void finish() {
+    if (stage_.changes.empty()) return;
+    stage_.name = "finish";
+    close_stage();
   }
 
   double number(const char* setting, int index) const override {
@@ -119,10 +118,10 @@ class TimelineWriter final : public Recorder {
     stage_.kind = Stage::Kind::kernel;
     stage_.name = kernel_name(name);
     stage_.tracing =
-        code.traced != nullptr ? Stage::Tracing::possible : Stage::Tracing::not_compiled_in;
+        code.traced != nullptr && !ptx_.empty() ? Stage::Tracing::possible : Stage::Tracing::not_compiled_in;
     stage_.grid = shape.grid;
     stage_.block = shape.block;
-    call_ = {.code = code,
+    call_ = {.order = context_.policy.order, .code = code, .ptx = ptx_,
              .grid = shape.grid,
              .block = shape.block,
              .raw_shared_bytes = shape.shared_bytes};
@@ -132,22 +131,16 @@ class TimelineWriter final : public Recorder {
     const ExecutionPolicy policy = context_.policy;
     if (!stage_.refusal.empty() && !policy.broken) throw BadInput(stage_.refusal);
     check_shared_arrays();
-    if (policy.unrepeatable || (policy.broken && stage_.threads() <= Stage::most_kept_threads))
+    if (policy.has_race || (policy.unrepeatable && stage_.threads() > Stage::most_kept_threads))
       stage_.unordered = true;
 
     call_.runs = stage_.threads() > 0 && stage_.refusal.empty();
     call_.unordered = stage_.unordered;
-    const bool keep = stage_.unordered && stage_.traceable();
-    Probe probe{.count_barriers = stage_.traceable(), .log_syncs = keep};
-    if (keep) probe.threads = {{0, stage_.threads()}};
     context_.executor.claim_outputs(stage_);
-    Observation seen = context_.executor.run(call_, probe);
-    if (keep && seen.log.size() == seen.accesses) {
-      kept_[static_cast<int>(timeline_.stages.size())] = std::move(seen.log);
-    } else if (keep) {
-      seen.barriers.clear();
-    }
-    stage_.barriers = std::move(seen.barriers);
+    stage_.barriers =
+        call_.runs && stage_.unordered && stage_.traceable()
+            ? interpret()
+            : context_.executor.run(call_, {.count_barriers = stage_.traceable()}).barriers;
     close_stage();
   }
 
@@ -164,6 +157,25 @@ class TimelineWriter final : public Recorder {
   }
 
  private:
+  /// Executes an unordered launch in the chosen order of threads, and returns its barriers. Its
+  /// warps stay in lockstep if that gives the same result, since it shows more and is quicker.
+  std::vector<Place> interpret() {
+    call_.execution = Execution::lockstep;
+    InterpretedLaunch in_lockstep(context_.device, timeline_, context_.store, call_);
+    std::vector<Place> barriers = in_lockstep.run(context_.progress).barriers;
+    if (!context_.policy.has_race && call_.order.kind == ThreadOrder::Kind::forwards) {
+      in_lockstep.upload();
+      return barriers;
+    }
+    call_.execution = Execution::lane_at_a_time;
+    InterpretedLaunch by_lane(context_.device, timeline_, context_.store, call_);
+    std::vector<Place> own = by_lane.run(context_.progress).barriers;
+    if (own == barriers && by_lane.has_same_memory(in_lockstep))
+      call_.execution = Execution::lockstep;
+    by_lane.upload();
+    return own;
+  }
+
   /// A kernel can write only through a span that is not const, and only within that span.
   void take_arguments(const Argument* arguments, int count) {
     call_.name = stage_.name;
@@ -250,6 +262,7 @@ class TimelineWriter final : public Recorder {
     context_.progress.report("Running the algorithm", -1);
   }
 
+  std::string_view ptx_;
   const Settings& settings_;
   FirstRunContext context_;
   Timeline& timeline_;
@@ -258,15 +271,14 @@ class TimelineWriter final : public Recorder {
   std::string phase_;
   NativeCall call_;
   std::map<std::string, int, std::less<>> annotations_;
-  KeptLogs kept_;
 };
 
 }  // namespace
 
-KeptLogs record(const Code& code, const Settings& settings, const FirstRunContext& context) {
-  TimelineWriter writer(settings, context);
+void record(const Code& code, const Settings& settings, const FirstRunContext& context) {
+  TimelineWriter writer(code.ptx, settings, context);
   code.delegate != nullptr ? code.delegate->host(writer, context.timeline) : code.host(writer);
-  return writer.finish();
+  writer.finish();
 }
 
 }  // namespace warpwalk

@@ -11,9 +11,6 @@ namespace warpwalk {
 
 using HostFunction = void (*)(Recorder&);
 
-/// The logs of the small unordered launches, by stage.
-using KeptLogs = std::map<int, std::vector<Access>>;
-
 /// The number of stages between checkpoints, while a run is recorded or played forwards.
 constexpr int checkpoint_interval = 8;
 
@@ -29,14 +26,16 @@ struct FirstRunContext {
 
 /// The code of a run: a built-in host function, or a delegate for a user's code.
 struct Code {
-  Code(HostFunction own) : host(own) {}
+  Code(HostFunction own, std::string_view packed = {}) : host(own), ptx(packed) {}
   explicit Code(std::shared_ptr<Delegate> users) : delegate(std::move(users)) {}
 
   HostFunction host = nullptr;
+  /// Its kernels as `PtxCode` takes them. Without it, no launch has a trace.
+  std::string_view ptx;
   std::shared_ptr<Delegate> delegate;
 };
 
 /// Appends the stages to the timeline, and leaves the store at the end of the run.
-KeptLogs record(const Code& code, const Settings& settings, const FirstRunContext& context);
+void record(const Code& code, const Settings& settings, const FirstRunContext& context);
 
 }  // namespace warpwalk

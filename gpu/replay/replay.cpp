@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "gpu/replay/interpreted_launch.hpp"
+
 namespace warpwalk {
 
 Replay::Replay(Device& device, Progress& progress, std::vector<InputBuffer> inputs,
@@ -12,10 +14,10 @@ Replay::Replay(Device& device, Progress& progress, std::vector<InputBuffer> inpu
     : RunSource(device, progress),
       timeline_(std::make_shared<Timeline>()),
       delegate_(code.delegate),
-      store_(device, *timeline_, budget),
+      store_(device, *timeline_, budget, policy.fill),
       executor_(device, *timeline_, store_, progress, delegate_.get()) {
   run_info_->timeline = timeline_;
-  run_info_->can = {.trace = true, .launches = true};
+  run_info_->can = {.trace = true, .data_flow = true, .launches = true};
   for (InputBuffer& input : inputs) {
     const int buffer = static_cast<int>(timeline_->buffers.size());
     input.info.input = true;
@@ -25,11 +27,17 @@ Replay::Replay(Device& device, Progress& progress, std::vector<InputBuffer> inpu
   }
   timeline_->choose_primary();
   store_.checkpoint(0, true);
-  kept_ = record(code, settings, {device, progress, *timeline_, store_, executor_, policy, calls_});
+  record(code, settings, {device, progress, *timeline_, store_, executor_, policy, calls_});
   stages_done_ = static_cast<int>(timeline_->stages.size());
 }
 
+bool Replay::shows_interpreted_launch() const {
+  return std::ranges::any_of(
+      calls_, [](const NativeCall& call) { return call.execution != Execution::native; });
+}
+
 void Replay::go_to(int stages_done) {
+  prepared_.reset();
   barrier_step_.reset();
   shared_.clear();
   store_.focus_on(stages_done);
@@ -60,11 +68,18 @@ void Replay::go_to(int stages_done) {
 
 const NativeCall& Replay::enter(int stage) {
   progress_.check();
+  if (std::exchange(prepared_, std::nullopt) == stage) return calls_[stage];
   go_to(stage);
   store_.checkpoint(stage, false);
   stages_done_.reset();
   executor_.prepare(timeline_->stages[stage]);
   return calls_[stage];
+}
+
+const NativeCall& Replay::stay_before(int stage) {
+  const NativeCall& call = enter(stage);
+  prepared_ = stage;
+  return call;
 }
 
 void Replay::leave(int stage) {
@@ -74,20 +89,27 @@ void Replay::leave(int stage) {
 }
 
 void Replay::seek(const Position& at) {
-  const int step = at.step;
+  // The buffers at a line are made from those before its step.
+  const int step = at.line ? std::max(at.step - 1, 0) : at.step;
   const int index = timeline_->stage_index(step);
   if (!timeline_->ends_at_barrier(step)) {
     go_to(index + 1);
   } else if (barrier_step_ != step) {
     const NativeCall& call = enter(index);
     const int stop = timeline_->barriers_before(step) + 1;
-    shared_ = call.unordered ? executor_.apply_log(call, kept_.at(index), stop)
-                             : executor_.run(call, {.stop = stop}).shared;
+    if (timeline_->stages[index].unordered) {
+      InterpretedLaunch interpreted(device_, *timeline_, store_, call);
+      shared_ = interpreted.run(progress_, stop).shared;
+      interpreted.upload();
+    } else {
+      shared_ = executor_.run(call, {.stop = stop}).shared;
+    }
     barrier_step_ = step;
   }
 }
 
 BufferView Replay::view(const Position& at, int buffer) {
+  if (at.line) return view_at_line(at, buffer);
   const int step = at.step;
   const BufferInfo& info = timeline_->buffers[buffer];
   const int length = std::max(timeline_->length(step, buffer), 0);
@@ -100,19 +122,6 @@ BufferView Replay::view(const Position& at, int buffer) {
   if (!is_current) seek(step);
   const void* data = info.shared ? shared_.at(buffer).data() : store_.data(buffer);
   return {&info, static_cast<const unsigned char*>(data), length};
-}
-
-std::optional<Observation> Replay::observe(int stage, const Probe& probe) {
-  if (!timeline_->stages[stage].traceable()) return std::nullopt;
-  if (timeline_->stages[stage].unordered) {
-    const auto kept = kept_.find(stage);
-    if (kept == kept_.end()) return std::nullopt;
-    Observation seen{.log = kept->second};
-    if (!probe.log_syncs) std::erase_if(seen.log, std::mem_fn(&Access::synchronizes));
-    seen.accesses = seen.log.size();
-    return seen;
-  }
-  return rerun(stage, probe);
 }
 
 Observation Replay::rerun(int stage, const Probe& probe) {

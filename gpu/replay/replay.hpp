@@ -1,4 +1,5 @@
-// A source that reaches any step by running its kernels again from a checkpoint.
+// A source that reaches any step by running its kernels again from a checkpoint, and explains a
+// launch by interpreting some of its blocks.
 #pragma once
 
 #include <cstddef>
@@ -19,6 +20,8 @@ struct InputBuffer {
   int length() const { return static_cast<int>(memory.bytes() / info.type.size); }
 };
 
+class ReplayCheck;
+
 class Replay : public RunSource {
  public:
   /// Does the first run. Checkpoints other than the input's stay within `budget` bytes.
@@ -33,24 +36,35 @@ class Replay : public RunSource {
   std::optional<Observation> observe(int stage, const Probe& probe) override;
   Observation rerun(int stage, const Probe& probe) override;
   double time(int stage) override;
+  std::optional<Findings> check() override;
 
   /// Reruns everything from the input. Returns the seconds of all launches, or of those named
   /// `only`, without the host's allocations between them. The buffers keep the new result.
   double time_run(std::string_view only = {});
+
+ protected:
+  /// Whether the result of any launch is the interpreter's, and not the device's.
+  bool shows_interpreted_launch() const;
 
  private:
   void go_to(int stages_done);
   /// Goes to just before `stage`, keeps a checkpoint there, and prepares it.
   const NativeCall& enter(int stage);
   void leave(int stage);
+  /// Like `enter`, for a caller that leaves the buffers as they are.
+  const NativeCall& stay_before(int stage);
+  /// The blocks that must be interpreted to answer the probe.
+  RangeSet blocks_for(int stage, const Probe& probe);
+  bool is_checkable(int stage);
 
   std::shared_ptr<Timeline> timeline_;
   std::shared_ptr<Delegate> delegate_;
   std::vector<NativeCall> calls_;  ///< By stage.
   Store store_;
   Executor executor_;
-  KeptLogs kept_;
+  std::shared_ptr<ReplayCheck> check_;
   std::optional<int> stages_done_;  ///< `nullopt` while the buffers are in the middle of a stage.
+  std::optional<int> prepared_;     ///< The stage that is prepared, and has not run.
   std::optional<int> barrier_step_;
   std::map<int, Memory> shared_;
 };

@@ -9,8 +9,8 @@
 
 namespace warpwalk {
 
-Store::Store(Device& device, const Timeline& timeline, std::size_t budget)
-    : device_(device), timeline_(timeline), budget_(budget) {}
+Store::Store(Device& device, const Timeline& timeline, std::size_t budget, unsigned char fill)
+    : device_(device), timeline_(timeline), budget_(budget), fill_(fill) {}
 
 Store::Slot& Store::slot(int buffer) {
   if (slots_.size() < timeline_.buffers.size()) slots_.resize(timeline_.buffers.size());
@@ -62,7 +62,7 @@ void Store::apply(const Change& change) {
   Memory resized = allocate(cells * timeline_.buffers[change.buffer].type.size);
   const std::size_t kept = std::min(resized.bytes(), live.memory.bytes());
   device_.copy(resized.data(), live.memory.data(), kept);
-  device_.fill(resized.data() + kept, unwritten_byte, resized.bytes() - kept);
+  device_.fill(resized.data() + kept, fill_, resized.bytes() - kept);
   live = {std::move(resized), {changed, change.operand}};
 }
 

@@ -17,7 +17,10 @@ namespace warpwalk {
 class Store {
  public:
   /// Checkpoints that are not pinned are dropped to keep the copies within `budget` bytes.
-  Store(Device& device, const Timeline& timeline, std::size_t budget);
+  Store(Device& device, const Timeline& timeline, std::size_t budget, unsigned char fill = unwritten_byte);
+
+  /// The byte that new storage holds.
+  unsigned char fill() const { return fill_; }
 
   void adopt(int buffer, Memory memory, Content content);
   void* data(int buffer) { return slot(buffer).memory.data(); }
@@ -69,6 +72,7 @@ class Store {
   Device& device_;
   const Timeline& timeline_;
   std::size_t budget_;
+  unsigned char fill_;
   std::optional<int> focus_;  ///< `nullopt` during the first run, which spaces checkpoints evenly.
   std::vector<Slot> slots_;
   std::map<int, Checkpoint> checkpoints_;

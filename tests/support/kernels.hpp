@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "gpu/base/embedded.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {
@@ -19,6 +20,8 @@ void host(Recorder& recorder);
 }
 }  // namespace on_cuda
 
+std::span<const EmbeddedFile> embedded_test_ptx();
+
 /// Its input is 0, 1, 2, ...
 inline std::unique_ptr<RunSource> run_kernel(Device& device, int size, const Settings& settings,
                                              ExecutionPolicy policy = {}) {
@@ -31,7 +34,7 @@ inline std::unique_ptr<RunSource> run_kernel(Device& device, int size, const Set
 #ifdef WARPWALK_HAS_CUDA
   if (device.backend() == Backend::cuda) host = on_cuda::test_kernels::host;
 #endif
-  return std::make_unique<Replay>(device, unwatched, std::move(inputs), host, settings, 1 << 20,
+  return std::make_unique<Replay>(device, unwatched, std::move(inputs), Code(host, embedded_test_ptx()[0].text), settings, 1 << 20,
                                   policy);
 }
 

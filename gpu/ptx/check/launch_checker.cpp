@@ -61,7 +61,7 @@ LaunchChecker::LaunchChecker(const KernelLaunch& launch, const ProgramChecker::C
                              DeviceMemory& memory, FindingGroups& findings)
     : reporter_(findings, launch, context),
       patterns_(*launch.kernel),
-      origins_(launch, memory),
+      origins_(launch, memory, context.buffers),
       bounds_(launch, memory, origins_, reporter_),
       races_(launch, context.read_only, patterns_, reporter_),
       unwritten_(launch, memory, patterns_, reporter_),

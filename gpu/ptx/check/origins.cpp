@@ -59,8 +59,8 @@ std::uint64_t key_of(const Region& region) {
 
 }  // namespace
 
-Origins::Origins(const KernelLaunch& launch, DeviceMemory& memory)
-    : launch_(launch), memory_(memory), regions_(unknown + 1) {
+Origins::Origins(const KernelLaunch& launch, DeviceMemory& memory, const BufferMap* buffers)
+    : launch_(launch), memory_(memory), buffers_(buffers), regions_(unknown + 1) {
   for (const Symbol& symbol : launch.kernel->symbols) {
     Region region{Region::Kind::variable, symbol.address, symbol.size, symbol.address, 0, &symbol};
     if (symbol.space == Space::shared && symbol.size == 0) {
@@ -70,6 +70,7 @@ Origins::Origins(const KernelLaunch& launch, DeviceMemory& memory)
       region.kind = Region::Kind::anywhere;
     }
     symbols_.push_back(add(region));
+    if (symbol.name == "warpwalk_shared_arrays") shared_arrays_ = symbols_.back();
   }
   for (std::size_t offset = 0; offset + 8 <= launch.arguments.size(); offset += 8) {
     std::uint64_t pointer = 0;
@@ -176,6 +177,16 @@ void Origins::change_heap(const Executed& done) {
   });
 }
 
+/// A lab's entry point adds an offset to that memory, and so makes a pointer to one of the arrays.
+Tag Origins::narrowed(Tag tag, const Executed& done, int lane) {
+  if (tag != shared_arrays_ || done.instruction->op != Op::add || buffers_ == nullptr) return tag;
+  const MappedBuffer* array =
+      find_buffer(*buffers_, done.registers.bits(done.instruction->outputs[0], lane));
+  if (array == nullptr) return tag;
+  return intern(array->address * 2,
+                {Region::Kind::variable, array->address, array->bytes(), array->address});
+}
+
 void Origins::derive(const Executed& done, WarpRows<Tag>& rows) {
   const Instruction& instruction = *done.instruction;
   std::array<Tag, 3> tags{};
@@ -187,8 +198,9 @@ void Origins::derive(const Executed& done, WarpRows<Tag>& rows) {
     if (agree) tags[i] = *tag;
   }
   if (agree) {
+    const int lane = first_lane(done.lanes);
     return rows.set(done.frame, instruction.outputs[0], done.lanes,
-                    origin_of_result(done, first_lane(done.lanes), tags));
+                    narrowed(origin_of_result(done, lane, tags), done, lane));
   }
   for_lanes(rows.marked_inputs(done), [&](int lane) {
     for (int i = 0; i < inputs; ++i) tags[i] = rows.row(done.frame, instruction.inputs[i])[lane];

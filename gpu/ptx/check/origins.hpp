@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "gpu/ptx/buffer_map.hpp"
 #include "gpu/ptx/check/device_memory.hpp"
 #include "gpu/ptx/check/tags.hpp"
 #include "gpu/ptx/interpreter.hpp"
@@ -45,7 +46,7 @@ class Origins {
   /// Its value was computed from pointers in a way that says nothing of where it points.
   static constexpr Tag unknown = 1;
 
-  Origins(const KernelLaunch& launch, DeviceMemory& memory);
+  Origins(const KernelLaunch& launch, DeviceMemory& memory, const BufferMap* buffers);
 
   void enter(const WarpState& warp, const Frame& frame, const Routine& routine) {
     rows_.enter(warp, frame, routine);
@@ -77,6 +78,7 @@ class Origins {
   std::optional<Region> heap_block_at(std::uint64_t pointer) const;
   Tag of_pointer(std::uint64_t pointer);
   Tag of_frame(const Executed& done);
+  Tag narrowed(Tag tag, const Executed& done, int lane);
   void derive(const Executed& done, WarpRows<Tag>& rows);
   void change_heap(const Executed& done);
   void tag_arguments(const Access& access, WarpRows<Tag>& rows);
@@ -84,11 +86,13 @@ class Origins {
 
   const KernelLaunch& launch_;
   DeviceMemory& memory_;
+  const BufferMap* buffers_;
   ShadowRows<Tag> rows_;
   std::vector<Region> regions_;
   std::vector<Tag> symbols_;
   std::vector<Tag> arguments_;  ///< For each 8 bytes.
   std::unordered_map<std::uint64_t, Tag> interned_;
+  std::optional<Tag> shared_arrays_;  ///< Of the memory that holds a lab's `Shared` arguments.
   Tag last_loaded_ = 0;
 };
 

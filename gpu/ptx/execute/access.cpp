@@ -22,6 +22,12 @@ Lanes& lanes_in(MemoryAccess& seen, Space space) {
 
 const char* verb_of(Op op) { return op == Op::load ? "reads" : "writes"; }
 
+bool has_recorded_result(const Instruction& instruction) {
+  if (instruction.op == Op::load) return instruction.ordering != Ordering::weak;
+  const auto change = static_cast<AtomicOp>(instruction.mode);
+  return instruction.op == Op::atomic && (change == AtomicOp::add || change == AtomicOp::exchange);
+}
+
 }  // namespace
 
 Machine::Region Machine::region_of(Warp& warp, const Executed& now, std::uint64_t address) {
@@ -81,6 +87,8 @@ void Machine::transfer(Warp& warp, const Executed& now, const Region& region,
   const Instruction& instruction = *now.instruction;
   lanes_in(seen, region.space) |= lanes;
   if (region.use != nullptr) {
+    if (PageSource* pages = region.use->allocation->pages)
+      for_lanes(lanes, [&](int lane) { pages->fetch(offsets[lane]); });
     if (instruction.op == Op::atomic) require_order();
     if (instruction.op != Op::store)
       GlobalMemory::note_read(*region.use, offsets.data(), lanes, instruction.width());
@@ -92,8 +100,26 @@ void Machine::transfer(Warp& warp, const Executed& now, const Region& region,
     if (instruction.op == Op::store) note_write(warp);
     if (instruction.op == Op::load && instruction.ordering != Ordering::weak) warp.note_poll();
   }
-  if (instruction.op == Op::atomic) return update(warp, now, region, offsets, lanes);
-  move_scattered(now, region.bytes, offsets.data(), lanes, region.space == Space::local);
+  if (instruction.op == Op::atomic) {
+    update(warp, now, region, offsets, lanes);
+  } else {
+    move_scattered(now, region.bytes, offsets.data(), lanes, region.space == Space::local);
+  }
+  if (options_.recorded != nullptr && region.use != nullptr && has_recorded_result(instruction))
+    use_recorded_results(warp, now, lanes);
+}
+
+void Machine::use_recorded_results(Warp& warp, const Executed& now, Lanes lanes) {
+  for_lanes(lanes, [&](int lane) {
+    const std::int64_t thread = block_->index * block_->threads + warp.index * warp_size + lane;
+    const auto results = options_.recorded->results.find(thread);
+    std::size_t& used = used_results_[thread];
+    if (results == options_.recorded->results.end() || used == results->second.size()) return;
+    now.registers.set_bits(now.instruction->outputs[0], lane, results->second[used++]);
+    // Its next result is known too, so it waits for no other thread.
+    note_write(warp);
+    warp.turn_polls = 0;
+  });
 }
 
 void Machine::update(Warp& warp, const Executed& now, const Region& region,

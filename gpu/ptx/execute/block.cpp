@@ -91,7 +91,7 @@ Block& Machine::start_block(std::int64_t index) {
     if (!barrier.arrivals.empty()) barrier = {};
   }
   block.shared.assign(kernel_.static_shared_bytes + launch_.shape.dynamic_shared_bytes,
-                      std::byte{unwritten_byte});
+                      std::byte{options_.fill});
   choose_order(block);
   if (observer_ != nullptr) observer_->begin_block(block);
   const Extent position = position_in(launch_.shape.grid, index);

@@ -55,7 +55,7 @@ class Grid {
 
   LaunchResult run() {
     try {
-      const bool has_waves = options_.order.resident_blocks > 1;
+      const bool has_waves = options_.order.resident_blocks > 1 || options_.recorded != nullptr;
       while (has_waves && next_ < total_ && resident_.empty()) run_wave();
       bool may_spread = options_.observer == nullptr && !has_waves;
       while (next_ < total_ || !resident_.empty()) {
@@ -86,6 +86,7 @@ class Grid {
   };
 
   std::int64_t block_number(std::int64_t position) const {
+    if (options_.recorded != nullptr) return options_.recorded->blocks.at(position);
     if (options_.order.kind == ThreadOrder::Kind::backwards) position = total_ - 1 - position;
     const auto range = std::ranges::upper_bound(ends_, position) - ends_.begin();
     return ranges_[range].end - (ends_[range] - position);
@@ -127,11 +128,12 @@ class Grid {
       if (turn == Turn::finished) block = nullptr;
       return turn == Turn::finished || turn == Turn::working;
     };
-    while (next_ < total_ && std::ssize(wave) < options_.order.resident_blocks)
+    const bool is_recorded = options_.recorded != nullptr;
+    while (next_ < total_ && (is_recorded || std::ssize(wave) < options_.order.resident_blocks))
       take_turn(wave.emplace_back(&machine_.start_block(block_number(next_++))));
     for (int waits = 0; waits < patience; ++waits) {
       for (std::size_t turn = 0; turn < wave.size() + 2; ++turn) {
-        const std::size_t at = block_with_turn(turn);
+        const std::size_t at = is_recorded ? turn : block_with_turn(turn);
         if (at < wave.size() && wave[at] != nullptr && take_turn(wave[at])) waits = 0;
       }
     }

@@ -117,6 +117,7 @@ class Machine {
                 Lanes lanes, MemoryAccess& seen);
   void update(Warp& warp, const Executed& now, const Region& region, const Addresses& offsets,
               Lanes lanes);
+  void use_recorded_results(Warp& warp, const Executed& now, Lanes lanes);
   void access_lane_by_lane(Warp& warp, const Executed& now, MemoryAccess& seen);
   std::optional<Fault> judge_stray(const Executed& now, const Region& region, int lane,
                                    std::uint64_t address) const;
@@ -156,6 +157,7 @@ class Machine {
   std::uint64_t turn_end_ = 0;
   std::uint64_t writes_ = 0;  ///< It changes whenever global or shared memory may have.
   Addresses stored_{};
+  std::unordered_map<std::int64_t, std::size_t> used_results_;  ///< By grid-wide thread.
 
   LaunchResult totals_;
   std::int64_t barrier_block_ = 0;

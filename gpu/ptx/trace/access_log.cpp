@@ -120,7 +120,7 @@ int AccessLog::add(const Executed& done, int lane, AccessKind kind, const CellPi
 
 void AccessLog::add_outside(const Executed& done, int lane, std::uint64_t address) {
   const MappedBuffer* nearest = nullptr;
-  std::uint64_t least = AddressSpace::tolerated_distance;
+  std::uint64_t least = launch_.memory->tolerance();
   for (const MappedBuffer& buffer : buffers_) {
     const std::uint64_t end = buffer.address + buffer.bytes();
     const std::uint64_t distance =
