@@ -57,34 +57,72 @@ T modify(T* address, Change change) {
   }
 }
 
-inline Supervision supervision() { return cpu::running.supervision; }
-inline int threads() { return cpu::running.threads; }
 inline int thread() { return cpu::running.thread; }
 inline unsigned block() { return cpu::running.number; }
-inline Watch& watch() { return *cpu::running.watch; }
+inline Supervisor& supervisor() { return *cpu::running.supervisor; }
 inline ThreadState& state() { return cpu::running.states[thread()]; }
 inline unsigned char* shared_arrays() { return cpu::running.shared; }
 inline void barrier(int line, const char* file) { cpu::wait_at_barrier(line, file); }
-inline void give_way() { cpu::give_way(); }
-inline void sync_warp(unsigned mask) { cpu::exchange_in_warp(mask, 0); }
-inline void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline int lane() { return thread() % warp_size; }
+inline void note_stray() {}
+inline bool is_spare(const void* /*address*/) { return false; }
 
+inline void set_bits(unsigned* word, unsigned bits) {
+  modify(word, [=](unsigned held) { return held | bits; });
+}
+
+/// Nothing is logged, since the interpreter can repeat the CPU's order of threads.
+template <class Access>
+auto logged(const void* /*address*/, Access access) {
+  return access();
+}
+
+/// A lane keeps its own value if `source` is outside its group of `width` lanes.
 template <class T>
-T shuffle(unsigned mask, T value, int lane) {
+T shuffle(unsigned mask, T value, int source, int width) {
+  if ((source & -width) != (lane() & -width)) source = lane();
   std::uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof value);
-  std::memcpy(&value, cpu::exchange_in_warp(mask, bits) + lane, sizeof value);
+  std::memcpy(&value, cpu::exchange_in_warp(mask, bits) + source, sizeof value);
   return value;
 }
 
-inline unsigned ballot(unsigned mask, bool vote) {
+}  // namespace machine
+
+inline void __syncwarp(unsigned mask = ~0U) { cpu::exchange_in_warp(mask, 0); }
+inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+template <class T>
+T __shfl_sync(unsigned mask, T value, int lane, int width = warp_size) {
+  return machine::shuffle(mask, value, (machine::lane() & -width) + (lane & (width - 1)), width);
+}
+
+template <class T>
+T __shfl_up_sync(unsigned mask, T value, int delta, int width = warp_size) {
+  return machine::shuffle(mask, value, machine::lane() - delta, width);
+}
+
+template <class T>
+T __shfl_down_sync(unsigned mask, T value, int delta, int width = warp_size) {
+  return machine::shuffle(mask, value, machine::lane() + delta, width);
+}
+
+template <class T>
+T __shfl_xor_sync(unsigned mask, T value, int bits, int width = warp_size) {
+  // Unlike the other shuffles, this one may read from an earlier group.
+  const int source = machine::lane() ^ bits;
+  return machine::shuffle(mask, value, source, source < machine::lane() ? warp_size : width);
+}
+
+inline unsigned __ballot_sync(unsigned mask, bool vote) {
   const std::uint64_t* votes = cpu::exchange_in_warp(mask, vote ? 1 : 0);
   unsigned bits = 0;
   for (int lane = 0; lane < warp_size; ++lane) bits |= static_cast<unsigned>(votes[lane]) << lane;
   return bits & mask;
 }
 
-}  // namespace machine
+/// CUDA's own, which a variant's atomics are made from.
+namespace atomics {
 
 template <class T>
 T atomicAdd(T* address, T value) {
@@ -113,10 +151,7 @@ T atomicExch(T* address, T value) {
   return before;
 }
 
-template <class T>
-T atomicCAS(T* address, T expected, T value) {
-  return machine::modify(address, [=](T held) { return held == expected ? value : held; });
-}
+}  // namespace atomics
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 }  // namespace warpwalk::inline on_cpu

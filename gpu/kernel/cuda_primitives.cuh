@@ -1,4 +1,4 @@
-// What a kernel uses when nvcc compiles it: the block's supervisor, barriers and warps.
+// What a kernel uses when nvcc compiles it: the block's supervisor, its barriers and atomics.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "gpu/device/launch.hpp"
+#include "gpu/device/supervisor.hpp"
 
 #define WARPWALK_BACKEND on_cuda
 
@@ -14,8 +14,10 @@ namespace warpwalk::inline on_cuda {
 
 constexpr Backend this_backend = Backend::cuda;
 
+/// CUDA's own, which a variant's atomics are made from.
+namespace atomics {
+
 using ::atomicAdd;
-using ::atomicCAS;
 using ::atomicExch;
 using ::atomicMax;
 using ::atomicMin;
@@ -27,11 +29,13 @@ __device__ inline long long atomicAdd(long long* address, long long value) {
                      static_cast<unsigned long long>(value));
 }
 
+}  // namespace atomics
+
 namespace machine {
 
 /// The start of a supervised block's shared memory.
 struct Header {
-  Watch* watch;
+  Supervisor* supervisor;
   int barriers;
   int saved_words;
 };
@@ -63,7 +67,7 @@ __device__ inline unsigned block() {
 
 __device__ inline Header& header() { return *reinterpret_cast<Header*>(shared_memory()); }
 
-__device__ inline Watch& watch() { return *header().watch; }
+__device__ inline Supervisor& supervisor() { return *header().supervisor; }
 
 __device__ inline ThreadState& state() {
   return reinterpret_cast<ThreadState*>(shared_memory() + sizeof(Header))[thread()];
@@ -74,24 +78,24 @@ __device__ inline unsigned char* shared_arrays() {
 }
 
 /// Runs in every supervised thread before the kernel's first line.
-__device__ inline void enter(Watch* watch, bool fill_shared) {
-  if (thread() == 0) header() = {watch, 0, 0};
+__device__ inline void enter(Supervisor* given) {
+  if (thread() == 0) header() = {given, 0, 0};
   state() = {};
-  for (int array = 0; fill_shared && array < watch->shared_count; ++array) {
-    unsigned char* bytes = shared_arrays() + watch->shared[array].offset;
-    for (int at = thread() * 4; at < watch->shared[array].bytes; at += threads() * 4) {
-      *reinterpret_cast<unsigned*>(bytes + at) = unwritten_byte * 0x01010101U;
+  for (int array = 0; given->fills_shared && array < given->shared_count; ++array) {
+    unsigned char* bytes = shared_arrays() + given->shared[array].offset;
+    for (int at = thread() * 4; at < given->shared[array].bytes; at += threads() * 4) {
+      *reinterpret_cast<unsigned*>(bytes + at) = given->fill * 0x01010101U;
     }
   }
-  __syncthreads();
+  ::__syncthreads();
 }
 
 /// Some threads may have returned, so the remaining ones claim the words to copy with an atomic.
 __device__ inline void save_shared() {
   for (;;) {
-    int at = atomicAdd(&header().saved_words, 1) * 4;
-    const Watch::SharedArray* array = watch().shared;
-    const Watch::SharedArray* end = array + watch().shared_count;
+    int at = ::atomicAdd(&header().saved_words, 1) * 4;
+    const Supervisor::SharedArray* array = supervisor().shared;
+    const Supervisor::SharedArray* end = array + supervisor().shared_count;
     for (; array != end && at >= array->bytes; ++array) at -= array->bytes;
     if (array == end) return;
     *reinterpret_cast<unsigned*>(array->saved + std::size_t{block()} * array->bytes + at) =
@@ -102,39 +106,53 @@ __device__ inline void save_shared() {
 __device__ __noinline__ inline void supervise_barrier(int line, const char* file) {
   if (state().barriers == max_barriers) return;
   const int passed = ++state().barriers;
-  Watch& shared_watch = watch();
-  if (passed == shared_watch.stop) {
+  Supervisor& asked = supervisor();
+  if (passed == asked.stop) {
     save_shared();
     asm volatile("exit;");
   }
   const bool leads_warp = thread() % warp_size == __ffs(__activemask()) - 1;
-  if (shared_watch.barrier_places != nullptr && leads_warp &&
-      atomicMax(&header().barriers, passed) < passed && __ldcg(&shared_watch.barriers) < passed &&
-      atomicMax(&shared_watch.barriers, passed) < passed) {
-    shared_watch.barrier_places[passed - 1] = place_at(line, file);
+  if (asked.barrier_places != nullptr && leads_warp &&
+      ::atomicMax(&header().barriers, passed) < passed && __ldcg(&asked.barriers) < passed &&
+      ::atomicMax(&asked.barriers, passed) < passed) {
+    asked.barrier_places[passed - 1] = place_at(line, file);
   }
 }
 
 __device__ inline void barrier(int line, const char* file) {
-  if (supervision() == Supervision::none) return __syncthreads();
+  if (supervision() == Supervision::none) return ::__syncthreads();
   // Unlike __syncthreads, this is defined even if a warp's lanes reach it on different lines.
   __barrier_sync(0);
   supervise_barrier(line, file);
 }
 
-/// A GPU interleaves its threads by itself.
-__device__ inline void give_way() {}
-
-__device__ inline void sync_warp(unsigned mask) { __syncwarp(mask); }
-
-template <class T>
-__device__ T shuffle(unsigned mask, T value, int lane) {
-  return __shfl_sync(mask, value, lane);
+/// Reading first spares the many threads of a block their atomics.
+__device__ inline void set_bits(unsigned* word, unsigned bits) {
+  if ((::__ldcg(word) & bits) == 0) ::atomicOr(word, bits);
 }
 
-__device__ inline unsigned ballot(unsigned mask, bool vote) { return __ballot_sync(mask, vote); }
+__device__ inline void note_stray() { supervisor().has_strayed = true; }
 
-__device__ inline void fence() { __threadfence(); }
+/// A thread's spare cell is in local memory, where an atomic would be an error.
+__device__ __forceinline__ bool is_spare(const void* address) {
+  return supervision() != Supervision::none && __isLocal(address) != 0;
+}
+
+/// Returns what `access` returns, and logs that if the supervisor asks for it.
+template <class Access>
+__device__ __forceinline__ auto logged(const void* address, Access access) {
+  if (supervision() == Supervision::none || supervisor().results == nullptr ||
+      __isGlobal(address) == 0)
+    return access();
+  // A thread that sees this access then takes a later place in the log.
+  const unsigned place = ::atomicAdd(&supervisor().result_count, 1U);
+  __threadfence();
+  const auto value = access();
+  Supervisor::Result result{std::int64_t{block()} * threads() + thread(), 0};
+  memcpy(&result.bits, &value, sizeof value);
+  if (place < supervisor().result_capacity) supervisor().results[place] = result;
+  return value;
+}
 
 }  // namespace machine
 }  // namespace warpwalk::inline on_cuda

@@ -12,27 +12,26 @@
 namespace warpwalk::inline WARPWALK_BACKEND {
 namespace machine {
 
-/// How a parameter of type `P` is rebuilt by a thread.
+/// How a thread makes a parameter of type `P` from what the entry point was given.
 template <class P>
 struct Binding {
   static_assert(!std::is_pointer_v<P>, "A kernel takes a Span<T> where it would take a pointer.");
   using Raw = P;
 
-  __device__ static P bind(const Raw& raw, bool /*traced*/, bool /*followed*/) { return raw; }
+  __device__ static P bind(const Raw& raw, bool /*traced*/, Spare* /*spare*/) { return raw; }
 };
 
-__device__ __forceinline__ Window window_of(const RawSpan& raw, int origin, bool traced,
-                                            bool followed) {
-  if (!traced) return {};
-  return {raw.buffer, origin, raw.watch_begin, followed ? ~0U : raw.watch_count};
+__device__ __forceinline__ Window window_of(const RawSpan& raw, bool traced, Spare* spare) {
+  if (!traced) return {spare};
+  return {spare, raw.buffer, raw.watch_begin, static_cast<unsigned>(raw.watch_count)};
 }
 
 template <class T>
 struct Binding<Span<T>> {
   using Raw = RawSpan;
 
-  __device__ __forceinline__ static Span<T> bind(const Raw& raw, bool traced, bool followed) {
-    return {static_cast<T*>(raw.data), raw.size, window_of(raw, 0, traced, followed)};
+  __device__ __forceinline__ static Span<T> bind(const Raw& raw, bool traced, Spare* spare) {
+    return {static_cast<T*>(raw.data), raw.size, window_of(raw, traced, spare)};
   }
 };
 
@@ -40,44 +39,34 @@ template <class T>
 struct Binding<Shared<T>> {
   using Raw = RawSpan;
 
-  __device__ __forceinline__ static Shared<T> bind(const Raw& raw, bool traced, bool followed) {
+  __device__ __forceinline__ static Shared<T> bind(const Raw& raw, bool traced, Spare* spare) {
     return {reinterpret_cast<T*>(shared_arrays() + raw.shared_offset), raw.size,
-            window_of(raw, static_cast<int>(block()) * raw.size, traced, followed)};
-  }
-};
-
-template <class T, std::size_t columns>
-struct Binding<Shared<T[columns]>> : Binding<Shared<T>> {
-  __device__ __forceinline__ static Shared<T[columns]> bind(const RawSpan& raw, bool traced,
-                                                            bool followed) {
-    return {Binding<Shared<T>>::bind(raw, traced, followed)};
+            window_of(raw, traced, spare)};
   }
 };
 
 template <auto kernel, bool traced, class... P>
 __device__ __forceinline__ void run_thread(const typename Binding<P>::Raw&... raw) {
-  bool followed = false;
-  if constexpr (traced) {
-    followed = watch().count_only ||
-               watch().threads.contains(std::int64_t{block()} * threads() + thread());
-    state().followed = followed ? 1 : 0;
+  if constexpr (traced || this_backend == Backend::cpu) {
+    Spare spare;
+    kernel(Binding<P>::bind(raw, traced, &spare)...);
+  } else {
+    kernel(Binding<P>::bind(raw, false, nullptr)...);
   }
-  kernel(Binding<P>::bind(raw, traced, followed)...);
   if constexpr (traced) {
     const unsigned long long accesses = state().accesses;
-    if (accesses != 0) atomicAdd(&watch().entries, accesses);
+    if (accesses != 0) atomics::atomicAdd(&supervisor().accesses, accesses);
   }
 }
 
 #ifdef __CUDACC__
 
 template <auto kernel, bool traced, class... P>
-__global__ void __launch_bounds__(1024)
-    entry(Watch* watch, bool fill_shared, typename Binding<P>::Raw... raw) {
+__global__ void __launch_bounds__(1024) entry(Supervisor* given, typename Binding<P>::Raw... raw) {
   if constexpr (traced) {
-    enter(watch, fill_shared);
+    enter(given);
   } else {
-    // This assumption compiles each barrier to a plain __syncthreads.
+    // This assumption compiles each barrier and each atomic to CUDA's own.
     __builtin_assume(supervision() == Supervision::none);
   }
   run_thread<kernel, traced, P...>(raw...);
@@ -91,7 +80,7 @@ void entry(void** arguments) {
     while (cpu::running.start_thread()) run_thread<kernel, traced, P...>(raw...);
   };
   [&]<std::size_t... i>(std::index_sequence<i...>) {
-    loop(*static_cast<typename Binding<P>::Raw*>(arguments[leading_arguments + i])...);
+    loop(*static_cast<typename Binding<P>::Raw*>(arguments[1 + i])...);
   }
   (std::index_sequence_for<P...>{});
 }

@@ -19,6 +19,11 @@ const void* job_code();
 
 inline namespace WARPWALK_BACKEND {
 
+using atomics::atomicAdd;
+using atomics::atomicMax;
+using atomics::atomicMin;
+using atomics::atomicOr;
+
 /// The items of a job that one thread handles.
 struct Share {
   int begin;

@@ -20,17 +20,13 @@ struct Shape {
   Place place;  ///< The line of the launch, if the variant chose the grid itself.
 };
 
-/// A kernel compiled without tracing and with it. A kernel on raw pointers has only `plain`.
+/// A kernel compiled to run at full speed, and supervised. A kernel on raw pointers has only `plain`.
 struct KernelCode {
   const void* plain = nullptr;
   const void* traced = nullptr;
   /// The mangled name of its `machine::Kernel`, by which its entry in the PTX is found.
   const char* type_name = nullptr;
 };
-
-/// An entry point first takes the `Watch` and whether to fill shared memory, then the kernel's
-/// arguments.
-constexpr int leading_arguments = 2;
 
 /// One argument of a launch. It names a buffer, never an address, so the launch can be replayed.
 struct Argument {

@@ -1,7 +1,7 @@
 // What is needed to run a stage again: its compiled code and its arguments.
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
@@ -10,6 +10,7 @@
 
 #include "gpu/device/memory.hpp"
 #include "gpu/kernel/recorder.hpp"
+#include "gpu/model/range_set.hpp"
 #include "gpu/model/timeline.hpp"
 
 namespace warpwalk {
@@ -35,8 +36,8 @@ enum class Execution : std::uint8_t { native, lockstep, lane_at_a_time };
 struct NativeCall {
   std::string name;
   bool runs = false;  ///< False for a stage with no work, and for a refused launch.
-  bool unordered = false;
-  ExecutionPolicy policy;
+  /// It may index out of bounds, or read shared memory that it has not written.
+  bool stays_supervised = false;
   ThreadOrder order;
   Execution execution = Execution::native;
   /// For an unordered launch with a trace that ran on a GPU.
@@ -48,12 +49,6 @@ struct NativeCall {
   Extent block;
   int raw_shared_bytes = 0;
   std::vector<Argument> arguments;
-
-  /// Null if no argument names the buffer.
-  const Argument* argument_for(int buffer) const {
-    const auto found = std::ranges::find(arguments, buffer, &Argument::buffer);
-    return buffer < 0 || found == arguments.end() ? nullptr : &*found;
-  }
 };
 
 /// Where each `Shared` argument of a stage starts in a block's memory; the last entry is the size.
@@ -63,6 +58,11 @@ std::vector<int> shared_offsets(const Timeline& timeline, const NativeCall& call
 struct Outcome {
   std::vector<Place> barriers;
   std::map<int, Memory> shared;  ///< By buffer, after a stop at a barrier.
+  std::uint64_t accesses = 0;
+  RangeSet blocks;  ///< Those that used the cells that were asked about.
+  bool has_strayed = false;  ///< On a GPU, an index was out of bounds.
+  /// Null unless it was asked for, and all of it could be kept.
+  std::shared_ptr<const ptx::RecordedExecution> recorded;
 };
 
 }  // namespace warpwalk

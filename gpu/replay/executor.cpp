@@ -1,17 +1,16 @@
-// Binds a stage's arguments to memory, launches it, and downloads what the kernel logged.
+// Binds a stage's arguments to memory, launches it, and downloads what the kernel noted.
 #include "gpu/replay/executor.hpp"
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
-#include "gpu/replay/delegate.hpp"
+#include "gpu/ptx/interpreter.hpp"
 
 namespace warpwalk {
 namespace {
 
-KeySet key_set(const Memory& ranges) {
-  return {ranges.data<KeyRange>(), static_cast<int>(ranges.bytes() / sizeof(KeyRange))};
-}
+constexpr unsigned most_recorded_results = 1 << 20;
 
 /// Limits a span's slow path to the smallest range that covers the watched cells of its buffer.
 void set_watch_range(RawSpan& span, const std::vector<KeyRange>& cells) {
@@ -22,6 +21,32 @@ void set_watch_range(RawSpan& span, const std::vector<KeyRange>& cells) {
   if (first == last) return;
   span.watch_begin = static_cast<int>(first->begin - cell_key(span.buffer, 0));
   span.watch_count = static_cast<int>(std::prev(last)->end - first->begin);
+}
+
+RangeSet set_of_bits(const std::vector<unsigned>& words) {
+  RangeSet set;
+  for (std::int64_t word = 0; word < std::ssize(words); ++word) {
+    for (int bit = 0; words[word] != 0 && bit < 32; ++bit) {
+      if ((words[word] >> bit & 1U) != 0) set.add({word * 32 + bit, word * 32 + bit + 1});
+    }
+  }
+  return set;
+}
+
+/// A block that saw what another published last has its own last result later, so the blocks take
+/// their turns in the order of their last results.
+ptx::RecordedExecution execution_of(const NativeCall& call,
+                                    const std::vector<Supervisor::Result>& results) {
+  ptx::RecordedExecution execution;
+  std::vector<std::size_t> ends(call.grid.count());
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    execution.results[results[index].thread].push_back(results[index].bits);
+    ends[results[index].thread / call.block.count()] = index + 1;
+  }
+  execution.blocks.resize(ends.size());
+  std::iota(execution.blocks.begin(), execution.blocks.end(), 0);
+  std::ranges::stable_sort(execution.blocks, {}, [&](std::int64_t block) { return ends[block]; });
+  return execution;
 }
 
 }  // namespace
@@ -64,108 +89,103 @@ void Executor::run_raw(const NativeCall& call) {
                  progress_);
 }
 
-void Executor::launch(const NativeCall& call, const Probe& probe, Supervision supervision,
-                      Watch* watch) {
+void Executor::launch(const NativeCall& call, const NativeProbe& probe, Supervisor* supervisor) {
   const std::vector<int> offsets = shared_offsets(timeline_, call);
-  bool fill_shared = supervision == Supervision::accesses || probe.stop > 0;
   std::vector<Argument> values = call.arguments;
   std::vector<RawSpan> spans(values.size());
-  std::vector<void*> addresses = {&watch, &fill_shared};
+  std::vector<void*> addresses = {&supervisor};
   for (std::size_t index = 0; index < values.size(); ++index) {
     Argument& argument = values[index];
     if (argument.kind == Argument::Kind::value) {
       addresses.push_back(argument.bytes);
       continue;
     }
-    spans[index] = {
-        store_.data(argument.buffer), offsets[index], argument.length, argument.buffer, 0, 0};
-    set_watch_range(spans[index], probe.cells);
+    spans[index] = {store_.data(argument.buffer), offsets[index], argument.length, argument.buffer,
+                    0, probe.count_accesses ? -1 : 0};
+    if (!probe.writes_only || argument.kind != Argument::Kind::input)
+      set_watch_range(spans[index], probe.cells);
     addresses.push_back(&spans[index]);
   }
+  const Supervision supervision = supervisor == nullptr ? Supervision::none
+                                  : probe.count_accesses || !probe.cells.empty()
+                                      ? Supervision::accesses
+                                      : Supervision::barriers;
   // The CPU's scheduler supervises the barriers of plain code too.
   const bool plain = supervision == Supervision::none ||
                      (supervision == Supervision::barriers && device_.backend() == Backend::cpu);
-  const void* code = plain ? call.code.plain : call.code.traced;
-  device_.launch({code, call.grid, call.block, addresses.data(), offsets.back(), supervision, watch,
-                  call.policy.order},
+  device_.launch({.code = plain ? call.code.plain : call.code.traced,
+                  .grid = call.grid,
+                  .block = call.block,
+                  .arguments = addresses.data(),
+                  .shared_bytes = offsets.back(),
+                  .supervision = supervision,
+                  .order = call.order},
                  progress_);
 }
 
-std::map<int, Memory> Executor::room_for_shared(const NativeCall& call) {
-  std::map<int, Memory> room;
-  for (const Argument& argument : call.arguments) {
+std::vector<Supervisor::SharedArray> Executor::shared_arrays(const NativeCall& call,
+                                                             std::map<int, Memory>* saved) {
+  const std::vector<int> offsets = shared_offsets(timeline_, call);
+  std::vector<Supervisor::SharedArray> arrays;
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    const Argument& argument = call.arguments[index];
     if (argument.kind != Argument::Kind::shared) continue;
-    Memory memory = store_.allocate(call.grid.count() * argument.length *
-                                    timeline_.buffers[argument.buffer].type.size);
-    device_.fill(memory.data(), store_.fill(), memory.bytes());
-    room[argument.buffer] = std::move(memory);
+    Supervisor::SharedArray& array = arrays.emplace_back(Supervisor::SharedArray{
+        offsets[index], argument.length * timeline_.buffers[argument.buffer].type.size, nullptr});
+    if (saved == nullptr) continue;
+    Memory& room = (*saved)[argument.buffer];
+    if (room.bytes() == 0) room = store_.allocate(call.grid.count() * array.bytes);
+    device_.fill(room.data(), store_.fill(), room.bytes());
+    array.saved = room.data();
   }
-  return room;
+  return arrays;
 }
 
-Observation Executor::run(const NativeCall& call, const Probe& probe) {
-  Observation seen;
+Outcome Executor::run(const NativeCall& call, const NativeProbe& probe) {
+  Outcome seen;
   if (!call.runs) return seen;
-  if (delegate_ != nullptr) return delegate_->run(timeline_, call, probe, store_);
   if (call.code.traced == nullptr) {
     run_raw(call);
     return seen;
   }
-  if (probe == Probe{} && !call.policy.broken) {
-    launch(call, probe, Supervision::none, nullptr);
+  if (probe == NativeProbe{} && !call.stays_supervised) {
+    launch(call, probe, nullptr);
     return seen;
   }
 
-  if (probe.stop > 0) seen.shared = room_for_shared(call);
-  const Memory threads = Memory::holding(device_, probe.threads);
-  const Memory cells = Memory::holding(device_, probe.cells);
-  const Memory log = store_.allocate(probe.logs() ? probe.capacity * sizeof(Access) : 0);
-  const Memory places(device_, probe.count_barriers ? max_barriers * sizeof(Place) : 0);
-  const std::vector<int> offsets = shared_offsets(timeline_, call);
-  std::vector<Watch::SharedArray> arrays;
-  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-    const Argument& array = call.arguments[index];
-    if (array.kind != Argument::Kind::shared) continue;
-    arrays.push_back({offsets[index], array.length * timeline_.buffers[array.buffer].type.size,
-                      probe.stop > 0 ? seen.shared[array.buffer].data() : nullptr});
-  }
+  const auto arrays = shared_arrays(call, probe.stop > 0 ? &seen.shared : nullptr);
   const Memory shared = Memory::holding(device_, arrays);
-  Watch watch{.stop = probe.stop,
-              .shared_count = static_cast<int>(arrays.size()),
-              .shared = shared.data<Watch::SharedArray>(),
-              .threads = key_set(threads),
-              .cells = key_set(cells),
-              .log = log.data<Access>(),
-              .capacity = probe.logs() ? probe.capacity : 0,
-              .writes_only = probe.writes_only,
-              .count_only = probe.count_accesses,
-              .log_syncs = probe.log_syncs,
-              .barrier_places = places.data<Place>()};
+  const Memory places(device_, probe.count_barriers ? max_barriers * sizeof(Place) : 0);
+  const Memory cells = Memory::holding(device_, probe.cells);
+  const std::size_t words = probe.cells.empty() ? 0 : call.grid.count() / 32 + 1;
+  const Memory touching = Memory::filled(device_, words * sizeof(unsigned), 0);
+  const Memory results =
+      store_.allocate(probe.record ? most_recorded_results * sizeof(Supervisor::Result) : 0);
+  Supervisor supervisor{.stop = probe.stop,
+                        .shared_count = static_cast<int>(arrays.size()),
+                        .shared = shared.data<Supervisor::SharedArray>(),
+                        .fills_shared = probe.stop > 0 || call.stays_supervised,
+                        .fill = store_.fill(),
+                        .barrier_places = places.data<Place>(),
+                        .cells = {cells.data<KeyRange>(), static_cast<int>(probe.cells.size())},
+                        .touching = touching.data<unsigned>(),
+                        .results = results.data<Supervisor::Result>(),
+                        .result_capacity = most_recorded_results,
+                        .counts_accesses = probe.count_accesses};
+  const Memory on_device = Memory::holding(device_, std::vector{supervisor});
+  launch(call, probe, on_device.data<Supervisor>());
 
-  const Memory on_device = Memory::holding(device_, std::vector{watch});
-  const bool traced = probe.logs() || probe.count_accesses;
-  launch(call, probe, traced ? Supervision::accesses : Supervision::barriers,
-         on_device.data<Watch>());
-  if (!traced && !probe.count_barriers) return seen;
-
-  device_.download(&watch, on_device.data(), sizeof watch);
-  seen.accesses = watch.entries;
-  seen.barriers = places.download<Place>(watch.barriers);
-  seen.log = log.download<Access>(std::min<std::uint64_t>(watch.entries, watch.capacity));
+  seen.blocks = set_of_bits(touching.download<unsigned>(words));
+  if (!probe.count_barriers && !probe.count_accesses && !probe.record) return seen;
+  device_.download(&supervisor, on_device.data(), sizeof supervisor);
+  seen.barriers = places.download<Place>(supervisor.barriers);
+  seen.accesses = supervisor.accesses;
+  seen.has_strayed = supervisor.has_strayed;
+  if (probe.record && supervisor.result_count <= most_recorded_results) {
+    seen.recorded = std::make_shared<ptx::RecordedExecution>(
+        execution_of(call, results.download<Supervisor::Result>(supervisor.result_count)));
+  }
   return seen;
-}
-
-double Executor::time(const NativeCall& call) {
-  const double seconds = device_.time([&] { run(call); });
-  return delegate_ != nullptr && call.runs ? delegate_->seconds() : seconds;
-}
-
-RangeSet Executor::blocks_touching(const NativeCall& call, const RangeSet& cells,
-                                   bool writes_only) {
-  RangeSet blocks;
-  const Observation seen = run(call, {.cells = cells.ranges(), .writes_only = writes_only});
-  for (const Access& access : seen.log) blocks.add({access.block, access.block + 1});
-  return seen.accesses > seen.log.size() ? RangeSet({{0, call.grid.count()}}) : blocks;
 }
 
 }  // namespace warpwalk

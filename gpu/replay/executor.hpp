@@ -1,54 +1,51 @@
-// Runs one recorded stage on the live buffers, with or without a probe.
+// Runs one recorded stage natively on the live buffers, at full speed or supervised.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <vector>
 
-#include "gpu/device/memory.hpp"
-#include "gpu/model/events.hpp"
-#include "gpu/model/range_set.hpp"
+#include "gpu/device/supervisor.hpp"
 #include "gpu/replay/call.hpp"
 #include "gpu/replay/store.hpp"
 
 namespace warpwalk {
 
-class Delegate;
+/// What to find out in a native execution. The default is nothing, at full speed.
+struct NativeProbe {
+  int stop = 0;  ///< The barrier at which to stop and save shared memory. 0 for none.
+  bool count_barriers = false;
+  bool count_accesses = false;  ///< Each use of `span[i]` is one.
+  bool record = false;          ///< Keep what is needed to repeat the execution. Only on a GPU.
+  /// Find the blocks that use these cells of global memory, which are sorted and disjoint.
+  std::vector<KeyRange> cells;
+  bool writes_only = false;  ///< A use of them through a span of const does not count.
+
+  bool operator==(const NativeProbe&) const = default;
+};
 
 class Executor {
  public:
-  Executor(Device& device, const Timeline& timeline, Store& store, const Progress& progress,
-           Delegate* delegate = nullptr)
-      : device_(device),
-        timeline_(timeline),
-        store_(store),
-        progress_(progress),
-        delegate_(delegate) {}
+  Executor(Device& device, const Timeline& timeline, Store& store, const Progress& progress)
+      : device_(device), timeline_(timeline), store_(store), progress_(progress) {}
 
   /// Applies the stage's changes, and tells the store which buffers the stage will write.
   void prepare(const Stage& stage);
   void claim_outputs(const Stage& stage);
 
   /// The stage must be prepared.
-  Observation run(const NativeCall& call, const Probe& probe = {});
-
-  /// The time of `run` without a probe, in seconds.
-  double time(const NativeCall& call);
-
-  /// Runs the launch, and finds the blocks that use any of these cells of global memory. With
-  /// `writes_only`, a use through a span of const does not count.
-  RangeSet blocks_touching(const NativeCall& call, const RangeSet& cells, bool writes_only);
+  Outcome run(const NativeCall& call, const NativeProbe& probe = {});
 
  private:
   void run_raw(const NativeCall& call);
-  void launch(const NativeCall& call, const Probe& probe, Supervision supervision, Watch* watch);
-  std::map<int, Memory> room_for_shared(const NativeCall& call);
+  void launch(const NativeCall& call, const NativeProbe& probe, Supervisor* supervisor);
+  /// With `saved`, it also makes room there for every block's arrays.
+  std::vector<Supervisor::SharedArray> shared_arrays(const NativeCall& call,
+                                                     std::map<int, Memory>* saved);
 
   Device& device_;
   const Timeline& timeline_;
   Store& store_;
   const Progress& progress_;
-  Delegate* delegate_;
 };
 
 }  // namespace warpwalk

@@ -135,12 +135,12 @@ class TimelineWriter final : public Recorder {
       stage_.unordered = true;
 
     call_.runs = stage_.threads() > 0 && stage_.refusal.empty();
-    call_.unordered = stage_.unordered;
+    call_.stays_supervised = policy.broken;
     context_.executor.claim_outputs(stage_);
-    stage_.barriers =
-        call_.runs && stage_.unordered && stage_.traceable()
-            ? interpret()
-            : context_.executor.run(call_, {.count_barriers = stage_.traceable()}).barriers;
+    const bool is_kept = call_.runs && stage_.unordered && stage_.traceable();
+    // On the CPU, the interpreter takes threads in the same order as a native run does.
+    const bool interprets = is_kept && (policy.has_race || context_.device.backend() == Backend::cpu);
+    stage_.barriers = interprets ? interpret() : run_natively(is_kept);
     close_stage();
   }
 
@@ -157,6 +157,19 @@ class TimelineWriter final : public Recorder {
   }
 
  private:
+  /// Returns the launch's barriers.
+  std::vector<Place> run_natively(bool record) {
+    Outcome seen =
+        context_.executor.run(call_, {.count_barriers = stage_.traceable(), .record = record});
+    call_.stays_supervised = call_.stays_supervised || seen.has_strayed;
+    call_.recorded = std::move(seen.recorded);
+    if (record && call_.recorded == nullptr) {
+      stage_.tracing = Stage::Tracing::not_saved;
+      return {};
+    }
+    return std::move(seen.barriers);
+  }
+
   /// Executes an unordered launch in the chosen order of threads, and returns its barriers. Its
   /// warps stay in lockstep if that gives the same result, since it shows more and is quicker.
   std::vector<Place> interpret() {
@@ -179,7 +192,6 @@ class TimelineWriter final : public Recorder {
   /// A kernel can write only through a span that is not const, and only within that span.
   void take_arguments(const Argument* arguments, int count) {
     call_.name = stage_.name;
-    call_.policy = context_.policy;
     call_.arguments.assign(arguments, arguments + count);
     const std::vector<int> offsets = shared_offsets(timeline_, call_);
     for (int index = 0; index < count; ++index) {

@@ -125,13 +125,15 @@ BufferView Replay::view(const Position& at, int buffer) {
 }
 
 Observation Replay::rerun(int stage, const Probe& probe) {
-  Observation seen = executor_.run(enter(stage), probe);
+  Outcome seen = executor_.run(enter(stage), {.count_barriers = probe.count_barriers,
+                                              .count_accesses = true});
   leave(stage);
-  return seen;
+  return {.barriers = std::move(seen.barriers), .accesses = seen.accesses};
 }
 
 double Replay::time(int stage) {
-  const double seconds = executor_.time(enter(stage));
+  const NativeCall& call = enter(stage);
+  const double seconds = device_.time([&] { executor_.run(call); });
   leave(stage);
   return seconds;
 }

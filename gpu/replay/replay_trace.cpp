@@ -55,7 +55,7 @@ RangeSet Replay::blocks_for(int stage, const Probe& probe) {
     }
   }
   if (global.empty()) return blocks;
-  const RangeSet touching = executor_.blocks_touching(enter(stage), global, probe.writes_only);
+  const RangeSet touching = executor_.run(enter(stage), {.cells = global.ranges(), .writes_only = probe.writes_only}).blocks;
   leave(stage);
   for (const KeyRange range : touching.ranges()) blocks.add(range);
   return blocks;

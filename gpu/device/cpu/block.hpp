@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "gpu/device/launch.hpp"
+#include "gpu/device/supervisor.hpp"
 
 namespace warpwalk::cpu {
 
@@ -26,8 +26,7 @@ struct Block {
   const Index3* thread_indices;
   ThreadState* states;
   unsigned char* shared;
-  Watch* watch;
-  Supervision supervision;
+  Supervisor* supervisor;  ///< Null if the launch has none.
 
   /// Switches to the next thread that has not started. Returns false if there is none.
   bool start_thread() {
@@ -50,9 +49,6 @@ using ThreadLoop = void (*)(void** arguments);
 
 /// For spin-waits: lets the block that is being waited for run on its own CPU thread.
 void yield();
-
-/// Lets the block's other threads run, if the thread order is shuffled.
-void give_way();
 
 void wait_at_barrier(int line, const char* file);
 

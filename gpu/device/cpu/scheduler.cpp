@@ -81,8 +81,9 @@ class Scheduler {
     running.thread_indices = indices_.data();
     running.states = states_.data();
     running.shared = reinterpret_cast<unsigned char*>(shared_.data());
-    running.watch = launch.watch;
-    running.supervision = launch.supervision;
+    running.supervisor = launch.supervision == Supervision::none
+                             ? nullptr
+                             : *static_cast<Supervisor**>(launch.arguments[0]);
   }
 
   void begin_block(unsigned number) {
@@ -91,40 +92,28 @@ class Scheduler {
     running.started = 0;
     if (launch_->order.kind == Order::shuffled)
       shuffle_order(launch_->order, number, random_, order_);
-    std::memset(running.shared, unwritten_byte, launch_->shared_bytes);
-    if (running.supervision == Supervision::accesses) std::ranges::fill(states_, ThreadState{});
+    std::memset(running.shared, running.supervisor != nullptr ? running.supervisor->fill : unwritten_byte, launch_->shared_bytes);
+    if (launch_->supervision == Supervision::accesses) std::ranges::fill(states_, ThreadState{});
 
-    at_barrier_ = in_warp_ = giving_way_ = passed_ = 0;
+    at_barrier_ = in_warp_ = passed_ = 0;
   }
 
-  /// Runs the block to its next barrier, or until it waits for another. Returns false at its end.
+  /// Runs the block to its next barrier. Returns false at its end.
   bool advance() {
     if (running.started < running.threads) {
       for (std::size_t stack = 0; running.started < running.threads; ++stack) {
         if (stack == stacks_.size()) stacks_.emplace_back();
         resume(stacks_[stack].begin(run_threads, stack));
       }
-    } else if (in_warp_ + giving_way_ == 0 && !pass_barrier(++passed_)) {
+    } else if (!pass_barrier(++passed_)) {
       std::ranges::fill(threads_, Thread{});
       return false;
     }
-    while (in_warp_ + giving_way_ > 0) {
-      if (std::exchange(waits_for_block_, false)) return true;
-      if (giving_way_ > 0) {
-        giving_way_ = 0;
-        wake_all(Waits::turn);
-      } else if (!release_warps(false)) {
-        release_warps(true);
-      }
+    while (in_warp_ > 0) {
+      if (!release_warps(false)) release_warps(true);
     }
     // Threads that have returned count as arrived, as they do on the GPU.
     return at_barrier_ > 0;
-  }
-
-  void wait_for_another_block() {
-    waits_for_block_ = true;
-    ++giving_way_;
-    suspend(Waits::turn);
   }
 
   void wait_at_barrier(int line, const char* file) {
@@ -132,13 +121,6 @@ class Scheduler {
     barrier_file_ = file;
     ++at_barrier_;
     suspend(Waits::barrier);
-  }
-
-  void give_way() {
-    // Switch at random, so that threads drift apart as warps do.
-    if (launch_->order.kind != Order::shuffled || random_() % 2 == 0) return;
-    ++giving_way_;
-    suspend(Waits::turn);
   }
 
   const std::uint64_t* exchange(unsigned mask, std::uint64_t value) {
@@ -151,7 +133,7 @@ class Scheduler {
   }
 
  private:
-  enum class Waits : std::uint8_t { nothing, barrier, warp, turn };
+  enum class Waits : std::uint8_t { nothing, barrier, warp };
 
   struct Thread {
     context::fcontext_t context = nullptr;
@@ -235,32 +217,31 @@ class Scheduler {
 
   /// Returns false if the block is to stop here.
   bool pass_barrier(int passed) {
-    Watch* watch = running.watch;
-    if (watch != nullptr && passed <= max_barriers) {
-      if (passed == watch->stop) {
-        save_shared(*watch);
+    Supervisor* supervisor = running.supervisor;
+    if (supervisor != nullptr && passed <= max_barriers) {
+      if (passed == supervisor->stop) {
+        save_shared(*supervisor);
         return false;
       }
-      if (watch->barrier_places != nullptr) count_barrier(*watch, passed);
-      for (ThreadState& state : states_) state.barriers = static_cast<std::uint16_t>(passed);
+      if (supervisor->barrier_places != nullptr) count_barrier(*supervisor, passed);
     }
     at_barrier_ = 0;
     wake_all(Waits::barrier);
     return true;
   }
 
-  void count_barrier(Watch& watch, int passed) const {
+  void count_barrier(Supervisor& supervisor, int passed) const {
     // A block passes its barriers in order, so the count is at least `passed - 1` already.
-    std::atomic_ref count(watch.barriers);
+    std::atomic_ref count(supervisor.barriers);
     int before = passed - 1;
     if (count.load() == before && count.compare_exchange_strong(before, passed)) {
-      watch.barrier_places[passed - 1] = place_at(barrier_line_, barrier_file_);
+      supervisor.barrier_places[passed - 1] = place_at(barrier_line_, barrier_file_);
     }
   }
 
-  static void save_shared(const Watch& watch) {
-    for (int index = 0; index < watch.shared_count; ++index) {
-      const Watch::SharedArray& array = watch.shared[index];
+  static void save_shared(const Supervisor& supervisor) {
+    for (int index = 0; index < supervisor.shared_count; ++index) {
+      const Supervisor::SharedArray& array = supervisor.shared[index];
       std::memcpy(array.saved + std::size_t{running.number} * array.bytes,
                   running.shared + array.offset, array.bytes);
     }
@@ -276,73 +257,31 @@ class Scheduler {
   context::fcontext_t home_ = nullptr;
   int at_barrier_ = 0;
   int in_warp_ = 0;
-  int giving_way_ = 0;
   int passed_ = 0;
-  bool waits_for_block_ = false;
   std::vector<int> order_;
   std::minstd_rand random_;
   int barrier_line_ = 0;
   const char* barrier_file_ = "";
 };
 
-thread_local Scheduler own_scheduler;
-/// The scheduler of the running block.
-thread_local Scheduler* scheduler = nullptr;
+thread_local Scheduler scheduler;
 
 unsigned block_number(const Launch& launch, std::int64_t nth) {
   return static_cast<unsigned>(launch.order.kind == Order::backwards ? launch.grid.count() - 1 - nth
                                                                      : nth);
 }
 
-/// Runs the blocks in waves. Those of a wave start in order, and then take turns at each barrier.
-void run_resident_blocks(const Launch& launch, const Progress& progress) {
-  struct Resident {
-    Scheduler scheduler;
-    Block block;
-    bool is_running = false;
-  };
-  const std::int64_t blocks = launch.grid.count();
-  std::vector<Resident> wave(std::min<std::int64_t>(launch.order.resident_blocks, blocks));
-  const auto take_turn = [](Resident& resident) {
-    scheduler = &resident.scheduler;
-    running = resident.block;
-    resident.is_running = scheduler->advance();
-    resident.block = running;
-  };
-  for (std::int64_t first = 0; first < blocks; first += std::ssize(wave)) {
-    progress.check();
-    for (std::int64_t at = 0; at < std::min(std::ssize(wave), blocks - first); ++at) {
-      wave[at].scheduler.prepare(launch);
-      wave[at].scheduler.begin_block(block_number(launch, first + at));
-      wave[at].block = running;
-      take_turn(wave[at]);
-    }
-    while (std::ranges::any_of(wave, &Resident::is_running)) {
-      for (std::size_t turn = 0; turn < wave.size() + 2; ++turn) {
-        const std::size_t at = block_with_turn(turn);
-        if (at < wave.size() && wave[at].is_running) take_turn(wave[at]);
-      }
-    }
-  }
-}
-
 }  // namespace
 
-void yield() {
-  scheduler == &own_scheduler ? std::this_thread::yield() : scheduler->wait_for_another_block();
-}
+void yield() { std::this_thread::yield(); }
 
-void give_way() { scheduler->give_way(); }
-
-void wait_at_barrier(int line, const char* file) { scheduler->wait_at_barrier(line, file); }
+void wait_at_barrier(int line, const char* file) { scheduler.wait_at_barrier(line, file); }
 
 const std::uint64_t* exchange_in_warp(unsigned mask, std::uint64_t value) {
-  return scheduler->exchange(mask, value);
+  return scheduler.exchange(mask, value);
 }
 
 void run_grid(const Launch& launch, const Progress& progress) {
-  if (launch.order.resident_blocks > 1 && launch.supervision == Supervision::accesses)
-    return run_resident_blocks(launch, progress);
   constexpr std::int64_t threads_per_batch = 4096;
   const std::int64_t blocks = launch.grid.count();
   // Jobs use blocks of one thread, each with a long loop.
@@ -353,12 +292,11 @@ void run_grid(const Launch& launch, const Progress& progress) {
   std::atomic<bool> starved = false;
 #pragma omp parallel if (blocks > batch)
   try {
-    scheduler = &own_scheduler;
-    scheduler->prepare(launch);
+    scheduler.prepare(launch);
     for (std::int64_t first = 0; !stopped && (first = next.fetch_add(batch)) < blocks;) {
       for (std::int64_t block = first; block < std::min(first + batch, blocks); ++block) {
-        scheduler->begin_block(block_number(launch, block));
-        while (scheduler->advance()) {
+        scheduler.begin_block(block_number(launch, block));
+        while (scheduler.advance()) {
         }
       }
       if (progress.cancelled()) stopped = true;

@@ -22,15 +22,21 @@ struct Shared : Span<T> {};
 }  // namespace bare
 
 template <class T>
-struct machine::Parameter<bare::Span<T>> : Parameter<Span<T>> {
-  __device__ static bare::Span<T> bind(const RawSpan& raw, bool, bool) {
+struct machine::Parameter<bare::Span<T>> : Parameter<Span<T>> {};
+
+template <class T>
+struct machine::Parameter<bare::Shared<T>> : Parameter<Shared<T>> {};
+
+template <class T>
+struct machine::Binding<bare::Span<T>> : Binding<Span<T>> {
+  __device__ static bare::Span<T> bind(const RawSpan& raw, bool, Spare*) {
     return {static_cast<T*>(raw.data), raw.size};
   }
 };
 
 template <class T>
-struct machine::Parameter<bare::Shared<T>> : Parameter<Shared<T>> {
-  __device__ static bare::Shared<T> bind(const RawSpan& raw, bool, bool) {
+struct machine::Binding<bare::Shared<T>> : Binding<Shared<T>> {
+  __device__ static bare::Shared<T> bind(const RawSpan& raw, bool, Spare*) {
     return {{reinterpret_cast<T*>(shared_arrays() + raw.shared_offset), raw.size}};
   }
 };

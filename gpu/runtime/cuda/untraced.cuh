@@ -3,12 +3,12 @@
 #undef __global__
 #define __global__ __location__(global)
 
-using ::__ballot_sync;
-using ::__shfl_down_sync;
-using ::__shfl_sync;
-using ::__shfl_up_sync;
-using ::__shfl_xor_sync;
-using ::__syncwarp;
+using ::__ldcv;
+using ::atomicAdd;
+using ::atomicExch;
+using ::atomicMax;
+using ::atomicMin;
+using ::atomicOr;
 
 // A using-declaration would fail in the host pass, where this name is not declared.
 __device__ __forceinline__ void __syncthreads() { ::__syncthreads(); }
