@@ -76,10 +76,10 @@ const NativeCall& Replay::enter(int stage) {
   return calls_[stage];
 }
 
-const NativeCall& Replay::stay_before(int stage) {
+InterpretedLaunch Replay::load(int stage) {
   const NativeCall& call = enter(stage);
   prepared_ = stage;
-  return call;
+  return {device_, *timeline_, store_, call};
 }
 
 void Replay::leave(int stage) {

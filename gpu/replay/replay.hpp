@@ -20,6 +20,7 @@ struct InputBuffer {
   int length() const { return static_cast<int>(memory.bytes() / info.type.size); }
 };
 
+class InterpretedLaunch;
 class ReplayCheck;
 
 class Replay : public RunSource {
@@ -38,6 +39,9 @@ class Replay : public RunSource {
   double time(int stage) override;
   std::optional<Findings> check() override;
 
+  /// A traceable launch, on the buffers as they are before it. It is valid until the next seek.
+  InterpretedLaunch load(int stage);
+
   /// Reruns everything from the input. Returns the seconds of all launches, or of those named
   /// `only`, without the host's allocations between them. The buffers keep the new result.
   double time_run(std::string_view only = {});
@@ -51,8 +55,6 @@ class Replay : public RunSource {
   /// Goes to just before `stage`, keeps a checkpoint there, and prepares it.
   const NativeCall& enter(int stage);
   void leave(int stage);
-  /// Like `enter`, for a caller that leaves the buffers as they are.
-  const NativeCall& stay_before(int stage);
   /// The blocks that must be interpreted to answer the probe.
   RangeSet blocks_for(int stage, const Probe& probe);
   bool is_checkable(int stage);

@@ -70,7 +70,7 @@ std::optional<Observation> Replay::observe(int stage, const Probe& probe) {
   const bool is_partial = probe.threads.empty() && probe.search == Probe::Search::nearby &&
                           keep_first(blocks, most_nearby_threads / launch.block.count());
 
-  const InterpretedLaunch interpreted(device_, *timeline_, store_, stay_before(stage));
+  const InterpretedLaunch interpreted = load(stage);
   ptx::RunOptions options = interpreted.options(progress_, "Tracing");
   options.blocks = std::move(blocks);
   Probe in_all = probe;
@@ -96,10 +96,13 @@ std::optional<Findings> Replay::check() {
   const int stages = static_cast<int>(timeline_->stages.size());
   for (int stage = check_->stages_done(); stage < stages; ++stage) {
     progress_.report("Looking for bugs", 1.0 * stage / stages);
-    std::optional<InterpretedLaunch> launch;
-    if (is_checkable(stage)) launch.emplace(device_, *timeline_, store_, stay_before(stage));
+    if (!is_checkable(stage)) {
+      check_->take(nullptr, progress_);
+      continue;
+    }
+    InterpretedLaunch launch = load(stage);
     std::shared_ptr<ReplayCheck> unfinished = std::move(check_);
-    unfinished->take(launch ? &*launch : nullptr, progress_);
+    unfinished->take(&launch, progress_);
     check_ = std::move(unfinished);
   }
   return check_->findings();

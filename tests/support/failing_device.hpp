@@ -14,6 +14,7 @@ class FailingDevice final : public Device {
     std::atomic<std::size_t> largest_allocation = SIZE_MAX;
     std::atomic<std::size_t> stated_free = SIZE_MAX;
     std::atomic<int> refusals = 0;
+    std::atomic<std::size_t> downloaded = 0;  ///< In bytes.
     std::atomic<bool> lost = false;
   };
 
@@ -41,6 +42,7 @@ class FailingDevice final : public Device {
     working().upload(to, host, bytes);
   }
   void download(void* host, const void* from, std::size_t bytes) override {
+    health_.downloaded += bytes;
     working().download(host, from, bytes);
   }
   void synchronize() override { working().synchronize(); }

@@ -60,6 +60,12 @@ __global__ void many_arrays(Shared<int> a, Shared<int> b, Shared<int> c, Shared<
   __syncthreads();
 }
 
+__global__ void overrun(Shared<int> first, Shared<int> second) {
+  first[threadIdx.x + 1] = 1;
+  __syncthreads();
+  second[threadIdx.x] = 2;
+}
+
 #include "tests/support/buggy_kernels.cu"
 
 void host(Recorder& recorder) {
@@ -80,6 +86,8 @@ void host(Recorder& recorder) {
     run.launch<many_arrays>(1, n, array("a"), array("b"), array("c"), array("d"), array("e"),
                             array("f"), array("g"), array("h"), array("i"), array("j"));
   }
+  if (run.chose("kernel", "overrun"))
+    run.launch<overrun>(1, n, run.shared<int>("first", n), run.shared<int>("second", n));
   if (run.chose("kernel", "oversized")) run.launch<clear>(1, 2048, output);
   if (!run.chose("kernel", "atomics")) return;
   run.launch<clear>(1, 3, output);
