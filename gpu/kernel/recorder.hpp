@@ -20,7 +20,8 @@ struct Shape {
   Place place;  ///< The line of the launch, if the variant chose the grid itself.
 };
 
-/// A kernel compiled to run at full speed, and supervised. A kernel on raw pointers has only `plain`.
+/// A kernel compiled to run at full speed, and supervised. A kernel on raw pointers has only
+/// `plain`.
 struct KernelCode {
   const void* plain = nullptr;
   const void* traced = nullptr;

@@ -19,7 +19,7 @@ struct Spare {
 struct Window {
   Spare* spare = nullptr;
   int buffer = 0;
-  int begin = 0;  ///< The uses of `count` cells from here are noted,
+  int begin = 0;       ///< The uses of `count` cells from here are noted,
   unsigned count = 0;  ///< or of all if it is ~0.
 };
 

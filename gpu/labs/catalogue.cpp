@@ -59,7 +59,8 @@ const Lab& find_lab(std::string_view name) {
 Code variant_code(Backend backend, std::string_view lab, std::string_view variant) {
   for (const CompiledVariant& compiled : compiled_variants()) {
     if (compiled.backend == backend && compiled.lab == lab && compiled.name == variant)
-      return {compiled.host, std::ranges::find(embedded_ptx(), compiled.ptx, &EmbeddedFile::path)->text};
+      return {compiled.host,
+              std::ranges::find(embedded_ptx(), compiled.ptx, &EmbeddedFile::path)->text};
   }
   throw Unavailable(
       fmt::format("The variant {} is tuned for a CUDA GPU, and cannot run on the CPU. Choose "

@@ -55,16 +55,16 @@ ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
            : order == "backwards" ? Order::backwards
                                   : Order::shuffled,
            made.seed(), made.derived.has("resident") ? made.derived.whole("resident") : 1},
-          fault != nullptr || config.program != nullptr,
-          unrepeatable, kind == BugKind::race || kind == BugKind::divergent_barrier, config.fill};
+          fault != nullptr,
+          unrepeatable,
+          kind == BugKind::race || kind == BugKind::divergent_barrier,
+          config.fill};
 }
 
-Code code_of(Device& device, Progress& progress, const LabConfig& config,
-             const std::string& variant) {
-  if (config.program != nullptr) return Code(config.program->start(device, progress));
+Code code_of(const Device& device, const LabConfig& config, const std::string& variant) {
   if (!config.lab->files.empty()) return +[](Recorder& /*only the input is shown*/) {};
   return variant_code(device.backend(), config.lab->name,
-                       config.fault != nullptr ? config.fault->name : variant);
+                      config.fault != nullptr ? config.fault->name : variant);
 }
 
 class LabRun final : public Replay {
@@ -95,9 +95,7 @@ class LabRun final : public Replay {
           "This code has a race, so a GPU may give another result each time. The steps show one "
           "execution, by the interpreter.");
     }
-    if (code.delegate != nullptr) info.printed = code.delegate->printed();
-    // A delegate copies every launch's buffers to another process and back.
-    const bool is_fast = device_.backend() == Backend::cuda && code.delegate == nullptr;
+    const bool is_fast = device_.backend() == Backend::cuda;
     info.is_quick = made.settings.whole("size") <= (is_fast ? 1 << 24 : 1 << 16);
     // A triangle leads to far more accesses than a key or a point does.
     const int weight = timeline().find(Role::triangles) >= 0 ? 32 : 1;
@@ -189,18 +187,10 @@ InputSetup prepare_inputs(Device& device, const LabConfig& config) {
 }
 
 std::unique_ptr<Replay> start_lab(Device& device, Progress& progress, const LabConfig& config) {
-  // Run a user's code on the CPU first, where an endless loop or a crash does no harm.
-  if (config.program != nullptr && device.backend() == Backend::cuda &&
-      config.program->runs_on(Backend::cpu)) {
-    LabConfig trial = config;
-    trial.budget = 0;
-    const std::unique_ptr<Device> cpu = open_cpu_device();
-    start_lab(*cpu, progress, trial);
-  }
   const std::size_t free_bytes = device.free_bytes();
   progress.report("Making the input", -1);
   InputSetup made = prepare_inputs(device, config);
-  const Code code = code_of(device, progress, config, made.settings.text("variant"));
+  const Code code = code_of(device, config, made.settings.text("variant"));
   return std::make_unique<LabRun>(progress, config, made, code, free_bytes);
 }
 

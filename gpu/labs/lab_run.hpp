@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "gpu/labs/catalogue.hpp"
-#include "gpu/replay/delegate.hpp"
 
 namespace warpwalk {
+
+class Program;
 
 /// A change to one field of one input cell.
 struct Edit {

@@ -59,7 +59,7 @@ struct Outcome {
   std::vector<Place> barriers;
   std::map<int, Memory> shared;  ///< By buffer, after a stop at a barrier.
   std::uint64_t accesses = 0;
-  RangeSet blocks;  ///< Those that used the cells that were asked about.
+  RangeSet blocks;           ///< Those that used the cells that were asked about.
   bool has_strayed = false;  ///< On a GPU, an index was out of bounds.
   /// Null unless it was asked for, and all of it could be kept.
   std::shared_ptr<const ptx::RecordedExecution> recorded;

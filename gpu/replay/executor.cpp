@@ -100,8 +100,9 @@ void Executor::launch(const NativeCall& call, const NativeProbe& probe, Supervis
       addresses.push_back(argument.bytes);
       continue;
     }
-    spans[index] = {store_.data(argument.buffer), offsets[index], argument.length, argument.buffer,
-                    0, probe.count_accesses ? -1 : 0};
+    spans[index] = {
+        store_.data(argument.buffer), offsets[index], argument.length, argument.buffer, 0,
+        probe.count_accesses ? -1 : 0};
     if (!probe.writes_only || argument.kind != Argument::Kind::input)
       set_watch_range(spans[index], probe.cells);
     addresses.push_back(&spans[index]);

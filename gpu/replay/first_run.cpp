@@ -10,7 +10,6 @@
 
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
-#include "gpu/replay/delegate.hpp"
 #include "gpu/replay/interpreted_launch.hpp"
 
 namespace warpwalk {
@@ -26,7 +25,8 @@ std::string kernel_name(std::string_view signature) {
 class TimelineWriter final : public Recorder {
  public:
   TimelineWriter(std::string_view ptx, const Settings& settings, const FirstRunContext& context)
-      : ptx_(ptx), settings_(settings),
+      : ptx_(ptx),
+        settings_(settings),
         context_(context),
         timeline_(context.timeline),
         next_id_(std::ssize(timeline_.initial) + 1) {}
@@ -117,11 +117,13 @@ class TimelineWriter final : public Recorder {
               int count) override {
     stage_.kind = Stage::Kind::kernel;
     stage_.name = kernel_name(name);
-    stage_.tracing =
-        code.traced != nullptr && !ptx_.empty() ? Stage::Tracing::possible : Stage::Tracing::not_compiled_in;
+    stage_.tracing = code.traced != nullptr && !ptx_.empty() ? Stage::Tracing::possible
+                                                             : Stage::Tracing::not_compiled_in;
     stage_.grid = shape.grid;
     stage_.block = shape.block;
-    call_ = {.order = context_.policy.order, .code = code, .ptx = ptx_,
+    call_ = {.order = context_.policy.order,
+             .code = code,
+             .ptx = ptx_,
              .grid = shape.grid,
              .block = shape.block,
              .raw_shared_bytes = shape.shared_bytes};
@@ -139,7 +141,8 @@ class TimelineWriter final : public Recorder {
     context_.executor.claim_outputs(stage_);
     const bool is_kept = call_.runs && stage_.unordered && stage_.traceable();
     // On the CPU, the interpreter takes threads in the same order as a native run does.
-    const bool interprets = is_kept && (policy.has_race || context_.device.backend() == Backend::cpu);
+    const bool interprets =
+        is_kept && (policy.has_race || context_.device.backend() == Backend::cpu);
     stage_.barriers = interprets ? interpret() : run_natively(is_kept);
     close_stage();
   }
@@ -289,7 +292,7 @@ class TimelineWriter final : public Recorder {
 
 void record(const Code& code, const Settings& settings, const FirstRunContext& context) {
   TimelineWriter writer(code.ptx, settings, context);
-  code.delegate != nullptr ? code.delegate->host(writer, context.timeline) : code.host(writer);
+  code.host(writer);
   writer.finish();
 }
 

@@ -24,15 +24,12 @@ struct FirstRunContext {
   std::vector<NativeCall>& calls;  ///< By stage.
 };
 
-/// The code of a run: a built-in host function, or a delegate for a user's code.
 struct Code {
   Code(HostFunction own, std::string_view packed = {}) : host(own), ptx(packed) {}
-  explicit Code(std::shared_ptr<Delegate> users) : delegate(std::move(users)) {}
 
-  HostFunction host = nullptr;
+  HostFunction host;
   /// Its kernels as `PtxCode` takes them. Without it, no launch has a trace.
   std::string_view ptx;
-  std::shared_ptr<Delegate> delegate;
 };
 
 /// Appends the stages to the timeline, and leaves the store at the end of the run.

@@ -95,9 +95,11 @@ Outcome InterpretedLaunch::run(Progress& progress, int stop) {
   };
   ptx::LaunchResult result = ptx::run(launch_, chosen);
   if (result.fault)
-    throw Unavailable(fmt::format("{} cannot be interpreted. {}", call_.name, result.fault->message));
+    throw Unavailable(
+        fmt::format("{} cannot be interpreted. {}", call_.name, result.fault->message));
   Outcome outcome{.barriers = std::move(result.barriers)};
-  for (const auto& [buffer, bytes] : saved) outcome.shared[buffer] = Memory::holding(device_, bytes);
+  for (const auto& [buffer, bytes] : saved)
+    outcome.shared[buffer] = Memory::holding(device_, bytes);
   return outcome;
 }
 

@@ -81,10 +81,9 @@ const ptx::Kernel& PtxCode::kernel(const char* type_name) {
   const std::string key = kernel_key(type_name);
   const auto entry = entries_.find(key);
   if (entry == entries_.end()) throw std::logic_error("The PTX has no kernel " + key + ".");
-  return kernels_[type_name] =
-             ptx::decode_kernel(module_, entry->second, [this](const ptx::Variable& variable) {
-               return address_of(variable);
-             });
+  return kernels_[type_name] = ptx::decode_kernel(
+             module_, entry->second,
+             [this](const ptx::Variable& variable) { return address_of(variable); });
 }
 
 const ptx::DebugInfo& PtxCode::debug_info() {

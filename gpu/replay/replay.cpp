@@ -13,9 +13,8 @@ Replay::Replay(Device& device, Progress& progress, std::vector<InputBuffer> inpu
                ExecutionPolicy policy)
     : RunSource(device, progress),
       timeline_(std::make_shared<Timeline>()),
-      delegate_(code.delegate),
       store_(device, *timeline_, budget, policy.fill),
-      executor_(device, *timeline_, store_, progress, delegate_.get()) {
+      executor_(device, *timeline_, store_, progress) {
   run_info_->timeline = timeline_;
   run_info_->can = {.trace = true, .data_flow = true, .launches = true};
   for (InputBuffer& input : inputs) {
@@ -125,8 +124,8 @@ BufferView Replay::view(const Position& at, int buffer) {
 }
 
 Observation Replay::rerun(int stage, const Probe& probe) {
-  Outcome seen = executor_.run(enter(stage), {.count_barriers = probe.count_barriers,
-                                              .count_accesses = true});
+  Outcome seen =
+      executor_.run(enter(stage), {.count_barriers = probe.count_barriers, .count_accesses = true});
   leave(stage);
   return {.barriers = std::move(seen.barriers), .accesses = seen.accesses};
 }

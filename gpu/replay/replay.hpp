@@ -51,6 +51,8 @@ class Replay : public RunSource {
   bool shows_interpreted_launch() const;
 
  private:
+  std::shared_ptr<const WarpLines> walk_warp(int stage, const WarpRequest& request) override;
+
   void go_to(int stages_done);
   /// Goes to just before `stage`, keeps a checkpoint there, and prepares it.
   const NativeCall& enter(int stage);
@@ -60,7 +62,6 @@ class Replay : public RunSource {
   bool is_checkable(int stage);
 
   std::shared_ptr<Timeline> timeline_;
-  std::shared_ptr<Delegate> delegate_;
   std::vector<NativeCall> calls_;  ///< By stage.
   Store store_;
   Executor executor_;

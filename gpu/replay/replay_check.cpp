@@ -15,8 +15,8 @@ ReplayCheck::ReplayCheck(const RunInfo& run)
       sizes_(timeline_.buffers.size()) {
   for (int buffer = 0; buffer < std::ssize(sizes_); ++buffer) {
     if (buffer < std::ssize(timeline_.initial)) {
-      sizes_[buffer] = std::uint64_t{1} * timeline_.initial[buffer].length *
-                       timeline_.buffers[buffer].type.size;
+      sizes_[buffer] =
+          std::uint64_t{1} * timeline_.initial[buffer].length * timeline_.buffers[buffer].type.size;
     }
     const int id = InterpretedLaunch::id_of(buffer);
     checker_.allocate(id, InterpretedLaunch::address_of(id), sizes_[buffer], true);

@@ -3,7 +3,6 @@
 
 #include "gpu/model/data_flow.hpp"
 #include "gpu/ptx/trace/launch_trace.hpp"
-#include "gpu/ptx/walk.hpp"
 #include "gpu/replay/replay.hpp"
 #include "gpu/replay/replay_check.hpp"
 
@@ -55,7 +54,9 @@ RangeSet Replay::blocks_for(int stage, const Probe& probe) {
     }
   }
   if (global.empty()) return blocks;
-  const RangeSet touching = executor_.run(enter(stage), {.cells = global.ranges(), .writes_only = probe.writes_only}).blocks;
+  const RangeSet touching =
+      executor_.run(enter(stage), {.cells = global.ranges(), .writes_only = probe.writes_only})
+          .blocks;
   leave(stage);
   for (const KeyRange range : touching.ranges()) blocks.add(range);
   return blocks;
@@ -79,6 +80,10 @@ std::optional<Observation> Replay::observe(int stage, const Probe& probe) {
       ptx::observe_launch(interpreted.launch(), options, interpreted.buffers(), in_all);
   if (is_partial) seen.accesses = seen.log.size() + 1;
   return seen;
+}
+
+std::shared_ptr<const WarpLines> Replay::walk_warp(int /*stage*/, const WarpRequest& /*request*/) {
+  return nullptr;
 }
 
 bool Replay::is_checkable(int stage) {

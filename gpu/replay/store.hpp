@@ -17,7 +17,8 @@ namespace warpwalk {
 class Store {
  public:
   /// Checkpoints that are not pinned are dropped to keep the copies within `budget` bytes.
-  Store(Device& device, const Timeline& timeline, std::size_t budget, unsigned char fill = unwritten_byte);
+  Store(Device& device, const Timeline& timeline, std::size_t budget,
+        unsigned char fill = unwritten_byte);
 
   /// The byte that new storage holds.
   unsigned char fill() const { return fill_; }

@@ -78,8 +78,8 @@ std::unique_ptr<Replay> start_fault(Device& device, const Fault& fault, const Se
 TEST_P(Interpreted, EveryVariantHasTheNativeBytesAtEveryStep) {
   for (const Trial& trial : every_trial(75, 16)) {
     // A GPU adds these floats in an order of its own.
-    const bool rounds_freely = trial.lab == "reduce" && trial.given.text("variant") == "atomic" &&
-                               trial.given.has("type");
+    const bool rounds_freely =
+        trial.lab == "reduce" && trial.given.text("variant") == "atomic" && trial.given.has("type");
     if (GetParam() == Backend::cuda && rounds_freely) continue;
     SCOPED_TRACE(name_of(trial));
     const auto run = run_lab(device(), trial.lab, trial.given);
@@ -113,7 +113,8 @@ TEST(InterpretedOnTheCpu, RacesEndAsTheyDoNatively) {
     for (const Fault* fault : faults_of(lab)) {
       if (fault->kind != BugKind::race && fault->kind != BugKind::divergent_barrier) continue;
       for (const char* order : {"forwards", "backwards"}) {
-        const auto replay = start_fault(*device_of(Backend::cpu), *fault, {{"thread-order", order}});
+        const auto replay =
+            start_fault(*device_of(Backend::cpu), *fault, {{"thread-order", order}});
         const std::vector<unsigned char> shown = result_of(*replay);
         EXPECT_TRUE(shown == native_result_of(*replay)) << fault->name << " " << order;
       }
@@ -143,7 +144,8 @@ TEST(InterpretedOnTheCpu, FollowsARecordedExecution) {
   std::set<std::string> read_by_block_0;
   for (const Access& access : seen.log) {
     if (access.block == 0 && access.reads())
-      read_by_block_0.insert(run->run_info().buffer(access.buffer).name + std::to_string(access.cell));
+      read_by_block_0.insert(run->run_info().buffer(access.buffer).name +
+                             std::to_string(access.cell));
   }
   EXPECT_TRUE(read_by_block_0.contains("input32") && read_by_block_0.contains("totals0"));
   EXPECT_FALSE(read_by_block_0.contains("prefixes0"));
@@ -163,8 +165,9 @@ TEST(InterpretedOnTheCpu, NeedsOnlyOneBlockAndAFewPagesForOneCell) {
 }
 
 TEST_P(Interpreted, UsesTheChosenFill) {
-  const auto source = run_kernel(device(), 64, {{"kernel", "checker"}, {"case", "unwritten-tile"}, {"buggy", "yes"}},
-                                 {.broken = true, .fill = 0x11});
+  const auto source = run_kernel(
+      device(), 64, {{"kernel", "checker"}, {"case", "unwritten-tile"}, {"buggy", "yes"}},
+      {.broken = true, .fill = 0x11});
   auto& replay = dynamic_cast<Replay&>(*source);
   EXPECT_EQ(values_of<int>(replay, "output").at(1), 0x11111111);
   expect_same_bytes(replay);

@@ -34,7 +34,8 @@ inline std::unique_ptr<RunSource> run_kernel(Device& device, int size, const Set
 #ifdef WARPWALK_HAS_CUDA
   if (device.backend() == Backend::cuda) host = on_cuda::test_kernels::host;
 #endif
-  return std::make_unique<Replay>(device, unwatched, std::move(inputs), Code(host, embedded_test_ptx()[0].text), settings, 1 << 20,
+  return std::make_unique<Replay>(device, unwatched, std::move(inputs),
+                                  Code(host, embedded_test_ptx()[0].text), settings, 1 << 20,
                                   policy);
 }
 

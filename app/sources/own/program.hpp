@@ -4,9 +4,13 @@
 #include <memory>
 
 #include "gpu/labs/lab.hpp"
-#include "gpu/replay/delegate.hpp"
 
 namespace warpwalk {
+
+class Program {
+ public:
+  void compile(const Device& /*device*/, Progress& /*progress*/) {}
+};
 
 /// Only one thread may use it and its runs. Its guest processes end when that thread does.
 std::shared_ptr<Program> program_of(const Lab& lab);

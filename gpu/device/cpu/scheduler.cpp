@@ -92,7 +92,9 @@ class Scheduler {
     running.started = 0;
     if (launch_->order.kind == Order::shuffled)
       shuffle_order(launch_->order, number, random_, order_);
-    std::memset(running.shared, running.supervisor != nullptr ? running.supervisor->fill : unwritten_byte, launch_->shared_bytes);
+    std::memset(running.shared,
+                running.supervisor != nullptr ? running.supervisor->fill : unwritten_byte,
+                launch_->shared_bytes);
     if (launch_->supervision == Supervision::accesses) std::ranges::fill(states_, ThreadState{});
 
     at_barrier_ = in_warp_ = passed_ = 0;

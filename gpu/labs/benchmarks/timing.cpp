@@ -55,7 +55,9 @@ Timing time_entry(Device& device, Progress& progress, const Benchmark& benchmark
   if (entry.kind == BenchmarkEntry::Kind::copy) return {time_copy(runner, made, plan.repeats)};
 
   const Settings settings = made.variant_settings();
-  const Code code = entry.host != nullptr ? Code(entry.host) : variant_code(runner.backend(), benchmark.lab->name, entry.variant);
+  const Code code = entry.host != nullptr
+                        ? Code(entry.host)
+                        : variant_code(runner.backend(), benchmark.lab->name, entry.variant);
   Replay source(runner, progress, std::move(made.buffers), code, settings, 0);
   const Spread seconds = sample(plan.repeats, [&] { return source.time_run(entry.only); });
   return {seconds,
