@@ -3,6 +3,7 @@
 
 #include "gpu/model/data_flow.hpp"
 #include "gpu/ptx/trace/launch_trace.hpp"
+#include "gpu/ptx/walk.hpp"
 #include "gpu/replay/replay.hpp"
 #include "gpu/replay/replay_check.hpp"
 
@@ -82,8 +83,15 @@ std::optional<Observation> Replay::observe(int stage, const Probe& probe) {
   return seen;
 }
 
-std::shared_ptr<const WarpLines> Replay::walk_warp(int /*stage*/, const WarpRequest& /*request*/) {
-  return nullptr;
+std::shared_ptr<const WarpLines> Replay::walk_warp(int stage, const WarpRequest& request) {
+  const NativeCall& call = calls_[stage];
+  const InterpretedLaunch interpreted = load(stage);
+  ptx::RunOptions options = interpreted.options(progress_, "Following the warp");
+  options.blocks = {timeline_->stages[stage].unordered
+                        ? KeyRange{0, call.grid.count()}
+                        : KeyRange{request.block, request.block + 1}};
+  return ptx::walk_warp(interpreted.launch(), options, interpreted.buffers(),
+                        &PtxCode::of(call.ptx).debug_info(), request);
 }
 
 bool Replay::is_checkable(int stage) {
