@@ -90,9 +90,8 @@ void draw_thread_tab(Frame& frame, Rect& area) {
                              28);
     const bool in_memory = access.buffer >= 0;
     const int field =
-        in_memory && block->trace->flow != nullptr
-            ? field_of(frame.run_info.buffer(access.buffer).type, access.offset, access.width)
-            : -1;
+        in_memory ? field_of(frame.run_info.buffer(access.buffer).type, access.offset, access.width)
+                  : -1;
     const Colour colour = access.outside                    ? theme::finding
                           : !in_memory                      ? theme::keyword
                           : access.kind == AccessKind::read ? theme::read

@@ -63,6 +63,14 @@ std::shared_ptr<const Trace> Tracer::of_block(int stage, std::int64_t block) {
   return of_threads(stage, {{block * threads, (block + 1) * threads}});
 }
 
+std::shared_ptr<const Trace> Tracer::of_block_in_lockstep(int stage, std::int64_t block) {
+  auto shown = of_block(stage, block);
+  if (shown == nullptr || !shown->flow->is_lane_at_a_time) return shown;
+  const std::int64_t threads = source_.timeline().stages[stage].block.count();
+  return get(stage, {.threads = {{block * threads, (block + 1) * threads}}, .in_lockstep = true},
+             Interest::touches);
+}
+
 std::shared_ptr<const Trace> Tracer::of_threads(int stage, std::vector<KeyRange> threads) {
   return get(stage, {.threads = merged(std::move(threads)), .search = Probe::Search::nearby},
              Interest::touches);

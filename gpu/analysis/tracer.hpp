@@ -35,6 +35,8 @@ class Tracer {
   /// All accesses of the threads that `interest` selects for `cells`.
   std::shared_ptr<const Trace> of_cells(int stage, std::vector<KeyRange> cells, Interest interest);
   std::shared_ptr<const Trace> of_block(int stage, std::int64_t block);
+  /// The same, with the lanes of each warp in step, as memory counters need them.
+  std::shared_ptr<const Trace> of_block_in_lockstep(int stage, std::int64_t block);
   /// The warps of these threads, which are numbered across the grid.
   std::shared_ptr<const Trace> of_threads(int stage, std::vector<KeyRange> threads);
 

@@ -27,6 +27,13 @@ int RunBuffers::find(const char* name) const {
       fmt::format("The result must be in a buffer called {}, but there is none.", name));
 }
 
+std::string RunBuffers::text(const char* name, std::int64_t cell) const {
+  const int buffer = find(name);
+  source_.settled_view(timeline().steps(), buffer);
+  const Value value = source_.read(timeline().steps(), buffer, static_cast<int>(cell), 1).at(0);
+  return value.is_unwritten() ? "unwritten" : value.text(timeline().buffers[buffer].type);
+}
+
 void RunBuffers::download(const BufferView& view, void* to) const {
   constexpr std::size_t piece = std::size_t{16} << 20;
   for (std::size_t done = 0; done < view.bytes(); done += piece) {

@@ -82,6 +82,8 @@ class RunBuffers {
     return fetch<T>(timeline().steps(), name);
   }
 
+  /// A cell of the result for a message: its number, or "unwritten".
+  std::string text(const char* name, std::int64_t cell) const;
   /// Call this in every long loop. It reports progress at intervals, and may throw `Cancelled`.
   void pace(std::size_t done, std::size_t total) const {
     if (done % 0x10000 == 0) {

@@ -8,14 +8,6 @@
 
 namespace warpwalk {
 
-/// Formats a number of a result for a mismatch message.
-template <class T>
-std::string as_found(T number) {
-  return sizeof number > 1 && Value(&number, sizeof number).holds_fill()
-             ? "unwritten"
-             : fmt::format("{}", number);
-}
-
 /// Checks a stable sort of `keys` with `index`. The setting `order`, if any, gives the direction.
 Mismatch check_sort(const RunBuffers& run);
 Mismatch check_compaction(const RunBuffers& run);

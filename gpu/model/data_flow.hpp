@@ -128,6 +128,8 @@ struct DataFlow {
   bool needs_whole_search = false;
   /// A block that ran used an atomic or a volatile access to global memory.
   bool communicates = false;
+  /// Each instruction had one lane, so the log does not show what a warp requests at once.
+  bool is_lane_at_a_time = false;
   std::string failure;  ///< Why the interpreter could not go on. Empty if it could.
 
   std::span<const WritePart> parts_of(int write) const;

@@ -32,6 +32,8 @@ struct Probe {
   bool fills_only = false;  ///< Of the writes, only those that leave the bytes of the fill.
   bool log_syncs = false;
   Search search = Search::whole;
+  /// Run whole warps, even if the steps show an execution of a lane at a time.
+  bool in_lockstep = false;
   unsigned capacity = 1U << 20;  ///< The most entries to log.
 
   bool logs() const { return !threads.empty() || !cells.empty(); }

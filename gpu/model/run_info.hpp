@@ -19,8 +19,7 @@ namespace warpwalk {
 
 /// What a run's source can provide. Views and panels ask this, never what kind of source it is.
 struct Capabilities {
-  bool trace = false;      ///< The accesses of threads.
-  bool data_flow = false;  ///< With each write, exactly the reads that it depends on.
+  bool trace = false;      ///< The accesses of threads, and the reads behind each write.
   bool lines = false;      ///< The buffers at a line within a step.
   bool reference = false;  ///< A check of the final result.
   bool launches = false;   ///< Each stage's launch configuration and work, as well as its effect.

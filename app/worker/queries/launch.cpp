@@ -14,7 +14,8 @@ BlockQuery::Answer BlockQuery::answer(QueryContext& context) const {
                   std::max<std::int64_t>(std::min(block, stage.grid.count() - 1), 0))};
   made.trace = context.tracer().of_block(timeline.stage_index(context.step), made.block);
   if (made.trace == nullptr) return made;
-  made.requests = requests_of(timeline, *made.trace, made.block, barriers);
+  if (const auto in_step = context.tracer().of_block_in_lockstep(made.trace->stage, made.block))
+    made.requests = requests_of(timeline, *in_step, made.block, barriers);
   if (made.trace->whole) made.working.resize(stage.grid.count());
   const Access* counted = nullptr;
   for (const Access& access : made.trace->accesses) {

@@ -54,8 +54,10 @@ Mismatch check_values(const RunBuffers& run) {
   }
   const auto [wrong, right] = std::ranges::mismatch(output, expected, {}, bits, bits);
   if (wrong == output.end()) return std::nullopt;
-  return fmt::format("{}output[{}] is {}, and should be {}.", any_order ? "Once sorted, " : "",
-                     wrong - output.begin(), as_found(*wrong), *right);
+  return fmt::format(
+      "{}output[{}] is {}, and should be {}.", any_order ? "Once sorted, " : "",
+      wrong - output.begin(),
+      any_order ? fmt::format("{}", *wrong) : run.text("output", wrong - output.begin()), *right);
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ Mismatch compare(const RunBuffers& run, const char* name, const std::vector<int>
   const auto [wrong, right] = std::ranges::mismatch(actual, expected);
   if (wrong == actual.end()) return std::nullopt;
   return fmt::format("{}[{}] is {}, and should be {}.", name, wrong - actual.begin(),
-                     as_found(*wrong), *right);
+                     run.text(name, wrong - actual.begin()), *right);
 }
 
 class GridCheck {

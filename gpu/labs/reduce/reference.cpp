@@ -24,7 +24,7 @@ Mismatch check_total(const RunBuffers& run, Term term_of) {
     return fmt::format("The result should be one {}.", element_type<Sum>.name);
   const Sum result = results.front();
   if (fold.accepts(result)) return std::nullopt;
-  return fmt::format("The result is {}, and should be {}.", as_found(result), fold.value());
+  return fmt::format("The result is {}, and should be {}.", run.text("result", 0), fold.value());
 }
 
 }  // namespace

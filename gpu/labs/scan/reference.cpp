@@ -27,8 +27,8 @@ Mismatch check_prefixes(const RunBuffers& run) {
     run.pace(cell, input.size());
     if (inclusive) fold.take(input[cell]);
     if (!fold.accepts(output[cell]))
-      return fmt::format("output[{}] is {}, and should be {}.", cell, as_found(output[cell]),
-                         fold.value());
+      return fmt::format("output[{}] is {}, and should be {}.", cell,
+                         run.text("output", static_cast<int>(cell)), fold.value());
     if (!inclusive) fold.take(input[cell]);
   }
   return std::nullopt;

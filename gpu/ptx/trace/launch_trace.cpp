@@ -150,6 +150,8 @@ Observation observe_launch(const KernelLaunch& launch, RunOptions options, const
     return {.barriers = std::move(result.barriers), .accesses = result.accesses};
   }
   AccessLog log(launch, buffers, probe.capacity);
+  if (probe.in_lockstep) options.lane_at_a_time = false;
+  log.flow().is_lane_at_a_time = options.lane_at_a_time;
   BlockRunner runner(launch, std::move(options), probe.search, log);
   if (probe.threads.empty()) {
     find_cells(launch, probe, runner, log);

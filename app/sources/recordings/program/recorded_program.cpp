@@ -60,7 +60,7 @@ void describe_run(const std::shared_ptr<const ProgramReplay>& replay, RunInfo& r
                   std::filesystem::path(head.program).filename().string(), *run.ran_on);
   run.timeline = replay->steps.timeline;
   run.can.launches = true;
-  run.can.trace = run.can.data_flow = run.can.lines = true;
+  run.can.trace = run.can.lines = true;
   for (const SourceFile& file : recording->files) run.files.push_back(&file);
   run.files_owner = recording;
   run.data_file = {recording->path,
