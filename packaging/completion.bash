@@ -3,7 +3,7 @@
 
 _warpwalk() {
   local program=${COMP_WORDS[0]} typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}
-  local commands="list run why render record lesson new grade bench doctor"
+  local commands="list run why warp render record lesson new grade bench doctor"
   local known word lab=bitonic command=() places offers
   known=$("$program" list --words 2>/dev/null) || return
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -27,7 +27,7 @@ _warpwalk() {
   --decimal) offers="point comma" ;;
   --header) offers="no" ;;
   --theme) offers="dark light" ;;
-  run | why | render | bench) places=lab ;;
+  run | why | warp | render | bench) places=lab ;;
   esac
   if ((COMP_CWORD == 1)); then places=lab offers=$commands; fi
   offers+=" $(awk -v place="${places:-}" '$1 == place { print $2 }' <<<"$known")"

@@ -7,6 +7,7 @@
 #include "gpu/ptx/debug/data_types.hpp"
 #include "gpu/ptx/parse/declaration.hpp"
 #include "gpu/ptx/walk/bindings.hpp"
+#include "gpu/ptx/walk/dropped_assignments.hpp"
 
 namespace warpwalk::ptx::walk {
 namespace {
@@ -66,10 +67,13 @@ void find_loops(RoutineCode& code, std::span<Site> sites) {
   }
 }
 
-void classify(Site& site, std::string_view statement) {
+/// `has_inherited_line` is for code that lanes jump to, and that has the line of the code above it.
+void classify(Site& site, std::string_view statement, bool has_inherited_line) {
   const Instruction& instruction = site.instruction;
   const Op op = instruction.op;
   if (site.is_library || !site.has_own_line) return;
+  // nvcc converts a function's result after all its returns have met.
+  if (has_inherited_line && (op == Op::select || op == Op::resize)) return;
   const bool chooses = (op == Op::branch && instruction.guard.exists()) || op == Op::jump ||
                        (op == Op::exit && instruction.guard.exists()) || op == Op::select;
   // nvcc tests `this` in each member function, and a library's inlined code may have no line.
@@ -82,7 +86,7 @@ void classify(Site& site, std::string_view statement) {
                           instruction.space == Space::parameter ||
                           statement.find("%SP") != std::string_view::npos;
   site.opens_row = site.is_condition || !only_moves ||
-                   has_any_word(site.source, {"return", "break", "continue", "goto"});
+                   (!has_inherited_line && has_any_word(site.source, {"return", "break", "continue", "goto"}));
 }
 
 /// The debug information has `auto [low, high]` only as a struct with no name.
@@ -104,6 +108,8 @@ void fill_listing(const Listing& listing, RoutineCode& code, std::span<Site> sit
   for (const auto& [name, label] : listing.labels) {
     if (label.is_target) labels[label.line] = name;
   }
+  Place last_place;
+  bool has_inherited_line = false;
   for (const Listing::Statement& statement : listing.statements) {
     const std::span<Site> own =
         sites.subspan(statement.first_pc - code.first_pc, statement.end_pc - statement.first_pc);
@@ -111,14 +117,16 @@ void fill_listing(const Listing& listing, RoutineCode& code, std::span<Site> sit
          labels.erase(labels.begin())) {
       code.listing.push_back({labels.begin()->first, std::string(labels.begin()->second) + ":",
                               own.front().place, false});
+      has_inherited_line = true;
     }
+    if (std::exchange(last_place, own.front().place) != own.front().place) has_inherited_line = false;
     for (Site& site : own) {
       site.statement = static_cast<int>(code.listing.size());
       site.column = statement.column;
       site.has_own_line = statement.has_line && (statement.column > 0 || !code.has_debug_info) &&
                           site.place.line > 0;
       if (is_arithmetic(site.instruction.op)) site.operation = operation_name(statement.text);
-      classify(site, statement.text);
+      classify(site, statement.text, has_inherited_line);
     }
     code.listing.push_back({statement.line, statement.text, own.front().place, false});
   }
@@ -138,16 +146,18 @@ std::vector<std::uint32_t> passed_offsets(const Function& function) {
 
 }  // namespace
 
-bool has_word(std::string_view source, std::string_view word) {
-  source = source.substr(0, source.find("//"));
-  for (std::size_t at = source.find(word); at != std::string_view::npos;
-       at = source.find(word, at + 1)) {
+std::size_t find_word(std::string_view source, std::string_view word, std::size_t from) {
+  for (std::size_t at = source.find(word, from); at != std::string_view::npos; at = source.find(word, at + 1)) {
     const std::size_t end = at + word.size();
     if (!is_name_character(word[0]) || ((at == 0 || !is_name_character(source[at - 1])) &&
                                         (end == source.size() || !is_name_character(source[end]))))
-      return true;
+      return at;
   }
-  return false;
+  return std::string_view::npos;
+}
+
+bool has_word(std::string_view source, std::string_view word) {
+  return find_word(source.substr(0, source.find("//")), word) != std::string_view::npos;
 }
 
 WalkCode::WalkCode(const Kernel& kernel)
@@ -210,6 +220,7 @@ const RoutineCode& WalkCode::add(const Kernel& kernel, int index, const DebugInf
     }
   }
   bind_variables(kernel, routine, listing, code, sites);
+  find_dropped_assignments(code, sites, files);
   std::ranges::move(sites, std::back_inserter(sites_));
   return code;
 }

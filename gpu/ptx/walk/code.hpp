@@ -50,6 +50,8 @@ struct RoutineCode {
     std::optional<std::uint32_t> in_frame;   ///< Its offset in the routine's local memory,
     std::optional<std::uint32_t> in_launch;  ///< or among the kernel's arguments.
     std::optional<std::uint64_t> constant;
+    /// From each of these lines on, a value from above it is out of date.
+    std::vector<int> dropped_lines;
     bool is_named_by_parts = false;  ///< It has no name, and its parts' suffixes are whole names.
   };
 
@@ -101,5 +103,7 @@ class WalkCode {
 
 /// Whether a line of source has `word`, not as a part of a name, and not in a comment.
 bool has_word(std::string_view source, std::string_view word);
+/// Its first place from `from` on, in a line with no comment.
+std::size_t find_word(std::string_view source, std::string_view word, std::size_t from = 0);
 
 }  // namespace warpwalk::ptx::walk

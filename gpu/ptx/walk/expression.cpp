@@ -66,6 +66,7 @@ Expression stated(Expression expression) {
   expression.formula.insert(0, "!");
   expression.numbers.insert(0, "!");
   expression.precedence = unary_precedence;
+  expression.is_wrapped = false;
   ++expression.operators;
   return expression;
 }
@@ -224,9 +225,8 @@ Expression ExpressionWriter::write_call(NodeId node, int lane, Scalar scalar) {
   const Expression returned = stated(write(result, lane, scalar));
   made.is_boolean = returned.is_boolean;
   if (returned.operators == 0) return made;
-  made.numbers = returned.precedence == Expression::atom || open_.empty()
-                     ? returned.numbers
-                     : "(" + returned.numbers + ")";
+  made.is_wrapped = returned.is_wrapped || returned.precedence != Expression::atom;
+  made.numbers = made.is_wrapped ? "(" + returned.plain_numbers() + ")" : returned.numbers;
   return made;
 }
 
@@ -246,7 +246,7 @@ Expression ExpressionWriter::write_cast(NodeId node, int lane, Scalar scalar) {
   const Type to = graph_[node].type;
   const std::uint64_t before = graph_.bits(input, lane);
   const std::uint64_t after = graph_.bits(node, lane);
-  if (instruction == nullptr && graph_[node].extra != 0) return write_value(node, lane, scalar);
+  if (instruction == nullptr && (graph_[node].extra != 0 || (size_of(from) == 8 && size_of(to) < 8))) return write_value(node, lane, scalar);
   const double number = number_of(after, scalar_for(to));
   const bool keeps_number =
       is_float(from) || is_float(to)

@@ -14,11 +14,16 @@ struct Expression {
 
   std::string formula;  ///< "3 × value + 1"
   std::string numbers;  ///< "3 × 11 + 1"
+  /// For a call, `numbers` is the arithmetic that it returned, in parentheses that only a larger
+  /// expression needs.
+  bool is_wrapped = false;
   int precedence = atom;
   int operators = 0;
   bool is_negated = false;  ///< The node is the opposite of the text.
   bool is_boolean = false;
   bool is_constant = false;
+
+  std::string plain_numbers() const { return is_wrapped ? numbers.substr(1, numbers.size() - 2) : numbers; }
 };
 
 /// Each use writes one expression, and collects what that refers to.

@@ -26,6 +26,15 @@ void for_each_address(const MemoryAccess& access, Lanes lanes, Use use) {
   }
 }
 
+/// clang keeps the constant initializer of a local struct or array in global memory.
+bool reads_initializer(const Kernel& kernel, const BufferMap& buffers, const Executed& done, const MemoryAccess& access) {
+  if (done.instruction->op != Op::load || access.global != done.lanes) return false;
+  const std::uint64_t address = access.address(first_lane(done.lanes));
+  return find_buffer(buffers, address) == nullptr && std::ranges::any_of(kernel.symbols, [&](const Symbol& symbol) {
+    return address - symbol.address < symbol.size && symbol.name.starts_with("__const");
+  });
+}
+
 }  // namespace
 
 LaneNodes& WarpFollower::nodes_of(const Frame& frame, Operand operand) {
@@ -224,7 +233,12 @@ void WarpFollower::access(const Executed& done, const MemoryAccess& access) {
       if (instruction.op == Op::store) store_local(now, access, element);
     }
   }
-  if ((access.global | access.shared) != 0) access_buffers(now, access);
+  if (reads_initializer(*launch_.kernel, record_.buffers, done, access)) {
+    for (int output = 0; output < instruction.output_count; ++output)
+      write(now, output, done.lanes, in_every_lane(add_node(now, {.lanes = done.lanes}, instruction.outputs[output])));
+  } else if ((access.global | access.shared) != 0) {
+    access_buffers(now, access);
+  }
   log_writes(done, access, now.row >= 0 ? now.row : static_cast<int>(record_.rows.size()));
   bind(now, now.site.after, done.lanes & ~access.faulty);
 }

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "gpu/ptx/walk/follower.hpp"
+#include "gpu/ptx/walk/origins.hpp"
 
 namespace warpwalk::ptx::walk {
 namespace {
@@ -10,14 +11,25 @@ namespace {
 constexpr std::size_t most_named_arguments = 8;
 
 /// nvcc also marks the moves that only carry a variable's value on to the next block of code.
-bool is_carried_on(const ValueGraph& graph, NodeId source, NodeId held, int slot, int lane) {
-  if (held == 0 || graph[source].kind != ValueNode::Kind::assignment) return false;
-  if (graph[source].extra == slot) return true;
+bool is_carried_on(const WalkRecord& record, NodeId source, NodeId held, int slot, int lane) {
+  const ValueGraph& graph = record.graph;
+  if (graph[source].kind != ValueNode::Kind::assignment) return false;
+  if (graph[source].extra == slot) return held != 0 || !record.slots[slot].variable->is_parameter;
+  if (held == 0) return false;
   for (int link = 0; link < 8 && graph[source].kind == ValueNode::Kind::assignment; ++link) {
     source = graph.input(source, 0, lane);
     if (source == held) return true;
   }
   return false;
+}
+
+/// nvcc makes a number of a comparison only where it needs one. The row is that of the comparison
+/// if that declares the variable, and otherwise -1.
+int row_of_declared_comparison(const WalkRecord& record, NodeId source, int lane, Place declared) {
+  const Instruction* instruction = operation_of(record, source);
+  if (instruction == nullptr || instruction->op != Op::select) return -1;
+  const int row = record.graph[record.graph.input(source, 2, lane)].row;
+  return row >= 0 && row < std::ssize(record.rows) && record.rows[row].place == declared ? row : -1;
 }
 
 }  // namespace
@@ -117,7 +129,7 @@ void WarpFollower::bind(Now& now, std::span<const Binding> bindings, Lanes lanes
     CallContext::NamedRegister& named = now.context.registers[binding.named_register];
     Lanes changed = 0;
     for_lanes(lanes, [&](int lane) {
-      if (!is_carried_on(graph_, named.nodes[lane], variables_.held(slot)[lane], slot, lane))
+      if (!is_carried_on(record_, named.nodes[lane], variables_.held(slot)[lane], slot, lane))
         changed |= lane_bit(lane);
     });
     if (changed == 0) continue;
@@ -158,6 +170,10 @@ NodeId WarpFollower::assign(Now* now, int index, Lanes lanes, const LaneNodes& s
       now->row = -1;
     }
     if (is_visible || declares) row = row_of(*now);
+  }
+  if (row >= 0 && slot.part->scalar == Scalar::boolean && variables_.held(index)[first] == 0) {
+    const int earlier = row_of_declared_comparison(record_, sources[first], first, slot.variable->declared);
+    if (earlier >= 0) row = earlier;
   }
   if (row >= 0) record_.rows[row].assigning |= given;
   if (row < 0) row = static_cast<int>(record_.rows.size());

@@ -32,11 +32,12 @@ void add_condition(const WalkRecord& record, NodeId node, int row, int lane, boo
   ExpressionWriter writer(record, scope_of_row(record, row));
   const Scalar scalar = scalar_for(graph[node].type);
   const Expression test = writer.write(node, lane, scalar);
-  if (test.is_constant) return;
+  // nvcc tests `this` at the start of a member function.
+  if (test.is_constant || test.formula.starts_with("this != ")) return;
   const std::uint64_t bits = graph.bits(node, lane) ^ (test.is_negated ? 1 : 0);
   const std::string result = number_text(bits, scalar);
   add_once(decisions, {Decision::Kind::condition, row, test.formula,
-                       test.operators == 0 ? test.formula : test.numbers, result});
+                       test.operators == 0 ? test.formula : test.plain_numbers(), result});
   if (!looks_into_calls) return;
   for (const NodeId choice : writer.choices)
     add_condition(record, choice, row, lane, false, decisions);
@@ -151,7 +152,7 @@ Assignment WalkRecord::describe(NodeId id, int lane) const {
   expression = stated(std::move(expression));
   if (expression.formula != expression.numbers || expression.operators > 0)
     made.formula = expression.formula;
-  if (expression.operators > 0) made.arithmetic = expression.numbers;
+  if (expression.operators > 0) made.arithmetic = expression.plain_numbers();
   made.decided_by = decisions_of(*this, id, lane, writer);
   made.terms = std::move(writer.terms);
   return made;

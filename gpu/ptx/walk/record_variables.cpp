@@ -96,6 +96,17 @@ int find_slot(const WalkRecord& record, int row, std::string_view name, int lane
   return -1;
 }
 
+/// What a lane holds after a row. None if the source has assigned to it since, and the PTX has not.
+NodeId current_value(const WalkRecord& record, int index, int row, int lane) {
+  if (index < 0) return 0;
+  const Slot& slot = record.slots[index];
+  const NodeId node = record.graph.at(slot.nodes_at(row), lane);
+  const int site = record.graph[node].site;
+  const int assigned = site < 0 ? slot.variable->declared.line : record.code[site].place.line;
+  const auto is_between = [&](int line) { return assigned < line && line <= record.rows[row].place.line; };
+  return std::ranges::any_of(slot.variable->dropped_lines, is_between) ? 0 : node;
+}
+
 /// The assignments of a lane, oldest first, in the life of the variable that includes `row`.
 std::vector<NodeId> assignments_around(const WalkRecord& record, int slot, int row, int lane) {
   std::vector<NodeId> found;
@@ -128,7 +139,7 @@ std::vector<LaneVariable> WalkRecord::variables(int row) const {
     std::pair<int, std::uint64_t> last;
     for_lanes(present, [&](int lane) {
       const int slot = slot_in_lane(*this, visible, row, lane);
-      const NodeId node = slot < 0 ? 0 : graph.at(slots[slot].nodes_at(row), lane);
+      const NodeId node = current_value(*this, slot, row, lane);
       if (node == 0) return;
       if (graph[node].row == row && graph[node].site >= 0) made.assigned |= lane_bit(lane);
       const std::pair value(slot, graph.bits(node, lane));

@@ -22,6 +22,9 @@ struct ComparisonForm {
 /// `nullopt` for a test that is no comparison.
 std::optional<ComparisonForm> comparison_form(const Site& site, bool second_is_constant);
 
+/// Whether the instruction's column is that of this binary operator.
+bool has_operator(const Site& site, std::string_view symbol);
+
 /// Whether the source has this number before `symbol`, and not after it.
 bool has_number_first(const Site& site, std::string_view symbol, double number);
 

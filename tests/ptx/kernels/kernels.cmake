@@ -18,14 +18,14 @@ endfunction()
 
 if(WARPWALK_TEST_NVCC)
   set(nvcc ${WARPWALK_TEST_NVCC} -ptx -arch=compute_80 -allow-unsupported-compiler)
-  foreach(name checker checker_library flow)
+  foreach(name checker checker_library flow walk)
     warpwalk_test_ptx(${name} nvcc_debug ${nvcc} -G)
     warpwalk_test_ptx(${name} nvcc_optimized ${nvcc} -O3 -lineinfo)
   endforeach()
   warpwalk_test_ptx(types nvcc_debug ${nvcc} -G)
 endif()
 if(WARPWALK_TEST_CLANG)
-  foreach(name checker flow types)
+  foreach(name checker flow types walk)
     warpwalk_test_ptx(${name} clang ${WARPWALK_TEST_CLANG} -x cuda -S -O0 -g -fstandalone-debug
                       --cuda-device-only --cuda-gpu-arch=sm_80 -nocudainc -nocudalib
                       --cuda-path=/nonexistent -Xclang -target-feature -Xclang +ptx70
