@@ -1,4 +1,4 @@
-// Decodes, runs and traces each kernel of a module; and reads debug sections given as bytes.
+// Decodes, runs, traces and walks each kernel of a module; and reads debug sections given as bytes.
 #include "tests/fuzz/ptx_readers.hpp"
 
 #include <dwarf.h>
@@ -15,6 +15,7 @@
 #include "gpu/ptx/check/program_checker.hpp"
 #include "gpu/ptx/debug_info.hpp"
 #include "gpu/ptx/trace/launch_trace.hpp"
+#include "gpu/ptx/walk.hpp"
 
 namespace warpwalk {
 namespace {
@@ -83,6 +84,59 @@ take:
 .section .debug_info { .b32 12 .b8 2,0 .b32 .debug_abbrev .b8 8,1 .b32 name+1 }
 .section .debug_str { name: .b8 97,98,0 })";
 
+/// Its variables are in a parameter, in a list of registers, in the frame, and in an inlined call.
+constexpr const char* sample_with_variables = R"(
+.file 1 "/a.cu"
+.entry k(.param .u64 in) {
+  .local .align 8 .b8 depot[8];
+  .reg .pred %p; .reg .b32 %r<4>; .reg .b64 %SP, %rd<2>;
+L0:
+  .loc 1 1 0
+  mov.u64 %SP, depot;
+  cvta.local.u64 %SP, %SP;
+  ld.param.u64 %rd1, [in];
+  .loc 1 2 3
+  ld.u32 %r1, [%rd1+12];
+L1:
+  .loc 1 3 11
+  shr.s32 %r2, %r1, 1;
+L2:
+  mov.u32 %r1, %r2;
+  st.u32 [%SP+4], %r2;
+  .loc 1 4 14
+  setp.gt.s32 %p, %r1, 0;
+  @%p bra L1;
+L3:
+  .loc 1 5 1
+  st.u32 [%rd1], %r1;
+L4:
+  ret;
+}
+.section .debug_abbrev { .b8 1,36,0,62,11,11,11,0,0, 2,46,1,3,8,17,1,18,1,58,11,59,11,0,0
+  .b8 3,52,0,3,8,73,17,2,10,51,11,58,11,59,11,0,0, 4,52,0,3,8,73,17,2,6,58,11,59,11,0,0
+  .b8 5,29,1,3,8,17,1,18,1,58,11,59,11,88,11,89,11,0,0, 6,16,0,73,17,0,0, 7,5,0,3,8,73,17,2,10,51,11,0,0,0 }
+.section .debug_loc { .b64 L1, L2 .b16 5 .b8 144,177,228,149,1 .b64 L2, L4 .b16 5 .b8 144,178,228,149,1 .b64 0, 0 }
+.section .debug_info { .b32 120 .b16 2 .b32 0 .b8 8, 1,5,4, 6,11, 2,107,0 .b64 L0, L4 .b8 1,1
+  .b8 7,112,0,14,9,3 .b64 in .b8 7, 4,97,0,11 .b32 .debug_loc .b8 1,2
+  .b8 3,98,0,11,11,3 .b64 depot .b8 35,4,6,1,2, 5,102,0 .b64 L3, L4 .b8 1,5,1,4
+  .b8 3,99,0,11,2,16,7,2,1,5, 0,0,0,0,0,0,0 })";
+
+/// Asks for every text of the first rows.
+void read_lines(const WarpLines& lines) {
+  for (int row = 0; row < std::min(lines.all_rows().end, 40); ++row) {
+    const int lane = ptx::first_lane(lines.rows[row].lanes);
+    for (const LaneVariable& variable : lines.variables(row)) {
+      lines.history(row, variable.name, lane, 2);
+      lines.inputs(row, variable.name, lane);
+    }
+    lines.accesses(row);
+    lines.exchanges(row);
+    lines.conditions(row, lane);
+    lines.assignments(row, lane);
+    lines.ptx(row);
+  }
+}
+
 /// Memory for one launch: an array that all parameters point to, a heap, and the variables.
 class SmallLaunch {
  public:
@@ -105,12 +159,15 @@ class SmallLaunch {
     launch_ = {&kernel_, {2, 40, 64}, std::as_bytes(std::span(arguments_)), &memory_, heap};
   }
 
-  void run_in_every_way() {
+  void run_in_every_way(const ptx::DebugInfo& debug) {
     const ptx::RunOptions options{.cores = 1, .most_warp_instructions = 3000};
     run(launch_, options);
     observe_launch(launch_, options, buffers_, {.threads = {{0, 80}}, .capacity = 1 << 12});
     observe_launch(launch_, options, buffers_,
                    {.cells = {{0, 64}, {cell_key(1, 0), cell_key(1, 32)}}, .capacity = 1 << 12});
+    const SourceFile file{"/a.cu", file_id("/a.cu"), {"", "auto [a] = p;", "do b = a = a / 2;", "while (0 < a);", "return c++;"}};
+    const std::array files = {&file};
+    read_lines(*walk_warp(launch_, options, buffers_, &debug, {1, 1, 0, 1, 3, files}));
     ptx::ProgramChecker checker([](Place place) { return fmt::format("line {}", place.line); });
     for (const ptx::Allocation& allocation : memory_.allocations())
       checker.allocate(allocation.id, allocation.address, allocation.size, allocation.id != 1);
@@ -211,14 +268,14 @@ std::string sample_dwarf() {
 }  // namespace
 
 Reader ptx_reader() {
-  return {{std::string(ptx_head) + sample_with_warps, std::string(ptx_head) + sample_with_calls},
+  return {{std::string(ptx_head) + sample_with_warps, std::string(ptx_head) + sample_with_calls, std::string(ptx_head) + sample_with_variables},
           [](const std::string& bytes) {
             const ptx::Module module(bytes);
             const ptx::DebugInfo info(module);
             int kernels = 0;
             for (const ptx::Function& function : module.functions()) {
               if (function.is_kernel && ++kernels <= 4)
-                SmallLaunch(module, function.name).run_in_every_way();
+                SmallLaunch(module, function.name).run_in_every_way(info);
             }
           }};
 }
