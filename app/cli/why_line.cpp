@@ -25,8 +25,8 @@ std::optional<int> settled_step(const Timeline& timeline, const WarpLines& lines
   const std::int64_t size = timeline.buffers[cell.buffer].type.size;
   bool is_written_before = false;
   bool is_written_after = false;
-  for (const auto& write :
-       std::ranges::equal_range(lines.writes, step, {}, &WarpLines::BlockWrite::step)) {
+  for (const WarpLines::BlockWrite& write : lines.writes) {
+    if (write.step != step) continue;
     if (write.buffer == cell.buffer && write.offset < (cell.index + 1) * size &&
         write.offset + write.size > cell.index * size)
       (write.row < end ? is_written_before : is_written_after) = true;

@@ -42,8 +42,8 @@ std::optional<std::int64_t> offset_in_buffer(const Timeline& timeline, int buffe
 std::vector<WarpLines::BlockWrite> writes_to(const Timeline& timeline, const WarpLines& lines,
                                              int step, int buffer, std::int64_t bytes) {
   std::vector<WarpLines::BlockWrite> found;
-  for (const auto& write :
-       std::ranges::equal_range(lines.writes, step, {}, &WarpLines::BlockWrite::step)) {
+  for (const WarpLines::BlockWrite& write : lines.writes) {
+    if (write.step != step) continue;
     const std::optional<std::int64_t> offset = offset_in_buffer(timeline, buffer, write);
     if (offset && *offset + write.size <= bytes) found.emplace_back(write).offset = *offset;
   }

@@ -22,9 +22,9 @@ std::string Assignment::text() const {
 }
 
 RowRange WarpLines::rows_of(int step) const {
-  const auto found = std::ranges::equal_range(rows, step, {}, &WarpRow::step);
-  return {static_cast<int>(found.begin() - rows.begin()),
-          static_cast<int>(found.end() - rows.begin())};
+  return {
+      static_cast<int>(std::ranges::lower_bound(rows, step, {}, &WarpRow::step) - rows.begin()),
+      static_cast<int>(std::ranges::upper_bound(rows, step, {}, &WarpRow::step) - rows.begin())};
 }
 
 double WarpLines::active_share(RowRange range) const {

@@ -37,7 +37,9 @@ class RecordedSum {
               0);
   }
 
-  Finished operator()(const std::string& command) const { return call(command + " --device cpu", {scratch_.path("a.wwk")}); }
+  Finished operator()(const std::string& command) const {
+    return call(command + " --device cpu", {scratch_.path("a.wwk")});
+  }
 
   Json cell(const std::string& name, const std::string& where) const {
     return (*this)("why --json --cell " + name + " " + where).json()["value"];
@@ -65,7 +67,8 @@ void expect_lines(const RecordedSum& sum) {
   EXPECT_EQ(write["variables"]["own"][2], 174) << "It was set before the barrier.";
   EXPECT_EQ(write["variables"]["own"].size(), 32U);
   EXPECT_TRUE(write["variables"]["own"][8].is_null());
-  EXPECT_EQ(write["writes"][1], Json({{"lane", 2}, {"buffer", "out"}, {"cell", 74}, {"value", 319}}));
+  EXPECT_EQ(write["writes"][1],
+            Json({{"lane", 2}, {"buffer", "out"}, {"cell", 74}, {"value", 319}}));
   EXPECT_EQ(sum("warp --step 3 --line 4 --json").json()["lines"].size(), 4U);
   const std::string text = sum("warp --step 3 --thread 1:34").output;
   for (const char* part : {"#-#-#-#-", "total = 319 = 174 + 145", "passes 3 to 8"})
@@ -84,7 +87,8 @@ void expect_explanations(const RecordedSum& sum) {
   const Json total = sum("why --step 3 --thread 1:34 --line 1 --variable total --json").json();
   EXPECT_EQ(total["writes"][0]["arithmetic"], "319 = 174 + 145");
   EXPECT_EQ(total["writes"][0]["formula"], "own + tile[5]");
-  EXPECT_EQ(total["inputs"], Json::parse(R"([{"buffer": "in", "cell": 45}, {"buffer": "in", "cell": 74}])"));
+  EXPECT_EQ(total["inputs"],
+            Json::parse(R"([{"buffer": "in", "cell": 45}, {"buffer": "in", "cell": 74}])"));
   const Json write = sum("why --cell out:74 --json").json()["writes"][0];
   EXPECT_EQ(write["arithmetic"], "327 = 319 + 8");
   EXPECT_EQ(write["decisions"][0]["arithmetic"], "34 % 2 == 0");
@@ -97,10 +101,13 @@ TEST(WarpCommand, ShowsLinesBuffersAndArithmetic) {
   expect_lines(sum);
   expect_buffers_at_lines(sum);
   expect_explanations(sum);
-  for (const auto& [command, cause] :
-       {std::pair("warp --step 1", "--step 2"), {"warp --step 0", "the input"}, {"warp --thread 2:0", "2 blocks"},
-        {"warp --thread 0:40", "40 threads"}, {"run --line 30", "29 lines"}, {"why --variable none", "total"},
-        {"why", "--cell"}}) {
+  for (const auto& [command, cause] : {std::pair("warp --step 1", "--step 2"),
+                                       {"warp --step 0", "the input"},
+                                       {"warp --thread 2:0", "2 blocks"},
+                                       {"warp --thread 0:40", "40 threads"},
+                                       {"run --line 30", "29 lines"},
+                                       {"why --variable none", "total"},
+                                       {"why", "--cell"}}) {
     const Finished refused = sum(command);
     EXPECT_EQ(refused.status, 2) << command;
     EXPECT_NE(refused.errors.find(cause), std::string::npos) << refused.errors;

@@ -165,7 +165,10 @@ class SmallLaunch {
     observe_launch(launch_, options, buffers_, {.threads = {{0, 80}}, .capacity = 1 << 12});
     observe_launch(launch_, options, buffers_,
                    {.cells = {{0, 64}, {cell_key(1, 0), cell_key(1, 32)}}, .capacity = 1 << 12});
-    const SourceFile file{"/a.cu", file_id("/a.cu"), {"", "auto [a] = p;", "do b = a = a / 2;", "while (0 < a);", "return c++;"}};
+    const SourceFile file{
+        "/a.cu",
+        file_id("/a.cu"),
+        {"", "auto [a] = p;", "do b = a = a / 2;", "while (0 < a);", "return c++;"}};
     const std::array files = {&file};
     read_lines(*walk_warp(launch_, options, buffers_, &debug, {1, 1, 0, 1, 3, files}));
     ptx::ProgramChecker checker([](Place place) { return fmt::format("line {}", place.line); });
@@ -268,7 +271,8 @@ std::string sample_dwarf() {
 }  // namespace
 
 Reader ptx_reader() {
-  return {{std::string(ptx_head) + sample_with_warps, std::string(ptx_head) + sample_with_calls, std::string(ptx_head) + sample_with_variables},
+  return {{std::string(ptx_head) + sample_with_warps, std::string(ptx_head) + sample_with_calls,
+           std::string(ptx_head) + sample_with_variables},
           [](const std::string& bytes) {
             const ptx::Module module(bytes);
             const ptx::DebugInfo info(module);

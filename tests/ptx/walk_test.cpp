@@ -47,25 +47,30 @@ class Walk : public testing::TestWithParam<const char*> {
       module.initialize(variable, {}, reinterpret_cast<std::byte*>(cells[2].data()));
       return 3ULL << 32;
     });
-    const std::array<std::uint64_t, 3> arguments = {1ULL << 32, 2ULL << 32, static_cast<std::uint64_t>(count)};
+    const std::array<std::uint64_t, 3> arguments = {1ULL << 32, 2ULL << 32,
+                                                    static_cast<std::uint64_t>(count)};
     const BufferInfo in{"in", element_type<int>};
     const BufferInfo out{"out", element_type<int>};
     const BufferInfo totals{.name = "totals", .type = element_type<int>, .shared = true};
     const std::array<const SourceFile*, 1> files = {&file};
-    lines = walk_warp({&kernel, {1, threads}, std::as_bytes(std::span(arguments)), &memory}, {},
-                      {{0, &in, arguments[0], 256}, {1, &out, arguments[1], 256}, {2, &totals, shared_base, 2}},
-                      &debug, {step, 0, warp, 1, 4, files});
+    lines = walk_warp(
+        {&kernel, {1, threads}, std::as_bytes(std::span(arguments)), &memory}, {},
+        {{0, &in, arguments[0], 256}, {1, &out, arguments[1], 256}, {2, &totals, shared_base, 2}},
+        &debug, {step, 0, warp, 1, 4, files});
   }
 
   std::vector<int> rows_at(const std::string& mark) const {
     std::vector<int> found;
     for (int row = 0; row < lines->all_rows().end; ++row) {
-      if (file.line(lines->rows[row].place.line).ends_with("// [" + mark + "]")) found.push_back(row);
+      if (file.line(lines->rows[row].place.line).ends_with("// [" + mark + "]"))
+        found.push_back(row);
     }
     return found;
   }
   int row_at(const std::string& mark, int nth = 0) const { return rows_at(mark).at(nth); }
-  const WarpRow& at(const std::string& mark, int nth = 0) const { return lines->rows[row_at(mark, nth)]; }
+  const WarpRow& at(const std::string& mark, int nth = 0) const {
+    return lines->rows[row_at(mark, nth)];
+  }
 
   /// "absent" if the row has no such variable.
   std::string value(int row, std::string_view name, int lane) const {
@@ -134,21 +139,31 @@ TEST_P(Walk, AVariableIsExplainedAsTheSourceComputedIt) {
   EXPECT_EQ(history[1].text(), "34 = 3 × 11 + 1");
   EXPECT_EQ(history[1].formula, "3 × value + 1");
   EXPECT_EQ(history[1].before, "11");
-  EXPECT_EQ(decisions(history[1]), "value % 2 == 0 is false: 11 % 2 == 0; value != 1 is true: 11 != 1; ");
+  EXPECT_EQ(decisions(history[1]),
+            "value % 2 == 0 is false: 11 % 2 == 0; value != 1 is true: 11 != 1; ");
   EXPECT_EQ(history[2].formula, "in[10] + 1");
   EXPECT_EQ(inputs(row_at("store"), "value", 10), "in[10] ");
   EXPECT_EQ(inputs(row_at("store"), "steps", 10), "");
-  EXPECT_EQ(lines->assigning_rows(row_at("start"), "value", 1), (std::vector{row_at("start"), row_at("even")}));
-  EXPECT_EQ(decisions(lines->find_write(lines->all_rows(), 10, {1, 10}).value()), "out[10] is chosen by i: 10; ");
+  EXPECT_EQ(lines->assigning_rows(row_at("start"), "value", 1),
+            (std::vector{row_at("start"), row_at("even")}));
+  EXPECT_EQ(decisions(lines->find_write(lines->all_rows(), 10, {1, 10}).value()),
+            "out[10] is chosen by i: 10; ");
 }
 
 TEST_P(Walk, VariablesOfEveryKind) {
   walk("kinds", 32, 8);
   const int row = row_at("declared");
   EXPECT_EQ(lines->rows[row].returned, ~0xFFU);
-  for (const auto& [name, expected] :
-       {std::pair("n", "8"), {"late", ""}, {"p.x", "1.5"}, {"cells[2]", "3"}, {"v.x", "0.75"}, {"q", "&in[4]"},
-        {"letter", "'d'"}, {"wide", "-9000000000"}, {"first", ""}, {"b", "absent"}})
+  for (const auto& [name, expected] : {std::pair("n", "8"),
+                                       {"late", ""},
+                                       {"p.x", "1.5"},
+                                       {"cells[2]", "3"},
+                                       {"v.x", "0.75"},
+                                       {"q", "&in[4]"},
+                                       {"letter", "'d'"},
+                                       {"wide", "-9000000000"},
+                                       {"first", ""},
+                                       {"b", "absent"}})
     EXPECT_EQ(value(row, name, 3), expected) << name;
   EXPECT_EQ(value(row, "p.x", 9), "");
   const int last = row_at("last");
@@ -230,14 +245,18 @@ TEST_P(Walk, LoopsNest) {
 TEST_P(Walk, StructsArePassedByValue) {
   walk("wrapper", 32, 5);
   const int row = rows_at("cells").back();
-  for (const auto& [name, expected] :
-       {std::pair("cells.data", "&in[0]"), {"cells.size", "5"}, {"low", "4"}, {"high", "5"}, {"b.low", "0"}})
+  for (const auto& [name, expected] : {std::pair("cells.data", "&in[0]"),
+                                       {"cells.size", "5"},
+                                       {"low", "4"},
+                                       {"high", "5"},
+                                       {"b.low", "0"}})
     EXPECT_EQ(value(row, name, 2), expected) << name;
   EXPECT_EQ(value(row_at("member"), "this->size", 2), "5");
   EXPECT_EQ(value(row_at("before"), "b.low", 2), "4");
   EXPECT_EQ(row_at("before") + 1, row) << "No lane comes to the second return.";
-  EXPECT_EQ(decisions(assigned(row, 2)),
-            "before(b, a) is true: 0 < 4; a.low != b.low is true: 0 != 4; out[2] is chosen by t: 2; ");
+  EXPECT_EQ(
+      decisions(assigned(row, 2)),
+      "before(b, a) is true: 0 < 4; a.low != b.low is true: 0 != 4; out[2] is chosen by t: 2; ");
   EXPECT_EQ(inputs(row, "a.low", 2), "in[4] ");
 }
 
@@ -281,11 +300,13 @@ TEST_P(OptimizedWalk, ItHasLinesOrOnlyInstructions) {
   EXPECT_TRUE(lines->variables(row_at("store")).empty());
   EXPECT_NE(lines->notes.at(0).find("no variables"), std::string::npos);
 
-  for (std::size_t loc = ptx.find(".loc\t"); loc != std::string::npos; loc = ptx.find(".loc\t", loc))
+  for (std::size_t loc = ptx.find(".loc\t"); loc != std::string::npos;
+       loc = ptx.find(".loc\t", loc))
     ptx.replace(loc, 2, "//");
   walk("collatz", 32);
   EXPECT_NE(lines->notes.at(0).find("one instruction"), std::string::npos);
-  const auto store = std::ranges::find(lines->rows, all_lanes, &WarpRow::writing) - lines->rows.begin();
+  const auto store =
+      std::ranges::find(lines->rows, all_lanes, &WarpRow::writing) - lines->rows.begin();
   EXPECT_TRUE(lines->instructions(static_cast<int>(store)).at(0).text.starts_with("st.global"));
   EXPECT_EQ(lines->accesses(static_cast<int>(store)).at(26).value, "111");
   EXPECT_FALSE(lines->loops.empty());

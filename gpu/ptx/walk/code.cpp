@@ -85,8 +85,9 @@ void classify(Site& site, std::string_view statement, bool has_inherited_line) {
                           op == Op::exit || instruction.in_frame ||
                           instruction.space == Space::parameter ||
                           statement.find("%SP") != std::string_view::npos;
-  site.opens_row = site.is_condition || !only_moves ||
-                   (!has_inherited_line && has_any_word(site.source, {"return", "break", "continue", "goto"}));
+  site.opens_row =
+      site.is_condition || !only_moves ||
+      (!has_inherited_line && has_any_word(site.source, {"return", "break", "continue", "goto"}));
 }
 
 /// The debug information has `auto [low, high]` only as a struct with no name.
@@ -119,7 +120,8 @@ void fill_listing(const Listing& listing, RoutineCode& code, std::span<Site> sit
                               own.front().place, false});
       has_inherited_line = true;
     }
-    if (std::exchange(last_place, own.front().place) != own.front().place) has_inherited_line = false;
+    if (std::exchange(last_place, own.front().place) != own.front().place)
+      has_inherited_line = false;
     for (Site& site : own) {
       site.statement = static_cast<int>(code.listing.size());
       site.column = statement.column;
@@ -147,7 +149,8 @@ std::vector<std::uint32_t> passed_offsets(const Function& function) {
 }  // namespace
 
 std::size_t find_word(std::string_view source, std::string_view word, std::size_t from) {
-  for (std::size_t at = source.find(word, from); at != std::string_view::npos; at = source.find(word, at + 1)) {
+  for (std::size_t at = source.find(word, from); at != std::string_view::npos;
+       at = source.find(word, at + 1)) {
     const std::size_t end = at + word.size();
     if (!is_name_character(word[0]) || ((at == 0 || !is_name_character(source[at - 1])) &&
                                         (end == source.size() || !is_name_character(source[end]))))

@@ -57,7 +57,8 @@ void find_dropped_assignments(RoutineCode& code, std::span<const Site> sites,
   }
   for (RoutineCode::Variable& variable : code.variables) {
     const auto found = std::ranges::find(files, variable.declared.file, &SourceFile::id);
-    if (found == files.end() || variable.in_frame || variable.is_reference || variable.name.empty()) continue;
+    if (found == files.end() || variable.in_frame || variable.is_reference || variable.name.empty())
+      continue;
     const SourceFile& file = **found;
     const int last = std::min(last_lines[variable.scope], static_cast<int>(file.lines.size()));
     for (int line = std::min(variable.declared.line, last) + 1; line <= last; ++line) {

@@ -246,7 +246,9 @@ Expression ExpressionWriter::write_cast(NodeId node, int lane, Scalar scalar) {
   const Type to = graph_[node].type;
   const std::uint64_t before = graph_.bits(input, lane);
   const std::uint64_t after = graph_.bits(node, lane);
-  if (instruction == nullptr && (graph_[node].extra != 0 || (size_of(from) == 8 && size_of(to) < 8))) return write_value(node, lane, scalar);
+  if (instruction == nullptr &&
+      (graph_[node].extra != 0 || (size_of(from) == 8 && size_of(to) < 8)))
+    return write_value(node, lane, scalar);
   const double number = number_of(after, scalar_for(to));
   const bool keeps_number =
       is_float(from) || is_float(to)

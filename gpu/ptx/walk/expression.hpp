@@ -23,7 +23,9 @@ struct Expression {
   bool is_boolean = false;
   bool is_constant = false;
 
-  std::string plain_numbers() const { return is_wrapped ? numbers.substr(1, numbers.size() - 2) : numbers; }
+  std::string plain_numbers() const {
+    return is_wrapped ? numbers.substr(1, numbers.size() - 2) : numbers;
+  }
 };
 
 /// Each use writes one expression, and collects what that refers to.

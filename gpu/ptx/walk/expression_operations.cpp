@@ -151,7 +151,8 @@ Expression ExpressionWriter::write_binary(NodeId node, int lane, std::string_vie
   }
   // Where no bit can carry, clang adds with an or.
   if (op == Op::bit_or && has_operator(site, "+") &&
-      (graph_.bits(graph_.input(node, 0, lane), lane) & graph_.bits(graph_.input(node, 1, lane), lane)) == 0)
+      (graph_.bits(graph_.input(node, 0, lane), lane) &
+       graph_.bits(graph_.input(node, 1, lane), lane)) == 0)
     symbol = "+";
   Expression made = in_order(site, std::move(left), symbol, std::move(right));
   return op == Op::multiply_add ? in_order(site, std::move(made), "+", write_input(node, 2, lane))

@@ -27,12 +27,14 @@ void for_each_address(const MemoryAccess& access, Lanes lanes, Use use) {
 }
 
 /// clang keeps the constant initializer of a local struct or array in global memory.
-bool reads_initializer(const Kernel& kernel, const BufferMap& buffers, const Executed& done, const MemoryAccess& access) {
+bool reads_initializer(const Kernel& kernel, const BufferMap& buffers, const Executed& done,
+                       const MemoryAccess& access) {
   if (done.instruction->op != Op::load || access.global != done.lanes) return false;
   const std::uint64_t address = access.address(first_lane(done.lanes));
-  return find_buffer(buffers, address) == nullptr && std::ranges::any_of(kernel.symbols, [&](const Symbol& symbol) {
-    return address - symbol.address < symbol.size && symbol.name.starts_with("__const");
-  });
+  return find_buffer(buffers, address) == nullptr &&
+         std::ranges::any_of(kernel.symbols, [&](const Symbol& symbol) {
+           return address - symbol.address < symbol.size && symbol.name.starts_with("__const");
+         });
 }
 
 }  // namespace
@@ -235,7 +237,8 @@ void WarpFollower::access(const Executed& done, const MemoryAccess& access) {
   }
   if (reads_initializer(*launch_.kernel, record_.buffers, done, access)) {
     for (int output = 0; output < instruction.output_count; ++output)
-      write(now, output, done.lanes, in_every_lane(add_node(now, {.lanes = done.lanes}, instruction.outputs[output])));
+      write(now, output, done.lanes,
+            in_every_lane(add_node(now, {.lanes = done.lanes}, instruction.outputs[output])));
   } else if ((access.global | access.shared) != 0) {
     access_buffers(now, access);
   }

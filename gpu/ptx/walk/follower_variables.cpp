@@ -172,7 +172,8 @@ NodeId WarpFollower::assign(Now* now, int index, Lanes lanes, const LaneNodes& s
     if (is_visible || declares) row = row_of(*now);
   }
   if (row >= 0 && slot.part->scalar == Scalar::boolean && variables_.held(index)[first] == 0) {
-    const int earlier = row_of_declared_comparison(record_, sources[first], first, slot.variable->declared);
+    const int earlier =
+        row_of_declared_comparison(record_, sources[first], first, slot.variable->declared);
     if (earlier >= 0) row = earlier;
   }
   if (row >= 0) record_.rows[row].assigning |= given;

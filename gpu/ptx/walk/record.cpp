@@ -51,7 +51,9 @@ WalkRecord::WalkRecord(const Kernel& kernel, const BufferMap& map) : code(kernel
 }
 
 std::span<const NodeId> WalkRecord::events_of(int row) const {
-  return std::ranges::equal_range(events, row, {}, [&](NodeId node) { return graph[node].row; });
+  const auto row_of = [&](NodeId node) { return graph[node].row; };
+  return {std::ranges::lower_bound(events, row, {}, row_of),
+          std::ranges::upper_bound(events, row, {}, row_of)};
 }
 
 void WalkRecord::add_event(NodeId node) {

@@ -103,7 +103,9 @@ NodeId current_value(const WalkRecord& record, int index, int row, int lane) {
   const NodeId node = record.graph.at(slot.nodes_at(row), lane);
   const int site = record.graph[node].site;
   const int assigned = site < 0 ? slot.variable->declared.line : record.code[site].place.line;
-  const auto is_between = [&](int line) { return assigned < line && line <= record.rows[row].place.line; };
+  const auto is_between = [&](int line) {
+    return assigned < line && line <= record.rows[row].place.line;
+  };
   return std::ranges::any_of(slot.variable->dropped_lines, is_between) ? 0 : node;
 }
 

@@ -142,13 +142,16 @@ std::optional<ComparisonForm> comparison_form(const Site& site, bool second_is_c
   return form;
 }
 
-bool has_operator(const Site& site, std::string_view symbol) { return operator_text(site).starts_with(symbol); }
+bool has_operator(const Site& site, std::string_view symbol) {
+  return operator_text(site).starts_with(symbol);
+}
 
 bool has_number_first(const Site& site, std::string_view symbol, double number) {
   const auto is_it = [&](std::optional<double> written) {
     return written && static_cast<float>(*written) == static_cast<float>(number);
   };
-  if (has_operator(site, symbol)) return is_it(number_at_end(site.source.substr(0, site.column - 1)));
+  if (has_operator(site, symbol))
+    return is_it(number_at_end(site.source.substr(0, site.column - 1)));
   bool is_first = false;
   for (std::size_t at = site.source.find(symbol); at != std::string_view::npos;
        at = site.source.find(symbol, at + 1)) {
