@@ -100,9 +100,13 @@ int render_command(const Options& options) {
   if (first != last)
     std::erase_if(arguments, [](const Directive& directive) { return directive.name == "cell"; });
   check_view_arguments(arguments, run_info, last);
+  if (first != last && !state.line_moves.empty())
+    throw BadInput("--line names a line of one step. Give that step with --step.");
   if (options.via) {
+    const std::vector<LineMove> moves = std::exchange(state.line_moves, {});
     state.playback.go_to(find_step(run_info, *options.via));
     screen.draw(state);
+    state.line_moves = moves;
   }
   ProgressBar progress_bar(options.progress);
   export_steps(screen, state, run_info, first, last, options.output, progress_bar);

@@ -90,8 +90,10 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
       if (session.spec() == state.spec) state.attempt([&] { state.go_to_pending(*run_info); });
       if (session.spec().source == state.spec.source)
         state.playback.advance(seconds, session.step(), *run_info);
-      window.set_title(fmt::format("Warpwalk · {} · step {}/{}", run_info->name, session.step(),
-                                   run_info->steps()));
+      const std::optional<WarpLine> line = session.position().line;
+      window.set_title(fmt::format("Warpwalk · {} · step {}/{}{}", run_info->name, session.step(),
+                                   run_info->steps(),
+                                   line ? fmt::format(" · line {}", line->line) : ""));
       if (const auto warning = kept.take_warning()) state.notice = {*warning, true};
     }
     if (view_area.begin_frame(state, session, seconds)) pacer.keep_drawing();

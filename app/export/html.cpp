@@ -57,8 +57,8 @@ std::string highlighted_source(const Frame& frame) {
   return html + "</pre>";
 }
 
-std::string figure_of(Offscreen& screen, State& state, int step, const char* kind = "step") {
-  state.playback.go_to(step);
+std::string figure_of(Offscreen& screen, State& state, const Position& at, const char* kind = "step") {
+  state.playback.go_to(at);
   std::string source;
   const std::string svg =
       screen.svg(state, [&](Frame& frame) { source = highlighted_source(frame); });
@@ -135,6 +135,16 @@ std::string run_as_html(State& state, const RunInfo& run_info, int first, int la
   for (int step = first; step <= last; ++step) {
     progress.report("Exporting", 1.0 * (step - first) / (last - first + 1));
     figures += figure_of(screen, state, step);
+  }
+  return document_of(run_info.title, "<section class=\"run\">\n" + figures + "</section>\n");
+}
+
+std::string lines_as_html(State& state, const RunInfo& run_info, std::span<const Position> lines,
+                          Offscreen& screen, Progress& progress) {
+  std::string figures;
+  for (std::size_t nth = 0; nth < lines.size(); ++nth) {
+    progress.report("Exporting", static_cast<double>(nth) / static_cast<double>(lines.size()));
+    figures += figure_of(screen, state, lines[nth]);
   }
   return document_of(run_info.title, "<section class=\"run\">\n" + figures + "</section>\n");
 }

@@ -7,6 +7,7 @@
 
 #include "app/export/html.hpp"
 #include "app/io/movie.hpp"
+#include "app/views/warp/position.hpp"
 
 namespace warpwalk {
 namespace {
@@ -37,6 +38,36 @@ void export_movie(Offscreen& screen, State& state, const RunInfo& run_info, int 
   movie.finish();
 }
 
+/// The line that the state names, and those that follow it in its step.
+std::vector<Position> lines_to_export(Offscreen& screen, State& state, int step) {
+  constexpr int most_lines = 40;
+  int count = 0;
+  state.playback.go_to(step);
+  screen.draw(state, 0, [&](Frame& frame) { count = warp_position(frame).step_rows.size(); });
+  std::vector<Position> lines = {state.playback.wanted_position()};
+  for (WarpLine at = lines.front().line.value(); ++at.line <= count && lines.size() < most_lines;)
+    lines.emplace_back(step, at);
+  return lines;
+}
+
+void export_lines(Offscreen& screen, State& state, const RunInfo& run_info, int step,
+                  const std::string& path, Progress& progress) {
+  const std::vector<Position> lines = lines_to_export(screen, state, step);
+  if (!is_movie(path))
+    return write_file(path, lines_as_html(state, run_info, lines, screen, progress));
+  const int rate = Movie::rate_of(path);
+  const auto count = static_cast<int>(lines.size());
+  Movie movie(path, screen.pixels().x, screen.pixels().y, count * rate);
+  for (int nth = 0; nth < count; ++nth) {
+    progress.report("Exporting", 1.0 * nth / count);
+    state.playback.go_to(lines[nth]);
+    screen.draw(state);
+    const Image image = screen.image();
+    for (int frame = 0; frame < rate; ++frame) movie.add(image);
+  }
+  movie.finish();
+}
+
 }  // namespace
 
 void check_export_name(const std::string& path) {
@@ -53,6 +84,8 @@ bool holds_several_steps(const std::string& path) {
 
 void export_steps(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
                   const std::string& path, Progress& progress) {
+  if (!state.line_moves.empty() && (is_movie(path) || extension_of(path) == ".html"))
+    return export_lines(screen, state, run_info, first, path, progress);
   if (is_movie(path)) return export_movie(screen, state, run_info, first, last, path, progress);
   if (extension_of(path) == ".html")
     return write_file(path, run_as_html(state, run_info, first, last, screen, progress));

@@ -5,7 +5,9 @@
 #include "app/state/commands.hpp"
 #include "app/state/explain.hpp"
 #include "app/views/marks.hpp"
+#include "app/views/warp/position.hpp"
 #include "app/worker/queries/table.hpp"
+#include "app/worker/queries/warp.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/model/host_array.hpp"
 
@@ -124,6 +126,61 @@ std::string describe_reads(const RunInfo& run_info, const Write& write) {
   return text;
 }
 
+/// Goes to the write's step, and with `to_line` to its thread and line in the warp view.
+void go_to_write(Frame& frame, const Write& write, bool to_line) {
+  State& state = frame.state;
+  state.playback.go_to(write.step);
+  state.reveal({frame.run_info.buffer(write.cell.buffer).name, write.cell.index});
+  if (!to_line || write.thread == Write::no_thread) return;
+  const auto thread = static_cast<int>(write.thread);
+  state.threads = {write.block, thread / warp_size, thread};
+  state.line_moves = {{LineMove::Kind::finding, 1, {write.place}, write.cell}};
+}
+
+/// "70 = 54 + 16", and what decided that write.
+void draw_arithmetic(Frame& frame, Rect& area, const Write& write) {
+  if (write.thread == Write::no_thread || !why_no_lines(frame.run_info, write.step).empty()) return;
+  const auto made = frame.session.ask_exactly(
+      ArithmeticQuery{write.step, write.block, static_cast<int>(write.thread), write.cell,
+                      frame.run_info.buffer(write.cell.buffer).text(write.value)});
+  if (!made || !*made) return;
+  area.cut_top(8);
+  if (ui::button("Show the line", Rect(area).cut_top(22).cut_right(104),
+                 "Opens the warp view where this value was written."))
+    go_to_write(frame, write, true);
+  Rect words{area.left, area.top + 1, area.right - 112, INFINITY};
+  draw::paragraph(words, Font::code, theme::write, (*made)->text(), 20);
+  area.top = words.top + 1;
+  if (!(*made)->decided_by.empty())
+    draw::paragraph(area, Font::label, theme::secondary,
+                    fmt::format("Decided by: {}", (*made)->decided_by.front().text()), 19);
+}
+
+/// At a line, the step may not yet have written the cell, or may write it again. Returns false if
+/// it has had no value so far.
+bool draw_writes_to_come(const Frame& frame, Rect& area, CellId cell) {
+  const WarpPosition at = warp_position(frame);
+  if (!at.is_at_line) return true;
+  const int size = frame.run_info.buffer(cell.buffer).type.size;
+  bool is_written = false;
+  bool will_be = false;
+  for (const WarpLines::BlockWrite& write : at.lines->writes) {
+    if (write.step == frame.step && write.buffer == cell.buffer && write.offset / size <= cell.index &&
+        cell.index <= (write.offset + write.size - 1) / size)
+      (write.row <= at.row ? is_written : will_be) = true;
+  }
+  const bool is_new = !is_written && frame.timeline.length(frame.step - 1, cell.buffer) <= cell.index;
+  if (is_new || will_be) {
+    area.cut_top(8);
+    draw::paragraph(area, Font::label, theme::number,
+                    is_new       ? "Nothing has written it yet."
+                    : is_written ? "A later line writes it again. What follows is about that value."
+                                 : "A later line of this step writes it.",
+                    19);
+  }
+  return !is_new;
+}
+
 void draw_chain(Frame& frame, Rect& area, const char* title,
                 const std::vector<std::string>& sentences, const Chain& chain) {
   const ui::Scope scope(title);
@@ -155,9 +212,7 @@ void draw_chain(Frame& frame, Rect& area, const char* title,
     if (pointer.hovered) frame.pointing.lines_of_cell = {write.place};
     if (pointer.hovered && !(write.sources.empty() && write.decided_by.empty()))
       ui::explain(describe_reads(frame.run_info, write));
-    if (!pointer.clicked) continue;
-    frame.state.playback.go_to(write.step);
-    frame.state.reveal({info.name, write.cell.index});
+    if (pointer.clicked) go_to_write(frame, write, shows_warp_view(frame.state));
   }
   if (chain.writes.size() > most_rows) {
     draw::text_in(area.cut_top(24), Font::label, theme::muted,
@@ -191,7 +246,9 @@ void draw_cell_tab(Frame& frame, Rect& area) {
   draw_actions(frame, area.cut_top(26));
   if (const Reply<FutureQuery> future = frame.future())
     draw_chain(frame, area, "Where does it go?", explain_future(frame.run_info, *future), *future);
+  if (!draw_writes_to_come(frame, area, *frame.selected)) return;
   const Reply<PastQuery> past = frame.past();
+  if (past && !past->history.empty()) draw_arithmetic(frame, area, past->history.front());
   if (!past)
     return draw_chain(frame, area, "Why is it here?",
                       {frame.session.busy() ? "Tracing…" : "The trace was stopped."}, {});

@@ -29,6 +29,13 @@ constexpr auto keys =
                           {"Tab, Enter", "Go to a control, and activate it"},
                           {"↑  ↓", "Move a slider, or through a list"},
                           {"Esc", "Close, cancel, or clear the selection"},
+                          {"A warp’s lines", ""},
+                          {"W,  A", "The warp view, and the PTX"},
+                          {"↓  ↑,  F11", "Next or previous line, into calls"},
+                          {"Shift + ↓  ↑,  F10", "The same, over calls"},
+                          {"Ctrl + ↓  ↑", "Out of the call, or else of the loop"},
+                          {"Ctrl + ←  →", "The lane before or after"},
+                          {"Click a source line", "Go to the next time that it runs"},
                           {"Teaching", ""},
                           {"F5", "Present, in full screen"},
                           {"PageUp, PageDown", "A lesson’s page, or else a step"},
@@ -43,7 +50,7 @@ constexpr auto keys =
                           {"Ctrl + C", "Copy the table’s selected rows"},
                           {"Ctrl + Shift + C", "Copy this view as a command"},
                           {"Ctrl + Q", "Quit"}});
-constexpr std::size_t first_column = 16;
+constexpr std::size_t first_column = 23;
 
 void draw_keys(Rect& column, std::span<const Entry> entries) {
   for (const auto& [key, meaning] : entries) {
@@ -57,7 +64,7 @@ void draw_keys(Rect& column, std::span<const Entry> entries) {
 }  // namespace
 
 void show_help(Dialogs& dialogs) {
-  dialogs.show("Keys and mouse", {940, 520},
+  dialogs.show("Keys and mouse", {940, 690},
                [scroller = std::make_shared<Scroller>()](State& /*state*/, Rect box) {
                  scroller->draw(box.inset(-theme::panel_padding, 0), [](Rect& room) {
                    if (room.width() < 800) return draw_keys(room, keys);

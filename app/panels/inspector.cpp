@@ -63,6 +63,7 @@ void draw_thread_tab(Frame& frame, Rect& area) {
   constexpr int most_rows = 400;
   const std::optional<int> thread = frame.state.threads.thread;
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
+  if (draw_variable_why(frame, area)) area.cut_top(14);
   if (!thread || !block) return;
   const std::string title =
       fmt::format("thread {} of block {}", *thread, format_count(block->block));

@@ -22,5 +22,7 @@ void draw_cell_tab(Frame& frame, Rect& area);
 void draw_buffers_tab(Frame& frame, Rect& area);
 void draw_findings_tab(Frame& frame, Rect& area);
 void draw_thread_tab(Frame& frame, Rect& area);
+/// The top of the thread tab. Returns false if no lane or variable is shown.
+bool draw_variable_why(Frame& frame, Rect& area);
 
 }  // namespace warpwalk

@@ -6,10 +6,51 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/views/warp/moves.hpp"
+#include "gpu/base/format.hpp"
+
 namespace warpwalk {
 namespace {
 
 constexpr float line_height = 20;
+
+constexpr float share_gutter = 34;
+
+Font code_font(Rect row) { return row.width() < 430 ? Font::tiny : Font::code; }
+
+/// Where the line's code ends, without a comment after it.
+float end_of_code(Rect row, std::span<const Token> tokens) {
+  float x = row.left + 42;
+  float end = x;
+  for (const Token& token : tokens) {
+    x += draw::text_width(code_font(row), token.text);
+    if (token.kind != Token::Kind::comment && !trim(token.text).empty()) end = x;
+  }
+  return end;
+}
+
+/// The share of the lanes that are active on a line, over a bar of that length.
+void draw_share(Rect box, double share) {
+  box = {box.left + 6, box.top + 2, box.right + 2, box.bottom - 2};
+  draw::fill(box, theme::band, 2);
+  draw::fill({box.left, box.top, box.across(share), box.bottom}, theme::rule, 2);
+  draw::text_in(box.inset(1, 0), Font::tiny, share < 1 ? theme::text : theme::muted,
+                format_share(share), Align::right);
+}
+
+float note_width(const LineNotes::Note& note, Font font) {
+  return draw::text_width(font, note.text + note.result) + 24;
+}
+
+/// At the right of `row`, over what is there.
+void draw_note(Rect row, const LineNotes::Note& note, Font font, Colour highlight, bool is_current) {
+  Rect box = row.cut_right(note_width(note, font));
+  draw::fill(box, mix(theme::panel, highlight, highlight != 0 ? 0.14F : 0));
+  box = {box.left + 10, box.top, box.right - 13, box.bottom};
+  draw::text_in(box.cut_right(draw::text_width(font, note.result)), font,
+                is_current ? theme::write : theme::secondary, note.result);
+  draw::text_in(box, font, is_current ? theme::text : theme::muted, note.text);
+}
 
 void draw_line(Rect row, const SourceFile::Row& line, std::span<const Token> tokens,
                Colour highlight, bool in_focus, bool pointed, bool dimmed) {
@@ -28,7 +69,7 @@ void draw_line(Rect row, const SourceFile::Row& line, std::span<const Token> tok
              : highlight != 0      ? highlight
                                    : theme::faint,
              removed ? "-" : (line.added ? "+" : "") + std::to_string(line.number), Align::right);
-  const Font font = row.width() < 430 ? Font::tiny : Font::code;
+  const Font font = code_font(row);
   const float advance = draw::text_width(font, "0");
   const auto x_of = [&](std::size_t column) {
     return row.left + 42 + static_cast<float>(column) * advance;
@@ -111,7 +152,7 @@ SourcePanel::Request SourcePanel::draw(Frame& frame, Rect area) {
   if (std::exchange(focus_, focus) != focus) {
     const double visible = visible_lines(area);
     const bool is_visible =
-        file_ == focus.file && focus.first > scroll_ + 1 && focus.last < scroll_ + visible;
+        file_ == focus.file && focus.first > scroll_ + 1 && focus.last < scroll_ + visible - 1;
     if (!is_visible)
       scroll_ =
           std::min(std::round((focus.first + focus.last - visible) / 2 - 2), focus.first - 2.0);
@@ -124,7 +165,10 @@ SourcePanel::Request SourcePanel::draw(Frame& frame, Rect area) {
                    header.chip(
                        "Edit a copy", false,
                        "Saves this variant as a file of your own, which the window then runs.");
-  if (const SourceFile* chosen = choose_file(header, files, file_, area.width() - 200);
+  if (warp_position(frame) &&
+      header.chip("PTX", frame.state.shows_ptx, "Shows the instructions beside the source (A)."))
+    frame.state.shows_ptx = !frame.state.shows_ptx;
+  if (const SourceFile* chosen = choose_file(header, files, file_, area.width() - 240);
       std::exchange(file_, chosen) != chosen)
     scroll_ = 0;
   header.note(compile_error != nullptr
@@ -184,15 +228,28 @@ void SourcePanel::draw_text(Frame& frame, Rect area, const LineHighlights& highl
   ui::scroll(area, scroll_, static_cast<double>(file_->rows.size()), visible, 3);
   const draw::Clip clip(area);
   const ui::Pointer pointer = ui::area("text", area);
+  const WarpPosition at = warp_position(frame);
+  notes_.update(at);
+  Rect room{area.left + 1,
+            area.top - std::round(static_cast<float>(std::fmod(scroll_, 1)) * line_height),
+            area.right, INFINITY};
   for (auto index = static_cast<int>(scroll_);
-       index < std::ssize(file_->rows) && index < scroll_ + visible; ++index) {
+       index < std::ssize(file_->rows) && room.top < area.bottom - 6; ++index) {
     const int number = file_->rows[index].number;
-    const float top = area.top + std::round(static_cast<float>(index - scroll_) * line_height);
-    const Rect row{area.left + 1, top, area.right, top + line_height};
+    Rect row = room.cut_top(line_height);
     const Place place = file_->place(number);
     const auto found = highlights.find({place.file, place.line});
-    const bool hovered = pointer.hovered && row.contains(pointer.at) && found != highlights.end();
+    const WarpLines::LineShare* share = frame.state.future_hidden ? nullptr : notes_.share(place);
+    const bool hovered = pointer.hovered && row.contains(pointer.at) &&
+                         (found != highlights.end() || share != nullptr);
     if (hovered) frame.pointing.line = place;
+    if (hovered && share != nullptr) {
+      ui::explain(fmt::format("The warp runs this line {}, with {} of its lanes active.\nClick to "
+                              "go to the next time, or with Shift to the previous.",
+                              counted(share->rows, "time"), format_share(share->share)));
+      if (pointer.clicked)
+        move_by_line(frame.state, {LineMove::Kind::place, ui::is_shift_down() ? -1 : 1, {place}});
+    }
     const bool pointed = hovered || frame.pointed.line == place ||
                          std::ranges::count(frame.pointed.lines_of_cell, place) > 0;
     const bool in_focus = focus.is_highlighted && file_ == focus.file && number >= focus.first &&
@@ -200,8 +257,24 @@ void SourcePanel::draw_text(Frame& frame, Rect area, const LineHighlights& highl
     const Colour highlight = found != highlights.end() ? found->second
                              : pointed                 ? theme::secondary
                                                        : 0;
+    const Rect gutter = row.cut_left(at ? share_gutter : 0);
     draw_line(row, file_->rows[index], tokens_[index], highlight, in_focus, pointed,
               focus.is_highlighted && !in_focus && highlight == 0);
+    if (share != nullptr) draw_share({gutter.left - 3, gutter.top, gutter.right - 4, gutter.bottom}, share->share);
+
+    const LineNotes::Note* note = notes_.note(place);
+    if (note == nullptr) continue;
+    const bool is_current = at.current() != nullptr && at.current()->place == place;
+    const float free = row.right - end_of_code(row, tokens_[index]);
+    const Font font = is_current && note_width(*note, code_font(row)) <= free ? code_font(row) : Font::tiny;
+    if (note_width(*note, font) > free && !is_current) continue;
+    if (note_width(*note, font) > free) {
+      // It gets a row of its own, and hides no code.
+      row = room.cut_top(line_height - 3);
+      row.cut_left(share_gutter);
+      if (highlight != 0) draw::fill(row, with_alpha(highlight, 0.14F));
+    }
+    draw_note(row, *note, font, highlight, is_current);
   }
 }
 

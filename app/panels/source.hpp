@@ -1,6 +1,7 @@
 // The source panel: the running variant's text, with this step's lines highlighted.
 #pragma once
 
+#include "app/panels/line_notes.hpp"
 #include "app/ui/syntax.hpp"
 #include "app/views/line_highlights.hpp"
 
@@ -24,6 +25,7 @@ class SourcePanel {
   const SourceFile* file_ = nullptr;
   const SourceFile* tokenized_ = nullptr;
   std::vector<std::vector<Token>> tokens_;  ///< For each row of `tokenized_`.
+  LineNotes notes_;
   double scroll_ = 0;                       ///< In lines.
 };
 

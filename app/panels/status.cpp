@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/panels/bars.hpp"
+#include "app/views/warp/position.hpp"
 #include "app/worker/queries/launch.hpp"
 #include "gpu/base/format.hpp"
 
@@ -78,6 +79,16 @@ void draw_exit_status(const Frame& frame, Rect& area) {
   if (program && program->status.value_or(0) != 0)
     item(area, fmt::format("exit status {}", *program->status), "How the program ended.",
          theme::number);
+}
+
+void draw_line_count(const Frame& frame, Rect& area) {
+  const WarpPosition at = warp_position(frame);
+  if (!at.is_at_line) return;
+  item(area,
+       fmt::format("{} of this warp’s {} done", format_count(at.row + 1 - at.step_rows.first),
+                   counted(at.step_rows.size(), "line")),
+       "In this step. The buffers have this block’s writes up to this line, and no other block’s.",
+       theme::text);
 }
 
 void draw_costs(Frame& frame, Rect& area) {
@@ -179,6 +190,7 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
     frame.state.notice = {machine.advice};
   }
   if (frame.state.future_hidden) return;
+  draw_line_count(frame, area);
   draw_result_check(frame, area);
   draw_finding_count(frame, area);
   draw_exit_status(frame, area);

@@ -6,6 +6,7 @@
 
 #include "app/panels/bars.hpp"
 #include "app/views/marks.hpp"
+#include "app/views/warp/position.hpp"
 #include "app/worker/levels.hpp"
 #include "app/worker/queries/launch.hpp"
 #include "gpu/base/format.hpp"
@@ -85,8 +86,7 @@ class Track {
   void draw(const Costs* costs) const {
     const ui::Pointer pointer = ui::area("track", area_.inset(-8, 0));
     const double along = std::clamp(area_.share_at(pointer.at.x), 0.0, 1.0) * steps_;
-    if (const auto nearest = static_cast<int>(std::lround(along)); pointer.held)
-      frame_.state.playback.go_to(nearest == steps_ ? Playback::end : nearest);
+    if (pointer.held) seek(along);
     phases();
     if (costs != nullptr) cost_bars(*costs);
     if (frame_.run_info.program) step_marks();
@@ -104,6 +104,29 @@ class Track {
  private:
   float x_of(double step) const { return area_.across(step / steps_); }
 
+  /// Within a step whose lines are being walked, it goes to a line.
+  void seek(double along) const {
+    const double share = along - (frame_.step - 1);
+    const RowRange rows = warp_.step_rows;
+    if (warp_.is_at_line && share > 0 && share < 1 && rows.size() > 0)
+      return go_to_row(frame_.state, *warp_.lines, rows.first + static_cast<int>(share * rows.size()));
+    const auto nearest = static_cast<int>(std::lround(along));
+    frame_.state.playback.go_to(nearest == steps_ ? Playback::end : nearest);
+  }
+
+  /// Where the playhead rests, in steps.
+  double position() const {
+    if (!warp_.is_at_line) return frame_.step;
+    return frame_.step - 1.0 * (warp_.step_rows.end - 1 - warp_.row) / std::max(warp_.step_rows.size(), 1);
+  }
+
+  std::string position_name() const {
+    const WarpRow* row = warp_.current();
+    if (row == nullptr) return warp_.is_at_line ? "start" : std::to_string(frame_.step);
+    return fmt::format("line {}{}", row->place.line > 0 ? row->place.line : warp_.row - warp_.step_rows.first + 1,
+                       row->loop >= 0 ? ", pass " + format_count(row->pass) : "");
+  }
+
   void phases() const {
     float drawn_to = -INFINITY;
     for (const Phase& phase : frame_.run_info.phases) {
@@ -120,7 +143,7 @@ class Track {
                  theme::cell_radius);
       // The title keeps clear of the playhead if it can.
       Rect words = box;
-      const float head = x_of(frame_.step);
+      const float head = x_of(position());
       const Rect side = head > box.centre().x ? Rect{box.left, box.top, head, box.bottom}
                                               : Rect{head, box.top, box.right, box.bottom};
       if (present && draw::text_width(Font::label, phase.title) + 8 < side.width()) words = side;
@@ -180,8 +203,8 @@ class Track {
   }
 
   void playhead_and_ticks() const {
-    const std::string number = std::to_string(frame_.step);
-    const float head = x_of(frame_.step - static_cast<float>(frame_.state.playback.direction()) *
+    const std::string number = position_name();
+    const float head = x_of(position() - static_cast<float>(frame_.state.playback.direction()) *
                                               (1.0 - frame_.blend));
     const Rect badge =
         Rect::around({head, area_.top + 62}, draw::text_width(Font::axis, number) + 14, 18);
@@ -219,6 +242,7 @@ class Track {
   Frame& frame_;
   Rect area_;
   int steps_;
+  WarpPosition warp_ = warp_position(frame_);
 };
 
 void draw_counter(const Frame& frame, Rect area) {

@@ -4,6 +4,8 @@
 #include <GLFW/glfw3.h>
 
 #include "app/panels/help.hpp"
+#include "app/views/warp/moves.hpp"
+#include "app/views/warp/position.hpp"
 
 namespace warpwalk {
 
@@ -42,10 +44,26 @@ void Keyboard::escape() {
     window_.state.notice.reset();
   } else if (window_.state.speed) {
     window_.state.speed = false;
+  } else if (window_.state.playback.wanted_position().line && !window_.state.future_hidden) {
+    window_.state.playback.go_to(window_.state.playback.wanted());
   } else {
     window_.state.select(std::nullopt);
     window_.state.threads.thread.reset();
   }
+}
+
+void Keyboard::press_line_key(int direction, bool over, bool out) {
+  using Kind = LineMove::Kind;
+  move_by_line(window_.state, {out ? Kind::out : over ? Kind::over : Kind::into, direction});
+}
+
+bool Keyboard::moves_lane(int direction) {
+  State& state = window_.state;
+  if (!shows_warp_view(state) || (state.selection && state.tab != InspectorTab::thread)) return false;
+  const WarpPosition at = ask_for_warp(state, window_.session, window_.session.step());
+  const int lane = state.threads.thread ? *state.threads.thread % warp_size + direction : 0;
+  if (at) choose_lane(state, *at.lines, std::clamp(lane, 0, count_lanes(at.lines->present) - 1));
+  return static_cast<bool>(at);
 }
 
 void Keyboard::press_arrow(const Keystroke& stroke, glm::ivec2 way) {
@@ -57,9 +75,13 @@ void Keyboard::press_arrow(const Keystroke& stroke, glm::ivec2 way) {
       return window_.state.camera.orbit(Vec2(way) * 0.12F);
     window_.state.camera.pan -= Vec2(way) * 0.08F;
   } else if (way.y != 0) {
+    if (ui::has_focus()) return;
     // Some presentation remotes send these instead of the page keys.
-    if (window_.options.presenting && !ui::has_focus()) actions_.turn(way.y);
+    if (window_.options.presenting && (window_.follows_lesson() || !shows_warp_view(window_.state)))
+      return actions_.turn(way.y);
+    press_line_key(way.y, stroke.shift, stroke.control);
   } else if (stroke.control) {
+    if (moves_lane(way.x)) return;
     const Timeline& timeline = *run_info.timeline;
     const CellId cell =
         find_cell(timeline, window_.session.step(), window_.state.selection)
@@ -108,6 +130,8 @@ void Keyboard::type(unsigned character) {
     window_.state.zoom = {};
     window_.state.camera = {};
   }
+  if (letter == 'w') show_warp_view(window_.state, !shows_warp_view(window_.state));
+  if (letter == 'a') window_.state.shows_ptx = !window_.state.shows_ptx;
   if (letter == 'c') window_.toggles.source = !window_.toggles.source;
   if (letter == 's') window_.toggles.settings = !window_.toggles.settings;
   if (letter == 'x') actions_.offer_faults();
@@ -141,6 +165,8 @@ void Keyboard::press(const Keystroke& stroke) {
   if (const glm::ivec2 way(along(GLFW_KEY_LEFT, GLFW_KEY_RIGHT), along(GLFW_KEY_UP, GLFW_KEY_DOWN));
       way != glm::ivec2(0))
     press_arrow(stroke, way);
+  if (stroke.key == GLFW_KEY_F10) press_line_key(stroke.shift ? -1 : 1, true, false);
+  if (stroke.key == GLFW_KEY_F11) press_line_key(1, false, stroke.shift);
   if (stroke.key == GLFW_KEY_HOME) window_.state.playback.go_to(0);
   if (stroke.key == GLFW_KEY_END) window_.state.playback.go_to(Playback::end);
   type(stroke.character);

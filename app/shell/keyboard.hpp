@@ -19,6 +19,8 @@ class Keyboard {
   void press(const Keystroke& stroke);
   void press_with_control(const Keystroke& stroke);
   void press_arrow(const Keystroke& stroke, glm::ivec2 way);
+  void press_line_key(int direction, bool over, bool out);
+  bool moves_lane(int direction);
   void type(unsigned character);
   void escape();
 

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "app/io/files.hpp"
+#include "app/views/warp/moves.hpp"
 
 namespace warpwalk {
 namespace {
@@ -68,7 +69,7 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
   const bool explains_difference = spare && window_width >= 1000 && window_.state.selection &&
                                    shows_difference_of_runs(window_.state);
   // A narrow window keeps the inspector, and shows the source only after the C key.
-  const bool has_source = window_.state.compile_error != nullptr ||
+  const bool has_source = window_.state.compile_error != nullptr || window_.state.shows_ptx ||
                           (page != nullptr ? page->shows_source : roomy && window_width >= 1250) !=
                               window_.toggles.source;
   const bool has_inspector = page != nullptr ? page->tab.has_value() : roomy || explains_difference;
@@ -76,6 +77,15 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
   if (spare) width = window_.preferences.right_width.value_or(width);
   if (!has_source && !has_inspector) return;
 
+  // The PTX has a column of its own in a wide window, and otherwise takes the inspector's place.
+  const bool has_ptx_column = window_.state.shows_ptx && screen.width() - width >= 850;
+  if (has_ptx_column) {
+    const Rect box = screen.cut_right(300);
+    draw::fill(box, theme::panel);
+    draw::rule_left_of(box);
+    ptx_.draw(frame, box);
+    window_width -= box.width();
+  }
   Rect column =
       screen.cut_right(std::round(std::min(std::max(width, 280.0F), screen.width() - 300)));
   const Rect whole = column;
@@ -86,6 +96,11 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
   draw::fill(whole, theme::panel);
   draw::rule_left_of(whole);
   const draw::Clip clip(whole);
+  if (window_.state.shows_ptx && !has_ptx_column) {
+    draw_source(frame, column.cut_top(std::round(column.height() / 2)));
+    draw::rule_above(column);
+    return ptx_.draw(frame, column);
+  }
   if (!has_inspector) return draw_source(frame, column);
   if (has_source) {
     const auto [layout, usual_share] = layout_of(window_.state.tab);
@@ -105,7 +120,7 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
 
 void MainWindow::draw_left_column(Frame& frame, Rect& screen) {
   const bool has_settings =
-      (!window_.follows_lesson() && !window_.options.presenting) != window_.toggles.settings;
+      (!window_.follows_lesson() && !window_.options.presenting && !window_.state.shows_ptx) != window_.toggles.settings;
   if (has_settings) {
     const Rect column = screen.cut_left(screen.width() > 1200 ? 224 : 190);
     if (window_.state.spec.source->can.change_settings ? settings_.draw(frame, column)
@@ -167,6 +182,7 @@ void MainWindow::draw(Rect screen, const FrameEvents& events) {
   if (!events.dropped.empty()) actions_.open(events.dropped.front());
   if (window_.player)
     window_.state.attempt([&] { window_.player->update(window_.state, window_.session); });
+  window_.state.attempt([&] { make_line_moves(window_.state, window_.session); });
   views_ = screen;
   if (window_.toggles.blank) return draw::fill(screen, rgb(0x000000));
   if (window_.session.run_info() != nullptr) {

@@ -3,6 +3,7 @@
 
 #include "app/panels/inspector.hpp"
 #include "app/panels/program_panel.hpp"
+#include "app/panels/ptx_panel.hpp"
 #include "app/panels/run_summary.hpp"
 #include "app/panels/settings.hpp"
 #include "app/panels/source.hpp"
@@ -40,6 +41,7 @@ class MainWindow {
   ProgramPanel program_;
   SpeedPanel speed_;
   SourcePanel source_;
+  PtxPanel ptx_;
   RunSummary summary_;
   Inspector inspector_;
 

@@ -24,6 +24,7 @@ void Playback::go_to(const Position& position) {
 
 void Playback::move(int steps, const RunInfo& run_info) {
   const int from = std::min(wanted_, run_info.steps());
+  if (line_ && steps == 1) return go_to(from);
   const bool single = std::abs(steps) == 1;
   const int to = by_level && single ? next_level_stop(run_info, from, steps)
                                     : std::clamp(from + steps, 0, run_info.steps());

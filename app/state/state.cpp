@@ -66,6 +66,7 @@ void State::go_to(const Finding& finding, const Timeline& timeline) {
   const std::int64_t block = timeline.stage_of(finding.step).block.count();
   const auto thread = static_cast<int>(finding.threads.front() % block);
   threads = {finding.threads.front() / block, thread / warp_size, thread};
+  line_moves = {{LineMove::Kind::finding, 1, finding.places, finding.cell}};
 }
 
 void State::go_to_pending(const RunInfo& run_info) {

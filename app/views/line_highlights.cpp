@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "app/views/warp/position.hpp"
 #include "app/worker/queries/launch.hpp"
 
 namespace warpwalk {
@@ -86,7 +87,9 @@ std::tuple<int, int, int> highlighted_range(const LineHighlights& highlights,
 }  // namespace
 
 LineHighlights highlights_of(const Frame& frame) {
-  LineHighlights highlights = traced_lights(frame);
+  const WarpPosition at = warp_position(frame);
+  LineHighlights highlights = at.is_at_line ? LineHighlights() : traced_lights(frame);
+  if (const WarpRow* row = at.current()) highlight(highlights, row->place, theme::write);
   for (const Finding* finding : frame.findings_here()) {
     for (const Place place : finding->places) highlight(highlights, place, theme::finding);
   }
@@ -101,6 +104,9 @@ LineHighlights highlights_of(const Frame& frame) {
 
 SourceFocus focus_of(const Frame& frame, const LineHighlights& highlights) {
   const std::vector<const SourceFile*>& files = frame.run_info.files;
+  const WarpPosition at = warp_position(frame);
+  if (const WarpRow* row = at.current(); row != nullptr && row->place.line > 0)
+    return {&frame.run_info.file_of(row->place), row->place.line, row->place.line};
   SourceFocus focus{files.front(), 1, 1};
   int most_lit = 0;
   for (const SourceFile* file : files) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "app/views/marks.hpp"
+#include "app/views/warp/position.hpp"
 #include "app/worker/queries/launch.hpp"
 #include "app/worker/queries/memory.hpp"
 #include "gpu/base/format.hpp"
@@ -78,6 +79,12 @@ class MemoryMarks {
       outline_range(copy.to_buffer, copy.to_offset, copy.bytes, theme::write);
     }
     if (!stage->is_kernel()) return "";
+    if (const WarpPosition at = warp_position(frame_); at.is_at_line) {
+      for (const LaneAccess& access :
+           at.current() != nullptr ? at.lines->accesses(at.row) : std::vector<LaneAccess>())
+        add(access.kind == AccessKind::read ? read_ : written_, access.cell);
+      return "outlines: what the warp reads and writes in this line";
+    }
     const Reply<BlockQuery> block = frame_.session.ask(BlockQuery{frame_.state.threads.block});
     if (!block || block.step != frame_.step || block->trace == nullptr) return "";
     const std::optional<int> thread = frame_.state.threads.thread;

@@ -2,6 +2,7 @@
 #include "app/views/offscreen.hpp"
 
 #include "app/ui/svg.hpp"
+#include "app/views/warp/moves.hpp"
 #include "gpu/base/error.hpp"
 
 namespace warpwalk {
@@ -35,6 +36,7 @@ void Offscreen::lay_out(State& state, double seconds, bool paint,
        {session_.latest<ExpectedQuery>().answer, session_.latest<AgainstQuery>().answer}) {
     if (compared != nullptr && !compared->problem.empty()) throw BadInput(compared->problem);
   }
+  make_line_moves(state, session_);
   const ui::HiddenControls hidden;
   const Rect area = gui_.begin(pixels_);
   if (session_.run_info() != nullptr) {

@@ -8,6 +8,7 @@
 // A line for each view, from the top of the screen.
 // clang-format off
 #define WARPWALK_VIEWS(VIEW) \
+  VIEW(warp_view) \
   VIEW(space_view) \
   VIEW(split_view) \
   VIEW(events_view) \

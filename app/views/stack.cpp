@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "app/views/warp/caption.hpp"
+#include "app/views/warp/position.hpp"
 #include "app/worker/queries/launch.hpp"
 
 namespace warpwalk {
@@ -38,6 +40,12 @@ void draw_column(Frame& frame, std::span<const ShownView> shown, Rect area) {
 }  // namespace
 
 void ViewStack::draw_caption(Frame& frame, Rect area) {
+  if (const WarpPosition at = warp_position(frame); at.current() != nullptr) {
+    const ColouredText caption = describe_row(frame.run_info, *at.lines, at.row);
+    return write_caption(area, caption.text, caption.colours);
+  }
+  if (frame.session.position().line && frame.session.position().line->line == 0)
+    return write_caption(area, "The warp has not yet run a line of this step.");
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
   const Trace* trace = block && block.step == frame.step ? block->trace.get() : nullptr;
   write_caption(area, frame.run_info.describe(frame.step, trace).caption);
@@ -53,7 +61,11 @@ void ViewStack::write_caption(Rect area, const std::string& marked) {
     if (mark != std::string_view::npos)
       colour = mark == 0 ? theme::read : mark == 1 ? theme::write : theme::text;
   }
+  write_caption(area, plain, colours);
+}
 
+void ViewStack::write_caption(Rect area, const std::string& plain,
+                              std::span<const Colour> colours) {
   area = area.inset(theme::view_padding, 0);
   Font font =
       draw::text_width(Font::caption, plain) <= area.width() ? Font::caption : Font::long_caption;

@@ -16,6 +16,8 @@ class ViewStack {
   static void draw_finding(const Frame& frame, Rect& area);
   /// `marked` has the colour markup that `StepText` describes.
   static void write_caption(Rect area, const std::string& marked);
+  /// With a colour for each byte.
+  static void write_caption(Rect area, const std::string& plain, std::span<const Colour> colours);
   void draw_views(Frame& frame, Rect area);
 
  private:

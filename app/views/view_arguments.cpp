@@ -261,6 +261,8 @@ State state_from(const ViewArguments& arguments) {
   });
   if (!spec.source->path.empty()) state.opened = spec.source;
   if (spec.fault != nullptr) state.tab = InspectorTab::findings;
+  if (!state.line_moves.empty() && !state.views) state.views = ViewSet{"warp"};
+  if (!state.line_moves.empty() && !state.selection) state.tab = InspectorTab::thread;
   return state;
 }
 
@@ -289,9 +291,13 @@ ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int
       fmt::format("{}:{}", cell.buffer, cell.index));
   add(state.follow_forwards, "follow", "forwards");
   const ThreadChoice& threads = state.threads;
-  add(threads.thread || threads.block > 0, "thread",
-      threads.thread ? fmt::format("{}:{}", threads.block, *threads.thread)
-                     : std::to_string(threads.block));
+  const int thread = threads.warp * warp_size + threads.thread.value_or(0) % warp_size;
+  const bool names_thread = threads.thread || threads.warp > 0;
+  add(names_thread || threads.block > 0, "thread",
+      names_thread ? fmt::format("{}:{}", threads.block, thread) : std::to_string(threads.block));
+  if (const Position at = state.playback.wanted_position(); at.line && at.step == step)
+    add(true, "line", std::to_string(at.line->line));
+  add(!state.variable.empty(), "variable", state.variable);
   add(!state.zoom.is_whole(), "zoom",
       fmt::format("{},{}", state.zoom.begin, std::min(state.zoom.end(), 1.0)));
   const Camera& camera = state.camera;

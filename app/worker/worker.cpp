@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "app/worker/queries/warp.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -15,7 +17,12 @@ constexpr auto hold = 40ms;
 
 Position clamped(const Position& wanted, const RunInfo& run) {
   if (wanted.step > run.steps()) return run.steps();
-  return run.can.lines ? wanted : Position(wanted.step);
+  if (!wanted.line || !why_no_lines(run, wanted.step).empty()) return wanted.step;
+  // The run may have changed since the line was chosen.
+  WarpLine line =
+      nearest_warp(run.timeline->stage_of(wanted.step), wanted.line->block, wanted.line->warp);
+  line.line = wanted.line->line;
+  return {wanted.step, line};
 }
 
 class Unlocked {

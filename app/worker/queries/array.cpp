@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/worker/queries/warp.hpp"
 #include "gpu/raster/density.hpp"
 
 namespace warpwalk {
@@ -125,6 +126,20 @@ std::vector<Touch> touches_of(const Trace& trace, int barriers, const Cells& cel
   return touches;
 }
 
+std::vector<Touch> touches_at_line(QueryContext& context, const Cells& cells) {
+  const WarpLine at = context.line.value();
+  const auto lines = context.source().warp_lines(context.step, at.block, at.warp);
+  const int row = lines != nullptr ? row_at(*lines, context.step, at.line) : -1;
+  std::vector<Touch> touches;
+  if (row < 0 || lines->rows[row].step != context.step) return touches;
+  for (const LaneAccess& access : lines->accesses(row)) {
+    if (access.cell.buffer != cells.buffer || cells.at(access.cell.index) == nullptr) continue;
+    touches.push_back({access.cell.index, lines->rows[row].place, access.kind != AccessKind::read,
+                       static_cast<unsigned>(at.block), at.warp * warp_size + access.lane});
+  }
+  return touches;
+}
+
 std::vector<Touch> changes_of(QueryContext& context, int step, const Cells& cells) {
   std::vector<Touch> changes;
   if (step == 0 || cells.buffer < 0 || !context.timeline().may_change(step, cells.buffer))
@@ -149,6 +164,10 @@ ActivityQuery::Answer ActivityQuery::answer(QueryContext& context) const {
   const Stretch stretch = stretch_of(context, made.buffer, zoom);
   if (stretch.count == 0 || stretch.count > most_traced_cells) return made;
   const Cells cells{made.buffer, stretch.first, std::vector<Value>(stretch.count)};
+  if (context.line) {
+    made.touches = touches_at_line(context, cells);
+    return made;
+  }
   if (!context.run_info().can.trace) made.touches = changes_of(context, context.step, cells);
   if (const auto trace = trace_of(context, context.step, cells)) {
     made.touches = touches_of(*trace, context.timeline().barriers_before(context.step), cells);

@@ -52,6 +52,9 @@ struct Touch {
   int thread;
 };
 
+/// Those of the warp's line that the context is at.
+std::vector<Touch> touches_at_line(QueryContext& context, const Cells& cells);
+
 /// Null if the step has no trace, or does not use the cells' buffer.
 std::shared_ptr<const Trace> trace_of(QueryContext& context, int step, const Cells& cells);
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "app/worker/queries/sums.hpp"
+#include "app/worker/queries/warp.hpp"
 
 namespace warpwalk {
 namespace {
@@ -71,16 +72,20 @@ class FlowBuilder {
     if (trace_ != nullptr) sums_ = find_sums(timeline_, *trace_);
   }
 
+  bool is_at_line(int step) const { return context_.line && step == context_.step; }
+
   void add_step(int step) {
     if (stage_ != &timeline_.stage_of(step)) enter_stage(step);
     std::vector<int> buffers;
     std::map<int, std::vector<const Transfer*>> writes;
+    const std::set<CellId> done = is_at_line(step) ? written_by_line(context_) : std::set<CellId>();
     for (const Transfer& transfer :
          trace_ != nullptr ? std::span(trace_->transfers) : std::span<const Transfer>()) {
       const Access& write = trace_->accesses[transfer.write];
       if (write.barriers != timeline_.barriers_before(step) || !is_wanted(write.buffer)) continue;
       if (!writes.contains(write.buffer)) buffers.push_back(write.buffer);
-      writes[write.buffer].push_back(&transfer);
+      std::vector<const Transfer*>& of_buffer = writes[write.buffer];
+      if (!is_at_line(step) || done.contains(cell_of(write))) of_buffer.push_back(&transfer);
     }
     // Shared memory is gone once its launch has ended.
     std::erase_if(buffers,
@@ -99,8 +104,9 @@ class FlowBuilder {
 
   void add_row(int step, int buffer, const std::vector<const Transfer*>& writes) {
     const auto [first, count] = in_view(step, buffer);
+    const Position at = is_at_line(step) ? context_.position() : Position(step);
     FlowRow row{.step = step,
-                .cells = {buffer, first, context_.source().read(step, buffer, first, count)},
+                .cells = {buffer, first, context_.source().read(at, buffer, first, count)},
                 .length = timeline_.length(step, buffer),
                 .pitch = context_.alignment.pitch(step, buffer),
                 .traced = step == 0 || trace_ != nullptr || !stage_->does_work() ||
@@ -116,7 +122,7 @@ class FlowBuilder {
     if (!flow_.rows.empty() && flow_.rows.back().step != step) echo_sources(row);
     if (step > 0 && trace_ != nullptr)
       row.touches = touches_of(*trace_, timeline_.barriers_before(step), row.cells);
-
+    if (is_at_line(step)) row.touches = touches_at_line(context_, row.cells);
     if (!context_.run_info().can.trace) row.touches = changes_of(context_, step, row.cells);
     const BufferInfo& info = timeline_.buffers[buffer];
     for (int index = first; index < row.cells.end(); ++index) {

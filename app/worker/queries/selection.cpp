@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "app/worker/queries/warp.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -108,8 +110,11 @@ LinkQuery::Answer LinkQuery::answer(QueryContext& context) const {
 
 Provenance PastQuery::answer(QueryContext& context) const {
   const std::optional<CellId> selected = find_cell(context.timeline(), context.step, cell);
-  return selected ? trace_back(context.tracer(), context.step, *selected, most_writes, to_input)
-                  : Provenance();
+  if (!selected) return {};
+  const bool is_older = context.line && !written_by_line(context).contains(*selected);
+  if (is_older && !find_cell(context.timeline(), context.step - 1, cell)) return {};
+  return trace_back(context.tracer(), context.step - (is_older ? 1 : 0), *selected, most_writes,
+                    to_input);
 }
 
 Chain FutureQuery::answer(QueryContext& context) const {

@@ -25,9 +25,35 @@ WarpQuery::Answer WarpQuery::answer(QueryContext& context) const {
   }
 }
 
+ArithmeticQuery::Answer ArithmeticQuery::answer(QueryContext& context) const {
+  if (step > context.timeline().steps()) return std::nullopt;
+  try {
+    const auto lines = context.source().warp_lines(step, block, thread / warp_size);
+    if (lines == nullptr) return std::nullopt;
+    return lines->find_write(lines->rows_of(step), thread % warp_size, cell, value);
+  } catch (const BadInput&) {
+    return std::nullopt;
+  }
+}
+
 int row_at(const WarpLines& lines, int step, int line) {
   const RowRange range = lines.rows_of(step);
   return range.first + std::min(line, range.size()) - 1;
+}
+
+std::set<CellId> written_by_line(QueryContext& context) {
+  const WarpLine at = context.line.value();
+  const auto lines = context.source().warp_lines(context.step, at.block, at.warp);
+  std::set<CellId> cells;
+  if (lines == nullptr) return cells;
+  const int row = row_at(*lines, context.step, at.line);
+  for (const WarpLines::BlockWrite& write : lines->writes) {
+    if (write.step != context.step || write.row > row) continue;
+    const int size = context.run_info().buffer(write.buffer).type.size;
+    for (std::int64_t cell = write.offset / size; cell * size < write.offset + write.size; ++cell)
+      cells.insert({write.buffer, static_cast<int>(cell)});
+  }
+  return cells;
 }
 
 }  // namespace warpwalk

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 
 #include "app/worker/query.hpp"
@@ -28,7 +29,26 @@ struct WarpQuery {
   Answer answer(QueryContext& context) const;
 };
 
+/// How one thread computed what it wrote to a cell in a step.
+struct ArithmeticQuery {
+  using Answer = std::optional<Assignment>;
+  static constexpr Priority priority = Priority::background;
+  static constexpr Validity validity = Validity::run;
+
+  int step = 0;
+  std::int64_t block = 0;
+  int thread = 0;
+  CellId cell;
+  std::string value;
+
+  bool operator==(const ArithmeticQuery&) const = default;
+  Answer answer(QueryContext& context) const;
+};
+
 /// The row that is done last once `line` lines of the step are. It may be in an earlier step, or -1.
 int row_at(const WarpLines& lines, int step, int line);
+
+/// The cells that the step has written by the line that the context is at.
+std::set<CellId> written_by_line(QueryContext& context);
 
 }  // namespace warpwalk
