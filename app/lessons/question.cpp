@@ -45,7 +45,7 @@ std::optional<std::int64_t> count_in_block(RunAnalysis& run, int step, std::stri
   }
   if (what == "working" || what == "writing") return std::ssize(threads);
   std::int64_t total = 0;
-  for (const WarpRequest& request : requests_of(run.timeline(), *trace, 0, barriers))
+  for (const LaneRequest& request : requests_of(run.timeline(), *trace, 0, barriers))
     total += what == "sectors" ? request.sectors : request.conflicts;
   return total;
 }

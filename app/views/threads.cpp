@@ -105,19 +105,19 @@ void draw_warps(Frame& frame, const Row& row, const std::set<int>& working, int 
   }
 }
 
-Colour colour_of(const WarpRequest& request) {
+Colour colour_of(const LaneRequest& request) {
   return request.buffer < 0                 ? theme::keyword
          : request.kind == AccessKind::read ? theme::read
                                             : theme::write;
 }
 
-std::string subject_of(const Frame& frame, const WarpRequest& request) {
+std::string subject_of(const Frame& frame, const LaneRequest& request) {
   return request.buffer >= 0                ? frame.run_info.buffer(request.buffer).name
          : request.kind == AccessKind::vote ? "ballot"
                                             : "shuffle";
 }
 
-std::string price_of(const WarpRequest& request) {
+std::string price_of(const LaneRequest& request) {
   if (request.buffer < 0) return "no memory";
   if (request.queue > 1) return fmt::format("{} atomics meet", request.queue);
   return request.sectors > 0 ? counted(request.sectors, "sector")
@@ -126,7 +126,7 @@ std::string price_of(const WarpRequest& request) {
 
 /// Returns the one that was clicked.
 std::optional<int> draw_requests(Frame& frame, const Row& row,
-                                 const std::vector<const WarpRequest*>& requests, int chosen) {
+                                 const std::vector<const LaneRequest*>& requests, int chosen) {
   const auto count = static_cast<int>(requests.size());
   const int fitting = std::max(static_cast<int>(row.box().width() / 24), 1);
   const int first = std::clamp(chosen - fitting / 2, 0, std::max(count - fitting, 0));
@@ -135,7 +135,7 @@ std::optional<int> draw_requests(Frame& frame, const Row& row,
   Rect room = row.box();
   std::optional<int> clicked;
   for (int index = first; index < std::min(count, first + fitting); ++index) {
-    const WarpRequest& request = *requests[index];
+    const LaneRequest& request = *requests[index];
     const std::string buffer = subject_of(frame, request);
     const Rect box = room.cut_left(width).inset(1.5F, 0);
     const ui::Pointer pointer = ui::area(fmt::format("request {}", index), box);
@@ -167,7 +167,7 @@ std::optional<int> draw_requests(Frame& frame, const Row& row,
 }
 
 /// Draws a line from each lane to its bank or sector. Distant sectors are drawn side by side.
-void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, bool shared,
+void draw_memory(const Row& lanes, const Row& row, const LaneRequest& request, bool shared,
                  std::optional<int> chosen_lane) {
   std::map<std::int64_t, std::set<std::int64_t>> units;
   const auto unit_of = [&](std::int64_t address) {
@@ -201,7 +201,7 @@ void draw_memory(const Row& lanes, const Row& row, const WarpRequest& request, b
 }
 
 /// Draws a line from each lane to the lane that receives its value, or shows the ballot's bits.
-void draw_lane_exchange(const Row& lanes, const Row& row, const WarpRequest& request) {
+void draw_lane_exchange(const Row& lanes, const Row& row, const LaneRequest& request) {
   for (int lane = 0; lane < warp_size; ++lane) {
     const std::int64_t from = request.addresses[lane];
     if (!request.is_active(lane)) continue;
@@ -221,7 +221,7 @@ void write_totals(ui::Header& header, const BlockQuery::Answer& block, int worki
   int conflicts = 0;
   bool shared = false;
   std::map<CellId, int> atomics;
-  for (const WarpRequest& request : block.requests) {
+  for (const LaneRequest& request : block.requests) {
     sectors += request.sectors;
     conflicts += request.conflicts;
     shared = shared || (request.sectors == 0 && request.buffer >= 0);
@@ -307,15 +307,15 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   if (has_warps(frame.timeline))
     draw_warps(frame, Row(area, gutters, "warp"), working, threads, warp);
 
-  std::vector<const WarpRequest*> requests;
-  for (const WarpRequest& request : block->requests) {
+  std::vector<const LaneRequest*> requests;
+  for (const LaneRequest& request : block->requests) {
     if (request.warp == warp) requests.push_back(&request);
   }
   if (std::exchange(chosen_at_, frame.step) != frame.step ||
       chosen_request_ >= std::ssize(requests))
     chosen_request_ = -1;
   const auto most_expensive =
-      std::ranges::max_element(requests, {}, [&](const WarpRequest* request) {
+      std::ranges::max_element(requests, {}, [&](const LaneRequest* request) {
         return std::tuple(request->place == frame.pointed.line, request->conflicts + request->queue,
                           request->buffer < 0, request->sectors, request->kind != AccessKind::read);
       });
@@ -325,7 +325,7 @@ void ThreadsView::draw(Frame& frame, Rect area, Gutters gutters) {
   const int chosen = chosen_request_ < 0 || by_line
                          ? static_cast<int>(most_expensive - requests.begin())
                          : chosen_request_;
-  const WarpRequest* request = requests.empty() ? nullptr : requests[chosen];
+  const LaneRequest* request = requests.empty() ? nullptr : requests[chosen];
   chosen_request_ =
       draw_requests(frame, Row(area, gutters, "line"), requests, chosen).value_or(chosen_request_);
 

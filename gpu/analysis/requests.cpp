@@ -12,7 +12,7 @@ namespace warpwalk {
 namespace {
 
 /// The indices of the `unit`-byte segments that the lanes in [first, last) access.
-std::set<std::int64_t> units_touched(const WarpRequest& request, int first, int last, int size,
+std::set<std::int64_t> units_touched(const LaneRequest& request, int first, int last, int size,
                                      int unit) {
   std::set<std::int64_t> units;
   for (int lane = first; lane < last; ++lane) {
@@ -25,7 +25,7 @@ std::set<std::int64_t> units_touched(const WarpRequest& request, int first, int 
 
 /// The banks serve 128 bytes at a time, so lanes with wide elements are served in several groups.
 /// Lanes that use the same word share one broadcast; different words in one bank are serialized.
-int bank_conflicts(const WarpRequest& request, int size) {
+int bank_conflicts(const LaneRequest& request, int size) {
   const int group = std::clamp(bank_count * bank_bytes / size, 1, warp_size);
   int conflicts = 0;
   for (int first = 0; first < warp_size; first += group) {
@@ -39,7 +39,7 @@ int bank_conflicts(const WarpRequest& request, int size) {
   return conflicts;
 }
 
-int longest_queue(const WarpRequest& request) {
+int longest_queue(const LaneRequest& request) {
   std::map<std::int64_t, int> lanes_at;
   int longest = 0;
   for (int lane = 0; lane < warp_size; ++lane) {
@@ -64,12 +64,12 @@ std::int64_t address_in_request(const Timeline& timeline, const Stage& stage,
   return cell * info.type.size + access.offset + (array != nullptr ? array->shared_offset : 0);
 }
 
-std::vector<WarpRequest> inferred_requests(const Timeline& timeline, const Trace& trace,
+std::vector<LaneRequest> inferred_requests(const Timeline& timeline, const Trace& trace,
                                            unsigned block, int barriers) {
   using Site = std::tuple<unsigned, int, int, AccessKind>;
   std::map<std::pair<int, Site>, int> made_by_thread;
   std::map<std::tuple<int, Site, int>, std::size_t> positions;
-  std::vector<WarpRequest> requests;
+  std::vector<LaneRequest> requests;
   for (const Access& access : trace.accesses) {
     if (!is_in_request(access, block, barriers)) continue;
     const Site site{access.place.file, access.place.line, access.buffer, access.kind};
@@ -86,18 +86,18 @@ std::vector<WarpRequest> inferred_requests(const Timeline& timeline, const Trace
 }
 
 /// An instruction whose lanes use different buffers is a request for each.
-std::vector<WarpRequest> observed_requests(const Timeline& timeline, const Trace& trace,
+std::vector<LaneRequest> observed_requests(const Timeline& timeline, const Trace& trace,
                                            unsigned block, int barriers) {
-  std::map<std::tuple<int, int, int>, WarpRequest> by_instruction;
+  std::map<std::tuple<int, int, int>, LaneRequest> by_instruction;
   for (int index = 0; index < std::ssize(trace.accesses); ++index) {
     const Access& access = trace.accesses[index];
     if (!is_in_request(access, block, barriers)) continue;
     const int warp = access.thread / warp_size;
     const int lane = access.thread % warp_size;
-    WarpRequest& request =
+    LaneRequest& request =
         by_instruction
             .try_emplace({warp, trace.flow->details[index].instruction, access.buffer},
-                         WarpRequest{{warp, access.place, access.buffer, access.kind}})
+                         LaneRequest{{warp, access.place, access.buffer, access.kind}})
             .first->second;
     // The log has an access for each cell and field, and a read before an atomic.
     if (access.kind != AccessKind::read) request.kind = access.kind;
@@ -107,7 +107,7 @@ std::vector<WarpRequest> observed_requests(const Timeline& timeline, const Trace
     request.width =
         std::max(request.width, static_cast<int>(address - request.addresses[lane]) + access.width);
   }
-  std::vector<WarpRequest> requests;
+  std::vector<LaneRequest> requests;
   requests.reserve(by_instruction.size());
   for (const auto& [key, request] : by_instruction) requests.push_back(request);
   return requests;
@@ -115,12 +115,12 @@ std::vector<WarpRequest> observed_requests(const Timeline& timeline, const Trace
 
 }  // namespace
 
-std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
+std::vector<LaneRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
                                      int barriers) {
-  std::vector<WarpRequest> requests = trace.flow != nullptr
+  std::vector<LaneRequest> requests = trace.flow != nullptr
                                           ? observed_requests(timeline, trace, block, barriers)
                                           : inferred_requests(timeline, trace, block, barriers);
-  for (WarpRequest& request : requests) {
+  for (LaneRequest& request : requests) {
     if (request.buffer < 0) continue;
     const BufferInfo& info = timeline.buffers[request.buffer];
     if (info.shared) {

@@ -14,7 +14,7 @@ constexpr int bank_count = 32;
 constexpr int bank_bytes = 4;
 
 /// An event with its cost.
-struct WarpRequest : WarpEvent {
+struct LaneRequest : WarpEvent {
   int sectors = 0;    ///< Global memory: the number of sectors accessed.
   int conflicts = 0;  ///< Shared memory: extra passes over the banks, above the minimum.
   int queue = 0;      ///< Atomics: the largest number of lanes that use one address.
@@ -22,7 +22,7 @@ struct WarpRequest : WarpEvent {
 
 /// Returns the requests of one block between two barriers, sorted by warp and then by first access.
 /// Without a data flow, a request consists of each lane's nth access to one buffer on one line.
-std::vector<WarpRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
+std::vector<LaneRequest> requests_of(const Timeline& timeline, const Trace& trace, unsigned block,
                                      int barriers);
 
 }  // namespace warpwalk

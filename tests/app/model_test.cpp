@@ -155,7 +155,7 @@ TEST_F(TheModel, CountsSectorsByAccessWidthAndNotByCell) {
                               .thread = static_cast<std::uint16_t>(lane),
                               .offset = static_cast<std::uint16_t>(32 * lane),
                               .width = 64});
-  const WarpRequest request = requests_of(run.timeline(), trace, 0, 0).at(0);
+  const LaneRequest request = requests_of(run.timeline(), trace, 0, 0).at(0);
   EXPECT_EQ(request.lanes, 0b1011U);
   EXPECT_EQ(request.sectors, 5);
 }

@@ -13,7 +13,7 @@ TEST_P(Tracing, CountsSectorsAndBankConflictsOfKnownStrides) {
        {std::tuple(1, 4, 0), {2, 8, 1}, {32, 32, 31}, {33, 32, 0}, {0, 1, 0}}) {
     const auto run =
         run_kernel(device(), 1056, {{"kernel", "strided"}, {"stride", std::to_string(stride)}});
-    const std::vector<WarpRequest> requests =
+    const std::vector<LaneRequest> requests =
         requests_of(run->timeline(), *Tracer(*run).of_block(0, 0), 0, 0);
     ASSERT_EQ(requests.size(), 3U);
     EXPECT_EQ(requests[0].sectors, sectors) << "stride " << stride;
@@ -33,7 +33,7 @@ TEST_P(Tracing, PaddingEndsTheScansBankConflicts) {
         run_lab(device(), "compact", {{"size", "512"}, {"block", "256"}, {"padding", padding}});
     int total = 0;
     for (int barriers = 0; barriers <= std::ssize(run->timeline().stages[1].barriers); ++barriers) {
-      for (const WarpRequest& request :
+      for (const LaneRequest& request :
            requests_of(run->timeline(), *run->tracer().of_block(1, 0), 0, barriers))
         total += request.conflicts;
     }

@@ -15,7 +15,7 @@ struct BlockQuery {
     std::shared_ptr<const Trace> trace;  ///< Null for a step that has none.
     unsigned block = 0;
     std::vector<Access> accesses;  ///< This block's accesses in this step.
-    std::vector<WarpRequest> requests;
+    std::vector<LaneRequest> requests;
     std::vector<int>
         working;  ///< The threads of each block that did anything, if the trace is whole.
   };
