@@ -57,7 +57,8 @@ std::string highlighted_source(const Frame& frame) {
   return html + "</pre>";
 }
 
-std::string figure_of(Offscreen& screen, State& state, const Position& at, const char* kind = "step") {
+std::string figure_of(Offscreen& screen, State& state, const Position& at,
+                      const char* kind = "step") {
   state.playback.go_to(at);
   std::string source;
   const std::string svg =
@@ -103,6 +104,10 @@ std::string section_of(const Page& page, Offscreen& screen, Device& device) {
     state.future_hidden = true;
     figures = figure_of(screen, state, first, "question");
     state.future_hidden = false;
+    state.line_moves = solution->line;
+    if (!solution->line.empty())
+      return fmt::format("{}</article>\n{}{}</section>\n", html, figures,
+                         figure_of(screen, state, solution->step));
   }
   // A long range is shown as evenly spaced steps.
   const int count = std::min(steps, most_figures - 1);

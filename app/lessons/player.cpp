@@ -56,6 +56,8 @@ void Player::update(State& state, Session& session) {
   solution_ = std::get<Solution>(*reply);
   state.select(selection_);
   state.follow_forwards = takes_clicks();
+  state.line_moves = solution_->line;
+  if (!state.line_moves.empty()) return state.playback.go_to(solution_->step);
   state.playback.go_to(first);
   // Play faster if there are many steps.
   state.playback.speed = solution_->step - first > 24 ? 16 : solution_->step - first > 6 ? 4 : 1;

@@ -4,9 +4,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "app/state/step_name.hpp"
+#include "app/views/warp/moves.hpp"
+#include "app/views/warp/position.hpp"
 #include "app/worker/query_context.hpp"
 #include "gpu/analysis/findings.hpp"
 #include "gpu/analysis/provenance.hpp"
@@ -64,10 +67,41 @@ std::optional<std::int64_t> count_in_run(RunAnalysis& run, int step, std::string
   return count_in_block(run, step, what);
 }
 
-std::string measure(RunAnalysis& run, int from, int step, std::string_view what) {
+/// "value keys:3" is "value" and "keys:3".
+std::pair<std::string_view, std::string_view> kind_and_operand(std::string_view what) {
   const std::size_t space = what.find(' ');
-  const std::string_view kind = what.substr(0, space);
-  const std::string_view operand = space == std::string_view::npos ? "" : trim(what.substr(space));
+  return {what.substr(0, space), space == std::string_view::npos ? "" : trim(what.substr(space))};
+}
+
+/// Those of the warp that the page shows.
+std::shared_ptr<const WarpLines> lines_of_page(RunAnalysis& run, const Page& page, int step) {
+  const ThreadChoice chosen = state_from(page.arguments).threads;
+  auto lines = run.source().warp_lines(step, chosen.block, chosen.warp);
+  if (lines == nullptr) throw BadInput(why_no_lines(run.run_info(), step));
+  return lines;
+}
+
+std::optional<Solution> solve_in_warp(RunAnalysis& run, const Page& page, int step,
+                                      std::string_view what) {
+  const auto [kind, operand] = kind_and_operand(what);
+  if (kind != "lanes" && kind != "runs" && what != "active") return std::nullopt;
+  const std::shared_ptr<const WarpLines> lines = lines_of_page(run, page, step);
+  if (what == "active")
+    return Solution{std::to_string(std::lround(100 * lines->active_share(lines->all_rows()))),
+                    step};
+  const int line = find_line(run.run_info(), *lines, step, operand);
+  if (line == 0) throw BadInput(fmt::format("'{}' names no line.", what));
+  const WarpRow& row = lines->rows[lines->rows_of(step).first + line - 1];
+  if (kind == "runs")
+    return Solution{std::to_string(std::ranges::count(lines->rows, row.place, &WarpRow::place)),
+                    step};
+  return Solution{std::to_string(count_lanes(row.lanes)),
+                  step,
+                  {{.kind = LineMove::Kind::named, .name = {"line", std::to_string(line)}}}};
+}
+
+std::string measure(RunAnalysis& run, int from, int step, std::string_view what) {
+  const auto [kind, operand] = kind_and_operand(what);
   const Timeline& timeline = run.timeline();
   if (kind == "length")
     return std::to_string(timeline.length(step, timeline.require(operand, step)));
@@ -86,7 +120,7 @@ std::string measure(RunAnalysis& run, int from, int step, std::string_view what)
   throw BadInput(
       fmt::format("'{}' cannot be asked. There are value CELL, destination CELL, length BUFFER, "
                   "steps, launches, barriers, blocks, working, writing, sectors, conflicts, work, "
-                  "findings and correct.",
+                  "findings, correct, lanes LINE, runs LINE and active.",
                   what));
 }
 
@@ -104,13 +138,15 @@ int first_step_of(const Page& page, const RunInfo& run_info) {
 int last_step_of(const Page& page, const RunInfo& run_info) {
   const int first = first_step_of(page, run_info);
   if (!page.question) return std::max(step_named(page, run_info, "play").value_or(first), first);
-  if (!page.reveal) return std::min(first + 1, run_info.steps());
+  const bool names_line = std::ranges::count(page.arguments, "line", &Directive::name) > 0;
+  if (!page.reveal) return names_line ? first : std::min(first + 1, run_info.steps());
   return std::max(
       page.reveal->with_location([&] { return find_step(run_info, page.reveal->value); }), first);
 }
 
 Solution solve(RunAnalysis& analysis, const Page& page, std::string_view what) {
   const int last = last_step_of(page, analysis.run_info());
+  if (std::optional<Solution> found = solve_in_warp(analysis, page, last, what)) return *found;
   return {measure(analysis, first_step_of(page, analysis.run_info()), last, what), last};
 }
 
@@ -130,9 +166,15 @@ std::optional<Solution> verify(const Page& page, Device& device) {
   const int last = last_step_of(page, run->run_info());
   check_view_arguments(page.arguments, run->run_info(),
                        page.question ? first_step_of(page, run->run_info()) : last);
+  for (const LineMove& move : state.line_moves) {
+    const int first = first_step_of(page, run->run_info());
+    move.name.with_location([&] {
+      find_line(run->run_info(), *lines_of_page(*run, page, first), first, move.name.value);
+    });
+  }
   for (const Directive& claim : page.claims) {
     claim.with_location([&] {
-      const std::size_t equals = claim.value.find('=');
+      const std::size_t equals = claim.value.rfind('=');
       if (equals == std::string::npos)
         throw BadInput("expect takes WHAT = VALUE, such as steps = 10.");
       const std::string_view what = trim(std::string_view(claim.value).substr(0, equals));

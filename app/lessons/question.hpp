@@ -11,7 +11,8 @@ namespace warpwalk {
 
 struct Solution {
   std::string text;
-  int step;  ///< The step that shows the answer.
+  int step;                    ///< The step that shows the answer.
+  std::vector<LineMove> line;  ///< To the warp's line that shows it, if one does.
 
   bool is_matched_by(std::string_view guess) const;
 };

@@ -165,11 +165,12 @@ bool draw_writes_to_come(const Frame& frame, Rect& area, CellId cell) {
   bool is_written = false;
   bool will_be = false;
   for (const WarpLines::BlockWrite& write : at.lines->writes) {
-    if (write.step == frame.step && write.buffer == cell.buffer && write.offset / size <= cell.index &&
-        cell.index <= (write.offset + write.size - 1) / size)
+    if (write.step == frame.step && write.buffer == cell.buffer &&
+        write.offset / size <= cell.index && cell.index <= (write.offset + write.size - 1) / size)
       (write.row <= at.row ? is_written : will_be) = true;
   }
-  const bool is_new = !is_written && frame.timeline.length(frame.step - 1, cell.buffer) <= cell.index;
+  const bool is_new =
+      !is_written && frame.timeline.length(frame.step - 1, cell.buffer) <= cell.index;
   if (is_new || will_be) {
     area.cut_top(8);
     draw::paragraph(area, Font::label, theme::number,

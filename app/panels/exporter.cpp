@@ -104,8 +104,9 @@ bool Exporter::draw_choices(Rect box) {
                       views_[view_], views_)
                 .value_or(view_);
   if (kind_ >= first_range_kind && kind_ != lesson_kind && names_line(arguments_))
-    draw::text_in(labelled(right, "Lines", "Up to 40. For whole steps, first leave the line with Esc."),
-                  Font::control, theme::secondary, "from this one on");
+    draw::text_in(
+        labelled(right, "Lines", "Up to 40. For whole steps, first leave the line with Esc."),
+        Font::control, theme::secondary, "from this one on");
   else if (kind_ >= first_range_kind && kind_ != lesson_kind)
     steps_ = ui::text_field("steps",
                             labelled(right, "Steps", "From the first to the last: 0..end."), steps_)
@@ -141,7 +142,8 @@ std::vector<std::string> Exporter::command(const std::string& path) const {
       std::erase_if(shown, [](const Directive& directive) { return directive.name == "view"; });
       shown.push_back({"view", views_[view_]});
     }
-    if (kind_ >= first_range_kind && holds_several_steps(path) && !names_line(shown)) shown.push_back({"steps", steps_});
+    if (kind_ >= first_range_kind && holds_several_steps(path) && !names_line(shown))
+      shown.push_back({"steps", steps_});
     words = as_arguments(shown);
     words.insert(words.begin(), "render");
   }

@@ -17,9 +17,10 @@ LineNotes::Note note_of(const WarpLines& lines, int row, int lane, bool is_curre
   const std::vector<Assignment> made = lines.assignments(row, lane);
   for (const Assignment& one : std::span(made).last(std::min(made.size(), most_assignments))) {
     if (!note.text.empty()) note.text += note.result + ", ";
-    note.text += is_current && !one.before.empty() && one.before != one.value
-                     ? fmt::format("{} {} → ", one.name, shortened_value(one.before, float_characters))
-                     : one.name + " = ";
+    note.text +=
+        is_current && !one.before.empty() && one.before != one.value
+            ? fmt::format("{} {} → ", one.name, shortened_value(one.before, float_characters))
+            : one.name + " = ";
     note.result = shortened_value(one.value, float_characters);
   }
   if (const std::vector<Decision> conditions = lines.conditions(row, lane);

@@ -1,4 +1,5 @@
-// What stands beside the source while a warp is walked: shares of active lanes, and one lane's values.
+// What stands beside the source while a warp is walked: shares of active lanes, and one lane's
+// values.
 #pragma once
 
 #include <map>

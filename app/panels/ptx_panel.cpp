@@ -31,7 +31,8 @@ void draw_instruction(Rect box, std::string_view text, float strength) {
                           : in_memory && starts("st.", "atom", "red") ? theme::write
                                                                       : theme::text;
     is_opcode = is_opcode && starts("@");
-    box.left = draw::text_in(box, Font::tiny, faded(colour), word) + draw::text_width(Font::tiny, " ");
+    box.left =
+        draw::text_in(box, Font::tiny, faded(colour), word) + draw::text_width(Font::tiny, " ");
   }
 }
 
@@ -46,7 +47,8 @@ void PtxPanel::load(const WarpPosition& at, double visible) {
   text_ = lines_->ptx(row);
   const auto first = static_cast<double>(
       std::ranges::find(text_, true, &WarpLines::PtxLine::is_executed) - text_.begin());
-  const auto count = static_cast<double>(std::ranges::count(text_, true, &WarpLines::PtxLine::is_executed));
+  const auto count =
+      static_cast<double>(std::ranges::count(text_, true, &WarpLines::PtxLine::is_executed));
   if (first < scroll_ + 1 || first + count > scroll_ + visible - 1)
     scroll_ = first - std::max(std::round((visible - count) / 3), 1.0);
 }
@@ -69,7 +71,8 @@ void PtxPanel::draw(Frame& frame, Rect area) {
   for (auto index = static_cast<int>(scroll_);
        index < std::ssize(text_) && index < scroll_ + visible; ++index) {
     const WarpLines::PtxLine& line = text_[index];
-    const float top = area.top + std::round(static_cast<float>(index - scroll_) * instruction_height);
+    const float top =
+        area.top + std::round(static_cast<float>(index - scroll_) * instruction_height);
     Rect box{area.left + 1, top, area.right - 12, top + instruction_height};
     const bool is_executed = line.is_executed && at.current() != nullptr;
     if (is_executed) {

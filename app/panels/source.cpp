@@ -43,7 +43,8 @@ float note_width(const LineNotes::Note& note, Font font) {
 }
 
 /// At the right of `row`, over what is there.
-void draw_note(Rect row, const LineNotes::Note& note, Font font, Colour highlight, bool is_current) {
+void draw_note(Rect row, const LineNotes::Note& note, Font font, Colour highlight,
+               bool is_current) {
   Rect box = row.cut_right(note_width(note, font));
   draw::fill(box, mix(theme::panel, highlight, highlight != 0 ? 0.14F : 0));
   box = {box.left + 10, box.top, box.right - 13, box.bottom};
@@ -244,9 +245,10 @@ void SourcePanel::draw_text(Frame& frame, Rect area, const LineHighlights& highl
                          (found != highlights.end() || share != nullptr);
     if (hovered) frame.pointing.line = place;
     if (hovered && share != nullptr) {
-      ui::explain(fmt::format("The warp runs this line {}, with {} of its lanes active.\nClick to "
-                              "go to the next time, or with Shift to the previous.",
-                              counted(share->rows, "time"), format_share(share->share)));
+      ui::explain(
+          fmt::format("The warp runs this line {}, with {} of its lanes active.\nClick to "
+                      "go to the next time, or with Shift to the previous.",
+                      counted(share->rows, "time"), format_share(share->share)));
       if (pointer.clicked)
         move_by_line(frame.state, {LineMove::Kind::place, ui::is_shift_down() ? -1 : 1, {place}});
     }
@@ -260,13 +262,15 @@ void SourcePanel::draw_text(Frame& frame, Rect area, const LineHighlights& highl
     const Rect gutter = row.cut_left(at ? share_gutter : 0);
     draw_line(row, file_->rows[index], tokens_[index], highlight, in_focus, pointed,
               focus.is_highlighted && !in_focus && highlight == 0);
-    if (share != nullptr) draw_share({gutter.left - 3, gutter.top, gutter.right - 4, gutter.bottom}, share->share);
+    if (share != nullptr)
+      draw_share({gutter.left - 3, gutter.top, gutter.right - 4, gutter.bottom}, share->share);
 
     const LineNotes::Note* note = notes_.note(place);
     if (note == nullptr) continue;
     const bool is_current = at.current() != nullptr && at.current()->place == place;
     const float free = row.right - end_of_code(row, tokens_[index]);
-    const Font font = is_current && note_width(*note, code_font(row)) <= free ? code_font(row) : Font::tiny;
+    const Font font =
+        is_current && note_width(*note, code_font(row)) <= free ? code_font(row) : Font::tiny;
     if (note_width(*note, font) > free && !is_current) continue;
     if (note_width(*note, font) > free) {
       // It gets a row of its own, and hides no code.

@@ -26,7 +26,7 @@ class SourcePanel {
   const SourceFile* tokenized_ = nullptr;
   std::vector<std::vector<Token>> tokens_;  ///< For each row of `tokenized_`.
   LineNotes notes_;
-  double scroll_ = 0;                       ///< In lines.
+  double scroll_ = 0;  ///< In lines.
 };
 
 }  // namespace warpwalk

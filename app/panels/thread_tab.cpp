@@ -48,8 +48,8 @@ void draw_change_buttons(Frame& frame, const WarpPosition& at, const std::string
   const auto earlier = std::ranges::lower_bound(rows, at.row + (at.is_at_line ? 0 : 1));
   const auto later = std::ranges::upper_bound(rows, at.row);
   if (back ? earlier == rows.begin() : on ? later == rows.end() : rows.empty()) {
-    frame.state.notice = {fmt::format("No {} line sets {} in lane {}.", back ? "earlier" : "later",
-                                      name, *at.lane)};
+    frame.state.notice = {
+        fmt::format("No {} line sets {} in lane {}.", back ? "earlier" : "later", name, *at.lane)};
     return;
   }
   go_to_row(frame.state, *at.lines, back ? earlier[-1] : on ? *later : rows.back());
@@ -59,11 +59,12 @@ void draw_change_buttons(Frame& frame, const WarpPosition& at, const std::string
 bool draw_link(Frame& frame, const WarpLines& lines, Rect& area, const std::string& text, int row,
                Colour colour) {
   constexpr float line_height = 19;
-  const std::string place =
-      row >= 0 && lines.rows[row].place.line > 0 ? fmt::format("line {}", lines.rows[row].place.line) : "";
+  const std::string place = row >= 0 && lines.rows[row].place.line > 0
+                                ? fmt::format("line {}", lines.rows[row].place.line)
+                                : "";
   const float width = area.width() - draw::text_width(Font::axis, place) - 10;
-  Rect box =
-      area.cut_top(line_height * static_cast<float>(draw::wrap(Font::code, text, width).size()) + 2);
+  Rect box = area.cut_top(
+      line_height * static_cast<float>(draw::wrap(Font::code, text, width).size()) + 2);
   const ui::Pointer pointer = row >= 0 ? ui::control(text + place, box) : ui::Pointer();
   if (pointer.hovered) {
     draw::fill(box.inset(-8, 0), theme::band, theme::cell_radius);
@@ -87,7 +88,8 @@ void draw_terms(Frame& frame, const WarpPosition& at, Rect& area, const char* ti
     const std::string text =
         fmt::format("{} = {}{}", term.name, term.value,
                     term.lane != *at.lane ? fmt::format(", of lane {}", term.lane) : "");
-    if (!draw_link(frame, *at.lines, area, text, term.row, term.cell ? theme::read : theme::secondary))
+    if (!draw_link(frame, *at.lines, area, text, term.row,
+                   term.cell ? theme::read : theme::secondary))
       continue;
     choose_lane(frame.state, *at.lines, term.lane);
     frame.state.variable = term.cell ? "" : term.name;
@@ -102,11 +104,13 @@ void draw_terms(Frame& frame, const WarpPosition& at, Rect& area, const char* ti
 void draw_assignment(Frame& frame, const WarpPosition& at, Rect& area, const Assignment& made) {
   area.cut_top(6);
   draw::text_in(area.cut_top(24), Font::strong, theme::text, "Why is it here?");
-  draw_link(frame, *at.lines, area,
-            made.is_argument && made.text() == made.value ? made.value + " is an argument" : made.text(),
-            made.row, theme::write);
+  draw_link(
+      frame, *at.lines, area,
+      made.is_argument && made.text() == made.value ? made.value + " is an argument" : made.text(),
+      made.row, theme::write);
   if (!made.arithmetic.empty() && made.formula != made.arithmetic)
-    draw::paragraph(area, Font::code, theme::muted, fmt::format("{} = {}", made.name, made.formula), 19);
+    draw::paragraph(area, Font::code, theme::muted, fmt::format("{} = {}", made.name, made.formula),
+                    19);
   if (made.decided_by.empty()) return;
   draw::text_in(area.cut_top(24), Font::axis, theme::muted, "Decided by");
   for (const Decision& decision : made.decided_by)
@@ -128,13 +132,15 @@ void draw_history(Frame& frame, const WarpPosition& at, Rect& area,
                   made.row == at.row);
     if (row == nullptr || !pointer.hovered) continue;
     frame.pointing.lines_of_cell = {row->place};
-    ui::explain(made.text() + (made.decided_by.empty() ? "" : "\n" + made.decided_by.front().text()));
+    ui::explain(made.text() +
+                (made.decided_by.empty() ? "" : "\n" + made.decided_by.front().text()));
     if (!pointer.clicked || frame.state.future_hidden) continue;
     frame.state.variable = made.name;
     go_to_row(frame.state, *at.lines, made.row);
   }
   if (std::ssize(history) == most_history)
-    draw::text_in(area.cut_top(24), Font::label, theme::muted, "Click the last row for earlier ones.");
+    draw::text_in(area.cut_top(24), Font::label, theme::muted,
+                  "Click the last row for earlier ones.");
 }
 
 void draw_lane_title(const WarpPosition& at, Rect& area, const std::string& name,
@@ -145,8 +151,8 @@ void draw_lane_title(const WarpPosition& at, Rect& area, const std::string& name
                 draw::text_width(Font::value, title) <= area.width() ? Font::value : Font::code,
                 theme::text, title);
   draw::text_in(area.cut_top(22), Font::label, theme::muted,
-                fmt::format("{} · thread {} of block {}", about, at.lines->warp * warp_size + *at.lane,
-                            format_count(at.lines->block)));
+                fmt::format("{} · thread {} of block {}", about,
+                            at.lines->warp * warp_size + *at.lane, format_count(at.lines->block)));
 }
 
 }  // namespace

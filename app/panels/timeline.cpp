@@ -109,7 +109,8 @@ class Track {
     const double share = along - (frame_.step - 1);
     const RowRange rows = warp_.step_rows;
     if (warp_.is_at_line && share > 0 && share < 1 && rows.size() > 0)
-      return go_to_row(frame_.state, *warp_.lines, rows.first + static_cast<int>(share * rows.size()));
+      return go_to_row(frame_.state, *warp_.lines,
+                       rows.first + static_cast<int>(share * rows.size()));
     const auto nearest = static_cast<int>(std::lround(along));
     frame_.state.playback.go_to(nearest == steps_ ? Playback::end : nearest);
   }
@@ -117,14 +118,16 @@ class Track {
   /// Where the playhead rests, in steps.
   double position() const {
     if (!warp_.is_at_line) return frame_.step;
-    return frame_.step - 1.0 * (warp_.step_rows.end - 1 - warp_.row) / std::max(warp_.step_rows.size(), 1);
+    return frame_.step -
+           1.0 * (warp_.step_rows.end - 1 - warp_.row) / std::max(warp_.step_rows.size(), 1);
   }
 
   std::string position_name() const {
     const WarpRow* row = warp_.current();
     if (row == nullptr) return warp_.is_at_line ? "start" : std::to_string(frame_.step);
-    return fmt::format("line {}{}", row->place.line > 0 ? row->place.line : warp_.row - warp_.step_rows.first + 1,
-                       row->loop >= 0 ? ", pass " + format_count(row->pass) : "");
+    return fmt::format(
+        "line {}{}", row->place.line > 0 ? row->place.line : warp_.row - warp_.step_rows.first + 1,
+        row->loop >= 0 ? ", pass " + format_count(row->pass) : "");
   }
 
   void phases() const {
@@ -205,7 +208,7 @@ class Track {
   void playhead_and_ticks() const {
     const std::string number = position_name();
     const float head = x_of(position() - static_cast<float>(frame_.state.playback.direction()) *
-                                              (1.0 - frame_.blend));
+                                             (1.0 - frame_.blend));
     const Rect badge =
         Rect::around({head, area_.top + 62}, draw::text_width(Font::axis, number) + 14, 18);
     const auto every = static_cast<int>(std::max(

@@ -59,7 +59,8 @@ void Keyboard::press_line_key(int direction, bool over, bool out) {
 
 bool Keyboard::moves_lane(int direction) {
   State& state = window_.state;
-  if (!shows_warp_view(state) || (state.selection && state.tab != InspectorTab::thread)) return false;
+  if (!shows_warp_view(state) || (state.selection && state.tab != InspectorTab::thread))
+    return false;
   const WarpPosition at = ask_for_warp(state, window_.session, window_.session.step());
   const int lane = state.threads.thread ? *state.threads.thread % warp_size + direction : 0;
   if (at) choose_lane(state, *at.lines, std::clamp(lane, 0, count_lanes(at.lines->present) - 1));

@@ -119,8 +119,8 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
 }
 
 void MainWindow::draw_left_column(Frame& frame, Rect& screen) {
-  const bool has_settings =
-      (!window_.follows_lesson() && !window_.options.presenting && !window_.state.shows_ptx) != window_.toggles.settings;
+  const bool has_settings = (!window_.follows_lesson() && !window_.options.presenting &&
+                             !window_.state.shows_ptx) != window_.toggles.settings;
   if (has_settings) {
     const Rect column = screen.cut_left(screen.width() > 1200 ? 224 : 190);
     if (window_.state.spec.source->can.change_settings ? settings_.draw(frame, column)

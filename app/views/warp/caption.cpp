@@ -59,7 +59,8 @@ std::vector<Clause> clauses_of(const RunInfo& run, const WarpLines& lines, int r
   add_memory_clauses(clauses, run, lines, row);
   if (const auto exchanges = at.has_exchange ? lines.exchanges(row) : std::vector<LaneExchange>();
       !exchanges.empty())
-    clauses.push_back({verb_for(count, "take") + " part", theme::keyword, "in a " + exchanges[0].name});
+    clauses.push_back(
+        {verb_for(count, "take") + " part", theme::keyword, "in a " + exchanges[0].name});
   std::vector<std::string> changed;
   for (const LaneVariable& variable :
        at.assigning != 0 ? lines.variables(row) : std::vector<LaneVariable>()) {
@@ -68,8 +69,8 @@ std::vector<Clause> clauses_of(const RunInfo& run, const WarpLines& lines, int r
   if (!changed.empty())
     clauses.push_back({verb_for(count, "set"), theme::write, few_names(changed, "variable")});
   if (row + 1 < std::ssize(lines.rows) && lines.rows[row + 1].depth > at.depth)
-    clauses.push_back(
-        {verb_for(count, "call"), theme::text, lines.functions[lines.rows[row + 1].function] + "()"});
+    clauses.push_back({verb_for(count, "call"), theme::text,
+                       lines.functions[lines.rows[row + 1].function] + "()"});
   if (at.has_barrier)
     clauses.push_back({verb_for(count, "reach", "reaches"), theme::text, "the barrier"});
   if (clauses.empty() || at.first_side != 0) {
@@ -118,7 +119,7 @@ ColouredText describe_row(const RunInfo& run, const WarpLines& lines, int row) {
   const bool rejoins = row > 0 && (at.lanes & ~lines.rows[row - 1].lanes) != 0 &&
                        (lines.rows[row - 1].lanes & ~at.lanes) == 0;
   ColouredText caption;
-  caption.add(count == 1 ? fmt::format("Lane {}", std::countr_zero(at.lanes))
+  caption.add(count == 1                  ? fmt::format("Lane {}", std::countr_zero(at.lanes))
               : at.lanes == lines.present ? fmt::format("All {} lanes", count)
                                           : fmt::format("{} lanes", count));
   std::vector<Clause> clauses = clauses_of(run, lines, row);

@@ -66,10 +66,10 @@ void LaneValues::add_staggered(const LaneTexts& texts, int levels) {
   for (int lane = 0; lane < warp_size; ++lane) {
     if (texts[lane].empty()) continue;
     const float middle = 2 + staggered_level * (static_cast<float>(lane % levels) + 0.5F);
-    labels_.push_back({lane, lane + 1, texts[lane],
-                       Rect::around({columns_.centre(lane), middle},
-                                    columns_.pitch * static_cast<float>(levels) - 2,
-                                    staggered_level - 1)});
+    labels_.push_back(
+        {lane, lane + 1, texts[lane],
+         Rect::around({columns_.centre(lane), middle},
+                      columns_.pitch * static_cast<float>(levels) - 2, staggered_level - 1)});
   }
 }
 
@@ -106,7 +106,8 @@ void LaneValues::draw(float top, const Look& look) const {
     }
     if (lane_ == label.first && label.end == label.first + 1)
       draw::outline(box.inset(-1, -1), theme::selection, theme::cell_radius, theme::wire);
-    const Colour ink = is_marked ? theme::ink_on(fill) : faded(is_bright ? theme::text : theme::muted);
+    const Colour ink =
+        is_marked ? theme::ink_on(fill) : faded(is_bright ? theme::text : theme::muted);
     if (is_partial_)
       draw::text_in(box.cut_left(21), Font::tiny, mix(fill, ink, 0.6F),
                     std::to_string(label.first) + ":", Align::right);

@@ -54,9 +54,8 @@ class LineMover {
     std::optional<int> step = next_step_with_lines(run_, step_, move.direction);
     if (!step) step = next_step_with_lines(run_, step_, -move.direction);
     if (is_named) {
-      move.name.with_location([&] {
-        throw BadInput(why + (step ? fmt::format(" Step {} has lines.", *step) : ""));
-      });
+      move.name.with_location(
+          [&] { throw BadInput(why + (step ? fmt::format(" Step {} has lines.", *step) : "")); });
     }
     if (step && !why_no_lines(run_, step_).empty()) return enter(*step, move.direction);
     state_.notice = {why};
@@ -170,8 +169,8 @@ void make_line_moves(State& state, Session& session) {
 
 int find_line(const RunInfo& run, const WarpLines& lines, int step, std::string_view name) {
   const RowRange range = lines.rows_of(step);
-  const std::string warp = fmt::format("In step {}, warp {} of block {}", step, lines.warp,
-                                       format_count(lines.block));
+  const std::string warp =
+      fmt::format("In step {}, warp {} of block {}", step, lines.warp, format_count(lines.block));
   if (name == "end") return range.size();
   if (const std::optional<int> number = parse_index(name)) {
     if (*number <= range.size()) return *number;

@@ -19,7 +19,7 @@ struct WarpPosition {
   std::shared_ptr<const WarpLines> lines;
   std::string why_none;  ///< Empty while they are being found.
   RowRange step_rows;
-  int row = -1;            ///< The last that is done, which may be in an earlier step; or -1.
+  int row = -1;             ///< The last that is done, which may be in an earlier step; or -1.
   bool is_at_line = false;  ///< Otherwise the whole step is done, by all warps.
   std::optional<int> lane;
 

@@ -113,7 +113,8 @@ void StripPainter::draw_code(Rect box, int row) const {
     const float width = draw::text_width(font, token.text);
     if (width + (&token == &tokens.back() ? 0 : advance) > room.width()) {
       const auto fitting = static_cast<std::size_t>(std::max(room.width() / advance - 1, 0.0F));
-      draw::text(room.left_middle(), font, colour, std::string(token.text.substr(0, fitting)) + "…");
+      draw::text(room.left_middle(), font, colour,
+                 std::string(token.text.substr(0, fitting)) + "…");
       return;
     }
     draw::text(room.cut_left(width).left_middle(), font, colour, token.text);
@@ -203,8 +204,8 @@ void StripPainter::draw_fold(Rect box, const WarpStrip& strip) const {
   const float top = std::round(box.centre().y - 2.25F * static_cast<float>(bars));
   LaneMask lanes = 0;
   for (int bar = 0; bar < bars; ++bar) {
-    lanes = lanes_in_pass(lines_, loop,
-                          strip.first_pass + bar * (passes - 1) / std::max(bars - 1, 1));
+    lanes =
+        lanes_in_pass(lines_, loop, strip.first_pass + bar * (passes - 1) / std::max(bars - 1, 1));
     const float y = top + std::round(4.5F * static_cast<float>(bar));
     for (int lane = 0; lane < warp_size; ++lane) {
       if (has_lane(lanes, lane))
@@ -215,8 +216,8 @@ void StripPainter::draw_fold(Rect box, const WarpStrip& strip) const {
   Rect words = text_box(box, strip.rows.first);
   const Rect title = words.cut_top(26);
   draw::chevron({box.left + 38, title.centre().y}, {1, 0}, 4, theme::muted);
-  const std::string numbers =
-      format_count(strip.first_pass + 1) + (passes > 1 ? " to " + format_count(strip.end_pass) : "");
+  const std::string numbers = format_count(strip.first_pass + 1) +
+                              (passes > 1 ? " to " + format_count(strip.end_pass) : "");
   const std::string name = (passes > 1 ? "Passes " : "Pass ") + numbers;
   draw::text_in(title, Font::label, theme::secondary,
                 draw::text_width(Font::label, name) <= title.width() ? name : numbers);

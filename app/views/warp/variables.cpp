@@ -102,7 +102,8 @@ void VariablesTable::draw(Frame& frame, const WarpPosition& at, LaneColumns colu
 
   box.cut_bottom(6);
   if (has_moved && changed)
-    scroll_ = std::min<double>(std::max<double>(scroll_, changed->bottom - box.height()), changed->top);
+    scroll_ =
+        std::min<double>(std::max<double>(scroll_, changed->bottom - box.height()), changed->top);
   ui::scroll(box, scroll_, total, box.height(), 44);
   const draw::Clip clip(box.inset(0, -1));
   float top = box.top - std::round(static_cast<float>(scroll_));

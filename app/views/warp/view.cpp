@@ -21,7 +21,8 @@ constexpr float legend_height = 28;
 LaneColumns lane_columns(Rect area) {
   const float room = area.width() - count_gutter - std::max(area.width() * 0.265F, 150.0F);
   const float pitch = std::clamp(std::floor(room / warp_size), 4.0F, 24.0F);
-  return {std::min(std::round(area.right) - count_gutter - pitch * warp_size, area.left + 560), pitch};
+  return {std::min(std::round(area.right) - count_gutter - pitch * warp_size, area.left + 560),
+          pitch};
 }
 
 /// "block 3", as a list or a field if there are several. It takes its width from `room`.
@@ -44,7 +45,8 @@ std::optional<std::int64_t> choose_number(Rect& room, const char* noun, std::int
         std::clamp(parse_number(*typed).value_or(0), 0.0, static_cast<double>(count - 1)));
   }
   std::vector<std::string> options(count);
-  for (int option = 0; option < count; ++option) options[option] = fmt::format("{} {}", noun, option);
+  for (int option = 0; option < count; ++option)
+    options[option] = fmt::format("{} {}", noun, option);
   return ui::combo(noun, box, label, options);
 }
 
@@ -52,8 +54,8 @@ void choose_warp(Frame& frame, Rect& room) {
   const Stage& launch = *frame.stage();
   ThreadChoice& choice = frame.state.threads;
   const std::int64_t warps = (launch.block.count() + warp_size - 1) / warp_size;
-  if (const auto block = choose_number(room, "block", std::min(choice.block, launch.grid.count() - 1),
-                                       launch.grid.count()))
+  if (const auto block = choose_number(
+          room, "block", std::min(choice.block, launch.grid.count() - 1), launch.grid.count()))
     choice.block = *block;
   if (const auto warp =
           choose_number(room, "warp", std::min<std::int64_t>(choice.warp, warps - 1), warps)) {
@@ -109,7 +111,8 @@ void draw_lane_legend(const WarpLines& lines, Rect room) {
         std::ranges::none_of(lines.rows, occurs))
       return;
     draw_lane(room.cut_left(11).with_height(11), state);
-    room.left = draw::text({room.left + 6, room.centre().y}, Font::axis, theme::secondary, text) + 16;
+    room.left =
+        draw::text({room.left + 6, room.centre().y}, Font::axis, theme::secondary, text) + 16;
   };
   const bool is_wide = room.width() > 520;
   entry(LaneState::active, "active", [](const WarpRow&) { return true; });
@@ -140,7 +143,7 @@ void draw_lane_axis(Frame& frame, const WarpPosition& at, LaneColumns columns, R
     choose_lane(frame.state, *at.lines, *lane);
 }
 
-void draw_no_lines(Frame& frame, const std::string& why, Rect area) {
+void draw_no_lines(const std::string& why, Rect area) {
   const std::string text = why.empty() ? "Following the warp…" : why;
   Vec2 at = area.centre() - Vec2(0, 30);
   for (const std::string_view line : draw::wrap(Font::control, text, area.width() - 48)) {
@@ -188,8 +191,9 @@ bool WarpView::update_layout(const Frame& frame, const WarpPosition& at,
   if (is_other) unfolded_.clear();
   // Of a whole step, the pass in which a barrier ends it is opened, but not a last pass.
   const bool opens = at.is_at_line || frame.timeline.ends_at_barrier(frame.step);
-  const WarpLayout::Choices choices{
-      opens ? at.row : -1, frame.state.future_hidden ? at.row + 1 : lines_->all_rows().end, unfolded_};
+  const WarpLayout::Choices choices{opens ? at.row : -1,
+                                    frame.state.future_hidden ? at.row + 1 : lines_->all_rows().end,
+                                    unfolded_};
   const bool is_resized = std::exchange(size_, size) != size;
   if (std::exchange(choices_, choices) != choices || is_other || is_resized)
     layout_ = WarpLayout(*lines_, choices, [&](int row) { return painter.exchange_height(row); });
@@ -206,7 +210,8 @@ void WarpView::update_findings(const Frame& frame, const WarpLines& lines) {
   const std::int64_t block = frame.stage()->block.count();
   for (const Finding& finding : frame.findings->all) {
     if (!lines.covers(finding.step) || finding.places.empty()) continue;
-    for (std::size_t nth = 0; nth < finding.threads.size() && findings_.size() < most_marks; ++nth) {
+    for (std::size_t nth = 0; nth < finding.threads.size() && findings_.size() < most_marks;
+         ++nth) {
       const std::int64_t thread = finding.threads[nth];
       if (thread / block != lines.block || thread % block / warp_size != lines.warp) continue;
       const auto lane = static_cast<int>(thread % block % warp_size);
@@ -218,7 +223,8 @@ void WarpView::update_findings(const Frame& frame, const WarpLines& lines) {
 }
 
 void WarpView::scroll_to(const WarpPosition& at, float height) {
-  const WarpStrip* strip = layout_.strip_of(at.is_at_line ? std::max(at.row, 0) : at.step_rows.first);
+  const WarpStrip* strip =
+      layout_.strip_of(at.is_at_line ? std::max(at.row, 0) : at.step_rows.first);
   if (strip == nullptr) return;
   if (!at.is_at_line) {
     const WarpStrip* last = layout_.strip_of(at.row);
@@ -230,7 +236,8 @@ void WarpView::scroll_to(const WarpPosition& at, float height) {
       strip != &layout_.strips.back() && strip[1].kind == WarpStrip::Kind::exchange;
   const float bottom = (has_wires ? strip + 1 : strip)->bottom();
   const float margin = std::clamp((height - (bottom - strip->top)) / 2, 0.0F, 66.0F);
-  scroll_ = std::min<double>(std::max<double>(scroll_, bottom + margin - height), strip->top - margin);
+  scroll_ =
+      std::min<double>(std::max<double>(scroll_, bottom + margin - height), strip->top - margin);
 }
 
 void WarpView::handle_pointer(Frame& frame, const StripPainter& painter, const WarpStrip& strip,
@@ -265,9 +272,11 @@ void WarpView::draw_strips(Frame& frame, const WarpPosition& at, LaneColumns col
   const ui::Pointer pointer = ui::area("rows", area);
   const float top = area.top - std::round(static_cast<float>(scroll_));
   const auto box_of = [&](const WarpStrip& strip) {
-    return Rect{area.left, std::round(top + strip.top), area.right, std::round(top + strip.bottom())};
+    return Rect{area.left, std::round(top + strip.top), area.right,
+                std::round(top + strip.bottom())};
   };
-  for (auto strip = std::ranges::upper_bound(layout_.strips, area.top - top, {}, &WarpStrip::bottom);
+  for (auto strip =
+           std::ranges::upper_bound(layout_.strips, area.top - top, {}, &WarpStrip::bottom);
        strip != layout_.strips.end() && top + strip->top < area.bottom; ++strip) {
     const Rect box = box_of(*strip);
     if (pointer.hovered && box.contains(pointer.at)) {
@@ -295,7 +304,8 @@ void WarpView::draw_strips(Frame& frame, const WarpPosition& at, LaneColumns col
     const Rect box = box_of(*strip).cut_top(WarpLayout::row_height);
     if (strip->kind == WarpStrip::Kind::row) {
       draw::fill(columns.cell(lane, box.inset(0, 3)), theme::finding, 3);
-      draw::warning(columns.cell(lane, box).centre(), std::min(columns.pitch - 6, 10.0F), theme::text);
+      draw::warning(columns.cell(lane, box).centre(), std::min(columns.pitch - 6, 10.0F),
+                    theme::text);
     }
     if (row != at.row || !at.is_at_line) draw::warning({box.left + 16, box.centre().y}, 11);
   }
@@ -304,14 +314,15 @@ void WarpView::draw_strips(Frame& frame, const WarpPosition& at, LaneColumns col
 void WarpView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   const WarpPosition at = warp_position(frame);
   const bool has_share = draw_warp_header(frame, at, area);
-  if (!at) return draw_no_lines(frame, at.why_none, area);
+  if (!at) return draw_no_lines(at.why_none, area);
   const LaneColumns columns = lane_columns(area);
   variables_.draw(frame, at, columns, area);
   if (area.height() > 200) {
     Rect legend = area.cut_bottom(legend_height).inset(theme::view_padding, 0);
     if (!has_share) {
-      legend.left = draw::text(legend.left_middle(), Font::strong, theme::text,
-                               format_share(at.lines->active_share(at.lines->all_rows())) + " active");
+      legend.left =
+          draw::text(legend.left_middle(), Font::strong, theme::text,
+                     format_share(at.lines->active_share(at.lines->all_rows())) + " active");
     }
     legend.left = std::max(legend.left + 16, columns.left + 1);
     draw_lane_legend(*at.lines, legend);
@@ -320,8 +331,10 @@ void WarpView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   draw_lane_axis(frame, at, columns, axis);
   draw_strips(frame, at, columns, area);
   if (!at.lane) return;
-  const float end = std::min(area.top + layout_.height() - static_cast<float>(scroll_) + 1, area.bottom);
-  const Rect column = columns.cell(*at.lane, {0, columns.pitch >= 16 ? axis.top : area.top, 0, end});
+  const float end =
+      std::min(area.top + layout_.height() - static_cast<float>(scroll_) + 1, area.bottom);
+  const Rect column =
+      columns.cell(*at.lane, {0, columns.pitch >= 16 ? axis.top : area.top, 0, end});
   draw::outline(column.inset(columns.pitch >= 16 ? -2 : -1, 0), theme::selection, 5, theme::wire);
 }
 
@@ -334,6 +347,8 @@ bool warp_is_default(const RunInfo& /*run*/, const ViewSet& /*special*/) { retur
 
 }  // namespace
 
-ViewType warp_view() { return {"warp", "Warp", make_view<WarpView>, warp_applies, warp_is_default}; }
+ViewType warp_view() {
+  return {"warp", "Warp", make_view<WarpView>, warp_applies, warp_is_default};
+}
 
 }  // namespace warpwalk

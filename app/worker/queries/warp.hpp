@@ -45,7 +45,8 @@ struct ArithmeticQuery {
   Answer answer(QueryContext& context) const;
 };
 
-/// The row that is done last once `line` lines of the step are. It may be in an earlier step, or -1.
+/// The row that is done last once `line` lines of the step are. It may be in an earlier step, or
+/// -1.
 int row_at(const WarpLines& lines, int step, int line);
 
 /// The cells that the step has written by the line that the context is at.
