@@ -191,7 +191,7 @@ void StripPainter::draw_pass(Rect box, const WarpStrip& strip) const {
   box.cut_top(3);
   draw::text_in({words.left, box.top, words.right, box.bottom}, Font::label,
                 strip.rows.first > at_.row ? theme::muted : theme::text,
-                "Pass " + format_count(strip.first_pass + 1));
+                "Pass " + format_count(lines_.loops[strip.loop].first_pass + strip.first_pass));
   write_branch(box, strip.rows);
 }
 
@@ -216,8 +216,9 @@ void StripPainter::draw_fold(Rect box, const WarpStrip& strip) const {
   Rect words = text_box(box, strip.rows.first);
   const Rect title = words.cut_top(26);
   draw::chevron({box.left + 38, title.centre().y}, {1, 0}, 4, theme::muted);
-  const std::string numbers = format_count(strip.first_pass + 1) +
-                              (passes > 1 ? " to " + format_count(strip.end_pass) : "");
+  const std::string numbers =
+      format_count(lines_.loops[strip.loop].first_pass + strip.first_pass) +
+      (passes > 1 ? " to " + format_count(loop.first_pass + strip.end_pass - 1) : "");
   const std::string name = (passes > 1 ? "Passes " : "Pass ") + numbers;
   draw::text_in(title, Font::label, theme::secondary,
                 draw::text_width(Font::label, name) <= title.width() ? name : numbers);
