@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/analysis/written_fills.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/labs/step_text.hpp"
@@ -97,6 +98,7 @@ class LabRun final : public Replay {
     }
     const bool is_fast = device_.backend() == Backend::cuda;
     info.is_quick = made.settings.whole("size") <= (is_fast ? 1 << 24 : 1 << 16);
+    info.is_quick_to_settle = made.settings.whole("size") <= (is_fast ? 1 << 24 : 1 << 22);
     // A triangle leads to far more accesses than a key or a point does.
     const int weight = timeline().find(Role::triangles) >= 0 ? 32 : 1;
     info.is_quick_to_check = made.settings.whole("size") <= (1 << 16) / weight;
@@ -137,8 +139,21 @@ class LabRun final : public Replay {
   }
 
  private:
+  RangeSet find_written_fills(const Position& at, int buffer) override {
+    if (config_.fill != unwritten_byte) return {};
+    const auto refilled = [this]() -> RunSource& {
+      LabConfig other = config_;
+      // A number of this byte is much like one of the fill, so a bug that reads it does the same.
+      other.fill = unwritten_byte - 1;
+      if (refilled_ == nullptr) refilled_ = start_lab(device_, progress_, other);
+      return *refilled_;
+    };
+    return find_fills_by_refilling(*this, refilled, at, buffer);
+  }
+
   LabConfig config_;
   Settings variant_settings_;
+  std::unique_ptr<RunSource> refilled_;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ Replay::Replay(Device& device, Progress& progress, std::vector<InputBuffer> inpu
       store_(device, *timeline_, budget, policy.fill),
       executor_(device, *timeline_, store_, progress) {
   run_info_->timeline = timeline_;
-  run_info_->can = {.trace = true, .data_flow = true, .lines = true, .launches = true};
+  run_info_->can = {.trace = true, .lines = true, .launches = true};
   for (InputBuffer& input : inputs) {
     const int buffer = static_cast<int>(timeline_->buffers.size());
     input.info.input = true;

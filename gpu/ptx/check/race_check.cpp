@@ -31,10 +31,12 @@ bool need_order(const Record& a, const Record& b, bool is_shared) {
 }
 
 /// Whether the threads that write a granule have read it since its last write.
-bool has_just_read(const HistoryPage& page, std::size_t granule, const Record& write) {
+bool has_just_read(const HistoryPage& page, std::size_t granule, const Record& write,
+                   bool on_its_line = false) {
   return std::ranges::any_of(page.reads, [&](const std::vector<Record>& plane) {
     return !plane.empty() && plane[granule].same_warp(write) && plane[granule].time == write.time &&
-           (plane[granule].lanes & write.lanes) == write.lanes;
+           (plane[granule].lanes & write.lanes) == write.lanes &&
+           (!on_its_line || plane[granule].site() == write.site());
   });
 }
 
@@ -304,7 +306,9 @@ inline void RaceCheck::check_write(HistoryPage& page, std::size_t granule, const
       is_repeat =
           last.touch() == Touch::write && write.touch() == Touch::write && last.digest == digest;
       Race::Cause cause = cause_of(last, *lanes, current);
-      if (cause <= Race::Cause::other_block && has_just_read(page, granule, write))
+      // In a block, a read and a later line's write are more often a swap that lacks a barrier.
+      if (cause <= Race::Cause::other_block &&
+          has_just_read(page, granule, write, cause != Race::Cause::other_block))
         cause = Race::Cause::read_modify_write;
       report(is_repeat ? Race::Cause::same_value : cause, last, *lanes, current);
       if (is_repeat && last.same_warp(write) && last.time == write.time) write.lanes |= last.lanes;

@@ -102,6 +102,11 @@ int AccessLog::add(const Executed& done, int lane, AccessKind kind, const CellPi
     atomic_reads_.push_back(index);
   bits &= ~0ULL >> (64 - 8 * piece.width);
   Access& access = append(done, lane, kind, bits);
+  // A float's minimum is taken on its bits, and those of negative floats sort in reverse.
+  if (access.competes() && is_float(piece.buffer->info->type.fields[0].scalar) &&
+      bits >> (8 * piece.width - 1) != 0 &&
+      (done.instruction->type == Type::u32 || done.instruction->type == Type::u64))
+    access.kind = kind == AccessKind::atomic_min ? AccessKind::atomic_max : AccessKind::atomic_min;
   access.buffer = static_cast<std::int16_t>(piece.buffer->buffer);
   access.cell = piece.cell;
   access.offset = static_cast<std::uint16_t>(piece.offset);
