@@ -27,13 +27,12 @@ warpwalk_embed(warpwalk_app embedded_lessons ${CMAKE_CURRENT_SOURCE_DIR}/lessons
                covers/*.png)
 warpwalk_embed(warpwalk_app embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/export page.css page.js)
 warpwalk_embed(warpwalk_app embedded_starters ${CMAKE_CURRENT_SOURCE_DIR}/sources/own/starters *.cu)
-warpwalk_embed(warpwalk_app embedded_headers ${PROJECT_SOURCE_DIR} ${WARPWALK_LAB_HEADERS})
 
 add_executable(warpwalk main.cpp)
-# A user's compiled kernels call into the program.
-target_link_options(warpwalk PRIVATE LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/sources/own/exports.list)
 target_link_libraries(warpwalk PRIVATE warpwalk_app)
 add_dependencies(warpwalk warpwalk_runtime)
-if(TARGET warpwalk_recorder)
-  add_dependencies(warpwalk warpwalk_recorder)
-endif()
+foreach(library warpwalk_recorder warpwalk_lab_cuda)
+  if(TARGET ${library})
+    add_dependencies(warpwalk ${library})
+  endif()
+endforeach()

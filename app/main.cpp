@@ -6,7 +6,6 @@
 
 #include "app/cli/options.hpp"
 #include "app/io/files.hpp"
-#include "app/sources/own/guest.hpp"
 #include "gpu/base/error.hpp"
 
 namespace {
@@ -25,8 +24,6 @@ int main(int count, char** words) {
   std::signal(SIGPIPE, SIG_IGN);
   warpwalk::clean_up_on_signals();
   try {
-    if (count == 4 && std::string_view(words[1]) == warpwalk::guest_flag)
-      return warpwalk::serve_as_guest(words[2], words[3]);
     return warpwalk::run_command_line(count, words);
   } catch (const warpwalk::BadInput& error) {
     return fail(error.what(), 2);

@@ -9,6 +9,11 @@ target_link_libraries(warpwalk_ptx PUBLIC warpwalk_model PRIVATE Threads::Thread
 
 set_target_properties(warpwalk_model warpwalk_ptx PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                              CXX_VISIBILITY_PRESET hidden)
+if(WARPWALK_HAS_CUDA)
+  add_library(warpwalk_cuda STATIC device/cuda/check.cpp device/cuda/device.cpp device/cuda/library.cu)
+  target_link_libraries(warpwalk_cuda PUBLIC warpwalk_model CUDA::cudart_static)
+  set_target_properties(warpwalk_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endif()
 add_subdirectory(capture)
 
 # The library that runs, records, traces and rasterizes. It knows nothing of GL, ImGui or app/.
@@ -23,9 +28,8 @@ target_precompile_headers(warpwalk_gpu PRIVATE
                           "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/cmake/common.hpp>")
 
 if(WARPWALK_HAS_CUDA)
-  target_sources(warpwalk_gpu PRIVATE device/cuda/check.cpp device/cuda/device.cpp
-                 device/cuda/library.cu labs/benchmarks/cub.cu labs/benchmarks/pointers.cu)
-  target_link_libraries(warpwalk_gpu PUBLIC CUDA::cudart_static)
+  target_sources(warpwalk_gpu PRIVATE labs/benchmarks/cub.cu labs/benchmarks/pointers.cu)
+  target_link_libraries(warpwalk_gpu PUBLIC warpwalk_cuda)
 else()
   target_sources(warpwalk_gpu PRIVATE device/cuda/absent.cpp)
 endif()
@@ -35,14 +39,6 @@ file(GLOB jobs RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS analysis/*.cu ra
 list(TRANSFORM jobs REPLACE ".+" "#include \"\\0\"\n")
 string(JOIN "" jobs ${jobs})
 warpwalk_compile_twice(warpwalk_gpu jobs "${jobs}")
-
-# What a user's own lab is compiled against.
-file(GLOB headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS kernel/*.hpp kernel/*.cuh)
-list(APPEND headers base/host_device.hpp base/place.hpp
-     device/cpu/block.hpp device/cuda/launcher.hpp device/launch.hpp device/watch.hpp
-     model/element.hpp model/geometry.hpp model/short_float.hpp runtime/cuda/untraced.cuh)
-list(TRANSFORM headers PREPEND gpu/)
-set(WARPWALK_LAB_HEADERS ${headers} PARENT_SCOPE)
 
 # The list of labs, in the order of the window's tabs.
 warpwalk_add_labs(warpwalk_gpu bitonic radix scan compact reduce kdtree sah grid)

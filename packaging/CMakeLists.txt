@@ -24,11 +24,21 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/app/lessons/texts/ DESTINATION ${manual}
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/gpu/capture/python DESTINATION ${data}/warpwalk
         PATTERN __pycache__ EXCLUDE)
 
-# The program compiles a lab against its own copy of the runtime's headers. These are for editors.
+# What an own lab is compiled against: once beside the libraries, and once for editors.
+if(TARGET warpwalk_lab_cuda)
+  install(TARGETS warpwalk_lab_cuda DESTINATION ${CMAKE_INSTALL_LIBDIR}/warpwalk)
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/gpu/capture/warpwalk/ DESTINATION ${headers})
-foreach(header IN LISTS WARPWALK_LAB_HEADERS)
+foreach(header base/host_device.hpp base/place.hpp device/launch.hpp device/watch.hpp
+               model/element.hpp model/geometry.hpp model/short_float.hpp
+               kernel/checked_span.cuh kernel/library.hpp kernel/parameter.hpp kernel/plain.cuh
+               kernel/raw.hpp kernel/recorder.hpp kernel/run.hpp runtime/cuda/untraced.cuh
+               capture/clang/include/warpwalk_vectors.h capture/lab/atomics.cuh capture/lab/entry.hpp
+               capture/lab/for_editors.hpp capture/lab/main.cuh capture/warpwalk/lab.hpp)
   cmake_path(GET header PARENT_PATH folder)
-  install(FILES ${PROJECT_SOURCE_DIR}/${header} DESTINATION ${headers}/${folder})
+  foreach(root ${headers} ${CMAKE_INSTALL_LIBDIR}/warpwalk/lab-include)
+    install(FILES ${PROJECT_SOURCE_DIR}/gpu/${header} DESTINATION ${root}/gpu/${folder})
+  endforeach()
 endforeach()
 
 include(CMakePackageConfigHelpers)

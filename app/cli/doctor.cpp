@@ -6,7 +6,8 @@
 #include "app/gl/headless.hpp"
 #include "app/gl/transfer.hpp"
 #include "app/gl/window.hpp"
-#include "app/sources/own/compiler.hpp"
+#include "app/sources/code/toolchain.hpp"
+#include "app/sources/programs/advice.hpp"
 #include "app/sources/programs/record.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
@@ -53,7 +54,11 @@ void check_gpu(const Device& device, std::vector<std::string>& advice) {
 
 void check_tools(std::vector<std::string>& advice) {
   constexpr std::size_t little = std::size_t{64} << 20;
-  if (!find_host_compiler()) advice.emplace_back(no_host_compiler);
+  if (!find_nvcc() && !find_clang()) {
+    advice.emplace_back(no_clang);
+  } else if (find_nvcc() && !find_host_compiler()) {
+    advice.emplace_back(no_host_compiler);
+  }
   if (!find_program("ffmpeg")) advice.emplace_back("Movies need ffmpeg: sudo apt install ffmpeg.");
   const char* home = std::getenv("HOME");
   for (const auto& [folder, name] :

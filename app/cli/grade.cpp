@@ -6,19 +6,25 @@
 #include "app/grading/grading.hpp"
 #include "app/sources/code/compile_error.hpp"
 #include "app/sources/own/own_lab.hpp"
+#include "app/views/program_arguments.hpp"
 #include "app/views/view_arguments.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
 namespace {
 
-Json failure_json(const std::string& file, const Lab& lab, const Grade::Failure& failure) {
+Json failure_json(const std::string& file, const Lab& lab, const ProgramOptions& options, const Grade::Failure& failure) {
   Json json;
   ViewArguments opening = {{"lab", file}, {"device", "cpu"}};
   for (const auto& [name, text] : failure.settings.all()) {
     json[name] = setting_json(lab.require_setting(name), text);
     opening.push_back({"set", fmt::format("{}={}", name, text)});
   }
+  if (!failure.values.empty()) {
+    json["values"] = failure.values;
+    opening.push_back({"values", failure.values});
+  }
+  std::ranges::copy(program_directives(options), std::back_inserter(opening));
   opening.push_back({"step", std::to_string(failure.step)});
   json.update(
       {{"kind", failure.kind}, {"message", failure.message}, {"command", as_command(opening)}});
@@ -26,16 +32,19 @@ Json failure_json(const std::string& file, const Lab& lab, const Grade::Failure&
 }
 
 /// Throws `BadInput` for a file that is not an exercise, or does not compile.
-void mark_file(const std::string& file, Json& mark) {
+void mark_file(const std::string& file, const std::vector<std::string>& compilers, Json& mark) {
   const Lab& lab = own_lab(file);
   if (lab.reference.empty())
     throw BadInput(file +
                    " names no reference. It needs a line such as: // warpwalk: exercise scan");
   mark["exercise"] = lab.reference;
   Progress unwatched;
-  const Grade given = grade(lab, unwatched);
+  Spec spec{&open_source(file)};
+  for (const std::string& compiler : compilers) read_program_directive(spec, {"compiler", compiler});
+  const Grade given = grade(lab, spec.program.compiler, unwatched);
   mark.update({{"passed", !given.failure}, {"cases", given.cases}});
-  if (given.failure) mark["smallest_failure"] = failure_json(file, lab, *given.failure);
+  if (given.failure) mark["smallest_failure"] = failure_json(file, lab, spec.program, *given.failure);
+  if (!given.caveat.empty()) mark["caveat"] = given.caveat;
   if (given.effort)
     mark.update({{"work", given.effort->work},
                  {"depth", given.effort->depth},
@@ -54,6 +63,7 @@ void print(const Json& mark) {
     fmt::print("{}: passes {}, in all {} cases.\n", text(mark["file"]), text(mark["exercise"]),
                mark["cases"].dump());
   }
+  if (mark.contains("caveat")) fmt::print("  Not all was checked. {}\n", text(mark["caveat"]));
   if (!mark["work"].is_null()) {
     fmt::print("  Work {} and depth {}, at size {} in blocks of {}.{}\n",
                format_count(mark["work"]), mark["depth"].dump(), effort_settings.text("size"),
@@ -74,7 +84,7 @@ int grade_command(const Options& options) {
                  {"passed", false}, {"smallest_failure", nullptr},
                  {"work", nullptr}, {"depth", nullptr}};
     try {
-      mark_file(file, mark);
+      mark_file(file, options.directives.at("compiler"), mark);
     } catch (const BadInput& error) {
       mark["error"] = error.what();
       // Code that does not compile fails. A file that is not an exercise is a usage error.

@@ -11,7 +11,7 @@
 #include "gpu/base/text.hpp"
 
 #include "app/io/files.hpp"
-#include "app/sources/own/compiler.hpp"
+#include "app/sources/code/toolchain.hpp"
 
 namespace warpwalk {
 namespace {
@@ -28,7 +28,10 @@ int find_numbered_line(const WarpLines& lines, int step, const std::string& name
 
 ChosenDevice choose_device(const Options& options) {
   const std::string& name = options.device;
-  if (name == "cpu") return {open_cpu_device(), ""};
+  const auto compiler = options.directives.find("compiler");
+  const bool uses_clang = compiler != options.directives.end() && !compiler->second.empty() &&
+                          compiler->second.back() == "clang";
+  if (name == "cpu" || (uses_clang && name != "cuda")) return {open_cpu_device(), ""};
   try {
     std::unique_ptr<Device> gpu = open_cuda_device();
     if (extension_of(options.source) == ".cu" && !find_nvcc()) throw Unavailable(no_nvcc);

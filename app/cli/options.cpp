@@ -48,7 +48,7 @@ void add_program(CLI::App& command, Options& options) {
 CLI::Option* add_source(CLI::App& command, Options& options) {
   add_directive(command, options, "set", "NAME=VALUE", "A setting; 'warpwalk list' shows them all");
   CLI::Option* file =
-      add_directive(command, options, "input", "FILE", "Your data, instead of a generated input");
+      add_directive(command, options, "input", "[BUFFER=]FILE", "Your data, instead of a generated input");
   add_directive(command, options, "columns", "A,B,C",
                 "A table's columns, by name or by number from 1");
   for (const ReadFlag& flag : read_flags())
@@ -220,6 +220,7 @@ void add_other_commands(const AddCommand& add_command, Options& options) {
       "grade", "Mark exercises. This runs their code with your permissions", grade_command);
   grade.add_option("FILE", options.files, "Files that began as 'warpwalk new --exercise'")
       ->required();
+  add_directive(grade, options, "compiler", "auto|nvcc|clang", "auto takes nvcc if it is there");
   add_json(grade, options);
 
   CLI::App& bench =

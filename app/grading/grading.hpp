@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "gpu/labs/lab.hpp"
+#include "app/sources/spec.hpp"
 
 namespace warpwalk {
 
@@ -14,6 +14,7 @@ struct Grade {
     std::string kind;  ///< The kind of a finding, or "crash" for code that does not finish.
     std::string message;
     int step = 0;
+    std::string values;  ///< The input, as --values takes it. Empty if it is generated.
   };
   struct Effort {
     std::uint64_t work;
@@ -23,6 +24,7 @@ struct Grade {
 
   int cases = 0;  ///< The number of cases tried. Grading stops at the first failure.
   std::optional<Failure> failure;
+  std::string caveat;  ///< What could not be checked, which never fails a file. Usually empty.
   std::optional<Effort> effort;  ///< At `effort_settings`, if it runs there.
 };
 
@@ -30,6 +32,6 @@ inline const Settings effort_settings = {{"size", "1024"}, {"block", "256"}};
 
 /// Runs on the CPU, where the thread order can be chosen. Throws `CompileError` if the file does
 /// not compile.
-Grade grade(const Lab& lab, Progress& progress);
+Grade grade(const Lab& lab, CompilerChoice compiler, Progress& progress);
 
 }  // namespace warpwalk

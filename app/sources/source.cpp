@@ -11,6 +11,7 @@
 #include "app/io/array_file.hpp"
 #include "app/io/files.hpp"
 #include "app/sources/arrays/array_source.hpp"
+#include "app/sources/code/source_files.hpp"
 #include "app/sources/lab_source.hpp"
 #include "app/sources/own/own_lab.hpp"
 #include "app/sources/own/own_source.hpp"

@@ -31,7 +31,8 @@ Device& Spec::runner(Device& usual) const {
   // It has no state, and must outlive every picture that was drawn on it.
   static const std::unique_ptr<Device> cpu = open_cpu_device();
 
-  return on_cpu || source->why_cpu_only() != nullptr ? *cpu : usual;
+  const bool is_for_interpreter = program.compiler == CompilerChoice::clang && !program.on_gpu;
+  return on_cpu || is_for_interpreter || source->why_cpu_only() != nullptr ? *cpu : usual;
 }
 
 void Spec::set_fault(const Fault* chosen) {
@@ -54,6 +55,7 @@ void Spec::adopt(const Source& other) {
       continue;  // The setting is gone, or its range has changed.
     }
   }
+  if (other.main_input.empty()) other_inputs.clear();
   source = &other;
   fault = nullptr;
   input_only = false;

@@ -25,7 +25,8 @@ bool is_program_directive(const Directive& directive) {
 
 void read_program_directive(Spec& spec, const Directive& directive) {
   const auto& [name, value, where] = directive;
-  if (!spec.source->can.take_arguments)
+  const bool is_for_any_code = name == "compiler" || name == "time-limit";
+  if (!(is_for_any_code ? spec.source->can.edit_code : spec.source->can.take_arguments))
     throw BadInput(fmt::format("{} for a program: a .cu file with a main(). {} is not one.",
                                name == "argument" ? "Arguments after -- are" : "--" + name + " is",
                                spec.source->name));

@@ -10,6 +10,7 @@
 #include "app/io/expected.hpp"
 #include "app/io/files.hpp"
 #include "app/io/shell_words.hpp"
+#include "app/sources/code/bare_code.hpp"
 #include "app/sources/shown_as.hpp"
 #include "app/state/comparison.hpp"
 #include "app/state/step_name.hpp"
@@ -75,6 +76,21 @@ const Source& open_named_source(const Directive& directive) {
   return open_source(directive.value);
 }
 
+/// FILE, or BUFFER=FILE. A file whose own name has that form is taken as it is.
+void read_input(Spec& spec, const Directive& directive) {
+  const std::string& value = directive.value;
+  const std::string buffer = value.substr(0, value.find('='));
+  std::error_code absent;
+  if (spec.source->main_input.empty() || buffer == value || buffer.empty() ||
+      !std::ranges::all_of(buffer, is_name_letter) || std::filesystem::exists(value, absent)) {
+    spec.input.path = value;
+    return;
+  }
+  const std::string path = value.substr(buffer.size() + 1);
+  if (path.empty()) refuse(directive, "FILE or BUFFER=FILE");
+  (buffer == spec.source->main_input ? spec.input.path : spec.other_inputs[buffer]) = path;
+}
+
 bool read_run(Spec& spec, const Directive& directive) {
   const auto& [name, value, where] = directive;
   if (name == "lab") {
@@ -84,8 +100,10 @@ bool read_run(Spec& spec, const Directive& directive) {
     spec.given.set(setting, spec.source->require_setting(setting).validate(text));
   } else if (name == "break") {
     spec.fault = &spec.source->require_fault(value);
-  } else if (name == "input" || name == "columns") {
-    (name == "input" ? spec.input.path : spec.input.columns) = value;
+  } else if (name == "input") {
+    read_input(spec, directive);
+  } else if (name == "columns") {
+    spec.input.columns = value;
   } else if (is_read_flag(name)) {
     spec.input.flags.set(name, value);
   } else if (is_program_directive(directive)) {
@@ -207,6 +225,9 @@ void write_run(ViewArguments& words, const Spec& spec) {
     words.push_back({"set", fmt::format("{}={}", setting, text)});
   if (!spec.input.path.empty())
     words.push_back({"input", std::filesystem::absolute(spec.input.path).lexically_normal()});
+  for (const auto& [buffer, path] : spec.other_inputs)
+    words.push_back(
+        {"input", buffer + "=" + std::filesystem::absolute(path).lexically_normal().string()});
   if (!spec.input.columns.empty()) words.push_back({"columns", spec.input.columns});
   for (const auto& [flag, value] : spec.input.flags.given) words.push_back({flag, value});
   if (spec.input.values) words.push_back({"values", *spec.input.values});
@@ -214,7 +235,7 @@ void write_run(ViewArguments& words, const Spec& spec) {
     words.push_back({"as", fmt::format("{}={}", buffer, form)});
   for (const Edit& edit : spec.edits)
     words.push_back({"edit", fmt::format("{}:{}={}", edit.cell.index, edit.field, edit.number)});
-  if (spec.source->can.take_arguments)
+  if (spec.source->can.edit_code)
     std::ranges::copy(program_directives(spec.program), std::back_inserter(words));
 }
 

@@ -20,12 +20,29 @@ target_link_libraries(warpwalk_host PUBLIC warpwalk_format PRIVATE warpwalk_ptx 
 set_target_properties(warpwalk_host PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                CXX_VISIBILITY_PRESET hidden)
 
+# What an own lab's Run does on either device.
+add_library(warpwalk_lab_run OBJECT lab/run_recorder.cpp)
+target_link_libraries(warpwalk_lab_run PUBLIC warpwalk_format)
+set_target_properties(warpwalk_lab_run PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                  CXX_VISIBILITY_PRESET hidden)
+if(WARPWALK_HAS_CUDA)
+  add_library(warpwalk_lab_cuda SHARED lab/gpu_machine.cpp)
+  target_link_libraries(warpwalk_lab_cuda PRIVATE warpwalk_lab_run warpwalk_ptx warpwalk_cuda)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/lab/exports.map)
+  target_link_options(warpwalk_lab_cuda PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+  set_target_properties(warpwalk_lab_cuda PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${exports}
+                                                     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+# The headers that it is compiled against lie beside those libraries.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lab-include)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/gpu ${PROJECT_BINARY_DIR}/lab-include/gpu SYMBOLIC)
+
 # The stand-in for CUDA's runtime, and beside it the headers that clang compiles programs with.
-file(GLOB sources CONFIGURE_DEPENDS standin/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS standin/*.cpp lab/cpu_machine.cpp lab/interpreted_launches.cpp)
 add_library(warpwalk_runtime SHARED ${sources})
 target_include_directories(warpwalk_runtime SYSTEM PRIVATE clang/include)
-target_link_libraries(warpwalk_runtime PRIVATE warpwalk_host warpwalk_ptx PkgConfig::checksums
-                                               Threads::Threads)
+target_link_libraries(warpwalk_runtime PRIVATE warpwalk_lab_run warpwalk_host warpwalk_ptx
+                                               PkgConfig::checksums Threads::Threads)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/standin/exports.map)
 target_link_options(warpwalk_runtime PRIVATE LINKER:--version-script=${exports})
 set_target_properties(warpwalk_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${exports}

@@ -11,6 +11,9 @@
 
 namespace warpwalk::inline WARPWALK_BACKEND {
 
+/// The size of a span that was made from a pointer.
+constexpr int unknown_size = 0x7000'0000;
+
 template <class T>
 class Span;
 template <class T>
@@ -33,6 +36,14 @@ struct Parameter {
 
 template <class T>
 struct Parameter<T*> {
+#ifdef WARPWALK_OWN_LAB
+  /// A pointer from cudaMalloc, or null. As a span, it has no size.
+  static Argument describe(T* pointer) {
+    return Parameter<ArrayArgument>::describe(
+        {const_cast<std::remove_cv_t<T>*>(pointer), unknown_size, 0});
+  }
+#endif
+
   static Argument describe(Buffer<std::remove_cv_t<T>> buffer) {
     return {.kind = std::is_const_v<T> ? Argument::Kind::input : Argument::Kind::output,
             .buffer = buffer.id(),
@@ -45,7 +56,7 @@ struct Parameter<Span<T>> : Parameter<T*> {};
 
 template <class T>
 struct Parameter<Shared<T>> {
-  static Argument describe(SharedArray<std::remove_extent_t<T>> array) {
+  static Argument describe(SharedArray<std::remove_cv_t<std::remove_extent_t<T>>> array) {
     return {.kind = Argument::Kind::shared, .buffer = array.id, .length = array.length};
   }
 };

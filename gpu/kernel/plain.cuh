@@ -48,8 +48,13 @@ WARPWALK_HELPER float atomicMax(float* address, float value) {
 /// A launch's `Shared` arguments, one after another. The checker knows this name.
 extern __shared__ __align__(16) unsigned char warpwalk_shared_arrays[];
 
+#ifdef WARPWALK_CHECKED
+#include "gpu/kernel/checked_span.cuh"
+#endif
+
 namespace warpwalk::inline on_ptx {
 
+#ifndef WARPWALK_CHECKED
 /// A pointer that knows how many cells lie from it to the end of its buffer.
 template <class T>
 class Span {
@@ -57,20 +62,30 @@ class Span {
   using Value = std::remove_const_t<T>;
 
   WARPWALK_HELPER Span(T* data, int size) : data_(data), size_(size) {}
+  WARPWALK_HELPER Span(T* data) : data_(data), size_(unknown_size) {}
 
   /// Converts to a span of const, as a pointer does.
   template <class Mutable>
   requires std::is_same_v<const Mutable, T> WARPWALK_HELPER Span(const Span<Mutable>& other)
       : data_(other.data_), size_(other.size_) {}
 
-  /// 0 past the end. It has no branch, which would show in the warp view.
-  WARPWALK_HELPER int size() const { return size_ & ~(size_ >> 31); }
+  /// 0 past the end. Lanes do not part here, which would show in the warp view.
+  WARPWALK_HELPER int size() const {
+#ifdef WARPWALK_OWN_LAB
+    assert(size_ < unknown_size - (1 << 28) && "&v[i] is a pointer, with no size. Write v + i.");
+#endif
+    return size_ & ~(size_ >> 31);
+  }
 
   // An index is a template's argument, so that these match better than a pointer's operators.
 
   template <class Integer>
   WARPWALK_HELPER T& operator[](Integer index) const {
-    return data_[static_cast<int>(index)];
+    if constexpr (std::is_integral_v<Integer> && sizeof(Integer) > sizeof(int)) {
+      return data_[index];
+    } else {
+      return data_[static_cast<int>(index)];
+    }
   }
   template <class Integer>
   WARPWALK_HELPER Span operator+(Integer cells) const {
@@ -95,6 +110,7 @@ class Span {
   T* data_;
   int size_;
 };
+#endif
 
 /// One block's array in shared memory. The host names and sizes it with `Run::shared`.
 template <class T>
@@ -114,6 +130,25 @@ struct Shared<T[columns]> {
 };
 
 namespace machine {
+
+template <auto kernel, class Signature = decltype(kernel)>
+struct Kernel;
+
+#ifdef WARPWALK_OWN_LAB
+
+/// An own lab's kernel is a real __global__ function, and the host fills in its spans.
+template <auto kernel, class... P>
+struct Kernel<kernel, void (*)(P...)> {
+  template <class... Given>
+  static void record(Recorder& recorder, const char* name, Shape shape, const Given&... given) {
+    static_assert(sizeof...(Given) == sizeof...(P),
+                  "The kernel takes another number of arguments.");
+    const Argument arguments[] = {Parameter<P>::describe(given)..., Argument{}};
+    recorder.launch(name, {reinterpret_cast<const void*>(kernel)}, shape, arguments, sizeof...(P));
+  }
+};
+
+#else
 
 /// How a thread makes a parameter of type `P` from what the entry point was given.
 template <class P>
@@ -152,9 +187,6 @@ __global__ void __launch_bounds__(1024) entry(Raw... raw) {
   Named::run_thread(raw...);
 }
 
-template <auto kernel, class Signature = decltype(kernel)>
-struct Kernel;
-
 template <auto kernel, class... P>
 struct Kernel<kernel, void (*)(P...)> {
   static WARPWALK_HELPER void run_thread(const typename Binding<P>::Raw&... raw) {
@@ -170,6 +202,8 @@ struct Kernel<kernel, void (*)(P...)> {
     recorder.launch(name, {code, code}, shape, arguments, sizeof...(P));
   }
 };
+
+#endif
 
 }  // namespace machine
 }  // namespace warpwalk::inline on_ptx

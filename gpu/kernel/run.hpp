@@ -29,10 +29,17 @@ constexpr int next_power_of_two(int count) {
   return power;
 }
 
+/// A grid or a block, as numbers or as CUDA's dim3.
+struct Sides : Extent {
+  using Extent::Extent;
+  template <class Dim3, class = decltype(Dim3::z)>
+  constexpr Sides(const Dim3& sides) : Extent(sides.x, sides.y, sides.z) {}
+};
+
 /// The grid of a launch, and the source line that chose it.
 struct Blocks {
   template <class Count>
-  Blocks(Count count, WARPWALK_CALLER) : grid(count), place(place_at(line, file)) {}
+  Blocks(Count count, WARPWALK_CALLER) : grid(Sides(count)), place(place_at(line, file)) {}
 
   Extent grid;
   Place place;
@@ -122,10 +129,19 @@ class Run {
 
   /// `kernel<<<grid, block>>>(arguments...)`.
   template <auto kernel, class... Arguments>
-  void launch(Blocks blocks, Extent block, const Arguments&... arguments) {
+  void launch(Blocks blocks, Sides block, const Arguments&... arguments) {
     machine::Kernel<kernel>::record(recorder_, __PRETTY_FUNCTION__,
                                     {blocks.grid, block, 0, blocks.place}, arguments...);
   }
+
+#ifdef WARPWALK_OWN_LAB
+  /// `kernel<<<grid, block, shared_bytes>>>(arguments...)`, for `extern __shared__`.
+  template <auto kernel, class... Arguments>
+  void launch_shared(Blocks blocks, Sides block, int shared_bytes, const Arguments&... arguments) {
+    machine::Kernel<kernel>::record(recorder_, __PRETTY_FUNCTION__,
+                                    {blocks.grid, block, shared_bytes, blocks.place}, arguments...);
+  }
+#endif
 
   /// Marks the next launch as one whose result depends on thread order. It is then never replayed,
   /// so that each of its steps always shows the same bytes.

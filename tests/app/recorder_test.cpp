@@ -4,7 +4,7 @@
 #include <csignal>
 #include <random>
 
-#include "app/sources/own/compiler.hpp"
+#include "app/sources/code/toolchain.hpp"
 #include "app/sources/programs/record.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/capture/format/live_allocations.hpp"

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "app/sources/own/compiler.hpp"
+#include "app/sources/code/toolchain.hpp"
 #include "app/sources/recordings/recording.hpp"
 #include "gpu/capture/warpwalk/capture.hpp"
 #include "tests/support/command.hpp"

@@ -1,7 +1,7 @@
 // Old and new GPUs, toolkits and systems, and a compiler that is stopped.
 #include <csignal>
 
-#include "app/sources/own/compiler.hpp"
+#include "app/sources/code/toolchain.hpp"
 #include "gpu/base/remedies.hpp"
 #include "tests/support/command.hpp"
 
@@ -61,10 +61,10 @@ TEST(Compiling, LeavesNoFileAndNoProcessWhenItIsStopped) {
     const Scratch scratch;
     const Scratch cache;
     const Scratch temporary;
-    const std::string compiler = write_script(
-        scratch, "compiler",
+    write_script(
+        scratch, "nvcc",
         fmt::format("touch \"$TMPDIR/part\"; echo $$ >'{}'; exec sleep 100", scratch.path("id")));
-    Process run({"env", "CXX=" + compiler, "XDG_CACHE_HOME=" + cache.path(""),
+    Process run({"env", path_with(scratch), "XDG_CACHE_HOME=" + cache.path(""),
                  "TMPDIR=" + temporary.path(""), program_path(), "run", "tests/own/reduce.cu",
                  "--device", "cpu"});
     ASSERT_TRUE(eventually([&] { return scratch.read("id").ends_with('\n'); })) << run.errors();

@@ -7,7 +7,6 @@
 #include "app/lessons/lesson.hpp"
 #include "app/sources/code/diagnostics.hpp"
 #include "app/sources/own/own_lab.hpp"
-#include "app/sources/own/porting.hpp"
 #include "app/sources/own/starters.hpp"
 #include "app/sources/recordings/chunks.hpp"
 #include "app/sources/recordings/recording.hpp"
@@ -232,8 +231,9 @@ Reader code_reader() {
         if (mentions(bytes, "include \"")) return;
         const Lab& lab = own_lab(fixture->scratch.write("a.cu", bytes));
         lab.resolve({});
-        unported_parts(lab.files);
-        compiler_diagnostics(bytes, lab.files, with_porting_advice);
+        compiler_diagnostics(bytes, lab.files, [](std::string_view message, std::string_view) {
+          return shortened(message);
+        });
       }};
 }
 

@@ -3,9 +3,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
+#include "app/io/readers.hpp"
+#include "app/sources/code/declarations.hpp"
+#include "app/sources/own/own_lab.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/labs/catalogue.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/inputs/pictures.hpp"
 #include "gpu/labs/inputs/points.hpp"
@@ -31,7 +38,108 @@ void add_words(InputSetup& made) {
   made.settings.erase("delimiter");
 }
 
+/// The words after `input` in each of the lab's declarations: a kind, and perhaps a name.
+std::vector<std::pair<std::string_view, std::string_view>> declared_inputs(const Lab& lab) {
+  std::vector<std::pair<std::string_view, std::string_view>> all;
+  for (const std::string_view line : lab.files.front()->lines) {
+    std::string_view words = declaration_in(line);
+    if (next_word(words) != "input") continue;
+    const std::string_view kind = next_word(words);
+    all.emplace_back(kind, trim(words));
+  }
+  return all;
+}
+
+/// A declared input has its kind. Otherwise the code asks for numbers: `run.input<int>("name")`.
+std::string_view kind_of(const Lab& lab, const std::string& buffer) {
+  for (const auto& [kind, name] : declared_inputs(lab)) {
+    if (name == buffer) return kind;
+  }
+  constexpr std::array<std::pair<const char*, const char*>, 4> kinds = {
+      {{"int", "i32"}, {"unsigned", "u32"}, {"unsigned int", "u32"}, {"float", "f32"}}};
+  for (const auto& [type, kind] : kinds) {
+    const std::string call = fmt::format("input<{}>(\"{}\")", type, buffer);
+    const auto has_call = [&](std::string_view line) { return line.find(call) != line.npos; };
+    for (const SourceFile* file : lab.files) {
+      if (std::ranges::any_of(file->lines, has_call)) return kind;
+    }
+  }
+  throw BadInput(fmt::format("{0} has no input called '{1}'. Declare it: // warpwalk: input f32 {1}",
+                             lab.name, buffer));
+}
+
+/// Makes a buffer as the first input of a lab of that kind would be made.
+void put_input(std::string_view kind, const std::string& name, const Input* input,
+               InputSetup& made) {
+  const Lab alone = lab_with_input(kind);
+  InputSetup own{made.device, input, made.given, alone.resolve({})};
+  own.settings.set("size", input != nullptr ? std::to_string(input->count())
+                                            : made.settings.text("size"));
+  own.settings.set("seed", std::to_string(made.seed() + static_cast<unsigned>(made.buffers.size())));
+  const std::string& distribution = made.settings.text("distribution");
+  if (std::ranges::count(alone.require_setting("distribution").choices, distribution) > 0)
+    own.settings.set("distribution", distribution);
+  if (input != nullptr) own.notes = input->notes;
+  alone.prepare(own);
+  if (own.origin && own.origin != made.origin)
+    throw BadInput(fmt::format(
+        "The points of {} are too far from the origin for f32. Make them the first input.", name));
+  std::ranges::copy(own.notes, std::back_inserter(made.notes));
+  InputBuffer& buffer = own.buffers.front();
+  buffer.info.name = name;
+  const auto known = std::ranges::find_if(
+      made.buffers, [&](const InputBuffer& other) { return other.info.name == name; });
+  if (known == made.buffers.end()) return made.buffers.push_back(std::move(buffer));
+  buffer.info.role = known->info.role;
+  *known = std::move(buffer);
+}
+
 }  // namespace
+
+void rename_input(Lab& lab, const std::string& name) {
+  lab.prepare = [prepare = lab.prepare, name](InputSetup& made) {
+    prepare(made);
+    made.buffers.front().info.name = name;
+  };
+}
+
+void add_input(Lab& lab, std::string_view kind, const std::string& name) {
+  lab_with_input(kind);
+  lab.prepare = [prepare = lab.prepare, kind = std::string(kind), name](InputSetup& made) {
+    prepare(made);
+    put_input(kind, name, nullptr, made);
+  };
+}
+
+std::string main_input_of(const Lab& lab) {
+  const auto declared = declared_inputs(lab);
+  if (!declared.empty() && !declared.front().second.empty())
+    return std::string(declared.front().second);
+  const InputKind kind = lab.wants(lab.resolve({}));
+  if (kind == InputKind::points) return "points";
+  if (kind == InputKind::triangles) return "triangles";
+  const bool is_sort = declared.empty()
+                           ? !lab.reference.empty() &&
+                                 std::ranges::count(find_lab(lab.reference).results, "keys") > 0
+                           : declared.front().first == "keys";
+  return is_sort ? "keys" : "input";
+}
+
+InputKind other_input_kind(const Lab& lab, const std::string& buffer) {
+  return lab_with_input(kind_of(lab, buffer)).wants({});
+}
+
+void load_other_inputs(const Lab& lab,
+                       const std::map<std::string, std::shared_ptr<const Input>>& inputs,
+                       InputSetup& made) {
+  for (const auto& [buffer, input] : inputs) {
+    if (std::cmp_greater(input->count(), most_own_size))
+      throw BadInput(fmt::format("{} holds {} elements, and the limit is {}.", input->name,
+                                 format_count(static_cast<std::int64_t>(input->count())),
+                                 format_count(most_own_size)));
+    put_input(kind_of(lab, buffer), buffer, input.get(), made);
+  }
+}
 
 Lab lab_with_input(std::string_view kind) {
   Lab lab{.variants = {{"own", "the file’s."}},

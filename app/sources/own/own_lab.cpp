@@ -93,6 +93,23 @@ class LabBuilder {
     limit(Variant(lab_.variants.front()));
   }
 
+  void declare_input(std::string_view words) {
+    const std::string_view kind = next_word(words);
+    const std::string name(trim(words));
+    if (!std::ranges::all_of(name, is_name_letter) || name.size() > 60)
+      throw BadInput("An input is KIND, or KIND NAME, such as: input f32 weights");
+    if (!std::exchange(has_input_, true)) {
+      take_input(kind);
+      if (!name.empty()) rename_input(lab_, name);
+      input_names_ = {name.empty() ? (kind == "keys" || kind == "points" ? std::string(kind) : "input")
+                                   : name};
+      return;
+    }
+    if (name.empty() || std::ranges::count(input_names_, name) > 0)
+      throw BadInput("Each further input needs a name of its own, such as: input f32 weights");
+    add_input(lab_, kind, input_names_.emplace_back(name));
+  }
+
   void take_exercise(std::string_view name) {
     check_exercise_name(name);
     const auto exercise = std::ranges::find(exercises(), name, &Exercise::lab);
@@ -138,9 +155,9 @@ class LabBuilder {
     if (line.empty()) return;
     const std::string_view what = next_word(line);
     if (basics != (what == "input" || what == "exercise" || what == "lab")) return;
+    if (what == "input" && (!has_input_ || !input_names_.empty())) return declare_input(line);
     if (basics && std::exchange(has_input_, true))
       throw BadInput("Only one of input, exercise and lab can be declared.");
-    if (what == "input") return take_input(trim(line));
     if (what == "exercise") return take_exercise(trim(line));
     if (what == "lab") return take_lab(line);
     if (what == "default") return take_defaults(line);
@@ -160,6 +177,7 @@ class LabBuilder {
   const std::vector<const SourceFile*>& files_;
   Lab lab_;
   bool has_input_ = false;
+  std::vector<std::string> input_names_;
 };
 
 }  // namespace

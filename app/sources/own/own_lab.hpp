@@ -7,7 +7,7 @@
 
 namespace warpwalk {
 
-/// Every launch's buffers are copied to the guest and back, so own labs have a lower limit.
+/// An own lab's recording holds what every launch wrote, so it has a lower limit.
 constexpr int most_own_size = 1 << 20;
 
 /// Whether the code defines `start(Run&)`, or includes the header for that. Any other is a program.

@@ -14,6 +14,7 @@ struct BuildRequest {
   ProgramOptions options;
   Settings macros;     ///< The values of the file's settings.
   int capability = 0;  ///< Of the GPU to build for, or 0 for the stand-in runtime.
+  std::string lab_unit;  ///< For an own lab: the text to compile in place of `main_file`.
 };
 
 struct Executable {

@@ -40,6 +40,16 @@ fs::path find_runtime_folder() {
                   runtime_library));
 }
 
+/// See gpu/capture/lab/main.cuh.
+Words gpu_lab_flags() {
+  const std::string folder = find_runtime_folder();
+  Words words = {"-L", folder, "-lwarpwalk_lab_cuda", "-Xlinker", "-rpath=" + folder};
+  for (const char* call : {"cudaMalloc", "cudaFree", "cudaLaunchKernel", "__cudaLaunchKernel",
+                           "__cudaGetKernel", "__cudaRegisterFunction", "__cudaRegisterVar"})
+    words.push_back(fmt::format("-Xlinker=--wrap={}", call));
+  return words;
+}
+
 /// Such a definition is a flag, so that the runtime's header sees it too, as with NDEBUG.
 bool is_plain_definition(std::string_view definition) {
   return std::ranges::all_of(definition,
@@ -102,6 +112,7 @@ BuildKey BuildCommands::key() const {
 }
 
 std::string BuildCommands::text_of(const BuildUnit& unit) const {
+  if (is_lab()) return request_.lab_unit;
   std::string text;
   for (const std::string& definition : request_.options.definitions) {
     if (is_plain_definition(definition)) continue;
@@ -119,9 +130,15 @@ std::string BuildCommands::text_of(const BuildUnit& unit) const {
 Words BuildCommands::compiler_words(const BuildUnit& unit) const {
   std::string search = "CPATH=";
   for (const std::string& folder : request_.options.include_folders) search += folder + ":";
+  if (is_lab()) search += (find_runtime_folder() / "lab-include").string() + ":";
   if (!environment("CPATH").empty()) search += environment("CPATH") + ":";
   Words words = {search + unit.files.front().parent_path().string(), compiler_, "-g"};
-  if (unit.extension != ".c") words.emplace_back("-std=c++17");
+  if (unit.extension != ".c") words.emplace_back(is_lab() ? "-std=c++20" : "-std=c++17");
+  // As in a built-in lab, both devices give the same bytes, and signed overflow wraps.
+  if (is_lab()) {
+    words = words + (uses_clang_ ? Words{"-w", "-ffp-contract=off", "-fwrapv", "-Werror=return-type"}
+                                 : Words{"-w", "--fmad=false", "-Xcompiler=-fwrapv"});
+  }
   if (uses_openmp_) words.emplace_back("-Xcompiler=-fopenmp");
   if (unit.is_joined() && !uses_clang_) words.emplace_back("-rdc=true");
   for (const std::string& definition : request_.options.definitions) {
@@ -132,6 +149,12 @@ Words BuildCommands::compiler_words(const BuildUnit& unit) const {
 
 std::vector<Words> BuildCommands::compile(const BuildUnit& unit, const std::string& path) const {
   const Words to_object = {"-MD", "-MF", path + ".d", "-c", path, "-o", path + ".o"};
+  // A lab has another build for the interpreter. With 64 registers, any block size can run.
+  if (is_lab() && request_.capability > 0)
+    return {compiler_words(unit) +
+            Words{architecture_[0], "--maxrregcount=64", "--extended-lambda",
+                  "--expt-relaxed-constexpr"} +
+            to_object};
   if (!uses_clang_)
     return {compiler_words(unit) + architecture_ +
             Words{"-G", "--extended-lambda", "--expt-relaxed-constexpr", "--no-compress"} +
@@ -165,7 +188,7 @@ Words BuildCommands::joined_link_flags(std::string_view object) const {
 Words BuildCommands::link(const Words& inputs, const std::string& executable) const {
   Words words = Words{linker_, "-o", executable} + inputs;
   if (uses_openmp_) words.emplace_back("-lgomp");
-  if (runtime_folder_.empty()) return words + architecture_;
+  if (runtime_folder_.empty()) return words + architecture_ + (is_lab() ? gpu_lab_flags() : Words());
   // A program that makes no CUDA call needs the runtime too, which reports its crash.
   return words + Words{"-Wl,--no-as-needed", "-L",     runtime_folder_, "-lwarpwalk_runtime",
                        "-Xlinker",           "-rpath", "-Xlinker",      runtime_folder_,

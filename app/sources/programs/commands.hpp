@@ -41,6 +41,7 @@ class BuildCommands {
   Words link(const Words& inputs, const std::string& executable) const;
 
  private:
+  bool is_lab() const { return !request_.lab_unit.empty(); }
   Words compiler_words(const BuildUnit& unit) const;
 
   const BuildRequest& request_;

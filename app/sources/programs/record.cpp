@@ -12,7 +12,7 @@
 
 #include "app/io/child.hpp"
 #include "app/io/own_files.hpp"
-#include "app/sources/own/compiler.hpp"
+#include "app/sources/code/toolchain.hpp"
 #include "app/sources/programs/recorded_process.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"

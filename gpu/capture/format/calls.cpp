@@ -30,6 +30,10 @@ std::vector<std::string_view> names_of(Allocate::Kind) {
 
 std::vector<std::string_view> names_of(Transfer::Kind) { return {"copy", "set", "host", "other"}; }
 
+std::vector<std::string_view> names_of(ThreadOrder::Kind) {
+  return {"forwards", "backwards", "shuffled"};
+}
+
 std::vector<std::string_view> names_of(BugKind) {
   std::vector<std::string_view> names;
   for (int kind = 0; kind <= static_cast<int>(BugKind::exit_before_barrier); ++kind)
@@ -97,6 +101,10 @@ void list_fields(Launch& call, auto& field) {
   field("argument-offsets", call.argument_offsets);
   field("heap", call.heap);
   field("grid-workspace", call.grid_workspace);
+  field("order", call.order.kind);
+  field("order-seed", call.order.seed);
+  field("resident-blocks", call.order.resident_blocks);
+  field("lane-at-a-time", call.lane_at_a_time);
   field("refusal", call.refusal);
   field("reach", call.reach);
   field("before", call.before);
@@ -273,6 +281,7 @@ void validate(const Transfer& call) {
 void validate(const Launch& call) {
   require(call.module >= -1, "module");
   require(call.nanoseconds >= 0, "nanoseconds");
+  require(call.order.resident_blocks >= 1 && call.order.resident_blocks <= 1024, "resident-blocks");
   for (const Reach& reach : call.reach) require(reach.allocation >= 0, "reach");
   for (const int offset : call.argument_offsets)
     require(offset >= 0 && std::cmp_less_equal(offset, call.arguments.size()), "argument-offsets");

@@ -89,6 +89,8 @@ struct Launch {
   std::vector<int> argument_offsets;
   std::uint64_t heap = 0;
   std::uint64_t grid_workspace = 0;
+  ThreadOrder order;  ///< With `lane_at_a_time`, how the interpreter ran it.
+  bool lane_at_a_time = false;
   std::string refusal;  ///< Why it was rejected, and did not run.
   std::vector<Reach> reach;
   std::vector<Piece> before;  ///< Bytes that it found, and that no earlier call has given.

@@ -195,6 +195,11 @@ void Writer::add_file(std::string_view path, std::string_view text) {
   state_->write("FILE", std::string(path).append(1, '\0').append(text));
 }
 
+void Writer::add_text(std::string_view kind, std::string_view contents) {
+  const std::lock_guard lock(state_->file);
+  state_->write(kind, contents, true);
+}
+
 void Writer::save(int allocation, std::uint64_t offset, std::span<const std::byte> bytes,
                   std::vector<Piece>& pieces) {
   State& state = *state_;

@@ -41,6 +41,8 @@ class Writer {
   int add_module(std::string_view ptx);
   /// The text of a source file. A `Place::file` is the `file_id` of its path.
   void add_file(std::string_view path, std::string_view text);
+  /// A chunk of another kind, which is written even when it is full.
+  void add_text(std::string_view kind, std::string_view contents);
   /// Stores the pages of `bytes` that have changed, and appends their pieces. `offset` is a
   /// multiple of `page_bytes`, and so is the size unless it reaches the allocation's end.
   void save(int allocation, std::uint64_t offset, std::span<const std::byte> bytes,

@@ -193,7 +193,7 @@ void launch_kernel(Runtime& runtime, const void* stub, const LaunchRequest& requ
                    const void* const* arguments, Place place) {
   if (Clock::now() > runtime.deadline) runtime.stop_at_time_limit(place);
   runtime.stream(request.stream);
-  const ProgramKernel& kernel = runtime.modules.kernel(stub);
+  ProgramKernel& kernel = runtime.modules.kernel(stub);
   format::Launch step{.kernel = kernel.name,
                       .module = kernel.module->number,
                       .shape = {extent_of(request.grid), extent_of(request.block),
@@ -211,14 +211,16 @@ void launch_kernel(Runtime& runtime, const void* stub, const LaunchRequest& requ
   if (runtime.context.fault != cudaSuccess) return;
 
   prepare_memory(runtime, *kernel.decoded, request.is_cooperative, step);
-  TimedResult result =
-      runtime.launches.run({.kernel = &*kernel.decoded,
-                            .shape = step.shape,
-                            .arguments = step.arguments,
-                            .memory = &runtime.memory.space(),
-                            .heap = step.heap,
-                            .grid_workspace = step.grid_workspace},
-                           {.keep_going = [&](double) { return Clock::now() < runtime.deadline; }});
+  const ptx::KernelLaunch launch{.kernel = &*kernel.decoded,
+                                 .shape = step.shape,
+                                 .arguments = step.arguments,
+                                 .memory = &runtime.memory.space(),
+                                 .heap = step.heap,
+                                 .grid_workspace = step.grid_workspace};
+  const auto is_in_time = [&](double) { return Clock::now() < runtime.deadline; };
+  TimedResult result = runtime.run_launch
+                           ? runtime.run_launch(*kernel.decoded, launch, step)
+                           : runtime.launches.run(launch, {.keep_going = is_in_time});
   step.nanoseconds = result.nanoseconds;
   record_result(runtime, result, step);
   runtime.printed += result.printed;

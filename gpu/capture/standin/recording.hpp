@@ -8,6 +8,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "gpu/capture/format/lab_events.hpp"
 #include "gpu/capture/format/writer.hpp"
 #include "gpu/capture/host/call_sites.hpp"
 
@@ -32,6 +33,9 @@ class Recording {
 
   /// Adds what the program has printed so far, and then the call.
   void add(const format::Call& call);
+  void add(const format::LabEvent& event) {
+    if (is_open()) writer_->add_text(format::lab_chunk, format::to_bytes(event));
+  }
   /// Only the first failures of one kind at one line are kept.
   void fail(const format::Failure& failure);
   /// These two return a number, or -1 if steps are not kept.

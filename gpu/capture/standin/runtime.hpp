@@ -59,6 +59,8 @@ struct Runtime {
   DeviceMemory memory{recording};
   Modules modules{recording, memory};
   LaunchCache launches{memory};
+  /// An own lab interprets its launches itself, in place of `launches`.
+  std::function<TimedResult(ptx::Kernel&, const ptx::KernelLaunch&, format::Launch&)> run_launch;
   Context context;
   std::map<cudaMemPool_t, Pool> pools;
   cudaMemPool_t default_pool = nullptr;

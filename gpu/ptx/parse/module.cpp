@@ -135,11 +135,11 @@ std::string_view Module::section(std::string_view name) const {
 bool is_system_file(std::string_view path) {
   constexpr std::array<std::string_view, 4> roots = {"/usr/include/", "/usr/lib/", "/usr/lib64/",
                                                      "/usr/local/include/"};
-  constexpr std::array<std::string_view, 13> folders = {
+  constexpr std::array<std::string_view, 14> folders = {
       "-linux/include/", "/include/cccl/",  "/include/thrust/", "/include/cub/",
       "/include/cuda/",  "/include/crt/",   "/include/c++/",    "/lib/clang/",
       "/lib/gcc/",       "/site-packages/", "/dist-packages/",  "/capture/clang/include/",
-      "/clang-include/"};
+      "/clang-include/", "/lab-include/"};
   const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
   constexpr std::array<std::string_view, 3> own = {"gpu/kernel/plain.cuh", "gpu/kernel/run.hpp",
                                                    "gpu/model/geometry.hpp"};

@@ -10,10 +10,8 @@
 // warpwalk: exercise reduce
 #include <warpwalk/lab.hpp>
 
-// A kernel takes a Span instead of a pointer. For
-// shared memory, add a parameter Shared<int> tile,
-// and launch it with
-// run.shared<int>("tile", length).
+// A kernel is plain CUDA, with __shared__ if you like.
+// A Span is a pointer that also has size().
 __global__ void add_up(Span<const int> input,
                        Span<long long> result) {
   // Your code goes here.

@@ -6,9 +6,9 @@
 // warpwalk: setting reach 1 0..8 Neighbours each side.
 #include <warpwalk/lab.hpp>
 
-// A kernel is plain CUDA, with two changes. It takes
-// a Span instead of a pointer, and its
-// shared arrays are parameters too.
+// A kernel is plain CUDA, and may use pointers and
+// __shared__. A Span is a pointer that also has
+// size(), and Shared an array that the host sizes.
 //
 // This one gives each cell the sum of those around
 // it, within its block.

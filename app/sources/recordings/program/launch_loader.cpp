@@ -15,6 +15,7 @@ namespace warpwalk {
 std::string obstacle_to_interpreting(const ProgramRecording& recording, int call) {
   const format::Launch& launch = recording.launch(call);
   const LaunchFacts& facts = recording.launches.at(call);
+  if (launch.module < 0 && recording.is_lab()) return "A tuned variant leaves no trace.";
   if (!facts.code->kernel) return facts.code->obstacle;
   if (std::ssize(launch.arguments) < facts.code->kernel->parameter_bytes)
     return "The recording lacks its arguments.";
@@ -107,7 +108,7 @@ ptx::KernelLaunch LaunchLoader::load(int call) {
 
 ptx::RunOptions LaunchLoader::options(int call, const char* task) const {
   const format::Launch& launch = recording_.launch(call);
-  ptx::RunOptions options;
+  ptx::RunOptions options{.order = launch.order, .lane_at_a_time = launch.lane_at_a_time};
   options.keep_going = [&progress = progress_, task](double fraction) {
     progress.report(task, fraction);
     return true;

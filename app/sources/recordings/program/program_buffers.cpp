@@ -7,6 +7,7 @@
 #include <set>
 
 #include "app/sources/recordings/program/buffer_types.hpp"
+#include "app/sources/recordings/program/lab_steps.hpp"
 #include "app/sources/shown_as.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/labs/setting.hpp"
@@ -52,6 +53,8 @@ class BufferDeclarer {
         study(recording_.launch(call), recording_.launches.at(call));
     }
     made_.ranges.resize(allocations_.size());
+    declare_lab_buffers(recording_, made_);
+    for (const BufferInfo& info : made_.infos) names_.insert(info.name);
     for (int id = 0; id < std::ssize(allocations_); ++id) {
       if (is_shown(id)) declare_allocation(id);
     }

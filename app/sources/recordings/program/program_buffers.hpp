@@ -48,6 +48,9 @@ struct ProgramBuffers {
   };
 
   std::vector<BufferInfo> infos;
+  /// An own lab's `Run` has declared the first ones. They have no `homes`, and their `ranges` are
+  /// those that they were allocated with.
+  int lab_buffers = 0;
   std::map<int, Home> homes;                     ///< By buffer.
   std::vector<std::vector<BufferRange>> ranges;  ///< By allocation; sorted and disjoint.
   std::map<const RecordedKernel*, std::vector<DeclaredShared>> shared;

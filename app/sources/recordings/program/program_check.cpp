@@ -199,7 +199,7 @@ class ProgramCheck {
       say(fmt::format("In {}, what was checked differs from what the GPU did, first in {}",
                       counted(differing_.count, "launch", "launches"), differing_.first));
     }
-    if (recording_.ran_on_gpu()) {
+    if (recording_.ran_on_gpu() && !recording_.is_lab()) {
       say("A GPU’s recording does not show which global memory is uninitialized, or where an array "
           "ends within an allocation.");
     }

@@ -105,6 +105,11 @@ const RecordedKernel& ProgramCode::decode(const format::Launch& launch) {
   return code;
 }
 
+std::string ProgramCode::module_text(int module) const {
+  if (module >= module_count()) return "";
+  return file_.contents(modules_[module].chunk, ptx::Module::most_bytes).value_or("");
+}
+
 const ptx::DebugInfo* ProgramCode::debug_info(int module) const {
   return module >= 0 ? modules_[module].debug.get() : nullptr;
 }

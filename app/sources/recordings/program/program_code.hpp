@@ -52,6 +52,8 @@ class ProgramCode {
   /// Call it once all variables are added. The result lives as long as this does.
   const RecordedKernel& decode(const format::Launch& launch);
 
+  /// Empty if there is no such module.
+  std::string module_text(int module) const;
   /// Null unless a kernel of that module has been decoded.
   const ptx::DebugInfo* debug_info(int module) const;
   const ptx::Variable* variable(int module, std::string_view name) const;

@@ -21,8 +21,8 @@ constexpr std::size_t most_source_files = 4096;
 
 class CallReader {
  public:
-  CallReader(ProgramRecording& recording, Progress& progress)
-      : recording_(recording), progress_(progress) {}
+  CallReader(ProgramRecording& recording, Progress& progress, bool is_lab)
+      : recording_(recording), progress_(progress), is_lab_(is_lab) {}
 
   void read() {
     std::string problem;
@@ -64,6 +64,9 @@ class CallReader {
       source_bytes_ += chunk.size;
       add_file(text_of(chunk));
     }
+    if (chunk.kind == format::lab_chunk && is_lab_)
+      recording_.lab_events.emplace_back(recording_.call_count(),
+                                         format::lab_event_from(text_of(chunk)));
     if (chunk.kind != "CALL") return;
     if (recording_.call_count() == most_recorded_calls) throw BadInput("that is the limit");
     std::optional<format::Call> call = format::call_from(text_of(chunk));
@@ -184,6 +187,7 @@ class CallReader {
 
   ProgramRecording& recording_;
   Progress& progress_;
+  bool is_lab_;
   bool has_head_ = false;
   std::set<unsigned> file_ids_;
   std::uint64_t source_bytes_ = 0;
@@ -211,11 +215,11 @@ ptx::AddressSpace& AllocationTracker::before(int call, int process) {
 }
 
 std::shared_ptr<const ProgramRecording> open_program_recording(const std::string& path,
-                                                               Progress& progress) {
+                                                               Progress& progress, bool is_lab) {
   auto recording = std::make_shared<ProgramRecording>(path);
   if (recording->file.version() != format::version)
     recording->file.refuse("it is not the recording of a program");
-  CallReader(*recording, progress).read();
+  CallReader(*recording, progress, is_lab).read();
   return recording;
 }
 

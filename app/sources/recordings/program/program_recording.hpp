@@ -9,6 +9,7 @@
 
 #include "app/sources/recordings/program/program_code.hpp"
 #include "app/sources/recordings/program/stored_bytes.hpp"
+#include "gpu/capture/format/lab_events.hpp"
 #include "gpu/model/source_file.hpp"
 
 namespace warpwalk {
@@ -49,10 +50,13 @@ struct ProgramRecording {
   std::map<int, LaunchFacts> launches;  ///< By call.
   std::vector<SourceFile> files;        ///< The main one is the first.
   std::deque<std::string> texts;        ///< What `files` point into.
+  /// What an own lab's `Run` did, each with the number of calls before it.
+  std::vector<std::pair<int, format::LabEvent>> lab_events;
   /// A sentence for each thing that it lacks.
   std::vector<std::string> gaps;
 
   bool ran_on_gpu() const { return head.device == "cuda"; }
+  bool is_lab() const { return !lab_events.empty(); }
   int call_count() const { return static_cast<int>(calls.size()); }
   const format::Launch& launch(int call) const { return std::get<format::Launch>(calls[call]); }
 };

@@ -15,6 +15,8 @@ struct ProgramReplay {
   ProgramSteps steps;
 
   const Timeline& timeline() const { return *steps.timeline; }
+  /// Where a buffer that exists then has its bytes. A lab's buffers move.
+  ProgramBuffers::Home home(int buffer, int stages_done) const;
   /// The buffers that a stage can access, by address.
   ptx::BufferMap buffer_map(int stage) const;
 };

@@ -37,6 +37,7 @@ struct ProgramSteps {
   ProgramInfo program;
   std::vector<Error> errors;
   std::vector<std::string> notes;
+  std::map<int, int> lab_allocations;  ///< By the id of each content of an own lab's buffers.
 
   /// What is shown after some stages is memory as the next stage finds it.
   Moment moment_shown(int stages_done) const;

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <set>
 
+#include "app/sources/recordings/program/lab_steps.hpp"
 #include "app/sources/recordings/program/program_replay.hpp"
 #include "app/sources/recordings/program/view_cache.hpp"
 #include "gpu/analysis/written_fills.hpp"
@@ -72,6 +73,7 @@ void describe_run(const std::shared_ptr<const ProgramReplay>& replay, RunInfo& r
   for (const ProgramSteps::Error& error : replay->steps.errors) run.errors.push_back(error.finding);
   run.errors = with_repeats_grouped(run.errors);
   run.is_quick = run.is_quick_to_check = run.is_quick_to_settle = effort_of(*recording) <= 1 << 23;
+  if (recording->is_lab()) return;  // Its source describes the steps.
   run.describer = [replay](const RunInfo& described, int step, const Trace* /*trace*/) {
     return describe_program_step(*replay, described, step);
   };
@@ -84,12 +86,14 @@ class ProgramRun final : public RunSource {
              Device& device, Progress& progress)
       : RunSource(device, progress),
         recording_(std::move(recording)),
-        loader_(*recording_, progress) {
+        loader_(*recording_, progress),
+        check_result_(display.check_result) {
     auto replay = std::make_shared<ProgramReplay>(
         ProgramReplay{recording_, ProgramBuffers(*recording_, display.shown_as)});
     if (recording_->ran_on_gpu())
       replay->survey = survey_gpu_launches(*recording_, replay->buffers, loader_, progress);
     replay->steps = find_steps(*recording_, replay->buffers, replay->survey, progress);
+    if (recording_->is_lab()) replay->steps = lab_steps(*recording_, replay->buffers, replay->steps);
     replay_ = std::move(replay);
     run_info_->name = run_info_->title = run_info_->algorithm = display.name;
     describe_run(replay_, *run_info_);
@@ -103,7 +107,7 @@ class ProgramRun final : public RunSource {
     const int length = timeline().length(step, buffer);
     if (length <= 0) return {&info, nullptr, 0};
     const int stages_done = timeline().stage_index(step) + 1;
-    const int source = info.shared ? buffer : replay_->buffers.homes.at(buffer).source;
+    const int source = info.shared ? buffer : replay_->home(buffer, stages_done).source;
     const bool is_interpreted =
         timeline().ends_at_barrier(step) && timeline().stage_of(step).may_write(source);
     const ViewCache::Key key{buffer,
@@ -114,7 +118,7 @@ class ProgramRun final : public RunSource {
     if (info.shared) {
       device_.upload(memory.data(), shared_.at(buffer).data(), memory.bytes());
     } else {
-      upload(buffer, length, replay_->steps.moment_shown(stages_done), is_interpreted, memory);
+      upload(buffer, length, stages_done, is_interpreted, memory);
     }
     return {&info, cache_.add(key, step, std::move(memory)).data(), length};
   }
@@ -134,6 +138,8 @@ class ProgramRun final : public RunSource {
     }
     return findings_;
   }
+
+  Mismatch check_result() override { return check_result_ ? check_result_(*this) : Mismatch(); }
 
  private:
   RangeSet find_written_fills(const Position& at, int buffer) override {
@@ -156,8 +162,9 @@ class ProgramRun final : public RunSource {
   }
 
   /// The bytes come from the loader if `is_interpreted`, and else from the file.
-  void upload(int buffer, int length, Moment moment, bool is_interpreted, const Memory& to) {
-    const ProgramBuffers::Home& home = replay_->buffers.homes.at(buffer);
+  void upload(int buffer, int length, int stages_done, bool is_interpreted, const Memory& to) {
+    const Moment moment = replay_->steps.moment_shown(stages_done);
+    const ProgramBuffers::Home home = replay_->home(buffer, stages_done);
     const ScratchCopy* interpreted = is_interpreted ? loader_.memory_of(home.allocation) : nullptr;
     const std::size_t stride = run_info_->buffer(home.source).type.size;
     const std::size_t batch = std::max<std::size_t>((4 << 20) / stride, 1);
@@ -224,6 +231,7 @@ class ProgramRun final : public RunSource {
 
   std::shared_ptr<const ProgramRecording> recording_;
   LaunchLoader loader_;
+  std::function<Mismatch(RunSource&)> check_result_;
   std::shared_ptr<const ProgramReplay> replay_;
   ViewCache cache_;
   int stopped_step_ = 0;  ///< The barrier that `loader_` and `shared_` hold; 0 for none.
@@ -234,7 +242,13 @@ class ProgramRun final : public RunSource {
 
 }  // namespace
 
+ProgramBuffers::Home ProgramReplay::home(int buffer, int stages_done) const {
+  if (buffer >= buffers.lab_buffers) return buffers.homes.at(buffer);
+  return {steps.lab_allocations.at(timeline().content(stages_done, buffer).id), buffer, 0};
+}
+
 ptx::BufferMap ProgramReplay::buffer_map(int stage) const {
+  if (recording->is_lab()) return lab_buffer_map(*this, stage);
   ptx::BufferMap map;
   std::set<int> allocations;
   for (const BufferUse& use : timeline().stages[stage].uses) {

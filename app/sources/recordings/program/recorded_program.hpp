@@ -17,14 +17,16 @@ constexpr const char* host_write_annotation = "host-write";
 
 /// Reads the calls and decodes the kernels; the buffers stay in the file, which is kept open. A
 /// file that is cut short or damaged opens up to there. Throws `BadInput` if it has no head.
+/// `is_lab` is only for a file that an own lab has just written, whose events are trusted.
 std::shared_ptr<const ProgramRecording> open_program_recording(const std::string& path,
-                                                               Progress& progress);
+                                                               Progress& progress, bool is_lab = false);
 
 struct ProgramDisplay {
   std::string name;
   std::map<std::string, std::string> shown_as;  ///< As in `Spec`.
   /// If there is one, it is called last, and may change anything but the timeline.
   std::function<void(RunInfo&)> amend;
+  std::function<Mismatch(RunSource&)> check_result;  ///< Empty if there is no reference.
 };
 
 /// Throws `BadInput` if `shown_as` does not suit the buffers.
