@@ -13,7 +13,8 @@
 namespace warpwalk {
 namespace {
 
-Json failure_json(const std::string& file, const Lab& lab, const ProgramOptions& options, const Grade::Failure& failure) {
+Json failure_json(const std::string& file, const Lab& lab, const ProgramOptions& options,
+                  const Grade::Failure& failure) {
   Json json;
   ViewArguments opening = {{"lab", file}, {"device", "cpu"}};
   for (const auto& [name, text] : failure.settings.all()) {
@@ -40,10 +41,12 @@ void mark_file(const std::string& file, const std::vector<std::string>& compiler
   mark["exercise"] = lab.reference;
   Progress unwatched;
   Spec spec{&open_source(file)};
-  for (const std::string& compiler : compilers) read_program_directive(spec, {"compiler", compiler});
+  for (const std::string& compiler : compilers)
+    read_program_directive(spec, {"compiler", compiler});
   const Grade given = grade(lab, spec.program.compiler, unwatched);
   mark.update({{"passed", !given.failure}, {"cases", given.cases}});
-  if (given.failure) mark["smallest_failure"] = failure_json(file, lab, spec.program, *given.failure);
+  if (given.failure)
+    mark["smallest_failure"] = failure_json(file, lab, spec.program, *given.failure);
   if (!given.caveat.empty()) mark["caveat"] = given.caveat;
   if (given.effort)
     mark.update({{"work", given.effort->work},

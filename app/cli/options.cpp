@@ -47,8 +47,8 @@ void add_program(CLI::App& command, Options& options) {
 
 CLI::Option* add_source(CLI::App& command, Options& options) {
   add_directive(command, options, "set", "NAME=VALUE", "A setting; 'warpwalk list' shows them all");
-  CLI::Option* file =
-      add_directive(command, options, "input", "[BUFFER=]FILE", "Your data, instead of a generated input");
+  CLI::Option* file = add_directive(command, options, "input", "[BUFFER=]FILE",
+                                    "Your data, instead of a generated input");
   add_directive(command, options, "columns", "A,B,C",
                 "A table's columns, by name or by number from 1");
   for (const ReadFlag& flag : read_flags())

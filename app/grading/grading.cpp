@@ -33,8 +33,9 @@ constexpr double case_time_limit = 30;
 
 /// Sums overflow 32 bits, and one value has the bits of unwritten memory.
 std::string extreme_values(int size, int first) {
-  constexpr std::array<int, 11> extremes = {INT_MAX, INT_MAX, INT_MIN,   -1,          INT_MIN, INT_MIN,
-                                            0,       INT_MAX, -16843010, INT_MAX - 1, 16777217};
+  constexpr std::array<int, 11> extremes = {INT_MAX,   INT_MAX,     INT_MIN, -1,
+                                            INT_MIN,   INT_MIN,     0,       INT_MAX,
+                                            -16843010, INT_MAX - 1, 16777217};
   std::vector<int> values(size);
   for (int at = 0; at < size; ++at) values[at] = extremes[(first + at) % extremes.size()];
   return fmt::format("{}", fmt::join(values, ","));
@@ -55,11 +56,12 @@ std::vector<Case> cases_for(const Lab& lab) {
       for (const std::string& order : orders) {
         // The simplest case has uniform input. The others cycle through the distributions.
         const bool plainest = block == 32 && order == orders.front();
-        Settings settings = {{"size", std::to_string(size)},
-                             {"block", std::to_string(block)},
-                             {"thread-order", order},
-                             {"distribution", plainest ? "uniform" : shapes[generated % shapes.size()]},
-                             {"seed", std::to_string(generated % 7 + 1)}};
+        Settings settings = {
+            {"size", std::to_string(size)},
+            {"block", std::to_string(block)},
+            {"thread-order", order},
+            {"distribution", plainest ? "uniform" : shapes[generated % shapes.size()]},
+            {"seed", std::to_string(generated % 7 + 1)}};
         ++generated;
         if (std::ranges::count(shapes, settings.text("distribution")) == 0)
           settings.erase("distribution");
@@ -163,7 +165,8 @@ class Grader {
         if (outcomes[at].failure) return;
       }
     };
-    std::vector<std::future<void>> workers(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+    std::vector<std::future<void>> workers(
+        std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
     for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
     for (std::future<void>& worker : workers) worker.get();
     return outcomes;

@@ -8,8 +8,7 @@
 
 __global__ void clear(float* sum) { *sum = 0; }
 
-__global__ void dot(const float* a, const float* b,
-                    float* sum, int n) {
+__global__ void dot(const float* a, const float* b, float* sum, int n) {
   extern __shared__ float terms[];
   int t = threadIdx.x;
   int i = blockIdx.x * blockDim.x + t;
@@ -30,7 +29,5 @@ void start(Run& run) {
   int n = min(a.size(), b.size());
   int block = run.setting("block");
   run.launch<clear>(1, 1, sum);
-  run.launch_shared<dot>(blocks_for(n, block), block,
-                         block * sizeof(float), a, b,
-                         sum, n);
+  run.launch_shared<dot>(blocks_for(n, block), block, block * sizeof(float), a, b, sum, n);
 }

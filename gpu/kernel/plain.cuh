@@ -164,7 +164,7 @@ struct Binding<T*> {
 };
 
 template <class T>
-struct Binding<Span<T>> {
+struct Binding<Span<T> > {
   using Raw = ArrayArgument;
   static WARPWALK_HELPER Span<T> bind(const Raw& raw) {
     return {static_cast<T*>(raw.data), raw.size};
@@ -172,7 +172,7 @@ struct Binding<Span<T>> {
 };
 
 template <class T>
-struct Binding<Shared<T>> {
+struct Binding<Shared<T> > {
   using Raw = ArrayArgument;
   static WARPWALK_HELPER Shared<T> bind(const Raw& raw) {
     return {reinterpret_cast<std::remove_extent_t<T>*>(warpwalk_shared_arrays + raw.shared_offset),

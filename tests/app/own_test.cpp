@@ -29,7 +29,8 @@ std::string cpu_flags() { return "--device cpu " + compiler_flag(); }
 class OwnLabs : public OnDevice {
  protected:
   static Finished run(const std::string& line) {
-    return call(fmt::format("run {} {}", line, GetParam() == Backend::cpu ? cpu_flags() : "--device cuda"));
+    return call(
+        fmt::format("run {} {}", line, GetParam() == Backend::cpu ? cpu_flags() : "--device cuda"));
   }
 
   Scratch scratch;
@@ -80,9 +81,10 @@ TEST_P(OwnLabs, RightAnswersAgreeWithTheirReferences) {
 }
 
 TEST_P(OwnLabs, ALoopOrACrashEndsInAMessage) {
-  for (const auto& [body, message] : {std::pair("for (;;) ++v[0];", "a.cu:3, in mine on the CPU: A block has run"),
-                                      {"v[0] = 1 / (v[1] - v[1]);", "a.cu:3, in mine on the CPU: Integer division"},
-                                      {"v[0] = deep(0);", "stack"}}) {
+  for (const auto& [body, message] :
+       {std::pair("for (;;) ++v[0];", "a.cu:3, in mine on the CPU: A block has run"),
+        {"v[0] = 1 / (v[1] - v[1]);", "a.cu:3, in mine on the CPU: Integer division"},
+        {"v[0] = deep(0);", "stack"}}) {
     const Finished ran = run(scratch.write("a.cu", with_kernel(body)) + " --time-limit 6");
     EXPECT_EQ(ran.status, 2) << body;
     EXPECT_PRED2(mentions, ran.errors, message);
@@ -92,19 +94,18 @@ TEST_P(OwnLabs, ALoopOrACrashEndsInAMessage) {
 TEST(OwnCode, ThePaddingEndsTheTransposesBankConflicts) {
   const Scratch scratch;
   for (const auto& [padding, has_conflict] : {std::pair("off", true), {"on", false}}) {
-    call(fmt::format(
-        "render docs/examples/transpose.cu {} --set padding={} --view threads -o {}",
-        cpu_flags(), padding, scratch.path("a.svg")));
+    call(fmt::format("render docs/examples/transpose.cu {} --set padding={} --view threads -o {}",
+                     cpu_flags(), padding, scratch.path("a.svg")));
     EXPECT_PRED2(mentions, scratch.read("a.svg"), "bank conflict");
     EXPECT_EQ(mentions(scratch.read("a.svg"), "32-way"), has_conflict);
   }
 }
 
 TEST_P(OwnLabs, SeveralInputsMeetPlainPointers) {
-  const Finished ran = run(fmt::format(
-      "docs/examples/dot.cu --input a={} --input b={} --check --json --dump sum={}",
-      scratch.write("a.txt", "0.5\n2\n3\n"), scratch.write("b.txt", "4\n5\n6\n"),
-      scratch.path("sum.txt")));
+  const Finished ran =
+      run(fmt::format("docs/examples/dot.cu --input a={} --input b={} --check --json --dump sum={}",
+                      scratch.write("a.txt", "0.5\n2\n3\n"), scratch.write("b.txt", "4\n5\n6\n"),
+                      scratch.path("sum.txt")));
   ASSERT_EQ(ran.status, 0) << ran.errors << ran.output;
   EXPECT_EQ(scratch.read("sum.txt"), "30\n");
   EXPECT_PRED2(mentions, run("docs/examples/dot.cu --input c=c.txt").errors, "no input called 'c'");
@@ -112,9 +113,9 @@ TEST_P(OwnLabs, SeveralInputsMeetPlainPointers) {
 
 TEST_P(OwnLabs, BuffersMoveAndTheRuntimeIsThere) {
   const auto dumped = [&](const std::string& buffer, int step) {
-    const Finished ran = run(fmt::format(
-        "tests/own/features.cu --values 3,1,2 --check --json --step {} --dump {}={}", step, buffer,
-        scratch.path("a.txt")));
+    const Finished ran = run(
+        fmt::format("tests/own/features.cu --values 3,1,2 --check --json --step {} --dump {}={}",
+                    step, buffer, scratch.path("a.txt")));
     EXPECT_EQ(ran.status, 0) << ran.errors << ran.output;
     EXPECT_EQ(ran.json()["steps"], 7);
     return scratch.read("a.txt");
@@ -131,12 +132,13 @@ TEST_P(OwnLabs, BuffersMoveAndTheRuntimeIsThere) {
 TEST(OwnCode, ARaceShowsTheThreadOrder) {
   const Scratch scratch;
   const std::string file = scratch.write(
-      "a.cu", with_kernel("if (threadIdx.x > 0 && threadIdx.x < 4) v[threadIdx.x] += v[threadIdx.x - 1];"));
+      "a.cu",
+      with_kernel("if (threadIdx.x > 0 && threadIdx.x < 4) v[threadIdx.x] += v[threadIdx.x - 1];"));
   for (const auto& [order, sums] :
        {std::pair("forwards", "1\n2\n3\n4\n"), {"backwards", "1\n2\n2\n2\n"}}) {
-    const Finished ran = call(
-        fmt::format("run {} {} --values 1,1,1,1 --set thread-order={} --check --dump input={}", file,
-                    cpu_flags(), order, scratch.path("a.txt")));
+    const Finished ran =
+        call(fmt::format("run {} {} --values 1,1,1,1 --set thread-order={} --check --dump input={}",
+                         file, cpu_flags(), order, scratch.path("a.txt")));
     EXPECT_PRED2(mentions, ran.output, "race");
     EXPECT_EQ(scratch.read("a.txt"), sums);
   }
@@ -149,7 +151,8 @@ TEST(OwnCode, EachSharedArrayHasItsOwnBounds) {
       "__global__ void k(Shared<int> a, Shared<int> b) { b[0] = 1; a[4] = 2; }\n"
       "void start(Run& run) {\n"
       "  run.launch<k>(1, 1, run.shared<int>(\"a\", 4), run.shared<int>(\"b\", 4));\n}\n");
-  const Json findings = call(fmt::format("run {} {} --check --json", file, cpu_flags())).json()["findings"];
+  const Json findings =
+      call(fmt::format("run {} {} --check --json", file, cpu_flags())).json()["findings"];
   ASSERT_EQ(findings.size(), 1);
   EXPECT_EQ(findings[0]["kind"], "out-of-bounds");
   EXPECT_EQ(findings[0]["buffer"], "a");
@@ -179,8 +182,10 @@ TEST(OwnCode, IsNeverRunByALesson) {
 TEST(OwnCode, NvccBuildsItForTheInterpreterAndForAGpu) {
   if (!find_nvcc()) GTEST_SKIP() << "There is no nvcc.";
   const Scratch scratch;
-  const Finished ran = call("run tests/own/features.cu --device cpu --compiler nvcc --values 3,1,2 "
-                            "--check --dump total=" + scratch.path("a.txt"));
+  const Finished ran = call(
+      "run tests/own/features.cu --device cpu --compiler nvcc --values 3,1,2 "
+      "--check --dump total=" +
+      scratch.path("a.txt"));
   EXPECT_EQ(ran.status, 0) << ran.errors << ran.output;
   EXPECT_EQ(scratch.read("a.txt"), "60\n");
 #ifdef WARPWALK_HAS_CUDA
@@ -212,8 +217,8 @@ TEST(Homework, RightAnswersPassAndSkeletonsDoNot) {
   const Scratch scratch;
   for (const std::string& name : exercise_names()) {
     call(fmt::format("new {} --exercise {}", scratch.path(name + ".cu"), name));
-    const Finished graded =
-        call(fmt::format("grade --json {} tests/own/{}.cu {}", compiler_flag(), name, scratch.path(name + ".cu")));
+    const Finished graded = call(fmt::format("grade --json {} tests/own/{}.cu {}", compiler_flag(),
+                                             name, scratch.path(name + ".cu")));
     EXPECT_EQ(graded.status, 1);
     EXPECT_EQ(graded.json()[0]["passed"], true) << graded.output;
     EXPECT_GE(graded.json()[0]["work"], 1024);
@@ -224,12 +229,13 @@ TEST(Homework, RightAnswersPassAndSkeletonsDoNot) {
 TEST(Homework, TheSmallestFailureComesAsACommandThatShowsIt) {
   const Scratch scratch;
   const std::string right = project_file("tests/own/scan.cu");
-  const Json marks =
-      call("grade --json " + compiler_flag(), {scratch.write("a.cu", replaced(right, "blocks > 1", "false")),
-                            scratch.write("b.cu", replaced(right, "__syncthreads();  // Read", "")),
-                            scratch.write("c.cu", replaced(right, "int t =", "int")),
- scratch.write("d.cu", replaced(project_file("tests/own/reduce.cu"), "long long sum", "int sum"))})
-          .json();
+  const Json marks = call("grade --json " + compiler_flag(),
+                          {scratch.write("a.cu", replaced(right, "blocks > 1", "false")),
+                           scratch.write("b.cu", replaced(right, "__syncthreads();  // Read", "")),
+                           scratch.write("c.cu", replaced(right, "int t =", "int")),
+                           scratch.write("d.cu", replaced(project_file("tests/own/reduce.cu"),
+                                                          "long long sum", "int sum"))})
+                         .json();
   EXPECT_EQ(marks[0]["smallest_failure"]["size"], 33);
   const std::string command = marks[0]["smallest_failure"]["command"];
   EXPECT_EQ(call(replaced(command, "warpwalk", "run")).status, 1) << command;

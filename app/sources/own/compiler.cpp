@@ -15,8 +15,8 @@ namespace {
 constexpr std::string_view untraced_header = "\"gpu/runtime/cuda/untraced.cuh";
 
 /// The names that a file may overload, as it could outside a namespace.
-constexpr std::array overloaded_names = {"atomicAdd", "atomicSub", "atomicMin", "atomicMax",
-                                         "atomicExch", "atomicCAS"};
+constexpr std::array overloaded_names = {"atomicAdd", "atomicSub",  "atomicMin",
+                                         "atomicMax", "atomicExch", "atomicCAS"};
 
 /// The file goes in a namespace, so that its names may be those of Warpwalk or the C library. So
 /// its other headers are included before that, and their guards make the second include empty.

@@ -64,8 +64,8 @@ std::string_view kind_of(const Lab& lab, const std::string& buffer) {
       if (std::ranges::any_of(file->lines, has_call)) return kind;
     }
   }
-  throw BadInput(fmt::format("{0} has no input called '{1}'. Declare it: // warpwalk: input f32 {1}",
-                             lab.name, buffer));
+  throw BadInput(fmt::format(
+      "{0} has no input called '{1}'. Declare it: // warpwalk: input f32 {1}", lab.name, buffer));
 }
 
 /// Makes a buffer as the first input of a lab of that kind would be made.
@@ -73,9 +73,10 @@ void put_input(std::string_view kind, const std::string& name, const Input* inpu
                InputSetup& made) {
   const Lab alone = lab_with_input(kind);
   InputSetup own{made.device, input, made.given, alone.resolve({})};
-  own.settings.set("size", input != nullptr ? std::to_string(input->count())
-                                            : made.settings.text("size"));
-  own.settings.set("seed", std::to_string(made.seed() + static_cast<unsigned>(made.buffers.size())));
+  own.settings.set("size",
+                   input != nullptr ? std::to_string(input->count()) : made.settings.text("size"));
+  own.settings.set("seed",
+                   std::to_string(made.seed() + static_cast<unsigned>(made.buffers.size())));
   const std::string& distribution = made.settings.text("distribution");
   if (std::ranges::count(alone.require_setting("distribution").choices, distribution) > 0)
     own.settings.set("distribution", distribution);

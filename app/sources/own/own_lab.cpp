@@ -101,8 +101,8 @@ class LabBuilder {
     if (!std::exchange(has_input_, true)) {
       take_input(kind);
       if (!name.empty()) rename_input(lab_, name);
-      input_names_ = {name.empty() ? (kind == "keys" || kind == "points" ? std::string(kind) : "input")
-                                   : name};
+      input_names_ = {
+          name.empty() ? (kind == "keys" || kind == "points" ? std::string(kind) : "input") : name};
       return;
     }
     if (name.empty() || std::ranges::count(input_names_, name) > 0)

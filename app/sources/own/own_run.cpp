@@ -23,14 +23,14 @@ using SharedRecording = std::shared_ptr<const ProgramRecording>;
 format::LabJob job_of(const InputSetup& made, const OwnConfig& config) {
   using Order = ThreadOrder::Kind;
   const std::string& order = made.settings.text("thread-order");
-  format::LabJob job{.settings = made.variant_settings().all(),
-                     .order = {order == "forwards"    ? Order::forwards
-                               : order == "backwards" ? Order::backwards
-                                                      : Order::shuffled,
-                               made.seed(),
-                               made.derived.has("resident") ? made.derived.whole("resident") : 1},
-                     .cores = config.cores,
-                     .block_seconds = config.time_limit / 6};
+  format::LabJob job{
+      .settings = made.variant_settings().all(),
+      .order = {order == "forwards"    ? Order::forwards
+                : order == "backwards" ? Order::backwards
+                                       : Order::shuffled,
+                made.seed(), made.derived.has("resident") ? made.derived.whole("resident") : 1},
+      .cores = config.cores,
+      .block_seconds = config.time_limit / 6};
   if (config.always_in_lockstep) job.lane_instructions = 0;
   for (const InputBuffer& buffer : made.buffers) {
     format::LabJob::Input& input = job.inputs.emplace_back();
@@ -67,14 +67,16 @@ void throw_if_failed(const Lab& lab, const ProgramRecording& recording) {
     if (const auto* end = std::get_if<format::End>(&call)) status = end->status;
     const auto* failure = std::get_if<format::Failure>(&call);
     if (failure == nullptr) continue;
-    if (failure->thread && (failure->kind == BugKind::cuda_error || failure->kind == BugKind::hang)) {
+    if (failure->thread &&
+        (failure->kind == BugKind::cuda_error || failure->kind == BugKind::hang)) {
       cause = *failure;
       break;
     }
     if (end_of(recording) == nullptr) cause = *failure;
   }
   if (!cause && end_of(recording) != nullptr) return;
-  if (!cause) cause = {BugKind::exception, fmt::format("It ended its process, with status {}.", status)};
+  if (!cause)
+    cause = {BugKind::exception, fmt::format("It ended its process, with status {}.", status)};
   std::string message = cause->message;
   if (message.find("standard error") != std::string::npos)
     message = fmt::format("It aborted: {:.300}", split(trim(printed_by(recording)), '\n').back());
@@ -158,8 +160,8 @@ void build_for(const Device& device, const Lab& lab, CompilerChoice compiler, Bu
                Progress& progress) {
   const bool on_gpu = device.backend() == Backend::cuda;
   if (is_untraced(lab) && !on_gpu)
-    throw Unavailable(lab.name +
-                      " is a tuned variant, and so needs a CUDA GPU and nvcc. See warpwalk doctor.");
+    throw Unavailable(
+        lab.name + " is a tuned variant, and so needs a CUDA GPU and nvcc. See warpwalk doctor.");
   struct Silent : Progress {
     bool cancelled() const override { return is_over; }
     std::atomic<bool> is_over = false;

@@ -12,8 +12,8 @@ namespace warpwalk {
 struct BuildRequest {
   std::filesystem::path main_file;
   ProgramOptions options;
-  Settings macros;     ///< The values of the file's settings.
-  int capability = 0;  ///< Of the GPU to build for, or 0 for the stand-in runtime.
+  Settings macros;       ///< The values of the file's settings.
+  int capability = 0;    ///< Of the GPU to build for, or 0 for the stand-in runtime.
   std::string lab_unit;  ///< For an own lab: the text to compile in place of `main_file`.
 };
 

@@ -136,8 +136,9 @@ Words BuildCommands::compiler_words(const BuildUnit& unit) const {
   if (unit.extension != ".c") words.emplace_back(is_lab() ? "-std=c++20" : "-std=c++17");
   // As in a built-in lab, both devices give the same bytes, and signed overflow wraps.
   if (is_lab()) {
-    words = words + (uses_clang_ ? Words{"-w", "-ffp-contract=off", "-fwrapv", "-Werror=return-type"}
-                                 : Words{"-w", "--fmad=false", "-Xcompiler=-fwrapv"});
+    words =
+        words + (uses_clang_ ? Words{"-w", "-ffp-contract=off", "-fwrapv", "-Werror=return-type"}
+                             : Words{"-w", "--fmad=false", "-Xcompiler=-fwrapv"});
   }
   if (uses_openmp_) words.emplace_back("-Xcompiler=-fopenmp");
   if (unit.is_joined() && !uses_clang_) words.emplace_back("-rdc=true");
@@ -188,7 +189,8 @@ Words BuildCommands::joined_link_flags(std::string_view object) const {
 Words BuildCommands::link(const Words& inputs, const std::string& executable) const {
   Words words = Words{linker_, "-o", executable} + inputs;
   if (uses_openmp_) words.emplace_back("-lgomp");
-  if (runtime_folder_.empty()) return words + architecture_ + (is_lab() ? gpu_lab_flags() : Words());
+  if (runtime_folder_.empty())
+    return words + architecture_ + (is_lab() ? gpu_lab_flags() : Words());
   // A program that makes no CUDA call needs the runtime too, which reports its crash.
   return words + Words{"-Wl,--no-as-needed", "-L",     runtime_folder_, "-lwarpwalk_runtime",
                        "-Xlinker",           "-rpath", "-Xlinker",      runtime_folder_,

@@ -16,6 +16,9 @@ constexpr std::string_view lab_chunk = "LAB ";
 /// The name of the transfers that `Run` makes itself. They are not steps.
 constexpr const char* lab_transfer = "lab";
 
+/// In a lab, an access this far from every buffer still reads zero or is dropped.
+constexpr std::uint64_t lab_tolerance = std::uint64_t{1} << 36;
+
 /// A buffer is declared, or its description changes. Buffers are numbered from 0, in this order.
 struct LabBuffer {
   int buffer = 0;

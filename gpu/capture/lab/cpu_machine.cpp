@@ -27,6 +27,7 @@ void sort_by_low_bits(Key* keys, int* values, int count, int bits) {
 class CpuMachine final : public Machine {
  public:
   explicit CpuMachine(const format::LabJob& job) : launches_(runtime_, job) {
+    runtime_.memory.set_tolerance(format::lab_tolerance);
     runtime_.run_launch = std::bind_front(&InterpretedLaunches::run, &launches_);
   }
   CpuMachine(const CpuMachine&) = delete;

@@ -71,9 +71,8 @@ class GpuMachine final : public Machine {
   /// Memory that is not one of `Run`'s buffers. The next launch finds what it holds.
   void adopt(format::Allocate allocation) {
     allocation.is_written = true;
-    live_[allocation.address] = {{writer_.allocate(allocation), allocation.address, allocation.size},
-                                 {},
-                                 true};
+    live_[allocation.address] = {
+        {writer_.allocate(allocation), allocation.address, allocation.size}, {}, true};
     has_foreign_memory_ = true;
   }
 
@@ -133,8 +132,9 @@ class GpuMachine final : public Machine {
     const ptx::Kernel* code = code_of(call.kernel);
     const int fixed = code != nullptr ? code->static_shared_bytes : 0;
     const int start = format::shared_arrays_start(fixed + raw);
-    format::Launch step = step_of(
-        call.kernel, call.shape, KernelCall(call).place_shared_arrays(ptx::shared_base + start).data());
+    format::Launch step =
+        step_of(call.kernel, call.shape,
+                KernelCall(call).place_shared_arrays(ptx::shared_base + start).data());
     if (call.array_bytes > 0) {
       step.shape.dynamic_shared_bytes = start - fixed + call.array_bytes;
       call.shape.shared_bytes = format::shared_arrays_start(raw) + call.array_bytes;

@@ -173,6 +173,11 @@ void DeviceMemory::release_all(Place place) {
   }
 }
 
+void DeviceMemory::set_tolerance(std::uint64_t tolerance) {
+  const ptx::AddressSpace before = std::exchange(space_, ptx::AddressSpace(tolerance));
+  for (const ptx::Allocation& allocation : before.allocations()) space_.add(allocation);
+}
+
 Allocation* DeviceMemory::find(std::uint64_t address) {
   const ptx::Allocation* found = space_.find(address);
   return found != nullptr ? &with_id(found->id) : nullptr;

@@ -60,6 +60,8 @@ class DeviceMemory {
   /// Whether it lies in the range that allocations are placed in, where the host has nothing else.
   bool is_device_address(std::uint64_t address) const;
   const ptx::AddressSpace& space() const { return space_; }
+  /// As `AddressSpace`'s own.
+  void set_tolerance(std::uint64_t tolerance);
   /// It changes with each allocation and release.
   std::uint64_t generation() const { return generation_; }
 

@@ -57,6 +57,13 @@ std::uint64_t key_of(const Region& region) {
   return region.begin * 2 + (region.size_before > 0 ? 1 : 0);
 }
 
+/// An own lab's host passes the address of each `Shared` argument. Null for any other pointer.
+const MappedBuffer* shared_array_at(const BufferMap* buffers, std::uint64_t pointer) {
+  if (buffers == nullptr || space_of(pointer) != Space::shared) return nullptr;
+  const auto after = std::ranges::upper_bound(*buffers, pointer, {}, &MappedBuffer::address);
+  return after != buffers->begin() && after[-1].address == pointer ? &after[-1] : nullptr;
+}
+
 }  // namespace
 
 Origins::Origins(const KernelLaunch& launch, DeviceMemory& memory, const BufferMap* buffers)
@@ -80,6 +87,8 @@ Origins::Origins(const KernelLaunch& launch, DeviceMemory& memory, const BufferM
       region->pointer = pointer;
       region->is_argument = true;
       arguments_.push_back(add(*region));
+    } else if (const MappedBuffer* array = shared_array_at(buffers, pointer)) {
+      arguments_.push_back(add({Region::Kind::variable, pointer, array->bytes(), pointer}));
     } else {
       arguments_.push_back(of_pointer(pointer));
     }

@@ -200,6 +200,7 @@ ptx::AddressSpace& AllocationTracker::before(int call, int process) {
     spaces_.clear();
     next_call_ = next_allocation_ = 0;
   }
+  if (recording_.is_lab()) spaces_.try_emplace(0, format::lab_tolerance);
   for (; next_call_ < call; ++next_call_) {
     const format::Call& next = recording_.calls[next_call_];
     if (const auto* made = std::get_if<format::Allocate>(&next)) {

@@ -93,7 +93,8 @@ class ProgramRun final : public RunSource {
     if (recording_->ran_on_gpu())
       replay->survey = survey_gpu_launches(*recording_, replay->buffers, loader_, progress);
     replay->steps = find_steps(*recording_, replay->buffers, replay->survey, progress);
-    if (recording_->is_lab()) replay->steps = lab_steps(*recording_, replay->buffers, replay->steps);
+    if (recording_->is_lab())
+      replay->steps = lab_steps(*recording_, replay->buffers, replay->steps);
     replay_ = std::move(replay);
     run_info_->name = run_info_->title = run_info_->algorithm = display.name;
     describe_run(replay_, *run_info_);

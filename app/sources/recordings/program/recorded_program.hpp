@@ -19,7 +19,8 @@ constexpr const char* host_write_annotation = "host-write";
 /// file that is cut short or damaged opens up to there. Throws `BadInput` if it has no head.
 /// `is_lab` is only for a file that an own lab has just written, whose events are trusted.
 std::shared_ptr<const ProgramRecording> open_program_recording(const std::string& path,
-                                                               Progress& progress, bool is_lab = false);
+                                                               Progress& progress,
+                                                               bool is_lab = false);
 
 struct ProgramDisplay {
   std::string name;
