@@ -60,6 +60,11 @@ const Source& open_source(const std::string& argument) {
     const Lab& lab = own_lab(argument);
     return source_for<OwnSource>(&lab, lab);
   }
+  if (extension_of(argument) == ".cpp" || extension_of(argument) == ".c")
+    throw BadInput(
+        "A program is opened by a .cu file, and main() may be in any of its files: "
+        "warpwalk KERNELS.cu --with " +
+        argument);
   const Lab& lab = find_lab(argument);
   return source_for<LabSource>(&lab, lab);
 }

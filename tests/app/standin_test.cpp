@@ -88,6 +88,7 @@ TEST_P(StandIn, ServesCorrectCallsAndNamesWrongOnes) {
     EXPECT_EQ(report["output"], output);
     EXPECT_EQ(report["findings"], Json::array());
   }
+  EXPECT_EQ(run_case("refusals")["output"], "111111111");
   check_names();
   for (const auto& [name, kind, advice] :
        {std::tuple("too-long", "cuda-error", "Pass at most 12 bytes"),
@@ -139,6 +140,22 @@ __device__ int twice(int x) { register int sum = x + x; return sum; }
       "start.cpp", "__global__ void say();\nvoid start() { say << <1, 1 >> > (); }\n");
   EXPECT_EQ(run("--with", {other, "--with", start, file})["output"], "2");
   EXPECT_EQ(run("-DVARIABLE --with", {other, "--with", start, file})["output"], "42");
+}
+
+TEST(OlderCode, IsBuiltByWhicheverCompilerTakesIt) {
+  if (!find_clang()) GTEST_SKIP() << "There is no clang.";
+  const Scratch scratch;
+  const Finished ran =
+      call("run --json --device cpu", {scratch.write("old.cu", R"(#include <stdio.h>
+int main() {
+  cudaDeviceProp properties;
+  cudaGetDeviceProperties(&properties, 0);
+  printf("%d", properties.clockRate);
+  return cudaThreadSynchronize();
+})")});
+  ASSERT_EQ(ran.status, 0) << ran.errors;
+  EXPECT_EQ(ran.json()["output"], "1000000");
+  EXPECT_PRED2(mentions, call("run main.cpp").errors, "--with main.cpp");
 }
 
 TEST(DeviceCode, OnlyTheBracketsOfLaunchesAreClosedUp) {

@@ -253,12 +253,32 @@ void pools() {
   printf("%llu %llu %d %d", used, most, before - during >= 1024, (size_t)second % 256 == 0);
 }
 
+// The API's reference says that each of these gives cudaErrorInvalidValue, which is 1.
+void refusals() {
+  char *managed, *pinned, *unused;
+  cudaMallocManaged(&managed, 8);
+  cudaMallocHost(&pinned, 8);
+  cudaMemPool_t pool;
+  cudaDeviceGetDefaultMemPool(&pool, 0);
+  cudaEvent_t event;
+  unsigned long long one = 1;
+  for (const cudaError_t error :
+       {cudaMallocManaged(&unused, 0), cudaMallocManaged(&unused, 8, cudaMemAttachSingle),
+        cudaHostGetDevicePointer(&unused, pinned, 1), cudaHostRegister(&one, 8, 64),
+        cudaStreamAttachMemAsync(nullptr, managed, 0, cudaMemAttachSingle),
+        cudaEventCreateWithFlags(&event, cudaEventInterprocess),
+        cudaStreamAddCallback(nullptr, nullptr, nullptr, 0),
+        cudaSetDeviceFlags(cudaDeviceScheduleSpin | cudaDeviceScheduleYield),
+        cudaMemPoolSetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &one)})
+    printf("%d", error);
+}
+
 int main(int, char** argv) {
   const std::map<std::string, void (*)()> cases = {
       {"names", names},         {"rows", rows},         {"host-memory", host_memory},
       {"variables", variables}, {"printing", printing}, {"repeats", repeats},
       {"threads", threads},     {"device", device},     {"managed-variable", managed_variable},
-      {"streams", streams},     {"pools", pools}};
+      {"streams", streams},     {"pools", pools},       {"refusals", refusals}};
   const auto found = cases.find(argv[1]);
   found != cases.end() ? found->second() : bugs(argv[1]);
 }

@@ -122,7 +122,7 @@ std::string with_program_advice(std::string_view message, bool on_gpu) {
   const std::vector<std::string_view> words = words_of(message);
   if (std::ranges::find_first_of(words, dropped_in_13) != words.end() &&
       (says("is undefined") || says("has no member") || says("to \"cudaMemLocation")))
-    return text + ". CUDA 13 has changed this; --compiler clang takes it as CUDA 12 did.";
+    return text + changed_in_13;
   const bool is_undeclared = says("undeclared") || says("unknown type") || says("no template");
   if (!is_unlinked && !lacks_header && !is_undeclared) return text;
   for (const std::string_view name : words) {

@@ -12,6 +12,8 @@ namespace warpwalk {
 constexpr const char* how_to_get_nvcc =
     "nvcc needs no GPU: install the CUDA Toolkit 12 or 13 without its driver, and put its bin "
     "folder on the PATH. docs/install.md has the commands.";
+constexpr const char* changed_in_13 =
+    ". CUDA 13 has changed this; --compiler clang takes it as CUDA 12 did.";
 constexpr const char* no_clang =
     "A program needs nvcc or clang, and clang++ is not on the PATH: sudo apt install clang.";
 

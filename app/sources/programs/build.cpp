@@ -242,7 +242,22 @@ std::vector<const SourceFile*> program_files(const fs::path& main_file,
 }
 
 Executable build_program(const BuildRequest& request, Progress& progress) {
-  return Builder(request, progress).build();
+  try {
+    return Builder(request, progress).build();
+  } catch (const CompileError& error) {
+    if (request.options.compiler != CompilerChoice::automatic || request.capability > 0 ||
+        !error.diagnostics.front().message.ends_with(changed_in_13) || !find_clang())
+      throw;
+    BuildRequest older = request;
+    older.options.compiler = CompilerChoice::clang;
+    try {
+      return Builder(older, progress).build();
+    } catch (const CompileError& other) {
+      // A mistake of the user's matters more, but not a library that only nvcc has.
+      if (other.diagnostics.front().message.ends_with(how_to_get_nvcc)) throw CompileError(error);
+      throw;
+    }
+  }
 }
 
 }  // namespace warpwalk

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "gpu/capture/standin/device.hpp"
@@ -152,8 +153,7 @@ cudaError_t accept_hint(const char* name, const void* pointer, std::size_t size)
 
 cudaError_t allocate_pinned(const char* name, void** pointer, std::size_t size, unsigned flags) {
   return serve(name, Needs::device, [&](Runtime& self) {
-    if (flags >= 2 * cudaHostAllocWriteCombined)
-      throw CallError(cudaErrorInvalidValue, "The flags are not valid. Use cudaHostAllocDefault.");
+    check_flags(flags < 2 * cudaHostAllocWriteCombined, "cudaHostAllocDefault");
     if (Allocation* made = allocate_at(self, MemoryKind::pinned, pointer, size))
       made->flags = flags;
   });
@@ -181,9 +181,9 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 
 cudaError_t cudaMallocManaged(void** pointer, size_t size, unsigned flags) {
   return serve(__func__, Needs::device, [&](Runtime& self) {
-    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
-      throw CallError(cudaErrorInvalidValue, "The flags are not valid. Use cudaMemAttachGlobal.");
-    allocate_at(self, MemoryKind::managed, pointer, size);
+    check_flags(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "cudaMemAttachGlobal");
+    if (allocate_at(self, MemoryKind::managed, pointer, size) == nullptr)
+      throw CallError(cudaErrorInvalidValue, "The size is 0. Ask for at least 1 byte.");
   });
 }
 
@@ -207,6 +207,7 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
   return serve(__func__, Needs::device, [&](Runtime& self) {
+    check_flags(flags < 2 * cudaHostRegisterReadOnly, "cudaHostRegisterDefault");
     if (pointer == nullptr || size == 0 || self.memory.is_device_address(address_of(pointer)))
       throw CallError(cudaErrorInvalidValue, "Pass memory of the host's own, and a size above 0.");
     if (self.memory.overlaps_any(address_of(pointer), size))
@@ -229,8 +230,9 @@ cudaError_t cudaHostUnregister(void* pointer) {
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** pointer, void* host, unsigned /*flags*/) {
+cudaError_t cudaHostGetDevicePointer(void** pointer, void* host, unsigned flags) {
   return serve(__func__, Needs::device, [&](Runtime& self) {
+    check_flags(flags == 0, "0");
     Allocation& pinned = pinned_at(self, host);
     result_at(pointer) = host;
     if (!pinned.name.empty()) return;
@@ -279,9 +281,17 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise /*a
   return accept_hint(__func__, pointer, size);
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t size,
-                                     unsigned /*flags*/) {
-  return accept_hint(__func__, pointer, size);
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size,
+                                     unsigned flags) {
+  const cudaError_t error = serve(__func__, Needs::device, [&](Runtime& self) {
+    self.stream(stream);
+    check_flags(std::has_single_bit(flags) && flags <= cudaMemAttachSingle, "cudaMemAttachSingle");
+    if (flags == cudaMemAttachSingle && stream == nullptr)
+      throw CallError(cudaErrorInvalidValue,
+                      "Memory cannot belong to the default stream alone. Pass a stream from "
+                      "cudaStreamCreate.");
+  });
+  return error != cudaSuccess ? error : accept_hint(__func__, pointer, size);
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
@@ -338,9 +348,19 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribut
 
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
   return serve(__func__, Needs::device, [&](Runtime& self) {
-    const std::size_t size = attribute_bytes(attribute);
-    std::memcpy(&pool_at(self, pool).attributes[attribute], &result_at(static_cast<char*>(value)),
-                size);
+    std::uint64_t given = 0;
+    std::memcpy(&given, &result_at(static_cast<char*>(value)), attribute_bytes(attribute));
+    auto& attributes = pool_at(self, pool).attributes;
+    if (attribute <= cudaMemPoolAttrReleaseThreshold) {
+      attributes[attribute] = given;
+    } else if (given == 0 && (attribute == cudaMemPoolAttrReservedMemHigh ||
+                              attribute == cudaMemPoolAttrUsedMemHigh)) {
+      attributes[attribute] = attributes[attribute - 1];
+    } else {
+      throw CallError(
+          cudaErrorInvalidValue,
+          "The pool counts this itself. Only a high watermark can be set, and only to 0.");
+    }
   });
 }
 

@@ -38,6 +38,13 @@ T& result_at(T* pointer) {
                   "The address for its result is null. Pass a variable's address, with &.");
 }
 
+/// `usual` names a valid value.
+inline void check_flags(bool are_valid, const char* usual) {
+  if (!are_valid)
+    throw CallError(cudaErrorInvalidValue,
+                    std::string("The flags are not valid. Use ") + usual + ".");
+}
+
 inline std::uint64_t address_of(const void* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer);
 }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 
 #include "gpu/capture/standin/device.hpp"
@@ -56,7 +57,12 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return serve(__func__, Needs::nothing, [&](Runtime& self) { self.context.flags = flags; });
+  return serve(__func__, Needs::nothing, [&](Runtime& self) {
+    constexpr unsigned schedules = 7;
+    constexpr unsigned all = 0xFF;
+    check_flags(flags <= all && std::popcount(flags & schedules) <= 1, "cudaDeviceScheduleAuto");
+    self.context.flags = flags;
+  });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
@@ -114,6 +120,10 @@ cudaError_t cudaDeviceReset() {
     self.flush_printed();
     self.memory.release_all(self.recording.here());
     self.modules.reset();
+    for (auto& [handle, pool] : self.pools) {
+      pool.attributes[cudaMemPoolAttrReservedMemCurrent] = 0;
+      pool.attributes[cudaMemPoolAttrUsedMemCurrent] = 0;
+    }
     // Only a new process can use the device after a fault.
     const bool is_lost = self.context.fault != cudaSuccess;
     self.context = {.fault = is_lost ? cudaErrorDevicesUnavailable : cudaSuccess,

@@ -62,8 +62,8 @@ bool LaunchCache::repeat(const std::vector<Effect>& effects) {
     changes.push_back(&effect);
   }
   for (const Effect* effect : changes)
-    std::ranges::copy(effect->written,
-                      memory_.with_id(effect->use.id).bytes + effect->use.written_begin);
+    std::copy_n(effect->written.data(), effect->written.size(),
+                memory_.with_id(effect->use.id).bytes + effect->use.written_begin);
   return !effects.empty();
 }
 

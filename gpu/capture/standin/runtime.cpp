@@ -35,9 +35,10 @@ thread_local const char* call_of_thread = nullptr;
   Runtime& self = runtime();
   const std::unique_lock lock(self.mutex, std::try_to_lock);
   if (!lock || self.printed.empty()) return;
-  self.recording.add(format::Note{
-      "What a kernel printed was lost, as on a GPU, because the program ended without waiting for "
-      "it. Call cudaDeviceSynchronize after the last launch."});
+  print_as_program(
+      STDERR_FILENO,
+      "warpwalk: What a kernel printed was lost, as on a GPU, because the program ended without "
+      "waiting for it. Call cudaDeviceSynchronize after the last launch.\n");
 }
 
 cudaError_t run_body(Runtime& self, Needs needs, const std::function<void(Runtime&)>& body) {

@@ -19,9 +19,7 @@ Event& event_at(Runtime& self, cudaEvent_t handle) {
 
 cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags, int priority) {
   return serve(name, Needs::device, [&](Runtime& self) {
-    if (flags > cudaStreamNonBlocking)
-      throw CallError(cudaErrorInvalidValue,
-                      "The flags are not valid. Use cudaStreamDefault or cudaStreamNonBlocking.");
+    check_flags(flags <= cudaStreamNonBlocking, "cudaStreamDefault or cudaStreamNonBlocking");
     result_at(stream) = self.new_handle<cudaStream_t>();
     self.context.streams[*stream] = {flags, std::clamp(priority, greatest_stream_priority, 0)};
   });
@@ -29,19 +27,22 @@ cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags
 
 cudaError_t create_event(const char* name, cudaEvent_t* event, unsigned flags) {
   return serve(name, Needs::device, [&](Runtime& self) {
-    if (flags >= 2 * cudaEventInterprocess)
-      throw CallError(cudaErrorInvalidValue, "The flags are not valid. Use cudaEventDefault.");
+    const bool is_timed = (flags & cudaEventDisableTiming) == 0;
+    check_flags(flags < (is_timed ? 1 : 2) * cudaEventInterprocess, "cudaEventDefault");
     result_at(event) = self.new_handle<cudaEvent_t>();
-    self.context.events[*event] = {.is_timed = (flags & cudaEventDisableTiming) == 0};
+    self.context.events[*event] = {.is_timed = is_timed};
   });
 }
 
 /// Calls back after the lock is released, with the fault that the stream has had.
-cudaError_t call_back(const char* name, cudaStream_t stream,
+cudaError_t call_back(const char* name, cudaStream_t stream, bool has_function, unsigned flags,
                       const std::function<void(cudaError_t)>& callback) {
   cudaError_t fault = cudaSuccess;
   const cudaError_t error = serve(name, Needs::device, [&](Runtime& self) {
     self.stream(stream);
+    check_flags(flags == 0, "0");
+    if (!has_function)
+      throw CallError(cudaErrorInvalidValue, "The function is null. Pass the one to call.");
     self.flush_printed();
     fault = self.context.fault;
   });
@@ -104,12 +105,13 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
-                                  unsigned /*flags*/) {
-  return call_back(__func__, stream, [&](cudaError_t fault) { callback(stream, fault, data); });
+                                  unsigned flags) {
+  return call_back(__func__, stream, callback != nullptr, flags,
+                   [&](cudaError_t fault) { callback(stream, fault, data); });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call_back(__func__, stream, [&](cudaError_t fault) {
+  return call_back(__func__, stream, function != nullptr, 0, [&](cudaError_t fault) {
     if (fault == cudaSuccess) function(data);
   });
 }
