@@ -95,13 +95,22 @@ std::string unframed(const std::string& path) {
       for (nlohmann::json& entry : step_json["buffers"]) entry["at"] = places.at(entry["at"]);
       bytes = step_json.dump();
     }
+    if (chunk->kind == "FILE" || chunk->kind == "NEXT") continue;
+    if (chunk->kind == "CALL") {
+      nlohmann::json call = nlohmann::json::parse(bytes);
+      for (const char* key : {"pieces", "before", "after"}) {
+        if (!call.contains(key)) continue;
+        for (nlohmann::json& piece : call[key]) piece[3] = places.at(piece[3]);
+      }
+      bytes = call.dump();
+    }
     (chunk->kind == "DATA" ? cells : words).append(chunk->kind + bytes).append(between_chunks);
   }
   return cells + words;
 }
 
-std::string framed(std::string_view chunks) {
-  std::string file = "WARPWALK" + wwk::little_endian(wwk::version, 4);
+std::string framed(std::string_view chunks, unsigned version = wwk::version) {
+  std::string file = "WARPWALK" + wwk::little_endian(version, 4);
   wwk::Writer writer([&](const char* bytes, std::size_t size) { file.append(bytes, size); });
   for (std::size_t end = 0; (end = chunks.find(between_chunks)) != std::string_view::npos;
        chunks.remove_prefix(end + between_chunks.size())) {
@@ -163,6 +172,24 @@ Reader recording_reader(bool drawn) {
             }
             examine(run);
             if (drawn) draw(*fixture, {.spec = spec}, wwk::crc32(0, bytes.data(), bytes.size()));
+          }};
+}
+
+Reader program_recording_reader() {
+  return {{unframed("tests/formats/program-2.wwk"), unframed("tests/formats/gpu-no-ptx-2.wwk")},
+          [fixture = std::make_shared<Fixture>()](const std::string& bytes) {
+            const Spec spec{&open_source(fixture->scratch.write("a.wwk", framed(bytes, 2)))};
+            RunAnalysis run(start_run(spec, fixture->device, fixture->progress));
+            // A launch that has become large would take long, as it should.
+            for (const Stage& stage : run.timeline().stages) {
+              if (stage.is_kernel() && stage.threads() > 1 << 12) return;
+            }
+            for (int step = run.timeline().steps(); step >= 0; --step) {
+              run.run_info().describe(step, nullptr);
+              for (const int buffer : run.timeline().buffers_at(step))
+                bytes_of(run.source(), step, buffer);
+            }
+            examine(run);
           }};
 }
 
@@ -294,6 +321,7 @@ const std::map<std::string, std::function<Reader()>> makers = {
        return data_reader({"a.stl"}, {sample::binary_stl, sample::text_stl});
      }},
     {"recording", [] { return recording_reader(false); }},
+    {"program_recording", program_recording_reader},
     {"views", [] { return recording_reader(true); }},
     {"ptx", ptx_reader},
     {"dwarf", dwarf_reader},

@@ -3,6 +3,7 @@
 
 #include <link.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -57,6 +58,15 @@ struct Site {
 
   bool is_users() const { return place.line > 0; }
 };
+
+/// Without the library's functions that an optimizer has inlined.
+std::vector<Dwarf_Die> users_scopes(const Site& site) {
+  const auto is_librarys = [](Dwarf_Die scope) {
+    const char* file = dwarf_decl_file(&scope);
+    return file != nullptr && ptx::is_system_file(file);
+  };
+  return {site.scopes.begin(), std::ranges::find_if(site.scopes, is_librarys)};
+}
 
 }
 
@@ -119,7 +129,7 @@ struct CallSites::State {
     for (const Frame& frame : stack.frames()) {
       const Site& site = site_at(frame.pc);
       if (!site.is_users()) continue;
-      for (Object& local : locals_of(site.scopes, site.pc, frame))
+      for (Object& local : locals_of(users_scopes(site), site.pc, frame))
         objects.push_back(std::move(local));
     }
     for (std::size_t at = 0, count = objects.size(); at < count; ++at) {
@@ -184,7 +194,15 @@ PointerVariable CallSites::variable_at(const Stack& stack, const void* address) 
   };
   if (auto found = search(reinterpret_cast<std::uintptr_t>(address), pointer_within)) return *found;
   const std::optional<std::uintptr_t> object = state_->called_object(stack);
-  return object ? search(*object, vector_within).value_or(PointerVariable{}) : PointerVariable{};
+  if (const auto found = object ? search(*object, vector_within) : std::nullopt) return *found;
+  // An inlined constructor has no frame, but its line declares the vector.
+  const int line = place_of(stack).line;
+  std::vector<PointerVariable> declared;
+  for (const Object& local : objects) {
+    if (local.line != line) continue;
+    if (const auto found = vector_within(local, local.address)) declared.push_back(*found);
+  }
+  return declared.size() == 1 ? declared[0] : PointerVariable{};
 }
 
 }

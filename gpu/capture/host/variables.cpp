@@ -165,7 +165,8 @@ std::vector<Object> locals_of(const std::vector<Dwarf_Die>& scopes, Dwarf_Addr p
                               ? base
                               : register_value(frame, location->atom - DW_OP_breg0);
       if (!origin) continue;
-      if (auto local = object_of(die, *origin + location->number)) locals.push_back(*local);
+      if (auto local = object_of(die, *origin + location->number))
+        dwarf_decl_line(&die, &locals.emplace_back(*local).line);
     }
   }
   std::ranges::reverse(locals);

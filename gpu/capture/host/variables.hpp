@@ -16,6 +16,7 @@ struct Object {
   std::string name;
   Dwarf_Die type;
   std::uintptr_t address;
+  int line = 0;  ///< Of the declaration of a local one.
 };
 
 /// A variable's name and type. `nullopt` if it lacks either.

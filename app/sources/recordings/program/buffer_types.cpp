@@ -80,6 +80,13 @@ void BufferEvidence::offer_argument(const format::Launch& launch, const Recorded
   if (const auto use = code.uses.by_argument.find(argument_offset);
       use != code.uses.by_argument.end())
     offer(use->second, offset);
+  if (code.named_float) offer(Basis::kernel_name, {number_type(*code.named_float)}, offset);
+}
+
+int BufferEvidence::kind_of_number() const {
+  if (!type_) return 0;
+  const Scalar scalar = type_->cell.fields[0].scalar;
+  return is_float(scalar) ? -scalar_size(scalar) : scalar_size(scalar);
 }
 
 void BufferEvidence::offer_symbol(const RecordedKernel& code, int symbol) {
@@ -97,10 +104,11 @@ BufferInfo BufferEvidence::describe(std::uint64_t bytes) const {
   if (!type_ || std::cmp_less(bytes, type_->cell.size)) {
     const int width = width_ > 0 ? width_ : 4;
     info.type = number_type(unsigned_scalar(bytes % width == 0 ? width : 1));
-    info.note = "its type is not known";
+    info.note = unknown_type_note;
     return info;
   }
   info.type = type_->cell;
+  if (basis_ == Basis::kernel_name) info.note = "type from a kernel’s name";
   info.plain_bytes = !type_->is_text;
   if (same_layout(info.type, element_type<int>) || same_layout(info.type, element_type<unsigned>))
     info.value_names = type_->value_names;

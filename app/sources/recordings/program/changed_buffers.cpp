@@ -11,10 +11,13 @@ namespace warpwalk {
 
 void ChangeFinder::add_page(int allocation, std::uint64_t begin, std::uint64_t end, Moment moment,
                             std::set<int>& changed) {
-  const std::span<const BufferRange> ranges = buffers_.overlapping(allocation, begin, end);
+  const std::vector<BufferRange> ranges =
+      buffers_.overlapping(call_of(moment), allocation, begin, end);
   std::vector<std::byte> before;
   std::vector<std::byte> after;
-  if (ranges.size() > 1 && compared_pages_ < most_compared_pages) {
+  const bool is_shared = ranges.size() > 1 || (ranges.size() == 1 && recording_.ran_on_gpu() &&
+                                               (ranges[0].begin > begin || ranges[0].end < end));
+  if (is_shared && compared_pages_ < most_compared_pages) {
     ++compared_pages_;
     before.resize(end - begin);
     after.resize(end - begin);

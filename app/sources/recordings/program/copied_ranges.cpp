@@ -14,17 +14,17 @@ struct Stretch {
   std::uint64_t bytes;
 };
 
-Stretch stretch_at(const ProgramBuffers& buffers, int allocation, std::uint64_t offset) {
-  const std::span<const BufferRange> later = buffers.overlapping(allocation, offset, UINT64_MAX);
-  if (later.empty()) return {-1, 0, UINT64_MAX};
-  const BufferRange& next = later.front();
+Stretch stretch_at(const std::vector<BufferRange>& ranges, std::uint64_t offset) {
+  const auto later = std::ranges::upper_bound(ranges, offset, {}, &BufferRange::end);
+  if (later == ranges.end()) return {-1, 0, UINT64_MAX};
+  const BufferRange& next = *later;
   if (next.begin > offset) return {-1, 0, next.begin - offset};
   return {next.buffer, static_cast<std::int64_t>(offset - next.begin), next.end - offset};
 }
 
 }  // namespace
 
-std::vector<CopiedRange> copied_ranges(const format::Transfer& transfer,
+std::vector<CopiedRange> copied_ranges(int call, const format::Transfer& transfer,
                                        const ProgramBuffers& buffers) {
   const format::Range& to = transfer.to;
   const format::Range& from = transfer.from;
@@ -32,6 +32,8 @@ std::vector<CopiedRange> copied_ranges(const format::Transfer& transfer,
   const std::uint64_t width = to.allocation < 0     ? from.size
                               : from.allocation < 0 ? to.size
                                                     : std::min(to.size, from.size);
+  const std::vector<BufferRange> targets = buffers.overlapping(call, to.allocation);
+  const std::vector<BufferRange> sources = buffers.overlapping(call, from.allocation);
   std::vector<CopiedRange> ranges;
   const auto add = [&](const Stretch& target, const Stretch& source, std::uint64_t bytes,
                        std::uint64_t rows) {
@@ -41,8 +43,8 @@ std::vector<CopiedRange> copied_ranges(const format::Transfer& transfer,
                       static_cast<std::int64_t>(transfer.to_pitch),
                       static_cast<std::int64_t>(transfer.from_pitch)});
   };
-  const Stretch first_target = stretch_at(buffers, to.allocation, to.offset);
-  const Stretch first_source = stretch_at(buffers, from.allocation, from.offset);
+  const Stretch first_target = stretch_at(targets, to.offset);
+  const Stretch first_source = stretch_at(sources, from.offset);
   if (first_target.bytes >= span_bytes(transfer, to, transfer.to_pitch) &&
       first_source.bytes >= span_bytes(transfer, from, transfer.from_pitch)) {
     add(first_target, first_source, width, transfer.rows);
@@ -52,10 +54,8 @@ std::vector<CopiedRange> copied_ranges(const format::Transfer& transfer,
   for (std::uint64_t row = 0; row < transfer.rows; ++row) {
     if (row == most_rows || ranges.size() > most_program_buffers) return {};
     for (std::uint64_t done = 0; done < width;) {
-      const Stretch target =
-          stretch_at(buffers, to.allocation, to.offset + row * transfer.to_pitch + done);
-      const Stretch source =
-          stretch_at(buffers, from.allocation, from.offset + row * transfer.from_pitch + done);
+      const Stretch target = stretch_at(targets, to.offset + row * transfer.to_pitch + done);
+      const Stretch source = stretch_at(sources, from.offset + row * transfer.from_pitch + done);
       const std::uint64_t bytes = std::min({width - done, target.bytes, source.bytes});
       add(target, source, bytes, 1);
       done += bytes;

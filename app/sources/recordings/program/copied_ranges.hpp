@@ -9,7 +9,7 @@ namespace warpwalk {
 
 /// A range for each pair of buffers. Memory that is in no buffer counts as the host's. Empty if the
 /// rows cross between buffers and are too many to list.
-std::vector<CopiedRange> copied_ranges(const format::Transfer& transfer,
+std::vector<CopiedRange> copied_ranges(int call, const format::Transfer& transfer,
                                        const ProgramBuffers& buffers);
 
 }  // namespace warpwalk

@@ -99,7 +99,7 @@ std::string difference_from_gpu(const ProgramRecording& recording, const Program
   for (const auto& [allocation, span] : written) {
     const ScratchCopy* memory = loader.memory_of(allocation);
     if (memory == nullptr) continue;
-    for (const BufferRange& range : buffers.overlapping(allocation, span.first, span.second))
+    for (const BufferRange& range : buffers.overlapping(call, allocation, span.first, span.second))
       comparison.add(allocation, *memory, range, buffers.infos[range.buffer], span.first,
                      span.second);
   }

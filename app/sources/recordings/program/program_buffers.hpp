@@ -3,12 +3,11 @@
 
 #include <cstdint>
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "app/sources/recordings/layout.hpp"
-#include "app/sources/recordings/program/program_recording.hpp"
+#include "app/sources/recordings/program/pooled_arrays.hpp"
 
 namespace warpwalk {
 
@@ -21,6 +20,7 @@ struct BufferRange {
   int length;  ///< In cells.
   std::uint64_t begin;
   std::uint64_t end;
+  Lifetime life;
 };
 
 struct DeclaredShared {
@@ -49,14 +49,15 @@ struct ProgramBuffers {
 
   std::vector<BufferInfo> infos;
   std::map<int, Home> homes;                     ///< By buffer.
-  std::vector<std::vector<BufferRange>> ranges;  ///< By allocation; sorted and disjoint.
+  std::vector<std::vector<BufferRange>> ranges;  ///< By allocation; sorted.
   std::map<const RecordedKernel*, std::vector<DeclaredShared>> shared;
   std::map<int, DerivedPoints> points;  ///< By the buffer that they come from.
+  std::multimap<int, int> replaced;     ///< By call: a buffer whose memory another one takes there.
   std::vector<std::string> notes;
 
-  /// Those that have any byte of [begin, end).
-  std::span<const BufferRange> overlapping(int allocation, std::uint64_t begin,
-                                           std::uint64_t end) const;
+  /// Those that have any byte of [begin, end) at a call. They are sorted and disjoint.
+  std::vector<BufferRange> overlapping(int call, int allocation, std::uint64_t begin = 0,
+                                       std::uint64_t end = UINT64_MAX) const;
 };
 
 }  // namespace warpwalk

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "app/sources/recordings/program/buffer_types.hpp"
 #include "app/sources/recordings/program/program_replay.hpp"
+#include "app/sources/recordings/program/symbol_names.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -69,7 +71,7 @@ class StepDescriber {
     if (stage_.copies.size() == 1 && stage_.copies[0].bytes == row) {
       const CopiedRange& copy = stage_.copies[0];
       const BufferInfo& info = run_.buffer(copy.to_buffer >= 0 ? copy.to_buffer : copy.from_buffer);
-      if (info.note.empty() && row % info.type.size == 0) cell = info.type.size;
+      if (info.note != unknown_type_note && row % info.type.size == 0) cell = info.type.size;
     }
     const std::string text = cell > 0 ? counted(row / cell, "value") : counted(row, "byte");
     const auto rows = static_cast<std::int64_t>(transfer.rows);
@@ -120,7 +122,7 @@ class StepDescriber {
       return fmt::format("{}{{writes}} {}", read.empty() ? "" : "[reads] " + read + ", and ",
                          written);
     }
-    if (!launch.has_result) return "fails, so its results were not saved";
+    if (!launch.has_result) return "has no saved result, since it failed or did not end in time";
     const std::string changed = names([this](const BufferUse& use) { return has_changed(use); });
     const std::string others = names([this](const BufferUse& use) { return !has_changed(use); });
     return fmt::format("{}{}", others.empty() ? "" : "can reach " + others + ", and ",
@@ -141,17 +143,20 @@ class StepDescriber {
                       replay_.recording->ran_on_gpu() ? ", as the interpreter runs it" : ""),
           stage_.name};
     }
-    std::string caption =
-        fmt::format("{}, in {} block{} of {} thread{}, {}.", name_, sides_text(call.shape.grid),
-                    call.shape.grid.count() == 1 ? "" : "s", sides_text(call.shape.block),
-                    call.shape.block.count() == 1 ? "" : "s", effect(call));
+    const std::string operation = operation_in_name(call.kernel);
+    std::string caption = fmt::format(
+        "{}{}, in {} block{} of {} thread{}, {}.", name_,
+        operation.empty() ? "" : " with " + as_caption(operation), sides_text(call.shape.grid),
+        call.shape.grid.count() == 1 ? "" : "s", sides_text(call.shape.block),
+        call.shape.block.count() == 1 ? "" : "s", effect(call));
     if (call.was_stopped) caption += " The time limit stopped it.";
     if (!stage_.is_instrumented())
       caption += " " + as_caption(obstacle_to_interpreting(*replay_.recording, call_));
     if (const auto found = replay_.survey.differences.find(call_);
         found != replay_.survey.differences.end())
       caption += " The interpreter’s result differs from the GPU’s, which is shown.";
-    return {stage_.name, caption, stage_.name};
+    return {stage_.name, caption,
+            operation.empty() || !stage_.barriers.empty() ? stage_.name : operation};
   }
 
   const ProgramReplay& replay_;

@@ -94,7 +94,8 @@ const RecordedKernel& ProgramCode::decode(const format::Launch& launch) {
   code.name = launch.kernel.empty() ? "kernel" : unqualified_name(launch.kernel);
   code.signature = pointees_in_signature(launch.kernel);
   if (launch.module < 0) {
-    code.obstacle = "The program has no PTX for it: compile it with -lineinfo to add that.";
+    code.named_float = float_in_name(launch.kernel);
+    code.obstacle = "It has no PTX to interpret. If it is your own kernel, -lineinfo adds that.";
     return code;
   }
   try {

@@ -31,6 +31,7 @@ struct RecordedKernel {
   const ptx::DebugInfo* debug = nullptr;
   std::map<int, ptx::PointerArgument> pointers;    ///< By offset among the arguments.
   std::vector<std::optional<CellType>> signature;  ///< What each parameter points to.
+  std::optional<Scalar> named_float;
   ValueUses uses;
   std::vector<int> substitutes;  ///< Indices in `ProgramCode::substitutes`.
   bool has_barriers = false;

@@ -70,6 +70,9 @@ class StepFinder {
     timeline_.stages.push_back(std::move(stage));
     made_.origins.push_back({call_, is_unrecorded});
     made_.costs.stages.emplace_back(cost);
+    const auto [first, last] = buffers_.replaced.equal_range(call_);
+    for (auto replaced = first; replaced != last && !is_unrecorded; ++replaced)
+      timeline_.set_content(stages_done(), replaced->second, {});
     for (const BufferUse& used : timeline_.stages.back().uses) {
       if (!used.shared && (changed.contains(used.buffer) || !exists(used.buffer)))
         renew(used.buffer);
@@ -101,7 +104,7 @@ class StepFinder {
     } else if (transfer.kind == Kind::host) {
       stage.annotations[host_write_annotation] = 1;
     }
-    if (stage.kind != Stage::Kind::other) stage.copies = copied_ranges(transfer, buffers_);
+    if (stage.kind != Stage::Kind::other) stage.copies = copied_ranges(call_, transfer, buffers_);
     for (const CopiedRange& copy : stage.copies) {
       if (copy.from_buffer >= 0) use(stage, copy.from_buffer, false);
       if (copy.to_buffer >= 0) use(stage, copy.to_buffer, true);
@@ -146,14 +149,14 @@ class StepFinder {
       const auto found = facts.code->uses.by_argument.find(pointer.argument_offset);
       const bool stores = found != facts.code->uses.by_argument.end() && found->second.stores;
       for (const BufferRange& range :
-           buffers_.overlapping(pointer.allocation, pointer.offset, pointer.offset + 1)) {
+           buffers_.overlapping(call_, pointer.allocation, pointer.offset, pointer.offset + 1)) {
         use(stage, range.buffer, writes_were_seen ? reached[pointer.allocation] : stores);
         given.insert(pointer.allocation);
       }
     }
     for (const auto& [allocation, written] : reached) {
       if (given.contains(allocation)) continue;
-      for (const BufferRange& range : buffers_.ranges[allocation])
+      for (const BufferRange& range : buffers_.overlapping(call_, allocation))
         stage.uses.push_back({range.buffer, range.length, written && writes_were_seen});
     }
     for (const int buffer : changed) use(stage, buffer, true);

@@ -245,7 +245,7 @@ ptx::BufferMap ProgramReplay::buffer_map(int stage) const {
       allocations.insert(pointer.allocation);
   }
   for (const int allocation : allocations) {
-    for (const BufferRange& range : buffers.ranges[allocation]) {
+    for (const BufferRange& range : buffers.overlapping(steps.origins[stage].call, allocation)) {
       if (timeline().content(stage + 1, range.buffer).length == Content::absent) continue;
       map.push_back({range.buffer, &timeline().buffers[range.buffer],
                      recording->allocations[allocation]->address + range.begin, range.length});

@@ -18,6 +18,7 @@ namespace warpwalk {
 using Moment = int;
 constexpr Moment moment_before(int call) { return 2 * call; }
 constexpr Moment moment_after(int call) { return 2 * call + 1; }
+constexpr int call_of(Moment moment) { return moment / 2; }
 
 /// Once it is filled, threads may share it.
 class StoredBytes {

@@ -3,7 +3,9 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cstdlib>
 #include <memory>
@@ -83,7 +85,66 @@ std::optional<CellType> pointee_of(std::string_view parameter) {
   return cell_type_in_cpp(pointee);
 }
 
+struct NameParts {
+  std::vector<std::string_view> identifiers;
+  std::string type_codes;
+};
+
+/// It does not demangle, which can take exponential time.
+NameParts parts_of_name(std::string_view symbol) {
+  if (!symbol.starts_with("_Z")) return {{symbol}};
+  NameParts parts;
+  for (std::string_view rest = symbol; !rest.empty();) {
+    // A literal, such as Li128E, or a reference to an earlier part, such as S1_, has other digits.
+    const std::size_t end = rest.find_first_not_of("0123456789", rest[0] == 'L' ? 2 : 1);
+    if (end != rest.npos && ((rest[0] == 'L' && rest[end] == 'E') || rest[end] == '_') &&
+        std::isdigit(static_cast<unsigned char>(rest[0])) == 0) {
+      if (rest[0] != 'L') parts.type_codes += rest[0];
+      rest.remove_prefix(end + 1);
+    } else if (const std::string_view name = take_identifier(rest); !name.empty()) {
+      parts.identifiers.push_back(name);
+    } else if (!rest.empty()) {
+      parts.type_codes += rest[0];
+      rest.remove_prefix(1);
+    }
+  }
+  return parts;
+}
+
+bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != text.npos; });
+}
+
 }  // namespace
+
+std::optional<Scalar> float_in_name(std::string_view symbol) {
+  const NameParts parts = parts_of_name(symbol);
+  const auto names = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(parts.identifiers, [&](auto name) { return has_any(name, words); });
+  };
+  if (names({"copy_kernel", "Cast", "Compare"})) return std::nullopt;
+  if (names({"BFloat16", "bfloat16", "_bf16"})) return Scalar::bf16;
+  if (names({"Half", "__half", "_f16", "_fp16", "_float16", "hgemm", "_hsh_"})) return Scalar::f16;
+  if (has_any(parts.type_codes, {"f"}) || names({"_f32", "_float32", "sgemm"})) return Scalar::f32;
+  if (names({"_f64", "_float64", "dgemm"}) || has_any(parts.type_codes, {"IdE", "Ud", "ldE"}))
+    return Scalar::f64;
+  return std::nullopt;
+}
+
+std::string operation_in_name(std::string_view symbol) {
+  const std::string own = unqualified_name(symbol);
+  if (!has_any(own, {"elementwise", "reduce_kernel", "static_kernel", "Kernel2"})) return "";
+  std::string_view found;
+  for (const std::string_view name : parts_of_name(symbol).identifiers) {
+    if (name.starts_with("gpu_kernel") || name.ends_with("naryFunctor") || name == "functor" ||
+        !has_any(name, {"unctor", "KernelImpl", "kernel_cuda", "kernel_impl", "launch_", "Ops",
+                        "cutlass_", "__uninitialized", "__tabulate"}))
+      continue;
+    found = name;
+    break;
+  }
+  return std::string(found.substr(0, 80));
+}
 
 std::string unqualified_name(std::string_view symbol) {
   constexpr std::size_t longest = 80;

@@ -17,4 +17,11 @@ std::string unqualified_name(std::string_view symbol);
 /// the name does not have the signature.
 std::vector<std::optional<CellType>> pointees_in_signature(const std::string& symbol);
 
+/// The type of float that a library's kernel is named for, as by a template argument or `_f16`. A
+/// short one goes before `float`, which then only accumulates. `nullopt` for one that converts.
+std::optional<Scalar> float_in_name(std::string_view symbol);
+
+/// What a library's general kernel applies, such as "GeluCUDAKernelImpl". Often empty.
+std::string operation_in_name(std::string_view symbol);
+
 }  // namespace warpwalk
