@@ -45,6 +45,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/warpwalk-config.cmake
 foreach(package libimgui-dev python3-glad libglm-dev libcli11-dev libfmt-dev nlohmann-json3-dev
                 libfast-float-dev libstb-dev libboost-context-dev libmd4c-dev libportal-dev
                 libwayland-dev libmagic-dev libzip-dev liblzf-dev libgeos-dev
+                libdw-dev libxxhash-dev libdeflate-dev libzstd-dev liblz4-dev
                 fonts-inter fonts-jetbrains-mono)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   if(EXISTS ${notice})

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstring>
 #include <numeric>
@@ -31,6 +32,11 @@ std::optional<double> parse_bool(std::string_view field) {
 
 bool is_table_value(std::string_view field) {
   return parse_any_number(field) || parse_bool(field) || field == unwritten_word;
+}
+
+bool is_column_name(std::string_view field) {
+  return !field.empty() && std::isalpha(static_cast<unsigned char>(field[0])) != 0 &&
+         !is_missing(field);
 }
 
 /// Above 2^53, a double would lose the last digits.
@@ -108,12 +114,14 @@ class ExpectedTableReader {
   void find_data(int length) {
     std::int64_t skipped = 0;
     std::optional<Row> first;
+    std::optional<Row> above;
     for_each_data_row([&](const Row& row) {
       const auto values = std::ranges::count_if(row.fields, is_table_value);
       if (!first && 2 * static_cast<std::size_t>(values) < filled_width(row)) {
         if (filled_width(row) >= names_.size())
           names_.assign(row.fields.begin(), row.fields.begin() + std::ptrdiff_t(filled_width(row)));
         ++skipped;
+        above = row;
         return;
       }
       if (!first) first = row;
@@ -122,10 +130,14 @@ class ExpectedTableReader {
     });
     if (!first && length > 0) request_.refuse("it has no rows of numbers");
     first_line_ = first ? first->line : INT64_MAX;
-    const bool is_one_row_too_long = (rows_ - 1) * static_cast<std::int64_t>(width_) ==
-                                     1LL * length * buffer_.type.field_count();
+    const auto would_fit = [&](std::int64_t rows) {
+      return rows * static_cast<std::int64_t>(width_) == 1LL * length * buffer_.type.field_count();
+    };
+    if (above && would_fit(rows_ + 1) && !is_column_name(above->fields.back()))
+      request_.refuse(
+          fmt::format("on line {}, '{:.40}' is not a number", above->line, above->fields.back()));
     if (first && skipped == 0 && numbers_the_columns(*first) &&
-        (first->fields[0].empty() || is_one_row_too_long)) {
+        (first->fields[0].empty() || would_fit(rows_ - 1))) {
       names_.assign(first->fields.begin(), first->fields.end());
       note(fmt::format("reading line {} as the numbers of the columns", first_line_++));
       --rows_;

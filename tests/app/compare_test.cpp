@@ -56,7 +56,7 @@ TEST(ArrayFiles, KeepTheirValuesInAnyOrderAndType) {
 TEST(ArrayFiles, RefuseOtherTypesByName) {
   EXPECT_PRED2(mentions, array_in(npy("<U1", "1,", "abcd")), "a.npy: it holds text (<U1)");
   EXPECT_PRED2(mentions, array_in(npy("|O", "1,", "")), "Python objects");
-  EXPECT_PRED2(mentions, array_in(struct_npy("[('t', '<M8[s]')]", "12345678")), "dates or times");
+  EXPECT_PRED2(mentions, array_in(npy("<M8[s]", "1,", "12345678")), "dates or times");
   EXPECT_PRED2(mentions, array_in(npy("<f4", "2,", "1234")), "cut short");
 }
 
@@ -89,6 +89,7 @@ TEST(ExpectedTables, AreRefusedRatherThanShifted) {
   EXPECT_PRED2(mentions, table_for(f32, 4, "1,2\n3,\n"), "line 2 has no value in column 2");
   EXPECT_PRED2(mentions, table_for(f32, 3, "1\n2x\n3\n"), "on line 2, '2x' is not a number");
   EXPECT_PRED2(mentions, table_for(f32, 3, "c\n1\n#N/A\n3\n"), "on line 3, '#N/A'");
+  EXPECT_PRED2(mentions, table_for(f32, 3, "c\n(1)\n2\n3\n"), "on line 2, '(1)' is not a number");
   EXPECT_PRED2(mentions, table_for(f32, 2, "c\n\"1,200\"\n7\n"), "decimals or thousands");
 }
 

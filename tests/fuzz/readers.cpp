@@ -88,8 +88,9 @@ std::string unframed(const std::string& path) {
   while (const std::optional<Chunk> chunk = file.next()) {
     std::string bytes;
     file.read(*chunk, 1, [&](std::string_view piece) { bytes += piece; });
-    if (chunk->kind == "DATA")
-      places[chunk->place] = std::exchange(place, place + bytes.size() + 20);
+    const bool comes_first =
+        chunk->kind == "DATA" || (chunk->kind == "HEAD" && file.version() == 2);
+    if (comes_first) places[chunk->place] = std::exchange(place, place + bytes.size() + 20);
     if (chunk->kind == "STEP") {
       nlohmann::json step_json = nlohmann::json::parse(bytes);
       for (nlohmann::json& entry : step_json["buffers"]) entry["at"] = places.at(entry["at"]);
@@ -104,7 +105,7 @@ std::string unframed(const std::string& path) {
       }
       bytes = call.dump();
     }
-    (chunk->kind == "DATA" ? cells : words).append(chunk->kind + bytes).append(between_chunks);
+    (comes_first ? cells : words).append(chunk->kind + bytes).append(between_chunks);
   }
   return cells + words;
 }

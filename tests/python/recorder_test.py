@@ -198,6 +198,10 @@ class Live(Stored):
         self.assertEqual([finding["kind"] for finding in run["findings"]], ["cuda-error"])
         self.assertEqual(launches(run).count("weigh_rows"), 2)
 
+    def test_freed_memory_is_a_finding_even_if_the_gpu_goes_on(self) -> None:
+        run = report("run", self.record(self.program(), "freed"), "--check", status=1)
+        self.assertEqual([finding["kind"] for finding in run["findings"]], ["bad-pointer"])
+
     def test_a_kernel_that_waits_for_the_host_still_ends(self) -> None:
         run = report("run", self.record(self.program(), "flag"))
         self.assertEqual(launches(run), ["count_up", "wait_for"])

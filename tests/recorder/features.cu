@@ -176,6 +176,14 @@ void use_flag() {
   print_ends("flag", values);
 }
 
+/// The second allocation keeps the memory mapped, so the GPU notices nothing.
+void use_freed() {
+  int* const values = counted_from(0);
+  counted_from(0);
+  cudaFree(values);
+  add_one<<<1, n>>>(values);
+}
+
 int main(int count, char** words) {
   for (const std::string& part : std::vector<std::string>(words + 1, words + count)) {
     if (part == "barrier") use_barrier();
@@ -191,6 +199,7 @@ int main(int count, char** words) {
     if (part == "far") write_far<<<1, n>>>(counted_from(0), 1LL << 34);
     if (part == "long-copy")
       cudaMemcpy(counted_from(0), counted_from(0), 1 << 30, cudaMemcpyDefault);
+    if (part == "freed") use_freed();
     if (part == "crash") std::abort();
     if (const cudaError_t error = cudaDeviceSynchronize(), last = cudaGetLastError(); error || last)
       std::printf("%s %s %s\n", part.c_str(), cudaGetErrorName(error), cudaGetErrorName(last));

@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <future>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -68,6 +69,30 @@ struct KnownPages {
   std::optional<std::uint8_t> fill;
   std::vector<Digest> digests;  ///< Zero for a page that no piece has given.
 };
+
+/// Zero for a page that still has the fill. Hashing takes about as long as writing, so threads
+/// share it.
+std::vector<Digest> digests_of_pages(std::string_view bytes, std::span<const Digest> known,
+                                     std::optional<std::uint8_t> fill) {
+  constexpr std::size_t least_pages_for_a_thread = 32;
+  constexpr std::size_t most_threads = 4;
+  std::vector<Digest> digests((bytes.size() + Writer::page_bytes - 1) / Writer::page_bytes);
+  const std::size_t threads =
+      std::clamp<std::size_t>(digests.size() / least_pages_for_a_thread, 1, most_threads);
+  const auto hash_share = [&](std::size_t thread) {
+    for (std::size_t at = thread; at < digests.size(); at += threads) {
+      const std::string_view page = bytes.substr(at * Writer::page_bytes, Writer::page_bytes);
+      if (known[at] != Digest{} || !fill || !is_filled_with(page, *fill))
+        digests[at] = digest_of(page);
+    }
+  };
+  std::vector<std::future<void>> others;
+  for (std::size_t thread = 1; thread < threads; ++thread)
+    others.push_back(std::async(hash_share, thread));
+  hash_share(0);
+  for (const std::future<void>& other : others) other.wait();
+  return digests;
+}
 
 void append_piece(std::vector<Piece>& pieces, const Piece& piece) {
   if (!pieces.empty()) {
@@ -205,6 +230,9 @@ void Writer::save(int allocation, std::uint64_t offset, std::span<const std::byt
   if (known.digests.size() < pages) known.digests.resize(pages);
   if (state.stored_at.size() > most_remembered_pages) state.stored_at.clear();
 
+  const std::vector<Digest> digests =
+      digests_of_pages(all, std::span(known.digests).subspan(offset / page_bytes), known.fill);
+
   // Adjacent pages with new contents, which end at `end`, become one chunk.
   std::vector<Digest> run;
   std::uint64_t run_begin = 0;
@@ -222,8 +250,7 @@ void Writer::save(int allocation, std::uint64_t offset, std::span<const std::byt
   for (std::uint64_t begin = 0; begin < all.size() && !state.is_full; begin += page_bytes) {
     const std::string_view page = all.substr(begin, page_bytes);
     Digest& current = known.digests[(offset + begin) / page_bytes];
-    const bool has_fill = current == Digest{} && known.fill && is_filled_with(page, *known.fill);
-    const Digest digest = has_fill ? Digest{} : digest_of(page);
+    const Digest digest = digests[begin / page_bytes];
     if (std::exchange(current, digest) == digest) {
       write_run(begin);
       continue;

@@ -76,6 +76,13 @@ class CellComparison {
 
 }  // namespace
 
+std::string fault_that_gpu_lacks(const ptx::Fault& fault) {
+  // What follows the first sentence is advice for a program that is at fault.
+  const std::size_t end = fault.message.find(". ");
+  return "The GPU finished it, but the interpreter cannot: " +
+         fault.message.substr(0, end != std::string::npos ? end + 1 : end);
+}
+
 std::string difference_from_gpu(const ProgramRecording& recording, const ProgramBuffers& buffers,
                                 const LaunchLoader& loader, int call,
                                 const ptx::LaunchResult& result, bool is_whole,
@@ -83,8 +90,7 @@ std::string difference_from_gpu(const ProgramRecording& recording, const Program
   const format::Launch& launch = recording.launch(call);
   if (!launch.has_result || (result.fault && result.fault->kind == ptx::Fault::Kind::stopped))
     return "";
-  if (result.fault)
-    return "The GPU finished it, but the interpreter cannot: " + result.fault->message;
+  if (result.fault) return fault_that_gpu_lacks(*result.fault);
   std::map<int, std::pair<std::uint64_t, std::uint64_t>> written;
   for (const ptx::AllocationUse& use : result.uses) {
     if (use.written()) written[use.id] = {use.written_begin, use.written_end};

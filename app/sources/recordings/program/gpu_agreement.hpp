@@ -10,6 +10,9 @@
 
 namespace warpwalk {
 
+/// A sentence on a fault of the interpreter in a launch that the GPU finished.
+std::string fault_that_gpu_lacks(const ptx::Fault& fault);
+
 /// A sentence on how the loader's memory, after the interpreter gave `result`, differs from the
 /// GPU's. Empty if it does not. Unless `is_whole`, only cells that the interpreter changed count.
 std::string difference_from_gpu(const ProgramRecording& recording, const ProgramBuffers& buffers,

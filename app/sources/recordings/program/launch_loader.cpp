@@ -89,20 +89,17 @@ ptx::KernelLaunch LaunchLoader::load(int call) {
     const format::Allocate& allocation = *recording_.allocations[id];
     space_->add({id, allocation.address, allocation.size, restore(id, moment_before(call))});
   }
-  const auto add_substitute = [&](int index) {
+  for (const int index : facts.code->substitutes) {
     const Substitute& substitute = recording_.code.substitutes()[index];
     std::vector<std::byte>& bytes = substitutes_[index] = substitute.bytes;
     space_->add({id_of_substitute(index), substitute.address, bytes.size(), bytes.data()});
-    return substitute.address;
-  };
-  for (const int index : facts.code->substitutes) add_substitute(index);
-  const bool lacks_workspace = recording_.ran_on_gpu() && launch.grid_workspace == 0;
+  }
   return {.kernel = &*facts.code->kernel,
           .shape = launch.shape,
           .arguments = launch.arguments,
           .memory = space_,
           .heap = launch.heap,
-          .grid_workspace = lacks_workspace ? add_substitute(0) : launch.grid_workspace};
+          .grid_workspace = launch.grid_workspace};
 }
 
 ptx::RunOptions LaunchLoader::options(int call, const char* task) const {

@@ -146,12 +146,13 @@ class ProgramCheck {
     } else if (fault.kind == FaultKind::unsupported ||
                fault.kind == FaultKind::unavailable_memory) {
       leave_unchecked(launch, fault.message);
-    } else if (recording_.ran_on_gpu() && launch.has_result) {
+    } else if (recording_.ran_on_gpu() && launch.has_result &&
+               fault.kind != FaultKind::freed_memory) {
       // The GPU had memory or an order of threads that the recording does not show.
       finished_on_gpu_.insert(stage_);
-      leave_unchecked(launch, "The GPU finished it, but the interpreter cannot: " + fault.message);
+      leave_unchecked(launch, fault_that_gpu_lacks(fault));
     } else {
-      explained_.insert(stage_);
+      if (!recording_.ran_on_gpu() || !launch.has_result) explained_.insert(stage_);
     }
   }
 

@@ -11,9 +11,7 @@
 
 namespace warpwalk {
 
-ProgramCode::ProgramCode(const ChunkFile& file) : file_(file) {
-  substitutes_.push_back({substitute_base, std::vector<std::byte>(256)});
-}
+ProgramCode::ProgramCode(const ChunkFile& file) : file_(file) {}
 
 void ProgramCode::add_variable(const format::Allocate& variable) {
   variables_.try_emplace({variable.process, variable.module, variable.name}, variable.address);

@@ -42,7 +42,7 @@ class ProgramCode {
   static constexpr std::uint64_t most_ptx_bytes = 1 << 30;
   static constexpr std::size_t most_instructions = 1 << 23;
   static constexpr std::uint64_t most_substitute_bytes = 1 << 26;
-  /// No GPU or host has memory here. The first substitute is a cooperative launch's workspace.
+  /// No GPU or host has memory here.
   static constexpr std::uint64_t substitute_base = std::uint64_t{1} << 50;
 
   explicit ProgramCode(const ChunkFile& file);
