@@ -11,9 +11,7 @@
 
 namespace warpwalk {
 
-ProgramCode::ProgramCode(const ChunkFile& file) : file_(file) {
-  substitutes_.push_back({substitute_base, std::vector<std::byte>(256)});
-}
+ProgramCode::ProgramCode(const ChunkFile& file) : file_(file) {}
 
 void ProgramCode::add_variable(const format::Allocate& variable) {
   variables_.try_emplace({variable.process, variable.module, variable.name}, variable.address);
@@ -94,7 +92,8 @@ const RecordedKernel& ProgramCode::decode(const format::Launch& launch) {
   code.name = launch.kernel.empty() ? "kernel" : unqualified_name(launch.kernel);
   code.signature = pointees_in_signature(launch.kernel);
   if (launch.module < 0) {
-    code.obstacle = "The program has no PTX for it: compile it with -lineinfo to add that.";
+    code.named_float = float_in_name(launch.kernel);
+    code.obstacle = "It has no PTX to interpret. If it is your own kernel, -lineinfo adds that.";
     return code;
   }
   try {

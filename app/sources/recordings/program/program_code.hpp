@@ -31,6 +31,7 @@ struct RecordedKernel {
   const ptx::DebugInfo* debug = nullptr;
   std::map<int, ptx::PointerArgument> pointers;    ///< By offset among the arguments.
   std::vector<std::optional<CellType>> signature;  ///< What each parameter points to.
+  std::optional<Scalar> named_float;
   ValueUses uses;
   std::vector<int> substitutes;  ///< Indices in `ProgramCode::substitutes`.
   bool has_barriers = false;
@@ -41,7 +42,7 @@ class ProgramCode {
   static constexpr std::uint64_t most_ptx_bytes = 1 << 30;
   static constexpr std::size_t most_instructions = 1 << 23;
   static constexpr std::uint64_t most_substitute_bytes = 1 << 26;
-  /// No GPU or host has memory here. The first substitute is a cooperative launch's workspace.
+  /// No GPU or host has memory here.
   static constexpr std::uint64_t substitute_base = std::uint64_t{1} << 50;
 
   explicit ProgramCode(const ChunkFile& file);
