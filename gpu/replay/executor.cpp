@@ -3,9 +3,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 
-#include "gpu/ptx/interpreter.hpp"
+#include "gpu/replay/recorded_execution.hpp"
 
 namespace warpwalk {
 namespace {
@@ -31,22 +30,6 @@ RangeSet set_of_bits(const std::vector<unsigned>& words) {
     }
   }
   return set;
-}
-
-/// A block that saw what another published last has its own last result later, so the blocks take
-/// their turns in the order of their last results.
-ptx::RecordedExecution execution_of(const NativeCall& call,
-                                    const std::vector<Supervisor::Result>& results) {
-  ptx::RecordedExecution execution;
-  std::vector<std::size_t> ends(call.grid.count());
-  for (std::size_t index = 0; index < results.size(); ++index) {
-    execution.results[results[index].thread].push_back(results[index].bits);
-    ends[results[index].thread / call.block.count()] = index + 1;
-  }
-  execution.blocks.resize(ends.size());
-  std::iota(execution.blocks.begin(), execution.blocks.end(), 0);
-  std::ranges::stable_sort(execution.blocks, {}, [&](std::int64_t block) { return ends[block]; });
-  return execution;
 }
 
 }  // namespace
@@ -183,8 +166,7 @@ Outcome Executor::run(const NativeCall& call, const NativeProbe& probe) {
   seen.accesses = supervisor.accesses;
   seen.has_strayed = supervisor.has_strayed;
   if (probe.record && supervisor.result_count <= most_recorded_results) {
-    seen.recorded = std::make_shared<ptx::RecordedExecution>(
-        execution_of(call, results.download<Supervisor::Result>(supervisor.result_count)));
+    seen.recorded = execution_of(call, results.download<Supervisor::Result>(supervisor.result_count));
   }
   return seen;
 }

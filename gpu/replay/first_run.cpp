@@ -11,6 +11,7 @@
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/replay/interpreted_launch.hpp"
+#include "gpu/replay/recorded_execution.hpp"
 
 namespace warpwalk {
 namespace {
@@ -143,7 +144,7 @@ class TimelineWriter final : public Recorder {
     // On the CPU, the interpreter takes threads in the same order as a native run does.
     const bool interprets =
         is_kept && (policy.has_race || context_.device.backend() == Backend::cpu);
-    stage_.barriers = interprets ? interpret() : run_natively(is_kept);
+    stage_.barriers = !interprets ? run_natively(is_kept) : policy.has_race ? interpret_race() : interpret();
     close_stage();
   }
 
@@ -173,23 +174,33 @@ class TimelineWriter final : public Recorder {
     return std::move(seen.barriers);
   }
 
-  /// Executes an unordered launch in the chosen order of threads, and returns its barriers. Its
-  /// warps stay in lockstep if that gives the same result, since it shows more and is quicker.
+  /// Executes an unordered launch in the chosen order of threads. What its atomics returned then
+  /// lets it be repeated in lockstep, which shows more and is quicker.
   std::vector<Place> interpret() {
+    const bool is_in_order = call_.order.kind == ThreadOrder::Kind::forwards;
+    call_.execution = is_in_order ? Execution::lockstep : Execution::lane_at_a_time;
+    InterpretedLaunch launch(context_.device, timeline_, context_.store, call_);
+    ResultLog log;
+    Outcome seen = launch.run(context_.progress, 0, is_in_order ? nullptr : &log);
+    launch.upload();
+    call_.execution = Execution::lockstep;
+    if (!is_in_order) call_.recorded = execution_of(call_, log.results);
+    return std::move(seen.barriers);
+  }
+
+  /// A warp in lockstep may hide a race, so the threads run one at a time. Later executions are in
+  /// lockstep if that gives the same result.
+  std::vector<Place> interpret_race() {
     call_.execution = Execution::lockstep;
     InterpretedLaunch in_lockstep(context_.device, timeline_, context_.store, call_);
-    std::vector<Place> barriers = in_lockstep.run(context_.progress).barriers;
-    if (!context_.policy.has_race && call_.order.kind == ThreadOrder::Kind::forwards) {
-      in_lockstep.upload();
-      return barriers;
-    }
+    const Outcome together = in_lockstep.run(context_.progress);
     call_.execution = Execution::lane_at_a_time;
     InterpretedLaunch by_lane(context_.device, timeline_, context_.store, call_);
-    std::vector<Place> own = by_lane.run(context_.progress).barriers;
-    if (own == barriers && by_lane.has_same_memory(in_lockstep))
+    Outcome apart = by_lane.run(context_.progress);
+    if (apart.barriers == together.barriers && by_lane.has_same_memory(in_lockstep))
       call_.execution = Execution::lockstep;
     by_lane.upload();
-    return own;
+    return std::move(apart.barriers);
   }
 
   /// A kernel can write only through a span that is not const, and only within that span.

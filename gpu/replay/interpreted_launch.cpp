@@ -81,9 +81,10 @@ void InterpretedLaunch::fetch_all() {
   }
 }
 
-Outcome InterpretedLaunch::run(Progress& progress, int stop) {
+Outcome InterpretedLaunch::run(Progress& progress, int stop, ptx::Observer* observer) {
   std::map<int, std::vector<std::byte>> saved;
   ptx::RunOptions chosen = options(progress, "Interpreting");
+  chosen.observer = observer;
   chosen.stop_at_barrier = stop;
   chosen.save_shared = [&](std::int64_t block, std::span<const std::byte> shared) {
     for (const ptx::MappedBuffer& array : buffers_) {

@@ -36,7 +36,7 @@ class InterpretedLaunch {
   /// Downloads the buffers at once, for an execution of every block.
   void fetch_all();
   /// Runs every block, to the end or to the barrier `stop`. Throws if it does not get there.
-  Outcome run(Progress& progress, int stop = 0);
+  Outcome run(Progress& progress, int stop = 0, ptx::Observer* observer = nullptr);
   /// Copies what the execution wrote into the store.
   void upload() const;
   bool has_same_memory(const InterpretedLaunch& other) const { return copies_ == other.copies_; }

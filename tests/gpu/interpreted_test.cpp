@@ -76,8 +76,7 @@ std::unique_ptr<Replay> start_fault(Device& device, const Fault& fault, const Se
 }
 
 TEST_P(Interpreted, EveryVariantHasTheNativeBytesAtEveryStep) {
-  for (Trial trial : every_trial(75, 16)) {
-    trial.given.set("thread-order", "forwards");
+  for (const Trial& trial : every_trial(75, 16)) {
     // A GPU adds these floats in an order of its own.
     const bool rounds_freely =
         trial.lab == "reduce" && trial.given.text("variant") == "atomic" && trial.given.has("type");
@@ -85,9 +84,18 @@ TEST_P(Interpreted, EveryVariantHasTheNativeBytesAtEveryStep) {
     SCOPED_TRACE(name_of(trial));
     const auto run = run_lab(device(), trial.lab, trial.given);
     expect_same_bytes(replay_of(*run));
-    if (GetParam() == Backend::cuda) continue;
+  }
+}
+
+// On the CPU the interpreter runs these launches from the start, so the test above cannot tell.
+TEST(InterpretedOnTheCpu, UnorderedLaunchesEndAsTheyDoNatively) {
+  for (Trial trial : every_trial(75, 16)) {
+    const std::string variant = trial.given.text("variant");
+    if (variant != "atomic" && variant != "lookback") continue;
+    trial.given.set("thread-order", "forwards");
+    const auto run = run_lab(*device_of(Backend::cpu), trial.lab, trial.given);
     const std::vector<unsigned char> shown = result_of(replay_of(*run));
-    EXPECT_TRUE(shown == native_result_of(replay_of(*run)));
+    EXPECT_TRUE(shown == native_result_of(replay_of(*run))) << name_of(trial);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "gpu/ptx/arithmetic.hpp"
 #include "gpu/ptx/execute/machine.hpp"
 #include "gpu/ptx/execute/rows.hpp"
+#include "gpu/ptx/recorded_result.hpp"
 
 namespace warpwalk::ptx {
 namespace {
@@ -21,12 +22,6 @@ Lanes& lanes_in(MemoryAccess& seen, Space space) {
 }
 
 const char* verb_of(Op op) { return op == Op::load ? "reads" : "writes"; }
-
-bool has_recorded_result(const Instruction& instruction) {
-  if (instruction.op == Op::load) return instruction.ordering != Ordering::weak;
-  const auto change = static_cast<AtomicOp>(instruction.mode);
-  return instruction.op == Op::atomic && (change == AtomicOp::add || change == AtomicOp::exchange);
-}
 
 }  // namespace
 
