@@ -13,9 +13,8 @@ namespace warpwalk {
 namespace {
 
 const char* verb_of(AccessKind kind) {
-  constexpr std::array verbs = {"read",   "write", "update",  "add",      "or",
-                                "min",    "max",   "atomic",  "swap",     "shuffle",
-                                "ballot", "fence", "barrier", "warp sync"};
+  constexpr std::array verbs = {"read",   "write", "add",     "or",     "min",  "max",
+                                "atomic", "swap",  "shuffle", "ballot", "fence"};
   return verbs[static_cast<int>(kind)];
 }
 

@@ -34,17 +34,12 @@ class LabSource : public Source {
 
   StartRun load(const Spec& spec, LoadedFiles& loaded, Device& device,
                 Progress& progress) const override {
-    return start_with(nullptr, spec, loaded, device, progress);
-  }
-
- protected:
-  StartRun start_with(std::shared_ptr<Program> program, const Spec& spec, const LoadedFiles& loaded,
-                      Device& device, Progress& progress) const {
-    const LabConfig config{&lab_,      spec.given,         loaded.input,    spec.edits,
-                           spec.fault, std::move(program), spec.follow_size};
+    const LabConfig config{&lab_,      spec.given, loaded.input,
+                           spec.edits, spec.fault, spec.follow_size};
     return [config, &device, &progress] { return start_lab(device, progress, config); };
   }
 
+ protected:
   const Lab& lab_;
 };
 

@@ -13,9 +13,6 @@
 
 namespace warpwalk {
 
-/// A `cuda::launch_kernel`.
-using CudaLauncher = int (*)(const Launch& launch, int shared_bytes, void* stream);
-
 /// Work is queued in order, by one thread at a time. Only `release` may be called from any thread.
 class Device {
  public:
@@ -40,8 +37,6 @@ class Device {
   virtual void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) = 0;
   virtual void sort_pairs(unsigned* keys, int* values, int count, int bits) = 0;
   virtual void exclusive_scan(const int* input, int* output, int count) = 0;
-  /// A user's compiled file has its own CUDA runtime, and only that can launch its kernels.
-  virtual void launch_with(CudaLauncher /*launcher*/) {}
   /// The compute capability, such as 90. It is 0 on the CPU.
   virtual int capability() const { return 0; }
   /// The `cudaStream_t` that the work is queued on; null on the CPU.

@@ -36,7 +36,7 @@ struct RawSpan {
 enum class Supervision : std::uint8_t {
   none,      ///< Full speed.
   barriers,  ///< Barriers are counted, and can stop the launch.
-  accesses,  ///< Accesses are logged or counted too.
+  accesses,  ///< The uses of spans are noted or counted too.
 };
 
 /// The order in which the CPU runs blocks and threads. A GPU may use any order.
@@ -44,12 +44,12 @@ struct ThreadOrder {
   enum class Kind : std::uint8_t {
     forwards,
     backwards,
-    shuffled,  ///< Traced threads are also interleaved at every read.
+    shuffled,  ///< Interpreted threads are also interleaved at every read.
   };
 
   Kind kind = Kind::forwards;
   unsigned seed = 0;
-  /// How many blocks of a traced launch run together, one barrier at a time.
+  /// How many blocks of an interpreted launch run together, one barrier at a time.
   int resident_blocks = 1;
 };
 
@@ -60,12 +60,18 @@ struct Launch {
   Extent block;
   void** arguments;  ///< The address of each argument, as `cudaLaunchKernel` takes them.
   int shared_bytes = 0;
+  /// With any, the first argument is the address of a `Supervisor`.
   Supervision supervision = Supervision::none;
-  Watch* watch = nullptr;
   ThreadOrder order;
 };
 
 constexpr int warp_size = 32;
+
+/// The counters of one supervised thread.
+struct ThreadState {
+  int barriers;
+  unsigned accesses;
+};
 
 /// The bytes of a CUDA block's shared memory that come before its `ThreadState`s.
 constexpr int supervisor_header_bytes = 16;

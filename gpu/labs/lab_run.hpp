@@ -10,8 +10,6 @@
 
 namespace warpwalk {
 
-class Program;
-
 /// A change to one field of one input cell.
 struct Edit {
   CellId cell;
@@ -27,8 +25,6 @@ struct LabConfig {
   std::shared_ptr<const Input> input;  ///< Null to generate one.
   std::vector<Edit> edits;
   const Fault* fault = nullptr;  ///< `given` must then name its variant.
-  /// The code of an own lab. If it is null, such a lab shows only its input.
-  std::shared_ptr<Program> program;
   bool follow_size = false;  ///< Settings that are not `given` take their `Setting::suited` value.
   /// Bytes for checkpoints. By default, a fraction of the free memory.
   std::optional<std::size_t> budget;

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -14,6 +13,51 @@ namespace warpwalk {
 
 struct DataFlow;
 
+enum class AccessKind : std::uint8_t {
+  read,
+  write,
+  atomic_add,
+  atomic_or,
+  atomic_min,
+  atomic_max,
+  atomic_other,  ///< And, xor, increment or decrement.
+  atomic_exchange,
+  shuffle,  ///< `cell` is the lane that the value came from.
+  vote,     ///< A ballot; `cell` is 1 if this lane voted yes.
+  fence,
+};
+
+constexpr bool is_atomic(AccessKind kind) {
+  return kind >= AccessKind::atomic_add && kind <= AccessKind::atomic_exchange;
+}
+
+/// One lane's part of an instruction. A thread's entries are in program order.
+struct Access {
+  /// The value read or written, or an atomic's operand. A wider element is truncated.
+  alignas(8) unsigned char value[24];
+  unsigned block;
+  int cell;  ///< In shared memory: block × the array's length + the index.
+  Place place;
+  std::int16_t buffer;  ///< -1 if it does not access memory.
+  std::uint16_t thread;
+  std::uint16_t barriers;  ///< The number of barriers that the thread has passed.
+  std::uint16_t offset;    ///< In bytes, from the start of the cell.
+  std::uint16_t width;     ///< In bytes. It may cover part of the cell, or several cells.
+  AccessKind kind;
+  bool outside;  ///< Out of bounds: a read returned zero, and a write was dropped.
+  bool fresh;    ///< A volatile read (`__ldcv`), meant to see other threads' concurrent writes.
+
+  bool operator==(const Access&) const = default;
+  bool touches_cell() const { return buffer >= 0 && !outside; }
+  bool reads() const { return kind == AccessKind::read && !outside; }
+  bool writes() const { return kind != AccessKind::read && touches_cell(); }
+  /// Whether it combines its operand with the cell's value, instead of replacing the value.
+  bool accumulates() const { return is_atomic(kind) && kind != AccessKind::atomic_exchange; }
+  /// Whether it is an atomic min or max, of which only one determines the cell's final value.
+  bool competes() const { return kind == AccessKind::atomic_min || kind == AccessKind::atomic_max; }
+  bool crosses_lanes() const { return kind == AccessKind::shuffle || kind == AccessKind::vote; }
+};
+
 /// What to record during one execution of a kernel. The default records nothing, at full speed.
 struct Probe {
   /// How far to look for the accesses to `cells`, for a source that need not run every block.
@@ -23,14 +67,12 @@ struct Probe {
     nearby,         ///< In the blocks where they are likely, for a short time.
   };
 
-  int stop = 0;  ///< The barrier at which to stop and save shared memory. 0 for none.
   bool count_barriers = false;
   bool count_accesses = false;
   std::vector<KeyRange> threads;  ///< `threads` and `cells` must be sorted and disjoint.
   std::vector<KeyRange> cells;
   bool writes_only = false;
   bool fills_only = false;  ///< Of the writes, only those that leave the bytes of the fill.
-  bool log_syncs = false;
   Search search = Search::whole;
   /// Run whole warps, even if the steps show an execution of a lane at a time.
   bool in_lockstep = false;
@@ -45,7 +87,6 @@ struct Observation {
   std::vector<Access> log;
   /// The total count. It exceeds the size of `log` if the log overflowed.
   std::uint64_t accesses = 0;
-  std::map<int, Memory> shared;  ///< By buffer, after a stop.
   /// What the interpreter saw besides the accesses. Null if nothing was logged.
   std::shared_ptr<const DataFlow> flow;
 };

@@ -166,7 +166,8 @@ Outcome Executor::run(const NativeCall& call, const NativeProbe& probe) {
   seen.accesses = supervisor.accesses;
   seen.has_strayed = supervisor.has_strayed;
   if (probe.record && supervisor.result_count <= most_recorded_results) {
-    seen.recorded = execution_of(call, results.download<Supervisor::Result>(supervisor.result_count));
+    seen.recorded =
+        execution_of(call, results.download<Supervisor::Result>(supervisor.result_count));
   }
   return seen;
 }

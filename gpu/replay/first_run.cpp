@@ -144,7 +144,9 @@ class TimelineWriter final : public Recorder {
     // On the CPU, the interpreter takes threads in the same order as a native run does.
     const bool interprets =
         is_kept && (policy.has_race || context_.device.backend() == Backend::cpu);
-    stage_.barriers = !interprets ? run_natively(is_kept) : policy.has_race ? interpret_race() : interpret();
+    stage_.barriers = !interprets       ? run_natively(is_kept)
+                      : policy.has_race ? interpret_race()
+                                        : interpret();
     close_stage();
   }
 

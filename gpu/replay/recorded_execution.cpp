@@ -10,8 +10,8 @@ namespace warpwalk {
 
 /// A block that saw what another published last has its own last result later, so the blocks take
 /// their turns in the order of their last results.
-std::shared_ptr<const ptx::RecordedExecution> execution_of(const NativeCall& call,
-                                    const std::vector<Supervisor::Result>& results) {
+std::shared_ptr<const ptx::RecordedExecution> execution_of(
+    const NativeCall& call, const std::vector<Supervisor::Result>& results) {
   ptx::RecordedExecution execution;
   std::vector<std::size_t> ends(call.grid.count());
   for (std::size_t index = 0; index < results.size(); ++index) {

@@ -8,7 +8,6 @@
 #include "gpu/base/error.hpp"
 #include "gpu/base/remedies.hpp"
 #include "gpu/device/cuda/check.hpp"
-#include "gpu/device/cuda/launcher.hpp"
 #include "gpu/device/cuda/library.hpp"
 #include "gpu/device/cuda/scratch.hpp"
 #include "gpu/device/memory.hpp"
@@ -103,11 +102,18 @@ class CudaDevice final : public Device {
       shared_bytes += supervisor_bytes(static_cast<int>(launch.block.count())) +
                       static_cast<int>(launch.supervision);
     }
-    check(static_cast<cudaError_t>(launcher_(launch, shared_bytes, stream_.get())),
+    constexpr int default_limit = 48 * 1024;
+    if (shared_bytes > default_limit) {
+      check(cudaFuncSetAttribute(launch.code, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 shared_bytes),
+            "launching a kernel");
+    }
+    check(cudaLaunchKernel(launch.code, ::dim3(launch.grid.x, launch.grid.y, launch.grid.z),
+                           ::dim3(launch.block.x, launch.block.y, launch.block.z), launch.arguments,
+                           shared_bytes, stream_.get()),
           "launching a kernel");
   }
 
-  void launch_with(CudaLauncher launcher) override { launcher_ = launcher; }
   int capability() const override { return 10 * properties_.major + properties_.minor; }
 
   void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) override {
@@ -165,7 +171,6 @@ class CudaDevice final : public Device {
   cuda::Stream stream_;
   cudaDeviceProp properties_{};
   cudaMemPool_t pool_ = nullptr;
-  CudaLauncher launcher_ = cuda::launch_kernel;
 };
 
 std::string why_no_gpu(cudaError_t status) {

@@ -42,7 +42,7 @@ __global__ void scan_tile(Span<const int> in,
     int right = (2 * t + 2) * gap - 1;
     if (right < n) {
       int left_sum = tile[at(right - gap)];
-      tile[at(right)] += left_sum;
+      tile[at(right)] = tile[at(right)] + left_sum;
     }
     __syncthreads();  // Up-sweep
   }
@@ -61,7 +61,7 @@ __global__ void scan_tile(Span<const int> in,
     if (right < n) {
       int left_sum = tile[at(right - gap)];
       tile[at(right - gap)] = tile[at(right)];
-      tile[at(right)] += left_sum;
+      tile[at(right)] = tile[at(right)] + left_sum;
     }
     __syncthreads();  // Down-sweep
   }
@@ -76,7 +76,8 @@ __global__ void add_back(Span<int> out,
                          Span<const int> starts,
                          int tile_cells) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < out.size()) out[i] += starts[i / tile_cells];
+  if (i < out.size())
+    out[i] = out[i] + starts[i / tile_cells];
 }
 
 // Blocks cannot wait for each other, so their sums

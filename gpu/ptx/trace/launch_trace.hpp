@@ -11,8 +11,7 @@ namespace warpwalk::ptx {
 /// `options.blocks` is not empty, no others are run.
 ///
 /// A probe with `threads` gets their warps' accesses with the reads behind each write. One with
-/// only `cells` gets the accesses to those and no `DataFlow::parts`. `stop` and `log_syncs` are
-/// ignored.
+/// only `cells` gets the accesses to those and no `DataFlow::parts`.
 Observation observe_launch(const KernelLaunch& launch, RunOptions options, const BufferMap& buffers,
                            const Probe& probe);
 
