@@ -6,25 +6,14 @@
 #include <algorithm>
 
 #include "app/state/step_name.hpp"
+#include "app/views/warp/moves.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
-#include "gpu/base/text.hpp"
 
 #include "app/io/files.hpp"
 #include "app/sources/code/toolchain.hpp"
 
 namespace warpwalk {
-namespace {
-
-int find_numbered_line(const WarpLines& lines, int step, const std::string& name) {
-  const int count = lines.rows_of(step).size();
-  const std::optional<int> number = name == "end" ? count : parse_index(name);
-  if (number && *number <= count) return *number;
-  throw BadInput(fmt::format("In step {}, the warp runs {}, so there is no line {}.", step,
-                             counted(count, "line"), name));
-}
-
-}  // namespace
 
 ChosenDevice choose_device(const Options& options) {
   const std::string& name = options.device;
@@ -108,7 +97,7 @@ ChosenLines HeadlessRun::chosen_lines() {
   made.done = made.lines->rows_of(step);
   if (!state.line_moves.empty())
     made.done.end = made.done.first +
-                    find_numbered_line(*made.lines, step, state.line_moves.front().name.value);
+                    find_line(run_info, *made.lines, step, state.line_moves.front().name.value);
   return made;
 }
 

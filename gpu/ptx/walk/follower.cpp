@@ -270,6 +270,10 @@ std::shared_ptr<const WarpLines> walk_warp(const KernelLaunch& launch, RunOption
       result.fault && result.fault->kind == Fault::Kind::stopped && follower.is_done();
   const bool is_later = follower.is_done() && result.fault && result.fault->block != request.block;
   follower.finish(result.fault && !is_own_stop && !is_later ? &*result.fault : nullptr);
+  if (options.lane_at_a_time) {
+    record->notes.emplace_back(
+        "The launch’s result depends on the order of its threads, so they run one at a time.");
+  }
   return record;
 }
 

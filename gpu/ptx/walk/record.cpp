@@ -171,6 +171,8 @@ std::vector<LaneAccess> WalkRecord::accesses(int row) const {
 std::vector<LaneExchange> WalkRecord::exchanges(int row) const {
   std::vector<LaneExchange> found;
   NodeId last_whole = 0;
+  int last_number = -1;
+  bool is_second_half = false;
   for (const NodeId event : events_of(row)) {
     const ValueNode& node = graph[event];
     if (node.kind != ValueNode::Kind::exchange) continue;
@@ -178,17 +180,20 @@ std::vector<LaneExchange> WalkRecord::exchanges(int row) const {
     const bool is_shuffle = instruction.op == Op::shuffle;
     // A 64-bit value goes in two halves, which are shown as one round.
     const NodeId whole = is_shuffle ? unpacked_from(*this, event, first_lane(node.lanes)) : 0;
-    if (std::exchange(last_whole, whole) == whole && whole != 0) {
-      last_whole = 0;
-      continue;
+    // Lanes that came to one exchange apart have a node each.
+    if (std::exchange(last_number, node.extra) != node.extra) {
+      is_second_half = !is_second_half && whole != 0 && whole == last_whole;
+      last_whole = whole;
+      if (!is_second_half) found.emplace_back(LaneExchange{exchange_name(instruction)}).sources.fill(-1);
     }
+    if (is_second_half) continue;
     const auto given_by = [&](int lane) {
       return value_text(
           *this, whole != 0 ? unpacked_from(*this, event, lane) : graph.input(event, 0, lane),
           lane);
     };
-    LaneExchange& made = found.emplace_back(LaneExchange{exchange_name(instruction), node.lanes});
-    made.sources.fill(-1);
+    LaneExchange& made = found.back();
+    made.lanes |= node.lanes;
     for_lanes(node.lanes, [&](int lane) {
       made.sent[lane] = given_by(lane);
       if (!is_shuffle) {
