@@ -18,8 +18,8 @@ endif()
 if(found MATCHES "nvcc[^/]*$")
   set(WARPWALK_PTX_COMMAND ${found} -ptx -G -arch=compute_75 --fmad=false)
 else()
-  set(WARPWALK_PTX_COMMAND ${found} -x cuda -S -O0 -g -ffp-contract=off -fwrapv --cuda-device-only
-      --cuda-gpu-arch=sm_80 -nocudainc -nocudalib --cuda-path=/nonexistent
+  set(WARPWALK_PTX_COMMAND ${found} -x cuda -S -O0 -g -fstandalone-debug -ffp-contract=off -fwrapv
+      --cuda-device-only --cuda-gpu-arch=sm_80 -nocudainc -nocudalib --cuda-path=/nonexistent
       -Xclang -target-feature -Xclang +ptx70
       -isystem ${PROJECT_SOURCE_DIR}/gpu/capture/clang/include -include cuda_runtime.h)
 endif()

@@ -150,6 +150,17 @@ TEST_P(Walk, AVariableIsExplainedAsTheSourceComputedIt) {
             "out[10] is chosen by i: 10; ");
 }
 
+TEST_P(Walk, OperatorsAreThoseOfTheSource) {
+  walk("operators", 32);
+  EXPECT_EQ(rows_at("quotient").size(), 1U);
+  EXPECT_EQ(assigned(row_at("remainder"), 27).text(), "27 = 27 % 32");
+  EXPECT_EQ(assigned(row_at("quotient"), 27).text(), "0 = 27 / 32");
+  EXPECT_EQ(assigned(row_at("named"), 27).text(), "6 = 27 / 12 × (27 % 12)");
+  EXPECT_EQ(assigned(row_at("shared"), 27).text(), "6 = 27 / 8 + 27 % 8");
+  EXPECT_EQ(assigned(row_at("narrow"), 27).formula, "-t");
+  EXPECT_EQ(lines->conditions(row_at("constant first"), 1).at(0).text(), "0 < t - 1 is false: 0 < 1 - 1");
+}
+
 TEST_P(Walk, VariablesOfEveryKind) {
   walk("kinds", 32, 8);
   const int row = row_at("declared");

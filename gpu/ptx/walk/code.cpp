@@ -68,7 +68,7 @@ void find_loops(RoutineCode& code, std::span<Site> sites) {
 }
 
 /// `has_inherited_line` is for code that lanes jump to, and that has the line of the code above it.
-void classify(Site& site, std::string_view statement, bool has_inherited_line) {
+void classify(Site& site, std::string_view statement, bool has_inherited_line, bool has_variables) {
   const Instruction& instruction = site.instruction;
   const Op op = instruction.op;
   if (site.is_library || !site.has_own_line) return;
@@ -85,8 +85,9 @@ void classify(Site& site, std::string_view statement, bool has_inherited_line) {
                           op == Op::exit || instruction.in_frame ||
                           instruction.space == Space::parameter ||
                           statement.find("%SP") != std::string_view::npos;
-  site.opens_row =
-      site.is_condition || !only_moves ||
+  // Lines may share arithmetic, which then has the line of any of them.
+  const bool only_prepares = has_variables && op != Op::compare && (is_arithmetic(op) || op == Op::load);
+  site.opens_row = site.is_condition || !(only_moves || only_prepares) ||
       (!has_inherited_line && has_any_word(site.source, {"return", "break", "continue", "goto"}));
 }
 
@@ -128,7 +129,7 @@ void fill_listing(const Listing& listing, RoutineCode& code, std::span<Site> sit
       site.has_own_line = statement.has_line && (statement.column > 0 || !code.has_debug_info) &&
                           site.place.line > 0;
       if (is_arithmetic(site.instruction.op)) site.operation = operation_name(statement.text);
-      classify(site, statement.text, has_inherited_line);
+      classify(site, statement.text, has_inherited_line, code.has_debug_info);
     }
     code.listing.push_back({statement.line, statement.text, own.front().place, false});
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Expression {
   bool is_negated = false;  ///< The node is the opposite of the text.
   bool is_boolean = false;
   bool is_constant = false;
+  std::span<const std::string> value_names;  ///< For a variable of an enumeration.
 
   std::string plain_numbers() const {
     return is_wrapped ? numbers.substr(1, numbers.size() - 2) : numbers;

@@ -122,6 +122,8 @@ Expression ExpressionWriter::write_comparison(NodeId node, int lane) {
     if (form->added != 0)
       right = constant_expression(
           number_text(constant + form->added, scalar_for(instruction.inputs[1].type)));
+    if (is_equality && right.is_constant && constant < left.value_names.size())
+      right = constant_expression(left.value_names[constant]);
     if (form->is_swapped) std::swap(left, right);
     made = combine(std::move(left), form->symbol, std::move(right));
   }
@@ -139,10 +141,16 @@ Expression ExpressionWriter::write_binary(NodeId node, int lane, std::string_vie
   const bool keeps_value =
       graph_.bits(node, lane) == graph_.bits(graph_.input(node, 0, lane), lane);
   // `Span::size` only keeps a size from being negative.
-  if (op == Op::bit_and && keeps_value && left.operators == 0 && left.formula.ends_with(".size") &&
-      has_word(site.source, ".size()"))
-    return left;
+  if (op == Op::bit_and && left.operators == 0 && left.formula.ends_with(".size")) {
+    const NodeId mask = graph_.input(node, 1, lane);
+    if (keeps_value && operation_of(record_, mask) != nullptr && graph_.bits(mask, lane) == 0xFFFFFFFF) return left;
+  }
   Expression right = write_input(node, 1, lane);
+  // nvcc widens a byte with a mask.
+  const NodeId masked = without_moves(record_, {graph_.input(node, 0, lane), lane, 0, 1}).node;
+  if (op == Op::bit_and && right.numbers == "255" && right.is_constant && graph_[masked].type == Type::b8 &&
+      !left.numbers.starts_with('-'))
+    return left;
   if (left.is_boolean && right.is_constant) {
     if (op == Op::bit_and && keeps_value && right.numbers != "0" && right.numbers != "false")
       return left;

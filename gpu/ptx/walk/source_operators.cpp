@@ -53,12 +53,28 @@ struct OperatorGroup {
   std::optional<std::int64_t> factor, magic, mask, left_shift, right_shift;
 };
 
+const Site* site_of_operation(const WalkRecord& record, NodeId node) {
+  return record.graph[node].kind == ValueNode::Kind::operation ? &record.code[record.graph[node].site] : nullptr;
+}
+
+bool is_same_operator(const Site* site, const Site& other) {
+  return site != nullptr && site->place == other.place && site->column == other.column;
+}
+
+/// A signed `n / 8` and `n % 8` share the instructions that round `n`, which have the place of one.
+bool is_shared_rounding(const WalkRecord& record, NodeId node, int lane) {
+  const Site* site = site_of_operation(record, node);
+  if (site == nullptr || !(has_operator(*site, "/") || has_operator(*site, "%"))) return false;
+  if (site->instruction.op == Op::bit_and) return signed_bits(record.graph, record.graph.input(node, 1, lane), lane) < 0;
+  return site->instruction.op == Op::add &&
+         !is_same_operator(site_of_operation(record, record.graph.input(node, 0, lane)), *site);
+}
+
 void collect_group(const WalkRecord& record, const Site& root, NodeId node, int lane, int depth,
                    OperatorGroup& group) {
   const ValueGraph& graph = record.graph;
-  const Site* site =
-      graph[node].kind == ValueNode::Kind::operation ? &record.code[graph[node].site] : nullptr;
-  if (site == nullptr || site->place != root.place || site->column != root.column || depth > 8) {
+  const Site* site = site_of_operation(record, node);
+  if (site == nullptr || depth > 8 || (!is_same_operator(site, root) && !is_shared_rounding(record, node, lane))) {
     if (graph[node].kind != ValueNode::Kind::constant) group.operands.insert(node);
     return;
   }
@@ -77,7 +93,20 @@ void collect_group(const WalkRecord& record, const Site& root, NodeId node, int 
     if (kept != nullptr && !*kept && !takes_sign) *kept = constant;
   }
   for (int index = 0; index < graph[node].input_count; ++index)
-    collect_group(record, root, graph.input(node, index, lane), lane, depth + 1, group);
+    collect_group(record, *site, graph.input(node, index, lane), lane, depth + 1, group);
+}
+
+/// The operator that an instruction can be the last one of, or 0. A quotient and a remainder of the
+/// same numbers may both have the column of one of them.
+char reduced_symbol(const Site& site) {
+  const Instruction& instruction = site.instruction;
+  const Op op = instruction.op;
+  if (is_float(instruction.outputs[0].type)) return 0;
+  if (has_operator(site, "*")) return op == Op::shift_left ? '*' : 0;
+  if (!has_operator(site, "/") && !has_operator(site, "%")) return 0;
+  if (op == Op::subtract || op == Op::bit_and) return '%';
+  const bool is_high = op == Op::multiply && arithmetic::mode_of(instruction).high;
+  return op == Op::shift_right || op == Op::add || is_high ? '/' : 0;
 }
 
 /// What the constant must be, if the source has only a name for it. 0 if that is not clear.
@@ -164,31 +193,28 @@ bool has_number_first(const Site& site, std::string_view symbol, double number) 
 std::optional<ReducedOperation> find_reduced(const WalkRecord& record, NodeId node, int lane) {
   const ValueGraph& graph = record.graph;
   const Site& site = record.code[graph[node].site];
-  const Instruction& instruction = site.instruction;
-  const std::string_view text = operator_text(site);
-  if (text.empty() || (text[0] != '*' && text[0] != '/' && text[0] != '%') ||
-      is_float(graph[node].type) || instruction.op == Op::divide ||
-      instruction.op == Op::remainder || (instruction.op == Op::multiply && text[0] == '*'))
-    return std::nullopt;
+  const char symbol = reduced_symbol(site);
+  if (symbol == 0 || is_shared_rounding(record, node, lane)) return std::nullopt;
   OperatorGroup group;
   collect_group(record, site, node, lane, 0, group);
+  // A remainder may also use the quotient of another line.
+  if (symbol == '%' && site.instruction.op == Op::subtract) group.operands = {graph.input(node, 0, lane)};
   if (group.operands.size() != 1) return std::nullopt;
   const NodeId operand = *group.operands.begin();
   const int size = bytes_of(graph[node].type);
-  const double written =
-      number_at_start(text.substr(text.substr(1).starts_with('=') ? 2 : 1)).value_or(0);
-  for (const std::int64_t constant : {written < 1e18 ? static_cast<std::int64_t>(written) : 0,
-                                      constant_of(group, text[0], size)}) {
+  const std::string_view text = operator_text(site).substr(1);
+  const double written = number_at_start(text.substr(text.starts_with('=') ? 1 : 0)).value_or(0);
+  for (const std::int64_t constant : {written < 1e18 ? static_cast<std::int64_t>(written) : 0, constant_of(group, symbol, size)}) {
     if (constant <= 0) continue;
     const auto gives_it = [&](auto value) {
       const auto by = static_cast<decltype(value)>(constant);
-      const std::uint64_t result = text[0] == '*'   ? static_cast<std::uint64_t>(value) * constant
-                                   : text[0] == '/' ? value / by
-                                                    : value % by;
+      const std::uint64_t result = symbol == '*'   ? static_cast<std::uint64_t>(value) * constant
+                                   : symbol == '/' ? value / by
+                                                   : value % by;
       return low_bytes(result, size) == graph.bits(node, lane);
     };
     if (gives_it(signed_bits(graph, operand, lane)) || gives_it(graph.bits(operand, lane)))
-      return ReducedOperation{operand, text[0], constant};
+      return ReducedOperation{operand, symbol, constant};
   }
   return std::nullopt;
 }

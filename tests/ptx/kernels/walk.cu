@@ -120,6 +120,18 @@ __global__ void loops(const int* in, int* out, int) {
   out[t] = sum + factorial(t % 4);  // [call]
 }
 
+__global__ void operators(const int* in, int* out, int) {
+  constexpr int tile = 12;
+  int t = threadIdx.x;
+  int lane = threadIdx.x % 32;          // [remainder]
+  int warp = threadIdx.x / 32;          // [quotient]
+  int place = (t / tile) * (t % tile);  // [named]
+  int eighths = t / 8 + t % 8;          // [shared]
+  short negative = -t;                  // [narrow]
+  if (0 < t - 1)                        // [constant first]
+    out[t] = lane + warp + place + eighths + negative;
+}
+
 __global__ void wrapper(int* in, int* out, int n) { use_cells({in, n}, out); }
 
 __global__ void long_run(const int* in, int* out, int n) {
