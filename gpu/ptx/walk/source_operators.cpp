@@ -160,6 +160,8 @@ std::optional<ComparisonForm> comparison_form(const Site& site, bool second_is_c
   const std::string_view symbol = text.substr(0, text.size() > 1 && text[1] == '=' ? 2 : 1);
   const auto found = std::ranges::find(forms, symbol, &ComparisonForm::symbol);
   ComparisonForm form = found == forms.end() ? forms.front() : *found;
+  // A number that stands alone as a condition.
+  if (form.symbol == "==" && !site.source.empty() && !has_word(site.source, "==")) form = forms.back();
   // With its constant first, `0 < x` has become `x > 0`, or its opposite.
   if (second_is_constant && !symbol.empty() && (symbol[0] == '<' || symbol[0] == '>') &&
       number_at_end(site.source.substr(0, site.column - 1))) {
