@@ -86,8 +86,10 @@ void classify(Site& site, std::string_view statement, bool has_inherited_line, b
                           instruction.space == Space::parameter ||
                           statement.find("%SP") != std::string_view::npos;
   // Lines may share arithmetic, which then has the line of any of them.
-  const bool only_prepares = has_variables && op != Op::compare && (is_arithmetic(op) || op == Op::load);
-  site.opens_row = site.is_condition || !(only_moves || only_prepares) ||
+  const bool only_prepares =
+      has_variables && op != Op::compare && (is_arithmetic(op) || op == Op::load);
+  site.opens_row =
+      site.is_condition || !(only_moves || only_prepares) ||
       (!has_inherited_line && has_any_word(site.source, {"return", "break", "continue", "goto"}));
 }
 

@@ -154,8 +154,11 @@ Expression ExpressionWriter::write_term(const ValueBytes& bytes) {
   };
   if (std::ranges::none_of(terms, is_same)) terms.push_back(term);
   if (node.kind == ValueNode::Kind::read) reads.push_back(bytes.node);
-  Expression made{.formula = term.name, .numbers = term.value, .is_boolean = term.value == "true" || term.value == "false"};
-  if (node.kind == ValueNode::Kind::assignment) made.value_names = record_.slots[node.extra].part->value_names;
+  Expression made{.formula = term.name,
+                  .numbers = term.value,
+                  .is_boolean = term.value == "true" || term.value == "false"};
+  if (node.kind == ValueNode::Kind::assignment)
+    made.value_names = record_.slots[node.extra].part->value_names;
   return made;
 }
 
@@ -255,7 +258,8 @@ Expression ExpressionWriter::write_cast(NodeId node, int lane, Scalar scalar) {
       is_float(from) || is_float(to)
           ? number == number_of(before, scalar_for(from)) || (is_float(from) && is_float(to))
           : size_of(to) >= size_of(from) || after == before ||
-                number_of(after, scalar_for(bits_type(size_of(to)))) == number_of(before, scalar_for(bits_type(size_of(from))));
+                number_of(after, scalar_for(bits_type(size_of(to)))) ==
+                    number_of(before, scalar_for(bits_type(size_of(from))));
   Expression inner = write_input(node, 0, lane);
   if (keeps_number) return inner;
   constexpr std::array names = {"char",     "uint8_t",  "short",   "uint16_t", "int",
@@ -270,9 +274,11 @@ Expression ExpressionWriter::write_node(const ValueBytes& bytes, Scalar scalar) 
   using Kind = ValueNode::Kind;
   const ValueNode& node = graph_[bytes.node];
   // A parameter of a function that the line has called stands for the line's own argument.
-  if (node.kind == Kind::assignment && node.site < 0 && node.input_count > 0 && scope_ >= 0 && --budget_ > 0) {
+  if (node.kind == Kind::assignment && node.site < 0 && node.input_count > 0 && scope_ >= 0 &&
+      --budget_ > 0) {
     const Slot& slot = record_.slots[node.extra];
-    if (slot.variable->is_parameter && record_.scopes[slot.scope].depth > record_.scopes[scope_].depth)
+    if (slot.variable->is_parameter &&
+        record_.scopes[slot.scope].depth > record_.scopes[scope_].depth)
       return write(graph_.input(bytes.node, 0, bytes.lane), bytes.lane, slot.part->scalar);
   }
   if (node.kind == Kind::assignment || node.kind == Kind::read) return write_term(bytes);

@@ -143,13 +143,15 @@ Expression ExpressionWriter::write_binary(NodeId node, int lane, std::string_vie
   // `Span::size` only keeps a size from being negative.
   if (op == Op::bit_and && left.operators == 0 && left.formula.ends_with(".size")) {
     const NodeId mask = graph_.input(node, 1, lane);
-    if (keeps_value && operation_of(record_, mask) != nullptr && graph_.bits(mask, lane) == 0xFFFFFFFF) return left;
+    if (keeps_value && operation_of(record_, mask) != nullptr &&
+        graph_.bits(mask, lane) == 0xFFFFFFFF)
+      return left;
   }
   Expression right = write_input(node, 1, lane);
   // nvcc widens a byte with a mask.
   const NodeId masked = without_moves(record_, {graph_.input(node, 0, lane), lane, 0, 1}).node;
-  if (op == Op::bit_and && right.numbers == "255" && right.is_constant && graph_[masked].type == Type::b8 &&
-      !left.numbers.starts_with('-'))
+  if (op == Op::bit_and && right.numbers == "255" && right.is_constant &&
+      graph_[masked].type == Type::b8 && !left.numbers.starts_with('-'))
     return left;
   if (left.is_boolean && right.is_constant) {
     if (op == Op::bit_and && keeps_value && right.numbers != "0" && right.numbers != "false")

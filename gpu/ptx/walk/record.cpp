@@ -184,7 +184,8 @@ std::vector<LaneExchange> WalkRecord::exchanges(int row) const {
     if (std::exchange(last_number, node.extra) != node.extra) {
       is_second_half = !is_second_half && whole != 0 && whole == last_whole;
       last_whole = whole;
-      if (!is_second_half) found.emplace_back(LaneExchange{exchange_name(instruction)}).sources.fill(-1);
+      if (!is_second_half)
+        found.emplace_back(LaneExchange{exchange_name(instruction)}).sources.fill(-1);
     }
     if (is_second_half) continue;
     const auto given_by = [&](int lane) {

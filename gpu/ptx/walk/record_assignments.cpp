@@ -90,6 +90,15 @@ std::vector<Decision> decisions_of(const WalkRecord& record, NodeId node, int la
   return decisions;
 }
 
+/// The bits of negative floats sort like unsigned integers in reverse, which a float's atomic uses.
+AtomicOp atomic_on(const Instruction& instruction, Scalar cell) {
+  const auto op = static_cast<AtomicOp>(instruction.mode);
+  if (!is_float(cell) || is_float(instruction.type) || is_signed(instruction.type)) return op;
+  return op == AtomicOp::minimum   ? AtomicOp::maximum
+         : op == AtomicOp::maximum ? AtomicOp::minimum
+                                   : op;
+}
+
 Expression atomic_expression(AtomicOp op, const Expression& before, const Expression& operand,
                              bool has_changed) {
   // clang-format off
@@ -145,8 +154,8 @@ Assignment WalkRecord::describe(NodeId id, int lane) const {
     if (const NodeId old = graph.input(id, 3, lane); old != 0) {
       const Expression before = writer.write(old, lane, scalar);
       made.before = before.numbers;
-      expression = atomic_expression(static_cast<AtomicOp>(code[node.site].instruction.mode),
-                                     before, expression, graph.bits(old, lane) != bits);
+      expression = atomic_expression(atomic_on(code[node.site].instruction, scalar), before,
+                                     expression, graph.bits(old, lane) != bits);
     }
   }
   expression = stated(std::move(expression));

@@ -54,7 +54,9 @@ struct OperatorGroup {
 };
 
 const Site* site_of_operation(const WalkRecord& record, NodeId node) {
-  return record.graph[node].kind == ValueNode::Kind::operation ? &record.code[record.graph[node].site] : nullptr;
+  return record.graph[node].kind == ValueNode::Kind::operation
+             ? &record.code[record.graph[node].site]
+             : nullptr;
 }
 
 bool is_same_operator(const Site* site, const Site& other) {
@@ -65,7 +67,8 @@ bool is_same_operator(const Site* site, const Site& other) {
 bool is_shared_rounding(const WalkRecord& record, NodeId node, int lane) {
   const Site* site = site_of_operation(record, node);
   if (site == nullptr || !(has_operator(*site, "/") || has_operator(*site, "%"))) return false;
-  if (site->instruction.op == Op::bit_and) return signed_bits(record.graph, record.graph.input(node, 1, lane), lane) < 0;
+  if (site->instruction.op == Op::bit_and)
+    return signed_bits(record.graph, record.graph.input(node, 1, lane), lane) < 0;
   return site->instruction.op == Op::add &&
          !is_same_operator(site_of_operation(record, record.graph.input(node, 0, lane)), *site);
 }
@@ -74,7 +77,8 @@ void collect_group(const WalkRecord& record, const Site& root, NodeId node, int 
                    OperatorGroup& group) {
   const ValueGraph& graph = record.graph;
   const Site* site = site_of_operation(record, node);
-  if (site == nullptr || depth > 8 || (!is_same_operator(site, root) && !is_shared_rounding(record, node, lane))) {
+  if (site == nullptr || depth > 8 ||
+      (!is_same_operator(site, root) && !is_shared_rounding(record, node, lane))) {
     if (graph[node].kind != ValueNode::Kind::constant) group.operands.insert(node);
     return;
   }
@@ -161,7 +165,8 @@ std::optional<ComparisonForm> comparison_form(const Site& site, bool second_is_c
   const auto found = std::ranges::find(forms, symbol, &ComparisonForm::symbol);
   ComparisonForm form = found == forms.end() ? forms.front() : *found;
   // A number that stands alone as a condition.
-  if (form.symbol == "==" && !site.source.empty() && !has_word(site.source, "==")) form = forms.back();
+  if (form.symbol == "==" && !site.source.empty() && !has_word(site.source, "=="))
+    form = forms.back();
   // With its constant first, `0 < x` has become `x > 0`, or its opposite.
   if (second_is_constant && !symbol.empty() && (symbol[0] == '<' || symbol[0] == '>') &&
       number_at_end(site.source.substr(0, site.column - 1))) {
@@ -200,13 +205,15 @@ std::optional<ReducedOperation> find_reduced(const WalkRecord& record, NodeId no
   OperatorGroup group;
   collect_group(record, site, node, lane, 0, group);
   // A remainder may also use the quotient of another line.
-  if (symbol == '%' && site.instruction.op == Op::subtract) group.operands = {graph.input(node, 0, lane)};
+  if (symbol == '%' && site.instruction.op == Op::subtract)
+    group.operands = {graph.input(node, 0, lane)};
   if (group.operands.size() != 1) return std::nullopt;
   const NodeId operand = *group.operands.begin();
   const int size = bytes_of(graph[node].type);
   const std::string_view text = operator_text(site).substr(1);
   const double written = number_at_start(text.substr(text.starts_with('=') ? 1 : 0)).value_or(0);
-  for (const std::int64_t constant : {written < 1e18 ? static_cast<std::int64_t>(written) : 0, constant_of(group, symbol, size)}) {
+  for (const std::int64_t constant : {written < 1e18 ? static_cast<std::int64_t>(written) : 0,
+                                      constant_of(group, symbol, size)}) {
     if (constant <= 0) continue;
     const auto gives_it = [&](auto value) {
       const auto by = static_cast<decltype(value)>(constant);
