@@ -61,20 +61,21 @@ class Span {
  public:
   using Value = std::remove_const_t<T>;
 
-  WARPWALK_HELPER Span(T* data, int size) : data_(data), size_(size) {}
-  WARPWALK_HELPER Span(T* data) : data_(data), size_(unknown_size) {}
+  WARPWALK_HELPER Span(T* data, int size, int beyond = 0)
+      : data_(data), size_(size), beyond_(beyond) {}
+  WARPWALK_HELPER Span(T* data) : data_(data), size_(unknown_size), beyond_(0) {}
 
   /// Converts to a span of const, as a pointer does.
   template <class Mutable>
   requires std::is_same_v<const Mutable, T> WARPWALK_HELPER Span(const Span<Mutable>& other)
-      : data_(other.data_), size_(other.size_) {}
+      : data_(other.data_), size_(other.size_), beyond_(other.beyond_) {}
 
-  /// 0 past the end. Lanes do not part here, which would show in the warp view.
+  /// 0 past the end.
   WARPWALK_HELPER int size() const {
 #ifdef WARPWALK_OWN_LAB
     assert(size_ < unknown_size - (1 << 28) && "&v[i] is a pointer, with no size. Write v + i.");
 #endif
-    return size_ & ~(size_ >> 31);
+    return size_;
   }
 
   // An index is a template's argument, so that these match better than a pointer's operators.
@@ -89,7 +90,8 @@ class Span {
   }
   template <class Integer>
   WARPWALK_HELPER Span operator+(Integer cells) const {
-    return {data_ + static_cast<int>(cells), size_ - static_cast<int>(cells)};
+    const int left = size_ - beyond_ - static_cast<int>(cells);
+    return {data_ + static_cast<int>(cells), max(left, 0), max(-left, 0)};
   }
   template <class Integer>
   requires std::is_convertible_v<Integer, int> WARPWALK_HELPER Span operator-(Integer cells) const {
@@ -109,6 +111,7 @@ class Span {
 
   T* data_;
   int size_;
+  int beyond_;  ///< How many cells it lies past the end.
 };
 #endif
 
