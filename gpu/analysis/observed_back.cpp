@@ -17,7 +17,7 @@ namespace {
 constexpr std::int64_t most_deciding_cells = 1 << 14;
 constexpr std::int64_t most_deciding_threads = 1 << 16;
 /// In all the launches together that are too large to be traced whole.
-constexpr std::int64_t most_deciding_accesses = 1 << 18;
+constexpr std::int64_t most_deciding_accesses = 1 << 15;
 
 int first_step_of(const Timeline& timeline, int buffer) {
   const bool is_there = timeline.content(0, buffer).length != Content::absent;

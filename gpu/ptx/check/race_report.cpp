@@ -25,7 +25,7 @@ std::string explanation_of(const Race& race, bool may_use_flags) {
              "shuffles, or put __syncwarp() between each read and write.";
     case Race::Cause::same_warp:
       return "The lanes of a warp need not run in step, so either may come first: " +
-             remedy("__syncwarp()");
+             remedy("__syncwarp()") + " If other warps take part too, use __syncthreads().";
     case Race::Cause::same_block:
       return "There is no barrier between them, so either may come first: " +
              remedy("__syncthreads()");

@@ -67,11 +67,13 @@ bool Machine::arrive_at_barrier(Warp& warp, Path& path, const Executed& now) {
 void Machine::try_barrier(Block& block, int number) {
   Block::Barrier& barrier = block.numbered_barriers[number];
   if (block.is_stopped || !is_complete(block, barrier)) return;
-  const Executed& first = barrier.arrivals.front();
+  // Where threads wait at different barriers, the native scheduler names the last one's.
+  const Executed& named =
+      options_.lane_at_a_time ? barrier.arrivals.back() : barrier.arrivals.front();
   if (block.barrier_places.size() < max_barriers) {
-    const bool has_gone_on = mode_of(first) == BarrierMode::arrive;
-    block.barrier_places.push_back(has_gone_on ? first.instruction->place
-                                               : first.place(first_lane(first.lanes)));
+    const bool has_gone_on = mode_of(named) == BarrierMode::arrive;
+    block.barrier_places.push_back(has_gone_on ? named.instruction->place
+                                               : named.place(first_lane(named.lanes)));
   }
   // A call by other lanes may have moved the rows.
   for (Executed& arrival : barrier.arrivals)

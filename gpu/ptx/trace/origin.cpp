@@ -183,6 +183,7 @@ class ResultOrigin {
 
   /// Succeeds if no byte has sources in both operands.
   bool mask() {
+    const bool packs = instruction_.op == Op::bit_or && has_sources(0) && has_sources(1);
     for (int index = 0; index < size_; ++index) {
       const int input = byte(0, index).is_empty() ? 1 : 0;
       if (!byte(1 - input, index).is_empty()) return false;
@@ -190,9 +191,10 @@ class ResultOrigin {
       const bool selects =
           instruction_.op == Op::bit_and && instruction_.inputs[1 - input].bank == Bank::constant;
       const std::uint64_t other = bits(1 - input) >> 8 * index & 0xFF;
-      made_.bytes[index] = selects && other == 0      ? ByteOrigin()
-                           : selects && other == 0xFF ? byte(input, index)
-                                                      : changed(byte(input, index));
+      const bool keeps = (selects && other == 0xFF) || (packs && other == 0);
+      made_.bytes[index] = selects && other == 0 ? ByteOrigin()
+                           : keeps               ? byte(input, index)
+                                                 : changed(byte(input, index));
     }
     return true;
   }
