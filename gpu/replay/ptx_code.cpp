@@ -33,7 +33,7 @@ std::string unpack(std::string_view packed) {
 std::string kernel_key(const std::string& mangled) {
   static const std::regex scope("warpwalk::on_[a-z]+::");
   std::string name = std::regex_replace(boost::core::demangle(mangled.c_str()), scope, "");
-  name.erase(0, name.find_first_not_of("(", name.find('&') + 1));
+  name.erase(0, name.find_first_not_of('(', name.find('&') + 1));
   if (name.starts_with("void ")) name.erase(0, name.find(' ') + 1);
   std::size_t end = 0;
   for (int depth = 0; end < name.size(); ++end) {
