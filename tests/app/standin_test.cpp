@@ -68,7 +68,7 @@ TEST_P(StandIn, ReturnsTheErrorsOfARealGpu) {
 
 TEST_P(StandIn, HasTheDevicesLibrary) {
   const Json report = run("tests/standin/device_library.cu");
-  EXPECT_EQ(report["output"], "938 checked, 0 failed\n");
+  EXPECT_EQ(report["output"], "939 checked, 0 failed\n");
   EXPECT_EQ(report["findings"], Json::array());
 }
 
@@ -170,6 +170,8 @@ TEST(DeviceCode, AMissingFeatureIsNamed) {
        {std::pair("unknown type name 'cudaGraph_t'", "cudaGraph_t belongs to graphs"),
         {"use of undeclared identifier 'tex2D'", "tex2D belongs to textures"},
         {"reference to __global__ function 'child' in __global__ function", "from the device"},
+        {"identifier \"__shfl_down\" is undefined", "__shfl_down_sync"},
+        {"use of undeclared identifier '__vadd4'", "nvcc needs no GPU"},
         {R"(class "cudaDeviceProp" has no member "clockRate")", "--compiler clang"}})
     EXPECT_PRED2(mentions, with_program_advice(message, false), advice);
 }

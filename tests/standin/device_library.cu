@@ -128,6 +128,8 @@ __global__ void __launch_bounds__(32) library(const float4* zeros) {
   std::memcpy(numbers, &pair, sizeof(pair));
   CHECK(numbers[1] == 6 && numbers[3] == 0x01010101 && __ldg(zeros).w == 0);
   assert(numbers[0] == 5);
+  __stcs(numbers, 9);
+  CHECK(__ldcv(numbers) == 9 && __ldcg(zeros).x == 0 && __isGlobal(zeros) && !__isShared(zeros));
   delete[] numbers;
   const long long start = clock64();
   __nanosleep(100);

@@ -57,6 +57,9 @@ constexpr std::array gpu_only = {Library{"cudaGraphics", "graphics interoperatio
                                  Library{"tex3D", textures},
                                  Library{"surf2D", textures}};
 
+constexpr std::array<std::string_view, 7> without_mask = {
+    "__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"};
+
 /// Textbooks use these, and clang's header has them.
 constexpr std::array<std::string_view, 9> dropped_in_13 = {
     "clockRate",      "memoryClockRate",       "deviceOverlap",  "kernelExecTimeoutEnabled",
@@ -123,6 +126,13 @@ std::string with_program_advice(std::string_view message, bool on_gpu) {
   if (std::ranges::find_first_of(words, dropped_in_13) != words.end() &&
       (says("is undefined") || says("has no member") || says("to \"cudaMemLocation")))
     return text + changed_in_13;
+  if (const auto old = std::ranges::find_first_of(words, without_mask);
+      old != words.end() && (says("is undefined") || says("undeclared")))
+    return fmt::format("CUDA no longer has {0}. Use {0}_sync, with a mask of the lanes that take "
+                       "part, such as 0xffffffff, as its first argument.", *old);
+  if (says("initialization is not supported for __shared__"))
+    return "Only nvcc allows a __shared__ variable whose constructor does something, and it never "
+           "runs that. Make the constructor empty, or use nvcc.";
   const bool is_undeclared = says("undeclared") || says("unknown type") || says("no template");
   if (!is_unlinked && !lacks_header && !is_undeclared) return text;
   for (const std::string_view name : words) {
@@ -145,6 +155,9 @@ std::string with_program_advice(std::string_view message, bool on_gpu) {
     if (is_unlinked && !on_gpu && has_prefix(name, "cuda", std::isupper))
       return fmt::format(
           "{} is not available without a GPU. On one, use --device cuda or warpwalk record.", name);
+    if (is_undeclared && !says("did you mean") &&
+        (has_prefix(name, "cuda", std::isupper) || has_prefix(name, "__", std::islower)))
+      return fmt::format("{}. If CUDA has that name, it needs nvcc here. {}", text, how_to_get_nvcc);
   }
   if (lacks_header) return text + ". Name the header’s folder with -I.";
   return is_unlinked ? text + ". Name the file that defines it with --with." : text;

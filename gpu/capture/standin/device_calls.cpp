@@ -146,6 +146,13 @@ cudaError_t cudaProfilerStart() { return accept_call(__func__); }
 
 cudaError_t cudaProfilerStop() { return accept_call(__func__); }
 
+cudaError_t cudaDeviceGetPCIBusId(char* text, int size, int device) {
+  return serve(__func__, Needs::nothing, [&](Runtime&) {
+    check_device(device);
+    std::snprintf(&result_at(text), std::max(size, 0), "0000:01:00.0");
+  });
+}
+
 // NOLINTBEGIN(readability-identifier-naming)
 
 WARPWALK_EXPORT cudaError_t cudaInitDevice(int device) { return cudaSetDevice(device); }
@@ -153,12 +160,5 @@ WARPWALK_EXPORT cudaError_t cudaInitDevice(int device) { return cudaSetDevice(de
 WARPWALK_EXPORT cudaError_t cudaSetValidDevices() { return accept_call(__func__); }
 
 WARPWALK_EXPORT cudaError_t cudaCtxResetPersistingL2Cache() { return accept_call(__func__); }
-
-WARPWALK_EXPORT cudaError_t cudaDeviceGetPCIBusId(char* text, int size, int device) {
-  return serve(__func__, Needs::nothing, [&](Runtime&) {
-    check_device(device);
-    std::snprintf(&result_at(text), std::max(size, 0), "0000:01:00.0");
-  });
-}
 
 // NOLINTEND(readability-identifier-naming)

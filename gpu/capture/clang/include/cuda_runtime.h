@@ -24,6 +24,19 @@ inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
 
+// The forms of CUDA 13.
+inline int __warpwalk_device_at(cudaMemLocation place) {
+  return place.type == cudaMemLocationTypeDevice ? place.id : cudaCpuDeviceId;
+}
+inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation place,
+                                        unsigned /*flags*/, cudaStream_t stream = 0) {
+  return cudaMemPrefetchAsync(pointer, size, __warpwalk_device_at(place), stream);
+}
+inline cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise advice,
+                                 cudaMemLocation place) {
+  return cudaMemAdvise(pointer, size, advice, __warpwalk_device_at(place));
+}
+
 template <class T>
 cudaError_t cudaMalloc(T** pointer, size_t size) {
   return cudaMalloc((void**)pointer, size);
@@ -135,10 +148,23 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T* kernel
                                                        shared);
 }
 
-/// The largest block that gives the most resident threads, and the grid that fills the device.
 template <class T>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, T* kernel, size_t shared = 0,
-                                               int most_threads = 0) {
+cudaError_t cudaFuncSetSharedMemConfig(T* kernel, cudaSharedMemConfig banks) {
+  return cudaFuncSetSharedMemConfig((const void*)kernel, banks);
+}
+
+template <class T>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, T* kernel,
+                                                                   int threads, size_t shared,
+                                                                   unsigned /*flags*/) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared);
+}
+
+/// The largest block that gives the most resident threads, and the grid that fills the device.
+template <class SharedBytes, class T>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* grid, int* block, T* kernel,
+                                                           SharedBytes shared_bytes_of,
+                                                           int most_threads = 0) {
   cudaFuncAttributes attributes;
   int multiprocessors = 0;
   if (cudaError_t error = cudaFuncGetAttributes(&attributes, kernel)) return error;
@@ -148,11 +174,18 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, T* kernel,
   int best = *grid = *block = 0;
   for (int threads = most_threads; threads > 0; threads = (threads - 1) / 32 * 32) {
     int blocks = 0;
-    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared);
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes_of(threads));
     if (blocks * threads <= best) continue;
     best = blocks * threads;
     *block = threads;
     *grid = blocks * multiprocessors;
   }
   return cudaSuccess;
+}
+
+template <class T>
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, T* kernel, size_t shared = 0,
+                                               int most_threads = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+      grid, block, kernel, [=](int) { return shared; }, most_threads);
 }

@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #define CUDART_VERSION 12000
+#define CUDA_VERSION CUDART_VERSION
 #define CUDARTAPI
 #define CUDART_CB
 
@@ -77,6 +78,7 @@ enum : unsigned {
   cudaEventDisableTiming = 2,
   cudaEventInterprocess = 4
 };
+enum : unsigned { cudaEventRecordDefault = 0, cudaEventWaitDefault = 0, cudaOccupancyDefault = 0 };
 enum : unsigned {
   cudaHostAllocDefault = 0,
   cudaHostAllocPortable = 1,
@@ -120,6 +122,11 @@ enum cudaMemoryAdvise : int {
   cudaMemAdviseUnsetPreferredLocation,
   cudaMemAdviseSetAccessedBy,
   cudaMemAdviseUnsetAccessedBy
+};
+enum cudaMemLocationType : int {
+  cudaMemLocationTypeInvalid,
+  cudaMemLocationTypeDevice,
+  cudaMemLocationTypeHost
 };
 enum cudaMemPoolAttr : int {
   cudaMemPoolReuseFollowEventDependencies = 1,
@@ -231,6 +238,10 @@ enum cudaDeviceAttr : int {
   cudaDevAttrMemoryPoolsSupported = 115,
 };
 
+struct cudaMemLocation {
+  cudaMemLocationType type;
+  int id;
+};
 struct cudaExtent {
   size_t width, height, depth;
 };

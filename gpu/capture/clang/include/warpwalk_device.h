@@ -5,6 +5,8 @@
 #ifdef __CUDA__
 
 #define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
@@ -108,6 +110,7 @@ WARPWALK_DEVICE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 #include <assert.h>
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -121,5 +124,7 @@ WARPWALK_DEVICE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 static inline float rsqrtf(float a) { return 1 / sqrtf(a); }
 static inline double rsqrt(double a) { return 1 / sqrt(a); }
 #endif
+static inline double normcdf(double a) { return erfc(-a * M_SQRT1_2) / 2; }
+static inline float normcdff(float a) { return normcdf((double)a); }
 
 #endif

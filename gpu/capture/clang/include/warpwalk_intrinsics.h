@@ -1,6 +1,8 @@
 // The intrinsics that are one PTX instruction each: bits, products, conversions and rounding.
 #pragma once
 
+#include <type_traits>
+
 // The C++ type and the asm constraint of each PTX type.
 #define WARPWALK_TYPE_s32 int
 #define WARPWALK_TYPE_u32 unsigned
@@ -139,15 +141,40 @@ WARPWALK_HINTED_LOAD(__ldcs)
 WARPWALK_HINTED_LOAD(__ldlu)
 #undef WARPWALK_HINTED_LOAD
 
+#define WARPWALK_HINTED_STORE(name)                                                        \
+  template <class Value>                                                                   \
+  WARPWALK_DEVICE void name(Value* address, typename std::common_type<Value>::type value) { \
+    *address = value;                                                                      \
+  }
+WARPWALK_HINTED_STORE(__stwb)
+WARPWALK_HINTED_STORE(__stcg)
+WARPWALK_HINTED_STORE(__stcs)
+WARPWALK_HINTED_STORE(__stwt)
+#undef WARPWALK_HINTED_STORE
+
 // These two bypass the cache that a block has to itself, as a volatile load does.
 template <class Value>
 WARPWALK_DEVICE Value __ldcg(const Value* address) {
-  return *(const volatile Value*)address;
+  typedef typename std::conditional<std::is_scalar<Value>::value, volatile Value, Value>::type Read;
+  return *(const Read*)address;
 }
 template <class Value>
 WARPWALK_DEVICE Value __ldcv(const Value* address) {
-  return *(const volatile Value*)address;
+  return __ldcg(address);
 }
+
+#define WARPWALK_SPACE_TEST(name, space)                                                  \
+  WARPWALK_DEVICE unsigned name(const void* address) {                                    \
+    unsigned result;                                                                      \
+    asm("{ .reg .pred is; isspacep." space " is, %1; selp.u32 %0, 1, 0, is; }"            \
+        : "=r"(result)                                                                    \
+        : "l"(address));                                                                  \
+    return result;                                                                        \
+  }
+WARPWALK_SPACE_TEST(__isGlobal, "global")
+WARPWALK_SPACE_TEST(__isShared, "shared")
+WARPWALK_SPACE_TEST(__isLocal, "local")
+#undef WARPWALK_SPACE_TEST
 
 WARPWALK_DEVICE size_t __cvta_generic_to_shared(const void* address) {
   size_t offset;
