@@ -230,7 +230,8 @@ TEST_P(OwnKernelChecks, WarnOfUnwrittenCellsThatGoToTheHost) {
 
 TEST_P(ProgramChecks, FindOnlyMisuseOfLibraries) {
   if (!load("checker_library")) GTEST_SKIP() << "CUB needs nvcc.";
-  for (const char* kernel : {"scan_of_partial_tile", "block_sort", "tiles_of_eight"})
+  for (const char* kernel :
+       {"scan_of_partial_tile", "block_sort", "tiles_of_eight", "tile_of_two_warps"})
     EXPECT_EQ(all_messages(check({kernel, 1, 64})), "") << kernel;
   expect_only({{"reused_storage", 1, 64}, BugKind::race, "__syncthreads()"});
 }

@@ -128,8 +128,10 @@ std::string with_program_advice(std::string_view message, bool on_gpu) {
     return text + changed_in_13;
   if (const auto old = std::ranges::find_first_of(words, without_mask);
       old != words.end() && (says("is undefined") || says("undeclared")))
-    return fmt::format("CUDA no longer has {0}. Use {0}_sync, with a mask of the lanes that take "
-                       "part, such as 0xffffffff, as its first argument.", *old);
+    return fmt::format(
+        "CUDA no longer has {0}. Use {0}_sync, with a mask of the lanes that take "
+        "part, such as 0xffffffff, as its first argument.",
+        *old);
   if (says("initialization is not supported for __shared__"))
     return "Only nvcc allows a __shared__ variable whose constructor does something, and it never "
            "runs that. Make the constructor empty, or use nvcc.";
@@ -157,7 +159,8 @@ std::string with_program_advice(std::string_view message, bool on_gpu) {
           "{} is not available without a GPU. On one, use --device cuda or warpwalk record.", name);
     if (is_undeclared && !says("did you mean") &&
         (has_prefix(name, "cuda", std::isupper) || has_prefix(name, "__", std::islower)))
-      return fmt::format("{}. If CUDA has that name, it needs nvcc here. {}", text, how_to_get_nvcc);
+      return fmt::format("{}. If CUDA has that name, it needs nvcc here. {}", text,
+                         how_to_get_nvcc);
   }
   if (lacks_header) return text + ". Name the header’s folder with -I.";
   return is_unlinked ? text + ". Name the file that defines it with --with." : text;

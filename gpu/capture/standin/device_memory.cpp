@@ -149,7 +149,8 @@ void DeviceMemory::release(Allocation& allocation, Place place) {
     std::free(allocation.bytes);
   } else {
     // Gives the pages back, and makes a later access a fault.
-    mmap(allocation.bytes, allocation.size, PROT_NONE, reserving | MAP_FIXED, -1, 0);
+    madvise(allocation.bytes, allocation.size, MADV_DONTNEED);
+    mprotect(allocation.bytes, allocation.size, PROT_NONE);
   }
   used_bytes_ -= allocation.size;
   allocation.bytes = nullptr;

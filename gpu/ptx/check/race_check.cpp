@@ -344,6 +344,12 @@ void RaceCheck::report(Race::Cause cause, const Record& earlier, LanePair lanes,
                        const Current& current) {
   const Executed& done = current.access->done;
   if (cause == Race::Cause::same_value && reporter_.in_library(*done.instruction)) return;
+  // thrust::unique compacts in place. A block overwrites what earlier ones have read once it has
+  // their counts, which depend on those reads, so the library uses no fence.
+  if (reporter_.is_library_kernel() && reporter_.in_library(*done.instruction) &&
+      kernel_.may_communicate && earlier.touch() == Touch::read &&
+      earlier.block < current.record.block)
+    return;
   const Actor other{earlier.block, earlier.warp() * warp_size + lanes.earlier,
                     sites_[earlier.site()]};
   report_race(reporter_,

@@ -48,6 +48,11 @@ void UnwrittenMemory::begin_block(const BlockState& block) {
   SharedWords& words = shared_.begin(block);
   words.bits.assign(block.shared.size() / 4 + 2, word_bits);
   if (!words.histories.empty()) words.histories.clear();
+  // Cooperative groups clear only the bits that they use of the memory that the GPU sets aside.
+  for (const Symbol& symbol : launch_.kernel->symbols) {
+    if (symbol.space == Space::shared && symbol.name.starts_with('%'))
+      std::fill_n(&words.bits[shared_word(symbol.address)], symbol.size / 4, 0);
+  }
 }
 
 TrackedAllocation* UnwrittenMemory::allocation_at(std::uint64_t address) {

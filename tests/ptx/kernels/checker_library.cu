@@ -53,3 +53,13 @@ KERNEL(tiles_of_eight) {
   tile.sync();
   out[threadIdx.x] = cells[threadIdx.x ^ 7];
 }
+
+// A tile of several warps keeps its barrier in shared memory that nothing has written.
+KERNEL(tile_of_two_warps) {
+  __shared__ int cells[64];
+  const auto tile =
+      cooperative_groups::tiled_partition<64>(cooperative_groups::this_thread_block());
+  cells[threadIdx.x] = in[threadIdx.x];
+  tile.sync();
+  out[threadIdx.x] = cells[threadIdx.x ^ 63];
+}
