@@ -131,7 +131,7 @@ __global__ void say() { printf("%d", twice(base)); }
 void start();
 int main() { start(); cudaDeviceSynchronize(); }
 )");
-  const std::string other = scratch.write("other.cu", R"(#ifdef VARIABLE
+  const std::string other = scratch.write("other.cpp", R"(#ifdef VARIABLE
 __constant__ int base = 21;
 #endif
 __device__ int twice(int x) { register int sum = x + x; return sum; }

@@ -109,7 +109,7 @@ class Builder {
     BuildUnit cuda{.extension = ".cu"};
     for (const fs::path& file : code_files(request_.main_file, request_.options)) {
       const BuildUnit alone{{file}, extension_of(file)};
-      if (alone.extension == ".cu" || has_kernels(*sources_of(alone).front())) {
+      if (alone.extension == ".cu" || is_written_in_cuda(*sources_of(alone).front())) {
         cuda.files.push_back(file);
       } else {
         inputs.push_back(object_of(alone));

@@ -10,11 +10,13 @@
 
 namespace warpwalk {
 
-bool has_kernels(const SourceFile& file) {
+bool is_written_in_cuda(const SourceFile& file) {
   std::string code = bare_code(file);
   close_up_launches(code);
   return code.find("<<<") != std::string::npos ||
-         std::ranges::count(words_of(code), "__global__") > 0;
+         std::ranges::any_of(words_of(code), [](std::string_view word) {
+           return word == "__global__" || word == "__device__";
+         });
 }
 
 bool close_up_launches(std::string& text) {

@@ -9,8 +9,8 @@
 
 namespace warpwalk {
 
-/// Whether it defines or launches a kernel, as a .cpp file that is built with nvcc -x cu does.
-bool has_kernels(const SourceFile& file);
+/// Whether it has device code or launches a kernel, as a .cpp file for nvcc -x cu does.
+bool is_written_in_cuda(const SourceFile& file);
 
 /// Visual Studio writes a launch as << <grid, block >> >, which only nvcc reads. This moves the
 /// spaces out of the brackets, and returns whether there were any.
