@@ -117,7 +117,7 @@ std::string with_program_advice(std::string_view message, bool on_gpu) {
   const auto says = [&](std::string_view part) { return message.find(part) != std::string::npos; };
   const bool is_unlinked = says("undefined reference");
   const bool lacks_header = says("No such file") || says("file not found");
-  const std::string text = shortened(message);
+  std::string text = shortened(message);
   if (says("requires separate compilation") || says("reference to __global__ function"))
     return "This launches a kernel from the device, which Warpwalk cannot build. Build it with "
            "nvcc "

@@ -150,7 +150,7 @@ class Builder {
     for (;;) {
       const BuildKey key = key_of(unit);
       if (const fs::path list = key.entry(".headers"); use_cache_entry(list)) {
-        const fs::path object = object_entry(key, read_file(list, progress_));
+        fs::path object = object_entry(key, read_file(list, progress_));
         if (use_cache_entry(object)) return object;
       }
       const auto started = fs::file_time_type::clock::now();
@@ -162,7 +162,7 @@ class Builder {
       const std::string headers = headers_read(folder.path(), unit);
       // If a file was saved meanwhile, it is not known which version the compiler read.
       if (key_of(unit).text() != key.text() || any_changed(headers, started)) continue;
-      const fs::path object = object_entry(key, headers);
+      fs::path object = object_entry(key, headers);
       store_cache_entry(object, read_file(path + ".o", progress_));
       store_cache_entry(key.entry(".headers"), headers);
       return object;
