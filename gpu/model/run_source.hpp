@@ -112,8 +112,6 @@ class RunSource {
 
   /// By buffer and `Timeline::version`.
   std::map<std::pair<int, int>, std::shared_ptr<const WrittenFills>> written_fills_;
-
- private:
   struct LineCache;
   std::shared_ptr<LineCache> line_cache_;
 };
