@@ -41,4 +41,4 @@ string(JOIN "" jobs ${jobs})
 warpwalk_compile_twice(warpwalk_gpu jobs "${jobs}")
 
 # The list of labs, in the order of the window's tabs.
-warpwalk_add_labs(warpwalk_gpu bitonic radix scan compact reduce kdtree sah grid)
+warpwalk_add_labs(warpwalk_gpu bitonic radix scan compact reduce kdtree sah grid matmul)

@@ -104,8 +104,15 @@ BenchReport::BenchReport(const Options& chosen_options)
 }
 
 int BenchReport::size_for(const Lab& lab, const Settings& given, int exponent) const {
-  if (options.size) return std::stoi(lab.find_setting("size")->validate(*options.size));
-  return std::min(1 << (on_gpu() ? exponent : exponent - 8),
+  // Both count elements, also for a lab whose size is the side of a matrix.
+  const auto size_of = [&](int elements) { return static_cast<int>(lab.size_of(elements)); };
+  if (options.size)
+  {
+    Setting elements = lab.require_setting("size");
+    elements.max = static_cast<double>(lab.elements_of(static_cast<std::int64_t>(elements.max)));
+    return size_of(std::stoi(elements.validate(*options.size)));
+  }
+  return std::min(size_of(1 << (on_gpu() ? exponent : exponent - 8)),
                   largest_size(lab, lab.resolve(given), device().free_bytes()));
 }
 

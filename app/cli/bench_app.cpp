@@ -26,7 +26,8 @@ bool is_spatial(const Lab& lab) {
 
 int usual_exponent(const Benchmark& benchmark) { return std::min(benchmark.exponent, 24); }
 int largest_exponent(const Benchmark& benchmark) {
-  return is_spatial(*benchmark.lab) ? benchmark.exponent : 28;
+  const Lab& lab = *benchmark.lab;
+  return is_spatial(lab) || !lab.square_inputs.empty() ? benchmark.exponent : 28;
 }
 
 Spec spec_at(const BenchReport& bench, const Lab& lab, const Variant& variant, int exponent) {

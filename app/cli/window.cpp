@@ -120,8 +120,8 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
 
 /// A GPU run may be too large for the CPU, or use a variant that needs CUDA.
 void fit_to_cpu(Spec& spec) {
-  constexpr int most = 1 << 20;
   if (!spec.source->can.change_settings) return;
+  const int most = spec.source->size_of(1 << 20);
   if (spec.given.has("variant") && spec.source->needs_gpu(spec.given.text("variant")))
     spec.given.erase("variant");
   if (spec.settings().whole("size") > most) spec.change("size", std::to_string(most));

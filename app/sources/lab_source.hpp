@@ -12,6 +12,7 @@ class LabSource : public Source {
     name = lab.name;
     title = lab.title;
     can.change_settings = true;
+    if (!lab.square_inputs.empty()) main_input = lab.square_inputs.front();
   }
 
   std::span<const Setting> settings() const override { return lab_.settings; }
@@ -19,6 +20,7 @@ class LabSource : public Source {
     return lab_.require_setting(setting);
   }
   Settings resolve(const Settings& given) const override { return lab_.resolve(given); }
+  int size_of(int elements) const override { return static_cast<int>(lab_.size_of(elements)); }
   int smallest_block(std::string_view variant) const override {
     return lab_.smallest_block(variant);
   }
@@ -33,11 +35,8 @@ class LabSource : public Source {
   std::vector<std::string> files(const Spec& /*spec*/) const override { return {}; }
 
   StartRun load(const Spec& spec, LoadedFiles& loaded, Device& device,
-                Progress& progress) const override {
-    const LabConfig config{&lab_,      spec.given, loaded.input,
-                           spec.edits, spec.fault, spec.follow_size};
-    return [config, &device, &progress] { return start_lab(device, progress, config); };
-  }
+                Progress& progress) const override;
+  InputKind other_input_kind(const std::string& buffer) const override;
 
  protected:
   const Lab& lab_;

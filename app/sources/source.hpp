@@ -21,6 +21,7 @@ struct LoadedFiles {
   std::any of_source;     ///< Empty at first, and whenever the spec names another source.
   bool outdated = false;  ///< The source's file may have changed since it was loaded.
   std::shared_ptr<const Input> input;  ///< Null if the input is generated.
+  OtherInputs other_inputs;
 };
 
 using StartRun = std::function<std::unique_ptr<RunSource>()>;
@@ -56,6 +57,10 @@ class Source {
   virtual const Setting& require_setting(std::string_view setting) const = 0;
   /// The defaults, overridden by `given`. Throws `BadInput` for an unknown or invalid setting.
   virtual Settings resolve(const Settings& given) const = 0;
+  /// What one of `Spec::other_inputs` is read as. Throws `BadInput` if there is no such input.
+  virtual InputKind other_input_kind(const std::string& /*buffer*/) const { return InputKind::numbers; }
+  /// The `size` of an input with this many elements.
+  virtual int size_of(int elements) const { return elements; }
   virtual int smallest_block(std::string_view /*variant*/) const { return 1; }
   virtual bool needs_gpu(std::string_view /*variant*/) const { return false; }
   /// Why it runs on the CPU even if there is a GPU. Null if it can use the GPU.

@@ -102,6 +102,14 @@ StartRun RunLoader::load(const Spec& spec, Device& device, Progress& progress) {
     next.input =
         std::make_shared<Input>(load_input(spec.input, spec.input_kind().value(), progress));
   }
+  if (next.outdated || loaded_for_.source != spec.source ||
+      loaded_for_.other_inputs != spec.other_inputs) {
+    next.other_inputs.clear();
+    for (const auto& [buffer, file] : spec.other_inputs) {
+      next.other_inputs[buffer] = std::make_shared<Input>(
+          load_input({.path = file}, spec.source->other_input_kind(buffer), progress));
+    }
+  }
   StartRun start = spec.source->load(spec, next, device, progress);
   loaded_ = std::move(next);
   loaded_for_ = spec;

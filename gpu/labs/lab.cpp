@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
@@ -41,6 +42,14 @@ void RunBuffers::download(const BufferView& view, void* to) const {
     source_.device().download(static_cast<char*>(to) + done, view.data + done,
                               std::min(piece, view.bytes() - done));
   }
+}
+
+std::int64_t Lab::elements_of(std::int64_t size) const {
+  return square_inputs.empty() ? size : size * size;
+}
+
+std::int64_t Lab::size_of(std::int64_t elements) const {
+  return square_inputs.empty() ? elements : static_cast<std::int64_t>(std::sqrt(elements));
 }
 
 const Setting* Lab::find_setting(std::string_view setting) const {

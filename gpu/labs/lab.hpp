@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +16,9 @@
 
 namespace warpwalk {
 
+/// By buffer: the data for a lab's inputs after the first.
+using OtherInputs = std::map<std::string, std::shared_ptr<const Input>>;
+
 /// What a lab uses to create a run's input buffers.
 struct InputSetup {
   Device& device;
@@ -25,6 +30,7 @@ struct InputSetup {
   std::optional<std::array<double, 3>> origin;
   std::vector<std::string> notes;
   SpatialOverlays overlays;
+  OtherInputs other_inputs;
 
   /// The settings that the variant and the reference read.
   Settings variant_settings() const;
@@ -142,6 +148,12 @@ struct Lab {
   std::vector<const SourceFile*> files;  ///< The user's file, and then its headers.
   std::string reference;                 ///< The built-in lab that checks its result, if any.
 
+  /// The names of its inputs, if they are square matrices whose side is `size`.
+  std::vector<std::string> square_inputs;
+
+  /// How many elements an input of that `size` has, and the largest size with at most `elements`.
+  std::int64_t elements_of(std::int64_t size) const;
+  std::int64_t size_of(std::int64_t elements) const;
   const Setting* find_setting(std::string_view setting) const;
   /// Throws `BadInput`, listing the settings, if there is none.
   const Setting& require_setting(std::string_view setting) const;

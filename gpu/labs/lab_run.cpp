@@ -33,7 +33,7 @@ void apply_edit(Device& device, const std::vector<InputBuffer>& buffers, const E
 
 std::size_t spare_budget(const InputSetup& made, const Lab& lab, std::size_t free_bytes) {
   const std::size_t needed =
-      std::size_t{1} * made.settings.whole("size") * lab.bytes_per_element(made.settings);
+      lab.elements_of(made.settings.whole("size")) * lab.bytes_per_element(made.settings);
   constexpr std::size_t plenty = std::size_t{64} << 20;
   const std::size_t spare = (free_bytes - std::min(free_bytes, needed)) / 2;
   // Other programs also need the host's memory.
@@ -43,6 +43,29 @@ std::size_t spare_budget(const InputSetup& made, const Lab& lab, std::size_t fre
 
 std::size_t size_limit(const Lab& lab) {
   return static_cast<std::size_t>(lab.require_setting("size").max);
+}
+
+/// The data that sets `size`, if any. Matrices must all have one size, so any of them does.
+const Input* sizing_input(const LabConfig& config) {
+  if (config.input != nullptr) return config.input.get();
+  for (const std::string& name : config.lab->square_inputs) {
+    if (config.other_inputs.contains(name)) return config.other_inputs.at(name).get();
+  }
+  return nullptr;
+}
+
+std::int64_t size_of_input(const Lab& lab, const Input& input) {
+  const auto count = static_cast<std::int64_t>(input.count());
+  const std::int64_t most = lab.elements_of(static_cast<std::int64_t>(size_limit(lab)));
+  if (count > most) {
+    throw BadInput(fmt::format("{} holds {} elements, and the limit is {}.", input.name,
+                               format_count(count), format_count(most)));
+  }
+  if (lab.elements_of(lab.size_of(count)) != count) {
+    throw BadInput(fmt::format("{} has {}, which do not form a square matrix.", input.name,
+                               counted(count, "number")));
+  }
+  return lab.size_of(count);
 }
 
 ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
@@ -97,11 +120,14 @@ class LabRun final : public Replay {
           "execution, by the interpreter.");
     }
     const bool is_fast = device_.backend() == Backend::cuda;
-    info.is_quick = made.settings.whole("size") <= (is_fast ? 1 << 24 : 1 << 16);
-    info.is_quick_to_settle = made.settings.whole("size") <= (is_fast ? 1 << 24 : 1 << 22);
+    // A cell of a matrix product has a term for each of a row, each far cheaper than sorting a key.
+    const std::int64_t size = made.settings.whole("size");
+    const std::int64_t work = lab.square_inputs.empty() ? size : size * size * size / 8;
+    info.is_quick = work <= (is_fast ? 1 << 24 : 1 << 16);
+    info.is_quick_to_settle = work <= (is_fast ? 1 << 24 : 1 << 22);
     // A triangle leads to far more accesses than a key or a point does.
     const int weight = timeline().find(Role::triangles) >= 0 ? 32 : 1;
-    info.is_quick_to_check = made.settings.whole("size") <= (1 << 16) / weight;
+    info.is_quick_to_check = work <= (1 << 16) / weight;
     info.largest_size = largest_size(lab, made.settings, free_bytes);
     if (config.input != nullptr) {
       info.available_columns = config.input->available_columns;
@@ -159,20 +185,14 @@ class LabRun final : public Replay {
 }  // namespace
 
 int largest_size(const Lab& lab, const Settings& settings, std::size_t free_bytes) {
-  const std::size_t fitting = free_bytes / 10 * 9 / lab.bytes_per_element(settings);
+  const std::size_t fitting = lab.size_of(static_cast<std::int64_t>(free_bytes / 10 * 9 / lab.bytes_per_element(settings)));
   return static_cast<int>(std::clamp<std::size_t>(fitting, 1, size_limit(lab)));
 }
 
 Settings check_config(const LabConfig& config, std::size_t free_bytes) {
   Settings settings = config.lab->resolve(config.given);
-  if (config.input != nullptr) {
-    if (config.input->count() > size_limit(*config.lab)) {
-      throw BadInput(fmt::format("{} holds {} elements, and the limit is {}.", config.input->name,
-                                 format_count(static_cast<std::int64_t>(config.input->count())),
-                                 format_count(static_cast<std::int64_t>(size_limit(*config.lab)))));
-    }
-    settings.set("size", std::to_string(config.input->count()));
-  }
+  if (const Input* input = sizing_input(config))
+    settings.set("size", std::to_string(size_of_input(*config.lab, *input)));
   const int size = settings.whole("size");
   // A fault needs its own settings to appear, and a user's lab keeps its author's defaults.
   if (config.follow_size && config.fault == nullptr && config.lab->files.empty()) {
@@ -186,7 +206,7 @@ Settings check_config(const LabConfig& config, std::size_t free_bytes) {
     throw OutOfMemory(fmt::format(
         "A size of {} needs {} of memory, and {} is free. The largest size that fits is {}.",
         format_count(size),
-        format_bytes(std::size_t{1} * size * config.lab->bytes_per_element(settings)),
+        format_bytes(config.lab->elements_of(size) * config.lab->bytes_per_element(settings)),
         format_bytes(free_bytes), format_count(largest)));
   }
   return settings;
@@ -196,6 +216,7 @@ InputSetup prepare_inputs(Device& device, const LabConfig& config) {
   InputSetup made{device, config.input.get(), config.given,
                   check_config(config, device.free_bytes())};
   if (config.input != nullptr) made.notes = config.input->notes;
+  made.other_inputs = config.other_inputs;
   config.lab->prepare(made);
   for (const Edit& edit : config.edits) apply_edit(device, made.buffers, edit);
   return made;

@@ -29,6 +29,7 @@ struct LabConfig {
   /// Bytes for checkpoints. By default, a fraction of the free memory.
   std::optional<std::size_t> budget;
   unsigned char fill = unwritten_byte;  ///< The byte that new storage holds.
+  OtherInputs other_inputs;
 };
 
 /// The largest size whose buffers fit in `free_bytes`.

@@ -14,6 +14,7 @@ Mismatch check_compaction(const RunBuffers& run);
 Mismatch check_kdtree(const RunBuffers& run);
 Mismatch check_scan(const RunBuffers& run);
 Mismatch check_reduction(const RunBuffers& run);
+Mismatch check_product(const RunBuffers& run);
 Mismatch check_sah(const RunBuffers& run);
 Mismatch check_grid(const RunBuffers& run);
 

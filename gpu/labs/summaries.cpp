@@ -76,6 +76,11 @@ std::string summarize_reduction(RunSource& run, const Settings& settings) {
                      counted(final_length(run, "input"), "term"), final_value(run, "result", 0));
 }
 
+std::string summarize_product(RunSource& /*run*/, const Settings& settings) {
+  const std::int64_t side = settings.whole("size");
+  return fmt::format("That took {}.", counted(side * side * side, "multiply-add"));
+}
+
 std::string summarize_kdtree(RunSource& run, const Settings& settings) {
   if (final_length(run, "nearest") == 0) return summarize_tree(run, settings, "points", "point");
   return fmt::format("The nearest point is number {}.", final_value(run, "nearest", 0));

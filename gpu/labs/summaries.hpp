@@ -9,6 +9,7 @@ std::string summarize_sort(RunSource& run, const Settings& settings);
 std::string summarize_scan(RunSource& run, const Settings& settings);
 std::string summarize_compaction(RunSource& run, const Settings& settings);
 std::string summarize_reduction(RunSource& run, const Settings& settings);
+std::string summarize_product(RunSource& run, const Settings& settings);
 std::string summarize_kdtree(RunSource& run, const Settings& settings);
 std::string summarize_sah(RunSource& run, const Settings& settings);
 std::string summarize_grid(RunSource& run, const Settings& settings);

@@ -95,10 +95,9 @@ TEST_P(Checks, FindEveryFaultAtItsOwnSettings) {
 TEST_P(Checks, EveryFaultEndsAtAnySizeAndShowsTheSameBytesBothWays) {
   for (const Lab& lab : all_labs()) {
     for (const Fault* fault : faults_of(lab)) {
-      for (const auto& [size, block] : {std::pair("1", "32"), std::pair("7", "2"),
-                                        std::pair("130", "1024"), std::pair("515", "32")}) {
+      for (const auto& [size, block] : {std::pair(1, "32"), {7, "2"}, {130, "1024"}, {515, "32"}}) {
         const auto run =
-            run_broken(device(), lab.name, fault->name, {{"size", size}, {"block", block}});
+            run_broken(device(), lab.name, fault->name, {{"size", trial_size(lab, size)}, {"block", block}});
         const int last = run->timeline().steps();
         const int buffer = run->timeline().require(lab.results.front());
         const auto first_seen = bytes_of(run->source(), last / 2, buffer);

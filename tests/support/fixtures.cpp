@@ -33,6 +33,10 @@ std::unique_ptr<RunAnalysis> run_lab(Device& device, std::string_view lab, Setti
   return std::make_unique<RunAnalysis>(start_lab(device, unwatched, config));
 }
 
+std::string trial_size(const Lab& lab, int size) {
+  return std::to_string(size <= 33 ? size : lab.size_of(size));
+}
+
 std::vector<Trial> every_trial(int size, int block, bool tuned) {
   const std::vector<Trial> extras = {
       {"compact", {{"padding", "on"}}},
@@ -49,7 +53,7 @@ std::vector<Trial> every_trial(int size, int block, bool tuned) {
       if (variant.tuned != tuned) continue;
       Settings given = {
           {"variant", variant.name},
-          {"size", std::to_string(size)},
+          {"size", trial_size(lab, size)},
           {"block", std::to_string(std::max(block, lab.smallest_block(variant.name)))}};
       if (lab.name == "kdtree") given.set("leaf", "2");
       trials.push_back({lab.name, given});

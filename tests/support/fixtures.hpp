@@ -47,6 +47,8 @@ struct Trial {
 
 /// Every traced variant of every lab, or else every tuned one, and the settings that launch kernels
 /// of their own.
+/// `size` as a lab takes it. A large one is cut down for a lab whose size is the side of a matrix.
+std::string trial_size(const Lab& lab, int size);
 std::vector<Trial> every_trial(int size, int block, bool tuned = false);
 std::string name_of(const Trial& trial);
 

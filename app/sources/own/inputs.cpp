@@ -126,14 +126,12 @@ std::string main_input_of(const Lab& lab) {
   return is_sort ? "keys" : "input";
 }
 
-InputKind other_input_kind(const Lab& lab, const std::string& buffer) {
+InputKind declared_input_kind(const Lab& lab, const std::string& buffer) {
   return lab_with_input(kind_of(lab, buffer)).wants({});
 }
 
-void load_other_inputs(const Lab& lab,
-                       const std::map<std::string, std::shared_ptr<const Input>>& inputs,
-                       InputSetup& made) {
-  for (const auto& [buffer, input] : inputs) {
+void load_other_inputs(const Lab& lab, InputSetup& made) {
+  for (const auto& [buffer, input] : made.other_inputs) {
     if (std::cmp_greater(input->count(), most_own_size))
       throw BadInput(fmt::format("{} holds {} elements, and the limit is {}.", input->name,
                                  format_count(static_cast<std::int64_t>(input->count())),

@@ -21,10 +21,8 @@ void add_input(Lab& lab, std::string_view kind, const std::string& name);
 std::string main_input_of(const Lab& lab);
 /// What to read from the file of `--input BUFFER=FILE`. Throws `BadInput` if the lab's code has no
 /// such input.
-InputKind other_input_kind(const Lab& lab, const std::string& buffer);
+InputKind declared_input_kind(const Lab& lab, const std::string& buffer);
 /// Each replaces the buffer of its name, or is added.
-void load_other_inputs(const Lab& lab,
-                       const std::map<std::string, std::shared_ptr<const Input>>& inputs,
-                       InputSetup& made);
+void load_other_inputs(const Lab& lab, InputSetup& made);
 
 }  // namespace warpwalk

@@ -84,7 +84,7 @@ class LabBuilder {
     lab_.variants = {variant};
     for (const auto& [name, value] : variant.defaults.all()) setting(name).fallback = value;
     make_choice_fixed(setting("variant"), variant.name);
-    setting("size").max = most_own_size;
+    setting("size").max = static_cast<double>(lab_.size_of(most_own_size));
     setting("thread-order").applies_to = {};
   }
 

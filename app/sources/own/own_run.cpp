@@ -188,7 +188,7 @@ std::unique_ptr<RunSource> start_own_lab(Device& device, Progress& progress,
   const std::size_t free_bytes = device.free_bytes();
   progress.report("Making the input", -1);
   InputSetup made = prepare_inputs(device, config.lab);
-  load_other_inputs(lab, config.other_inputs, made);
+  if (lab.square_inputs.empty()) load_other_inputs(lab, made);
   format::LabJob job = job_of(made, config);
   made.buffers.clear();
   Trial trial;

@@ -22,7 +22,6 @@ void build_for(const Device& device, const Lab& lab, CompilerChoice compiler, Bu
 
 struct OwnConfig {
   LabConfig lab;
-  std::map<std::string, std::shared_ptr<const Input>> other_inputs;  ///< By buffer.
   BuiltLab built;
   double time_limit = ProgramOptions().time_limit;
   bool always_in_lockstep = false;

@@ -11,7 +11,6 @@ namespace {
 
 struct LoadedLab {
   CompilerChoice compiler = CompilerChoice::automatic;
-  std::map<std::string, std::string> paths;
   OwnConfig config;
 };
 
@@ -19,13 +18,17 @@ struct LoadedLab {
 
 OwnSource::OwnSource(const Lab& lab) : LabSource(lab) {
   path = lab.files.front()->path;
-  main_input = main_input_of(lab);
+  if (main_input.empty()) main_input = main_input_of(lab);
   can.edit_code = true;
 }
 
 const char* OwnSource::why_cpu_only() const {
   static const bool has_nvcc = find_nvcc().has_value();
   return has_nvcc ? nullptr : no_nvcc;
+}
+
+InputKind OwnSource::other_input_kind(const std::string& buffer) const {
+  return lab_.square_inputs.empty() ? declared_input_kind(lab_, buffer) : LabSource::other_input_kind(buffer);
 }
 
 std::vector<std::string> OwnSource::files(const Spec& /*spec*/) const {
@@ -48,15 +51,9 @@ StartRun OwnSource::load(const Spec& spec, LoadedFiles& loaded, Device& device,
   if (std::exchange(next.compiler, spec.program.compiler) != spec.program.compiler ||
       is_gone(config.built.for_cpu) || is_gone(config.built.for_gpu))
     config.built = {};
-  if (std::exchange(next.paths, spec.other_inputs) != spec.other_inputs || loaded.outdated) {
-    config.other_inputs.clear();
-    for (const auto& [buffer, file] : spec.other_inputs) {
-      config.other_inputs[buffer] = std::make_shared<Input>(
-          load_input({.path = file}, other_input_kind(lab_, buffer), progress));
-    }
-  }
   build_for(device, lab_, next.compiler, config.built, progress);
   config.lab = {.lab = &lab_, .given = spec.given, .input = loaded.input, .edits = spec.edits};
+  config.lab.other_inputs = loaded.other_inputs;
   config.time_limit = spec.program.time_limit;
   loaded.of_source = next;
   return [config, &device, &progress] { return start_own_lab(device, progress, config); };

@@ -13,6 +13,7 @@ BugVisibilityQuery::Answer BugVisibilityQuery::answer(QueryContext& context) {
   sizes.insert(spec.fault->settings.whole("size"));
   Answer visibilities;
   for (const int size : sizes) {
+    if (size > std::max(spec.source->size_of(2048), spec.fault->settings.whole("size"))) break;
     spec.given.set("size", std::to_string(size));
     RunAnalysis run(start_run(spec, context.device(), context.source().progress()));
     visibilities.emplace_back(size, run.check_result()         ? Visibility::wrong

@@ -75,7 +75,8 @@ const std::vector<Benchmark>& all_benchmarks() {
                 {{Kind::cub, "a CUB sort at each level", "median", nullptr, "sort_pairs"},
                  standard("std::nth_element", by_standard::kdtree)}),
       benchmark("sah", "sah", "a generated scene", {}, 20, {}),
-      benchmark("grid", "grid", "generated points", {}, 24, {})};
+      benchmark("grid", "grid", "generated points", {}, 24, {}),
+      benchmark("matmul", "matmul", "f32 matrices", {}, 22, {})};
   return benchmarks;
 }
 

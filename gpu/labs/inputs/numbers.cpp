@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
@@ -34,8 +35,7 @@ const char* exact_type_advice(const InputSetup& made) {
               : " --set type=i32 is exact, but takes only whole numbers from -2^31 to 2^31 - 1.";
 }
 
-Memory load(InputSetup& made, Scalar scalar) {
-  const Input& input = *made.input;
+Memory load(InputSetup& made, const Input& input, Scalar scalar) {
   const std::size_t size = scalar_size(scalar);
   std::vector<unsigned char> bytes(input.numbers.size() * size);
   std::int64_t rounded = 0;
@@ -62,14 +62,17 @@ Memory load(InputSetup& made, Scalar scalar) {
   return Memory::holding(made.device, bytes);
 }
 
+NumberShape chosen_shape(const InputSetup& made) {
+  const auto name = std::ranges::find(shape_names, made.settings.text("distribution"));
+  return static_cast<NumberShape>(name - shape_names.begin());
+}
+
 Memory generate(const InputSetup& made, Scalar scalar, int span) {
   const int count = made.settings.whole("size");
-  const auto shape =
-      std::ranges::find(shape_names, made.settings.text("distribution")) - shape_names.begin();
   Memory memory(made.device, std::size_t{1} * count * scalar_size(scalar));
   run_job_over(
       made.device, count,
-      GenerateNumbers{memory.data(), scalar, count, static_cast<NumberShape>(shape), made.seed(),
+      GenerateNumbers{memory.data(), scalar, count, chosen_shape(made), made.seed(),
                       span, scalar != Scalar::f32 || count <= most_whole_floats,
                       scalar == Scalar::u8 ? made.settings.text("delimiter")[0] : '\0'});
   return memory;
@@ -96,8 +99,28 @@ Scalar natural_scalar(const Input& input) {
 }
 
 void add_numbers(InputSetup& made, const char* name, Scalar scalar, int span) {
-  Memory memory = made.input != nullptr ? load(made, scalar) : generate(made, scalar, span);
+  Memory memory = made.input != nullptr ? load(made, *made.input, scalar) : generate(made, scalar, span);
   made.buffers.push_back({{name, number_type(scalar)}, std::move(memory)});
+}
+
+void add_square(InputSetup& made, const char* name, const Input* input) {
+  const int side = made.settings.whole("size");
+  const int count = side * side;
+  if (input != nullptr && std::cmp_not_equal(input->count(), count)) {
+    throw BadInput(fmt::format("{0} has {1}, and {2} must be {3} × {3}, as the other matrix is.",
+                               input->name, counted(std::ssize(input->numbers), "number"), name, side));
+  }
+  Memory memory = input != nullptr ? load(made, *input, Scalar::f32)
+                                   : Memory(made.device, count * sizeof(float));
+  if (input == nullptr) {
+    const unsigned seed = made.seed() + 7919 * static_cast<unsigned>(made.buffers.size());
+    run_job_over(made.device, count,
+                 GenerateNumbers{memory.data(), Scalar::f32, count, chosen_shape(made), seed, 10, true});
+  } else if (input != made.input) {
+    made.notes.insert(made.notes.end(), input->notes.begin(), input->notes.end());
+  }
+  made.buffers.push_back({{name, number_type(Scalar::f32)}, std::move(memory)});
+  made.buffers.back().info.width = side;
 }
 
 void add_typed_numbers(InputSetup& made, int span) {

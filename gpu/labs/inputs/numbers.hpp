@@ -20,6 +20,10 @@ Scalar natural_scalar(const Input& input);
 /// Generated values lie in [0, span). Throws `BadInput` for a loaded one that `scalar` cannot hold.
 void add_numbers(InputSetup& made, const char* name, Scalar scalar, int span = 100);
 
+/// A matrix of f32 whose side is `size`. With no `input`, it has small whole numbers, so that a
+/// product is exact.
+void add_square(InputSetup& made, const char* name, const Input* input);
+
 /// The buffer `input`, of i32 or f32: as the setting `type` says, or else as the user's data needs.
 void add_typed_numbers(InputSetup& made, int span);
 

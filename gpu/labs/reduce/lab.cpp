@@ -37,6 +37,13 @@ StepText describe_blocks(const StepFacts& facts, const std::string& total) {
                         "leaving {} in each tile.",
                         counted(half, "value"))};
   }
+  if (facts.name == "Pair") {
+    const int gap = 1 << facts.repeat;
+    return {fmt::format("gap {}", gap),
+            fmt::format("One thread in {} [reads] the cell {} further on and {{combines}} it with "
+                        "its own. The lanes between are idle.", format_count(2 * gap), format_count(gap)),
+            "Fold"};
+  }
   if (facts.name == "Fold warps")
     return {"warps", fmt::format("Each warp [reads] 32 terms, folds them by five shuffles, and "
                                  "{{shares}} only their {}.",
@@ -127,6 +134,7 @@ Lab reduce_lab() {
       {"tree", "halves a tile in shared memory, again and again."},
       {"atomic", "every thread adds to one address."},
       {"shuffle", "within warps, by shuffles.", true},
+      {"interleaved", "like tree, but the working threads are spread out, so warps diverge."},
       tuned_variant("tuned", "many terms to a thread, by wide loads.")};
   std::vector<std::string> distributions = number_distributions();
   distributions.insert(distributions.begin() + 1, "picture");
