@@ -84,6 +84,7 @@ struct State {
   Zoom zoom;
   Camera camera;
   float spread = 0;
+  bool colours_reads = false;  ///< The matrix view colours a cell by how often it is read.
   InspectorTab tab = InspectorTab::cell;
   bool speed = false;  ///< The speed panel replaces the views.
   Checking checking = Checking::if_broken;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <span>
 #include <string>
 #include <utility>
@@ -120,6 +121,10 @@ struct DataFlow {
   /// Pairs of reads of one buffer, of which an instruction compared the values, or values computed
   /// from each alone. The lower cell comes first.
   std::vector<std::pair<int, int>> comparisons;
+
+  /// For a probe of `threads` with `count_accesses`, which logs nothing: how often the launch loads
+  /// each cell, by global buffer.
+  std::map<int, std::vector<std::uint32_t>> read_counts;
 
   /// False if some blocks did not run, so that the log may lack accesses that the probe selects.
   bool is_exhaustive = true;
