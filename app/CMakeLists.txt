@@ -26,6 +26,9 @@ warpwalk_embed(warpwalk_app embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *.ver
 warpwalk_embed(warpwalk_app embedded_lessons ${CMAKE_CURRENT_SOURCE_DIR}/lessons texts/*.md
                covers/*.png)
 warpwalk_embed(warpwalk_app embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/export page.css page.js)
+warpwalk_embed_files(warpwalk_app embedded_examples ${PROJECT_SOURCE_DIR}/docs/examples/programs
+                     vector-add.cu convolution.cu stencil.cu histogram.cu merge.cu spmv.cu bfs.cu
+                     three-bugs.cu)
 warpwalk_embed(warpwalk_app embedded_starters ${CMAKE_CURRENT_SOURCE_DIR}/sources/own/starters *.cu)
 
 add_executable(warpwalk main.cpp)

@@ -4,6 +4,7 @@
 #include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
 #include "app/lessons/lesson.hpp"
+#include "app/sources/programs/examples.hpp"
 #include "app/sources/own/own_lab.hpp"
 #include "app/views/registry.hpp"
 #include "gpu/base/format.hpp"
@@ -60,6 +61,7 @@ void print_words() {
     }
     for (const Fault* fault : faults_of(lab)) fmt::print("--break/{} {}\n", lab.name, fault->name);
   }
+  for (const Example& example : all_examples()) fmt::print("lab {}\n", example.name);
   for (const Lesson& lesson : shipped_lessons()) fmt::print("lesson {}\n", lesson.name);
   for (const ViewType& view : view_types()) fmt::print("--view {}\n", view.name);
   for (const std::string& name : exercise_names()) fmt::print("--exercise {}\n", name);
@@ -74,7 +76,10 @@ int list_command(const Options& options) {
   }
   if (!options.json) {
     for (const Lab& lab : all_labs()) print(lab);
-    fmt::print("Lessons\n");
+    fmt::print("Example programs\n");
+    for (const Example& example : all_examples())
+      fmt::print("  {:<26}{}: {}\n", example.name, example.title, example.summary);
+    fmt::print("\nLessons\n");
     for (const Lesson& lesson : shipped_lessons())
       fmt::print("  {:<26}{}\n", lesson.name, lesson.title);
     return 0;
@@ -87,7 +92,10 @@ int list_command(const Options& options) {
                        {"pages", lesson.pages.size()}});
   Json labs;
   for (const Lab& lab : all_labs()) labs.push_back(describe(lab));
-  print_json({{"labs", labs}, {"lessons", lessons}});
+  Json examples = Json::array();
+  for (const Example& example : all_examples())
+    examples.push_back({{"name", example.name}, {"title", example.title}, {"summary", example.summary}});
+  print_json({{"labs", labs}, {"examples", examples}, {"lessons", lessons}});
   return 0;
 }
 

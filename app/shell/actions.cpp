@@ -6,9 +6,11 @@
 #include "app/io/array_file.hpp"
 #include "app/io/files.hpp"
 #include "app/panels/compare_dialog.hpp"
+#include "app/panels/example_list.hpp"
 #include "app/panels/help.hpp"
 #include "app/panels/settings.hpp"
 #include "app/sources/own/starters.hpp"
+#include "app/sources/programs/examples.hpp"
 #include "app/sources/programs/main_writer.hpp"
 #include "app/state/step_name.hpp"
 #include "app/views/view_arguments.hpp"
@@ -17,7 +19,8 @@ namespace warpwalk {
 
 std::vector<Action> Actions::buttons() {
   std::vector<Action> actions = {
-      {"Lessons", [this] { offer_lessons(); }, "Ten lessons to read or to teach from (L)."},
+      {"Lessons", [this] { offer_lessons(); }, "Lessons to read or to teach from (L)."},
+      {"Examples", [this] { offer_examples(window_.dialogs); }, "Programs in plain CUDA, from vector add to a graph search."},
       {"Present", [this] { present(true); }, "Full screen, with large text (F5)."},
       {"Export", [this] { offer_export(); }, "A picture, a movie or a web page (Ctrl+E)."}};
   if (window_.player && window_.player->is_exploring())
@@ -108,11 +111,13 @@ void Actions::start_own_lab() {
 
 void Actions::edit_source() {
   const RunInfo& run_info = *window_.session.run_info();
-  if (const Source& source = *window_.session.spec().source; source.can.edit_code)
+  const Source& source = *window_.session.spec().source;
+  const Example* example = example_in(source.path);
+  if (source.can.edit_code && example == nullptr)
     return window_.state.attempt([&] { open_editor(window_.state, source.path); });
   window_.dialogs.choose_file(
-      "Save your copy as", fmt::format("my-{}.cu", run_info.name),
-      [text = copy_of_variant(run_info, window_.session.spec().fault),
+      "Save your copy as", fmt::format("my-{}.cu", example != nullptr ? example->name : run_info.name),
+      [text = example != nullptr ? std::string(example->text) : copy_of_variant(run_info, window_.session.spec().fault),
        spec = window_.session.spec()](State& state, const std::filesystem::path& path) {
         write_own_file(path, text);
         state.spec = spec;

@@ -15,6 +15,7 @@
 #include "app/sources/lab_source.hpp"
 #include "app/sources/own/own_lab.hpp"
 #include "app/sources/own/own_source.hpp"
+#include "app/sources/programs/examples.hpp"
 #include "app/sources/programs/program_source.hpp"
 #include "app/sources/recordings/recording_source.hpp"
 #include "gpu/labs/catalogue.hpp"
@@ -66,6 +67,7 @@ const Source& open_source(const std::string& argument) {
         "A program is opened by a .cu file, and main() may be in any of its files: "
         "warpwalk KERNELS.cu --with " +
         argument);
+  if (const Example* example = find_example(argument)) return open_source(unpack_example(*example));
   const Lab& lab = find_lab(argument);
   return source_for<LabSource>(&lab, lab);
 }

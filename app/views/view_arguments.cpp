@@ -11,6 +11,7 @@
 #include "app/io/files.hpp"
 #include "app/io/shell_words.hpp"
 #include "app/sources/code/bare_code.hpp"
+#include "app/sources/programs/examples.hpp"
 #include "app/sources/shown_as.hpp"
 #include "app/state/comparison.hpp"
 #include "app/state/step_name.hpp"
@@ -218,7 +219,8 @@ void read_display(State& state, const Directive& directive) {
 }
 
 void write_run(ViewArguments& words, const Spec& spec) {
-  words.push_back({"lab", spec.source->argument()});
+  const Example* example = example_in(spec.source->path);
+  words.push_back({"lab", example != nullptr ? example->name : spec.source->argument()});
   if (spec.on_cpu) words.push_back({"device", "cpu"});
   if (spec.fault != nullptr) words.push_back({"break", spec.fault->name});
   for (const auto& [setting, text] : spec.given.all())
