@@ -1,7 +1,7 @@
 // The example programs, and the matrix product's inputs, through the commands.
 #include "app/sources/programs/examples.hpp"
 
-#include "tests/support/fixtures.hpp"
+#include "tests/support/command.hpp"
 
 namespace warpwalk {
 namespace {
