@@ -106,8 +106,7 @@ BenchReport::BenchReport(const Options& chosen_options)
 int BenchReport::size_for(const Lab& lab, const Settings& given, int exponent) const {
   // Both count elements, also for a lab whose size is the side of a matrix.
   const auto size_of = [&](int elements) { return static_cast<int>(lab.size_of(elements)); };
-  if (options.size)
-  {
+  if (options.size) {
     Setting elements = lab.require_setting("size");
     elements.max = static_cast<double>(lab.elements_of(static_cast<std::int64_t>(elements.max)));
     return size_of(std::stoi(elements.validate(*options.size)));

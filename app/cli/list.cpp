@@ -4,8 +4,8 @@
 #include "app/cli/json.hpp"
 #include "app/cli/options.hpp"
 #include "app/lessons/lesson.hpp"
-#include "app/sources/programs/examples.hpp"
 #include "app/sources/own/own_lab.hpp"
+#include "app/sources/programs/examples.hpp"
 #include "app/views/registry.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/labs/catalogue.hpp"
@@ -94,7 +94,8 @@ int list_command(const Options& options) {
   for (const Lab& lab : all_labs()) labs.push_back(describe(lab));
   Json examples = Json::array();
   for (const Example& example : all_examples())
-    examples.push_back({{"name", example.name}, {"title", example.title}, {"summary", example.summary}});
+    examples.push_back(
+        {{"name", example.name}, {"title", example.title}, {"summary", example.summary}});
   print_json({{"labs", labs}, {"examples", examples}, {"lessons", lessons}});
   return 0;
 }

@@ -48,17 +48,15 @@ void add_program(CLI::App& command, Options& options) {
 CLI::Option* add_source(CLI::App& command, Options& options) {
   add_directive(command, options, "set", "NAME=VALUE", "A setting; 'warpwalk list' shows them all");
   add_directive(command, options, "input", "[BUFFER=]FILE",
-                                    "Your data, instead of a generated input");
+                "Your data, instead of a generated input");
   add_directive(command, options, "columns", "A,B,C",
                 "A table's columns, by name or by number from 1");
   for (const ReadFlag& flag : read_flags())
     add_directive(command, options, flag.name, flag.form, flag.help);
   // CLI11 splits a list option at commas if it is in brackets, which must not happen to typed text.
-  command
-      .add_option_function<std::string>(
-          "--values",
-          [&options](const std::string& text) { options.directives["values"] = {text}; },
-          "Typed data: 3,1,2, or points as 0,1;2,3");
+  command.add_option_function<std::string>(
+      "--values", [&options](const std::string& text) { options.directives["values"] = {text}; },
+      "Typed data: 3,1,2, or points as 0,1;2,3");
   add_directive(command, options, "edit", "CELL[:FIELD]=NUMBER", "Change one cell of the input");
   add_directive(command, options, "as", "BUFFER=TYPE[:SHAPE]",
                 "Show a buffer’s bytes as f16:32x32, f32x3, text, points or image:WIDTH");

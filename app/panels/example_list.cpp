@@ -18,7 +18,8 @@ void offer_examples(Dialogs& dialogs) {
       draw::fill(row, pointer.hovered ? theme::rule : theme::control, theme::radius);
       row = row.inset(12, 0);
       draw::text_in(row.cut_left(220), Font::strong, theme::text, example.title);
-      draw::text_in(row, Font::control, theme::secondary, example.summary.substr(0, example.summary.size() - 1));
+      draw::text_in(row, Font::control, theme::secondary,
+                    example.summary.substr(0, example.summary.size() - 1));
       if (!pointer.clicked) continue;
       state.attempt([&] { state.switch_to(open_source(example.name)); });
       return true;

@@ -20,7 +20,8 @@ namespace warpwalk {
 std::vector<Action> Actions::buttons() {
   std::vector<Action> actions = {
       {"Lessons", [this] { offer_lessons(); }, "Lessons to read or to teach from (L)."},
-      {"Examples", [this] { offer_examples(window_.dialogs); }, "Programs in plain CUDA, from vector add to a graph search."},
+      {"Examples", [this] { offer_examples(window_.dialogs); },
+       "Programs in plain CUDA, from vector add to a graph search."},
       {"Present", [this] { present(true); }, "Full screen, with large text (F5)."},
       {"Export", [this] { offer_export(); }, "A picture, a movie or a web page (Ctrl+E)."}};
   if (window_.player && window_.player->is_exploring())
@@ -116,8 +117,10 @@ void Actions::edit_source() {
   if (source.can.edit_code && example == nullptr)
     return window_.state.attempt([&] { open_editor(window_.state, source.path); });
   window_.dialogs.choose_file(
-      "Save your copy as", fmt::format("my-{}.cu", example != nullptr ? example->name : run_info.name),
-      [text = example != nullptr ? std::string(example->text) : copy_of_variant(run_info, window_.session.spec().fault),
+      "Save your copy as",
+      fmt::format("my-{}.cu", example != nullptr ? example->name : run_info.name),
+      [text = example != nullptr ? std::string(example->text)
+                                 : copy_of_variant(run_info, window_.session.spec().fault),
        spec = window_.session.spec()](State& state, const std::filesystem::path& path) {
         write_own_file(path, text);
         state.spec = spec;

@@ -58,7 +58,9 @@ class Source {
   /// The defaults, overridden by `given`. Throws `BadInput` for an unknown or invalid setting.
   virtual Settings resolve(const Settings& given) const = 0;
   /// What one of `Spec::other_inputs` is read as. Throws `BadInput` if there is no such input.
-  virtual InputKind other_input_kind(const std::string& /*buffer*/) const { return InputKind::numbers; }
+  virtual InputKind other_input_kind(const std::string& /*buffer*/) const {
+    return InputKind::numbers;
+  }
   /// The `size` of an input with this many elements.
   virtual int size_of(int elements) const { return elements; }
   virtual int smallest_block(std::string_view /*variant*/) const { return 1; }

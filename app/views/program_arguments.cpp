@@ -27,7 +27,8 @@ void read_program_directive(Spec& spec, const Directive& directive) {
   const auto& [name, value, where] = directive;
   // With these, a lesson could put code of its own into an example.
   if (!where.empty())
-    throw BadInput(fmt::format("A lesson cannot say '{}'. It can set an example's settings.", name));
+    throw BadInput(
+        fmt::format("A lesson cannot say '{}'. It can set an example's settings.", name));
   const bool is_for_any_code = name == "compiler" || name == "time-limit";
   if (!(is_for_any_code ? spec.source->can.edit_code : spec.source->can.take_arguments))
     throw BadInput(fmt::format("{} for a program: a .cu file with a main(). {} is not one.",

@@ -6,9 +6,12 @@
 // warpwalk: default size=48 block=16
 #include <warpwalk/lab.hpp>
 
-__global__ void clear(float* sum) { *sum = 0; }
+__global__ void clear(float* sum) {
+  *sum = 0;
+}
 
-__global__ void dot(const float* a, const float* b, float* sum, int n) {
+__global__ void dot(const float* a, const float* b,
+                    float* sum, int n) {
   extern __shared__ float terms[];
   int t = threadIdx.x;
   int i = blockIdx.x * blockDim.x + t;
@@ -29,5 +32,7 @@ void start(Run& run) {
   int n = min(a.size(), b.size());
   int block = run.setting("block");
   run.launch<clear>(1, 1, sum);
-  run.launch_shared<dot>(blocks_for(n, block), block, block * sizeof(float), a, b, sum, n);
+  run.launch_shared<dot>(blocks_for(n, block), block,
+                         block * sizeof(float), a, b,
+                         sum, n);
 }

@@ -22,8 +22,10 @@ int main() {
   int *in, *out;
   cudaMalloc(&in, sizeof host);
   cudaMalloc(&out, sizeof host);
-  cudaMemcpy(in, host, sizeof host, cudaMemcpyHostToDevice);
+  cudaMemcpy(in, host, sizeof host,
+             cudaMemcpyHostToDevice);
   gcd<<<2, 32>>>(in, out, 36);
-  cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
+  cudaMemcpy(host, out, sizeof host,
+             cudaMemcpyDeviceToHost);
   printf("gcd(30, 36) = %d\n", host[12]);
 }

@@ -74,11 +74,8 @@ ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
   const BugKind kind = fault != nullptr ? fault->kind : BugKind::wrong_result;
   // An out-of-bounds access reads zero or writes nothing, so such a run is still deterministic.
   const bool unrepeatable = kind != BugKind::wrong_result && kind != BugKind::out_of_bounds;
-  return {thread_order_of(made),
-          fault != nullptr,
-          unrepeatable,
-          kind == BugKind::race || kind == BugKind::divergent_barrier,
-          config.fill};
+  return {thread_order_of(made), fault != nullptr, unrepeatable,
+          kind == BugKind::race || kind == BugKind::divergent_barrier, config.fill};
 }
 
 Code code_of(const Device& device, const LabConfig& config, const std::string& variant) {
@@ -163,7 +160,8 @@ class LabRun final : public Replay {
 }  // namespace
 
 int largest_size(const Lab& lab, const Settings& settings, std::size_t free_bytes) {
-  const std::size_t fitting = lab.size_of(static_cast<std::int64_t>(free_bytes / 10 * 9 / lab.bytes_per_element(settings)));
+  const std::size_t fitting =
+      lab.size_of(static_cast<std::int64_t>(free_bytes / 10 * 9 / lab.bytes_per_element(settings)));
   return static_cast<int>(std::clamp<std::size_t>(fitting, 1, size_limit(lab)));
 }
 

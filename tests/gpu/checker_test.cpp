@@ -96,8 +96,8 @@ TEST_P(Checks, EveryFaultEndsAtAnySizeAndShowsTheSameBytesBothWays) {
   for (const Lab& lab : all_labs()) {
     for (const Fault* fault : faults_of(lab)) {
       for (const auto& [size, block] : {std::pair(1, "32"), {7, "2"}, {130, "1024"}, {515, "32"}}) {
-        const auto run =
-            run_broken(device(), lab.name, fault->name, {{"size", trial_size(lab, size)}, {"block", block}});
+        const auto run = run_broken(device(), lab.name, fault->name,
+                                    {{"size", trial_size(lab, size)}, {"block", block}});
         const int last = run->timeline().steps();
         const int buffer = run->timeline().require(lab.results.front());
         const auto first_seen = bytes_of(run->source(), last / 2, buffer);

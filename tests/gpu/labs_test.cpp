@@ -62,7 +62,7 @@ TEST_P(Labs, HaveACaptionAndALabelForEveryStep) {
 
 TEST_P(Labs, HaveReferencesThatNoticeAWrongResult) {
   const std::set<std::string> checked = {"keys",       "index", "output",  "result", "order",
-                                         "neighbours", "kept",  "nearest", "hit", "c"};
+                                         "neighbours", "kept",  "nearest", "hit",    "c"};
   for (const Trial& trial : every_trial(100, 32)) {
     int damaged = 0;
     for (const std::string& name : find_lab(trial.lab).results) {
@@ -86,7 +86,8 @@ TEST_P(Labs, GenerateTheSameInputForTheSameSeed) {
   for (const Lab& lab : all_labs()) {
     const auto input = [&](Device& on, const std::string& shape, const char* seed) {
       return bytes_of(
-          run_lab(on, lab.name, {{"size", trial_size(lab, 300)}, {"distribution", shape}, {"seed", seed}})
+          run_lab(on, lab.name,
+                  {{"size", trial_size(lab, 300)}, {"distribution", shape}, {"seed", seed}})
               ->source(),
           0, 0);
     };

@@ -23,11 +23,10 @@ namespace {
 using SharedRecording = std::shared_ptr<const ProgramRecording>;
 
 format::LabJob job_of(const InputSetup& made, const OwnConfig& config) {
-  format::LabJob job{
-      .settings = made.variant_settings().all(),
-      .order = thread_order_of(made),
-.cores = config.cores,
-      .block_seconds = config.time_limit / 6};
+  format::LabJob job{.settings = made.variant_settings().all(),
+                     .order = thread_order_of(made),
+                     .cores = config.cores,
+                     .block_seconds = config.time_limit / 6};
   if (config.always_in_lockstep) job.lane_instructions = 0;
   for (const InputBuffer& buffer : made.buffers) {
     format::LabJob::Input& input = job.inputs.emplace_back();
@@ -60,7 +59,8 @@ void throw_if_failed(const Lab& lab, const ProgramRecording& recording) {
   std::optional<format::Failure> cause;
   int status = 0;
   for (const format::Call& call : recording.calls) {
-    if (const auto* launch = std::get_if<format::Launch>(&call)) kernel = unqualified_name(launch->kernel);
+    if (const auto* launch = std::get_if<format::Launch>(&call))
+      kernel = unqualified_name(launch->kernel);
     if (const auto* end = std::get_if<format::End>(&call)) status = end->status;
     const auto* failure = std::get_if<format::Failure>(&call);
     if (failure == nullptr) continue;
@@ -83,8 +83,7 @@ void throw_if_failed(const Lab& lab, const ProgramRecording& recording) {
   message = fmt::format(
       "{}, in {} on the {}: {}",
       file != lab.files.end() ? fmt::format("{}:{}", (*file)->name(), cause->place.line) : lab.name,
-      cause->thread ? kernel : "start",
-      recording.ran_on_gpu() ? "GPU" : "CPU", message);
+      cause->thread ? kernel : "start", recording.ran_on_gpu() ? "GPU" : "CPU", message);
   if (cause->kind == BugKind::hang && message.find("--time-limit") != std::string::npos)
     throw OutOfTime(message);
   throw BadInput(message);

@@ -28,7 +28,8 @@ const char* OwnSource::why_cpu_only() const {
 }
 
 InputKind OwnSource::other_input_kind(const std::string& buffer) const {
-  return lab_.square_inputs.empty() ? declared_input_kind(lab_, buffer) : LabSource::other_input_kind(buffer);
+  return lab_.square_inputs.empty() ? declared_input_kind(lab_, buffer)
+                                    : LabSource::other_input_kind(buffer);
 }
 
 std::vector<std::string> OwnSource::files(const Spec& /*spec*/) const {

@@ -39,7 +39,8 @@ const Example* find_example(std::string_view name) {
 }
 
 const Example* example_in(const std::filesystem::path& file) {
-  return file.parent_path().extension() == example_folder ? find_example(file.stem().string()) : nullptr;
+  return file.parent_path().extension() == example_folder ? find_example(file.stem().string())
+                                                          : nullptr;
 }
 
 std::filesystem::path unpack_example(const Example& example) {
@@ -47,7 +48,8 @@ std::filesystem::path unpack_example(const Example& example) {
   const std::string name = example.name + ".cu";
   Progress unwatched;
   // Writing it again would make a window that shows it reload.
-  if (!use_cache_entry(folder) || !exists(folder / name) || read_file(folder / name, unwatched) != example.text) {
+  if (!use_cache_entry(folder) || !exists(folder / name) ||
+      read_file(folder / name, unwatched) != example.text) {
     const EmbeddedFile file{name, example.text};
     unpack({&file, 1}, folder);
   }

@@ -70,11 +70,10 @@ NumberShape chosen_shape(const InputSetup& made) {
 Memory generate(const InputSetup& made, Scalar scalar, int span) {
   const int count = made.settings.whole("size");
   Memory memory(made.device, std::size_t{1} * count * scalar_size(scalar));
-  run_job_over(
-      made.device, count,
-      GenerateNumbers{memory.data(), scalar, count, chosen_shape(made), made.seed(),
-                      span, scalar != Scalar::f32 || count <= most_whole_floats,
-                      scalar == Scalar::u8 ? made.settings.text("delimiter")[0] : '\0'});
+  run_job_over(made.device, count,
+               GenerateNumbers{memory.data(), scalar, count, chosen_shape(made), made.seed(), span,
+                               scalar != Scalar::f32 || count <= most_whole_floats,
+                               scalar == Scalar::u8 ? made.settings.text("delimiter")[0] : '\0'});
   return memory;
 }
 
@@ -99,7 +98,8 @@ Scalar natural_scalar(const Input& input) {
 }
 
 void add_numbers(InputSetup& made, const char* name, Scalar scalar, int span) {
-  Memory memory = made.input != nullptr ? load(made, *made.input, scalar) : generate(made, scalar, span);
+  Memory memory =
+      made.input != nullptr ? load(made, *made.input, scalar) : generate(made, scalar, span);
   made.buffers.push_back({{name, number_type(scalar)}, std::move(memory)});
 }
 
@@ -108,14 +108,16 @@ void add_square(InputSetup& made, const char* name, const Input* input) {
   const int count = side * side;
   if (input != nullptr && std::cmp_not_equal(input->count(), count)) {
     throw BadInput(fmt::format("{0} has {1}, and {2} must be {3} × {3}, as the other matrix is.",
-                               input->name, counted(std::ssize(input->numbers), "number"), name, side));
+                               input->name, counted(std::ssize(input->numbers), "number"), name,
+                               side));
   }
   Memory memory = input != nullptr ? load(made, *input, Scalar::f32)
                                    : Memory(made.device, count * sizeof(float));
   if (input == nullptr) {
     const unsigned seed = made.seed() + 7919 * static_cast<unsigned>(made.buffers.size());
-    run_job_over(made.device, count,
-                 GenerateNumbers{memory.data(), Scalar::f32, count, chosen_shape(made), seed, 10, true});
+    run_job_over(
+        made.device, count,
+        GenerateNumbers{memory.data(), Scalar::f32, count, chosen_shape(made), seed, 10, true});
   } else if (input != made.input) {
     made.notes.insert(made.notes.end(), input->notes.begin(), input->notes.end());
   }

@@ -15,12 +15,14 @@ StepText word(const StepFacts& facts) {
   const int n = facts.settings.whole("size");
   if (facts.name == "input") {
     return {"", fmt::format("Two matrices of {0} × {0}. Each cell of c will be a row of a times a "
-                            "column of b.", format_count(n))};
+                            "column of b.",
+                            format_count(n))};
   }
   if (facts.stage->uses.size() == 3) {
     return {"multiply",
             fmt::format("Each thread [reads] a row of a and a column of b, {} from global memory, "
-                        "and {{writes}} one cell of c.", counted(2 * n, "cell")),
+                        "and {{writes}} one cell of c.",
+                        counted(2 * n, "cell")),
             "Multiply"};
   }
   const auto side = static_cast<int>(facts.stage->block.x);
@@ -28,17 +30,19 @@ StepText word(const StepFacts& facts) {
   const std::string phase = fmt::format("Tiles {}", facts.repeat + 1);
   if (facts.name == "Load") {
     const int last = std::min(first + side, n) - 1;
-    const std::string span = first == last ? fmt::format(" {}", first) : fmt::format("s {} to {}", first, last);
+    const std::string span =
+        first == last ? fmt::format(" {}", first) : fmt::format("s {} to {}", first, last);
     return {fmt::format("load {}", facts.repeat + 1),
             fmt::format("Each block [reads] column{0} of its rows of a, and row{0} of its columns "
-                        "of b, into its {{tiles}}{1}.", span,
-                        first + side > n ? "; past the edge, zeros" : ""),
+                        "of b, into its {{tiles}}{1}.",
+                        span, first + side > n ? "; past the edge, zeros" : ""),
             phase};
   }
   if (facts.name == "Multiply") {
     return {fmt::format("multiply {}", facts.repeat + 1),
             fmt::format("Each thread [reads] a row and a column of the tiles, and adds {} to its "
-                        "sum. No global memory is read.", counted(side, "product")),
+                        "sum. No global memory is read.",
+                        counted(side, "product")),
             phase};
   }
   return {"store", "Each thread {stores} its sum in c.", "Store"};

@@ -76,7 +76,8 @@ class ProductCheck {
   bool accepts(float value, double sum, double magnitude) const {
     if (!std::isfinite(value)) return !(magnitude <= FLT_MAX);
     const auto roundings = static_cast<double>(side_);
-    return std::isfinite(sum) && std::abs(value - sum) <= roundings * (FLT_EPSILON * magnitude + FLT_MIN);
+    return std::isfinite(sum) &&
+           std::abs(value - sum) <= roundings * (FLT_EPSILON * magnitude + FLT_MIN);
   }
 
   const RunBuffers& run_;

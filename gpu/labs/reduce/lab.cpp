@@ -41,7 +41,8 @@ StepText describe_blocks(const StepFacts& facts, const std::string& total) {
     const int gap = 1 << facts.repeat;
     return {fmt::format("gap {}", gap),
             fmt::format("One thread in {} [reads] the cell {} further on and {{combines}} it with "
-                        "its own. The lanes between are idle.", format_count(2 * gap), format_count(gap)),
+                        "its own. The lanes between are idle.",
+                        format_count(2 * gap), format_count(gap)),
             "Fold"};
   }
   if (facts.name == "Fold warps")

@@ -12,7 +12,8 @@
 
 // A kernel is plain CUDA, with __shared__ if you like.
 // A Span is a pointer that also has size().
-__global__ void compare(Span<int> keys, Span<int> index, int width, int stride) {
+__global__ void compare(Span<int> keys, Span<int> index,
+                        int width, int stride) {
   // Your code goes here.
 }
 
@@ -22,5 +23,6 @@ void start(Run& run) {
   Buffer<int> keys = run.input<int>("keys");
   Buffer<int> index = run.input<int>("index");
   int block = run.setting("block");
-  run.launch<compare>(blocks_for(keys.size(), block), block, keys, index, 2, 1);
+  run.launch<compare>(blocks_for(keys.size(), block),
+                      block, keys, index, 2, 1);
 }

@@ -12,7 +12,9 @@
 
 // A kernel is plain CUDA, with __shared__ if you like.
 // A Span is a pointer that also has size().
-__global__ void keep(Span<const int> input, Span<int> output, Span<int> count) {
+__global__ void keep(Span<const int> input,
+                     Span<int> output,
+                     Span<int> count) {
   // Your code goes here.
 }
 
@@ -22,7 +24,8 @@ void start(Run& run) {
   Buffer<int> output = run.allocate<int>("output", n);
   Buffer<int> count = run.allocate<int>("count", 1);
   int block = run.setting("block");
-  run.launch<keep>(blocks_for(n, block), block, input, output, count);
+  run.launch<keep>(blocks_for(n, block), block, input,
+                   output, count);
   // Once count is right, cut the output to it:
   // run.resize(output, run.read(count, 0));
 }

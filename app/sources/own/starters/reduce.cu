@@ -12,13 +12,16 @@
 
 // A kernel is plain CUDA, with __shared__ if you like.
 // A Span is a pointer that also has size().
-__global__ void add_up(Span<const int> input, Span<long long> result) {
+__global__ void add_up(Span<const int> input,
+                       Span<long long> result) {
   // Your code goes here.
 }
 
 void start(Run& run) {
   Buffer<int> input = run.input<int>("input");
-  Buffer<long long> result = run.allocate<long long>("result", 1);
+  Buffer<long long> result =
+      run.allocate<long long>("result", 1);
   int block = run.setting("block");
-  run.launch<add_up>(blocks_for(input.size(), block), block, input, result);
+  run.launch<add_up>(blocks_for(input.size(), block),
+                     block, input, result);
 }

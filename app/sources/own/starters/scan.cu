@@ -11,7 +11,8 @@
 
 // A kernel is plain CUDA, with __shared__ if you like.
 // A Span is a pointer that also has size().
-__global__ void scan_block(Span<const int> input, Span<int> output) {
+__global__ void scan_block(Span<const int> input,
+                           Span<int> output) {
   // Your code goes here.
 }
 
@@ -23,5 +24,6 @@ void start(Run& run) {
   int n = input.size();
   Buffer<int> output = run.allocate<int>("output", n);
   int block = run.setting("block");
-  run.launch<scan_block>(blocks_for(n, block), block, input, output);
+  run.launch<scan_block>(blocks_for(n, block), block,
+                         input, output);
 }

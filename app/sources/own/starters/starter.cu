@@ -12,7 +12,9 @@
 //
 // This one gives each cell the sum of those around
 // it, within its block.
-__global__ void blur(Span<const int> input, Span<int> output, Shared<int> tile, int reach) {
+__global__ void blur(Span<const int> input,
+                     Span<int> output, Shared<int> tile,
+                     int reach) {
   int t = threadIdx.x;
   int i = blockIdx.x * blockDim.x + t;
   tile[t] = i < input.size() ? input[i] : 0;
@@ -25,7 +27,8 @@ __global__ void blur(Span<const int> input, Span<int> output, Shared<int> tile, 
   int first = max(t - reach, 0);
   int last = min(t + reach, tile.size() - 1);
   int sum = 0;
-  for (int near = first; near <= last; ++near) sum += tile[near];
+  for (int near = first; near <= last; ++near)
+    sum += tile[near];
   output[i] = sum;
 }
 
@@ -38,6 +41,8 @@ void start(Run& run) {
 
   // Like blur<<<blocks, block>>>(...).
   int block = run.setting("block");
-  run.launch<blur>(blocks_for(n, block), block, input, output, run.shared<int>("tile", block),
+  run.launch<blur>(blocks_for(n, block), block, input,
+                   output,
+                   run.shared<int>("tile", block),
                    run.setting("reach"));
 }
