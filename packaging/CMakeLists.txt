@@ -92,6 +92,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # OpenGL is opened by name, so dpkg-shlibdeps does not see it. The CUDA runtime is linked in.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang, g++, ffmpeg, xdg-utils")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang, g++, ffmpeg, librsvg2-bin, fonts-inter, fonts-jetbrains-mono, xdg-utils")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "xdg-desktop-portal")
 include(CPack)

@@ -168,7 +168,8 @@ void add_run_commands(const AddCommand& add_command, Options& options) {
       add_command("render", "Draw the views to a picture, a movie or a web page, with no display",
                   render_command);
   add_source(render, options)->required();
-  add_output(render, options, "A .png, .svg, .gif, .mp4 or .html; %03d gives a file for each step")
+  add_output(render, options,
+             "A .png, .svg, .gif, .mp4, .html or .pdf; %03d gives a file for each step")
       ->required();
   render.add_option("--steps", options.steps, "The steps to draw")->type_name("A..B");
   add_views(render, options);

@@ -4,9 +4,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "app/export/html.hpp"
 #include "app/io/movie.hpp"
+#include "app/io/pdf.hpp"
 #include "app/views/warp/position.hpp"
 
 namespace warpwalk {
@@ -16,6 +18,10 @@ constexpr std::string_view step_mark = "%03d";
 
 bool is_movie(const std::string& path) {
   return extension_of(path) == ".gif" || extension_of(path) == ".mp4";
+}
+
+bool is_document(const std::string& path) {
+  return extension_of(path) == ".html" || extension_of(path) == ".pdf";
 }
 
 void export_movie(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
@@ -50,9 +56,21 @@ std::vector<Position> lines_to_export(Offscreen& screen, State& state, int step)
   return lines;
 }
 
+void export_pdf(Offscreen& screen, State& state, const std::vector<Position>& pages,
+                const std::string& path, Progress& progress) {
+  Pdf pdf(path, static_cast<int>(pages.size()));
+  for (std::size_t nth = 0; nth < pages.size(); ++nth) {
+    progress.report("Exporting", static_cast<double>(nth) / static_cast<double>(pages.size()));
+    state.playback.go_to(pages[nth]);
+    pdf.add_page(screen.svg(state));
+  }
+  pdf.finish();
+}
+
 void export_lines(Offscreen& screen, State& state, const RunInfo& run_info, int step,
                   const std::string& path, Progress& progress) {
   const std::vector<Position> lines = lines_to_export(screen, state, step);
+  if (extension_of(path) == ".pdf") return export_pdf(screen, state, lines, path, progress);
   if (!is_movie(path))
     return write_file(path, lines_as_html(state, run_info, lines, screen, progress));
   const int rate = Movie::rate_of(path);
@@ -71,22 +89,27 @@ void export_lines(Offscreen& screen, State& state, const RunInfo& run_info, int 
 }  // namespace
 
 void check_export_name(const std::string& path) {
-  constexpr std::array kinds = {".png", ".svg", ".gif", ".mp4", ".html"};
+  constexpr std::array kinds = {".png", ".svg", ".gif", ".mp4", ".html", ".pdf"};
   if (std::ranges::count(kinds, extension_of(path)) == 0)
     throw BadInput(fmt::format(
-        "Cannot tell how to write '{}'. End its name in .png, .svg, .gif, .mp4 or .html.", path));
+        "Cannot tell how to write '{}'. End its name in .png, .svg, .gif, .mp4, .html or .pdf.",
+        path));
 }
 
 bool holds_several_steps(const std::string& path) {
-  return is_movie(path) || extension_of(path) == ".html" ||
-         path.find(step_mark) != std::string::npos;
+  return is_movie(path) || is_document(path) || path.find(step_mark) != std::string::npos;
 }
 
 void export_steps(Offscreen& screen, State& state, const RunInfo& run_info, int first, int last,
                   const std::string& path, Progress& progress) {
-  if (!state.line_moves.empty() && (is_movie(path) || extension_of(path) == ".html"))
+  if (!state.line_moves.empty() && (is_movie(path) || is_document(path)))
     return export_lines(screen, state, run_info, first, path, progress);
   if (is_movie(path)) return export_movie(screen, state, run_info, first, last, path, progress);
+  if (extension_of(path) == ".pdf") {
+    std::vector<Position> steps(last - first + 1);
+    std::iota(steps.begin(), steps.end(), first);
+    return export_pdf(screen, state, steps, path, progress);
+  }
   if (extension_of(path) == ".html")
     return write_file(path, run_as_html(state, run_info, first, last, screen, progress));
   for (int step = first; step <= last; ++step) {

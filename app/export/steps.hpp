@@ -9,7 +9,7 @@ namespace warpwalk {
 
 /// Throws `BadInput` unless the extension is a supported format.
 void check_export_name(const std::string& path);
-/// Whether the name asks for more than one step: a movie, a web page, or a file for each.
+/// Whether the name asks for more than one step: a movie, a web page, a PDF, or a file for each.
 bool holds_several_steps(const std::string& path);
 
 /// `state` must be open on `screen`.

@@ -27,12 +27,13 @@ constexpr std::array export_kinds = {
                "This step, as shapes and text that a slide program can edit."},
     ExportKind{"GIF", "gif", "1200x675", "A range of steps with their motion, as a loop."},
     ExportKind{"MP4", "mp4", "1920x1080", "A range of steps with their motion, as a movie."},
+    ExportKind{"PDF", "pdf", "1280x720", "A range of steps, a page each, with real text."},
     ExportKind{"Web page", "html", "1120x675",
                "A range of steps with their source, in one offline file."},
     ExportKind{"Lesson", "html", "1120x675",
                "The whole lesson in one offline file, which prints as a worksheet."}};
 constexpr int first_range_kind = 2;
-constexpr int lesson_kind = 5;
+constexpr int lesson_kind = 6;
 
 bool names_line(const ViewArguments& arguments) {
   return std::ranges::count(arguments, "line", &Directive::name) > 0;

@@ -46,6 +46,16 @@ TEST(Exports, TheLightThemeIsLightAndSideBySideShowsBothRuns) {
     EXPECT_PRED2(mentions, scratch.read("a.svg"), text);
 }
 
+TEST(Exports, APdfHasAPageOfTextForEachStep) {
+  const Scratch scratch;
+  const Finished made =
+      call("render bitonic --values 731,1,2 --steps 0..2 -o", {scratch.path("-a b.pdf")});
+  ASSERT_EQ(made.status, 0) << made.errors;
+  const std::string text = finish({"pdftotext", scratch.path("-a b.pdf"), "-"}).output;
+  EXPECT_EQ(std::ranges::count(text, '\f'), 3);
+  EXPECT_PRED2(mentions, text, "731");
+}
+
 TEST(Exports, AMovieMovesBetweenItsStepsWhateverItsName) {
   const Scratch scratch;
   for (const char* name : {"-a: it's $(x); %d.gif", "pipe:1 é.mp4"}) {
