@@ -47,19 +47,16 @@ void add_program(CLI::App& command, Options& options) {
 
 CLI::Option* add_source(CLI::App& command, Options& options) {
   add_directive(command, options, "set", "NAME=VALUE", "A setting; 'warpwalk list' shows them all");
-  CLI::Option* file = add_directive(command, options, "input", "[BUFFER=]FILE",
-                                    "Your data, instead of a generated input");
+  add_directive(command, options, "input", "[BUFFER=]FILE",
+                "Your data, instead of a generated input");
   add_directive(command, options, "columns", "A,B,C",
                 "A table's columns, by name or by number from 1");
   for (const ReadFlag& flag : read_flags())
     add_directive(command, options, flag.name, flag.form, flag.help);
   // CLI11 splits a list option at commas if it is in brackets, which must not happen to typed text.
-  command
-      .add_option_function<std::string>(
-          "--values",
-          [&options](const std::string& text) { options.directives["values"] = {text}; },
-          "Typed data: 3,1,2, or points as 0,1;2,3")
-      ->excludes(file);
+  command.add_option_function<std::string>(
+      "--values", [&options](const std::string& text) { options.directives["values"] = {text}; },
+      "Typed data: 3,1,2, or points as 0,1;2,3");
   add_directive(command, options, "edit", "CELL[:FIELD]=NUMBER", "Change one cell of the input");
   add_directive(command, options, "as", "BUFFER=TYPE[:SHAPE]",
                 "Show a buffer’s bytes as f16:32x32, f32x3, text, points or image:WIDTH");
@@ -259,8 +256,15 @@ int take_arguments(int count, char** words, Options& options) {
 
 void check_files(Options& options) {
   std::vector<std::string> inputs = options.directives["input"];
-  if (inputs.size() > 1)
+  // An own lab tells its inputs apart by name, and checks them itself.
+  if (extension_of(options.source) == ".cu") {
+    for (const std::string& input : options.directives["input"])
+      inputs.push_back(input.substr(input.find('=') + 1));
+  } else if (inputs.size() > 1) {
     throw BadInput("--input is given more than once, but a lab reads one file. Give it once.");
+  } else if (!inputs.empty() && !options.directives["values"].empty()) {
+    throw BadInput("--input excludes --values.");
+  }
   inputs.insert(inputs.end(), {options.source, options.lesson});
   for (const std::string& other : options.directives["with"]) inputs.push_back(other);
   for (const std::string& other : options.directives["against"]) inputs.push_back(other);

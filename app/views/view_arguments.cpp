@@ -81,14 +81,20 @@ void read_input(Spec& spec, const Directive& directive) {
   const std::string& value = directive.value;
   const std::string buffer = value.substr(0, value.find('='));
   std::error_code absent;
-  if (spec.source->main_input.empty() || buffer == value || buffer.empty() ||
-      !std::ranges::all_of(buffer, is_name_letter) || std::filesystem::exists(value, absent)) {
+  const bool is_named = buffer != value && !buffer.empty() &&
+                        std::ranges::all_of(buffer, is_name_letter) &&
+                        !std::filesystem::exists(value, absent);
+  if (spec.source->main_input.empty()) {
     spec.input.path = value;
     return;
   }
-  const std::string path = value.substr(buffer.size() + 1);
+  const std::string name = is_named ? buffer : spec.source->main_input;
+  std::string& path = name == spec.source->main_input ? spec.input.path : spec.other_inputs[name];
+  if (!path.empty())
+    throw BadInput(fmt::format(
+        "--input is given more than once for {}. Name each input, as in BUFFER=FILE.", name));
+  path = is_named ? value.substr(buffer.size() + 1) : value;
   if (path.empty()) refuse(directive, "FILE or BUFFER=FILE");
-  (buffer == spec.source->main_input ? spec.input.path : spec.other_inputs[buffer]) = path;
 }
 
 bool read_run(Spec& spec, const Directive& directive) {
@@ -275,6 +281,8 @@ State state_from(const ViewArguments& arguments) {
                      (spec.source->can.take_arguments
                           ? " is a program, which makes its own input. Give it arguments after --."
                           : " is a recording, whose input cannot be changed."));
+    if (!spec.source->main_input.empty() && !spec.input.path.empty() && spec.input.values)
+      throw BadInput("--input excludes --values, unless it names another input.");
     if (!spec.input.columns.empty() && spec.input.path.empty())
       throw BadInput("--columns picks from a file, so it needs --input.");
     if (!spec.input.flags.given.empty() && spec.input.path.empty())

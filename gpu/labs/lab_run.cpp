@@ -9,6 +9,7 @@
 #include "gpu/analysis/written_fills.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/labs/lab_inputs.hpp"
 #include "gpu/labs/step_text.hpp"
 
 namespace warpwalk {
@@ -47,19 +48,11 @@ std::size_t size_limit(const Lab& lab) {
 
 ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
   const Fault* fault = config.fault;
-  using Order = ThreadOrder::Kind;
-  const std::string& order = made.settings.text("thread-order");
   const BugKind kind = fault != nullptr ? fault->kind : BugKind::wrong_result;
   // An out-of-bounds access reads zero or writes nothing, so such a run is still deterministic.
   const bool unrepeatable = kind != BugKind::wrong_result && kind != BugKind::out_of_bounds;
-  return {{order == "forwards"    ? Order::forwards
-           : order == "backwards" ? Order::backwards
-                                  : Order::shuffled,
-           made.seed(), made.derived.has("resident") ? made.derived.whole("resident") : 1},
-          fault != nullptr,
-          unrepeatable,
-          kind == BugKind::race || kind == BugKind::divergent_barrier,
-          config.fill};
+  return {thread_order_of(made), fault != nullptr, unrepeatable,
+          kind == BugKind::race || kind == BugKind::divergent_barrier, config.fill};
 }
 
 Code code_of(const Device& device, const LabConfig& config, const std::string& variant) {
@@ -79,18 +72,12 @@ class LabRun final : public Replay {
         variant_settings_(made.variant_settings()) {
     const Lab& lab = *config.lab;
     RunInfo& info = *run_info_;
-    info.name = info.algorithm = lab.name;
-    info.title = lab.title;
-    info.can.editable = true;
-    info.can.reference = lab.check_result != nullptr;
-    info.settings = made.settings;
-    info.files = lab.files;
+    describe_inputs(config, made, free_bytes, info);
     if (lab.files.empty()) {
       info.variant = made.settings.text("variant");
       info.files = variant_files(lab.name, info.variant, config.fault);
     }
     info.fault = config.fault;
-    info.notes = made.notes;
     if (device_.backend() == Backend::cuda && shows_interpreted_launch()) {
       info.notes.emplace_back(
           "This code has a race, so a GPU may give another result each time. The steps show one "
@@ -102,18 +89,6 @@ class LabRun final : public Replay {
     // A triangle leads to far more accesses than a key or a point does.
     const int weight = timeline().find(Role::triangles) >= 0 ? 32 : 1;
     info.is_quick_to_check = made.settings.whole("size") <= (1 << 16) / weight;
-    info.largest_size = largest_size(lab, made.settings, free_bytes);
-    if (config.input != nullptr) {
-      info.available_columns = config.input->available_columns;
-      info.chosen_columns = config.input->chosen_columns;
-    }
-    if (config.input != nullptr && !config.input->path.empty()) {
-      info.data_file = {config.input->path, [input = config.input](const auto& take) {
-                          take(input->file_bytes.empty() ? input->bytes : input->file_bytes);
-                        }};
-    }
-    info.origin = made.origin;
-    info.overlays = made.overlays;
     // Code that may be wrong gets no summary, because the summary assumes a correct result.
     const bool is_trusted = config.fault == nullptr && lab.files.empty();
     info.describer = [&lab, fault = config.fault,

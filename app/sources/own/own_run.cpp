@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 
 #include "app/io/files.hpp"
@@ -13,6 +14,7 @@
 #include "app/sources/recordings/program/program_recording.hpp"
 #include "app/sources/recordings/program/recorded_program.hpp"
 #include "app/sources/recordings/program/symbol_names.hpp"
+#include "gpu/labs/lab_inputs.hpp"
 #include "gpu/labs/step_text.hpp"
 
 namespace warpwalk {
@@ -21,16 +23,10 @@ namespace {
 using SharedRecording = std::shared_ptr<const ProgramRecording>;
 
 format::LabJob job_of(const InputSetup& made, const OwnConfig& config) {
-  using Order = ThreadOrder::Kind;
-  const std::string& order = made.settings.text("thread-order");
-  format::LabJob job{
-      .settings = made.variant_settings().all(),
-      .order = {order == "forwards"    ? Order::forwards
-                : order == "backwards" ? Order::backwards
-                                       : Order::shuffled,
-                made.seed(), made.derived.has("resident") ? made.derived.whole("resident") : 1},
-      .cores = config.cores,
-      .block_seconds = config.time_limit / 6};
+  format::LabJob job{.settings = made.variant_settings().all(),
+                     .order = thread_order_of(made),
+                     .cores = config.cores,
+                     .block_seconds = config.time_limit / 6};
   if (config.always_in_lockstep) job.lane_instructions = 0;
   for (const InputBuffer& buffer : made.buffers) {
     format::LabJob::Input& input = job.inputs.emplace_back();
@@ -59,11 +55,12 @@ std::string printed_by(const ProgramRecording& recording) {
 
 /// An invalid address only ends its launch, and is a finding. Other faults end the run.
 void throw_if_failed(const Lab& lab, const ProgramRecording& recording) {
-  std::string kernel;
+  std::string kernel = "a kernel";
   std::optional<format::Failure> cause;
   int status = 0;
   for (const format::Call& call : recording.calls) {
-    if (const auto* launch = std::get_if<format::Launch>(&call)) kernel = launch->kernel;
+    if (const auto* launch = std::get_if<format::Launch>(&call))
+      kernel = unqualified_name(launch->kernel);
     if (const auto* end = std::get_if<format::End>(&call)) status = end->status;
     const auto* failure = std::get_if<format::Failure>(&call);
     if (failure == nullptr) continue;
@@ -78,14 +75,15 @@ void throw_if_failed(const Lab& lab, const ProgramRecording& recording) {
   if (!cause)
     cause = {BugKind::exception, fmt::format("It ended its process, with status {}.", status)};
   std::string message = cause->message;
+  if (cause->kind == BugKind::hang && message.find("endless loop") == std::string::npos)
+    message = "It may be an endless loop. " + message;
   if (message.find("standard error") != std::string::npos)
     message = fmt::format("It aborted: {:.300}", split(trim(printed_by(recording)), '\n').back());
   const auto file = std::ranges::find(lab.files, cause->place.file, &SourceFile::id);
   message = fmt::format(
       "{}, in {} on the {}: {}",
       file != lab.files.end() ? fmt::format("{}:{}", (*file)->name(), cause->place.line) : lab.name,
-      cause->thread && !kernel.empty() ? unqualified_name(kernel) : "start",
-      recording.ran_on_gpu() ? "GPU" : "CPU", message);
+      cause->thread ? kernel : "start", recording.ran_on_gpu() ? "GPU" : "CPU", message);
   if (cause->kind == BugKind::hang && message.find("--time-limit") != std::string::npos)
     throw OutOfTime(message);
   throw BadInput(message);
@@ -139,21 +137,6 @@ void take_accesses(const std::vector<std::uint64_t>& accesses, RunInfo& info) {
     info.stored_costs.stages[launches[at]]->accesses = accesses[at];
 }
 
-void describe_inputs(const LabConfig& config, const InputSetup& made, RunInfo& info) {
-  info.settings = made.settings;
-  info.notes.insert(info.notes.begin(), made.notes.begin(), made.notes.end());
-  info.origin = made.origin;
-  info.overlays = made.overlays;
-  info.data_file.reset();
-  if (config.input == nullptr) return;
-  info.available_columns = config.input->available_columns;
-  info.chosen_columns = config.input->chosen_columns;
-  if (config.input->path.empty()) return;
-  info.data_file = {config.input->path, [input = config.input](const auto& take) {
-                      take(input->file_bytes.empty() ? input->bytes : input->file_bytes);
-                    }};
-}
-
 }  // namespace
 
 void build_for(const Device& device, const Lab& lab, CompilerChoice compiler, BuiltLab& built,
@@ -202,13 +185,9 @@ std::unique_ptr<RunSource> start_own_lab(Device& device, Progress& progress,
     info.description.clear();
     info.ran_on.reset();
     info.program.reset();
-    info.files = lab.files;
-    info.can.editable = true;
-    info.can.reference = lab.check_result != nullptr;
-    info.largest_size = largest_size(lab, made.settings, free_bytes);
     info.printed = printed_by(*recording);
     take_accesses(trial.accesses, info);
-    describe_inputs(config.lab, made, info);
+    describe_inputs(config.lab, made, free_bytes, info);
     info.describer = [&lab](const RunInfo& run, int step, const Trace* trace) {
       return describe_lab_step(lab, nullptr, run, step, trace);
     };

@@ -118,6 +118,7 @@ standin::TimedResult InterpretedLaunches::run(ptx::Kernel& kernel, const ptx::Ke
   }
 
   const auto stop = [&](BugKind kind, const std::string& cause, Place place) {
+    runtime_.recording.add(step);
     runtime_.stop({kind, cause, place, 0}, 1);
   };
   if (const ptx::Instruction* division = division_by_zero)
