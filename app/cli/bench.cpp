@@ -24,6 +24,7 @@ constexpr std::array parts = {
     Part{"changes", "From a change of setting to the first picture", bench_changes},
     Part{"seeks", "The slowest seek", bench_seeks},
     Part{"back-steps", "The slowest step backwards", bench_back_steps},
+    Part{"line-steps", "The slowest step by a line, at the default size", bench_line_steps},
     Part{"whys", "Tracing a sorted key back to the input", bench_whys},
     Part{"interpreter", "The PTX interpreter, on a tiled matrix product of this side", nullptr}};
 

@@ -34,6 +34,7 @@ void bench_frames(BenchReport& bench, const Benchmark& benchmark);
 void bench_changes(BenchReport& bench, const Benchmark& benchmark);
 void bench_seeks(BenchReport& bench, const Benchmark& benchmark);
 void bench_back_steps(BenchReport& bench, const Benchmark& benchmark);
+void bench_line_steps(BenchReport& bench, const Benchmark& benchmark);
 void bench_whys(BenchReport& bench, const Benchmark& benchmark);
 
 }  // namespace warpwalk

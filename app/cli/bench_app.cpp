@@ -7,6 +7,7 @@
 #include "app/cli/bench.hpp"
 #include "app/views/offscreen.hpp"
 #include "app/views/registry.hpp"
+#include "app/worker/queries/warp.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -74,6 +75,14 @@ std::vector<double> time_frames(Offscreen& screen, State& state, const RunInfo& 
   return times;
 }
 
+void report_most(BenchReport& bench, const char* part, const Spec& spec,
+                 std::vector<double> times) {
+  const Spread spread = spread_of(std::move(times));
+  Json row = row_of(spec, spread.most);
+  row["median_ms"] = spread.median;
+  bench.report(part, row, fmt::format("the median is {:.3f}", spread.median));
+}
+
 /// Seeks to each step that `next` gives.
 template <class Next>
 void report_slowest(BenchReport& bench, const char* part, const Spec& spec, int count, Next next) {
@@ -88,10 +97,7 @@ void report_slowest(BenchReport& bench, const char* part, const Spec& spec, int 
       bench.device().synchronize();
     }));
   }
-  const Spread spread = spread_of(std::move(times));
-  Json row = row_of(spec, spread.most);
-  row["median_ms"] = spread.median;
-  bench.report(part, row, fmt::format("the median is {:.3f}", spread.median));
+  report_most(bench, part, spec, std::move(times));
 }
 
 }  // namespace
@@ -145,6 +151,34 @@ void bench_back_steps(BenchReport& bench, const Benchmark& benchmark) {
       bench, "back-steps",
       spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark)),
       60, [](int seek, int steps) { return std::max(steps - 1 - seek, 0); });
+}
+
+/// A step finds the warp's lines, its variables and every buffer there. It goes forwards over the
+/// first lines of the first steps, and then back, so it also enters launches from both ends.
+void bench_line_steps(BenchReport& bench, const Benchmark& benchmark) {
+  constexpr int most_steps = 40;
+  constexpr int most_lines = 8;
+  for (const Variant& variant : benchmark.lab->variants) {
+    if (variant.tuned) continue;
+    Spec spec{&open_source(benchmark.lab->name), {{"variant", variant.name}}};
+    spec.given.set("size", spec.settings().text("size"));
+    Progress progress;
+    const std::unique_ptr<RunSource> source = start_run(spec, bench.device(), progress);
+    const int steps = std::min(source->timeline().steps(), most_steps);
+    std::vector<double> times;
+    for (int move = 0; move < 2 * steps * most_lines; ++move) {
+      const int along = std::min(move, 2 * steps * most_lines - 1 - move);
+      const Position at(along / most_lines + 1, {.line = along % most_lines + 1});
+      if (!why_no_lines(source->run_info(), at.step).empty()) continue;
+      times.push_back(milliseconds_of([&] {
+        const auto lines = source->warp_lines(at.step, 0, 0);
+        if (const int row = row_at(*lines, at.step, at.line->line); row >= 0) lines->variables(row);
+        for (const int buffer : source->timeline().buffers_at(at.step)) source->view(at, buffer);
+        bench.device().synchronize();
+      }));
+    }
+    if (!times.empty()) report_most(bench, "line-steps", spec, std::move(times));
+  }
 }
 
 void bench_whys(BenchReport& bench, const Benchmark& benchmark) {

@@ -225,7 +225,7 @@ void add_other_commands(const AddCommand& add_command, Options& options) {
   bench.add_option("LAB", options.source, "Only this lab");
   bench.add_option("--size", options.size, "Measure at this size, instead of the default ones");
   add_list(bench, "--part", options.parts,
-           "Only results, frames, changes, seeks, back-steps, whys or interpreter")
+           "Only results, frames, changes, seeks, back-steps, line-steps, whys or interpreter")
       ->type_name("NAME");
   add_device(bench, options);
   add_json(bench, options);

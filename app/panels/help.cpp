@@ -50,7 +50,7 @@ constexpr auto keys =
                           {"Ctrl + C", "Copy the table’s selected rows"},
                           {"Ctrl + Shift + C", "Copy this view as a command"},
                           {"Ctrl + Q", "Quit"}});
-constexpr std::size_t first_column = 23;
+constexpr std::size_t first_column = 16;
 
 void draw_keys(Rect& column, std::span<const Entry> entries) {
   for (const auto& [key, meaning] : entries) {
@@ -64,7 +64,7 @@ void draw_keys(Rect& column, std::span<const Entry> entries) {
 }  // namespace
 
 void show_help(Dialogs& dialogs) {
-  dialogs.show("Keys and mouse", {940, 690},
+  dialogs.show("Keys and mouse", {940, 660},
                [scroller = std::make_shared<Scroller>()](State& /*state*/, Rect box) {
                  scroller->draw(box.inset(-theme::panel_padding, 0), [](Rect& room) {
                    if (room.width() < 800) return draw_keys(room, keys);

@@ -62,12 +62,14 @@ void draw_thread_tab(Frame& frame, Rect& area) {
   constexpr int most_rows = 400;
   const std::optional<int> thread = frame.state.threads.thread;
   const Reply<BlockQuery> block = frame.session.ask(BlockQuery{frame.state.threads.block});
-  if (draw_variable_why(frame, area)) area.cut_top(14);
+  const bool has_title = draw_variable_why(frame, area);
+  if (has_title) area.cut_top(8);
   if (!thread || !block) return;
   const std::string title =
       fmt::format("thread {} of block {}", *thread, format_count(block->block));
   const Rect heading = area.cut_top(30);
-  draw::text_in(heading, Font::value, theme::text, title);
+  draw::text_in(heading, has_title ? Font::strong : Font::value, theme::text,
+                has_title ? "Its accesses in the whole step" : title);
   draw::text_in(heading, Font::label, theme::muted,
                 fmt::format("warp {} · lane {}", *thread / warp_size, *thread % warp_size),
                 Align::right);

@@ -14,24 +14,20 @@ namespace {
 
 constexpr float line_height = 20;
 
-constexpr float share_gutter = 34;
+constexpr float share_gutter = 26;
 
 Font code_font(Rect row) { return row.width() < 430 ? Font::tiny : Font::code; }
 
-/// Where the line's code ends, without a comment after it.
-float end_of_code(Rect row, std::span<const Token> tokens) {
-  float x = row.left + 42;
-  float end = x;
-  for (const Token& token : tokens) {
-    x += draw::text_width(code_font(row), token.text);
-    if (token.kind != Token::Kind::comment && !trim(token.text).empty()) end = x;
-  }
-  return end;
+/// The width at the right of the tokens, while the shares of lanes are shown.
+float room_after(Rect row, std::span<const Token> tokens) {
+  float room = row.width() - share_gutter - 42;
+  for (const Token& token : tokens) room -= draw::text_width(code_font(row), token.text);
+  return room;
 }
 
 /// The share of the lanes that are active on a line, over a bar of that length.
 void draw_share(Rect box, double share) {
-  box = {box.left + 6, box.top + 2, box.right + 2, box.bottom - 2};
+  box = {box.left + 6, box.top + 3, box.left + 35, box.bottom - 3};
   draw::fill(box, theme::band, 2);
   draw::fill({box.left, box.top, box.across(share), box.bottom}, theme::rule, 2);
   draw::text_in(box.inset(1, 0), Font::tiny, share < 1 ? theme::text : theme::muted,
@@ -39,22 +35,21 @@ void draw_share(Rect box, double share) {
 }
 
 float note_width(const LineNotes::Note& note, Font font) {
-  return draw::text_width(font, note.text + note.result) + 24;
+  return draw::text_width(font, note.text + note.result) + 20;
 }
 
-/// At the right of `row`, over what is there.
-void draw_note(Rect row, const LineNotes::Note& note, Font font, Colour highlight,
-               bool is_current) {
+/// At the right of `row`.
+void draw_note(Rect row, const LineNotes::Note& note, Font font, bool is_current) {
   Rect box = row.cut_right(note_width(note, font));
-  draw::fill(box, mix(theme::panel, highlight, highlight != 0 ? 0.14F : 0));
-  box = {box.left + 10, box.top, box.right - 13, box.bottom};
+
+  box = {box.left + 6, box.top, box.right - 13, box.bottom};
   draw::text_in(box.cut_right(draw::text_width(font, note.result)), font,
                 is_current ? theme::write : theme::secondary, note.result);
   draw::text_in(box, font, is_current ? theme::text : theme::muted, note.text);
 }
 
 void draw_line(Rect row, const SourceFile::Row& line, std::span<const Token> tokens,
-               Colour highlight, bool in_focus, bool pointed, bool dimmed) {
+               Colour highlight, bool in_focus, bool pointed, bool dimmed, float indent = 0) {
   const std::string_view text = line.text;
   const bool removed = line.number == 0;
   if (line.added || removed)
@@ -65,12 +60,13 @@ void draw_line(Rect row, const SourceFile::Row& line, std::span<const Token> tok
     draw::fill({row.left, row.top, row.left + 3, row.bottom},
                highlight != 0 ? highlight : theme::raised);
   }
+  const Font font = code_font(row);
+  row.left += indent;
   draw::text({row.left + 34, row.centre().y}, Font::tiny,
              line.added || removed ? theme::finding
              : highlight != 0      ? highlight
                                    : theme::faint,
              removed ? "-" : (line.added ? "+" : "") + std::to_string(line.number), Align::right);
-  const Font font = code_font(row);
   const float advance = draw::text_width(font, "0");
   const auto x_of = [&](std::size_t column) {
     return row.left + 42 + static_cast<float>(column) * advance;
@@ -169,6 +165,10 @@ SourcePanel::Request SourcePanel::draw(Frame& frame, Rect area) {
   if (warp_position(frame) &&
       header.chip("PTX", frame.state.shows_ptx, "Shows the instructions beside the source (A)."))
     frame.state.shows_ptx = !frame.state.shows_ptx;
+  if (files.size() == 1 && !shows_warp_view(frame.state) && compile_error == nullptr &&
+      why_no_lines(frame.run_info, frame.step).empty() &&
+      header.chip("Step through", false, "Follows one warp, line by line (↓)."))
+    move_by_line(frame.state, {});
   if (const SourceFile* chosen = choose_file(header, files, file_, area.width() - 240);
       std::exchange(file_, chosen) != chosen)
     scroll_ = 0;
@@ -259,26 +259,25 @@ void SourcePanel::draw_text(Frame& frame, Rect area, const LineHighlights& highl
     const Colour highlight = found != highlights.end() ? found->second
                              : pointed                 ? theme::secondary
                                                        : 0;
-    const Rect gutter = row.cut_left(at ? share_gutter : 0);
-    draw_line(row, file_->rows[index], tokens_[index], highlight, in_focus, pointed,
-              focus.is_highlighted && !in_focus && highlight == 0);
-    if (share != nullptr)
-      draw_share({gutter.left - 3, gutter.top, gutter.right - 4, gutter.bottom}, share->share);
-
     const LineNotes::Note* note = notes_.note(place);
+    std::span<const Token> tokens = tokens_[index];
+    // A note may take the place of a comment, but not of code.
+    if (note != nullptr && note_width(*note, code_font(row)) > room_after(row, tokens))
+      tokens = without_last_comment(tokens);
+    draw_line(row, file_->rows[index], tokens, highlight, in_focus, pointed,
+              focus.is_highlighted && !in_focus && highlight == 0, at ? share_gutter : 0);
+    if (share != nullptr) draw_share(row, share->share);
     if (note == nullptr) continue;
     const bool is_current = at.current() != nullptr && at.current()->place == place;
-    const float free = row.right - end_of_code(row, tokens_[index]);
-    const Font font =
-        is_current && note_width(*note, code_font(row)) <= free ? code_font(row) : Font::tiny;
-    if (note_width(*note, font) > free && !is_current) continue;
-    if (note_width(*note, font) > free) {
-      // It gets a row of its own, and hides no code.
-      row = room.cut_top(line_height - 3);
-      row.cut_left(share_gutter);
+    const float free = room_after(row, tokens);
+    if (note_width(*note, Font::tiny) <= free) {
+      const bool is_large = is_current && note_width(*note, code_font(row)) <= free;
+      draw_note(row, *note, is_large ? code_font(row) : Font::tiny, is_current);
+    } else if (is_current) {
+      row = room.cut_top(line_height);
       if (highlight != 0) draw::fill(row, with_alpha(highlight, 0.14F));
+      draw_note(row, *note, code_font(row), true);
     }
-    draw_note(row, *note, font, highlight, is_current);
   }
 }
 

@@ -190,9 +190,9 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
     frame.state.notice = {machine.advice};
   }
   if (frame.state.future_hidden) return;
-  draw_line_count(frame, area);
   draw_result_check(frame, area);
   draw_finding_count(frame, area);
+  draw_line_count(frame, area);
   draw_exit_status(frame, area);
   draw_costs(frame, area);
 }

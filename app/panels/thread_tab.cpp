@@ -24,9 +24,8 @@ std::optional<LaneVariable> variable_to_explain(const Frame& frame, const WarpPo
   if (has_lane(at.lines->rows[at.row].writing, *at.lane)) return std::nullopt;
   for (int row = at.row; row >= std::max(at.row - most_rows_back, 0); --row) {
     if (!has_lane(at.lines->rows[row].assigning, *at.lane)) continue;
-    const std::vector<Assignment> made = at.lines->assignments(row, *at.lane);
-    for (auto one = made.rbegin(); one != made.rend(); ++one) {
-      if (std::optional<LaneVariable> found = named(one->name)) return found;
+    for (const Assignment& made : at.lines->assignments(row, *at.lane)) {
+      if (std::optional<LaneVariable> found = named(made.name)) return found;
     }
   }
   return std::nullopt;

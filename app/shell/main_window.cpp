@@ -69,9 +69,11 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
   const bool explains_difference = spare && window_width >= 1000 && window_.state.selection &&
                                    shows_difference_of_runs(window_.state);
   // A narrow window keeps the inspector, and shows the source only after the C key.
-  const bool has_source = window_.state.compile_error != nullptr || window_.state.shows_ptx ||
-                          (page != nullptr ? page->shows_source : roomy && window_width >= 1250) !=
-                              window_.toggles.source;
+  const bool has_source =
+      window_.state.compile_error != nullptr || window_.state.shows_ptx ||
+      (page != nullptr ? page->shows_source
+                       : roomy && (window_width >= 1250 || shows_warp_view(window_.state))) !=
+          window_.toggles.source;
   const bool has_inspector = page != nullptr ? page->tab.has_value() : roomy || explains_difference;
   float width = window_width >= 1500 ? 488 : has_source || !spare ? 416 : 340;
   if (spare) width = window_.preferences.right_width.value_or(width);
@@ -119,8 +121,11 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
 }
 
 void MainWindow::draw_left_column(Frame& frame, Rect& screen) {
+  // The PTX needs this room, as do the warp view's 32 lanes in a small window.
+  const bool is_displaced =
+      window_.state.shows_ptx || (shows_warp_view(window_.state) && screen.width() < 1400);
   const bool has_settings = (!window_.follows_lesson() && !window_.options.presenting &&
-                             !window_.state.shows_ptx) != window_.toggles.settings;
+                             !is_displaced) != window_.toggles.settings;
   if (has_settings) {
     const Rect column = screen.cut_left(screen.width() > 1200 ? 224 : 190);
     if (window_.state.spec.source->can.change_settings ? settings_.draw(frame, column)

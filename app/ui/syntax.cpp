@@ -133,6 +133,13 @@ Token Tokenizer::next_token(std::string_view rest, bool starts_line) {
   return {word, kind_of_word(word)};
 }
 
+std::span<const Token> without_last_comment(std::span<const Token> tokens) {
+  while (!tokens.empty() && (tokens.back().kind == Token::Kind::comment ||
+                             tokens.back().text.find_first_not_of(" \t") == std::string_view::npos))
+    tokens = tokens.first(tokens.size() - 1);
+  return tokens;
+}
+
 std::vector<Token> Tokenizer::next_line(std::string_view line) {
   std::vector<Token> tokens;
   bool starts_line = true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,9 @@ struct Token {
   /// In the current theme.
   Colour colour() const;
 };
+
+/// A line's tokens without the comment and the spaces at its end.
+std::span<const Token> without_last_comment(std::span<const Token> tokens);
 
 /// Takes a file's lines in order, because a comment, a string or a directive can span several.
 class Tokenizer {

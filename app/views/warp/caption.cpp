@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "app/views/warp/layout.hpp"
 #include "app/views/warp/position.hpp"
 #include "gpu/base/format.hpp"
 
@@ -16,6 +17,7 @@ struct Clause {
   std::string verb;
   Colour colour;
   std::string object;
+  int lanes = 0;  ///< Above 0 if only so many of the active lanes do it.
 };
 
 std::string verb_for(int count, std::string_view plural, std::string_view singular = {}) {
@@ -44,9 +46,9 @@ void add_memory_clauses(std::vector<Clause>& clauses, const RunInfo& run, const 
   const auto add = [&](const char* verb, Colour colour, const std::vector<std::string>& names,
                        LaneMask lanes) {
     if (names.empty()) return;
-    clauses.push_back({verb_for(count_lanes(at.lanes), verb), colour, few_names(names, "buffer")});
-    if (lanes != 0 && lanes != at.lanes)
-      clauses.back().object += fmt::format(" ({} of them)", count_lanes(lanes));
+    const int some = lanes != at.lanes ? count_lanes(lanes) : 0;
+    clauses.push_back({verb_for(some > 0 ? some : count_lanes(at.lanes), verb), colour,
+                       few_names(names, "buffer"), some});
   };
   add("read", theme::read, read, at.reading);
   add("write", theme::write, written, at.writing);
@@ -67,13 +69,15 @@ std::vector<Clause> clauses_of(const RunInfo& run, const WarpLines& lines, int r
     if (variable.assigned != 0) add_name(changed, variable.name);
   }
   if (!changed.empty())
-    clauses.push_back({verb_for(count, "set"), theme::write, few_names(changed, "variable")});
+    clauses.push_back({verb_for(count_lanes(at.assigning), "set"), theme::write,
+                       few_names(changed, "variable"),
+                       at.assigning != at.lanes ? count_lanes(at.assigning) : 0});
   if (row + 1 < std::ssize(lines.rows) && lines.rows[row + 1].depth > at.depth)
     clauses.push_back({verb_for(count, "call"), theme::text,
                        lines.functions[lines.rows[row + 1].function] + "()"});
   if (at.has_barrier)
     clauses.push_back({verb_for(count, "reach", "reaches"), theme::text, "the barrier"});
-  if (clauses.empty() || at.first_side != 0) {
+  if (std::ranges::count(clauses, 0, &Clause::lanes) == 0 || at.first_side != 0) {
     clauses.push_back({verb_for(count, at.has_condition ? "test" : "run"), theme::text,
                        at.has_condition ? "the condition" : "this line"});
   }
@@ -98,6 +102,26 @@ std::string outcome_of(const WarpLines& lines, int row) {
                      count_lanes(at.lanes & ~at.first_side));
 }
 
+/// ", where a > b is false,", for the first row of a side of a branch. Otherwise nothing.
+std::string side_of_branch(const WarpLines& lines, int row) {
+  constexpr int most_rows_back = 200;
+  constexpr std::size_t longest_formula = 28;
+  const LaneMask lanes = lines.rows[row].lanes;
+  int last = row - 1;
+  while (last >= std::max(row - most_rows_back, 0) && (lines.rows[last].lanes & lanes) == 0) --last;
+  if (last < 0 || !is_branch(lines, last) || (lanes & ~lines.rows[last].lanes) != 0) return "";
+  std::string said;
+  for (int lane = 0; lane < warp_size; ++lane) {
+    if (!has_lane(lanes, lane)) continue;
+    const std::vector<Decision> made = lines.conditions(last, lane);
+    if (made.size() != 1 || made[0].formula.size() > longest_formula) return "";
+    const std::string own = fmt::format(", where {} is {},", made[0].formula, made[0].result);
+    if (!said.empty() && said != own) return "";
+    said = own;
+  }
+  return said;
+}
+
 /// The lanes that are not active.
 std::string others_of(const WarpLines& lines, const WarpRow& at) {
   std::vector<std::string> parts;
@@ -111,6 +135,18 @@ std::string others_of(const WarpLines& lines, const WarpRow& at) {
   return listed(parts);
 }
 
+void add_clauses(ColouredText& caption, std::span<const Clause> clauses) {
+  const bool has_list = std::ranges::any_of(clauses, [](const Clause& clause) {
+    return clause.object.find(" and ") != std::string::npos;
+  });
+  for (const Clause& clause : clauses) {
+    if (&clause != &clauses.front())
+      caption.add(&clause != &clauses.back() ? ", " : has_list ? ", and " : " and ");
+    if (clause.lanes > 0) caption.add(fmt::format("{} ", clause.lanes));
+    caption.add(clause.verb, clause.colour).add(" " + clause.object);
+  }
+}
+
 }  // namespace
 
 ColouredText describe_row(const RunInfo& run, const WarpLines& lines, int row) {
@@ -122,15 +158,15 @@ ColouredText describe_row(const RunInfo& run, const WarpLines& lines, int row) {
   caption.add(count == 1                  ? fmt::format("Lane {}", std::countr_zero(at.lanes))
               : at.lanes == lines.present ? fmt::format("All {} lanes", count)
                                           : fmt::format("{} lanes", count));
+  caption.add(side_of_branch(lines, row), theme::secondary);
   std::vector<Clause> clauses = clauses_of(run, lines, row);
   if (rejoins) clauses.insert(clauses.begin(), {"meet", theme::keyword, "again"});
-  for (const Clause& clause : clauses) {
-    caption.add(&clause == &clauses.front() ? " " : &clause == &clauses.back() ? " and " : ", ");
-    caption.add(clause.verb, clause.colour).add(" " + clause.object);
-  }
+  const auto of_some = std::ranges::stable_partition(clauses, std::logical_not(), &Clause::lanes);
   const std::string outcome = outcome_of(lines, row);
-  const std::string others = others_of(lines, at);
+  add_clauses(caption.add(" "), {clauses.begin(), of_some.begin()});
   caption.add(outcome);
+  if (!of_some.empty()) add_clauses(caption.add("; "), of_some);
+  const std::string others = others_of(lines, at);
   if (!others.empty() && !outcome.starts_with(':')) caption.add("; " + others);
   return caption.add(".");
 }

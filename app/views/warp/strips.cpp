@@ -31,6 +31,18 @@ LaneState state_of(const WarpRow& row, int lane, bool is_current) {
   return is_current && has_lane(row.assigning, lane) ? LaneState::write : LaneState::active;
 }
 
+/// The larger one, if most of the first lines fit in it.
+Font font_for_code(const RunInfo& run, const WarpLines& lines, float width) {
+  const int count = std::min(lines.all_rows().size(), 32);
+  int fitting = 0;
+  for (int row = 0; row < count; ++row) {
+    const std::string code = code_of(run, lines, row);
+    const std::string_view bare = trim(std::string_view(code).substr(0, code.find("//")));
+    fitting += draw::text_width(Font::code, bare) + 8 <= width ? 1 : 0;
+  }
+  return 10 * fitting >= 9 * count ? Font::code : Font::tiny;
+}
+
 /// The lanes that do more in a pass than test the loop's condition.
 LaneMask lanes_in_pass(const WarpLines& lines, const WarpLoop& loop, int pass) {
   constexpr int most_rows_read = 64;
@@ -61,6 +73,14 @@ void draw_lane(Rect cell, LaneState state, float strength) {
   }
 }
 
+StripPainter::StripPainter(const Frame& frame, const WarpPosition& at, LaneColumns columns,
+                           float left)
+    : frame_(frame),
+      at_(at),
+      lines_(*at.lines),
+      columns_(columns),
+      code_font_(font_for_code(frame.run_info, lines_, columns.left - left - 68)) {}
+
 Rect StripPainter::text_box(Rect box, int row) const {
   Rect text{box.left + 52, box.top, columns_.left - 16, box.bottom};
   for (int depth = std::min(lines_.rows[row].depth, most_call_indents); depth > 0; --depth)
@@ -86,15 +106,17 @@ void StripPainter::write_branch(Rect box, RowRange range) const {
                     count_lanes(split.lanes & ~split.first_side));
     if (split.meets >= 0 && lines_.rows[split.meets].place.line > 0)
       text += fmt::format("; {} rejoins them", name(lines_.rows[split.meets].place));
-    draw::text_in(columns_.span(0, warp_size, box), Font::axis,
-                  faded(theme::muted, std::sqrt(strength_of(row))), text);
+    const Rect words = columns_.span(0, warp_size, box);
+    draw::fill(Rect(words).cut_left(draw::text_width(Font::axis, text) + 2).with_height(13),
+               theme::canvas);
+    draw::text_in(words, Font::axis, faded(theme::muted, std::sqrt(strength_of(row))), text);
     return;
   }
 }
 
 void StripPainter::draw_code(Rect box, int row) const {
   const WarpRow& at = lines_.rows[row];
-  const Font font = columns_.left - box.left >= 320 ? Font::code : Font::tiny;
+  const Font font = code_font_;
   const float advance = draw::text_width(font, "0");
   const float strength = row > at_.row ? 0.6F : 1;
   Rect room = text_box(box, row);
@@ -104,10 +126,8 @@ void StripPainter::draw_code(Rect box, int row) const {
     room.cut_left(advance * std::max(static_cast<float>(spaces) / 2 - 1, 0.0F));
   }
   const std::string code = (at.resumes ? "… " : "") + code_of(frame_.run_info, lines_, row);
-  std::vector<Token> tokens = Tokenizer().next_line(code);
-  while (!tokens.empty() &&
-         (tokens.back().kind == Token::Kind::comment || trim(tokens.back().text).empty()))
-    tokens.pop_back();
+  const std::vector<Token> all = Tokenizer().next_line(code);
+  const std::span<const Token> tokens = without_last_comment(all);
   for (const Token& token : tokens) {
     const Colour colour = faded(token.colour(), strength);
     const float width = draw::text_width(font, token.text);
@@ -187,11 +207,18 @@ void StripPainter::draw_exchange(Rect box, int row) const {
 }
 
 void StripPainter::draw_pass(Rect box, const WarpStrip& strip) const {
-  const Rect words = text_box(box, strip.rows.first);
-  box.cut_top(3);
-  draw::text_in({words.left, box.top, words.right, box.bottom}, Font::label,
-                strip.rows.first > at_.row ? theme::muted : theme::text,
-                "Pass " + format_count(lines_.loops[strip.loop].first_pass + strip.first_pass));
+  const WarpLoop& loop = lines_.loops[strip.loop];
+  Rect words = text_box(box, strip.rows.first);
+  words.top = box.top += 3;
+  words.left =
+      draw::text_in(words, Font::label, strip.rows.first > at_.row ? theme::muted : theme::text,
+                    "Pass " + format_count(loop.first_pass + strip.first_pass));
+  // The last row that is kept may be in the middle of the loop.
+  const bool is_whole = loop.end < lines_.all_rows().end ||
+                        (!lines_.is_cut && !frame_.timeline.ends_at_barrier(lines_.last_step));
+  if (is_whole && !frame_.state.future_hidden)
+    draw::text_in(words, Font::label, theme::muted,
+                  " of " + format_count(loop.first_pass + std::ssize(loop.passes) - 1));
   write_branch(box, strip.rows);
 }
 

@@ -15,8 +15,8 @@ void draw_lane(Rect cell, LaneState state, float strength = 1);
 
 class StripPainter {
  public:
-  StripPainter(const Frame& frame, const WarpPosition& at, LaneColumns columns)
-      : frame_(frame), at_(at), lines_(*at.lines), columns_(columns) {}
+  /// `left` is that of the view.
+  StripPainter(const Frame& frame, const WarpPosition& at, LaneColumns columns, float left);
 
   /// `box` is as wide as the view.
   void draw(const WarpStrip& strip, Rect box) const;
@@ -40,6 +40,7 @@ class StripPainter {
   const WarpPosition& at_;
   const WarpLines& lines_;
   LaneColumns columns_;
+  Font code_font_;
 };
 
 }  // namespace warpwalk

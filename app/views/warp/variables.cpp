@@ -76,26 +76,31 @@ void VariablesTable::draw_heading(const Frame& frame, const WarpPosition& at, Re
   draw::text_in(box, Font::label, theme::muted, note);
 }
 
-void VariablesTable::draw(Frame& frame, const WarpPosition& at, LaneColumns columns, Rect& area) {
+void VariablesTable::draw(Frame& frame, const WarpPosition& at, LaneColumns columns,
+                          float rows_height, Rect& area) {
   const ui::Scope scope("variables");
   const bool has_moved = lines_ != at.lines || row_ != at.row;
-  if (lines_ == nullptr || lines_->first_step != at.lines->first_step) height_ = 0;
+
   if (has_moved) variables_ = variables_to_show(*at.lines, at.row);
   lines_ = at.lines;
   row_ = at.row;
 
   std::vector<LaneValues> rows;
   float total = 0;
+  float wanted = 0;
   std::optional<Rect> changed;
   for (const LaneVariable& variable : variables_) {
     const float height = rows.emplace_back(variable.values, columns, at.lane).height();
     if (frame.state.variable == variable.name || (variable.assigned != 0 && !changed))
       changed = Rect{0, total, 0, total + height};
     total += height;
-    if (!is_common_parameter(variable)) height_ = std::max(height_, total);
+    if (!is_common_parameter(variable)) wanted = total;
   }
-  if (total > 0) height_ = std::max(height_, std::min(total, 66.0F));
-  const float most = std::max(std::round(area.height() * 0.42F) - variables_heading, 22.0F);
+  const float spare = area.height() - rows_height - variables_heading - 6;
+  const float most =
+      std::max({std::round(area.height() * 0.38F) - variables_heading, spare, 22.0F});
+  wanted = std::min(std::max(wanted, std::min(total, std::max(spare, 66.0F))), most);
+  if (wanted > height_ || wanted < height_ - 70) height_ = wanted;
   Rect box = area.cut_bottom(variables_heading + (is_closed_ ? 0 : std::min(height_, most) + 6));
   draw_heading(frame, at, box.cut_top(variables_heading));
   if (is_closed_) return;

@@ -8,8 +8,10 @@ namespace warpwalk {
 
 class VariablesTable {
  public:
-  /// Draws at the bottom of `area`, and removes the used height from it.
-  void draw(Frame& frame, const WarpPosition& at, LaneColumns columns, Rect& area);
+  /// Draws at the bottom of `area`, and removes the used height from it. It takes more than its
+  /// usual share if `rows_height` leaves room for that.
+  void draw(Frame& frame, const WarpPosition& at, LaneColumns columns, float rows_height,
+            Rect& area);
 
  private:
   void draw_heading(const Frame& frame, const WarpPosition& at, Rect box);
@@ -17,7 +19,7 @@ class VariablesTable {
   std::shared_ptr<const WarpLines> lines_;
   int row_ = -1;
   std::vector<LaneVariable> variables_;  ///< After `row_`.
-  float height_ = 0;  ///< It only grows during a launch, so that stepping moves nothing.
+  float height_ = 0;  ///< It shrinks only by much, so that stepping seldom moves it.
   double scroll_ = 0;
   bool is_closed_ = false;
 };
