@@ -26,6 +26,7 @@ LineNotes::Note note_of(const WarpLines& lines, int row, int lane, bool is_curre
   if (const std::vector<Decision> conditions = lines.conditions(row, lane);
       made.empty() && !conditions.empty())
     note = {conditions.back().arithmetic + " is ", conditions.back().result};
+  note.is_single = made.size() < 2 && !note.result.empty();
   return note;
 }
 

@@ -12,7 +12,8 @@ class LineNotes {
  public:
   struct Note {
     std::string text;
-    std::string result;  ///< It follows the text, and is highlighted on the current line.
+    std::string result;      ///< It follows the text, and is highlighted on the current line.
+    bool is_single = false;  ///< The result can stand alone.
   };
 
   void update(const WarpPosition& at);

@@ -277,6 +277,9 @@ void SourcePanel::draw_text(Frame& frame, Rect area, const LineHighlights& highl
       row = room.cut_top(line_height);
       if (highlight != 0) draw::fill(row, with_alpha(highlight, 0.14F));
       draw_note(row, *note, code_font(row), true);
+    } else if (const LineNotes::Note brief{"", note->result};
+               note->is_single && note_width(brief, Font::tiny) <= free) {
+      draw_note(row, brief, Font::tiny, false);
     }
   }
 }

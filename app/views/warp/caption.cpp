@@ -73,8 +73,7 @@ std::vector<Clause> clauses_of(const RunInfo& run, const WarpLines& lines, int r
                        few_names(changed, "variable"),
                        at.assigning != at.lanes ? count_lanes(at.assigning) : 0});
   if (row + 1 < std::ssize(lines.rows) && lines.rows[row + 1].depth > at.depth)
-    clauses.push_back({verb_for(count, "call"), theme::text,
-                       lines.functions[lines.rows[row + 1].function] + "()"});
+    clauses.push_back({verb_for(count, "call"), theme::text, function_of(lines, row + 1)});
   if (at.has_barrier)
     clauses.push_back({verb_for(count, "reach", "reaches"), theme::text, "the barrier"});
   if (std::ranges::count(clauses, 0, &Clause::lanes) == 0 || at.first_side != 0) {

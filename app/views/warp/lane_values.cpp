@@ -54,7 +54,7 @@ bool LaneValues::add_runs(const LaneTexts& texts, bool merged) {
   for (int first = 0, end = 1; first < warp_size; first = end++) {
     while (merged && end < warp_size && texts[end] == texts[first]) ++end;
     const Rect box = columns_.span(first, end, {0, 1, 0, single_level - 1});
-    if (label_width(texts[first]) > box.width() + 0.5F) return false;
+    if (draw::text_width(Font::tiny, texts[first]) > box.width() + 0.5F) return false;
     if (!texts[first].empty()) labels_.push_back({first, end, texts[first], box});
   }
   return true;

@@ -69,6 +69,11 @@ std::string code_of(const RunInfo& run, const WarpLines& lines, int row) {
   return instructions.empty() ? "" : std::string(trim(instructions.front().text));
 }
 
+std::string function_of(const WarpLines& lines, int row) {
+  const std::string& name = lines.functions[lines.rows[row].function];
+  return name.ends_with(')') ? name : name + "()";
+}
+
 std::string format_share(double share) {
   const double percent = std::round(share * 100);
   return fmt::format("{:.0f}%", share > 0 && share < 1 ? std::clamp(percent, 1.0, 99.0) : percent);

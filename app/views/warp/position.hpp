@@ -44,6 +44,8 @@ void choose_lane(State& state, const WarpLines& lines, int lane);
 
 /// The row's source line without its indentation, or its instruction if the PTX has no lines.
 std::string code_of(const RunInfo& run, const WarpLines& lines, int row);
+/// "add()"
+std::string function_of(const WarpLines& lines, int row);
 /// "40%". Only none is 0%, and only all is 100%.
 std::string format_share(double share);
 

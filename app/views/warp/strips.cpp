@@ -104,7 +104,9 @@ void StripPainter::write_branch(Rect box, RowRange range) const {
     std::string text =
         fmt::format("{} splits the lanes {} + {}", name(split.place), count_lanes(split.first_side),
                     count_lanes(split.lanes & ~split.first_side));
-    if (split.meets >= 0 && lines_.rows[split.meets].place.line > 0)
+    if (split.meets >= 0 && lines_.rows[split.meets].depth < split.depth)
+      text += "; they meet after the call";
+    else if (split.meets >= 0 && lines_.rows[split.meets].place.line > 0)
       text += fmt::format("; {} rejoins them", name(lines_.rows[split.meets].place));
     const Rect words = columns_.span(0, warp_size, box);
     draw::fill(Rect(words).cut_left(draw::text_width(Font::axis, text) + 2).with_height(13),
@@ -276,7 +278,7 @@ void StripPainter::draw(const WarpStrip& strip, Rect box) const {
       Rect words = text_box(box, row);
       words.right = columns_.right();
       draw::text_in(words, Font::axis, faded(theme::type, std::sqrt(strength_of(row))),
-                    fmt::format("in {}()", lines_.functions[lines_.rows[row].function]));
+                    "in " + function_of(lines_, row));
       return;
     }
     case WarpStrip::Kind::step_end: {

@@ -67,7 +67,7 @@ void VariablesTable::draw_heading(const Frame& frame, const WarpPosition& at, Re
   if (const WarpRow* row = at.current()) {
     note = row->place.line > 0 ? "after " + frame.run_info.line_name(row->place) : "";
     if (row->loop >= 0) note += ", in pass " + format_count(row->pass);
-    if (row->depth > 0) note += fmt::format(", in {}()", at.lines->functions[row->function]);
+    if (row->depth > 0) note += ", in " + function_of(*at.lines, at.row);
   } else if (at.row >= 0) {
     note = fmt::format("at the {} of step {}", at.is_at_line ? "start" : "end", frame.step);
   }

@@ -192,8 +192,9 @@ void WarpView::draw_strips(Frame& frame, const WarpPosition& at, LaneColumns col
       std::ranges::upper_bound(layout_.strips, area.top - top, {}, &WarpStrip::bottom),
       std::ranges::lower_bound(layout_.strips, std::max(area.bottom, area.top + 1) - top, {},
                                &WarpStrip::top));
-  const auto has_note = [](const WarpStrip& strip) {
-    return strip.kind == WarpStrip::Kind::pass || strip.kind == WarpStrip::Kind::split;
+  const auto has_text = [](const WarpStrip& strip) {
+    return strip.kind == WarpStrip::Kind::pass || strip.kind == WarpStrip::Kind::split ||
+           strip.kind == WarpStrip::Kind::exchange;
   };
   {
     const draw::Clip clip(area);
@@ -206,7 +207,7 @@ void WarpView::draw_strips(Frame& frame, const WarpPosition& at, LaneColumns col
       }
       if (strip.kind == WarpStrip::Kind::pass && unfolded_.contains(strip.loop))
         draw::chevron({box.left + 38, box.centre().y + 1}, {0, 1}, 4, theme::muted);
-      if (!has_note(strip)) painter.draw(strip, box);
+      if (!has_text(strip)) painter.draw(strip, box);
     }
     draw_brackets(columns, top, area);
     draw_findings(at, columns, top, area);
@@ -217,10 +218,10 @@ void WarpView::draw_strips(Frame& frame, const WarpPosition& at, LaneColumns col
                                                 std::min(top + layout_.height() + 1, area.bottom)});
     draw::outline(column.inset(is_wide ? -2 : -1, 0), theme::selection, 5, theme::wire);
   }
-  // The notes are over the selected lane's outline.
+  // Notes and values are over the selected lane's outline.
   const draw::Clip clip(area);
   for (const WarpStrip& strip : visible) {
-    if (has_note(strip)) painter.draw(strip, strip_box(strip, top, area));
+    if (has_text(strip)) painter.draw(strip, strip_box(strip, top, area));
   }
 }
 
