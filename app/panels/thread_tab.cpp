@@ -103,10 +103,10 @@ void draw_terms(Frame& frame, const WarpPosition& at, Rect& area, const char* ti
 void draw_assignment(Frame& frame, const WarpPosition& at, Rect& area, const Assignment& made) {
   area.cut_top(6);
   draw::text_in(area.cut_top(24), Font::strong, theme::text, "Why is it here?");
-  draw_link(
-      frame, *at.lines, area,
-      made.is_argument && made.text() == made.value ? made.value + " is an argument" : made.text(),
-      made.row, theme::write);
+  draw_link(frame, *at.lines, area,
+            made.text() != made.value ? made.text()
+                                      : (made.is_argument ? "passed as " : "set to ") + made.value,
+            made.row, theme::write);
   if (!made.arithmetic.empty() && made.formula != made.arithmetic)
     draw::paragraph(area, Font::code, theme::muted, fmt::format("{} = {}", made.name, made.formula),
                     19);
@@ -179,8 +179,9 @@ bool draw_variable_why(Frame& frame, Rect& area) {
   draw_assignment(frame, at, area, history.front());
   draw_history(frame, at, area, history);
   draw_terms(frame, at, area, "Computed from", history.front().terms);
-  draw_terms(frame, at, area, "The cells that flow into it",
-             at.lines->inputs(at.row, variable->name, *at.lane));
+  const std::vector<Term> inputs = at.lines->inputs(at.row, variable->name, *at.lane);
+  if (!std::ranges::equal(inputs, history.front().terms, {}, &Term::name, &Term::name))
+    draw_terms(frame, at, area, "The cells that flow into it", inputs);
   return true;
 }
 

@@ -319,13 +319,22 @@ ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int
   add(selected >= 0 && cell.index < run_info.timeline->length(step, selected), "cell",
       fmt::format("{}:{}", cell.buffer, cell.index));
   add(state.follow_forwards, "follow", "forwards");
-  const ThreadChoice& threads = state.threads;
+  const Position at = state.playback.wanted_position();
+  const bool names_line = at.line && at.step == step;
+  ThreadChoice threads = state.threads;
+  if (names_line) {
+    // The choice may be of an earlier, larger launch.
+    const auto last = static_cast<int>(run_info.timeline->stage_of(step).block.count() - 1);
+    threads.block = at.line->block;
+    threads.warp = at.line->warp;
+    if (threads.thread)
+      threads.thread = std::min(threads.warp * warp_size + *threads.thread % warp_size, last);
+  }
   const int thread = threads.warp * warp_size + threads.thread.value_or(0) % warp_size;
   const bool names_thread = threads.thread || threads.warp > 0;
   add(names_thread || threads.block > 0, "thread",
       names_thread ? fmt::format("{}:{}", threads.block, thread) : std::to_string(threads.block));
-  if (const Position at = state.playback.wanted_position(); at.line && at.step == step)
-    add(true, "line", std::to_string(at.line->line));
+  if (names_line) add(true, "line", std::to_string(at.line->line));
   add(!state.variable.empty(), "variable", state.variable);
   add(!state.zoom.is_whole(), "zoom",
       fmt::format("{},{}", state.zoom.begin, std::min(state.zoom.end(), 1.0)));

@@ -70,8 +70,10 @@ class LineMover {
                      : direction > 0                      ? range.first - 1
                                                           : range.end;
     if (move.kind == MoveKind::named) {
-      const int number =
-          move.name.with_location([&] { return find_line(run_, lines, step_, move.name.value); });
+      const int number = move.name.with_location([&] {
+        require_chosen_thread();
+        return find_line(run_, lines, step_, move.name.value);
+      });
       state_.playback.go_to({step_, {lines.block, lines.warp, number}});
     } else if (move.kind == MoveKind::finding) {
       open_finding(move, lines);
@@ -90,6 +92,17 @@ class LineMover {
   }
 
  private:
+  /// The views show the nearest thread, but another thread's lines would be misread.
+  void require_chosen_thread() const {
+    const Stage& launch = run_.timeline->stage_of(step_);
+    const ThreadChoice& chosen = state_.threads;
+    if (chosen.block < launch.grid.count() && chosen.thread.value_or(0) < launch.block.count())
+      return;
+    throw BadInput(fmt::format(
+        "There is no thread {}:{}: step {} has {} of {}.", chosen.block, chosen.thread.value_or(0),
+        step_, counted(launch.grid.count(), "block"), counted(launch.block.count(), "thread")));
+  }
+
   void enter(int step, int direction) const {
     state_.playback.go_to(step);
     state_.line_moves.insert(state_.line_moves.begin(), {MoveKind::enter, direction});

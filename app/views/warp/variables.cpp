@@ -106,7 +106,8 @@ void VariablesTable::draw(Frame& frame, const WarpPosition& at, LaneColumns colu
   if (is_closed_) return;
 
   box.cut_bottom(6);
-  if (has_moved && changed)
+  const bool is_resized = std::exchange(shown_height_, box.height()) != box.height();
+  if ((has_moved || is_resized) && changed)
     scroll_ =
         std::min<double>(std::max<double>(scroll_, changed->bottom - box.height()), changed->top);
   ui::scroll(box, scroll_, total, box.height(), 44);

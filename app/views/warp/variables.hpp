@@ -20,6 +20,7 @@ class VariablesTable {
   int row_ = -1;
   std::vector<LaneVariable> variables_;  ///< After `row_`.
   float height_ = 0;  ///< It shrinks only by much, so that stepping seldom moves it.
+  float shown_height_ = 0;
   double scroll_ = 0;
   bool is_closed_ = false;
 };
