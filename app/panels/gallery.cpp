@@ -39,7 +39,7 @@ std::optional<std::string> Gallery::draw(Rect box) {
   Rect foot = box.cut_bottom(theme::control_height);
   box.cut_bottom(8);
   scroller_.draw(box.inset(-theme::panel_padding, 0), [&](Rect& room) {
-    const int columns = std::clamp(static_cast<int>(room.width() / 176), 1, 5);
+    const int columns = std::clamp(static_cast<int>(room.width() / 176), 1, 6);
     const float width = std::floor((room.width() + 10) / static_cast<float>(columns));
     room.cut_top(4);
     Rect row;

@@ -17,7 +17,7 @@ namespace warpwalk {
 
 std::vector<Action> Actions::buttons() {
   std::vector<Action> actions = {
-      {"Lessons", [this] { offer_lessons(); }, "Ten lessons to read or to teach from (L)."},
+      {"Lessons", [this] { offer_lessons(); }, "Lessons to read or to teach from (L)."},
       {"Present", [this] { present(true); }, "Full screen, with large text (F5)."},
       {"Export", [this] { offer_export(); }, "A picture, a movie or a web page (Ctrl+E)."}};
   if (window_.player && window_.player->is_exploring())
@@ -136,7 +136,7 @@ void Actions::write_main() {
 }
 
 void Actions::offer_lessons() {
-  window_.dialogs.show("Lessons", {1040, 500}, [this](State& /*state*/, Rect box) {
+  window_.dialogs.show("Lessons", {1200, 500}, [this](State& /*state*/, Rect box) {
     const std::optional<std::string> name = gallery_.draw(box);
     if (name) play(open_lesson(*name));
     return name.has_value();
