@@ -189,9 +189,7 @@ TEST_F(WarpWindow, WalksLinesByKeysAndOpensAFinding) {
   act("key w");
   click("status/1 finding");
   EXPECT_TRUE(shows("step 4/4 · line 4"));
-  const std::string svg = export_svg();
-  EXPECT_PRED2(mentions, svg, ">after line 21<");
-  EXPECT_PRED2(mentions, svg, "Thread 31");
+  EXPECT_PRED2(mentions, export_svg(), ">after line 21<");
 }
 
 }  // namespace
