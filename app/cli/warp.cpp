@@ -8,6 +8,7 @@
 #include "app/cli/headless_run.hpp"
 #include "app/cli/warp_output.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/base/text.hpp"
 
 namespace warpwalk {
 namespace {
@@ -109,13 +110,15 @@ std::string lane_marks(const WarpLines& lines, const WarpRow& row) {
 }
 
 /// What one lane tested and assigned.
-std::string lane_summary(const WarpLines& lines, int row, int lane) {
+std::string lane_summary(const WarpLines& lines, int row, int lane, bool tests_last) {
   constexpr std::size_t most = 4;
   std::vector<std::string> parts;
   for (const Decision& condition : lines.conditions(row, lane))
     parts.push_back(fmt::format("{} is {}", condition.arithmetic, condition.result));
+  const auto tests = std::ssize(parts);
   for (const Assignment& assignment : lines.assignments(row, lane))
     parts.push_back(fmt::format("{} = {}", assignment.name, assignment.text()));
+  if (tests_last) std::rotate(parts.begin(), parts.begin() + tests, parts.end());
   std::string text;
   for (std::size_t index = 0; index < std::min(parts.size(), most); ++index)
     text += (index > 0 ? "; " : "") + parts[index];
@@ -152,11 +155,13 @@ void print_rows(const RunInfo& run, const WarpLines& lines, RowRange shown, int 
     index = end_of_fold(lines, index, shown);
     const WarpRow& row = lines.rows[index];
     std::string source = std::string(2 * std::min(row.depth, 8), ' ') + row_text(run, lines, index);
+    const std::string summary =
+        lane_summary(lines, index, lane, trim(source).starts_with("for") && source.ends_with('{'));
     if (source.size() > widest_source) source = source.substr(0, widest_source - 1) + "…";
-    const std::string text = fmt::format(
-        "{:>6}{:>6}  {:<{}}  {:<{}}  {}", index - shown.first + 1,
-        row.place.line > 0 ? std::to_string(row.place.line) : "", lane_marks(lines, row), lanes,
-        printable(source), widest_source, printable(lane_summary(lines, index, lane)));
+    const std::string text = fmt::format("{:>6}{:>6}  {:<{}}  {:<{}}  {}", index - shown.first + 1,
+                                         row.place.line > 0 ? std::to_string(row.place.line) : "",
+                                         lane_marks(lines, row), lanes, printable(source),
+                                         widest_source, printable(summary));
     fmt::print("{}\n", text.substr(0, text.find_last_not_of(' ') + 1));
   }
   fmt::print("\n# active   - masked by a branch   . has left the loop   a gap: has returned\n");

@@ -18,10 +18,21 @@ constexpr std::size_t most_with_arithmetic = 8;
 /// For the first of some writes.
 using Arithmetics = std::vector<std::optional<Assignment>>;
 
-Arithmetics find_arithmetics(RunSource& source, const std::vector<Write>& writes) {
+/// `known` is what was found for `others`.
+Arithmetics find_arithmetics(RunSource& source, const std::vector<Write>& writes,
+                             const std::vector<Write>& others = {}, const Arithmetics& known = {}) {
   Arithmetics found;
-  for (const Write& write : std::span(writes).first(std::min(writes.size(), most_with_arithmetic)))
-    found.push_back(arithmetic_of(source, write));
+  for (const Write& write :
+       std::span(writes).first(std::min(writes.size(), most_with_arithmetic))) {
+    const auto is_same = [&](const Write& other) {
+      return other.step == write.step && other.cell == write.cell && other.field == write.field &&
+             other.block == write.block && other.thread == write.thread &&
+             other.value == write.value;
+    };
+    const auto same =
+        std::find_if(others.begin(), others.begin() + std::ssize(known), is_same) - others.begin();
+    found.push_back(same < std::ssize(known) ? known[same] : arithmetic_of(source, write));
+  }
   return found;
 }
 
@@ -127,7 +138,9 @@ int why_command(const Options& options) {
   const Provenance past = trace_back(run.analysis.tracer(), *step, cell, most_writes);
   const Arithmetics of_chain = find_arithmetics(run.analysis.source(), past.chain.writes);
   const Arithmetics of_history =
-      options.json ? find_arithmetics(run.analysis.source(), past.history) : Arithmetics();
+      options.json
+          ? find_arithmetics(run.analysis.source(), past.history, past.chain.writes, of_chain)
+          : Arithmetics();
   const Chain future = options.forwards
                            ? trace_forward(run.analysis.tracer(), run.step, cell, most_writes)
                            : Chain();

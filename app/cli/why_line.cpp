@@ -123,6 +123,23 @@ std::string first_few(std::vector<std::string> names) {
   return printable(listed(names));
 }
 
+/// A parameter's history goes on with that of the variable that was passed.
+std::vector<Assignment> history_through_calls(const WarpLines& lines, int row,
+                                              const std::string& name, int lane) {
+  std::vector<Assignment> all = lines.history(row, name, lane, most_listed_assignments);
+  while (!all.empty() && std::ssize(all) < most_listed_assignments) {
+    const Assignment& oldest = all.back();
+    if (!oldest.is_argument || !oldest.arithmetic.empty() || oldest.terms.size() != 1) break;
+    const Term& passed = oldest.terms[0];
+    if (passed.cell || passed.lane != lane || passed.row >= oldest.row) break;
+    const std::vector<Assignment> earlier =
+        lines.history(passed.row, passed.name, lane, most_listed_assignments);
+    if (earlier.empty() || earlier[0].value != passed.value) break;
+    all.insert(all.end(), earlier.begin(), earlier.end());
+  }
+  return all;
+}
+
 const LaneVariable& require_variable(const RunInfo& run, const WarpRow& row,
                                      const std::vector<LaneVariable>& all,
                                      const std::string& name) {
@@ -150,7 +167,7 @@ int why_variable(const Options& options, HeadlessRun& run) {
       require_variable(run_info, lines.rows[row], lines.variables(row), name).values[chosen.lane];
   const std::vector<Assignment> history =
       value.empty() ? std::vector<Assignment>()
-                    : lines.history(row, name, chosen.lane, most_listed_assignments);
+                    : history_through_calls(lines, row, name, chosen.lane);
   const std::vector<Term> reads =
       value.empty() ? std::vector<Term>() : lines.inputs(row, name, chosen.lane);
   const VariableInputs inputs = trace_reads(run, lines, reads);
@@ -167,7 +184,11 @@ int why_variable(const Options& options, HeadlessRun& run) {
     if (!names.empty()) fmt::print("It comes from {}.\n", first_few(names));
     names.clear();
     for (const CellId cell : inputs.cells) names.push_back(run_info.cell_name(0, cell));
-    if (!names.empty()) fmt::print("In the input, that is {}.\n", first_few(names));
+    const auto is_input = [&](const Term& read) {
+      return read.cell && inputs.cells.contains(*read.cell);
+    };
+    if (!names.empty() && (names.size() != reads.size() || !std::ranges::all_of(reads, is_input)))
+      fmt::print("In the input, that is {}.\n", first_few(names));
     for (const std::string& gap : inputs.gaps) fmt::print("{}\n", printable(gap));
     print_assignments(lines, history);
     return 0;

@@ -4,7 +4,42 @@
 #include <algorithm>
 #include <climits>
 
+#include "gpu/model/warp_lines.hpp"
+
 namespace warpwalk {
+namespace {
+
+/// Those of the step before, and the cells to which the block has written a byte of the fill since.
+RangeSet written_fills_at_line(RunSource& source, const Position& at, int buffer,
+                               const WarpLines& lines) {
+  const Timeline& timeline = source.timeline();
+  const Stage& stage = timeline.stage_of(at.step);
+  const BufferInfo& info = timeline.buffers[buffer];
+  const bool starts_launch = at.step == stage.first_step;
+  RangeSet cells;
+  if (!starts_launch || !info.shared) {
+    const int earlier = starts_launch ? stage.name_before(buffer) : buffer;
+    const int length = timeline.length(at.step - 1, earlier);
+    if (length > 0 && timeline.buffers[earlier].input) {
+      cells.add({0, length});
+    } else if (length > 0) {
+      if (const auto fills = source.settled_view(at.step - 1, earlier).written_fills)
+        cells = fills->cells;
+    }
+  }
+  const RowRange rows = lines.rows_of(at.step);
+  const int end = at.line->line <= 0 ? 0 : rows.first + std::min(at.line->line, rows.size());
+  for (const WarpLines::BlockWrite& write : lines.writes) {
+    if (write.step != at.step || write.buffer != buffer || write.row >= end) continue;
+    for (int byte = 0; byte < write.size; ++byte) {
+      const std::int64_t cell = (write.offset + byte) / info.type.size;
+      if ((write.bits >> 8 * byte & 0xFF) == unwritten_byte) cells.add({cell, cell + 1});
+    }
+  }
+  return cells;
+}
+
+}  // namespace
 
 WrittenFills::WrittenFills(Device& device, RangeSet written) : cells(std::move(written)) {
   if (!cells.empty()) ranges = Memory::holding(device, cells.ranges());
@@ -25,7 +60,10 @@ BufferView RunSource::view_with_fills(const Position& at, int buffer, bool may_s
     fills = known->second;
   } else if (may_search && !run_info_->buffer(buffer).input &&
              timeline().length(at.step, buffer) > 0) {
-    fills = std::make_shared<WrittenFills>(device_, find_written_fills(at, buffer));
+    const auto lines = at.line ? warp_lines(at.step, at.line->block, at.line->warp) : nullptr;
+    fills = std::make_shared<WrittenFills>(
+        device_,
+        lines ? written_fills_at_line(*this, at, buffer, *lines) : find_written_fills(at, buffer));
     // A column points into it, so that of a line is kept too, until the next.
     written_fills_[at.line ? std::pair(buffer, INT_MIN) : key] = fills;
   }

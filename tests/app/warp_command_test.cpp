@@ -1,4 +1,6 @@
 // `warp`, and `run` and `why` at a line, on one recorded program.
+#include <algorithm>
+
 #include "app/io/files.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/fixtures.hpp"
@@ -93,6 +95,23 @@ void expect_explanations(const RecordedSum& sum) {
   EXPECT_EQ(write["arithmetic"], "327 = 319 + 8");
   EXPECT_EQ(write["decisions"][0]["arithmetic"], "34 % 2 == 0");
   EXPECT_EQ(write["decisions"].back()["kind"], "index");
+}
+
+TEST(WarpCommand, FollowsALab) {
+  const std::string scan =
+      " scan --device cpu --set variant=shuffle --values=5,-16843010,0,1 --step 1 ";
+  const Json lines = call("warp --json" + scan).json()["lines"];
+  EXPECT_EQ(std::ranges::count_if(lines, [](const Json& row) { return row.contains("shuffles"); }),
+            5);
+  EXPECT_EQ(lines[0]["variables"]["in"][0], "&input[0]");
+  EXPECT_EQ(lines[0]["variables"]["i"][31], 31);
+  EXPECT_TRUE(call("why --json --cell output:0 --line 2" + scan).json()["value"].is_null());
+  // A cell that is given the value of the fill is written from that line on.
+  const std::string sort =
+      "why bitonic --device cpu --set variant=shared --set type=i32 --values=-16843010,3 --json "
+      "--cell tile:0 --step 1 --line ";
+  EXPECT_TRUE(call(sort + "1").json()["value"].is_null());
+  EXPECT_EQ(call(sort + "end").json()["value"], -16843010);
 }
 
 // The program is compiled once for all of these.

@@ -81,6 +81,7 @@ void classify(Site& site, std::string_view statement, bool has_inherited_line, b
       chooses && (site.source.empty() ||
                   has_any_word(site.source, {"if", "while", "for", "switch", "assert", "?", "&&",
                                              "||", "==", "!=", " < ", " > ", "<=", ">="}));
+  site.is_on_return = !has_inherited_line && has_word(site.source, "return");
   const bool only_moves = op == Op::copy || op == Op::cast_address || op == Op::branch ||
                           op == Op::exit || instruction.in_frame ||
                           instruction.space == Space::parameter ||

@@ -39,6 +39,7 @@ struct Site {
   bool opens_row = false;
   bool is_condition = false;  ///< A branch or a select that the source has.
   bool is_join = false;
+  bool is_on_return = false;  ///< Its line has a `return`.
   std::array<int, Instruction::most_outputs> named_registers = {-1, -1, -1, -1};
   std::vector<Binding> before;
   std::vector<Binding> after;

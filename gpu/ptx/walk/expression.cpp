@@ -227,6 +227,7 @@ Expression ExpressionWriter::write_call(NodeId node, int lane, Scalar scalar) {
   // The user's own function shows the arithmetic of what it returned.
   Expression returned = write(result, lane, scalar);
   made.is_boolean = returned.is_boolean;
+  if (returned.operators == 0 && made.is_boolean) made.numbers = made.formula;
   if (returned.operators == 0) return made;
   returned = stated(std::move(returned));
   made.is_wrapped = returned.is_wrapped || returned.precedence != Expression::atom;

@@ -45,7 +45,8 @@ class ExpressionWriter {
 
   std::vector<Term> terms;
   std::vector<NodeId> reads;
-  std::vector<NodeId> choices;  ///< The predicates of selects, and the last branches of calls.
+  std::vector<NodeId>
+      choices;  ///< The predicates of selects, and the branches that led calls to return.
 
  private:
   Expression write_node(const ValueBytes& bytes, Scalar scalar);

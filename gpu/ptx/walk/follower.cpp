@@ -76,7 +76,7 @@ void WarpFollower::forget() {
   variables_.restart();
   rows_.forget();
   constants_.clear();
-  branches_ = last_branches_ = {};
+  branches_ = return_branches_ = {};
   record_.events.clear();
   record_.sources.clear();
   record_.writes.clear();
@@ -98,6 +98,11 @@ WarpFollower::Now WarpFollower::begin(const Executed& done) {
   rows_.execute(now.where, context.index);
   if (site.is_join) pop_branches(context, done.pc(), done.reached);
   if (site.opens_row || (!record_.code.has_lines() && site.statement >= 0)) row_of(now);
+  if (site.is_on_return) {
+    for_lanes(done.reached, [&](int lane) {
+      return_branches_[lane] = std::max(return_branches_[lane], branches_[lane]);
+    });
+  }
   bind(now, site.before, done.reached);
   return now;
 }
@@ -154,7 +159,10 @@ void WarpFollower::note_condition(Now& now) {
   const NodeId node = graph_.add(
       {ValueNode::Kind::branch, Type::pred, lanes, now.where.site, row_of(now), now.context.index},
       {}, inputs);
-  for_lanes(lanes, [&](int lane) { branches_[lane] = last_branches_[lane] = node; });
+  for_lanes(lanes, [&](int lane) {
+    branches_[lane] = node;
+    if (now.site.is_on_return) return_branches_[lane] = node;
+  });
   if (now.row < 0) return;
   record_.add_event(node);
   record_.rows[now.row].has_condition = true;

@@ -96,7 +96,7 @@ class WarpFollower final : public Observer {
   std::map<std::tuple<Bank, std::uint32_t, Type>, NodeId> constants_;
   std::map<std::uint64_t, int> launch_slots_;  ///< By offset among the kernel's arguments.
   LaneNodes branches_{};                       ///< The innermost that each lane is within.
-  LaneNodes last_branches_{};
+  LaneNodes return_branches_{};                ///< The one that led to its last `return`.
 
   int step_;
   std::size_t rows_before_step_ = 0;

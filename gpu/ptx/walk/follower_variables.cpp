@@ -102,7 +102,7 @@ void WarpFollower::leave(Now& now) {
   Lanes given = 0;
   for_lanes(lanes, [&](int lane) {
     if (returned[lane] != 0) given |= lane_bit(lane);
-    if (last_branches_[lane] >= context.first_node) branches[lane] = last_branches_[lane];
+    if (return_branches_[lane] >= context.first_node) branches[lane] = return_branches_[lane];
     bits[lane] = graph_.bits(returned[lane], lane);
   });
   if (given == 0) return;

@@ -31,7 +31,8 @@ struct ValueNode {
     read,       ///< Its address node. It is `extra` bytes past that.
     write,      ///< The same; the value; the branch that led to it; for an atomic, its read.
     exchange,   ///< What each lane gave. `extra` is an index in `WalkRecord::sources`.
-    /// What a function returned; the last branch in it; its arguments. `extra` is its routine.
+    /// What a function returned; the branch that led to that; its arguments. `extra` is its
+    /// routine.
     call,
     assignment,  ///< The value; the branch that led to it. `extra` is the slot.
     branch,      ///< The predicate; the branch that led to it.
