@@ -248,9 +248,11 @@ int why_within_step(const Options& options, HeadlessRun& run, CellId cell) {
         writes.push_back(lines.find_write({row, row + 1}, lane, cell).value());
     }
   }
-  const std::string gap =
-      "It has this value only within the step, so only this warp’s writes to it in the step are "
-      "listed.";
+  const std::string gap = info.is_unwritten(value)
+                              ? "Nothing has written it by then."
+                              : "It has this value only within the step, so only this warp’s "
+                                "writes to it in the step are "
+                                "listed.";
   run.progress.clear();
   if (!options.json) {
     fmt::print("{} = {} at step {}, --line {}\n{}\n", run_info.cell_name(run.step, cell),

@@ -99,7 +99,7 @@ void expect_explanations(const RecordedSum& sum) {
 
 TEST(WarpCommand, FollowsALab) {
   const std::string scan =
-      " scan --device cpu --set variant=shuffle --values=5,-16843010,0,1 --step 1 ";
+      " scan --device cpu --set variant=shuffle --values=5,-16843010,0,1 --step 1";
   const Json lines = call("warp --json" + scan).json()["lines"];
   EXPECT_EQ(std::ranges::count_if(lines, [](const Json& row) { return row.contains("shuffles"); }),
             5);
