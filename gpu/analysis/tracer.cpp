@@ -8,8 +8,16 @@
 namespace warpwalk {
 namespace {
 
-/// A launch is small if threads × steps is at most this.
+/// A launch of up to this many threads × steps is traced whole for one of its blocks,
 constexpr std::int64_t small_launch = 8192;
+/// and one of up to this many also for some cells, which are often followed through many launches.
+constexpr std::int64_t tiny_launch = 1024;
+
+bool is_traced_whole(const Stage& launch, std::int64_t most_thread_steps) {
+  return launch.unordered || launch.grid.count() == 1 ||
+         launch.threads() * (std::ssize(launch.barriers) + 1) <= most_thread_steps;
+}
+
 constexpr std::size_t most_remembered_accesses = 2'000'000;
 constexpr std::size_t most_remembered_traces = 2048;
 /// Enough for a block of 1,024 threads in a product of side 1,024.
@@ -43,8 +51,9 @@ std::shared_ptr<const Trace> Tracer::of_cells(int stage, std::vector<KeyRange> c
   // A view needs few entries. A small log keeps a cell that all threads read from slowing it.
   const unsigned capacity = interest == Interest::touches ? 1U << 17 : Probe().capacity;
   // Few threads can make many accesses. An interpreter may then do better with fewer blocks.
-  auto whole = of_small_launch(stage);
-  if (whole != nullptr && !whole->truncated) return whole;
+  if (is_traced_whole(source_.timeline().stages[stage], tiny_launch)) {
+    if (auto whole = of_small_launch(stage); whole != nullptr && !whole->truncated) return whole;
+  }
   return get(stage,
              {.cells = merged(std::move(cells)),
               .writes_only = interest == Interest::writes || interest == Interest::all_writes,
@@ -78,9 +87,8 @@ std::shared_ptr<const Trace> Tracer::of_threads(int stage, std::vector<KeyRange>
 
 std::shared_ptr<const Trace> Tracer::of_small_launch(int stage) {
   const Stage& launch = source_.timeline().stages[stage];
-  const bool is_small = launch.unordered || launch.grid.count() == 1 ||
-                        launch.threads() * (std::ssize(launch.barriers) + 1) <= small_launch;
-  return is_small ? get(stage, {.threads = {{0, launch.threads()}}}, Interest::touches) : nullptr;
+  if (!is_traced_whole(launch, small_launch)) return nullptr;
+  return get(stage, {.threads = {{0, launch.threads()}}}, Interest::touches);
 }
 
 std::shared_ptr<const Trace> Tracer::get(int stage, Probe probe, Interest interest) {
@@ -143,10 +151,15 @@ std::shared_ptr<Trace> Tracer::find_and_follow(int stage, const Probe& probe, In
   std::int64_t room = probe.capacity / 8;
   room -= room % group;
   bool truncated = seen.accesses > seen.log.size();
+  // Of the writers of one cell, the last blocks leave its value.
+  const bool keeps_last = probe.writes_only;
+  if (keeps_last) std::ranges::reverse(threads);
   for (KeyRange& range : threads) {
-    truncated = truncated || range.end - range.begin > room;
-    range.end = std::min(range.end, range.begin + room);
-    room -= range.end - range.begin;
+    const std::int64_t kept = std::min(range.end - range.begin, room);
+    truncated = truncated || kept < range.end - range.begin;
+    range = keeps_last ? KeyRange{range.end - kept, range.end}
+                       : KeyRange{range.begin, range.begin + kept};
+    room -= kept;
   }
   Probe followed{.threads = merged(std::move(threads))};
   // That all blocks had to be searched for readers does not mean that they must run again.

@@ -42,8 +42,8 @@ TEST_P(Checks, FindEachBugAndNoFalseOneInAnyThreadOrder) {
     for (const auto& [name, kind] : cases) {
       EXPECT_TRUE(hazards_of(device(), name, false, {order}).empty()) << name;
       const std::vector<Finding> found = hazards_of(device(), name, true, {order});
-      ASSERT_EQ(found.size(), 1U) << name;
-      EXPECT_EQ(found[0].kind, kind) << name;
+      EXPECT_EQ(found.size(), 1U) << name;
+      for (const Finding& each : found) EXPECT_EQ(each.kind, kind) << name << ": " << each.message;
     }
   }
 }

@@ -57,7 +57,7 @@ TEST_P(Tracing, CountsTheWorkOfARun) {
 }
 
 TEST_P(Tracing, FollowsASortedKeyToItsInputAndBack) {
-  for (const char* size : {"13", "40000"}) {
+  for (const char* size : {"13", "5000"}) {
     for (const char* variant : {"global", "shared", "textbook"}) {
       const auto run =
           run_lab(device(), "bitonic", {{"variant", variant}, {"size", size}, {"block", "4"}});

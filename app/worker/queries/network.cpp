@@ -5,12 +5,44 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "app/worker/cell_range.hpp"
 #include "gpu/model/data_flow.hpp"
 
 namespace warpwalk {
 namespace {
+
+/// A block, a thread, and two cells.
+using ThreadCells = std::tuple<unsigned, int, CellId, CellId>;
+
+/// The thread is that of `later`.
+ThreadCells thread_cells(const Access& one, const Access& later) {
+  return {later.block, later.thread, std::min(cell_of(one), cell_of(later)),
+          std::max(cell_of(one), cell_of(later))};
+}
+
+/// The first read of each compared pair after which the thread copied one cell to the other.
+std::set<int> find_swaps(const Trace& trace, const std::vector<std::pair<int, int>>& pairs,
+                         int barriers) {
+  std::map<ThreadCells, std::set<int>> starts;
+  for (const auto& [first, second] : pairs) {
+    const int start = std::min(first, second);
+    for (const auto& [one, other] : {std::pair(first, second), std::pair(second, first)})
+      starts[thread_cells(trace.accesses[one], trace.accesses[other])].insert(start);
+  }
+  std::set<int> swaps;
+  for (const Transfer& transfer : trace.transfers) {
+    const Access& write = trace.accesses[transfer.write];
+    if (write.barriers != barriers || !transfer.copied) continue;
+    const int source = transfer.sources.front();
+    const auto found = starts.find(thread_cells(trace.accesses[source], write));
+    if (found == starts.end()) continue;
+    const auto next = found->second.upper_bound(source);
+    if (next != found->second.begin()) swaps.insert(*std::prev(next));
+  }
+  return swaps;
+}
 
 class NetworkBuilder {
  public:
@@ -78,31 +110,32 @@ class NetworkBuilder {
                                                   std::move(cells), Tracer::Interest::touches);
     if (trace == nullptr) return;
     const int barriers = timeline_.barriers_before(column.step);
-    std::set<std::pair<CellId, CellId>> moves;
-    for (const Transfer& transfer : trace->transfers) {
-      const Access& write = trace->accesses[transfer.write];
-      if (write.barriers == barriers && transfer.copied)
-        moves.emplace(cell_of(trace->accesses[transfer.sources.front()]), cell_of(write));
-    }
-    // Two threads may compare the same pair, and one thread may do so twice.
-    std::map<std::pair<int, int>, Comparator> by_cells;
+    std::vector<std::pair<int, int>> pairs;
     for (const auto& [first, second] : trace->flow->comparisons) {
       const Access& low = trace->accesses[first];
       const Access& high = trace->accesses[second];
-      if (std::max(low.barriers, high.barriers) != barriers ||
-          !holds_keys(column.step, low.buffer) || !(is_row(low.cell) || is_row(high.cell)))
-        continue;
-      const bool swapped = moves.contains({cell_of(low), cell_of(high)}) ||
-                           moves.contains({cell_of(high), cell_of(low)});
+      if (std::max(low.barriers, high.barriers) == barriers &&
+          holds_keys(column.step, low.buffer) && (is_row(low.cell) || is_row(high.cell)))
+        pairs.emplace_back(first, second);
+    }
+    const std::set<int> swaps = find_swaps(*trace, pairs, barriers);
+    // Where two threads compare the same cells, each for its own, that is one comparator.
+    std::map<std::tuple<int, int, int>, Comparator> by_cells;
+    std::map<ThreadCells, int> repeats;
+    for (const auto& [first, second] : pairs) {
+      const Access& low = trace->accesses[first];
+      const Access& high = trace->accesses[second];
+      const bool swapped = swaps.contains(std::min(first, second));
       const double a = key_of(swapped ? high : low);
       const double b = key_of(swapped ? low : high);
-      by_cells.try_emplace({low.cell, high.cell}, Comparator{low.cell, high.cell,
-                                                             a < b   ? 1
-                                                             : b < a ? -1
-                                                                     : 0,
-                                                             swapped});
+      by_cells.try_emplace({low.cell, high.cell, repeats[thread_cells(low, high)]++},
+                           Comparator{low.cell, high.cell,
+                                      a < b   ? 1
+                                      : b < a ? -1
+                                              : 0,
+                                      swapped});
     }
-    for (const auto& [pair, comparator] : by_cells) column.comparators.push_back(comparator);
+    for (const auto& [cells, comparator] : by_cells) column.comparators.push_back(comparator);
     measure_stride(column);
   }
 

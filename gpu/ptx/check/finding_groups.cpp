@@ -46,11 +46,15 @@ FindingGroups::Group& FindingGroups::group_of(const Topic& topic) {
 }
 
 bool FindingGroups::is_part_of_race(const Group& group) const {
-  return group.topic.kind == BugKind::same_value_race &&
-         std::ranges::any_of(groups_, [&](const Group& race) {
-           return race.topic.kind == BugKind::race && race.topic.subject == group.topic.subject &&
-                  has_place(race.places, group.topic.place);
-         });
+  const Topic& topic = group.topic;
+  return std::ranges::any_of(groups_, [&](const Group& race) {
+    if (race.topic.kind != BugKind::race || race.topic.subject != topic.subject ||
+        !has_place(race.places, topic.place))
+      return false;
+    // A read that comes before the other line's write, with which it races, finds nothing written.
+    return topic.kind == BugKind::same_value_race ||
+           (topic.kind == BugKind::uninitialized && race.topic.place != topic.place);
+  });
 }
 
 std::vector<Finding> FindingGroups::findings() const {
