@@ -206,7 +206,7 @@ void draw_chain(Frame& frame, Rect& area, const char* title,
         table.row({{std::to_string(write.step), theme::text},
                    {by_thread ? std::to_string(write.block) : "–"},
                    {by_thread ? std::to_string(write.thread) : "–"},
-                   {std::to_string(write.place.line), theme::write},
+                   {write.place.line > 0 ? std::to_string(write.place.line) : "–", theme::write},
                    {movement(frame.run_info, write), theme::text},
                    {is_number ? cell_text(info, write.value, std::max(write.field, 0), 8) : "…"}},
                   write.step == frame.step && write.cell == frame.selected);

@@ -12,6 +12,7 @@ namespace warpwalk {
 namespace {
 
 void highlight(LineHighlights& highlights, Place place, Colour colour) {
+  if (place.line == 0) return;
   Colour& current = highlights[{place.file, place.line}];
   if (current != theme::write || colour == theme::finding) current = colour;
 }

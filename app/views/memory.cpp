@@ -27,7 +27,7 @@ void choose_block(Frame& frame, ui::Header& header) {
 }
 
 const char* why_absent(const Frame& frame, const BufferInfo& info, int buffer) {
-  if (!info.shared) return "not in use yet";
+  if (!info.shared) return "not in use";
   if (frame.timeline.length(frame.step, buffer) > 0) return "not kept for this block";
   return "only in its launch";
 }

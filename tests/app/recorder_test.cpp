@@ -138,7 +138,9 @@ TEST(RecordAllocations, JoinMappingsAndFindPointersInBytes) {
   EXPECT_EQ(allocations.find(base + 700)->call.size, 768);
   allocations.unmap(base + 256, 256);
   EXPECT_EQ(allocations.find(base + 300), nullptr);
-  const std::array<std::uint64_t, 6> words = {7, base + 768, ~0ULL, base + 8, base + 400, base};
+  std::vector<std::uint64_t> words = {7, base + 768, ~0ULL, base + 8, base + 400, base};
+  words.insert(words.begin(), 254, 1);
+  words.resize(400);
   std::vector<format::LiveAllocation*> targets;
   allocations.find_targets(std::as_bytes(std::span(words)), targets);
   EXPECT_EQ(targets, (std::vector{allocations.find(base + 512), allocations.find(base)}));

@@ -6,6 +6,21 @@
 #include <unordered_set>
 
 namespace warpwalk::format {
+namespace {
+
+/// It looks at low halves too, so that the compiler can vectorize it.
+bool has_half_within(std::span<const std::byte> bytes, std::uint32_t lowest,
+                     std::uint32_t highest) {
+  std::uint32_t count = 0;
+  for (std::size_t at = 0; at < bytes.size(); at += sizeof count) {
+    std::uint32_t half = 0;
+    std::memcpy(&half, &bytes[at], sizeof half);
+    count += half - lowest <= highest - lowest ? 1 : 0;
+  }
+  return count > 0;
+}
+
+}  // namespace
 
 LiveAllocation& LiveAllocations::add(const Allocate& call, const void* owner) {
   const std::uint64_t end = call.address + call.size;
@@ -13,8 +28,11 @@ LiveAllocation& LiveAllocations::add(const Allocate& call, const void* owner) {
   for (auto next = by_address_.lower_bound(call.address);
        next != by_address_.end() && next->first < end;)
     free((next++)->first);
-  for (std::uint64_t high = call.address >> 32; high <= end >> 32 && high < high_halves; ++high)
+  for (std::uint64_t high = call.address >> 32; high <= end >> 32 && high < high_halves; ++high) {
     has_high_half_[high] = true;
+    lowest_high_half_ = std::min<std::uint32_t>(lowest_high_half_, high);
+    highest_high_half_ = std::max<std::uint32_t>(highest_high_half_, high);
+  }
   LiveAllocation& added = by_address_[call.address] = {call, owner};
   added.call.process = process_;
   added.call.fill = unknown_byte;
@@ -69,6 +87,12 @@ void LiveAllocations::find_targets(std::span<const std::byte> bytes,
   const LiveAllocation* latest = nullptr;
   for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size();
        at += sizeof(std::uint64_t)) {
+    constexpr std::size_t batch = 1024;
+    if (at % batch == 0 && at + batch <= bytes.size() &&
+        !has_half_within(bytes.subspan(at, batch), lowest_high_half_, highest_high_half_)) {
+      at += batch - sizeof(std::uint64_t);
+      continue;
+    }
     std::uint64_t word = 0;
     std::memcpy(&word, bytes.data() + at, sizeof word);
     if (word == 0 || word >> 32 >= high_halves || !has_high_half_[word >> 32]) continue;

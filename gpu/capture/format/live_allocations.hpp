@@ -56,6 +56,8 @@ class LiveAllocations {
   int process_;
   std::map<std::uint64_t, LiveAllocation> by_address_;
   std::bitset<high_halves> has_high_half_;
+  std::uint32_t lowest_high_half_ = high_halves;
+  std::uint32_t highest_high_half_ = 0;
 };
 
 }  // namespace warpwalk::format

@@ -118,8 +118,7 @@ class BufferDeclarer {
     }
     if (std::ranges::any_of(allocations_, &Studied::is_pool)) {
       made_.notes.emplace_back(
-          "A framework does not say where its arrays end. Each is shown as far as it is copied, "
-          "changed or not zero; --as gives it another length or type.");
+          "A framework’s array is shown as far as its bytes are used. --as gives it a shape.");
     }
   }
 
