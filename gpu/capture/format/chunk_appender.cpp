@@ -57,13 +57,9 @@ bool write_parts(int file, std::span<iovec> parts, std::uint64_t at) {
 
 }  // namespace
 
-std::uint32_t checksum_of(std::string_view contents) {
-  return libdeflate_crc32(0, contents.data(), contents.size());
-}
-
 std::string chunk_bytes(std::string_view kind, std::string_view contents) {
   const ChunkHead head = head_of(kind, contents.size());
-  const std::uint32_t checksum = checksum_of(contents);
+  const std::uint32_t checksum = libdeflate_crc32(0, contents.data(), contents.size());
   return std::string(reinterpret_cast<const char*>(&head), sizeof head)
       .append(contents)
       .append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
@@ -108,8 +104,8 @@ void ChunkAppender::lock() {
 
 void ChunkAppender::unlock() const { flock(file_, LOCK_UN); }
 
-std::optional<std::uint64_t> ChunkAppender::append(std::string_view kind, std::string_view contents,
-                                                   std::optional<std::uint32_t> known_checksum) {
+std::optional<std::uint64_t> ChunkAppender::append(std::string_view kind,
+                                                   std::string_view contents) {
   const std::uint64_t end = end_ + overhead_bytes + contents.size();
   // A write past `ulimit -f` would end the program with a signal.
   if (end > most_file_bytes_) {
@@ -117,7 +113,7 @@ std::optional<std::uint64_t> ChunkAppender::append(std::string_view kind, std::s
     return std::nullopt;
   }
   ChunkHead head = head_of(kind, contents.size());
-  std::uint32_t checksum = known_checksum ? *known_checksum : checksum_of(contents);
+  std::uint32_t checksum = libdeflate_crc32(0, contents.data(), contents.size());
   std::array parts = {iovec{&head, sizeof head},
                       iovec{const_cast<char*>(contents.data()), contents.size()},
                       iovec{&checksum, sizeof checksum}};

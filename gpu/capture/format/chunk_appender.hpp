@@ -9,8 +9,6 @@
 
 namespace warpwalk::format {
 
-std::uint32_t checksum_of(std::string_view contents);
-
 /// A chunk as it is in the file.
 std::string chunk_bytes(std::string_view kind, std::string_view contents);
 
@@ -38,8 +36,7 @@ class ChunkAppender {
 
   /// Needs the lock. Returns the offset of the contents in the file. If it fails, the file is as it
   /// was, and `errno` has the cause.
-  std::optional<std::uint64_t> append(std::string_view kind, std::string_view contents,
-                                      std::optional<std::uint32_t> known_checksum = {});
+  std::optional<std::uint64_t> append(std::string_view kind, std::string_view contents);
   std::string read(Contents contents) const;
   std::uint64_t size() const { return end_; }
 

@@ -13,7 +13,6 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
-#include <future>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -70,46 +69,6 @@ struct KnownPages {
   std::vector<Digest> digests;  ///< Zero for a page that no piece has given.
 };
 
-constexpr std::size_t pages_per_chunk = Writer::most_data_chunk_bytes / Writer::page_bytes;
-
-struct HashedPages {
-  std::vector<Digest> digests;  ///< Zero for a page that still has the fill.
-  /// For each `pages_per_chunk` pages, if all have changed and so may become one chunk.
-  std::vector<std::optional<std::uint32_t>> checksums;
-};
-
-/// Threads share this work, which would otherwise take about as long as the writing.
-HashedPages hash_pages(std::string_view bytes, std::span<const Digest> known,
-                       std::optional<std::uint8_t> fill) {
-  constexpr std::size_t most_threads = 4;
-  const std::size_t pages = (bytes.size() + Writer::page_bytes - 1) / Writer::page_bytes;
-  HashedPages hashed;
-  hashed.digests.resize(pages);
-  hashed.checksums.resize((pages + pages_per_chunk - 1) / pages_per_chunk);
-  const std::size_t threads = std::clamp<std::size_t>(hashed.checksums.size() / 2, 1, most_threads);
-  const auto hash_share = [&](std::size_t thread) {
-    for (std::size_t chunk = thread; chunk < hashed.checksums.size(); chunk += threads) {
-      const std::size_t first = chunk * pages_per_chunk;
-      std::size_t changed = 0;
-      for (std::size_t at = first; at < std::min(first + pages_per_chunk, pages); ++at) {
-        const std::string_view page = bytes.substr(at * Writer::page_bytes, Writer::page_bytes);
-        if (known[at] != Digest{} || !fill || !is_filled_with(page, *fill))
-          hashed.digests[at] = digest_of(page);
-        changed += hashed.digests[at] != known[at] ? 1 : 0;
-      }
-      if (changed == pages_per_chunk)
-        hashed.checksums[chunk] =
-            checksum_of(bytes.substr(first * Writer::page_bytes, Writer::most_data_chunk_bytes));
-    }
-  };
-  std::vector<std::future<void>> others;
-  for (std::size_t thread = 1; thread < threads; ++thread)
-    others.push_back(std::async(hash_share, thread));
-  hash_share(0);
-  for (const std::future<void>& other : others) other.wait();
-  return hashed;
-}
-
 void append_piece(std::vector<Piece>& pieces, const Piece& piece) {
   if (!pieces.empty()) {
     Piece& last = pieces.back();
@@ -148,12 +107,11 @@ struct Writer::State {
 
   /// Needs the file's lock.
   std::optional<std::uint64_t> write(std::string_view kind, std::string_view contents,
-                                     bool ignores_limit = false,
-                                     std::optional<std::uint32_t> checksum = {}) {
+                                     bool ignores_limit = false) {
     if (!ignores_limit && file.size() + contents.size() > most_bytes)
       stop(fmt::format("it reached its size limit of {}", format_bytes(most_bytes)));
     if (!ignores_limit && is_full) return std::nullopt;
-    const std::optional<std::uint64_t> at = file.append(kind, contents, checksum);
+    const std::optional<std::uint64_t> at = file.append(kind, contents);
     if (!at) stop(fmt::format("it could not be written ({})", std::strerror(errno)));
     return at;
   }
@@ -247,20 +205,13 @@ void Writer::save(int allocation, std::uint64_t offset, std::span<const std::byt
   if (known.digests.size() < pages) known.digests.resize(pages);
   if (state.stored_at.size() > most_remembered_pages) state.stored_at.clear();
 
-  const HashedPages hashed =
-      hash_pages(all, std::span(known.digests).subspan(offset / page_bytes), known.fill);
-
   // Adjacent pages with new contents, which end at `end`, become one chunk.
   std::vector<Digest> run;
   std::uint64_t run_begin = 0;
   const auto write_run = [&](std::uint64_t end) {
     if (run.empty()) return;
     const std::lock_guard lock(state.file);
-    const bool is_aligned = run.size() == pages_per_chunk && run_begin % most_data_chunk_bytes == 0;
-    const auto checksum =
-        is_aligned ? hashed.checksums[run_begin / most_data_chunk_bytes] : std::nullopt;
-    if (const auto at =
-            state.write("DATA", all.substr(run_begin, end - run_begin), false, checksum)) {
+    if (const auto at = state.write("DATA", all.substr(run_begin, end - run_begin))) {
       for (std::size_t page = 0; page < run.size(); ++page)
         state.stored_at[run[page]] = *at + page * page_bytes;
       append_piece(pieces, {allocation, offset + run_begin, end - run_begin, *at});
@@ -271,12 +222,14 @@ void Writer::save(int allocation, std::uint64_t offset, std::span<const std::byt
   for (std::uint64_t begin = 0; begin < all.size() && !state.is_full; begin += page_bytes) {
     const std::string_view page = all.substr(begin, page_bytes);
     Digest& current = known.digests[(offset + begin) / page_bytes];
-    const Digest digest = hashed.digests[begin / page_bytes];
+    const bool has_fill = current == Digest{} && known.fill && is_filled_with(page, *known.fill);
+    const Digest digest = has_fill ? Digest{} : digest_of(page);
     if (std::exchange(current, digest) == digest) {
       write_run(begin);
       continue;
     }
-    if (run.size() == pages_per_chunk || std::ranges::count(run, digest) > 0) write_run(begin);
+    if (run.size() == most_data_chunk_bytes / page_bytes || std::ranges::count(run, digest) > 0)
+      write_run(begin);
     if (const auto found = state.stored_at.find(digest); found != state.stored_at.end()) {
       const Piece piece{allocation, offset + begin, page.size(), found->second};
       write_run(begin);

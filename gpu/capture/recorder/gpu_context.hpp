@@ -38,7 +38,7 @@ class GpuContext {
   bool read(CUdeviceptr address, std::uint64_t size, const Take& take);
 
  private:
-  static constexpr std::uint64_t part_bytes = 8 << 20;
+  static constexpr std::uint64_t part_bytes = 2 << 20;
 
   CUresult set_up();
 

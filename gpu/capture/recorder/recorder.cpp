@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <future>
 
 #include "gpu/capture/recorder/errors.hpp"
 #include "gpu/capture/recorder/python_line.hpp"
@@ -142,16 +141,8 @@ bool Recorder::save(GpuContext& gpu, format::LiveAllocation& allocation, std::ui
   begin = begin / page * page;
   end = std::min((end + page - 1) / page * page, allocation.call.size);
   return gpu.read(allocation.call.address + begin, end - begin, [&](auto offset, auto bytes) {
-    const int number = number_of(allocation, gpu);
-    const auto search = [&] {
-      if (targets != nullptr) allocations_.find_targets(bytes, *targets);
-    };
-    // Searching a large part for pointers takes longer than hashing it, and starting a thread less.
-    const bool is_large = targets != nullptr && bytes.size() > 16 * page;
-    std::future<void> searched =
-        is_large ? std::async(search) : std::async(std::launch::deferred, search);
-    writer_.save(number, begin + offset, bytes, pieces);
-    searched.get();
+    writer_.save(number_of(allocation, gpu), begin + offset, bytes, pieces);
+    if (targets != nullptr) allocations_.find_targets(bytes, *targets);
     return !writer_.is_full();
   });
 }
