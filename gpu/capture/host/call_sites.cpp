@@ -54,7 +54,8 @@ struct Site {
   std::vector<Dwarf_Die> scopes;
   /// nvcc launches a kernel from a stub, through a function that has the kernel's own line.
   bool is_in_stub = false;
-  Place inlined_at;  ///< The user's next line outwards, within this frame.
+  bool is_librarys_kernel = false;  ///< Then that function is not the user's either.
+  Place inlined_at;                 ///< The user's next line outwards, within this frame.
 
   bool is_users() const { return place.line > 0; }
 };
@@ -106,7 +107,9 @@ struct CallSites::State {
       // nvcc generates the stub, and deletes it.
       const bool is_stub = line.path.ends_with(".cudafe1.stub.c");
       site.is_in_stub = site.is_in_stub || (is_stub && !site.is_users());
-      if (is_stub || ptx::is_system_file(line.path)) continue;
+      const bool is_librarys = !is_stub && ptx::is_system_file(line.path);
+      if (!site.is_users() && (is_stub || is_librarys)) site.is_librarys_kernel = is_librarys;
+      if (is_stub || is_librarys) continue;
       const bool is_outer = site.is_users();
       (is_outer ? site.inlined_at : site.place) = {file_id(line.path.c_str()), line.line};
       add_source(line.path);
@@ -171,7 +174,8 @@ Place CallSites::place_of_launch(const Stack& stack) {
   for (const Frame& frame : stack.frames()) {
     const Site& site = state_->site_at(frame.pc);
     if (site.is_users()) {
-      const Place place = follows_stub || site.is_in_stub ? site.inlined_at : site.place;
+      const bool is_kernels_line = (follows_stub || site.is_in_stub) && !site.is_librarys_kernel;
+      const Place place = is_kernels_line ? site.inlined_at : site.place;
       if (place.line > 0) return place;
     }
     follows_stub = site.is_in_stub && !site.is_users();

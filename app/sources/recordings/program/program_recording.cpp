@@ -179,7 +179,7 @@ class CallReader {
     // A line of a file whose text was not saved must not be taken for one of the main file.
     if (files.empty()) return;
     for (const std::string& path : recording_.code.file_paths())
-      add_file(std::string(path.c_str()).append(1, '\0'));
+      add_file(path.substr(0, path.find('\0')).append(1, '\0'));
   }
 
   ProgramRecording& recording_;

@@ -25,8 +25,9 @@ double effort_of(const ProgramRecording& recording) {
   for (const auto& [call, facts] : recording.launches) {
     const format::Launch& launch = recording.launch(call);
     if (!facts.code->kernel || !launch.refusal.empty()) continue;
-    const double warps = static_cast<double>(launch.shape.grid.count()) *
-                         static_cast<double>((launch.shape.block.count() - 1) / warp_size + 1);
+    const std::int64_t block_warps = (launch.shape.block.count() - 1) / warp_size + 1;
+    const double warps =
+        static_cast<double>(launch.shape.grid.count()) * static_cast<double>(block_warps);
     total += 1000 + (recording.ran_on_gpu() ? 1000 * warps
                                             : static_cast<double>(launch.warp_instructions));
   }
