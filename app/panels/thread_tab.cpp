@@ -24,9 +24,8 @@ std::optional<LaneVariable> variable_to_explain(const Frame& frame, const WarpPo
   if (has_lane(at.lines->rows[at.row].writing, *at.lane)) return std::nullopt;
   for (int row = at.row; row >= std::max(at.row - most_rows_back, 0); --row) {
     if (!has_lane(at.lines->rows[row].assigning, *at.lane)) continue;
-    const std::vector<Assignment> made = at.lines->assignments(row, *at.lane);
-    for (auto one = made.rbegin(); one != made.rend(); ++one) {
-      if (std::optional<LaneVariable> found = named(one->name)) return found;
+    for (const Assignment& made : at.lines->assignments(row, *at.lane)) {
+      if (std::optional<LaneVariable> found = named(made.name)) return found;
     }
   }
   return std::nullopt;
@@ -104,10 +103,10 @@ void draw_terms(Frame& frame, const WarpPosition& at, Rect& area, const char* ti
 void draw_assignment(Frame& frame, const WarpPosition& at, Rect& area, const Assignment& made) {
   area.cut_top(6);
   draw::text_in(area.cut_top(24), Font::strong, theme::text, "Why is it here?");
-  draw_link(
-      frame, *at.lines, area,
-      made.is_argument && made.text() == made.value ? made.value + " is an argument" : made.text(),
-      made.row, theme::write);
+  draw_link(frame, *at.lines, area,
+            made.text() != made.value ? made.text()
+                                      : (made.is_argument ? "passed as " : "set to ") + made.value,
+            made.row, theme::write);
   if (!made.arithmetic.empty() && made.formula != made.arithmetic)
     draw::paragraph(area, Font::code, theme::muted, fmt::format("{} = {}", made.name, made.formula),
                     19);
@@ -180,8 +179,9 @@ bool draw_variable_why(Frame& frame, Rect& area) {
   draw_assignment(frame, at, area, history.front());
   draw_history(frame, at, area, history);
   draw_terms(frame, at, area, "Computed from", history.front().terms);
-  draw_terms(frame, at, area, "The cells that flow into it",
-             at.lines->inputs(at.row, variable->name, *at.lane));
+  const std::vector<Term> inputs = at.lines->inputs(at.row, variable->name, *at.lane);
+  if (!std::ranges::equal(inputs, history.front().terms, {}, &Term::name, &Term::name))
+    draw_terms(frame, at, area, "The cells that flow into it", inputs);
   return true;
 }
 

@@ -144,7 +144,7 @@ void Actions::write_main() {
 }
 
 void Actions::offer_lessons() {
-  window_.dialogs.show("Lessons", {1040, 500}, [this](State& /*state*/, Rect box) {
+  window_.dialogs.show("Lessons", {1200, 500}, [this](State& /*state*/, Rect box) {
     const std::optional<std::string> name = gallery_.draw(box);
     if (name) play(open_lesson(*name));
     return name.has_value();
