@@ -26,10 +26,13 @@ struct Outcome {
   std::optional<Grade::Failure> failure;
   bool is_out_of_time = false;
   std::string caveat;
-  double seconds = 0;  ///< Of its launches.
+  std::uint64_t work = 0;
 };
 
 constexpr double case_time_limit = 30;
+/// A size is at most twice the one before, so code that runs out of time without ever having done
+/// this much work is in an endless loop.
+constexpr std::uint64_t work_of_slow_code = 1 << 19;
 
 /// Sums overflow 32 bits, and one value has the bits of unwritten memory.
 std::string extreme_values(int size, int first) {
@@ -91,16 +94,15 @@ class Grader {
   Grade grade() {
     const std::vector<Case> cases = cases_for(*config_.lab.lab);
     Grade given;
-    double slowest = 0;
+    std::uint64_t most_work = 0;
     for (Outcome& outcome : run_all(cases)) {
-      // Each size is at most twice the one before, so slow code has been slow before.
-      if (outcome.is_out_of_time && slowest > case_time_limit / 6 / 32) {
+      if (outcome.is_out_of_time && most_work > work_of_slow_code) {
         given.caveat = fmt::format("It is too slow to try from size {} on.",
                                    cases[given.cases].settings.text("size"));
         break;
       }
       ++given.cases;
-      slowest = std::max(slowest, outcome.seconds);
+      most_work = std::max(most_work, outcome.work);
       if (given.caveat.empty()) given.caveat = outcome.caveat;
       given.failure = std::move(outcome.failure);
       if (given.failure) break;
@@ -138,7 +140,7 @@ class Grader {
     Outcome outcome;
     try {
       RunAnalysis analysis(start(tried, cpu));
-      outcome.seconds = analysis.costs().seconds();
+      outcome.work = analysis.costs().work();
       const Findings found = examine(analysis);
       outcome.caveat = found.caveat;
       if (found.all.empty()) return outcome;

@@ -50,8 +50,6 @@ Child::Child(std::vector<std::string> words, Wiring wiring)
     wiring.descriptors = {ends[0], wiring.output.value_or(log_), log_};
   for (int number = 0; number < std::ssize(wiring.descriptors); ++number)
     posix_spawn_file_actions_adddup2(&actions, wiring.descriptors[number], number);
-  if (wiring.channel)
-    posix_spawn_file_actions_adddup2(&actions, *wiring.channel, channel_descriptor);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   if (disposable_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -115,10 +113,6 @@ std::string Child::log(bool beginning) const {
   text.resize(std::max<ssize_t>(
       pread(log_, text.data(), text.size(), beginning ? 0 : facts.st_size - std::ssize(text)), 0));
   return text;
-}
-
-void Child::clear_log() const {
-  if (ftruncate(log_, 0) == 0) lseek(log_, 0, SEEK_SET);
 }
 
 std::optional<std::string> find_program(const std::string& name) {

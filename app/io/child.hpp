@@ -12,13 +12,10 @@ namespace warpwalk {
 
 class Child {
  public:
-  static constexpr int channel_descriptor = 3;
-
   struct Wiring {
-    std::optional<int> output;   ///< Its standard output. By default that goes to the log too.
-    std::optional<int> channel;  ///< It gets this as `channel_descriptor`.
-    bool disposable;             ///< It has its own process group, which is killed as a whole.
-    std::string file;            ///< What to execute, if the first word does not name that.
+    std::optional<int> output;  ///< Its standard output. By default that goes to the log too.
+    bool disposable;            ///< It has its own process group, which is killed as a whole.
+    std::string file;           ///< What to execute, if the first word does not name that.
     std::vector<std::string> environment;  ///< NAME=VALUE, in addition to this program's.
     std::vector<int> descriptors;          ///< It gets these as 0, 1, 2, ..., in place of all else.
   };
@@ -43,7 +40,6 @@ class Child {
   int signal() const { return signal_; }
   /// The last 64 KiB of its messages, or with `beginning` the first.
   std::string log(bool beginning = false) const;
-  void clear_log() const;
 
  private:
   void reap(int flags);

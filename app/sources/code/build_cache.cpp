@@ -66,11 +66,6 @@ BuildKey& BuildKey::add(std::span<const std::string> words) {
   return *this;
 }
 
-BuildKey& BuildKey::add(std::span<const EmbeddedFile> files) {
-  for (const EmbeddedFile& file : files) add(file.path).add(file.text);
-  return *this;
-}
-
 BuildKey& BuildKey::add_tool(const fs::path& path) {
   std::error_code absent;
   return add(fmt::format("{} {}", path.string(),
@@ -92,14 +87,6 @@ bool use_cache_entry(const fs::path& entry) {
 void store_cache_entry(const fs::path& entry, std::string_view bytes) {
   prune_cache(entry.parent_path());
   write_file(entry, bytes);
-}
-
-void unpack(std::span<const EmbeddedFile> files, const fs::path& folder) {
-  std::error_code reported_by_write;
-  for (const EmbeddedFile& file : files) {
-    fs::create_directories((folder / file.path).parent_path(), reported_by_write);
-    write_file(folder / file.path, file.text);
-  }
 }
 
 }  // namespace warpwalk

@@ -7,8 +7,6 @@
 #include <string>
 #include <string_view>
 
-#include "gpu/base/embedded.hpp"
-
 namespace warpwalk {
 
 /// A hash of a build's inputs.
@@ -16,7 +14,6 @@ class BuildKey {
  public:
   BuildKey& add(std::string_view text);
   BuildKey& add(std::span<const std::string> words);
-  BuildKey& add(std::span<const EmbeddedFile> files);
   /// A compiler or a library, by its path and the time of its last change.
   BuildKey& add_tool(const std::filesystem::path& path);
 
@@ -34,8 +31,5 @@ bool use_cache_entry(const std::filesystem::path& entry);
 /// Copies a finished file into the cache, and removes the least recently used if there are too many
 /// bytes or files. Another process sees all of the entry or none.
 void store_cache_entry(const std::filesystem::path& entry, std::string_view bytes);
-
-/// Writes files under `folder`, for a compiler to include.
-void unpack(std::span<const EmbeddedFile> files, const std::filesystem::path& folder);
 
 }  // namespace warpwalk
