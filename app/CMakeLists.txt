@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 # This code is not performance-critical, and builds a third faster with -O1.
 file(GLOB interface CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp shell/*.cpp
-     sources/code/*.cpp sources/own/*.cpp sources/programs/*.cpp views/*.cpp views/warp/*.cpp)
+     sources/code/*.cpp sources/own/*.cpp sources/programs/*.cpp views/*.cpp views/*/*.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp ${interface})
 add_library(warpwalk_interface OBJECT ${interface})
 target_compile_options(warpwalk_interface PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -64,6 +64,7 @@ void print_words() {
   for (const Example& example : all_examples()) fmt::print("lab {}\n", example.name);
   for (const Lesson& lesson : shipped_lessons()) fmt::print("lesson {}\n", lesson.name);
   for (const ViewType& view : view_types()) fmt::print("--view {}\n", view.name);
+  fmt::print("--view image\n");
   for (const std::string& name : exercise_names()) fmt::print("--exercise {}\n", name);
 }
 

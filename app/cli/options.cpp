@@ -99,6 +99,7 @@ void add_views(CLI::App& command, Options& options) {
   add_directive(command, options, "line", "N|end|TEXT[#K]",
                 "That thread's warp's Nth line of the step, or its Kth pass over a line with TEXT");
   add_directive(command, options, "variable", "NAME", "That thread's variable to explain");
+  add_directive(command, options, "colour", "values|reads", "What the matrix view's colours mean");
   add_directive(command, options, "zoom", "FROM,TO", "The part of the buffer in view, from 0 to 1");
   add_directive(command, options, "camera", "YAW,PITCH,ZOOM,X,Y", "The space view's camera");
   add_directive(command, options, "spread", "SHARE",

@@ -246,7 +246,7 @@ bool array_is_default(const RunInfo& run, const ViewSet& special) {
   if (!run.can.trace)
     return special.empty() || !run.can.launches || special.contains("digits") ||
            special.contains("states");
-  if (special.contains("image")) return false;
+  if (special.contains("matrix")) return false;
   if (special.contains("states")) return true;
   if (!is_small(run)) return !special.contains("text");
   // Bars are useful for values that move within one buffer, but not for flags and offsets.

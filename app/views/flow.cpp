@@ -100,7 +100,7 @@ bool flow_applies(const RunInfo& /*run*/) { return true; }
 
 bool flow_is_default(const RunInfo& run, const ViewSet& special) {
   if (special.contains("states") || (special.empty() && shows_a_network(run))) return false;
-  return is_small(run) && !special.contains("space") && !special.contains("image") &&
+  return is_small(run) && !special.contains("space") && !special.contains("matrix") &&
          (run.can.trace || special.empty());
 }
 

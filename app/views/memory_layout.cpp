@@ -16,13 +16,6 @@ constexpr float tallest_cell = 30;
 constexpr float narrowest_pane = 170;
 constexpr Vec2 pane_gap(24, 10);
 
-/// A launch in two dimensions with a thread for each cell suggests how long a row is.
-int row_of_threads(const Stage& stage, int cells) {
-  const std::int64_t across = std::int64_t{stage.grid.x} * stage.block.x;
-  const bool is_flat = stage.grid.y * stage.block.y > 1 && stage.grid.z * stage.block.z == 1;
-  return stage.is_kernel() && is_flat && stage.threads() == cells ? static_cast<int>(across) : 0;
-}
-
 /// `side` is the width of a cell of a pane with `most` cells. Shorter buffers get larger cells.
 Vec2 size_of(MemoryPane& pane, float side, int most, float room) {
   const int drawn = std::min(pane.count, MemoryQuery::most_cells);
@@ -62,6 +55,12 @@ bool place_panes(std::vector<MemoryPane>& panes, Rect area, float side, int most
 }
 
 }  // namespace
+
+int row_of_threads(const Stage& stage, int cells) {
+  const std::int64_t across = std::int64_t{stage.grid.x} * stage.block.x;
+  const bool is_flat = stage.grid.y * stage.block.y > 1 && stage.grid.z * stage.block.z == 1;
+  return stage.is_kernel() && is_flat && stage.threads() == cells ? static_cast<int>(across) : 0;
+}
 
 Rect MemoryPane::cell(int index) const {
   const Vec2 corner = grid.corner() + Vec2(index % columns, index / columns) * cell_size();

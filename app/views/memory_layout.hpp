@@ -26,6 +26,9 @@ struct MemoryPane {
   std::optional<int> cell_at(Vec2 point) const;
 };
 
+/// A launch in two dimensions with a thread for each cell suggests how long a row is. Else 0.
+int row_of_threads(const Stage& stage, int cells);
+
 /// A pane for each buffer that has cells at some step. They are not yet laid out.
 std::vector<MemoryPane> memory_panes(const Timeline& timeline);
 

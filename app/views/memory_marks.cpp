@@ -24,18 +24,10 @@ class MemoryMarks {
     const Write* write = past && !past->history.empty() ? &past->history.front() : nullptr;
     std::string meaning =
         write != nullptr && !write->sources.empty() ? mark_sources(*past, *write) : mark_accesses();
-    for (const auto& [pane, cells] : read_) outline(*pane, cells, theme::read);
-    for (const auto& [pane, cells] : written_) outline(*pane, cells, theme::write);
+    for (const auto& [pane, cells] : read_) outline_cells(*pane, cells, theme::read);
+    for (const auto& [pane, cells] : written_) outline_cells(*pane, cells, theme::write);
     if (write != nullptr) draw_wires(*write);
-    if (const std::optional<Rect> box = frame_.selected ? box_of(*frame_.selected) : std::nullopt) {
-      draw::outline(box->inset(-2.5F, -2.5F), theme::canvas, 3, 2);
-      draw::outline(box->inset(-1, -1), frame_.selection_colour(), 2, 2);
-    }
-    for (const Finding* finding : frame_.findings_here()) {
-      const std::optional<CellId> cell = marked_cell(*finding, frame_.timeline);
-      if (const std::optional<Rect> box = cell ? box_of(*cell) : std::nullopt)
-        mark_if_has_finding(frame_, *cell, *box);
-    }
+    mark_selection_and_findings(frame_, [&](CellId cell) { return box_of(cell); });
     return meaning;
   }
 
@@ -101,28 +93,6 @@ class MemoryMarks {
                        format_count(block->block), frame_.pointed.line ? " on this line" : "");
   }
 
-  /// The dark line under it keeps it visible on any value's colour.
-  static void draw_edges(const std::vector<std::pair<Vec2, Vec2>>& edges, Colour colour) {
-    for (const auto& [width, shade] : {std::pair(2.0F, theme::canvas), std::pair(1.0F, colour)}) {
-      for (const auto& [from, to] : edges)
-        draw::fill(Rect{from.x, from.y, to.x, to.y}.inset(-width, -width), shade);
-    }
-  }
-
-  static void outline(const MemoryPane& pane, const std::set<int>& cells, Colour colour) {
-    std::vector<std::pair<Vec2, Vec2>> edges;
-    for (const int index : cells) {
-      const auto [left, top, right, bottom] = pane.cell(index);
-      const int column = index % pane.columns;
-      if (!cells.contains(index - pane.columns)) edges.push_back({{left, top}, {right, top}});
-      if (!cells.contains(index + pane.columns)) edges.push_back({{left, bottom}, {right, bottom}});
-      if (column == 0 || !cells.contains(index - 1)) edges.push_back({{left, top}, {left, bottom}});
-      if (column == pane.columns - 1 || !cells.contains(index + 1))
-        edges.push_back({{right, top}, {right, bottom}});
-    }
-    draw_edges(edges, colour);
-  }
-
   /// A range of any length is at most three boxes: a part of a row, whole rows, and another part.
   void outline_range(int buffer, std::int64_t offset, std::int64_t bytes, Colour colour) const {
     const auto pane = std::ranges::find(panes_, buffer, &MemoryPane::buffer);
@@ -163,6 +133,36 @@ class MemoryMarks {
 };
 
 }  // namespace
+
+void outline_cells(const MemoryPane& pane, const std::set<int>& cells, Colour colour) {
+  std::vector<Rect> edges;
+  for (const int index : cells) {
+    const auto [left, top, right, bottom] = pane.cell(index);
+    const int column = index % pane.columns;
+    if (!cells.contains(index - pane.columns)) edges.push_back({left, top, right, top});
+    if (!cells.contains(index + pane.columns)) edges.push_back({left, bottom, right, bottom});
+    if (column == 0 || !cells.contains(index - 1)) edges.push_back({left, top, left, bottom});
+    if (column == pane.columns - 1 || !cells.contains(index + 1))
+      edges.push_back({right, top, right, bottom});
+  }
+  // The dark line under it keeps it visible on any value's colour.
+  for (const auto& [width, shade] : {std::pair(2.0F, theme::canvas), std::pair(1.0F, colour)}) {
+    for (const Rect edge : edges) draw::fill(edge.inset(-width, -width), shade);
+  }
+}
+
+void mark_selection_and_findings(const Frame& frame,
+                                 const std::function<std::optional<Rect>(CellId)>& box_of) {
+  if (const std::optional<Rect> box = frame.selected ? box_of(*frame.selected) : std::nullopt) {
+    draw::outline(box->inset(-2.5F, -2.5F), theme::canvas, 3, 2);
+    draw::outline(box->inset(-1, -1), frame.selection_colour(), 2, 2);
+  }
+  for (const Finding* finding : frame.findings_here()) {
+    const std::optional<CellId> cell = marked_cell(*finding, frame.timeline);
+    if (const std::optional<Rect> box = cell ? box_of(*cell) : std::nullopt)
+      mark_if_has_finding(frame, *cell, *box);
+  }
+}
 
 std::string draw_memory_marks(Frame& frame, std::span<const MemoryPane> panes) {
   return MemoryMarks(frame, panes).draw();

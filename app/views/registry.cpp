@@ -14,7 +14,7 @@
   VIEW(events_view) \
   VIEW(tree_view) \
   VIEW(cost_view) \
-  VIEW(image_view) \
+  VIEW(matrix_view) \
   VIEW(text_view) \
   VIEW(digits_view) \
   VIEW(states_view) \
@@ -27,6 +27,13 @@
 // clang-format on
 
 namespace warpwalk {
+namespace {
+
+bool is_two_dimensional(const Stage& stage) {
+  return stage.is_kernel() && stage.grid.y * stage.block.y > 1;
+}
+
+}  // namespace
 
 #define WARPWALK_DECLARE_VIEW(function) ViewType function();
 WARPWALK_VIEWS(WARPWALK_DECLARE_VIEW)
@@ -38,6 +45,7 @@ const std::vector<ViewType>& view_types() {
 }
 
 const ViewType& view_named(std::string_view name) {
+  if (name == "image") name = "matrix";
   std::vector<std::string> names;
   for (const ViewType& type : view_types()) {
     if (type.name == name) return type;
@@ -63,6 +71,11 @@ ViewSet default_views(const RunInfo& run) {
   if (run.program) {
     special.erase("states");
     special.erase("digits");
+    if (std::ranges::any_of(run.timeline->stages, is_two_dimensional)) {
+      special.erase("memory");
+      return special;
+    }
+    if (image_buffer(*run.timeline) < 0) special.erase("matrix");
     if (special.size() == 1 && is_small(run) && run.steps() > 0) special.insert("flow");
     return special;
   }

@@ -359,8 +359,10 @@ bool threads_applies(const RunInfo& run) { return run.can.trace; }
 
 bool threads_is_default(const RunInfo& run, const ViewSet& special) {
   if (special.contains("space")) return false;
-  return special.contains("image") ||
-         (is_small(run) && special.empty() && !works_in_place(*run.timeline));
+  // Several matrices need all the room.
+  if (special.contains("matrix"))
+    return std::ranges::count(run.timeline->buffers, true, &BufferInfo::input) == 1;
+  return is_small(run) && special.empty() && !works_in_place(*run.timeline);
 }
 
 }  // namespace

@@ -23,6 +23,8 @@ void link(const State& from, State& to) {
   to.zoom = from.zoom;
   to.camera = from.camera;
   to.spread = from.spread;
+  to.colours_reads = from.colours_reads;
+  to.variable = from.variable;
   if (to.spec.source == from.spec.source) to.spec.edits = from.spec.edits;
 }
 

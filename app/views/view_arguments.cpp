@@ -209,6 +209,9 @@ void read_display(State& state, const Directive& directive) {
     state.line_moves = {{.kind = LineMove::Kind::named, .name = directive}};
   } else if (name == "variable") {
     state.variable = value;
+  } else if (name == "colour") {
+    if (value != "values" && value != "reads") refuse(directive, "values or reads");
+    state.colours_reads = value == "reads";
   } else if (name == "zoom") {
     state.zoom = parse_zoom(directive);
   } else if (name == "camera") {
@@ -329,6 +332,7 @@ ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int
   if (const Position at = state.playback.wanted_position(); at.line && at.step == step)
     add(true, "line", std::to_string(at.line->line));
   add(!state.variable.empty(), "variable", state.variable);
+  add(state.colours_reads, "colour", "reads");
   add(!state.zoom.is_whole(), "zoom",
       fmt::format("{},{}", state.zoom.begin, std::min(state.zoom.end(), 1.0)));
   const Camera& camera = state.camera;

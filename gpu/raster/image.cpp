@@ -1,4 +1,4 @@
-// Launches the job of the image view.
+// Launches the job of the matrix view.
 #include "gpu/raster/image.hpp"
 
 #include "gpu/device/job.hpp"

@@ -1,4 +1,4 @@
-// The kernel of the image view. It takes a fixed number of samples per pixel, at any zoom.
+// The kernel of the matrix view. It takes a fixed number of samples per pixel, at any zoom.
 #include "gpu/kernel/job_kernel.hpp"
 #include "gpu/raster/image_jobs.hpp"
 
@@ -7,9 +7,11 @@ inline namespace WARPWALK_BACKEND {
 
 /// Transparent outside the buffer, and where a cell is not yet written.
 __device__ inline Colour sample_image(const SampleImage& job, double x, double y) {
-  const int rows = job.column.length / job.row_length;
-  if (x < 0 || y < 0 || x >= job.row_length || y >= rows) return 0;
-  const int cell = static_cast<int>(y) * job.row_length + static_cast<int>(x);
+  if (x < 0 || y < 0 || x >= job.row_length || y >= job.column.length) return 0;
+  // The last row may be short.
+  const std::int64_t index = static_cast<std::int64_t>(y) * job.row_length + static_cast<int>(x);
+  if (index >= job.column.length) return 0;
+  const int cell = static_cast<int>(index);
   if (job.is_colour) return job.column.at<Colour>(cell) | rgb(0);
   return with_scalar(job.column.scalar, [&](auto zero) {
     const auto value = job.column.at<decltype(zero)>(cell);

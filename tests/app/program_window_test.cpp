@@ -89,7 +89,7 @@ TEST_F(ProgramWindow, ShowsARecordingWithoutWhatWouldRunIt) {
   start("a.wwk --step 0");
   click("program/launches/3");
   EXPECT_TRUE(shows("step 6/8"));
-  EXPECT_TRUE(has("memory/tile/cells"));
+  EXPECT_TRUE(has("matrix/tile/cells"));
   EXPECT_TRUE(controls_named("Run again").empty());
   EXPECT_TRUE(controls_named("Edit a copy").empty());
 }

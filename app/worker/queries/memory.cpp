@@ -6,7 +6,6 @@
 #include "gpu/raster/image.hpp"
 
 namespace warpwalk {
-namespace {
 
 BufferView part_of(Device& device, const BufferView& whole, int first, int count) {
   BufferView part{whole.info, whole.data + std::size_t{1} * first * whole.info->type.size, count};
@@ -17,8 +16,6 @@ BufferView part_of(Device& device, const BufferView& whole, int first, int count
   part.written_fills = std::make_shared<WrittenFills>(device, std::move(cells));
   return part;
 }
-
-}  // namespace
 
 std::pair<int, int> cells_for_block(const Timeline& timeline, int step, int buffer,
                                     std::int64_t block) {

@@ -43,6 +43,9 @@ struct MemoryQuery {
   Answer answer(QueryContext& context) const;
 };
 
+/// The cells [first, first + count), as a buffer of their own.
+BufferView part_of(Device& device, const BufferView& whole, int first, int count);
+
 /// The first cell and the number of cells: all of a buffer, or one block's part of a shared array.
 std::pair<int, int> cells_for_block(const Timeline& timeline, int step, int buffer,
                                     std::int64_t block);

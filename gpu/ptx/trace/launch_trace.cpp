@@ -11,6 +11,7 @@
 
 #include "gpu/ptx/trace/cell_finder.hpp"
 #include "gpu/ptx/trace/flow_observer.hpp"
+#include "gpu/ptx/trace/read_counter.hpp"
 
 namespace warpwalk::ptx {
 namespace {
@@ -153,7 +154,10 @@ Observation observe_launch(const KernelLaunch& launch, RunOptions options, const
   if (probe.in_lockstep) options.lane_at_a_time = false;
   log.flow().is_lane_at_a_time = options.lane_at_a_time;
   BlockRunner runner(launch, std::move(options), probe.search, log);
-  if (probe.threads.empty()) {
+  if (probe.count_accesses && !probe.threads.empty()) {
+    ReadCounter counter(buffers, log.flow());
+    runner.run_blocks(RangeSet({runner.all()}), counter);
+  } else if (probe.threads.empty()) {
     find_cells(launch, probe, runner, log);
   } else {
     follow_threads(launch, probe, runner, log);

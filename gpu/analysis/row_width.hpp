@@ -1,0 +1,15 @@
+// Infers the length of a flat buffer's rows from the addresses that threads use.
+#pragma once
+
+#include <map>
+
+#include "gpu/analysis/tracer.hpp"
+
+namespace warpwalk {
+
+/// By buffer, for those of a launch whose accesses show rows. Two threads that are neighbours in a
+/// two-dimensional launch are a row apart; failing that, so are the passes of one thread's loop.
+/// A width always divides the buffer's length.
+std::map<int, int> infer_row_widths(Tracer& tracer, int stage);
+
+}  // namespace warpwalk
