@@ -10,6 +10,7 @@
 #include "app/state/step_name.hpp"
 #include "app/views/warp/moves.hpp"
 #include "app/views/warp/position.hpp"
+#include "app/worker/queries/matrix.hpp"
 #include "app/worker/query_context.hpp"
 #include "gpu/analysis/findings.hpp"
 #include "gpu/analysis/provenance.hpp"
@@ -109,6 +110,14 @@ std::string measure(RunAnalysis& run, int from, int step, std::string_view what)
   if (kind == "destination")
     return std::to_string(
         destination_of(run, from, step, require_cell(timeline, from, parse_cell(operand))));
+  if (kind == "reads") {
+    const CellId cell = require_cell(timeline, step, parse_cell(operand));
+    const auto reads = step > 0 ? count_reads(run.source(), timeline.stage_index(step)) : nullptr;
+    if (reads == nullptr || timeline.buffers[cell.buffer].shared)
+      throw BadInput("Reads are counted for a global cell, in a launch that has a trace.");
+    const auto found = reads->buffers.find(cell.buffer);
+    return std::to_string(found != reads->buffers.end() ? found->second.cells.at(cell.index) : 0);
+  }
   if (kind == "value") {
     const CellId cell = require_cell(timeline, step, parse_cell(operand));
     const Value value = run.source().read(step, cell.buffer, cell.index, 1).front();
@@ -121,7 +130,7 @@ std::string measure(RunAnalysis& run, int from, int step, std::string_view what)
   throw BadInput(
       fmt::format("'{}' cannot be asked. There are value CELL, destination CELL, length BUFFER, "
                   "steps, launches, barriers, blocks, working, writing, sectors, conflicts, work, "
-                  "findings, correct, lanes LINE, runs LINE and active.",
+                  "findings, correct, reads CELL, lanes LINE, runs LINE and active.",
                   what));
 }
 

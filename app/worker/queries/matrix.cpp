@@ -75,10 +75,13 @@ RowWidthQuery::Answer RowWidthQuery::answer(QueryContext& context) const {
 }
 
 ReadCountQuery::Answer ReadCountQuery::answer(QueryContext& context) const {
-  if (stage >= std::ssize(context.timeline().stages)) return nullptr;
-  const std::optional<Observation> seen = context.source().observe(
-      stage,
-      {.count_accesses = true, .threads = {{0, context.timeline().stages[stage].threads()}}});
+  return stage < std::ssize(context.timeline().stages) ? count_reads(context.source(), stage)
+                                                       : nullptr;
+}
+
+std::shared_ptr<const ReadCounts> count_reads(RunSource& source, int stage) {
+  const std::optional<Observation> seen = source.observe(
+      stage, {.count_accesses = true, .threads = {{0, source.timeline().stages[stage].threads()}}});
   if (!seen || seen->flow == nullptr || !seen->flow->failure.empty()) return nullptr;
   auto made = std::make_shared<ReadCounts>();
   for (const auto& [buffer, cells] : seen->flow->read_counts) {

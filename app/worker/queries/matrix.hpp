@@ -36,8 +36,10 @@ struct ReadCounts {
   std::map<int, Buffer> buffers;  ///< It lacks those that are never read.
 };
 
+/// Null if the launch cannot be interpreted.
+std::shared_ptr<const ReadCounts> count_reads(RunSource& source, int stage);
+
 struct ReadCountQuery {
-  /// Null if the launch cannot be interpreted.
   using Answer = std::shared_ptr<const ReadCounts>;
   static constexpr Priority priority = Priority::background;
   static constexpr Validity validity = Validity::run;
