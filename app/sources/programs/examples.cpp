@@ -6,6 +6,7 @@
 
 #include "app/io/files.hpp"
 #include "app/sources/code/build_cache.hpp"
+#include "gpu/base/embedded.hpp"
 
 namespace warpwalk {
 
@@ -50,8 +51,9 @@ std::filesystem::path unpack_example(const Example& example) {
   // Writing it again would make a window that shows it reload.
   if (!use_cache_entry(folder) || !exists(folder / name) ||
       read_file(folder / name, unwatched) != example.text) {
-    const EmbeddedFile file{name, example.text};
-    unpack({&file, 1}, folder);
+    std::error_code reported_by_write;
+    std::filesystem::create_directories(folder, reported_by_write);
+    write_file(folder / name, example.text);
   }
   return folder / name;
 }
