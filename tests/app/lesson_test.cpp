@@ -15,7 +15,7 @@ std::string page_saying(const std::string& lines) {
 
 TEST_P(Lessons, EveryShippedPageRunsAndIsTrue) {
   std::vector<Lesson> lessons = shipped_lessons();
-  EXPECT_EQ(lessons.size(), 11U);
+  EXPECT_EQ(lessons.size(), 14U);
   for (const Lesson& lesson : lessons) {
     EXPECT_TRUE(lesson.pages.size() >= 8 && lesson.pages.size() <= 15) << lesson.name;
     EXPECT_FALSE(cover_of(lesson).empty()) << lesson.name;
