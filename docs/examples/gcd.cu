@@ -1,11 +1,11 @@
-// Euclid's greatest common divisor, one pair a thread.
-// The lanes of a warp split at the branch, and leave
-// the loop at different times.
+// Euclid's greatest common divisor, a pair for each
+// thread. A warp's lanes split at the branch, and
+// leave the loop at different times.
 #include <cstdio>
 
-__global__ void gcd(const int* in, int* out, int with) {
+__global__ void gcd(int* in, int* out, int other) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  int a = in[i], b = with;
+  int a = in[i], b = other;
   while (a != b) {
     if (a > b)
       a -= b;
@@ -22,8 +22,10 @@ int main() {
   int *in, *out;
   cudaMalloc(&in, sizeof host);
   cudaMalloc(&out, sizeof host);
-  cudaMemcpy(in, host, sizeof host, cudaMemcpyHostToDevice);
+  cudaMemcpy(in, host, sizeof host,
+             cudaMemcpyHostToDevice);
   gcd<<<2, 32>>>(in, out, 36);
-  cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
+  cudaMemcpy(host, out, sizeof host,
+             cudaMemcpyDeviceToHost);
   printf("gcd(30, 36) = %d\n", host[12]);
 }

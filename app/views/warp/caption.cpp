@@ -160,11 +160,12 @@ ColouredText describe_row(const RunInfo& run, const WarpLines& lines, int row) {
   caption.add(side_of_branch(lines, row), theme::secondary);
   std::vector<Clause> clauses = clauses_of(run, lines, row);
   if (rejoins) clauses.insert(clauses.begin(), {"meet", theme::keyword, "again"});
-  const auto of_some = std::ranges::stable_partition(clauses, std::logical_not(), &Clause::lanes);
+  const auto of_some = std::stable_partition(
+      clauses.begin(), clauses.end(), [](const Clause& clause) { return clause.lanes == 0; });
   const std::string outcome = outcome_of(lines, row);
-  add_clauses(caption.add(" "), {clauses.begin(), of_some.begin()});
+  add_clauses(caption.add(" "), {clauses.begin(), of_some});
   caption.add(outcome);
-  if (!of_some.empty()) add_clauses(caption.add("; "), of_some);
+  if (of_some != clauses.end()) add_clauses(caption.add("; "), {of_some, clauses.end()});
   const std::string others = others_of(lines, at);
   if (!others.empty() && !outcome.starts_with(':')) caption.add("; " + others);
   return caption.add(".");

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "gpu/base/format.hpp"
 
@@ -25,7 +26,7 @@ std::vector<LaneVariable> variables_to_show(const WarpLines& lines, int row) {
   if (row < 0) return {};
   std::vector<LaneVariable> variables = lines.variables(row);
   std::erase_if(variables, [](const LaneVariable& variable) { return !variable.is_declared; });
-  std::ranges::stable_partition(variables, std::not_fn(is_common_parameter));
+  std::stable_partition(variables.begin(), variables.end(), std::not_fn(is_common_parameter));
   return variables;
 }
 
