@@ -158,6 +158,8 @@ TEST_P(Walk, OperatorsAreThoseOfTheSource) {
   EXPECT_EQ(assigned(row_at("named"), 27).text(), "6 = 27 / 12 × (27 % 12)");
   EXPECT_EQ(assigned(row_at("shared"), 27).text(), "6 = 27 / 8 + 27 % 8");
   EXPECT_EQ(assigned(row_at("narrow"), 27).formula, "-t");
+  const std::string bits = assigned(row_at("bits"), 2).text();
+  EXPECT_TRUE(bits == "127 = bits(1) >> 23" || bits == "127 = __float_as_int(1) >> 23") << bits;
   EXPECT_EQ(lines->conditions(row_at("constant first"), 1).at(0).text(),
             "0 < t - 1 is false: 0 < 1 - 1");
 }

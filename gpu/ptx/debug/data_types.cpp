@@ -244,7 +244,9 @@ void TypeReader::collect(const Leaf& part, Leaves& leaves, int depth) {
   if (!spend(1, depth) || leaves.found.size() >= leaves.most ||
       part.name.size() > 4 * longest_name) {
     leaves.is_complete = false;
-  } else if (scalar_of_type(part.type)) {
+    return;
+  }
+  if (scalar_of_type(part.type)) {
     if (!leaves.only_pointers || is_pointer(part.type)) leaves.found.push_back(part);
   } else if (part.type.tag() == DW_TAG_array_type) {
     collect_elements(part, leaves, depth + 1);

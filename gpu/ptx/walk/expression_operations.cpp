@@ -9,7 +9,7 @@
 namespace warpwalk::ptx::walk {
 namespace {
 
-Expression constant_expression(std::string text) {
+Expression constant_expression(const std::string& text) {
   return {.formula = text, .numbers = text, .is_constant = true};
 }
 
@@ -105,18 +105,24 @@ Expression ExpressionWriter::write_comparison(NodeId node, int lane) {
   Expression left = write_input(node, 0, lane);
   Expression right = write_input(node, 1, lane);
   const std::optional<ComparisonForm> form = comparison_form(site, right.is_constant);
-  const Expression value = write_value(node, lane, Scalar::boolean);
+
   const bool is_second = graph_[node].extra != 0;
   if (!form) {
     // A NaN is the only number that differs from itself.
-    if (left.formula != right.formula || instruction.input_count != 2) return value;
+    if (left.formula != right.formula || instruction.input_count != 2)
+      return write_value(node, lane, Scalar::boolean);
     return negated(combine(left, "!=", right), (arithmetic::mode_of(instruction).variant <
                                                 arithmetic::outcome::unordered) != is_second);
   }
   const bool is_equality = form->symbol == "==" || form->symbol == "!=";
   const std::uint64_t constant = graph_.bits(graph_.input(node, 1, lane), lane);
+  // clang tests a low bit against 1, whatever the source compares it with.
+  const bool is_bit_test = is_equality && right.is_constant && constant == 1 &&
+                           left.formula.ends_with(" & 1") && !has_word(site.source, "= 1");
   Expression made;
-  if (left.is_boolean && right.is_constant && is_equality && constant <= 1) {
+  if (is_bit_test) {
+    made = negated(combine(std::move(left), form->symbol, constant_expression("0")));
+  } else if (left.is_boolean && right.is_constant && is_equality && constant <= 1) {
     made = negated(std::move(left), (form->symbol == "==") != (constant == 1));
   } else {
     if (form->added != 0)

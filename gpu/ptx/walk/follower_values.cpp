@@ -257,9 +257,10 @@ void WarpFollower::exchange(const Exchange& exchange) {
     for_lanes(part.lanes, [&](int lane) { given[lane] = graph_.at(own, lane); });
   }
   if (parts.front().site.instruction.op == Op::warp_sync) return;
-  auto& sources = record_.sources.emplace_back(exchange.sources);
+  auto& sources = record_.sources.emplace_back();
+  std::ranges::copy(exchange.sources, sources.begin());
   for_lanes(exchange.from_absent,
-            [&](int lane) { sources[lane] = static_cast<std::int8_t>(-1 - sources[lane]); });
+            [&](int lane) { sources[lane] = static_cast<std::int16_t>(-1 - sources[lane]); });
   const std::array inputs = {graph_.pack(given, exchange.lanes)};
   for (Now& now : parts) {
     const Instruction& instruction = now.site.instruction;

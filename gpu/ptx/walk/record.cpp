@@ -134,7 +134,7 @@ std::string WalkRecord::pointer_text(std::uint64_t address, int scope) const {
   }
   const CellType& type = buffer->info->type;
   const auto within = static_cast<int>((address - buffer->address) % type.size);
-  const std::string cell =
+  std::string cell =
       fmt::format("&{}[{}]", buffer->info->name, (address - buffer->address) / type.size);
   if (within == 0) return cell;
   const Field* field = field_at(type, within);

@@ -102,7 +102,7 @@ class WalkRecord final : public WarpLines {
   /// Assignments, accesses, exchanges and conditions.
   std::vector<NodeId> events;
   /// For each shuffle, the lane that each lane read, or -1 minus that if it took no part.
-  std::vector<std::array<std::int8_t, warp_size>> sources;
+  std::vector<std::array<std::int16_t, warp_size>> sources;
 
  private:
   std::deque<BufferInfo> infos_;

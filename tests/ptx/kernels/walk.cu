@@ -128,8 +128,10 @@ __global__ void operators(const int* in, int* out, int) {
   int place = (t / tile) * (t % tile);  // [named]
   int eighths = t / 8 + t % 8;          // [shared]
   short negative = -t;                  // [narrow]
-  if (0 < t - 1)                        // [constant first]
-    out[t] = lane + warp + place + eighths + negative;
+  float half = 0.5f * t;
+  int exponent = __float_as_int(half) >> 23;  // [bits]
+  if (0 < t - 1)                              // [constant first]
+    out[t] = lane + warp + place + eighths + negative + exponent;
 }
 
 __global__ void wrapper(int* in, int* out, int n) { use_cells({in, n}, out); }
