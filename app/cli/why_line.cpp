@@ -180,6 +180,7 @@ int why_variable(const Options& options, HeadlessRun& run) {
                format_count(lines.block), printable(run_info.line_name(lines.rows[row].place)),
                run.step, chosen.done.size());
     std::vector<std::string> names;
+    names.reserve(reads.size());
     for (const Term& read : reads) names.push_back(read.name + " = " + read.value);
     if (!names.empty()) fmt::print("It comes from {}.\n", first_few(names));
     names.clear();
