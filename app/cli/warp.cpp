@@ -112,17 +112,17 @@ std::string lane_marks(const WarpLines& lines, const WarpRow& row) {
 /// What one lane tested and assigned.
 std::string lane_summary(const WarpLines& lines, int row, int lane, bool tests_last) {
   constexpr std::size_t most = 4;
-  std::vector<std::string> parts;
+  std::vector<std::string> notes;
   for (const Decision& condition : lines.conditions(row, lane))
-    parts.push_back(fmt::format("{} is {}", condition.arithmetic, condition.result));
-  const auto tests = std::ssize(parts);
+    notes.push_back(fmt::format("{} is {}", condition.arithmetic, condition.result));
+  const auto tests = std::ssize(notes);
   for (const Assignment& assignment : lines.assignments(row, lane))
-    parts.push_back(fmt::format("{} = {}", assignment.name, assignment.text()));
-  if (tests_last) std::rotate(parts.begin(), parts.begin() + tests, parts.end());
+    notes.push_back(fmt::format("{} = {}", assignment.name, assignment.text()));
+  if (tests_last) std::rotate(notes.begin(), notes.begin() + tests, notes.end());
   std::string text;
-  for (std::size_t index = 0; index < std::min(parts.size(), most); ++index)
-    text += (index > 0 ? "; " : "") + parts[index];
-  return parts.size() > most ? text + "; …" : text;
+  for (std::size_t index = 0; index < std::min(notes.size(), most); ++index)
+    text += (index > 0 ? "; " : "") + notes[index];
+  return notes.size() > most ? text + "; …" : text;
 }
 
 /// The end of the passes to leave out from `row` on, or `row`. A loop keeps its first two passes,

@@ -57,22 +57,22 @@ void draw_change_buttons(Frame& frame, const WarpPosition& at, const std::string
 /// A line of code's size that goes to a row when it is clicked. Returns whether it was.
 bool draw_link(Frame& frame, const WarpLines& lines, Rect& area, const std::string& text, int row,
                Colour colour) {
-  constexpr float line_height = 19;
+  constexpr float row_pitch = 19;
   const std::string place = row >= 0 && lines.rows[row].place.line > 0
                                 ? fmt::format("line {}", lines.rows[row].place.line)
                                 : "";
   const float width = area.width() - draw::text_width(Font::axis, place) - 10;
-  Rect box = area.cut_top(
-      line_height * static_cast<float>(draw::wrap(Font::code, text, width).size()) + 2);
+  Rect box =
+      area.cut_top(row_pitch * static_cast<float>(draw::wrap(Font::code, text, width).size()) + 2);
   const ui::Pointer pointer = row >= 0 ? ui::control(text + place, box) : ui::Pointer();
   if (pointer.hovered) {
     draw::fill(box.inset(-8, 0), theme::band, theme::cell_radius);
     frame.pointing.lines_of_cell = {lines.rows[row].place};
   }
   box.cut_top(1);
-  draw::text_in(box.cut_right(area.width() - width).cut_top(line_height), Font::axis, theme::muted,
+  draw::text_in(box.cut_right(area.width() - width).cut_top(row_pitch), Font::axis, theme::muted,
                 place, Align::right);
-  draw::paragraph(box, Font::code, colour, text, line_height);
+  draw::paragraph(box, Font::code, colour, text, row_pitch);
   if (pointer.clicked && !frame.state.future_hidden) go_to_row(frame.state, lines, row);
   return pointer.clicked;
 }

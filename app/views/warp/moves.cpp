@@ -118,21 +118,21 @@ class LineMover {
 
   void open_finding(const LineMove& move, const WarpLines& lines) const {
     const int lane = state_.threads.thread.value_or(0) % warp_size;
-    std::optional<int> row;
+    int row = -1;
     for (const Place place : move.places) {
-      if (!row) row = lines.find_row(step_, lane, place, move.cell);
+      if (row < 0) row = lines.find_row(step_, lane, place, move.cell).value_or(-1);
     }
     // The thread may be one that never comes to the line, as at a divergent barrier.
     for (const Place place : move.places) {
-      if (!row) row = row_at_place(lines, lines.rows_of(step_).first - 1, 1, place);
-      if (row && lines.rows[*row].step != step_) row.reset();
+      if (row < 0) row = row_at_place(lines, lines.rows_of(step_).first - 1, 1, place).value_or(-1);
+      if (row >= 0 && lines.rows[row].step != step_) row = -1;
     }
-    if (!row) return;
+    if (row < 0) return;
     if (!shows_warp_view(state_)) {
       show_warp_view(state_, true);
       if (move.cell) state_.views->insert(run_.program ? "memory" : "array");
     }
-    go_to_row(state_, lines, *row);
+    go_to_row(state_, lines, row);
   }
 
   State& state_;
@@ -191,17 +191,17 @@ int find_line(const RunInfo& run, const WarpLines& lines, int step, std::string_
                                counted(range.size(), "line"), name));
   }
   const std::size_t mark = name.rfind('#');
-  const std::optional<int> nth =
-      mark == std::string_view::npos ? std::nullopt : parse_index(name.substr(mark + 1));
-  const std::string_view text = trim(nth ? name.substr(0, mark) : name);
+  const int nth =
+      mark == std::string_view::npos ? -1 : parse_index(name.substr(mark + 1)).value_or(-1);
+  const std::string_view text = trim(nth >= 0 ? name.substr(0, mark) : name);
   int found = 0;
   for (int row = range.first; row < range.end; ++row) {
-    if (code_of(run, lines, row).find(text) != std::string::npos && ++found == nth.value_or(1))
+    if (code_of(run, lines, row).find(text) != std::string::npos && ++found == (nth >= 0 ? nth : 1))
       return row - range.first + 1;
   }
   throw BadInput(found == 0 ? fmt::format("{} runs no line that has '{}' in it.", warp, text)
                             : fmt::format("{} runs '{}' {}, so there is no #{}.", warp, text,
-                                          counted(found, "time"), nth.value_or(1)));
+                                          counted(found, "time"), (nth >= 0 ? nth : 1)));
 }
 
 }  // namespace warpwalk
