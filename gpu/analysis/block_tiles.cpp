@@ -25,6 +25,8 @@ void add_origins(const Timeline& timeline, const Trace& trace, const Transfer& t
   CellId origin;
   for (const int source : transfer.sources) {
     const Access& read = trace.accesses[source];
+    tile.is_copy = tile.is_copy && read.touches_cell() && !timeline.buffers[read.buffer].shared &&
+                   value_of(timeline, read) == value_of(timeline, trace.accesses[transfer.write]);
     if (!read.touches_cell() || timeline.buffers[read.buffer].shared) continue;
     count += cell_of(read) != origin ? 1 : 0;
     origin = cell_of(read);

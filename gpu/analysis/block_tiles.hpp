@@ -24,6 +24,7 @@ struct SharedTile {
   std::vector<CellId> origins;
   std::vector<std::uint32_t> reads;  ///< In the whole launch.
   CellRanges sources;                ///< All the global cells behind those last writes.
+  bool is_copy = true;               ///< Each of those stored a global cell's value, or a constant.
 };
 
 struct BlockTiles {

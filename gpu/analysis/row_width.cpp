@@ -6,6 +6,8 @@
 #include <tuple>
 #include <vector>
 
+#include "gpu/analysis/block_tiles.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -74,13 +76,47 @@ std::map<int, RowEvidence> compare_sites(const SiteCells& sites) {
   return evidence;
 }
 
+bool is_row_width(int width, int length) {
+  return width > 1 && width < length && length % width == 0;
+}
+
+/// Threads may load a tile in any order, but its rows are still those of the matrix.
+std::map<int, RowEvidence> compare_origins(const SharedTile& tile, int columns) {
+  std::map<int, RowEvidence> evidence;
+  const auto count = static_cast<int>(tile.origins.size());
+  for (int index = 0; index < count; ++index) {
+    const CellId origin = tile.origins[index];
+    if (origin.buffer < 0) continue;
+    if (index % columns > 0 && tile.origins[index - 1].buffer == origin.buffer)
+      evidence[origin.buffer].across.add(origin.index, tile.origins[index - 1].index);
+    if (index >= columns && tile.origins[index - columns].buffer == origin.buffer)
+      evidence[origin.buffer].down.add(origin.index, tile.origins[index - columns].index);
+  }
+  return evidence;
+}
+
+void add_widths_of_sources(const Timeline& timeline, const Trace& trace,
+                           std::map<int, int>& widths) {
+  const Stage& launch = timeline.stages[trace.stage];
+  const BlockTiles loaded =
+      find_block_tiles(timeline, trace, 0, launch.first_step, [](CellId /*cell*/) { return true; });
+  for (const auto& [buffer, tile] : loaded.tiles) {
+    const int stated = timeline.buffers[buffer].width;
+    const int columns = stated == 0 && widths.contains(buffer) ? widths[buffer] : stated;
+    if (columns == 0) continue;
+    for (const auto& [source, found] : compare_origins(tile, columns)) {
+      const int width = std::max(found.across.commonest(), found.down.commonest());
+      const BufferUse* use = launch.use_of(source);
+      if (use != nullptr && is_row_width(width, use->length)) widths[source] = width;
+    }
+  }
+}
+
 int choose_width(const RowEvidence& found, const Stage& launch, int length) {
   const int across = found.across.commonest();
   const int down = found.down.commonest();
   const int pass = found.passes.commonest();
-  const auto divides = [&](int width) {
-    return width > 1 && width < length && length % width == 0;
-  };
+  const auto divides = [&](int width) { return is_row_width(width, length); };
   if (down > 0 && divides(std::max(across, down))) return std::max(across, down);
   // A loop that strides by the block or the grid covers a flat array.
   const bool is_flat = launch.block.y * launch.grid.y == 1;
@@ -108,6 +144,8 @@ std::map<int, int> infer_row_widths(Tracer& tracer, int stage) {
     if (const int width = choose_width(found, launch, launch.use_of(buffer)->length); width > 0)
       widths[buffer] = width;
   }
+  if (const auto trace = tracer.of_block(stage, 0))
+    add_widths_of_sources(tracer.source().timeline(), *trace, widths);
   return widths;
 }
 

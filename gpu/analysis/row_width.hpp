@@ -7,8 +7,9 @@
 
 namespace warpwalk {
 
-/// By buffer, for those of a launch whose accesses show rows. Two threads that are neighbours in a
-/// two-dimensional launch are a row apart; failing that, so are the passes of one thread's loop.
+/// By buffer, for those of a launch whose accesses show rows. The cells that go to adjacent rows of
+/// a tile are a row apart. Failing that, so are those of neighbours in a two-dimensional launch, or
+/// else those of successive passes of one thread's loop.
 /// A width always divides the buffer's length.
 std::map<int, int> infer_row_widths(Tracer& tracer, int stage);
 

@@ -113,9 +113,8 @@ TEST(MatrixView, ALargeMatrixIsAPictureUntilItIsZoomedToNumbers) {
 constexpr const char* rows_program = R"(__global__ void smooth(const int* in, int* out) {
   __shared__ int tile[7 * 7];
   int left = blockIdx.x * 5, top = blockIdx.y * 5;
-  for (int y = threadIdx.y; y < 7; y += 5)
-    for (int x = threadIdx.x; x < 7; x += 5)
-      tile[y * 7 + x] = in[min(max(top + y - 1, 0), 7) * 12 + min(max(left + x - 1, 0), 11)];
+  for (int at = threadIdx.y * 5 + threadIdx.x; at < 49; at += 25)
+    tile[at] = in[min(max(top + at / 7 - 1, 0), 7) * 12 + min(max(left + at % 7 - 1, 0), 11)];
   __syncthreads();
   int x = threadIdx.x, y = threadIdx.y;
   if (left + x < 12 && top + y < 8)

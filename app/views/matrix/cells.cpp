@@ -33,7 +33,7 @@ void draw_block_grid(const MatrixPane& pane) {
   const float side = std::min(size.x, size.y);
   if (side <= 3) return;
   const Colour colour = with_alpha(theme::canvas, std::min((side - 3) / 14, 1.0F));
-  const float half = pane.cell_size().y >= 18 ? 3 : side >= 40 ? 1 : 0.5F;
+  const float half = pane.cell_size().y >= 18 ? 3 : side >= 64 ? 1.5F : 0.5F;
   const CellBox shown = pane.visible();
   const Rect all = pane.box({{0, 0}, end});
   for (int axis = 0; axis < 2; ++axis) {
@@ -58,14 +58,16 @@ class PanePainter {
         has_shapes_(std::min(pane.cell_size().x, pane.cell_size().y) >= smallest_shape) {}
 
   /// Each of these returns the facts for the title.
-  std::string draw_values(int later_step) const {
+  std::string draw_values(int later_step, std::map<int, Interval>& ranges) const {
     MatrixQuery query = query_for_window();
+    if (ranges.contains(pane_.buffer)) query.range = ranges[pane_.buffer];
     query.later_step = later_step;
     const Reply<MatrixQuery> reply = frame_.session.ask(query, slot_);
     if (!reply || reply.query->buffer != info_.name || reply.query->columns != pane_.columns ||
         reply.query->reads != nullptr)
       return "";
     const Interval range = reply->range.value_or(Interval());
+    ranges[pane_.buffer] = range;
     const CellBox window{reply.query->corner, reply.query->corner + reply.query->extent};
     const bool has_later = !reply->later_values.empty() || reply->later_picture != nullptr;
     if (reply.query->pixels.x > 0) {
@@ -86,7 +88,7 @@ class PanePainter {
   }
 
   /// The run keeps a shared array only at barriers, and only for so many blocks.
-  void draw_traced_values(const SharedTile* tile) const {
+  void draw_traced_values(const SharedTile* tile, const std::map<int, Interval>& ranges) const {
     if (tile == nullptr || tile->values.empty())
       return draw::outline(whole(), theme::rule, theme::cell_radius);
     Interval range{INFINITY, -INFINITY};
@@ -95,6 +97,7 @@ class PanePainter {
       if (!value.is_unwritten() && std::isfinite(number))
         range = {std::min(range.low, number), std::max(range.high, number)};
     }
+    if (ranges.contains(pane_.buffer)) range = ranges.at(pane_.buffer);
     draw_shapes({{0, 0}, pane_.sides()}, tile->values, {}, range);
   }
 
@@ -158,7 +161,10 @@ class PanePainter {
 
   Colour colour_of_cell(const Value& value, Interval range) const {
     if (info_.type.field_count() == 4 && info_.type.size == 4) return value.as<Colour>() | rgb(0);
-    return colour_of(value.number(info_.type.fields[0]), range);
+    const double number = value.number(info_.type.fields[0]);
+    // A tile's padding may be outside the range of its matrix.
+    const bool is_outside = std::isfinite(number) && (number < range.low || number > range.high);
+    return is_outside ? theme::raised : colour_of(number, range);
   }
 
   void fill_cell(glm::ivec2 at, Colour colour) const {
@@ -269,6 +275,9 @@ void draw_matrix_title(Frame& frame, const MatrixPane& pane, const std::string& 
   }
   if (pane.rows_from == MatrixPane::Rows::from_addresses) add("inferred");
   if (pane.rows_from == MatrixPane::Rows::from_launch) add("as the grid");
+  row.left -= 2;
+  if (const CellBox shown = pane.visible(); shown.size() != pane.sides())
+    add(fmt::format("· from [{}][{}]", shown.begin.y, shown.begin.x));
   if (!facts.empty()) add("· " + facts);
 }
 
@@ -281,9 +290,12 @@ Rect inside_of_cell(const MatrixPane& pane, glm::ivec2 at) {
   return box.inset(gap, gap);
 }
 
-void draw_matrix_pane(Frame& frame, const MatrixPane& pane, int slot, const MatrixColours& colours,
+void draw_matrix_pane(Frame& frame, const MatrixPane& pane, int slot, MatrixColours& colours,
                       const SharedTile* tile, bool may_look_ahead) {
   const BufferInfo& info = frame.run_info.buffer(pane.buffer);
+  if (tile != nullptr && tile->is_copy && tile->sources.size() == 1 &&
+      colours.ranges.contains(tile->sources.begin()->first))
+    colours.ranges[pane.buffer] = colours.ranges[tile->sources.begin()->first];
   std::string facts;
   {
     const draw::Clip clip(pane.port);
@@ -295,9 +307,10 @@ void draw_matrix_pane(Frame& frame, const MatrixPane& pane, int slot, const Matr
       facts = info.shared ? painter.draw_shared_reads(tile, colours.top_count)
                           : painter.draw_global_reads(colours);
     } else if (info.shared && pane.first >= frame.timeline.length(frame.step, pane.buffer)) {
-      painter.draw_traced_values(tile);
+      painter.draw_traced_values(tile, colours.ranges);
     } else {
-      facts = painter.draw_values(looks_ahead ? frame.timeline.stages[launch].last_step() : 0);
+      facts = painter.draw_values(looks_ahead ? frame.timeline.stages[launch].last_step() : 0,
+                                  colours.ranges);
     }
     draw_block_grid(pane);
   }

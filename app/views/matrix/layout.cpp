@@ -194,12 +194,14 @@ void cover_with_blocks(std::vector<MatrixPane>& panes, const Stage& launch, glm:
   }
 }
 
+float square_in(Rect slot) { return std::min(slot.width(), slot.height() - pane_title_height); }
+
 MatrixSlots divide_into_slots(Rect area, int count, bool has_lead, Vec2 gap) {
   const int needed = count + (has_lead ? 1 : 0);
   glm::ivec2 best(1, std::max(needed, 1));
   const auto slot_size = [&](glm::ivec2 slots) { return (area.size() + gap) / Vec2(slots) - gap; };
   const auto side = [&](glm::ivec2 slots) {
-    return std::min(slot_size(slots).x, slot_size(slots).y - pane_title_height);
+    return square_in({0, 0, slot_size(slots).x, slot_size(slots).y});
   };
   for (int columns = 2; columns <= needed; ++columns) {
     if (const glm::ivec2 slots(columns, (needed + columns - 1) / columns); side(slots) > side(best))

@@ -64,6 +64,9 @@ std::vector<MatrixPane> tile_panes(const Timeline& timeline, const Stage& launch
 /// Sets `block_cells` where the launch's grid of blocks of that size just covers a buffer.
 void cover_with_blocks(std::vector<MatrixPane>& panes, const Stage& launch, glm::ivec2 cells);
 
+/// The side of the largest square pane that fits in a slot, under its title.
+float square_in(Rect slot);
+
 struct MatrixSlots {
   Rect lead;  ///< Comes before the others, at the top left.
   std::vector<Rect> panes;

@@ -36,7 +36,7 @@ Interval range_of_texts(const std::vector<std::string>& values) {
 
 }  // namespace
 
-void BlockVariable::update(Frame& frame, std::int64_t block, bool is_wanted) {
+void BlockVariable::update(Frame& frame, std::int64_t block, bool is_wanted, bool takes_any) {
   const bool covers =
       timeline_ == frame.run_info.timeline && asked_.block == block && !lines_.warps.empty() &&
       std::ranges::all_of(lines_.warps,
@@ -64,12 +64,14 @@ void BlockVariable::update(Frame& frame, std::int64_t block, bool is_wanted) {
                        ? lines->rows_of(frame.step).end - 1
                        : row_at(*lines, frame.step, lines->warp == warp_at_line_ ? line->line : 0));
   }
-  const std::string& name =
-      frame.state.variable.empty() ? lines_.stored_variable : frame.state.variable;
+  is_chosen_ = takes_any || !frame.state.variable.empty();
+  std::string name = frame.state.variable.empty() ? lines_.stored_variable : frame.state.variable;
+  if (name.empty() && takes_any && !names_.empty()) name = names_.back();
   if (rows == rows_ && name == name_) return;
   rows_ = std::move(rows);
   name_ = name;
   read_values();
+  has_values_ = !std::ranges::all_of(values_, &std::string::empty);
 }
 
 void BlockVariable::read_values() {

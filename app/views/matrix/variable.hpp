@@ -13,10 +13,12 @@ namespace warpwalk {
 
 class BlockVariable {
  public:
-  /// Asks for the block's lines if a variable is chosen, or if that is quick.
-  void update(Frame& frame, std::int64_t block, bool is_wanted);
+  /// Asks for the block's lines if `is_wanted`. The variable is the chosen one, or else the one
+  /// that the threads store, or else with `takes_any` the last that is declared.
+  void update(Frame& frame, std::int64_t block, bool is_wanted, bool takes_any);
 
-  /// Empty if there is none to show.
+  /// One that the user has not chosen is shown only while some thread has a value in it.
+  bool is_shown() const { return !name_.empty() && (is_chosen_ || has_values_); }
   const std::string& name() const { return name_; }
   /// The buffer that the threads store it to, or -1.
   int stored_to() const { return name_ == lines_.stored_variable ? lines_.stored_to : -1; }
@@ -36,8 +38,10 @@ class BlockVariable {
   std::string name_;
   std::vector<int> rows_;  ///< For each warp, the last that is done.
   int warp_at_line_ = -1;
+  bool is_chosen_ = false;
+  bool has_values_ = false;
 
-  std::vector<std::string> names_;   ///< Of the variables that have a value in some thread.
+  std::vector<std::string> names_;   ///< Of the variables in scope.
   std::vector<std::string> values_;  ///< By thread.
 };
 

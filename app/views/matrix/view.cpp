@@ -16,6 +16,10 @@
 namespace warpwalk {
 namespace {
 
+constexpr int small_launch_threads = 4096;
+/// Of the query for the cell under the mouse. Those of the panes count from 0.
+constexpr int pointed_slot = -1;
+
 /// "(2, 1)", or "5" in one dimension.
 std::string coordinates_in(Extent extent, std::int64_t index) {
   if (extent.count() == extent.x) return format_count(index);
@@ -34,6 +38,7 @@ std::string sides_of_extent(Extent extent) {
 struct MatrixScene {
   const Stage* launch = nullptr;
   bool is_running = false;  ///< The step is in `launch`, which is a kernel.
+  bool is_small = false;    ///< Running it again takes no time to speak of.
   std::int64_t block = 0;
   std::vector<MatrixPane> matrices;
   std::vector<MatrixPane> tiles;
@@ -145,7 +150,7 @@ class MatrixView final : public View {
   void lay_out(Frame& frame, MatrixScene& scene, Rect area);
   void draw_block_panel(Frame& frame, MatrixScene& scene, Rect box);
   void draw_block_text(Frame& frame, const MatrixScene& scene, Rect box) const;
-  void draw_pane(Frame& frame, const MatrixScene& scene, const MatrixPane& pane, int slot);
+  void draw_pane(Frame& frame, MatrixScene& scene, const MatrixPane& pane, int slot);
   void mark_block(MatrixScene& scene) const;
   void mark_selection(Frame& frame, MatrixScene& scene);
 
@@ -154,6 +159,7 @@ class MatrixView final : public View {
   std::optional<bool> shows_block_;    ///< `nullopt` shows it if it has anything.
   std::optional<NamedCell> followed_;  ///< The last selection whose writer was chosen.
   bool was_clicked_ = false;
+  bool has_panel_ = false;
   /// What a block writes, which is kept while the next step is traced.
   std::pair<const Stage*, glm::ivec2> block_result_;
 };
@@ -165,9 +171,9 @@ void MatrixView::draw_controls(Frame& frame, ui::Header& header) {
   if (header.chip("Reads", state.colours_reads,
                   "Colours each cell by how often the launch reads it."))
     state.colours_reads = !state.colours_reads;
-  if (header.chip("Block", shows_block_.value_or(true),
+  if (header.chip("Block", shows_block_.value_or(has_panel_),
                   "Shows one block’s shared tiles, and a variable of its threads."))
-    shows_block_ = !shows_block_.value_or(true);
+    shows_block_ = !shows_block_.value_or(has_panel_);
 }
 
 std::optional<MatrixScene> MatrixView::compose(Frame& frame) {
@@ -178,7 +184,7 @@ std::optional<MatrixScene> MatrixView::compose(Frame& frame) {
   const bool has_trace = launch != nullptr && launch->is_kernel() && launch->traceable();
   std::map<int, int> widths;
   if (has_trace && std::ranges::any_of(launch->uses, [&](const BufferUse& use) {
-        return timeline.buffers[use.buffer].width == 0;
+        return timeline.buffers[use.buffer].width == 0 && (!use.shared || launch == frame.stage());
       })) {
     const Reply<RowWidthQuery> reply = frame.session.ask(RowWidthQuery{stage});
     if (reply.query == nullptr && image_buffer(timeline) < 0) return std::nullopt;
@@ -191,6 +197,7 @@ std::optional<MatrixScene> MatrixView::compose(Frame& frame) {
   scene.note = fmt::format("{} block{} of {} threads", sides_of_extent(launch->grid),
                            launch->grid.count() == 1 ? "" : "s", sides_of_extent(launch->block));
   scene.is_running = launch == frame.stage();
+  scene.is_small = frame.run_info.is_quick && launch->threads() <= small_launch_threads;
   scene.block = std::clamp<std::int64_t>(frame.state.threads.block, 0,
                                          std::max<std::int64_t>(launch->grid.count() - 1, 0));
   if (scene.is_running && shows_block_.value_or(true))
@@ -212,11 +219,11 @@ std::optional<MatrixScene> MatrixView::compose(Frame& frame) {
 }
 
 void MatrixView::lay_out(Frame& frame, MatrixScene& scene, Rect area) {
-  const bool is_wanted = frame.run_info.is_quick || !frame.state.variable.empty();
-  variable_.update(
-      frame, scene.block,
-      scene.is_running && shows_block_.value_or(true) && is_wanted && !scene.colours.shows_reads);
-  const bool has_panel = !scene.tiles.empty() || !variable_.name().empty();
+  const bool is_wanted = shows_block_.value_or(scene.is_small || !frame.state.variable.empty());
+  variable_.update(frame, scene.block, scene.is_running && is_wanted && !scene.colours.shows_reads,
+                   shows_block_.value_or(false));
+  const bool has_panel = !scene.tiles.empty() || variable_.is_shown();
+  has_panel_ = has_panel;
   const auto count = static_cast<int>(scene.matrices.size());
   const Vec2 gap(std::clamp(area.width() * 0.07F, 20.0F, 72.0F), has_panel ? 22 : 12);
   MatrixSlots slots = divide_into_slots(area, count, has_panel, gap);
@@ -239,18 +246,23 @@ void MatrixView::draw_block_panel(Frame& frame, MatrixScene& scene, Rect box) {
   box = {box.left - 8, box.top, box.right + 8, box.bottom + 4};
   draw::fill(box, theme::panel, theme::radius);
   draw::outline(box, theme::rule, theme::radius);
-  const bool has_variable = !variable_.name().empty();
+  const bool has_variable = variable_.is_shown();
   const auto count = static_cast<int>(scene.tiles.size()) + (has_variable ? 1 : 0);
   box = box.inset(12, 8);
   MatrixSlots slots = divide_into_slots(box, count, true, {14, 6});
-  if (slots.lead.width() == box.width()) {
-    slots.lead = box.cut_top(has_variable && box.height() > 220 ? 72 : 28);
-    slots.panes = divide_into_slots(box, count, false, {14, 6}).panes;
-  }
+  // The words go above the panes instead, if that leaves those much larger.
+  const Rect top = box.cut_top(has_variable && box.height() > 200 ? 72 : 28);
+  const std::vector<Rect> below = divide_into_slots(box, count, false, {14, 6}).panes;
+  if (square_in(below.front()) > (count == 3 ? 1.3F : 1) * square_in(slots.panes.front()))
+    slots = {top, below};
+  // In one row, the second tile stands last, so that its ribbon does not cross the variable.
+  const bool is_between = has_variable && count == 3 && slots.panes[1].top == slots.panes[2].top;
+  if (is_between) std::swap(slots.panes[1], slots.panes[2]);
   draw_block_text(frame, scene, slots.lead);
   for (std::size_t index = 0; index < scene.tiles.size(); ++index)
     scene.tiles[index].place(slots.panes[index], tile_camera_);
   if (has_variable) scene.variable = variable_.draw(frame, slots.panes.back(), tile_camera_);
+  if (is_between) scene.variable = Rect{box.right, box.bottom, box.right + 8, box.bottom + 4};
 }
 
 void MatrixView::draw_block_text(Frame& frame, const MatrixScene& scene, Rect box) const {
@@ -276,19 +288,20 @@ void MatrixView::draw_block_text(Frame& frame, const MatrixScene& scene, Rect bo
   const std::string arithmetic = variable_.arithmetic(thread);
   if (arithmetic.empty() || thread >= launch.block.count() || box.height() < 40) return;
   box.cut_top(std::clamp(box.height() - 100, 0.0F, 14.0F));
+  const std::string owner = "thread " + coordinates_in(launch.block, thread);
+  const std::string full = variable_.name() + " of " + owner;
   draw::text_in(box.cut_top(20), Font::label, theme::muted,
-                "thread " + coordinates_in(launch.block, thread));
+                draw::text_width(Font::label, full) <= box.width() ? full : owner);
   const bool is_short = draw::text_width(Font::value, arithmetic) <= box.width();
   draw::paragraph(box, is_short ? Font::value : Font::code, theme::write, arithmetic, 22);
 }
 
-void MatrixView::draw_pane(Frame& frame, const MatrixScene& scene, const MatrixPane& pane,
-                           int slot) {
+void MatrixView::draw_pane(Frame& frame, MatrixScene& scene, const MatrixPane& pane, int slot) {
   const BufferInfo& info = frame.run_info.buffer(pane.buffer);
   const ui::Scope scope(info.name);
   const SharedTile* tile = scene.tile(pane.buffer);
   draw_matrix_pane(frame, pane, slot, scene.colours, tile,
-                   scene.is_running && frame.run_info.is_quick && !frame.state.future_hidden);
+                   scene.is_running && scene.is_small && !frame.state.future_hidden);
   const ui::Pointer pointer = ui::area("cells", pane.port);
   const std::optional<int> index =
       steer_matrix_pane(pane, pointer, info.shared ? tile_camera_ : frame.state.camera);
@@ -297,11 +310,23 @@ void MatrixView::draw_pane(Frame& frame, const MatrixScene& scene, const MatrixP
     return fmt::format("{}[{}][{}]", frame.run_info.buffer(in.buffer).name, cell / in.columns,
                        cell % in.columns);
   };
-  std::string words = fmt::format("{}, cell {}", name_of(pane, *index), format_count(*index));
+  std::string words = name_of(pane, *index);
+  const auto pointed = frame.session.ask_exactly(
+      MatrixQuery{
+          info.name, pane.columns, scene.block, {*index % pane.columns, *index / pane.columns}},
+      pointed_slot);
+  if (pointed && !pointed->values.empty() && pointed->values.front().size() > 0) {
+    words += " = " + info.text(pointed->values.front());
+  } else if (tile != nullptr && !tile->values.empty()) {
+    words += " = " + info.text(tile->values[*index]);
+  }
+  words += "\ncell " + format_count(*index);
   const CellId origin = tile != nullptr ? tile->origins[*index] : CellId();
   if (const MatrixPane* source = scene.find(origin.buffer))
     words += "\nloaded from " + name_of(*source, origin.index);
-  if (const auto& reads = scene.colours.reads; reads && reads->buffers.contains(pane.buffer))
+  if (const auto& reads = scene.colours.reads;
+      reads && reads->buffers.contains(pane.buffer) &&
+      *index < std::ssize(reads->buffers.at(pane.buffer).cells))
     words += "\n" + counted(reads->buffers.at(pane.buffer).cells.at(*index), "read");
   ui::tooltip(words);
   if (!pointer.clicked) return;

@@ -116,6 +116,7 @@ MatrixQuery::Answer MatrixQuery::answer(QueryContext& context) const {
   const auto [first, count] = cells_for_block(timeline, context.step, found, block);
   const Summary summary = count > 0 ? context.summary(found, 0) : Summary{.unwritten = 1};
   describe_range(summary, made);
+  if (range) made.range = range;
   if (summary.unwritten > 0 && later_step > context.step && later_step <= timeline.steps() &&
       timeline.length(later_step, found) > 0) {
     const BufferView later = context.source().shown_view(later_step, found);

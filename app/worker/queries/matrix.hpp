@@ -73,8 +73,9 @@ struct MatrixQuery {
   std::int64_t block = 0;  ///< For a shared array.
   glm::dvec2 corner{0};    ///< In cells, as `extent` is.
   glm::dvec2 extent{1};
-  glm::ivec2 pixels{0};  ///< 0 asks for cells, and `corner` and `extent` are then whole.
-  int later_step = 0;    ///< Ignored unless it is later.
+  glm::ivec2 pixels{0};           ///< 0 asks for cells, and `corner` and `extent` are then whole.
+  int later_step = 0;             ///< Ignored unless it is later.
+  std::optional<Interval> range;  ///< Of the colours, in place of the buffer's own.
   /// If not null, the picture is of these, up to `top_count`.
   std::shared_ptr<const ReadCounts> reads;
   std::uint32_t top_count = 0;

@@ -24,10 +24,15 @@ void find_stored_variable(const Timeline& timeline, const WarpLines& lines,
          lines.assignments(row, std::countr_zero(lines.rows[row].writing))) {
       if (!write.cell || write.cell->buffer < 0 || timeline.buffers[write.cell->buffer].shared)
         continue;
-      const auto term =
-          std::ranges::find_if(write.terms, [](const Term& each) { return !each.cell; });
-      if (term == write.terms.end()) continue;
-      made.stored_variable = term->name;
+      std::set<std::string> names;
+      for (const Term& term : write.terms) {
+        if (!term.cell) names.insert(term.name);
+      }
+      for (const LaneVariable& variable : lines.variables(row)) {
+        if (variable.is_parameter) names.erase(variable.name);
+      }
+      if (names.size() != 1) continue;
+      made.stored_variable = *names.begin();
       made.stored_to = write.cell->buffer;
       return;
     }

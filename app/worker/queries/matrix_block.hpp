@@ -49,7 +49,7 @@ struct CellSourcesQuery {
 struct BlockLinesQuery {
   struct Answer {
     std::vector<std::shared_ptr<const WarpLines>> warps;  ///< Empty if the step has no lines.
-    /// The variable that its threads last store to global memory, if there is one.
+    /// The variable from which its threads make their last global write, if that is just one.
     std::string stored_variable;
     int stored_to = -1;
   };
