@@ -135,7 +135,7 @@ class NetworkBuilder {
                                               : 0,
                                       swapped});
     }
-    for (const auto& [cells, comparator] : by_cells) column.comparators.push_back(comparator);
+    for (const auto& [key, comparator] : by_cells) column.comparators.push_back(comparator);
     measure_stride(column);
   }
 
