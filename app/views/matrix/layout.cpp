@@ -104,8 +104,8 @@ CellBox MatrixPane::visible() const {
   const auto inside = [&](glm::dvec2 at) {
     return glm::ivec2(glm::clamp(at, glm::dvec2(0), glm::dvec2(sides())));
   };
-  return {inside(glm::floor(cells_at(port.corner()))),
-          inside(glm::ceil(cells_at(port.corner() + port.size())))};
+  const glm::ivec2 begin = inside(glm::floor(cells_at(port.corner())));
+  return {begin, glm::max(inside(glm::ceil(cells_at(port.corner() + port.size()))), begin)};
 }
 
 void MatrixPane::place(Rect slot, const Camera& camera) {
@@ -133,7 +133,8 @@ void MatrixPane::place(Rect slot, const Camera& camera) {
 int launch_to_show(const Timeline& timeline, int step) {
   const auto is_launch = [&](int index) {
     const Stage& stage = timeline.stages[index];
-    return (stage.is_kernel() || stage.kind == Stage::Kind::library) && !stage.uses.empty();
+    const bool has_run = stage.is_kernel() && stage.refusal.empty() && stage.threads() > 0;
+    return (has_run || stage.kind == Stage::Kind::library) && !stage.uses.empty();
   };
   const int present = step > 0 ? timeline.stage_index(step) : 0;
   const auto count = static_cast<int>(timeline.stages.size());

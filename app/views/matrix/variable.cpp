@@ -71,6 +71,10 @@ void BlockVariable::update(Frame& frame, std::int64_t block, bool is_wanted, boo
   rows_ = std::move(rows);
   name_ = name;
   read_values();
+  if (name_.empty() && takes_any && !names_.empty()) {
+    name_ = names_.back();
+    read_values();
+  }
   has_values_ = !std::ranges::all_of(values_, &std::string::empty);
 }
 

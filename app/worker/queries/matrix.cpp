@@ -104,7 +104,8 @@ MatrixQuery::Answer MatrixQuery::answer(QueryContext& context) const {
   Device& device = context.device();
   Answer made;
   if (reads != nullptr) {
-    if (const auto counts = reads->buffers.find(found); counts != reads->buffers.end())
+    if (const auto counts = reads->buffers.find(found);
+        counts != reads->buffers.end() && pixels.x > 0)
       made.picture = draw_read_counts(device, counts->second, *this);
     return made;
   }
