@@ -51,8 +51,8 @@ ReadLister::List ReadLister::list_new(std::span<const ReadSet> sets, int most) {
 }
 
 std::span<const WritePart> DataFlow::parts_of(int write) const {
-  const auto found = std::ranges::equal_range(parts, write, {}, &WritePart::write);
-  return {found.begin(), found.end()};
+  return {std::ranges::lower_bound(parts, write, {}, &WritePart::write),
+          std::ranges::upper_bound(parts, write, {}, &WritePart::write)};
 }
 
 }  // namespace warpwalk
