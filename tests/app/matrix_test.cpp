@@ -71,6 +71,8 @@ TEST(MatrixView, ACellComesFromARowAndAColumnEvenBeforeItIsWritten) {
   EXPECT_EQ(sources.cells.at(shown.buffer("a_tile")).count(), 4);
   EXPECT_EQ(shown.state.threads.block, 3);
   EXPECT_EQ(shown.state.threads.thread, 6);
+  // b[18] and b[50] are equal, and pass through the same cell of the tile.
+  EXPECT_EQ(shown.ask(4, CellSourcesQuery{{"c", 10}}).cells.at(shown.buffer("b_tile")).count(), 4);
 
   const auto cells = [&](const char* name) {
     return shown.ask(2, MatrixQuery{.buffer = name, .columns = 8, .extent = {8, 8}}).values;

@@ -202,7 +202,8 @@ MatrixSlots divide_into_slots(Rect area, int count, bool has_lead, Vec2 gap) {
   glm::ivec2 best(1, std::max(needed, 1));
   const auto slot_size = [&](glm::ivec2 slots) { return (area.size() + gap) / Vec2(slots) - gap; };
   const auto side = [&](glm::ivec2 slots) {
-    return square_in({0, 0, slot_size(slots).x, slot_size(slots).y});
+    const bool is_product = has_lead && count == 3 && slots == glm::ivec2(2, 2);
+    return (is_product ? 1.3F : 1) * square_in({0, 0, slot_size(slots).x, slot_size(slots).y});
   };
   for (int columns = 2; columns <= needed; ++columns) {
     if (const glm::ivec2 slots(columns, (needed + columns - 1) / columns); side(slots) > side(best))

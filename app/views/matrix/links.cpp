@@ -15,7 +15,7 @@ class Crossing {
  public:
   Crossing(Rect from, Rect to) : from_(from), to_(to) {
     const Vec2 gap = glm::abs(to.centre() - from.centre()) - (to.size() + from.size()) / 2.0F;
-    axis_ = gap.x > gap.y ? 0 : 1;
+    axis_ = gap.x > 2 * gap.y ? 0 : 1;
     sign_ = to.centre()[axis_] > from.centre()[axis_] ? 1 : -1;
   }
 

@@ -253,7 +253,8 @@ void MatrixView::draw_block_panel(Frame& frame, MatrixScene& scene, Rect box) {
   // The words go above the panes instead, if that leaves those much larger.
   const Rect top = box.cut_top(has_variable && box.height() > 200 ? 72 : 28);
   const std::vector<Rect> below = divide_into_slots(box, count, false, {14, 6}).panes;
-  if (square_in(below.front()) > (count == 3 ? 1.3F : 1) * square_in(slots.panes.front()))
+  if (slots.lead.width() < 80 ||
+      square_in(below.front()) > (count == 3 ? 1.3F : 1) * square_in(slots.panes.front()))
     slots = {top, below};
   // In one row, the second tile stands last, so that its ribbon does not cross the variable.
   const bool is_between = has_variable && count == 3 && slots.panes[1].top == slots.panes[2].top;
@@ -270,11 +271,13 @@ void MatrixView::draw_block_text(Frame& frame, const MatrixScene& scene, Rect bo
   const std::int64_t blocks = launch.grid.count();
   Rect row = box.cut_top(24);
   const std::string place = coordinates_in(launch.grid, scene.block);
-  const bool is_roomy = draw::text_width(Font::strong, "Inside block " + place) <= row.width();
+  const bool is_roomy =
+      draw::text_width(Font::strong, "Inside block " + place) + (box.height() < 24 ? 60 : 0) <=
+      row.width();
   row.left = draw::text_in(row, Font::strong, theme::text,
                            (is_roomy ? "Inside block " : "Block ") + place);
   if (blocks > 1 && ui::shows_controls()) {
-    if (row.width() < 64) row = box.cut_top(24);
+    if (row.width() < 60 && box.height() >= 24) row = box.cut_top(24);
     ThreadChoice& threads = frame.state.threads;
     if (ui::chip("←", row.cut_left(30), false, "Shows the block before."))
       threads.block = (scene.block + blocks - 1) % blocks;

@@ -41,7 +41,7 @@ std::shared_ptr<const ReadCounts> count_reads(RunSource& source, int stage);
 
 struct ReadCountQuery {
   using Answer = std::shared_ptr<const ReadCounts>;
-  static constexpr Priority priority = Priority::background;
+  static constexpr Priority priority = Priority::detail;
   static constexpr Validity validity = Validity::run;
 
   int stage = 0;

@@ -69,7 +69,9 @@ CellSourcesQuery::Answer CellSourcesQuery::answer(QueryContext& context) const {
     made.writer = {last.block, last.thread};
   for (const Write& write : past.chain.writes) {
     if (timeline.stage_index(write.step) != timeline.stage_index(last.step)) continue;
-    if (timeline.buffers[write.cell.buffer].shared && write.step == step && write.cell != selected)
+    // A cell that is read with one value in two steps is among the sources only once.
+    const bool is_recent = write.step == step || write.step == step - 1;
+    if (timeline.buffers[write.cell.buffer].shared && is_recent && write.cell != selected)
       add_cell(made.cells, write.cell);
     for (const Read& read : write.sources) {
       if (!timeline.buffers[read.cell.buffer].shared || read.step == step)
