@@ -58,7 +58,11 @@ std::optional<std::int64_t> count_in_block(RunAnalysis& run, int step, std::stri
 std::optional<std::int64_t> count_in_run(RunAnalysis& run, int step, std::string_view what) {
   const Timeline& timeline = run.timeline();
   if (what == "steps") return timeline.steps();
-  if (what == "launches") return std::ranges::count_if(timeline.stages, &Stage::does_work);
+  if (what == "launches") {
+    return std::ranges::count_if(timeline.stages, [](const Stage& stage) {
+      return stage.does_work() && stage.kind < Stage::Kind::copy;
+    });
+  }
   if (what == "findings") return std::ssize(examine(run).all);
   if (what == "work") {
     measure_costs(run.source(), 0, static_cast<int>(timeline.stages.size()), run.costs());

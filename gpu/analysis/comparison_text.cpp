@@ -44,7 +44,7 @@ std::string BufferComparison::count_text() const {
   if (difference.compared == 0) return is_part ? "No cell was compared" : "Both are empty";
   if (difference.wrong == 0) {
     const std::string subject = is_part ? "The first" : difference.compared == 1 ? "Its" : "All";
-    const std::string equal =
+    std::string equal =
         fmt::format("{} {} {} equal", subject, cells, difference.compared == 1 ? "is" : "are");
     if (difference.tolerated == 0) return equal;
     return fmt::format("{} within {}; the largest error is {}", equal,

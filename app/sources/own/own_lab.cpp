@@ -200,7 +200,7 @@ bool is_own_lab(const std::vector<const SourceFile*>& files) {
     const std::string code = bare_code(*file);
     std::vector<std::string_view> words = words_of(code);
     std::erase_if(words, [](std::string_view word) { return word == "warpwalk" || word == ":"; });
-    return !std::ranges::search(words, start).empty() ||
+    return has_in_a_row(words, start) ||
            std::ranges::any_of(file->lines, [](std::string_view line) {
              const std::optional<std::string_view> header = included_by(line);
              return header && header->substr(1) == "warpwalk/lab.hpp";

@@ -63,7 +63,7 @@ Constants constants_in(const std::vector<const SourceFile*>& files) {
 }
 
 bool has_words(const std::vector<std::string>& body, std::initializer_list<std::string> words) {
-  return !std::ranges::search(body, words).empty();
+  return has_in_a_row(body, words);
 }
 
 class LaunchWriter {
@@ -202,9 +202,8 @@ class LaunchWriter {
   }
 
   std::string configuration() const {
-    const std::string shape = is_2d_
-                                  ? fmt::format("dim3({0}, {0}), dim3({1}, {1})", blocks_, block_)
-                                  : fmt::format("{}, {}", blocks_, block_);
+    std::string shape = is_2d_ ? fmt::format("dim3({0}, {0}), dim3({1}, {1})", blocks_, block_)
+                               : fmt::format("{}, {}", blocks_, block_);
     if (!has_words(kernel_.body, {"extern", "__shared__"})) return shape;
     return fmt::format("{}, {} * sizeof(double)", shape, 2 * block_ * (is_2d_ ? block_ : 1));
   }
@@ -224,8 +223,7 @@ std::string main_for(const std::filesystem::path& kernels_file,
   const SourceFile& file = *files.front();
   const std::string code = bare_code(file);
   constexpr std::array<std::string_view, 3> own_main = {"int", "main", "("};
-  if (const auto words = words_of(code);
-      is_own_lab(files) || !std::ranges::search(words, own_main).empty())
+  if (const auto words = words_of(code); is_own_lab(files) || has_in_a_row(words, own_main))
     throw BadInput(fmt::format("{} launches its kernels already. Open it as it is.", file.name()));
   const std::vector<KernelSignature> kernels = kernels_in(file);
   if (kernels.empty())

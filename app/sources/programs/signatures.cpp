@@ -97,8 +97,10 @@ std::vector<KernelSignature> kernels_in(const SourceFile& file) {
     if (words[at] == "{") {
       std::string name;
       const auto before = WordSpan(words).subspan(first, at - first);
-      for (auto word = std::ranges::find(before, "namespace"); word != before.end(); ++word)
-        name = *word == "namespace" ? "" : name + std::string(*word);
+      for (auto word = std::ranges::find(before, "namespace"); word != before.end(); ++word) {
+        name += *word;
+        if (*word == "namespace") name.clear();
+      }
       scopes.push_back(scopes.back() + name + (name.empty() ? "" : "::"));
     }
     if (words[at] == "}" && scopes.size() > 1) scopes.pop_back();
