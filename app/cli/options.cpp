@@ -8,6 +8,7 @@
 #include "app/io/overwrite.hpp"
 #include "app/io/read_flags.hpp"
 #include "gpu/base/error.hpp"
+#include "gpu/labs/catalogue.hpp"
 
 namespace warpwalk {
 namespace {
@@ -258,8 +259,10 @@ int take_arguments(int count, char** words, Options& options) {
 
 void check_files(Options& options) {
   std::vector<std::string> inputs = options.directives["input"];
-  // An own lab tells its inputs apart by name, and checks them itself.
-  if (extension_of(options.source) == ".cu") {
+  // A lab with several inputs tells them apart by name, and checks them itself.
+  const auto lab = std::ranges::find(all_labs(), options.source, &Lab::name);
+  if (extension_of(options.source) == ".cu" ||
+      (lab != all_labs().end() && !lab->square_inputs.empty())) {
     for (const std::string& input : options.directives["input"])
       inputs.push_back(input.substr(input.find('=') + 1));
   } else if (inputs.size() > 1) {

@@ -10,8 +10,8 @@ TEST(Examples, AreRightAndCleanWithNoToolkit) {
   EXPECT_EQ(all_examples().size(), 8);
   for (const Example& example : all_examples()) {
     const bool has_bugs = example.name == "three-bugs";
-    const Finished done = call(fmt::format("run {} --check --json --compiler clang {}",
-                                           example.name, has_bugs ? "--set FIXED=3" : ""));
+    const Finished done = call(fmt::format("run {} --check --json --compiler clang{}", example.name,
+                                           has_bugs ? " --set FIXED=3" : ""));
     ASSERT_EQ(done.status, 0) << example.name << ": " << done.errors << done.output;
     EXPECT_TRUE(done.json()["warnings"].empty()) << example.name;
     EXPECT_GE(done.json()["steps"], 4);

@@ -138,7 +138,7 @@ TEST_F(TheModel, ShowsTheBuffersAtALineWithinAStep) {
 
 TEST_F(TheModel, TheViewsDrawASourceThatTheyDoNotKnow) {
   EXPECT_EQ(run.timeline().primary_buffer().name, "words");
-  EXPECT_EQ(possible_views(run.run_info()), (ViewSet{"array", "flow", "pipeline"}));
+  EXPECT_EQ(possible_views(run.run_info()), (ViewSet{"array", "flow", "pipeline", "warp"}));
   Offscreen screen(*device_of(Backend::cpu), {1200, 675}, "auto");
   State state{.spec = {&source}};
   screen.open(state);

@@ -97,7 +97,7 @@ class LabBuilder {
     const std::string_view kind = next_word(words);
     const std::string name(trim(words));
     if (!std::ranges::all_of(name, is_name_letter) || name.size() > 60)
-      throw BadInput("An input is KIND, or KIND NAME, such as: input f32 weights");
+      throw BadInput("An input is KIND, or KIND NAME, as in `input f32 weights`.");
     if (!std::exchange(has_input_, true)) {
       take_input(kind);
       if (!name.empty()) rename_input(lab_, name);

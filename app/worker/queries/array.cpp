@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "app/worker/queries/warp.hpp"
+#include "gpu/model/absent_value.hpp"
 #include "gpu/raster/density.hpp"
 
 namespace warpwalk {
@@ -46,8 +47,9 @@ void add_motions(QueryContext& context, int step, const Trace& trace, bool backw
       if (here.buffer == answer.buffer)
         answer.motions[here.cell] = {place_of(backwards ? write : read), {}};
     } else if (write.buffer == answer.buffer && !write.accumulates()) {
-      ActivityQuery::Motion motion{static_cast<double>(write.cell),
-                                   backwards ? value_of(context.timeline(), write) : Value()};
+      ActivityQuery::Motion motion{
+          static_cast<double>(write.cell),
+          backwards ? value_of(context.timeline(), write) : absent_value()};
       for (const int source : transfer.sources) {
         const Access& read = trace.accesses[source];
         if (!backwards && cell_of(read) == cell_of(write))
@@ -163,7 +165,7 @@ ActivityQuery::Answer ActivityQuery::answer(QueryContext& context) const {
   Answer made{buffer_to_show(context.timeline(), context.step, buffer)};
   const Stretch stretch = stretch_of(context, made.buffer, zoom);
   if (stretch.count == 0 || stretch.count > most_traced_cells) return made;
-  const Cells cells{made.buffer, stretch.first, std::vector<Value>(stretch.count)};
+  const Cells cells{made.buffer, stretch.first, std::vector<Value>(stretch.count, absent_value())};
   if (context.line) {
     made.touches = touches_at_line(context, cells);
     return made;

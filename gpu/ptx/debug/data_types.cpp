@@ -382,10 +382,11 @@ std::vector<VariablePart> TypeReader::parts_of(DebugEntry type) {
     spend(parts.back().value_names.size(), 0);
   }
   // A lab's `Span` is shown as the pointer that it stands for.
-  if (parts.size() == 2 && parts[0].suffix.ends_with(".data_") &&
+  if ((parts.size() == 2 || parts.size() == 3) && parts[0].suffix.ends_with(".data_") &&
       parts[1].suffix.ends_with(".size_")) {
     parts[0].suffix = "";
     parts[1].suffix = ".size";
+    if (parts.back().suffix.ends_with(".beyond_")) parts.pop_back();
   }
   return parts;
 }
