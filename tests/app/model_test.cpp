@@ -119,7 +119,7 @@ TEST_F(TheModel, KnowsWhichPartOfABufferACopyWrites) {
                "upload: a copy");
 }
 
-TEST_F(TheModel, ShowsTheBuffersAtALineWithinAStep) {
+TEST_F(TheModel, IgnoresALineInAStepThatIsNoLaunch) {
   State state{.spec = {&source}};
   Session session(*device_of(Backend::cpu), [] {});
   const auto words_at = [&](const Position& position) {
@@ -131,8 +131,8 @@ TEST_F(TheModel, ShowsTheBuffersAtALineWithinAStep) {
     } while (session.begin_frame(state));
     return *session.latest<LastWordsQuery>();
   };
-  EXPECT_EQ(words_at({1, WarpLine{.line = 1}}), (std::vector{10, 5, 6, 7}));
-  EXPECT_EQ(words_at({1, WarpLine{.line = 3}}), (std::vector{10, 11, 12, 7}));
+  EXPECT_EQ(words_at({1, WarpLine{.line = 1}}), (std::vector{10, 11, 12, 13}));
+  EXPECT_EQ(words_at(0), (std::vector{4, 5, 6, 7}));
   EXPECT_EQ(words_at(1), (std::vector{10, 11, 12, 13}));
 }
 
