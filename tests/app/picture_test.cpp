@@ -103,6 +103,10 @@ TEST_P(Pictures, EachViewAloneShowsDataThatChangesWithTheStep) {
       tested.insert(view);
     }
   }
+  State program{.spec = {&open_source("tests/formats/program-2.wwk")}};
+  const int steps = screen.open(program).steps();
+  program.views = ViewSet{*tested.insert("memory").first};
+  EXPECT_TRUE(shows_changing_data(screen, program, steps));
   for (const ViewType& view : view_types())
     EXPECT_TRUE(tested.contains(view.name)) << "No trial has the view " << view.name;
 }

@@ -19,7 +19,7 @@ class UserProgram : public testing::Test {
     if (!find_clang()) GTEST_SKIP() << "There is no clang.";
   }
 
-  static Finished run(std::vector<std::string> words) {
+  static Finished run(const std::vector<std::string>& words) {
     return call("run --json --compiler clang", std::move(words));
   }
 

@@ -141,7 +141,7 @@ TEST_F(Recordings, NeverShowDamagedBytes) {
   }
   // Damage after the first step leaves the earlier steps readable.
   EXPECT_GT(readable, std::ssize(whole) / 2);
-  EXPECT_PRED2(mentions, dumped(scratch.write("c.wwk", "WARPWALK\2" + whole.substr(9)), "keys"),
+  EXPECT_PRED2(mentions, dumped(scratch.write("c.wwk", "WARPWALK\3" + whole.substr(9)), "keys"),
                "newer");
 }
 

@@ -176,7 +176,7 @@ TEST(Sweeps, WithNoGpuCountWorkAndDepthAndGiveNoTimes) {
     session.wait();
     session.begin_frame(state);
   }
-  EXPECT_EQ(sweep.series().size(), 3U);
+  EXPECT_EQ(sweep.series().size(), 4U);
   // One clear, and for each of 64 terms a read and an atomic, in two launches.
   EXPECT_PRED2(mentions, sweep.csv(), "reduce,atomic,64,129,2,false\n");
   EXPECT_FALSE(mentions(sweep.csv(), "ms"));

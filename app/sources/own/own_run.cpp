@@ -83,7 +83,7 @@ void throw_if_failed(const Lab& lab, const ProgramRecording& recording) {
   message = fmt::format(
       "{}, in {} on the {}: {}",
       file != lab.files.end() ? fmt::format("{}:{}", (*file)->name(), cause->place.line) : lab.name,
-      cause->thread ? kernel : "start", recording.ran_on_gpu() ? "GPU" : "CPU", message);
+      cause->barriers >= 0 ? kernel : "start", recording.ran_on_gpu() ? "GPU" : "CPU", message);
   if (cause->kind == BugKind::hang && message.find("--time-limit") != std::string::npos)
     throw OutOfTime(message);
   throw BadInput(message);
