@@ -20,7 +20,7 @@ class UserProgram : public testing::Test {
   }
 
   static Finished run(const std::vector<std::string>& words) {
-    return call("run --json --compiler clang", std::move(words));
+    return call("run --json --compiler clang", words);
   }
 
   static std::string output_of(std::vector<std::string> words) {

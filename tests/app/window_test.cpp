@@ -204,7 +204,7 @@ TEST_F(TheWindow, ReloadsOwnCodeAndKeepsTheLastGoodRun) {
             "\n}\nvoid start(Run& run) { run.launch<k>(1, 1, run.input<int>(\"input\")); }\n");
   };
   save("v[0] = ;");
-  start("a.cu --step 0");
+  start("a.cu --step 0 --compiler clang");
   EXPECT_TRUE(shows("a.cu · step 0/0"));
   save("v[0] = 1; __syncthreads(); v[0] = 2;");
   EXPECT_TRUE(shows("/2\n"));

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "tests/ptx/checked_program.hpp"
+#include "tests/ptx/text_of_file.hpp"
 
 namespace warpwalk::ptx {
 namespace {
@@ -94,12 +95,6 @@ const std::vector<KernelCase> correct_cases = {
     {"bit_fields", 1, 32},         {"masked_away", 1, 32},
     {"loaded_and_dropped", 1, 32}, {"infinity_dropped", 1, 32},
     {"infinity_chosen", 1, 32}};
-
-std::string text_of_file(const std::string& path) {
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
 
 std::string all_messages(const std::vector<Finding>& findings) {
   std::string text;

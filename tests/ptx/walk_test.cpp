@@ -10,15 +10,10 @@
 #include <sstream>
 
 #include "gpu/ptx/address.hpp"
+#include "tests/ptx/text_of_file.hpp"
 
 namespace warpwalk::ptx {
 namespace {
-
-std::string text_of_file(const std::string& path) {
-  std::stringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
 
 class Walk : public testing::TestWithParam<const char*> {
  protected:
