@@ -23,8 +23,8 @@ class UserProgram : public testing::Test {
     return call("run --json --compiler clang", words);
   }
 
-  static std::string output_of(std::vector<std::string> words) {
-    const Finished ran = run(std::move(words));
+  static std::string output_of(const std::vector<std::string>& words) {
+    const Finished ran = run(words);
     EXPECT_EQ(ran.status, 0) << ran.errors << ran.output;
     return ran.output.empty() ? "" : ran.json()["output"].get<std::string>();
   }
