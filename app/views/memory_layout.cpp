@@ -78,7 +78,9 @@ std::vector<MemoryPane> memory_panes(const Timeline& timeline) {
   std::vector<MemoryPane> panes;
   for (const BufferInfo& info : timeline.buffers) {
     const auto buffer = static_cast<int>(panes.size());
-    panes.push_back({buffer, info.shared ? 0 : timeline.first_length(buffer), info.width});
+    const bool has_rows = info.width == 0 && !info.shared && info.shape.size() == 2;
+    panes.push_back({buffer, info.shared ? 0 : timeline.first_length(buffer),
+                     has_rows ? static_cast<int>(info.shape.back()) : info.width});
   }
   for (const Stage& stage : timeline.stages) {
     for (const BufferUse& use : stage.uses) {
