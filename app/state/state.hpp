@@ -85,6 +85,7 @@ struct State {
   Camera camera;
   float spread = 0;
   bool colours_reads = false;  ///< The matrix view colours a cell by how often it is read.
+  std::string gpu;  ///< The model that occupancy is worked out for. If empty, this machine's GPU.
   InspectorTab tab = InspectorTab::cell;
   bool speed = false;  ///< The speed panel replaces the views.
   Checking checking = Checking::if_broken;

@@ -13,6 +13,8 @@
 
 namespace warpwalk {
 
+struct LaunchResources;
+struct LaunchWork;
 class WarpLines;
 struct WarpRequest;
 
@@ -79,6 +81,10 @@ class RunSource {
   virtual double time(int stage) {
     return run_info_->stored_costs.stages.at(stage).value().seconds;
   }
+  /// These two take a kernel's stage, and have their types in launch_usage.hpp.
+  virtual LaunchResources resources(int stage);
+  /// It interprets the launch, or a sample of the blocks of a long one.
+  virtual LaunchWork count_work(int stage);
 
   /// What the source's own checker finds, with the errors of the run. `nullopt` if it has none.
   virtual std::optional<Findings> check() { return std::nullopt; }

@@ -37,6 +37,8 @@ class Replay : public RunSource {
   std::optional<Observation> observe(int stage, const Probe& probe) override;
   Observation rerun(int stage, const Probe& probe) override;
   double time(int stage) override;
+  LaunchResources resources(int stage) override;
+  LaunchWork count_work(int stage) override;
   std::optional<Findings> check() override;
 
   /// A traceable launch, on the buffers as they are before it. It is valid until the next seek.

@@ -115,6 +115,9 @@ void list_fields(Launch& call, auto& field) {
   field("accesses", call.accesses);
   field("was-stopped", call.was_stopped);
   field("gpu", call.gpu);
+  field("registers", call.registers);
+  field("static-shared-bytes", call.static_shared_bytes);
+  field("capability", call.capability);
   field("nanoseconds", call.nanoseconds);
   field("place", call.place);
 }
@@ -282,6 +285,9 @@ void validate(const Launch& call) {
   require(call.module >= -1, "module");
   require(call.nanoseconds >= 0, "nanoseconds");
   require(call.order.resident_blocks >= 1 && call.order.resident_blocks <= 1024, "resident-blocks");
+  require(call.registers >= 0 && call.registers <= 256, "registers");
+  require(call.static_shared_bytes >= 0 && call.static_shared_bytes <= 1 << 24,
+          "static-shared-bytes");
   for (const Reach& reach : call.reach) require(reach.allocation >= 0, "reach");
   for (const int offset : call.argument_offsets)
     require(offset >= 0 && std::cmp_less_equal(offset, call.arguments.size()), "argument-offsets");

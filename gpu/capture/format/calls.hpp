@@ -104,6 +104,10 @@ struct Launch {
   std::int64_t nanoseconds = 0;
   Place place;
   std::string gpu;  ///< The name of the GPU that ran it, where the head cannot know it.
+  /// What the driver said of the kernel, and that GPU's compute capability. All are 0 if unknown.
+  int registers = 0;
+  int static_shared_bytes = 0;
+  int capability = 0;
 };
 
 /// An error at the latest step: a failed call, a launch's fault, a crash or the time limit.
