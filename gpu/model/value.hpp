@@ -15,6 +15,7 @@ enum class Notation : std::uint8_t { decimal, hex, bits };
 
 class Value {
  public:
+  /// Stands for a cell that does not exist, or was not read. It counts as unwritten.
   Value() = default;
   Value(const void* bytes, int size) : bytes_(static_cast<const char*>(bytes), size) {}
 
@@ -32,8 +33,8 @@ class Value {
   }
   /// Whether every byte is that with which new storage is filled. A thread may have written them.
   bool holds_fill() const;
-  /// Only a source can tell, so this is false of any value that does not come from a buffer.
-  bool is_unwritten() const { return is_unwritten_; }
+  /// Only a source can tell, so this is false of any bytes that do not come from a buffer.
+  bool is_unwritten() const { return is_unwritten_ || bytes_.empty(); }
   void mark_unwritten() { is_unwritten_ = true; }
   const unsigned char* bytes() const {
     return reinterpret_cast<const unsigned char*>(bytes_.data());

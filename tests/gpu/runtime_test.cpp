@@ -74,6 +74,8 @@ TEST(Numbers, AreWrittenForPeople) {
   EXPECT_EQ(format_short(15'000'000, 5), "1.5e7");
   EXPECT_EQ(format_short(0.123456, 5), "0.123");
   const Value one = to_scalar(1, Scalar::f32).value();
+  EXPECT_FALSE(one.is_unwritten());
+  EXPECT_TRUE(Value().is_unwritten());
   EXPECT_EQ(one.text(element_type<float>.fields[0], Notation::hex), "0x3F800000");
   EXPECT_EQ(one.text(element_type<float>.fields[0], Notation::bits),
             "00111111100000000000000000000000");

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "app/worker/queries/warp.hpp"
-#include "gpu/model/absent_value.hpp"
 #include "gpu/raster/density.hpp"
 
 namespace warpwalk {
@@ -47,9 +46,8 @@ void add_motions(QueryContext& context, int step, const Trace& trace, bool backw
       if (here.buffer == answer.buffer)
         answer.motions[here.cell] = {place_of(backwards ? write : read), {}};
     } else if (write.buffer == answer.buffer && !write.accumulates()) {
-      ActivityQuery::Motion motion{
-          static_cast<double>(write.cell),
-          backwards ? value_of(context.timeline(), write) : absent_value()};
+      ActivityQuery::Motion motion{static_cast<double>(write.cell),
+                                   backwards ? value_of(context.timeline(), write) : Value()};
       for (const int source : transfer.sources) {
         const Access& read = trace.accesses[source];
         if (!backwards && cell_of(read) == cell_of(write))
@@ -165,7 +163,7 @@ ActivityQuery::Answer ActivityQuery::answer(QueryContext& context) const {
   Answer made{buffer_to_show(context.timeline(), context.step, buffer)};
   const Stretch stretch = stretch_of(context, made.buffer, zoom);
   if (stretch.count == 0 || stretch.count > most_traced_cells) return made;
-  const Cells cells{made.buffer, stretch.first, std::vector<Value>(stretch.count, absent_value())};
+  const Cells cells{made.buffer, stretch.first, std::vector<Value>(stretch.count)};
   if (context.line) {
     made.touches = touches_at_line(context, cells);
     return made;

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "app/worker/queries/warp.hpp"
-#include "gpu/model/absent_value.hpp"
 
 namespace warpwalk {
 namespace {
@@ -152,7 +151,7 @@ class FlowBuilder {
     const auto [first, count] =
         in_view(std::max(row.step - (timeline_.buffers[buffer].shared ? 1 : 0), 0), buffer);
     FlowRow echo{.step = row.step,
-                 .cells = {buffer, first, std::vector<Value>(count, absent_value())},
+                 .cells = {buffer, first, std::vector<Value>(count)},
                  .pitch = context_.alignment.pitch(row.step, buffer),
                  .is_echo = true,
                  .drawn = std::vector<bool>(count)};

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include "gpu/model/absent_value.hpp"
 
 namespace warpwalk {
 
@@ -17,7 +16,7 @@ std::vector<int> even_sample(int first, int count, int most) {
 
 std::vector<Value> cells_at(QueryContext& context, int step, int buffer,
                             const std::vector<int>& indices) {
-  std::vector<Value> values(indices.size(), absent_value());
+  std::vector<Value> values(indices.size());
   if (indices.empty() || context.timeline().length(step, buffer) <= 0) return values;
   const BufferView view =
       step == context.step ? context.view(buffer) : context.source().shown_view(step, buffer);
@@ -47,7 +46,7 @@ ValueRow read_row(QueryContext& context, int step, int buffer, std::vector<int> 
                                                     static_cast<unsigned>(value.as<int>() < 0))
                              : from_ordered_bits(value.as<unsigned>());
     // The key of a node with no axis holds no coordinate.
-    value = std::isnan(number) ? absent_value() : Value(&number, sizeof number);
+    value = std::isnan(number) ? Value() : Value(&number, sizeof number);
   }
   return row;
 }

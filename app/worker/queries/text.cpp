@@ -1,6 +1,5 @@
 // Reads a page of text, and traces it.
 #include "app/worker/queries/text.hpp"
-#include "gpu/model/absent_value.hpp"
 
 namespace warpwalk {
 
@@ -13,7 +12,7 @@ TextQuery::Answer TextQuery::answer(QueryContext& context) const {
 
 TouchesQuery::Answer TouchesQuery::answer(QueryContext& context) const {
   const Cells cells{context.timeline().find(page.buffer), page.first,
-                    std::vector<Value>(page.count, absent_value())};
+                    std::vector<Value>(page.count)};
   if (context.line) return touches_at_line(context, cells);
   if (!context.run_info().can.trace) return changes_of(context, context.step, cells);
   const auto trace = trace_of(context, context.step, cells);
