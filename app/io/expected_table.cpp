@@ -11,8 +11,8 @@
 #include "app/io/expected.hpp"
 #include "app/io/files.hpp"
 #include "app/io/number_format.hpp"
-#include "app/io/rows.hpp"
 #include "app/io/separator.hpp"
+#include "app/io/table_rows.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/base/text.hpp"
 #include "gpu/device/watch.hpp"
@@ -91,14 +91,10 @@ class ExpectedTableReader {
  private:
   template <class Use>
   void for_each_data_row(Use use) const {
-    RowReader reader(request_.bytes, separator_);
-    for (std::size_t count = 0; reader.next(); ++count) {
+    for_each_row(request_, separator_, [&](const RowReader& reader) {
       const Row& row = reader.row();
-      request_.report_progress(count, row.text.data());
-      if (reader.unclosed_quote() > 0)
-        request_.refuse(fmt::format("the quote on line {} is not closed", reader.unclosed_quote()));
       if (row.line >= first_line_ && !row.has_comment_mark) use(row);
-    }
+    });
   }
 
   /// pandas names the columns 0, 1, 2 and so on, and leaves that of its row numbers empty.

@@ -10,6 +10,7 @@
 #include "app/io/files.hpp"
 #include "app/io/separator.hpp"
 #include "app/io/table_layout.hpp"
+#include "app/io/table_rows.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -181,16 +182,12 @@ class TableReader {
     input_.numbers.clear();
     RowCounts counts;
     std::int64_t empty_above = 0;
-    RowReader reader(request_.bytes, separator_);
-    for (std::size_t count = 0; reader.next(); ++count) {
+    for_each_row(request_, separator_, [&](const RowReader& reader) {
       const Row& row = reader.row();
-      request_.report_progress(count, row.text.data());
-      if (reader.unclosed_quote() > 0)
-        request_.refuse(fmt::format("the quote on line {} is not closed", reader.unclosed_quote()));
       if (row.line <= layout_.first_line) empty_above = reader.empty_rows();
       if (row.line >= layout_.first_line) read_row(row, counts);
       counts.empty = reader.empty_rows() - empty_above;
-    }
+    });
     return counts;
   }
 
