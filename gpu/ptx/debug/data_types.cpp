@@ -1,18 +1,16 @@
 // Flattens structs and arrays into numbers at offsets.
 #include "gpu/ptx/debug/data_types.hpp"
 
-#include <cxxabi.h>
 #include <dwarf.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <cstdlib>
-#include <memory>
 #include <set>
 
 #include "gpu/model/value.hpp"
+#include "gpu/ptx/debug/names.hpp"
 
 namespace warpwalk::ptx {
 namespace {
@@ -20,7 +18,6 @@ namespace {
 constexpr int deepest_type = 64;
 constexpr std::size_t most_leaves = 1024;
 constexpr std::size_t most_variable_parts = 64;
-constexpr std::size_t longest_name = 200;
 constexpr std::uint64_t largest_type = std::uint64_t{1} << 40;
 /// A struct that holds only a longer array than this is shown as that array.
 constexpr std::int64_t longest_wrapped_array = 16;
@@ -138,35 +135,6 @@ bool is_vector(const CellType& type) {
   return type.size == type.field_count() * scalar_size(scalar);
 }
 
-std::string demangled(std::string_view symbol) {
-  constexpr std::size_t longest_mangled = 1000;
-  std::string name(symbol.substr(0, longest_mangled));
-  if (name.starts_with("_Z")) {
-    const std::unique_ptr<char, decltype(&std::free)> plain(
-        abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
-    if (plain != nullptr) name = plain.get();
-  }
-  return name;
-}
-
-/// Drops the scopes, a function's result and parameters, and the arguments of templates.
-std::string unqualified(std::string_view name) {
-  std::string kept;
-  int nesting = 0;
-  for (const char& c : name) {
-    if (c == '<' || c == '(') ++nesting;
-    if (nesting == 0 && c == ' ' && name.find('(') != std::string_view::npos) {
-      if (name.find_first_of("(:", &c - name.data()) == std::string_view::npos) break;
-      kept.clear();
-      continue;
-    }
-    if (nesting == 0) kept += c > ' ' && c <= '~' ? c : '_';
-    if (nesting == 0 && c == ':') kept.clear();
-    if (nesting > 0 && (c == '>' || c == ')')) --nesting;
-  }
-  return kept.substr(0, longest_name);
-}
-
 /// "unsigned int", "float*"
 std::string type_name(DebugEntry type, int depth = 0) {
   const BareType plain = bare(type);
@@ -180,20 +148,6 @@ std::string type_name(DebugEntry type, int depth = 0) {
 }
 
 }  // namespace
-
-std::string declared_name(DebugEntry entry) {
-  return unqualified(demangled(entry.text(DW_AT_name)));
-}
-
-std::string function_name(std::string_view name) {
-  const std::string plain = demangled(name);
-  for (const std::string_view special : {"operator()", "operator[]", "operator<"}) {
-    if (plain.find(special) != std::string::npos && unqualified(plain).starts_with("operator"))
-      return std::string(special);
-  }
-  const std::string kept = unqualified(plain);
-  return kept.empty() ? "function" : kept;
-}
 
 TypeReader::TypeReader(const DebugEntries& entries)
     : work_left_(200'000 + std::int64_t{20} * entries.size()) {}

@@ -12,11 +12,6 @@
 
 namespace warpwalk::ptx {
 
-/// An entry's name with no scope. nvcc gives the mangled name of what is in a namespace.
-std::string declared_name(DebugEntry entry);
-/// A function's name with no scope, arguments or result. `name` may be mangled.
-std::string function_name(std::string_view name);
-
 /// Remembers what it has read. Its total work is limited, since damaged types can be endless.
 class TypeReader {
  public:

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "gpu/ptx/debug/names.hpp"
 #include "gpu/ptx/debug/scope_reader.hpp"
 
 namespace warpwalk::ptx {

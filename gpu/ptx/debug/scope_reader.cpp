@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "gpu/device/watch.hpp"
+#include "gpu/ptx/debug/names.hpp"
 
 namespace warpwalk::ptx {
 namespace {

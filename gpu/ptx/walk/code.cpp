@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "gpu/ptx/debug/data_types.hpp"
+#include "gpu/ptx/debug/names.hpp"
 #include "gpu/ptx/parse/declaration.hpp"
 #include "gpu/ptx/walk/bindings.hpp"
 #include "gpu/ptx/walk/dropped_assignments.hpp"
