@@ -146,6 +146,29 @@ TEST_F(UserProgram, IsCompiledOnceAndRunOnceForAnyWayOfShowingIt) {
   EXPECT_FALSE(mentions(progress.tasks, "Compiling"));
 }
 
+/// It compacts in place over several blocks, with no fence between one's reads and another's
+/// writes.
+TEST_F(UserProgram, ThrustsUniqueIsRightAndHasNoFinding) {
+  if (!find_nvcc()) GTEST_SKIP() << "There is no nvcc.";
+  const std::string file = scratch.write("unique.cu", R"(#include <cstdio>
+#include <thrust/execution_policy.h>
+#include <thrust/unique.h>
+__global__ void repeat(int* values) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  values[i] = i / 4;
+}
+int main() {
+  int* values;
+  cudaMalloc(&values, 8192 * sizeof(int));
+  repeat<<<32, 256>>>(values);
+  printf("%d", int(thrust::unique(thrust::device, values, values + 8192) - values));
+}
+)");
+  const Finished ran = call("run --json --check --compiler nvcc", {file});
+  ASSERT_EQ(ran.status, 0) << ran.errors << ran.output;
+  EXPECT_EQ(ran.json()["output"], "2048");
+}
+
 TEST_F(UserProgram, ErrorsNameTheLineAndTheRemedy) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"int main() {\n  return nothing;\n}\n",

@@ -109,6 +109,13 @@ TEST_P(Checks, EveryFaultEndsAtAnySizeAndShowsTheSameBytesBothWays) {
   }
 }
 
+TEST_P(Checks, BlameARaceOnTheDivergentBarrierBeforeIt) {
+  const Findings found = examine(*run_broken(device(), "scan", "conditional-barrier"));
+  const auto race = std::ranges::find(found.all, BugKind::race, &Finding::kind);
+  ASSERT_NE(race, found.all.end());
+  EXPECT_NE(race->message.find("fix that barrier first"), std::string::npos) << race->message;
+}
+
 TEST_P(Checks, FindNothingAtSizesThatHideAFault) {
   EXPECT_TRUE(
       examine(*run_broken(device(), "bitonic", "power-of-two-only", {{"size", "64"}})).all.empty());

@@ -354,6 +354,9 @@ void RaceCheck::report(Race::Cause cause, const Record& earlier, LanePair lanes,
       kernel_.may_communicate && earlier.touch() == Touch::read &&
       earlier.block < current.record.block)
     return;
+  if (cause != Race::Cause::same_value && earlier.block == current.record.block &&
+      reporter_.has_diverged(done.warp->block->index))
+    cause = Race::Cause::divergent_barrier;
   const Actor other{earlier.block, earlier.warp() * warp_size + lanes.earlier,
                     sites_[earlier.site()]};
   report_race(reporter_,

@@ -20,6 +20,9 @@ std::string explanation_of(const Race& race, bool may_use_flags) {
     case Race::Cause::same_value:
       return "Both store the same value, so their order does not matter here. Let one thread "
              "write it, or use an atomic.";
+    case Race::Cause::divergent_barrier:
+      return "Their block's threads have waited at different barriers, so they may be in different "
+             "rounds: fix that barrier first.";
     case Race::Cause::volatile_in_warp:
       return "The lanes of a warp need not run in step, and volatile does not make them: use "
              "shuffles, or put __syncwarp() between each read and write.";

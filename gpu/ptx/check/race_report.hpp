@@ -12,6 +12,7 @@ struct Race {
   /// If the same lines race for several reasons, the last of these is reported.
   enum class Cause : std::uint8_t {
     same_value,
+    divergent_barrier,  ///< In one block, after its threads waited at different barriers.
     volatile_in_warp,
     same_warp,
     same_block,

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "gpu/ptx/check/finding_groups.hpp"
@@ -38,6 +39,10 @@ class Reporter {
     return instruction.in_library || (is_library_kernel_ && instruction.place.line == 0);
   }
 
+  /// Whether a block's threads have waited at different barriers, which explains its later races.
+  bool has_diverged(std::int64_t block) const { return diverged_blocks_.contains(block); }
+  void note_divergence(std::int64_t block) { diverged_blocks_.insert(block); }
+
   /// A topic with no line takes the launch's.
   template <class Describe>
   void add(Topic topic, int count, Describe describe, int rank = 0) {
@@ -70,6 +75,7 @@ class Reporter {
   const KernelLaunch& launch_;
   const ProgramChecker::Context& context_;
   bool is_library_kernel_;
+  std::set<std::int64_t> diverged_blocks_;
 };
 
 /// The cell of `buffer` at an address, which may lie before or after it.

@@ -81,6 +81,7 @@ void check_barrier(Reporter& reporter, const BlockState& block,
   for (const Executed& arrival : arrivals) {
     if (!first.instruction->aligned && !arrival.instruction->aligned) continue;
     if (const Lanes elsewhere = lanes_elsewhere(first, arrival)) {
+      reporter.note_divergence(block.index);
       return report_divergence(reporter, block, actor_of(first, first_lane(first.lanes)),
                                actor_of(arrival, first_lane(elsewhere)));
     }
