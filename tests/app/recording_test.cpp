@@ -156,7 +156,7 @@ TEST_F(Recordings, AreComparedByTheFirstCellThatDiffers) {
 }
 
 TEST_F(Recordings, AreReadByTheManualsNumPy) {
-  const std::string manual = project_file("docs/recordings.md");
+  const std::string manual = project_file("docs/recording-format.md");
   const std::size_t begin = manual.find("import json");
   const std::string script =
       scratch.write("read.py", manual.substr(begin, manual.find("```", begin) - begin));

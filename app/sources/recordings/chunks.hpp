@@ -1,4 +1,4 @@
-// A recording's file as a sequence of checksummed chunks. docs/recordings.md has the format.
+// A recording's file as a sequence of checksummed chunks. See docs/recording-format.md.
 #pragma once
 
 #include <cstdint>
