@@ -3,8 +3,10 @@
 
 #include <imgui_impl_opengl3.h>
 
+#include "app/gl/textures.hpp"
 #include "app/ui/compat.hpp"
 #include "app/ui/fonts.hpp"
+#include "app/ui/renderer.hpp"
 
 namespace warpwalk {
 namespace {
@@ -31,7 +33,10 @@ void set_style() {
 
 }  // namespace
 
-Gui::Gui(gl::Transfer& transfer, float scale) : textures_(transfer), scale_(scale) {
+Gui::Gui(gl::Transfer& transfer, float scale)
+    : textures_(std::make_unique<gl::Textures>(transfer)),
+      renderer_(opengl_renderer()),
+      scale_(scale) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
@@ -73,12 +78,8 @@ Rect Gui::begin(glm::ivec2 pixels) {
 void Gui::end(bool paint) {
   ImGui::End();
   ImGui::Render();
-  textures_.flush();
-  if (!paint) return;
-  const ImVec4 canvas = ImGui::ColorConvertU32ToFloat4(theme::canvas);
-  glClearColor(canvas.x, canvas.y, canvas.z, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  textures_->flush();
+  if (paint) renderer_->paint(*ImGui::GetDrawData(), theme::canvas);
 }
 
 }  // namespace warpwalk

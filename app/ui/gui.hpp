@@ -1,10 +1,17 @@
 // Dear ImGui on the current OpenGL context, as one surface that fills the framebuffer.
 #pragma once
 
-#include "app/gl/textures.hpp"
+#include <memory>
+
+#include "app/gl/transfer.hpp"
 #include "app/ui/rect.hpp"
 
 namespace warpwalk {
+
+namespace gl {
+class Textures;
+}
+class Renderer;
 
 class Gui {
  public:
@@ -17,7 +24,7 @@ class Gui {
   float scale() const { return scale_; }
   /// Call it between frames. It also applies a change of theme.
   void restyle(float scale);
-  gl::Textures& textures() { return textures_; }
+  gl::Textures& textures() { return *textures_; }
 
   /// Returns the whole surface, in layout units.
   Rect begin(glm::ivec2 pixels);
@@ -25,7 +32,8 @@ class Gui {
   void end(bool paint = true);
 
  private:
-  gl::Textures textures_;
+  std::unique_ptr<gl::Textures> textures_;
+  std::unique_ptr<Renderer> renderer_;
   float scale_;
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/gl/textures.hpp"
 #include "app/state/comparison.hpp"
 #include "app/state/explain.hpp"
 
