@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -16,6 +17,8 @@
 #include "gpu/analysis/statistics.hpp"
 
 namespace warpwalk {
+
+struct ColumnCache;
 
 /// A contiguous range of a buffer's cells, on the host.
 struct Cells {
@@ -32,8 +35,7 @@ struct Cells {
 
 class QueryContext {
  public:
-  QueryContext(Spec of, std::unique_ptr<RunSource> run)
-      : spec(std::move(of)), analysis(std::move(run)), alignment(analysis.timeline()) {}
+  QueryContext(Spec of, std::unique_ptr<RunSource> run);
 
   const Spec spec;
   RunAnalysis analysis;
@@ -62,9 +64,10 @@ class QueryContext {
   }
   /// Cached until the buffer's bytes change.
   Summary summary(int buffer, int field);
+  ColumnCache& columns() { return *columns_; }
 
  private:
-  std::map<std::tuple<int, int, int>, Summary> summaries_;
+  std::shared_ptr<ColumnCache> columns_;
 };
 
 }  // namespace warpwalk

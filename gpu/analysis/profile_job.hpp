@@ -5,6 +5,23 @@
 
 namespace warpwalk {
 
+/// Minima and maxima are doubles, encoded as order-preserving bits so that integer atomics work.
+struct Totals {
+  unsigned long long min;
+  unsigned long long max;
+  unsigned long long low;
+  unsigned long long high;
+  unsigned nans;
+  unsigned unwritten;
+};
+
+constexpr Totals empty_totals = {~0ULL, 0, ~0ULL, 0, 0, 0};
+
+struct Summarize {
+  Column column;
+  Totals* totals;
+};
+
 struct SliceTally {
   static constexpr unsigned has_nan = 1;
   static constexpr unsigned has_infinity = 2;

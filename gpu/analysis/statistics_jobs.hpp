@@ -1,4 +1,4 @@
-// The jobs that summarize and search a buffer in device memory.
+// The jobs that search and gather from a buffer in device memory.
 #pragma once
 
 #include <cstdint>
@@ -6,23 +6,6 @@
 #include "gpu/analysis/column.hpp"
 
 namespace warpwalk {
-
-/// Minima and maxima are doubles, encoded as order-preserving bits so that integer atomics work.
-struct Totals {
-  unsigned long long min;
-  unsigned long long max;
-  unsigned long long low;
-  unsigned long long high;
-  unsigned nans;
-  unsigned unwritten;
-};
-
-constexpr Totals empty_totals = {~0ULL, 0, ~0ULL, 0, 0, 0};
-
-struct Summarize {
-  Column column;
-  Totals* totals;
-};
 
 /// Lowers `*distance` to the distance from `start` to the first match, wrapping around at the end.
 struct Search {

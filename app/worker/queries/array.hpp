@@ -38,6 +38,7 @@ struct ArrayQuery {
   int width = 1;
   int height = 1;
   int most_cells = 0;  ///< More than this are drawn as a density image.
+  int bins = 0;        ///< If it is above `height`, the image is merged from this many rows.
 
   bool operator==(const ArrayQuery&) const = default;
   Answer answer(QueryContext& context) const;
