@@ -90,6 +90,9 @@ void report_slowest(BenchReport& bench, const char* part, const Spec& spec, int 
   Progress progress;
   RunAnalysis analysis(start_run(spec, bench.device(), progress));
   RunSource& source = analysis.source();
+  // The first run may have put off its launches.
+  source.seek(analysis.timeline().steps());
+  bench.device().synchronize();
   std::vector<double> times;
   for (int seek = 0; seek < count; ++seek) {
     const int step = next(seek, analysis.timeline().steps());
@@ -119,20 +122,30 @@ void bench_frames(BenchReport& bench, const Benchmark& benchmark) {
                 "pipeline");
 }
 
-/// A new seed regenerates the input, records the whole run, and draws the default views.
+/// A new seed makes the input again, and draws the default views as the window does. The clock then
+/// runs on until every launch of the run has run.
 void bench_changes(BenchReport& bench, const Benchmark& benchmark) {
   const Spec spec =
       spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), usual_exponent(benchmark));
   Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
   State state{.spec = spec};
-  screen.open(state);
+  screen.draw_first_picture(state);
   screen.draw(state);
-  std::vector<double> times;
+  std::vector<double> first;
+  std::vector<double> whole;
   for (int seed = 2; seed < 9; ++seed) {
     state.spec.change("seed", std::to_string(seed));
-    times.push_back(milliseconds_of([&] { screen.draw(state); }));
+    first.push_back(milliseconds_of([&] { screen.draw_first_picture(state); }));
+    whole.push_back(first.back() + milliseconds_of([&] { screen.draw(state); }));
   }
-  report_median(bench, "changes", spec, screen, std::move(times));
+  const Spread spread = spread_of(std::move(first));
+  const double recorded = spread_of(std::move(whole)).median;
+  Json row = row_of(spec, spread.median);
+  row.update({{"display", screen.path()}, {"slowest_ms", spread.most}, {"recorded_ms", recorded}});
+  bench.report(
+      "changes", row,
+      fmt::format("median; the slowest took {:.3f}, by {}; the whole run is there after {:.3f}",
+                  spread.most, screen.path(), recorded));
 }
 
 void bench_seeks(BenchReport& bench, const Benchmark& benchmark) {
@@ -147,11 +160,39 @@ void bench_seeks(BenchReport& bench, const Benchmark& benchmark) {
   }
 }
 
+/// After a jump, and the work that a paused window does then, it steps back with no pause. A step's
+/// time includes the work ahead that the next step has to wait for.
 void bench_back_steps(BenchReport& bench, const Benchmark& benchmark) {
-  report_slowest(
-      bench, "back-steps",
-      spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark)),
-      60, [](int seek, int steps) { return std::max(steps - 1 - seek, 0); });
+  constexpr int most_steps = 60;
+  const Spec spec =
+      spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark));
+  Progress progress;
+  const std::unique_ptr<RunSource> source = start_run(spec, bench.device(), progress);
+  const int steps = source->timeline().steps();
+  for (const int from : {steps, steps / 2}) {
+    source->seek(from);
+    bench.device().synchronize();
+    const double pause = milliseconds_of([&] {
+      while (source->work_ahead(from)) {
+      }
+    });
+    std::vector<double> times;
+    for (int step = from - 1; step >= std::max(from - most_steps, 0); --step) {
+      times.push_back(milliseconds_of([&] {
+        source->seek(step);
+        source->work_ahead(step);
+        bench.device().synchronize();
+      }));
+    }
+    if (times.empty()) continue;
+    const Spread spread = spread_of(std::move(times));
+    const char* place = from == steps ? "end" : "middle";
+    Json row = row_of(spec, spread.most);
+    row.update({{"median_ms", spread.median}, {"from", place}, {"ahead_ms", pause}});
+    bench.report("back-steps", row,
+                 fmt::format("from the {}; the median is {:.3f}, after {:.3f} of work ahead", place,
+                             spread.median, pause));
+  }
 }
 
 /// A step finds the warp's lines, its variables and every buffer there. It goes forwards over the

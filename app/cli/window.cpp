@@ -17,6 +17,14 @@ double seconds_since(Clock::time_point then) {
   return std::chrono::duration<double>(Clock::now() - then).count();
 }
 
+std::string window_title(const Session& session) {
+  const RunInfo& run_info = *session.run_info();
+  if (run_info.is_partial) return fmt::format("Warpwalk · {} · input", run_info.name);
+  const std::optional<WarpLine> line = session.position().line;
+  return fmt::format("Warpwalk · {} · step {}/{}{}", run_info.name, session.step(),
+                     run_info.steps(), line ? fmt::format(" · line {}", line->line) : "");
+}
+
 /// Decides how long the loop may sleep.
 class FramePacer {
  public:
@@ -63,6 +71,7 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
   Gui gui(*transfer.transfer, window.scale());
   Events events(window);
   Session session(*chosen.device, gl::Window::wake);
+  session.set_interactive();
   ViewArea view_area(*second_device, gl::Window::wake);
   Reloader reloader(gl::Window::wake);
   WindowState shared{state,
@@ -87,13 +96,10 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
     if (session.begin_frame(state)) pacer.keep_drawing();
     reloader.update(state, session);
     if (const RunInfo* run_info = session.run_info()) {
-      if (session.spec() == state.spec) state.attempt([&] { state.go_to_pending(*run_info); });
+      if (session.has_recorded(state.spec)) state.attempt([&] { state.go_to_pending(*run_info); });
       if (session.spec().source == state.spec.source)
         state.playback.advance(seconds, session.step(), *run_info);
-      const std::optional<WarpLine> line = session.position().line;
-      window.set_title(fmt::format("Warpwalk · {} · step {}/{}{}", run_info->name, session.step(),
-                                   run_info->steps(),
-                                   line ? fmt::format(" · line {}", line->line) : ""));
+      window.set_title(window_title(session));
       if (const auto warning = kept.take_warning()) state.notice = {*warning, true};
     }
     if (view_area.begin_frame(state, session, seconds)) pacer.keep_drawing();

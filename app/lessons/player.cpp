@@ -39,7 +39,7 @@ void Player::explore(State& state) {
 
 void Player::update(State& state, Session& session) {
   if (!exploring_ && state.spec != spec_) explore(state);
-  if (!state.future_hidden || session.run_info() == nullptr || session.spec() != spec_) return;
+  if (!state.future_hidden || !session.has_recorded(spec_)) return;
   const int first = first_step_of(page(), *session.run_info());
   if (state.playback.playing() ||
       std::min(state.playback.wanted(), session.run_info()->steps()) > first)

@@ -170,7 +170,7 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
   draw::rule_above(area);
   area = area.inset(theme::panel_padding, 0);
   if (const auto job_progress = frame.session.slow_job();
-      job_progress && !job_progress->blocks_views) {
+      job_progress && !job_progress->blocks_views && !frame.run_info.is_partial) {
     draw_job_progress(frame, area, *job_progress);
   } else if (area.width() > 1380) {
     draw_legend(area);
@@ -189,7 +189,7 @@ void draw_status(Frame& frame, Rect area, const Machine& machine) {
            theme::read)) {
     frame.state.notice = {machine.advice};
   }
-  if (frame.state.future_hidden) return;
+  if (frame.state.future_hidden || frame.run_info.is_partial) return;
   draw_result_check(frame, area);
   draw_finding_count(frame, area);
   draw_line_count(frame, area);

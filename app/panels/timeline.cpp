@@ -48,7 +48,7 @@ void draw_transport(Frame& frame, Rect area) {
   for (const int direction : {-1, 1}) draw_step_buttons(frame, middle, direction);
   const ui::Pointer pointer = ui::area("play", Rect::around(middle, 40, 40));
   ui::explain("Play or pause (Space)");
-  if (pointer.clicked) playback.toggle(frame.run_info.steps());
+  if (pointer.clicked) playback.toggle(frame.run_info);
   draw::dot(middle, 19, pointer.hovered ? theme::selection : theme::text);
   if (!playback.playing()) return draw::arrowhead(middle + Vec2(9, 0), {1, 0}, 14, theme::canvas);
   for (const float side : {-4.0F, 4.0F})
@@ -256,6 +256,24 @@ void draw_counter(const Frame& frame, Rect area) {
              fmt::format("Step {}", frame.step), Align::right);
 }
 
+/// It takes the track's place until the run's steps are known.
+void draw_recording(Frame& frame, Rect area) {
+  area = area.inset(theme::panel_padding, 0);
+  const auto button = [&](const char* label, const char* help) {
+    return ui::chip(label, area.cut_right(84).with_height(theme::control_height), true, help);
+  };
+  const char* text = "This is the input. Its steps are being recorded…";
+  if (!frame.session.busy()) {
+    text = "This is the input. The run was cancelled.";
+    if (button("Run", "Records the run again.")) ++frame.state.spec.revision;
+  } else if (const auto job_progress = frame.session.slow_job()) {
+    if (button("Cancel", "Esc")) frame.session.cancel(frame.state);
+    draw_progress({area.left, area.centre().y + 16, area.right - 16, area.centre().y + 20},
+                  *job_progress);
+  }
+  draw::text_in(area, Font::control, theme::secondary, text);
+}
+
 }  // namespace
 
 const Costs* known_costs(const Frame& frame) {
@@ -294,6 +312,7 @@ void draw_timeline(Frame& frame, Rect area) {
                   "The steps ahead are hidden until the question is answered.", Align::centre);
     return;
   }
+  if (frame.run_info.is_partial) return draw_recording(frame, area);
   draw_level_switch(frame, area);
   draw_counter(
       frame,

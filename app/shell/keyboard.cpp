@@ -113,7 +113,7 @@ void Keyboard::press_with_control(const Keystroke& stroke) {
 void Keyboard::type(unsigned character) {
   const RunInfo& run_info = *window_.session.run_info();
   const int letter = character < 128 ? std::tolower(static_cast<int>(character)) : 0;
-  if (letter == ' ') window_.state.playback.toggle(run_info.steps());
+  if (letter == ' ') window_.state.playback.toggle(run_info);
   if (letter == '[' || letter == ']')
     window_.state.scale_size(letter == ']' ? 2 : 0.5,
                              window_.session.spec().source == window_.state.spec.source

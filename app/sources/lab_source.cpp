@@ -13,7 +13,9 @@ StartRun LabSource::load(const Spec& spec, LoadedFiles& loaded, Device& device,
                          Progress& progress) const {
   LabConfig config{&lab_, spec.given, loaded.input, spec.edits, spec.fault, spec.follow_size};
   config.other_inputs = loaded.other_inputs;
-  return [config, &device, &progress] { return start_lab(device, progress, config); };
+  return [config, &device, &progress, viewer = loaded.viewer] {
+    return start_lab(device, progress, config, viewer);
+  };
 }
 
 InputKind LabSource::other_input_kind(const std::string& buffer) const {

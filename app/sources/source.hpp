@@ -13,6 +13,7 @@
 
 namespace warpwalk {
 
+class InputViewer;
 struct Benchmark;
 struct Spec;
 
@@ -22,6 +23,7 @@ struct LoadedFiles {
   bool outdated = false;  ///< The source's file may have changed since it was loaded.
   std::shared_ptr<const Input> input;  ///< Null if the input is generated.
   OtherInputs other_inputs;
+  InputViewer* viewer = nullptr;  ///< Null if nothing is shown before the whole run is recorded.
 };
 
 using StartRun = std::function<std::unique_ptr<RunSource>()>;

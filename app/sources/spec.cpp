@@ -91,8 +91,10 @@ Spec SecondRun::applied_to(Spec spec) const {
   return spec;
 }
 
-StartRun RunLoader::load(const Spec& spec, Device& device, Progress& progress) {
+StartRun RunLoader::load(const Spec& spec, Device& device, Progress& progress,
+                         InputViewer* viewer) {
   LoadedFiles next = loaded_;
+  next.viewer = viewer;
   next.outdated = loaded_for_.revision < spec.revision;
   if (loaded_for_.source != spec.source) next.of_source.reset();
   if (spec.input.is_generated()) {

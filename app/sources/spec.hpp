@@ -80,7 +80,8 @@ struct SecondRun {
 /// Keeps the last files that were read or compiled, so that moving a slider does not do that again.
 class RunLoader {
  public:
-  StartRun load(const Spec& spec, Device& device, Progress& progress);
+  StartRun load(const Spec& spec, Device& device, Progress& progress,
+                InputViewer* viewer = nullptr);
 
  private:
   LoadedFiles loaded_;

@@ -23,6 +23,8 @@ void Playback::go_to(const Position& position) {
 }
 
 void Playback::move(int steps, const RunInfo& run_info) {
+  // The step before the last is not known yet.
+  if (run_info.is_partial) return go_to(wanted_ == end ? end : std::max(wanted_ + steps, 0));
   const int from = std::min(wanted_, run_info.steps());
   if (line_ && steps == 1) return go_to(from);
   const bool single = std::abs(steps) == 1;
@@ -78,6 +80,12 @@ void Playback::advance(double seconds, int shown, int steps) {
 }
 
 void Playback::advance(double seconds, int shown, const RunInfo& run_info) {
+  if (run_info.is_partial) {
+    shown_ = direction_ = 0;
+    held_ = 0;
+    blend_ = 1;
+    return;
+  }
   const int before = wanted_;
   advance(seconds, shown, run_info.steps());
   if (!by_level || !playing_ || wanted_ == before) return;

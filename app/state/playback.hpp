@@ -43,6 +43,7 @@ class Playback {
   void move(int steps, const RunInfo& run_info);
   void move_phase(int direction, const RunInfo& run_info);
   void toggle(int steps);
+  void toggle(const RunInfo& run_info) { toggle(run_info.is_partial ? end : run_info.steps()); }
 
   /// Advances time by `seconds`, with step `shown` of `steps` on the screen. A step is shown for
   /// its full duration, however long it took to compute.

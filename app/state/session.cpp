@@ -24,8 +24,9 @@ bool Session::begin_frame(State& state) {
   Worker::Updates updates = worker_.collect();
   if (updates.results) {
     const std::vector<std::string>& notes = updates.results->run_info->notes;
-    if (updates.results->spec != results_.spec) {
-      if (state.notice && state.notice->is_error && !updates.results->spec.input_only)
+    if (!has_recorded(updates.results->spec)) {
+      const bool is_new = updates.results->spec != results_.spec;
+      if (is_new && state.notice && state.notice->is_error && !updates.results->spec.input_only)
         state.notice.reset();
       if (is_rebuilt(results_.spec, updates.results->spec)) state.compile_error = nullptr;
       // A recording that is still being written would have a new note each time.
@@ -36,6 +37,7 @@ bool Session::begin_frame(State& state) {
         state.notice = {joined(notes)};
     }
     results_ = std::move(*updates.results);
+    if (!run_info()->is_partial) recorded_ = {spec(), step()};
   }
   for (const auto& result : updates.command_results)
     std::any_cast<std::function<void(State&)>>(result)(state);
@@ -50,7 +52,7 @@ bool Session::begin_frame(State& state) {
       if (is_wanted && state.spec.source->can.edit_code && !state.spec.input_only &&
           dynamic_cast<const BadInput*>(&error) != nullptr && !shows_file_of(state.spec)) {
         state.spec.input_only = true;
-      } else if (run_info() == nullptr) {
+      } else if (!recorded_) {
         throw;
       } else if (is_wanted) {
         fall_back(state);
@@ -64,21 +66,27 @@ bool Session::begin_frame(State& state) {
 void Session::end_frame(const State& state) {
   request_.spec = state.spec;
   request_.position = state.playback.wanted_position();
+  // These need the run's steps to draw anything.
+  const bool needs_steps = state.against || state.future_hidden || !state.expected.empty();
+  request_.shows_input_first = is_interactive_ && !needs_steps;
+  request_.works_ahead = is_interactive_ && !state.playback.playing();
+  has_picture_ = results_.satisfies(request_, Priority::detail);
   worker_.submit(std::exchange(request_, {}));
 }
 
 bool Session::shows_file_of(const Spec& spec) const {
-  return run_info() != nullptr && results_.spec.source->argument() == spec.source->argument();
+  return recorded_ && recorded_->first.source->argument() == spec.source->argument();
 }
 
 void Session::fall_back(State& state) const {
-  const Spec shown = run_info() != nullptr ? results_.spec
-                                           : Spec{.source = state.spec.source,
-                                                  .input_only = state.spec.source->can.edit_code,
-                                                  .program = state.spec.program};
+  const Spec shown = recorded_ ? recorded_->first
+                               : Spec{.source = state.spec.source,
+                                      .input_only = state.spec.source->can.edit_code,
+                                      .program = state.spec.program};
+  const int shown_step = recorded_ ? recorded_->second : 0;
   if (shows_file_of(state.spec)) {
     // A step that was chosen meanwhile is still wanted, unless it is what failed.
-    state.playback.go_to(state.spec == shown ? step() : state.playback.wanted());
+    state.playback.go_to(state.spec == shown ? shown_step : state.playback.wanted());
     if (state.opened == state.spec.source) state.opened = shown.source;
     state.spec = shown;
     return;
@@ -89,13 +97,13 @@ void Session::fall_back(State& state) const {
                    : Spec{state.spec.source};
   state.switch_to(*shown.source);
   state.spec = shown;
-  state.playback.go_to(step());
+  state.playback.go_to(shown_step);
 }
 
 void Session::cancel(State& state) {
   worker_.abandon();
   fall_back(state);
-  state.playback.go_to(step());
+  state.playback.go_to(recorded_ ? recorded_->second : 0);
 }
 
 std::optional<Worker::JobProgress> Session::slow_job() const {

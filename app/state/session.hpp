@@ -27,10 +27,16 @@ class Session {
   /// thrown. `DeviceLost` is always thrown.
   bool begin_frame(State& state);
   void end_frame(const State& state);
+  /// For a user who is waiting: it shows a large run's input first, and works ahead when paused.
+  void set_interactive() { is_interactive_ = true; }
 
-  /// Null until a first run is recorded.
+  /// Null until a first run, or its input, is shown.
   const RunInfo* run_info() const { return results_.run_info.get(); }
   const Spec& spec() const { return results_.spec; }
+  /// Whether the whole run of `wanted` is known, and not just its input.
+  bool has_recorded(const Spec& wanted) const {
+    return run_info() != nullptr && !run_info()->is_partial && spec() == wanted;
+  }
   int step() const { return results_.position.step; }
   const Position& position() const { return results_.position; }
 
@@ -59,11 +65,14 @@ class Session {
   }
 
   void perform(Command command) { worker_.enqueue(std::move(command)); }
-  /// Cancels the current work, and resets the state to the run and step that are shown.
+  /// Cancels the current work, and resets the state to the last whole run and step shown.
   void cancel(State& state);
 
   bool busy() const { return worker_.has_updates_or_work(); }
   void wait() const { worker_.wait_until_idle(); }
+  /// Whether the last frame had every picture and detail that it asked for.
+  bool has_picture() const { return has_picture_; }
+  void wait_for_picture() const { worker_.wait_for_picture(); }
   /// The current work, once it has taken long enough to need a progress bar.
   std::optional<Worker::JobProgress> slow_job() const;
 
@@ -75,6 +84,10 @@ class Session {
   Worker worker_;
   Request request_;
   Results results_;
+  /// The last whole run that was shown, and its step.
+  std::optional<std::pair<Spec, int>> recorded_;
+  bool has_picture_ = false;
+  bool is_interactive_ = false;
 };
 
 }  // namespace warpwalk

@@ -40,7 +40,8 @@ void Offscreen::lay_out(State& state, double seconds, bool paint,
   const ui::HiddenControls hidden;
   const Rect area = gui_.begin(pixels_);
   if (session_.run_info() != nullptr) {
-    state.playback.advance(seconds, session_.step(), session_.run_info()->steps());
+    if (!session_.run_info()->is_partial)
+      state.playback.advance(seconds, session_.step(), session_.run_info()->steps());
     Frame frame(state, session_, gui_, {});
     view_area_.draw(frame, gui_, area, with_caption_);
     if (also) also(frame);
@@ -67,6 +68,16 @@ void Offscreen::draw(State& state, double seconds, const std::function<void(Fram
     view_area_.wait();
     lay_out(state, 0, true, also);
   } while (session_.busy() || view_area_.busy());
+  glFinish();
+}
+
+void Offscreen::draw_first_picture(State& state) {
+  session_.set_interactive();
+  lay_out(state, 0, false, {});
+  do {
+    session_.wait_for_picture();
+    lay_out(state, 0, true, {});
+  } while (!session_.has_picture() && session_.busy());
   glFinish();
 }
 

@@ -23,6 +23,9 @@ class Offscreen {
   /// Advances time by `seconds`, and draws `state` once all its views' queries are answered. Throws
   /// if that fails. `also` is called in each frame, and may add queries.
   void draw(State& state, double seconds = 0, const std::function<void(Frame&)>& also = {});
+  /// Draws what a window would show first: a large run's input, while the rest is recorded. From
+  /// then on `draw` also waits for all the work that a window does ahead.
+  void draw_first_picture(State& state);
   /// Throws `Unavailable` if OpenGL has failed to draw it.
   Image image() const;
   /// Draws `state`, and returns it as an SVG document.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "app/worker/preview.hpp"
 #include "app/worker/queries/warp.hpp"
 
 namespace warpwalk {
@@ -54,7 +55,10 @@ bool Results::satisfies(const Request& request, Priority priority) const {
 }
 
 Worker::Worker(Device& device, std::function<void()> wake)
-    : device_(device), wake_(std::move(wake)), thread_([this] { work(); }) {}
+    : device_(device),
+      wake_(std::move(wake)),
+      preview_(std::make_unique<Preview>(*this)),
+      thread_([this] { work(); }) {}
 
 Worker::~Worker() {
   {
@@ -64,22 +68,40 @@ Worker::~Worker() {
   }
   changed_.notify_all();
   thread_.join();
+  Lock lock(mutex_);
+  preview_->end(lock);
 }
 
 void Worker::submit(Request request) {
   const Lock lock(mutex_);
   request_ = std::move(request);
   if (refused_ != std::pair(request_.spec, request_.position)) refused_.reset();
-  if (job_ && !job_->abandoned) {
-    const Clock::time_point deadline =
-        job_->started + (job_->kind == Job::Kind::compose ? grace : 0ms);
-    cancel_at_ = is_outdated(*job_) ? deadline : Clock::time_point::max();
-  }
+  set_deadline();
   changed_.notify_all();
+}
+
+void Worker::set_deadline() {
+  if (!job_ || job_->abandoned || stopping_) return;
+  const bool has_grace = job_->kind == Job::Kind::compose && !preview_->is_shown();
+  cancel_at_ =
+      is_outdated(*job_) ? job_->started + (has_grace ? grace : 0ms) : Clock::time_point::max();
+}
+
+bool Worker::cancelled() const {
+  if (is_past_deadline()) return true;
+  preview_->wait_for_turn();
+  return false;
 }
 
 void Worker::enqueue(WorkerCommand command) {
   const Lock lock(mutex_);
+  if (preview_->is_shown()) {
+    // It is meant for the step that the user sees.
+    command = [on_input = std::move(command)](QueryContext& context) {
+      context.go_to(0);
+      return on_input(context);
+    };
+  }
   commands_.push_back(std::move(command));
 }
 
@@ -90,11 +112,17 @@ void Worker::abandon() {
   cancel_at_ = Clock::time_point::min();
 }
 
+bool Worker::is_ready_to_show() const {
+  // The background queries of a large run take far longer than `hold`.
+  return !next_needed_job() || Clock::now() >= *posted_ + hold || results_.run_info->is_partial ||
+         !results_.satisfies(request_, Priority::picture) ||
+         (!results_.run_info->is_quick_to_check && results_.satisfies(request_, Priority::detail));
+}
+
 Worker::Updates Worker::collect() {
   const Lock lock(mutex_);
   Updates updates = std::exchange(updates_, {});
-  if (posted_ && (!next_job() || Clock::now() >= *posted_ + hold ||
-                  !results_.satisfies(request_, Priority::picture))) {
+  if (posted_ && is_ready_to_show()) {
     updates.results = results_;
     posted_.reset();
   }
@@ -112,11 +140,19 @@ void Worker::wait_until_idle() const {
   changed_.wait(lock, [this] { return !job_ && !next_job(); });
 }
 
+void Worker::wait_for_picture() const {
+  Lock lock(mutex_);
+  changed_.wait(lock, [this] {
+    return results_.satisfies(request_, Priority::detail) || (!job_ && !next_job());
+  });
+}
+
 std::optional<Worker::JobProgress> Worker::job_progress() const {
   const Lock lock(mutex_);
   if (!job_) return std::nullopt;
-  return JobProgress{task_, fraction_, Clock::now() - job_->started,
-                     job_->kind != Job::Kind::query};
+  const bool blocks_views = job_->kind == Job::Kind::command ||
+                            (job_->kind == Job::Kind::compose && !preview_->is_shown());
+  return JobProgress{task_, fraction_, Clock::now() - job_->started, blocks_views};
 }
 
 void Worker::show(const char* task, double fraction) {
@@ -127,6 +163,16 @@ void Worker::show(const char* task, double fraction) {
 }
 
 std::optional<Worker::Job> Worker::next_job() const {
+  const bool may_work_ahead = request_.works_ahead && !refused_ && !context_lost_;
+  if (may_work_ahead && has_stepped_back_ && !is_outdated({Job::Kind::after_step_back}))
+    return Job{Job::Kind::after_step_back};
+  if (std::optional<Job> needed = next_needed_job()) return needed;
+  if (may_work_ahead && has_work_ahead_ && !has_declined_work_ahead_)
+    return Job{Job::Kind::work_ahead};
+  return std::nullopt;
+}
+
+std::optional<Worker::Job> Worker::next_needed_job() const {
   if (request_.spec.source == nullptr || refused_) return std::nullopt;
   if (context_lost_ || !results_.satisfies(request_, Priority::picture)) {
     return Job{.kind = Job::Kind::compose, .spec = request_.spec, .position = request_.position};
@@ -143,7 +189,12 @@ std::optional<Worker::Job> Worker::next_job() const {
 bool Worker::is_outdated(const Job& job) const {
   if (job.kind == Job::Kind::command) return false;
   if (job.kind == Job::Kind::compose)
-    return job.spec != request_.spec || (job.position != request_.position && !context_lost_);
+    return job.spec != request_.spec || (job.position != request_.position && !is_recording_);
+  if (job.kind == Job::Kind::work_ahead) return !request_.works_ahead || next_needed_job();
+  if (job.kind == Job::Kind::after_step_back) {
+    const int back = results_.position.step - request_.position.step;
+    return request_.spec != results_.spec || back < 0 || back > 2;
+  }
   const auto wanted = request_.tasks.find(job.slot);
   const auto more_urgent = static_cast<Priority>(static_cast<int>(job.task->priority) - 1);
   return wanted == request_.tasks.end() || !wanted->second->asks_the_same(*job.task) ||
@@ -159,12 +210,16 @@ void Worker::work() {
     cancel_at_ = Clock::time_point::max();
     task_ = "";
     fraction_ = -1;
+    has_stepped_back_ = false;
+    has_work_ahead_ = true;
     try {
       perform(job, lock);
     } catch (const Cancelled&) {
+      if (job_->abandoned && job.kind == Job::Kind::work_ahead) has_declined_work_ahead_ = true;
       if (job_->abandoned && job.kind == Job::Kind::query) post(job, nullptr);
       if (job_->abandoned && job.kind == Job::Kind::compose) refused_ = {job.spec, job.position};
     } catch (const std::exception&) {
+      if (job.kind >= Job::Kind::after_step_back) has_declined_work_ahead_ = true;
       const bool composing = job.kind == Job::Kind::compose;
       updates_.failures.push_back(
           {std::current_exception(), composing ? std::optional(job.spec) : std::nullopt});
@@ -172,6 +227,7 @@ void Worker::work() {
       if (composing) refused_ = {job.spec, request_.position};
     }
     if (refused_ && refused_->first != request_.spec) refused_.reset();
+    is_recording_ = false;
     job_.reset();
     changed_.notify_all();
     wake_();
@@ -180,6 +236,7 @@ void Worker::work() {
 
 void Worker::perform(const Job& job, Lock& lock) {
   if (job.kind == Job::Kind::compose) return compose(job.spec, lock);
+  if (job.kind >= Job::Kind::after_step_back) return work_ahead(job, lock);
   context_->go_to(results_.position);
   if (job.kind == Job::Kind::query) {
     post(job, [&] {
@@ -204,22 +261,46 @@ void Worker::post(const Job& job, std::shared_ptr<const void> answer) {
   if (!posted_) posted_ = Clock::now();
 }
 
-void Worker::record(const Spec& spec) {
+void Worker::work_ahead(const Job& job, Lock& lock) {
+  const int step = results_.position.step;
+  bool has_more = false;
+  {
+    const Unlocked unlocked(lock);
+    do {
+      has_more = context_->source().work_ahead(step);
+    } while (has_more && job.kind == Job::Kind::work_ahead && !cancelled());
+  }
+  has_work_ahead_ = has_more;
+}
+
+void Worker::record(const Spec& spec, Lock& lock) {
+  is_recording_ = true;
+  has_declined_work_ahead_ = false;
+  InputViewer* viewer = request_.shows_input_first ? preview_.get() : nullptr;
   // Read and compile files first, so that the current run survives an invalid file.
-  const StartRun start = loader_.load(spec, spec.runner(device_), *this);
-  context_ = nullptr;
-  context_ = std::make_unique<QueryContext>(spec, start());
+  const StartRun start = [&] {
+    const Unlocked unlocked(lock);
+    return loader_.load(spec, spec.runner(device_), *this, viewer);
+  }();
+  preview_->end(lock);
+  preview_->expect(spec);
+  {
+    const Unlocked unlocked(lock);
+    context_ = nullptr;
+    context_ = std::make_unique<QueryContext>(spec, start());
+  }
   task_ = "";
+  is_recording_ = false;
 }
 
 void Worker::compose(const Spec& spec, Lock& lock) {
   if (context_ == nullptr || context_->spec != spec) {
     context_lost_ = true;
-    const Unlocked unlocked(lock);
-    record(spec);
+    record(spec, lock);
   }
   const Request request = request_;
   job_->position = request.position;
+  set_deadline();
   Results results{spec, context_->source().share_run_info(),
                   clamped(request.position, context_->run_info())};
   if (results.run_info == results_.run_info) results.by_slot = results_.by_slot;
@@ -228,6 +309,9 @@ void Worker::compose(const Spec& spec, Lock& lock) {
   {
     const Unlocked unlocked(lock);
     context_->go_to(results.position);
+    // The caption of the last step may tell of the result, even if no picture needs it.
+    if (context_->run_info().can.editable && results.position == context_->run_info().steps())
+      context_->source().seek(results.position);
     for (const auto& [slot, task] : request.tasks) {
       if (task->priority != Priority::picture || results.answers(slot, *task)) continue;
       results.by_slot[slot] = {task, task->answer(*context_), results.position};
@@ -236,6 +320,9 @@ void Worker::compose(const Spec& spec, Lock& lock) {
     device_.synchronize();
   }
   context_lost_ = false;
+  preview_->end(lock);
+  has_stepped_back_ = results.run_info == results_.run_info && !results.position.line &&
+                      results.position.step == results_.position.step - 1;
   results_ = std::move(results);
   if (!posted_) posted_ = Clock::now();
 }

@@ -28,6 +28,8 @@ struct Request {
   Spec spec;
   Position position;
   std::map<Slot, std::shared_ptr<const Task>> tasks;
+  bool shows_input_first = false;  ///< A large run's input is shown while the rest is recorded.
+  bool works_ahead = false;        ///< Spare time goes to `RunSource::work_ahead`.
 };
 
 /// What there is to show: one run at one step, with the answers so far.
@@ -86,11 +88,16 @@ class Worker final : private Progress {
   Updates collect();
   bool has_updates_or_work() const;
   void wait_until_idle() const;
+  /// Until the results have the requested step, or the run's input, with its details.
+  void wait_for_picture() const;
   std::optional<JobProgress> job_progress() const;
 
  private:
+  class Preview;
+
   struct Job {
-    enum class Kind : std::uint8_t { compose, command, query };
+    /// `after_step_back` is one piece of work ahead, which the next step back has to wait for.
+    enum class Kind : std::uint8_t { compose, command, query, after_step_back, work_ahead };
 
     Kind kind;
     Slot slot{typeid(void), 0};
@@ -103,15 +110,21 @@ class Worker final : private Progress {
 
   using Lock = std::unique_lock<std::mutex>;
 
-  bool cancelled() const override { return Clock::now() >= cancel_at_.load(); }
+  bool is_past_deadline() const { return Clock::now() >= cancel_at_.load(); }
+  bool cancelled() const override;
   void show(const char* task, double fraction) override;
 
   void work();
   std::optional<Job> next_job() const;
+  /// The same, without work that nothing waits for.
+  std::optional<Job> next_needed_job() const;
   bool is_outdated(const Job& job) const;
+  void set_deadline();
+  bool is_ready_to_show() const;
   void perform(const Job& job, Lock& lock);
   void compose(const Spec& spec, Lock& lock);
-  void record(const Spec& spec);
+  void record(const Spec& spec, Lock& lock);
+  void work_ahead(const Job& job, Lock& lock);
   void post(const Job& job, std::shared_ptr<const void> answer);
 
   Device& device_;
@@ -132,7 +145,12 @@ class Worker final : private Progress {
   std::optional<Job> job_;
   std::optional<std::pair<Spec, Position>> refused_;  ///< A request that failed. It is not retried.
   bool context_lost_ = false;
+  bool is_recording_ = false;
+  bool has_stepped_back_ = false;
+  bool has_work_ahead_ = false;
+  bool has_declined_work_ahead_ = false;  ///< The user has cancelled it, for this run.
   bool stopping_ = false;
+  std::unique_ptr<Preview> preview_;
 
   std::atomic<Clock::time_point> cancel_at_ = Clock::time_point::max();
   std::atomic<const char*> task_ = "";

@@ -13,7 +13,7 @@
 
 namespace warpwalk {
 
-/// Work is queued in order, by one thread at a time. Only `release` may be called from any thread.
+/// Work is queued in order. Threads may share a device, but `time` then counts the work of all.
 class Device {
  public:
   virtual ~Device() = default;

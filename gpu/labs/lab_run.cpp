@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "gpu/analysis/written_fills.hpp"
+#include "gpu/base/cancel_scope.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/labs/lab_inputs.hpp"
@@ -69,26 +71,63 @@ std::int64_t size_of_input(const Lab& lab, const Input& input) {
   return lab.size_of(count);
 }
 
+/// In keys to sort. A cell of a matrix product has a term for each of a row, each far cheaper.
+std::int64_t work_of(const Lab& lab, const Settings& settings) {
+  const std::int64_t size = settings.whole("size");
+  return lab.square_inputs.empty() ? size : size * size * size / 8;
+}
+
+/// A smaller run is recorded in a moment, so it gains nothing from starting with a part.
+bool is_large_run(const Lab& lab, const Settings& settings) {
+  return lab.files.empty() && work_of(lab, settings) >= 1 << 14;
+}
+
 ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
   const Fault* fault = config.fault;
   const BugKind kind = fault != nullptr ? fault->kind : BugKind::wrong_result;
   // An out-of-bounds access reads zero or writes nothing, so such a run is still deterministic.
   const bool unrepeatable = kind != BugKind::wrong_result && kind != BugKind::out_of_bounds;
-  return {thread_order_of(made), fault != nullptr, unrepeatable,
-          kind == BugKind::race || kind == BugKind::divergent_barrier, config.fill};
+  return {thread_order_of(made),
+          fault != nullptr,
+          unrepeatable,
+          kind == BugKind::race || kind == BugKind::divergent_barrier,
+          config.fill,
+          config.defers.value_or(fault == nullptr && is_large_run(*config.lab, made.settings))};
 }
 
+void show_only_input(Recorder& /*recorder*/) {}
+
 Code code_of(const Device& device, const LabConfig& config, const std::string& variant) {
-  if (!config.lab->files.empty()) return +[](Recorder& /*only the input is shown*/) {};
+  if (!config.lab->files.empty()) return show_only_input;
   return variant_code(device.backend(), config.lab->name,
                       config.fault != nullptr ? config.fault->name : variant);
 }
 
+/// A sentence on the result, which the window's thread may read while the worker's writes it.
+class ResultSummary {
+ public:
+  void set(std::string text) {
+    const std::lock_guard lock(mutex_);
+    text_ = std::move(text);
+  }
+  void append_to(std::string& caption) const {
+    const std::lock_guard lock(mutex_);
+    if (!text_.empty()) caption += " " + text_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::string text_;
+};
+
 class LabRun final : public Replay {
  public:
-  LabRun(Progress& progress, const LabConfig& config, InputSetup& made, const Code& code,
-         std::size_t free_bytes)
-      : Replay(made.device, progress, std::move(made.buffers), code, made.variant_settings(),
+  LabRun(Progress& progress, const LabConfig& config, const InputSetup& made,
+         const std::vector<SharedInput>& inputs, std::size_t free_bytes, bool is_partial)
+      : Replay(made.device, progress, inputs,
+               is_partial ? show_only_input
+                          : code_of(made.device, config, made.settings.text("variant")),
+               made.variant_settings(),
                config.budget.value_or(spare_budget(made, *config.lab, free_bytes)),
                policy_of(made, config)),
         config_(config),
@@ -107,24 +146,34 @@ class LabRun final : public Replay {
           "execution, by the interpreter.");
     }
     const bool is_fast = device_.backend() == Backend::cuda;
-    // A cell of a matrix product has a term for each of a row, each far cheaper than sorting a key.
-    const std::int64_t size = made.settings.whole("size");
-    const std::int64_t work = lab.square_inputs.empty() ? size : size * size * size / 8;
+    const std::int64_t work = work_of(lab, made.settings);
     info.is_quick = work <= (is_fast ? 1 << 24 : 1 << 16);
     info.is_quick_to_settle = work <= (is_fast ? 1 << 24 : 1 << 22);
     // A triangle leads to far more accesses than a key or a point does.
     const int weight = timeline().find(Role::triangles) >= 0 ? 32 : 1;
     info.is_quick_to_check = work <= (1 << 16) / weight;
     // Code that may be wrong gets no summary, because the summary assumes a correct result.
-    const bool is_trusted = config.fault == nullptr && lab.files.empty();
-    info.describer = [&lab, fault = config.fault,
-                      summary = is_trusted ? lab.summarize(*this, variant_settings_) : ""](
-                         const RunInfo& run, int step, const Trace* trace) {
+    is_summary_due_ = config.fault == nullptr && lab.files.empty() && !is_partial;
+    if (has_run_all()) summarize_at(info.steps());
+    info.describer = [&lab, fault = config.fault, summary = summary_](const RunInfo& run, int step,
+                                                                      const Trace* trace) {
       StepText text = describe_lab_step(lab, fault, run, step, trace);
-      if (step == run.steps() && !summary.empty()) text.caption += " " + summary;
+      if (step == run.steps()) summary->append_to(text.caption);
       return text;
     };
     info.name_steps();
+    info.is_partial = is_partial;
+    if (is_partial) info.can.reference = info.is_quick = info.is_quick_to_check = false;
+  }
+
+  void seek(const Position& at) override {
+    summarize_at(at);
+    Replay::seek(at);
+  }
+
+  BufferView view(const Position& at, int buffer) override {
+    summarize_at(at);
+    return Replay::view(at, buffer);
   }
 
   Mismatch check_result() override {
@@ -140,6 +189,17 @@ class LabRun final : public Replay {
   }
 
  private:
+  /// The summary needs the whole run, so it waits until the last step is asked for.
+  void summarize_at(const Position& at) {
+    if (at.line || at.step != timeline().steps() || !std::exchange(is_summary_due_, false)) return;
+    try {
+      summary_->set(config_.lab->summarize(*this, variant_settings_));
+    } catch (...) {
+      is_summary_due_ = true;
+      throw;
+    }
+  }
+
   RangeSet find_written_fills(const Position& at, int buffer) override {
     if (config_.fill != unwritten_byte) return {};
     const auto refilled = [this]() -> RunSource& {
@@ -155,6 +215,8 @@ class LabRun final : public Replay {
   LabConfig config_;
   Settings variant_settings_;
   std::unique_ptr<RunSource> refilled_;
+  std::shared_ptr<ResultSummary> summary_ = std::make_shared<ResultSummary>();
+  bool is_summary_due_ = false;
 };
 
 }  // namespace
@@ -198,12 +260,16 @@ InputSetup prepare_inputs(Device& device, const LabConfig& config) {
   return made;
 }
 
-std::unique_ptr<Replay> start_lab(Device& device, Progress& progress, const LabConfig& config) {
+std::unique_ptr<Replay> start_lab(Device& device, Progress& progress, const LabConfig& config,
+                                  InputViewer* viewer) {
+  const CancelScope scope(progress);
   const std::size_t free_bytes = device.free_bytes();
   progress.report("Making the input", -1);
   InputSetup made = prepare_inputs(device, config);
-  const Code code = code_of(device, config, made.settings.text("variant"));
-  return std::make_unique<LabRun>(progress, config, made, code, free_bytes);
+  const std::vector<SharedInput> inputs = share(std::move(made.buffers));
+  if (viewer != nullptr && is_large_run(*config.lab, made.settings))
+    viewer->show_input(std::make_unique<LabRun>(*viewer, config, made, inputs, free_bytes, true));
+  return std::make_unique<LabRun>(progress, config, made, inputs, free_bytes, false);
 }
 
 }  // namespace warpwalk

@@ -19,6 +19,13 @@ struct Edit {
   bool operator==(const Edit&) const = default;
 };
 
+/// Shows the input of a large run while the rest of it is recorded.
+class InputViewer : public Progress {
+ public:
+  /// The run is partial, and reports to this viewer. Another thread may use it.
+  virtual void show_input(std::unique_ptr<RunSource> input) = 0;
+};
+
 struct LabConfig {
   const Lab* lab = nullptr;
   Settings given;
@@ -30,6 +37,8 @@ struct LabConfig {
   std::optional<std::size_t> budget;
   unsigned char fill = unwritten_byte;  ///< The byte that new storage holds.
   OtherInputs other_inputs;
+  /// As `ExecutionPolicy::defers`. By default, if the run is large and has no fault.
+  std::optional<bool> defers;
 };
 
 /// The largest size whose buffers fit in `free_bytes`.
@@ -42,6 +51,7 @@ Settings check_config(const LabConfig& config, std::size_t free_bytes);
 InputSetup prepare_inputs(Device& device, const LabConfig& config);
 
 /// Makes the input, and does the first run.
-std::unique_ptr<Replay> start_lab(Device& device, Progress& progress, const LabConfig& config);
+std::unique_ptr<Replay> start_lab(Device& device, Progress& progress, const LabConfig& config,
+                                  InputViewer* viewer = nullptr);
 
 }  // namespace warpwalk

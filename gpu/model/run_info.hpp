@@ -96,6 +96,8 @@ struct RunInfo {
   std::optional<std::string> ran_on;
   Costs stored_costs;           ///< The costs that were measured when it ran.
   std::vector<Finding> errors;  ///< The errors that occurred when it ran.
+  /// It has only the input of a run that is still being recorded, and so no count of steps.
+  bool is_partial = false;
   /// Whether it can be traced, timed and checked as a whole without making the user wait.
   bool is_quick = true;
   bool is_quick_to_check = true;  ///< If false, the window's checker waits to be asked.

@@ -57,6 +57,9 @@ class RunSource {
   virtual BufferView view(const Position& at, int buffer) = 0;
   /// After this, the views of several buffers at `at` are valid together.
   virtual void seek(const Position& /*at*/) {}
+  /// Does a few launches' worth of work that makes later seeks quicker, for a user who is at
+  /// `step`. Returns whether there is more of it. It ends the validity of views, as a seek does.
+  virtual bool work_ahead(int /*step*/) { return false; }
   /// A view that knows which cells are written. Finding that out may take as long as the run did.
   BufferView settled_view(const Position& at, int buffer);
   /// The same, except that it is left unsettled if settling would make the user wait.

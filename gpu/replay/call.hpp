@@ -28,6 +28,18 @@ struct ExecutionPolicy {
   bool unrepeatable = false;  ///< Its large launches are treated as unordered.
   bool has_race = false;      ///< Its small launches are too, and the interpreter executes them.
   unsigned char fill = unwritten_byte;  ///< The byte that new storage holds.
+  /// A stage runs only once something needs its result, if its steps are known without running it.
+  bool defers = false;
+};
+
+using HostFunction = void (*)(Recorder&);
+
+struct Code {
+  Code(HostFunction own, std::string_view packed = {}) : host(own), ptx(packed) {}
+
+  HostFunction host;
+  /// Its kernels as `PtxCode` takes them. Without it, no launch has a trace.
+  std::string_view ptx;
 };
 
 /// What executed a launch in the first run. The steps show that execution.

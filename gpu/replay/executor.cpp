@@ -48,10 +48,6 @@ std::vector<int> shared_offsets(const Timeline& timeline, const NativeCall& call
 
 void Executor::prepare(const Stage& stage) {
   for (const Change& change : stage.changes) store_.apply(change);
-  claim_outputs(stage);
-}
-
-void Executor::claim_outputs(const Stage& stage) {
   for (const BufferUse& use : stage.uses) {
     if (use.writes_global()) store_.will_change(use.buffer);
   }

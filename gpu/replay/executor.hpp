@@ -30,7 +30,6 @@ class Executor {
 
   /// Applies the stage's changes, and tells the store which buffers the stage will write.
   void prepare(const Stage& stage);
-  void claim_outputs(const Stage& stage);
 
   /// The stage must be prepared.
   Outcome run(const NativeCall& call, const NativeProbe& probe = {});

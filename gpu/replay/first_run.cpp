@@ -8,6 +8,7 @@
 #include <cstring>
 #include <utility>
 
+#include "gpu/base/cancel_scope.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/replay/interpreted_launch.hpp"
@@ -30,12 +31,18 @@ class TimelineWriter final : public Recorder {
         settings_(settings),
         context_(context),
         timeline_(context.timeline),
-        next_id_(std::ssize(timeline_.initial) + 1) {}
+        store_(context.seeker.store()),
+        executor_(context.seeker.executor()),
+        next_id_(std::ssize(timeline_.initial) + 1) {
+    begin_stage();
+  }
 
   void finish() {
     if (stage_.changes.empty()) return;
     stage_.name = "finish";
-    close_stage();
+    const bool runs_now = !context_.policy.defers;
+    if (runs_now) prepare_stage();
+    close_stage(runs_now);
   }
 
   double number(const char* setting, int index) const override {
@@ -63,6 +70,7 @@ class TimelineWriter final : public Recorder {
       const int known = timeline_.find(numbered);
       if (known < 0) {
         timeline_.buffers.push_back({numbered, type, role, shared});
+        pending_.push_back({});
         return static_cast<int>(timeline_.buffers.size()) - 1;
       }
       const BufferInfo& info = timeline_.buffers[known];
@@ -73,7 +81,7 @@ class TimelineWriter final : public Recorder {
     }
   }
 
-  int length(int buffer) const override { return context_.store.length(buffer); }
+  int length(int buffer) const override { return pending_[buffer].length; }
   int width(int buffer) const override { return timeline_.buffers[buffer].width; }
   void set_width(int buffer, int cells) override { timeline_.buffers[buffer].width = cells; }
 
@@ -100,7 +108,12 @@ class TimelineWriter final : public Recorder {
     if (cell < 0 || cell >= length(buffer)) {
       throw BadInput(fmt::format("The host read {}[{}], which does not exist.", info.name, cell));
     }
-    const auto* bytes = static_cast<const char*>(context_.store.data(buffer));
+    if (cell >= pending_[buffer].kept) {
+      std::memset(value, store_.fill(), info.type.size);
+      return;
+    }
+    context_.seeker.catch_up();
+    const auto* bytes = static_cast<const char*>(store_.data(pending_[buffer].origin));
     context_.device.download(value, bytes + std::ptrdiff_t{cell} * info.type.size, info.type.size);
   }
 
@@ -139,7 +152,8 @@ class TimelineWriter final : public Recorder {
 
     call_.runs = stage_.threads() > 0 && stage_.refusal.empty();
     call_.stays_supervised = policy.broken;
-    context_.executor.claim_outputs(stage_);
+    if (can_defer()) return close_stage(false);
+    prepare_stage();
     const bool is_kept = call_.runs && stage_.unordered && stage_.traceable();
     // On the CPU, the interpreter takes threads in the same order as a native run does.
     const bool interprets =
@@ -147,7 +161,7 @@ class TimelineWriter final : public Recorder {
     stage_.barriers = !interprets       ? run_natively(is_kept)
                       : policy.has_race ? interpret_race()
                                         : interpret();
-    close_stage();
+    close_stage(true);
   }
 
   void call(const char* name, LibraryCall library, Place place, const Argument* arguments,
@@ -157,16 +171,38 @@ class TimelineWriter final : public Recorder {
     call_ = {.runs = true, .library = library};
     stage_.call = place;
     take_arguments(arguments, count);
-    context_.executor.claim_outputs(stage_);
-    context_.executor.run(call_);
-    close_stage();
+    if (can_defer()) return close_stage(false);
+    prepare_stage();
+    executor_.run(call_);
+    close_stage(true);
   }
 
  private:
+  /// A buffer with the host's changes since the last stage, which the store does not have yet.
+  struct Pending {
+    int length = Content::absent;
+    int origin = -1;  ///< The buffer that held its first `kept` cells then.
+    int kept = 0;
+    bool is_changed = false;
+  };
+
+  /// Only running a launch shows how many barriers it passes, unless its code has none.
+  bool can_defer() const {
+    if (!context_.policy.defers || stage_.unordered) return false;
+    if (!call_.runs || !stage_.traceable()) return true;
+    const ptx::Kernel& kernel = PtxCode::of(ptx_).kernel(call_.code.type_name);
+    return std::ranges::count(kernel.code, ptx::Op::barrier, &ptx::Instruction::op) == 0;
+  }
+
+  void prepare_stage() {
+    context_.seeker.catch_up();
+    context_.seeker.depart();
+    executor_.prepare(stage_);
+  }
+
   /// Returns the launch's barriers.
   std::vector<Place> run_natively(bool record) {
-    Outcome seen =
-        context_.executor.run(call_, {.count_barriers = stage_.traceable(), .record = record});
+    Outcome seen = executor_.run(call_, {.count_barriers = stage_.traceable(), .record = record});
     call_.stays_supervised = call_.stays_supervised || seen.has_strayed;
     call_.recorded = std::move(seen.recorded);
     if (record && call_.recorded == nullptr) {
@@ -181,7 +217,7 @@ class TimelineWriter final : public Recorder {
   std::vector<Place> interpret() {
     const bool is_in_order = call_.order.kind == ThreadOrder::Kind::forwards;
     call_.execution = is_in_order ? Execution::lockstep : Execution::lane_at_a_time;
-    InterpretedLaunch launch(context_.device, timeline_, context_.store, call_);
+    InterpretedLaunch launch(context_.device, timeline_, store_, call_);
     ResultLog log;
     Outcome seen = launch.run(context_.progress, 0, is_in_order ? nullptr : &log);
     launch.upload();
@@ -194,10 +230,10 @@ class TimelineWriter final : public Recorder {
   /// lockstep if that gives the same result.
   std::vector<Place> interpret_race() {
     call_.execution = Execution::lockstep;
-    InterpretedLaunch in_lockstep(context_.device, timeline_, context_.store, call_);
+    InterpretedLaunch in_lockstep(context_.device, timeline_, store_, call_);
     const Outcome together = in_lockstep.run(context_.progress);
     call_.execution = Execution::lane_at_a_time;
-    InterpretedLaunch by_lane(context_.device, timeline_, context_.store, call_);
+    InterpretedLaunch by_lane(context_.device, timeline_, store_, call_);
     Outcome apart = by_lane.run(context_.progress);
     if (apart.barriers == together.barriers && by_lane.has_same_memory(in_lockstep))
       call_.execution = Execution::lockstep;
@@ -226,7 +262,15 @@ class TimelineWriter final : public Recorder {
   }
 
   void change(const Change& made) {
-    context_.store.apply(made);
+    Pending& buffer = pending_[made.buffer];
+    buffer.is_changed = true;
+    if (made.kind == Change::Kind::swap) {
+      std::swap(buffer, pending_[made.operand]);
+      buffer.is_changed = true;
+    } else {
+      buffer.length = made.operand;
+      buffer.kept = std::min(buffer.kept, made.operand);
+    }
     stage_.changes.push_back(made);
   }
 
@@ -271,10 +315,19 @@ class TimelineWriter final : public Recorder {
     }
   }
 
-  void close_stage() {
+  void begin_stage() {
+    pending_.clear();
+    for (int buffer = 0; buffer < std::ssize(timeline_.buffers); ++buffer) {
+      const int cells = timeline_.content(static_cast<int>(timeline_.stages.size()), buffer).length;
+      pending_.push_back({cells, buffer, cells});
+    }
+  }
+
+  void close_stage(bool has_run) {
+    for (const BufferUse& use : stage_.uses) pending_[use.buffer].is_changed |= use.writes_global();
     const int before = static_cast<int>(timeline_.stages.size());
     for (int buffer = 0; buffer < std::ssize(timeline_.buffers); ++buffer) {
-      if (context_.store.is_changed(buffer))
+      if (pending_[buffer].is_changed)
         timeline_.set_content(before + 1, buffer, {static_cast<int>(next_id_++), length(buffer)});
     }
     stage_.phase = phase_;
@@ -282,11 +335,9 @@ class TimelineWriter final : public Recorder {
     timeline_.depends_on_thread_order |= stage_.unordered || context_.policy.broken;
     context_.calls.push_back(std::exchange(call_, {}));
     stage_.first_step = timeline_.steps() + 1;
-    const bool pinned = stage_.unordered;
     timeline_.stages.push_back(std::exchange(stage_, {}));
-    context_.store.mark_contents(before + 1);
-    if (pinned || (before + 1) % checkpoint_interval == 0)
-      context_.store.checkpoint(before + 1, pinned);
+    if (has_run) context_.seeker.arrive_at_end();
+    begin_stage();
     context_.progress.report("Running the algorithm", -1);
   }
 
@@ -294,6 +345,9 @@ class TimelineWriter final : public Recorder {
   const Settings& settings_;
   FirstRunContext context_;
   Timeline& timeline_;
+  Store& store_;
+  Executor& executor_;
+  std::vector<Pending> pending_;  ///< By buffer.
   std::ptrdiff_t next_id_;
   Stage stage_;
   std::string phase_;
@@ -304,6 +358,7 @@ class TimelineWriter final : public Recorder {
 }  // namespace
 
 void record(const Code& code, const Settings& settings, const FirstRunContext& context) {
+  const CancelScope scope(context.progress);
   TimelineWriter writer(code.ptx, settings, context);
   code.host(writer);
   writer.finish();

@@ -2,32 +2,53 @@
 #include "gpu/replay/replay.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
+#include "gpu/base/cancel_scope.hpp"
+#include "gpu/replay/first_run.hpp"
 #include "gpu/replay/interpreted_launch.hpp"
 
 namespace warpwalk {
 
-Replay::Replay(Device& device, Progress& progress, std::vector<InputBuffer> inputs,
+std::vector<SharedInput> share(std::vector<InputBuffer> inputs) {
+  std::vector<SharedInput> shared;
+  shared.reserve(inputs.size());
+  for (InputBuffer& input : inputs)
+    shared.push_back({std::move(input.info), std::make_shared<Memory>(std::move(input.memory))});
+  return shared;
+}
+
+Replay::Replay(Device& device, Progress& progress, const std::vector<SharedInput>& inputs,
                const Code& code, const Settings& settings, std::size_t budget,
                ExecutionPolicy policy)
     : RunSource(device, progress),
       timeline_(std::make_shared<Timeline>()),
-      store_(device, *timeline_, budget, policy.fill),
-      executor_(device, *timeline_, store_, progress) {
+      seeker_(std::make_unique<Seeker>(device, progress, *timeline_, calls_, budget, policy.fill)),
+      store_(seeker_->store()),
+      executor_(seeker_->executor()) {
   run_info_->timeline = timeline_;
   run_info_->can = {.trace = true, .lines = true, .launches = true};
-  for (InputBuffer& input : inputs) {
+  for (const SharedInput& input : inputs) {
     const int buffer = static_cast<int>(timeline_->buffers.size());
-    input.info.input = true;
-    timeline_->buffers.push_back(input.info);
-    timeline_->initial.push_back({buffer + 1, input.length()});
-    store_.adopt(buffer, std::move(input.memory), timeline_->initial.back());
+    timeline_->buffers.emplace_back(input.info).input = true;
+    timeline_->initial.push_back(
+        {buffer + 1, static_cast<int>(input.memory->bytes() / input.info.type.size)});
+    store_.adopt(buffer, input.memory, timeline_->initial.back());
   }
   timeline_->choose_primary();
   store_.checkpoint(0, true);
-  record(code, settings, {device, progress, *timeline_, store_, executor_, policy, calls_});
-  stages_done_ = static_cast<int>(timeline_->stages.size());
+  record(code, settings, {device, progress, *timeline_, *seeker_, policy, calls_});
+}
+
+Replay::~Replay() = default;
+
+Memory Replay::allocate(std::size_t bytes) { return store_.allocate(bytes); }
+
+bool Replay::has_run_all() const { return seeker_->has_run_all(); }
+
+bool Replay::work_ahead(int step) {
+  viewed_.clear();
+  return seeker_->work_ahead(step);
 }
 
 bool Replay::shows_interpreted_launch() const {
@@ -39,38 +60,19 @@ void Replay::go_to(int stages_done) {
   prepared_.reset();
   barrier_step_.reset();
   shared_.clear();
-  store_.focus_on(stages_done);
-  // The checkpoint after an unordered stage is pinned, so no replay ever crosses one.
-  int start = store_.checkpoint_at_or_before(stages_done);
-  const std::optional<int> was = std::exchange(stages_done_, std::nullopt);
-  const bool backwards = !was || *was > stages_done;
-  if (backwards || *was < start) {
-    store_.restore(start);
-  } else {
-    start = *was;
-  }
-  stages_done_ = start;
-  for (int index = start; index < stages_done; ++index) {
-    // Checkpoint more densely near the target: another step back is likely.
-    const auto left = static_cast<unsigned>(stages_done - index);
-    if (index % checkpoint_interval == 0 || (backwards && std::has_single_bit(left))) {
-      store_.checkpoint(index, false);
-    }
-    if (left % checkpoint_interval == 0) device_.synchronize();
-    progress_.report("Replaying", static_cast<double>(index - start) / (stages_done - start));
-    stages_done_.reset();
-    executor_.prepare(timeline_->stages[index]);
-    executor_.run(calls_[index]);
-    leave(index);
-  }
+  seeker_->go_to(stages_done);
 }
 
 const NativeCall& Replay::enter(int stage) {
   progress_.check();
   if (std::exchange(prepared_, std::nullopt) == stage) return calls_[stage];
+  const CancelScope scope(progress_);
+  if (viewed_step_ < timeline_->stages[stage].first_step ||
+      viewed_step_ > timeline_->stages[stage].last_step())
+    viewed_.clear();
   go_to(stage);
   store_.checkpoint(stage, false);
-  stages_done_.reset();
+  seeker_->depart();
   executor_.prepare(timeline_->stages[stage]);
   return calls_[stage];
 }
@@ -82,18 +84,18 @@ InterpretedLaunch Replay::load(int stage) {
 }
 
 void Replay::leave(int stage) {
-  if (timeline_->stages[stage].unordered) return;
-  store_.mark_contents(stage + 1);
-  stages_done_ = stage + 1;
+  if (!timeline_->stages[stage].unordered) seeker_->arrive(stage + 1);
 }
 
 void Replay::seek(const Position& at) {
   // The buffers at a line are made from those before its step.
   const int step = at.line ? std::max(at.step - 1, 0) : at.step;
   const int index = timeline_->stage_index(step);
+  if (std::exchange(viewed_step_, step) != step) viewed_.clear();
   if (!timeline_->ends_at_barrier(step)) {
     go_to(index + 1);
   } else if (barrier_step_ != step) {
+    const CancelScope scope(progress_);
     const NativeCall& call = enter(index);
     const int stop = timeline_->barriers_before(step) + 1;
     if (timeline_->stages[index].unordered) {
@@ -115,10 +117,13 @@ BufferView Replay::view(const Position& at, int buffer) {
   if (length == 0) return {&info, nullptr, 0};
 
   // No seek is needed if the buffer already has its contents of `step`.
-  const bool is_current =
-      !info.shared && !timeline_->ends_at_barrier(step) &&
-      store_.holds(buffer, timeline_->content(timeline_->stage_index(step) + 1, buffer));
-  if (!is_current) seek(step);
+  if (std::exchange(viewed_step_, step) != step) viewed_.clear();
+  if (!info.shared && !timeline_->ends_at_barrier(step)) {
+    const Content content = timeline_->content(timeline_->stage_index(step) + 1, buffer);
+    if (const auto memory = store_.find(buffer, content))
+      return {&info, viewed_.try_emplace(buffer, memory).first->second->data(), length};
+  }
+  seek(step);
   const void* data = info.shared ? shared_.at(buffer).data() : store_.data(buffer);
   return {&info, static_cast<const unsigned char*>(data), length};
 }
@@ -138,8 +143,9 @@ double Replay::time(int stage) {
 }
 
 double Replay::time_run(std::string_view only) {
+  viewed_.clear();
   go_to(0);
-  stages_done_.reset();
+  seeker_->depart();
   const std::vector<Stage>& stages = timeline_->stages;
   double seconds = 0;
   for (std::size_t first = 0, end = 0; first < stages.size(); first = end) {
@@ -157,8 +163,7 @@ double Replay::time_run(std::string_view only) {
       work();
     }
   }
-  stages_done_ = static_cast<int>(stages.size());
-  store_.mark_contents(*stages_done_);
+  seeker_->arrive(static_cast<int>(stages.size()));
   return seconds;
 }
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "gpu/model/run_source.hpp"
-#include "gpu/replay/first_run.hpp"
+#include "gpu/replay/call.hpp"
 
 namespace warpwalk {
 
@@ -20,19 +20,35 @@ struct InputBuffer {
   int length() const { return static_cast<int>(memory.bytes() / info.type.size); }
 };
 
+/// An input that several runs can start from. None of them changes its memory.
+struct SharedInput {
+  BufferInfo info;
+  std::shared_ptr<Memory> memory;
+};
+
+std::vector<SharedInput> share(std::vector<InputBuffer> inputs);
+
+class Executor;
 class InterpretedLaunch;
 class ReplayCheck;
+class Seeker;
+class Store;
 
 class Replay : public RunSource {
  public:
   /// Does the first run. Checkpoints other than the input's stay within `budget` bytes.
+  Replay(Device& device, Progress& progress, const std::vector<SharedInput>& inputs,
+         const Code& code, const Settings& settings, std::size_t budget, ExecutionPolicy policy);
   Replay(Device& device, Progress& progress, std::vector<InputBuffer> inputs, const Code& code,
-         const Settings& settings, std::size_t budget, ExecutionPolicy policy = {});
+         const Settings& settings, std::size_t budget, ExecutionPolicy policy = {})
+      : Replay(device, progress, share(std::move(inputs)), code, settings, budget, policy) {}
+  ~Replay() override;
 
   const Store& store() const { return store_; }
 
-  Memory allocate(std::size_t bytes) override { return store_.allocate(bytes); }
+  Memory allocate(std::size_t bytes) override;
   void seek(const Position& at) override;
+  bool work_ahead(int step) override;
   BufferView view(const Position& at, int buffer) override;
   std::optional<Observation> observe(int stage, const Probe& probe) override;
   Observation rerun(int stage, const Probe& probe) override;
@@ -51,6 +67,8 @@ class Replay : public RunSource {
  protected:
   /// Whether the result of any launch is the interpreter's, and not the device's.
   bool shows_interpreted_launch() const;
+  /// False while some stages that the first run put off have not run.
+  bool has_run_all() const;
 
  private:
   std::shared_ptr<const WarpLines> walk_warp(int stage, const WarpRequest& request) override;
@@ -65,13 +83,16 @@ class Replay : public RunSource {
 
   std::shared_ptr<Timeline> timeline_;
   std::vector<NativeCall> calls_;  ///< By stage.
-  Store store_;
-  Executor executor_;
+  std::unique_ptr<Seeker> seeker_;
+  Store& store_;
+  Executor& executor_;
   std::shared_ptr<ReplayCheck> check_;
-  std::optional<int> stages_done_;  ///< `nullopt` while the buffers are in the middle of a stage.
-  std::optional<int> prepared_;     ///< The stage that is prepared, and has not run.
+  std::optional<int> prepared_;  ///< The stage that is prepared, and has not run.
   std::optional<int> barrier_step_;
   std::map<int, Memory> shared_;
+  /// By buffer: the memory of the views of `viewed_step_` that needed no seek. It outlasts one.
+  std::map<int, std::shared_ptr<const Memory>> viewed_;
+  int viewed_step_ = 0;
 };
 
 }  // namespace warpwalk

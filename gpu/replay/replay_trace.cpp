@@ -6,6 +6,7 @@
 #include "gpu/ptx/walk.hpp"
 #include "gpu/replay/replay.hpp"
 #include "gpu/replay/replay_check.hpp"
+#include "gpu/replay/seeker.hpp"
 
 namespace warpwalk {
 namespace {

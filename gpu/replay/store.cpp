@@ -2,23 +2,36 @@
 #include "gpu/replay/store.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <limits>
+#include <utility>
 
 #include "gpu/base/error.hpp"
 
 namespace warpwalk {
 
-Store::Store(Device& device, const Timeline& timeline, std::size_t budget, unsigned char fill)
-    : device_(device), timeline_(timeline), budget_(budget), fill_(fill) {}
+Store::Store(Device& device, const Timeline& timeline, std::size_t budget, unsigned char fill,
+             Loss loss)
+    : device_(device), timeline_(timeline), budget_(budget), fill_(fill), loss_(std::move(loss)) {}
 
 Store::Slot& Store::slot(int buffer) {
   if (slots_.size() < timeline_.buffers.size()) slots_.resize(timeline_.buffers.size());
   return slots_[buffer];
 }
 
-void Store::adopt(int buffer, Memory memory, Content content) {
+void Store::adopt(int buffer, std::shared_ptr<Memory> memory, Content content) {
+  held_.push_back(memory);
   slot(buffer) = {std::move(memory), content};
+}
+
+void* Store::data(int buffer) {
+  const Slot& live = slot(buffer);
+  return live.memory != nullptr ? live.memory->data() : nullptr;
+}
+
+std::shared_ptr<const Memory> Store::find(int buffer, Content content) {
+  if (slot(buffer).content.id == content.id) return slot(buffer).memory;
+  const std::vector<Slot>& inputs = checkpoints_.at(0).buffers;
+  const bool is_input = buffer < std::ssize(inputs) && inputs[buffer].content.id == content.id;
+  return is_input ? inputs[buffer].memory : nullptr;
 }
 
 Memory Store::allocate(std::size_t bytes) {
@@ -26,44 +39,83 @@ Memory Store::allocate(std::size_t bytes) {
     try {
       return {device_, bytes};
     } catch (const OutOfMemory&) {
-      if (!drop_checkpoint()) throw;
+      if (spare_.empty() && !drop_checkpoint(INFINITY)) throw;
+      spare_.clear();
       budget_ = std::min(budget_, saved_bytes());
     }
   }
 }
 
+std::shared_ptr<Memory> Store::take(std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  const auto fitting =
+      std::ranges::find_if(spare_, [bytes](const auto& spare) { return spare->bytes() == bytes; });
+  if (fitting != spare_.end()) {
+    std::shared_ptr<Memory> memory = std::move(*fitting);
+    spare_.erase(fitting);
+    return memory;
+  }
+  spare_.clear();
+  std::erase_if(held_, [](const auto& memory) { return memory.expired(); });
+  auto memory = std::make_shared<Memory>(allocate(bytes));
+  held_.push_back(memory);
+  return memory;
+}
+
+void Store::release(std::vector<Slot> buffers) {
+  for (Slot& buffer : buffers) {
+    if (buffer.memory.use_count() == 1) spare_.push_back(std::move(buffer.memory));
+  }
+}
+
 void Store::will_change(int buffer) {
   Slot& live = slot(buffer);
-  const auto found = saved_.find(live.content.id);
-  const std::weak_ptr<Saved> wanted =
-      found != saved_.end() ? found->second : std::weak_ptr<Saved>();
-  if (!wanted.expired() && !wanted.lock()->copied) {
-    while (!wanted.expired() && saved_bytes() + live.memory.bytes() > budget_ &&
-           drop_checkpoint()) {
-    }
-    if (const std::shared_ptr<Saved> saved = wanted.lock()) {
-      saved->memory = allocate(live.memory.bytes());
-      device_.copy(saved->memory.data(), live.memory.data(), live.memory.bytes());
-      saved->copied = true;
-    }
+  while (live.is_shared() && saved_bytes() - spare_bytes() + live.bytes() > budget_ &&
+         drop_checkpoint(INFINITY)) {
+  }
+  if (live.is_shared()) {
+    std::shared_ptr<Memory> own = take(live.bytes());
+    if (own != nullptr) device_.copy(own->data(), live.memory->data(), live.bytes());
+    live.memory = std::move(own);
   }
   live.content.id = changed;
+  if (saved_bytes() > budget_) spare_.clear();
 }
 
 void Store::apply(const Change& change) {
-  will_change(change.buffer);
+  Slot& live = slot(change.buffer);
   if (change.kind == Change::Kind::swap) {
-    will_change(change.operand);
-    std::swap(slot(change.buffer), slot(change.operand));
+    std::swap(live, slot(change.operand));
+    live.content.id = slot(change.operand).content.id = changed;
     return;
   }
-  Slot& live = slot(change.buffer);
   const auto cells = static_cast<std::size_t>(std::max(change.operand, 0));
-  Memory resized = allocate(cells * timeline_.buffers[change.buffer].type.size);
-  const std::size_t kept = std::min(resized.bytes(), live.memory.bytes());
-  device_.copy(resized.data(), live.memory.data(), kept);
-  device_.fill(resized.data() + kept, fill_, resized.bytes() - kept);
-  live = {std::move(resized), {changed, change.operand}};
+  Slot resized{take(cells * timeline_.buffers[change.buffer].type.size), {changed, change.operand}};
+  if (resized.memory != nullptr) {
+    const std::size_t kept = std::min(resized.bytes(), live.bytes());
+    device_.copy(resized.memory->data(), data(change.buffer), kept);
+    device_.fill(resized.memory->data() + kept, fill_, resized.bytes() - kept);
+  }
+  live = std::move(resized);
+  make_room(0);
+}
+
+std::size_t Store::bytes_for(const Stage& stage) {
+  std::size_t bytes = 0;
+  std::vector<int> counted;
+  for (const Change& change : stage.changes) {
+    if (change.kind != Change::Kind::resize) continue;
+    bytes +=
+        timeline_.buffers[change.buffer].type.size * std::size_t{1} * std::max(change.operand, 0);
+    counted.push_back(change.buffer);
+  }
+  for (const BufferUse& use : stage.uses) {
+    if (!use.writes_global() || std::ranges::count(counted, use.buffer) > 0) continue;
+    const Slot& live = slot(stage.name_before(use.buffer));
+    bytes += live.is_shared() ? live.bytes() : 0;
+    counted.push_back(use.buffer);
+  }
+  return bytes;
 }
 
 void Store::mark_contents(int stages_done) {
@@ -74,18 +126,15 @@ void Store::mark_contents(int stages_done) {
 
 void Store::checkpoint(int stages_done, bool pinned) {
   if (checkpoints_.contains(stages_done) && !pinned) return;
-  std::erase_if(saved_, [](const auto& entry) { return entry.second.expired(); });
-  Checkpoint made{{}, pinned};
-  for (const Slot& live : slots_) {
-    std::shared_ptr<Saved> saved;
-    if (live.content.length != Content::absent) {
-      saved = saved_[live.content.id].lock();
-      if (saved == nullptr) saved = std::make_shared<Saved>(Saved{live.content, {}});
-      saved_[live.content.id] = saved;
+  std::vector<Slot> buffers = slots_;
+  // A replay makes again what a later checkpoint may hold already.
+  if (const auto next = checkpoints_.upper_bound(stages_done); next != checkpoints_.end()) {
+    const std::vector<Slot>& later = next->second.buffers;
+    for (std::size_t buffer = 0; buffer < std::min(buffers.size(), later.size()); ++buffer) {
+      if (later[buffer].content == buffers[buffer].content) buffers[buffer] = later[buffer];
     }
-    made.buffers.push_back(saved);
   }
-  checkpoints_[stages_done] = std::move(made);
+  checkpoints_[stages_done] = {std::move(buffers), pinned};
 }
 
 int Store::checkpoint_at_or_before(int stages_done) const {
@@ -93,61 +142,65 @@ int Store::checkpoint_at_or_before(int stages_done) const {
 }
 
 void Store::restore(int stages_done) {
-  // A copy, because making room below may drop the checkpoint itself.
-  std::vector<std::shared_ptr<Saved>> wanted = checkpoints_.at(stages_done).buffers;
-  wanted.resize(slots_.size());
-  for (int buffer = 0; buffer < std::ssize(wanted); ++buffer) {
-    const Saved* saved = wanted[buffer].get();
-    if (saved != nullptr && saved->content.id == slot(buffer).content.id) continue;
-    will_change(buffer);
-    Slot& live = slot(buffer);
-    if (saved == nullptr) {
-      live = {};
-      continue;
-    }
-    if (live.memory.bytes() != saved->memory.bytes()) {
-      live.memory = {};
-      live.memory = allocate(saved->memory.bytes());
-    }
-    device_.copy(live.memory.data(), saved->memory.data(), saved->memory.bytes());
-    live.content = saved->content;
-  }
+  release(std::exchange(slots_, checkpoints_.at(stages_done).buffers));
+}
+
+void Store::drop(int stages_done) {
+  const auto found = checkpoints_.find(stages_done);
+  if (found == checkpoints_.end() || found->second.pinned) return;
+  release(std::move(found->second.buffers));
+  checkpoints_.erase(found);
+}
+
+void Store::set_aside() { aside_ = std::exchange(slots_, {}); }
+
+void Store::take_back() {
+  release(std::exchange(slots_, std::exchange(aside_, std::nullopt).value()));
+}
+
+bool Store::make_room(std::size_t bytes, double limit) {
+  bool fits = false;
+  do {
+    fits = saved_bytes() - spare_bytes() + bytes <= budget_;
+  } while (!fits && drop_checkpoint(limit));
+  if (saved_bytes() > budget_) spare_.clear();
+  return fits;
 }
 
 std::size_t Store::saved_bytes() const {
   std::size_t bytes = 0;
-  for (const auto& [id, weak] : saved_) {
-    if (const auto saved = weak.lock()) bytes += saved->memory.bytes();
+  for (const std::weak_ptr<Memory>& held : held_) {
+    if (const auto memory = held.lock()) bytes += memory->bytes();
   }
-  return bytes;
+  return bytes - live_bytes();
 }
 
 std::size_t Store::live_bytes() const {
   std::size_t bytes = 0;
-  for (const Slot& live : slots_) bytes += live.memory.bytes();
+  for (const Slot& live : aside_ ? *aside_ : slots_) bytes += live.bytes();
   return bytes;
 }
 
-/// Drops the checkpoint that leaves the smallest gap, relative to its distance from the focus. The
-/// remaining ones are dense near the current step and sparse far from it.
-bool Store::drop_checkpoint() {
-  auto worst = checkpoints_.end();
-  double least_loss = std::numeric_limits<double>::infinity();
+std::size_t Store::spare_bytes() const {
+  std::size_t bytes = 0;
+  for (const std::shared_ptr<Memory>& spare : spare_) bytes += spare->bytes();
+  return bytes;
+}
+
+bool Store::drop_checkpoint(double limit) {
+  std::optional<int> cheapest;
   for (auto at = checkpoints_.begin(); at != checkpoints_.end(); ++at) {
     if (at->second.pinned) continue;
     const auto next = std::next(at);
     const int until =
         next != checkpoints_.end() ? next->first : static_cast<int>(timeline_.stages.size()) + 1;
-    const double loss =
-        (until - std::prev(at)->first) / (2.0 + std::abs(at->first - focus_.value_or(at->first)));
-    if (loss < least_loss) {
-      least_loss = loss;
-      worst = at;
+    if (const double loss = loss_(std::prev(at)->first, until); loss < limit) {
+      limit = loss;
+      cheapest = at->first;
     }
   }
-  if (worst == checkpoints_.end()) return false;
-  checkpoints_.erase(worst);
-  return true;
+  if (cheapest) drop(*cheapest);
+  return cheapest.has_value();
 }
 
 }  // namespace warpwalk

@@ -1,6 +1,7 @@
 // Every variant against its reference, at the sizes where kernels go wrong.
 #include <set>
 
+#include "gpu/replay/store.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {

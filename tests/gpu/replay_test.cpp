@@ -1,6 +1,7 @@
 // However a step is reached, its buffers hold the same bytes.
 #include <random>
 
+#include "gpu/replay/store.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {

@@ -1,6 +1,7 @@
 // The tuned variants and the baselines give correct results. `bench` measures their speed.
 #include "gpu/labs/benchmarks/timing.hpp"
 #include "gpu/model/geometry.hpp"
+#include "gpu/replay/store.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warpwalk {

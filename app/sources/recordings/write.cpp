@@ -96,6 +96,8 @@ void write_recording(RunAnalysis& analysis, const std::string& path) {
     const auto trace = step > 0 && timeline.stage_of(step).grid.count() == 1
                            ? analysis.tracer().of_block(timeline.stage_index(step), 0)
                            : nullptr;
+    // The last caption may tell of the result, which must exist by then.
+    if (step == timeline.steps()) analysis.source().seek(step);
     const StepText step_text = analysis.run_info().describe(step, trace.get());
     nlohmann::json step_json = {{"name", step_text.label},
                                 {"caption", step_text.caption},

@@ -167,7 +167,7 @@ void move_by_line(State& state, LineMove move) {
 
 void make_line_moves(State& state, Session& session) {
   const RunInfo* run = session.run_info();
-  if (run == nullptr || session.spec() != state.spec || state.pending.step) return;
+  if (!session.has_recorded(state.spec) || state.pending.step) return;
   follow_chosen_warp(state, *run);
   while (!state.line_moves.empty()) {
     const int step = std::min(state.playback.wanted(), run->steps());

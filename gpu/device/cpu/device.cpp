@@ -7,15 +7,14 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
 #include <limits>
-#include <numeric>
 #include <thread>
-#include <vector>
 
+#include "gpu/base/cancel_scope.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/device/cpu/library.hpp"
 #include "gpu/device/cpu/scheduler.hpp"
 
 namespace warpwalk {
@@ -33,17 +32,6 @@ std::size_t status_number(const char* path, const std::string& key, std::size_t 
 }
 
 std::size_t headroom(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
-
-template <class Key>
-void sort_by_bits(Key* keys, int* values, int count, int bits) {
-  const std::uint64_t mask = ~std::uint64_t{0} >> (64 - bits);
-  std::vector<std::pair<Key, int>> pairs(count);
-  for (int i = 0; i < count; ++i) pairs[i] = {keys[i], values[i]};
-  std::stable_sort(pairs.begin(), pairs.end(), [mask](const auto& a, const auto& b) {
-    return (a.first & mask) < (b.first & mask);
-  });
-  for (int i = 0; i < count; ++i) std::tie(keys[i], values[i]) = pairs[i];
-}
 
 class CpuDevice final : public Device {
  public:
@@ -81,12 +69,10 @@ class CpuDevice final : public Device {
   void release(void* memory) noexcept override { std::free(memory); }
 
   void fill(void* to, unsigned char byte, std::size_t bytes) override {
-    if (bytes > 0) std::memset(to, byte, bytes);
+    cpu::fill(to, byte, bytes);
   }
 
-  void copy(void* to, const void* from, std::size_t bytes) override {
-    if (bytes > 0) std::memcpy(to, from, bytes);
-  }
+  void copy(void* to, const void* from, std::size_t bytes) override { cpu::copy(to, from, bytes); }
 
   void upload(void* to, const void* host, std::size_t bytes) override { copy(to, host, bytes); }
   void download(void* host, const void* from, std::size_t bytes) override {
@@ -95,20 +81,18 @@ class CpuDevice final : public Device {
   void synchronize() override {}
 
   void launch(const Launch& launch, const Progress& progress) override {
-    cpu::run_grid(launch, progress);
+    cpu::run_grid(launch, CancelScope::progress_or(progress));
   }
 
   void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) override {
-    sort_by_bits(keys, values, count, bits);
+    cpu::sort_pairs(keys, values, count, bits);
   }
   void sort_pairs(unsigned* keys, int* values, int count, int bits) override {
-    sort_by_bits(keys, values, count, bits);
+    cpu::sort_pairs(keys, values, count, bits);
   }
 
   void exclusive_scan(const int* input, int* output, int count) override {
-    // Unsigned, so that an overflow wraps as it does on the GPU.
-    const auto* first = reinterpret_cast<const unsigned*>(input);
-    std::exclusive_scan(first, first + count, reinterpret_cast<unsigned*>(output), 0U);
+    cpu::exclusive_scan(input, output, count);
   }
 
   double time(const std::function<void()>& work) override {
