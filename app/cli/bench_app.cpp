@@ -1,5 +1,5 @@
 // The parts of warpwalk bench that time the app itself, in wall-clock time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>
@@ -44,29 +44,38 @@ Json row_of(const Spec& spec, double milliseconds) {
           {"ms", milliseconds}};
 }
 
+/// `more` adds to the row, and `note` to its text.
 void report_median(BenchReport& bench, const char* part, const Spec& spec, const Offscreen& screen,
-                   std::vector<double> times, const std::string& view = {}) {
+                   std::vector<double> times, const Json& more = Json::object(),
+                   const std::string& note = {}) {
   const Spread spread = spread_of(std::move(times));
   Json row = row_of(spec, spread.median);
   row.update({{"display", screen.path()}, {"slowest_ms", spread.most}});
-  if (!view.empty()) row["view"] = view;
-  bench.report(part, row,
-               fmt::format("median; the slowest took {:.3f}, by {}{}", spread.most, screen.path(),
-                           view.empty() ? "" : ", in the " + view + " view"));
+  row.update(more);
+  bench.report(
+      part, row,
+      fmt::format("median; the slowest took {:.3f}, by {}{}", spread.most, screen.path(), note));
 }
 
-std::vector<double> time_frames(Offscreen& screen, State& state, const RunInfo& run_info,
-                                bool spatial) {
-  constexpr int frames = 40;
+/// For each frame, one of the launches that go over the whole input. They are in order.
+std::vector<const Stage*> launches_of_frames(const Spec& spec, const Timeline& timeline,
+                                             int frames) {
   std::vector<const Stage*> launches;
-  for (const Stage& stage : run_info.timeline->stages) {
-    if (stage.threads() * 2 >= state.spec.given.whole("size") && !stage.unordered)
+  for (const Stage& stage : timeline.stages) {
+    if (stage.threads() * 2 >= spec.given.whole("size") && !stage.unordered)
       launches.push_back(&stage);
   }
+  std::vector<const Stage*> chosen(frames);
+  for (int frame = 0; frame < frames && !launches.empty(); ++frame)
+    chosen[frame] = launches[frame * launches.size() / frames];
+  return chosen;
+}
+
+/// A frame with no launch turns the camera at the end of the run.
+std::vector<double> time_frames(Offscreen& screen, State& state,
+                                const std::vector<const Stage*>& launches) {
   std::vector<double> times;
-  for (int frame = 0; frame < frames; ++frame) {
-    const Stage* stage =
-        spatial || launches.empty() ? nullptr : launches[frame * launches.size() / frames];
+  for (const Stage* stage : launches) {
     state.playback.go_to(stage != nullptr ? stage->first_step - 1 : Playback::end);
     screen.draw(state);
     if (stage != nullptr) state.playback.go_to(stage->last_step());
@@ -74,6 +83,66 @@ std::vector<double> time_frames(Offscreen& screen, State& state, const RunInfo& 
     times.push_back(milliseconds_of([&] { screen.draw(state); }));
   }
   return times;
+}
+
+/// The device's time for each launch alone, in ms.
+struct LaunchTimesQuery {
+  using Answer = std::vector<double>;
+  static constexpr Priority priority = Priority::detail;
+  static constexpr Validity validity = Validity::run;
+
+  std::vector<const Stage*> launches;
+
+  bool operator==(const LaunchTimesQuery&) const = default;
+  Answer answer(QueryContext& context) const {
+    Answer times;
+    for (const Stage* stage : launches) {
+      const int index = stage != nullptr ? context.timeline().stage_index(stage->first_step) : -1;
+      times.push_back(index >= 0 ? context.source().time(index) * 1e3 : 0);
+    }
+    return times;
+  }
+};
+
+/// The space view or the array view, each other default view, and then all of those together.
+std::vector<ViewSet> views_to_time(const RunInfo& run_info, const char* first) {
+  std::vector<ViewSet> sets = {{first}};
+  const ViewSet defaults = default_views(run_info);
+  for (const std::string& view : defaults) {
+    if (view != first) sets.push_back({view});
+  }
+  if (defaults.size() > 1) sets.push_back(defaults);
+  return sets;
+}
+
+void report_frames(BenchReport& bench, const Lab& lab, int exponent, int frames) {
+  const Spec spec = spec_at(bench, lab, lab.variants.front(), exponent);
+  Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
+  State state{.spec = spec};
+  const RunInfo& run_info = screen.open(state);
+  const std::vector<const Stage*> launches = launches_of_frames(spec, *run_info.timeline, frames);
+  const ViewSet turned{"space"};
+  std::vector<std::pair<ViewSet, std::vector<double>>> rows;
+  for (const ViewSet& views : views_to_time(run_info, is_spatial(lab) ? "space" : "array")) {
+    state.views = views;
+    rows.emplace_back(views, time_frames(screen, state,
+                                         views == turned ? std::vector<const Stage*>(frames)
+                                                         : launches));
+  }
+  // This comes last, because it leaves checkpoints that would change the frames' work.
+  Spread launch{};
+  screen.draw(state, 0, [&](Frame& frame) {
+    if (const auto times = frame.session.ask(LaunchTimesQuery{launches})) launch = spread_of(*times);
+  });
+  for (auto& [views, times] : rows) {
+    const std::string names = fmt::format("{}", fmt::join(views, ","));
+    const Spread own = views == turned ? Spread{} : launch;
+    report_median(bench, "frames", spec, screen, std::move(times),
+                  {{"view", names}, {"launch_ms", own.median}, {"slowest_launch_ms", own.most}},
+                  views == turned ? "; a turn of the space view"
+                                  : fmt::format("; {}; the launch alone {:.3f}, at most {:.3f}",
+                                                names, own.median, own.most));
+  }
 }
 
 void report_most(BenchReport& bench, const char* part, const Spec& spec,
@@ -106,20 +175,13 @@ void report_slowest(BenchReport& bench, const char* part, const Spec& spec, int 
 
 }  // namespace
 
-/// A frame is one launch over the whole input and the array view of it, or a turn of the space
-/// view. A lab whose default view is the pipeline has a second row for that.
+/// A frame is one launch over the whole input and the views of it, or a turn of the space view.
 void bench_frames(BenchReport& bench, const Benchmark& benchmark) {
-  const bool spatial = is_spatial(*benchmark.lab);
-  const Spec spec =
-      spec_at(bench, *benchmark.lab, benchmark.lab->variants.front(), largest_exponent(benchmark));
-  Offscreen screen(bench.device(), {1920, 1080}, bench.options.display, false);
-  State state{.spec = spec, .views = ViewSet{spatial ? "space" : "array"}};
-  const RunInfo& run_info = screen.open(state);
-  report_median(bench, "frames", spec, screen, time_frames(screen, state, run_info, spatial));
-  if (!default_views(run_info).contains("pipeline")) return;
-  state.views = ViewSet{"pipeline"};
-  report_median(bench, "frames", spec, screen, time_frames(screen, state, run_info, spatial),
-                "pipeline");
+  const Lab& lab = *benchmark.lab;
+  report_frames(bench, lab, largest_exponent(benchmark), 40);
+  // The product of matrices of 8,192 a side takes so long that a few frames must do.
+  if (!lab.square_inputs.empty() && bench.on_gpu() && !bench.options.size)
+    report_frames(bench, lab, 26, 3);
 }
 
 /// A new seed makes the input again, and draws the default views as the window does. The clock then

@@ -58,14 +58,14 @@ void draw_density_of(Frame& frame, const Bars& bars, const ArrayQuery::Answer& a
              density_tint());
 }
 
-void draw_minimap(Frame& frame, Rect box, Rect plot) {
+void draw_minimap(Frame& frame, Rect box, Rect plot, int plot_rows) {
   Zoom& zoom = frame.state.zoom;
   const ui::Pointer pointer = ui::area("minimap", box);
   const auto whole = frame.session.ask(ArrayQuery{frame.state.buffer,
                                                   frame.state.field,
                                                   {},
                                                   frame.pixels(box.width()),
-                                                  frame.pixels(box.height() - 4)},
+                                                  frame.pixels(box.height() - 4), 0, plot_rows},
                                        minimap_user);
   draw::outline(box, theme::rule);
   draw::text(box.left_middle() - Vec2(10, 0), Font::axis, theme::muted, "all", Align::right);
@@ -202,12 +202,13 @@ void ArrayView::draw(Frame& frame, Rect area, Gutters gutters) {
 
   const ui::Pointer pointer = ui::area("plot", area);
   apply_mouse(state.zoom, pointer, area, extent, panning_);
+  const int rows = frame.pixels(area.height() - 24);
   frame.session.ask(ArrayQuery{state.buffer, state.field, state.zoom, frame.pixels(area.width()),
-                               frame.pixels(area.height() - 24), static_cast<int>(area.width())},
+                               rows, static_cast<int>(area.width())},
                     plot_user);
   const auto activity = frame.session.ask(
       ActivityQuery{state.buffer, state.zoom, state.playback.direction()}, plot_user);
-  if (minimap.height() > 0) draw_minimap(frame, minimap, area);
+  if (minimap.height() > 0) draw_minimap(frame, minimap, area, rows);
   if (!array) return;
   if (array->length == 0) {
     draw::text(area.centre(), Font::control, theme::muted,

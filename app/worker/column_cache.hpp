@@ -15,6 +15,11 @@ struct ColumnCache {
   using Key = std::tuple<int, int, int>;
 
   std::map<Key, Summary> summaries;
+  /// By buffer and field. It predicts the axis of the next version.
+  std::map<std::pair<int, int>, std::optional<Interval>> last_ranges;
+  /// The array view's latest bins, which its minimap shares.
+  std::optional<Key> binned;
+  Bins bins;
 };
 
 }  // namespace warpwalk

@@ -1,6 +1,8 @@
-// A stretch of a buffer as a few hundred slices, each with its range and its mean, in one pass.
+// A stretch of a buffer as a few hundred slices, each with its range, mean and bins, in one pass.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "gpu/analysis/profile_job.hpp"
@@ -20,7 +22,38 @@ struct Slice {
   bool operator==(const Slice&) const = default;
 };
 
-/// Cuts [first, first + count) into `slices` equal parts, of which there may be at most `count`.
-std::vector<Slice> profile(Device& device, const Column& column, int first, int count, int slices);
+/// The cells of [first, first + count), in equal slices, each with `rows` bins.
+struct BinGrid {
+  int first = 0;
+  int count = 0;
+  int slices = 1;
+  int rows = 0;
+
+  bool operator==(const BinGrid&) const = default;
+};
+
+/// How many values of each slice fall in each equal part of `axis`. Those outside go to its edge.
+struct Bins {
+  BinGrid grid;
+  Interval axis;
+  Memory counts;  ///< Slice after slice, then the largest of them.
+};
+
+struct Profile {
+  std::vector<Slice> slices;
+  Summary summary;
+  Bins bins;
+};
+
+Profile profile(Device& device, const Column& column, BinGrid grid, Interval axis = {});
+
+/// It does not wait for the device.
+Bins bin_values(Device& device, const Column& column, BinGrid grid, Interval axis);
+
+/// Bins on the axis that `axis_of` gives for the cells' own range. The one pass uses an axis that
+/// is predicted from a sample and from `last_range`, and only a wrong prediction costs a second.
+Profile profile_on_own_axis(Device& device, const Column& column, BinGrid grid,
+                            const std::function<Interval(Interval)>& axis_of,
+                            std::optional<Interval>& last_range);
 
 }  // namespace warpwalk

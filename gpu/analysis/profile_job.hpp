@@ -1,45 +1,41 @@
-// The job that tallies each slice of a column.
+// The job that tallies each slice of a column, and bins its values in the same pass.
 #pragma once
 
 #include "gpu/analysis/column.hpp"
 
 namespace warpwalk {
 
-/// Minima and maxima are doubles, encoded as order-preserving bits so that integer atomics work.
-struct Totals {
-  unsigned long long min;
-  unsigned long long max;
-  unsigned long long low;
-  unsigned long long high;
-  unsigned nans;
-  unsigned unwritten;
-};
+constexpr int max_bins = 4096;
 
-constexpr Totals empty_totals = {~0ULL, 0, ~0ULL, 0, 0, 0};
-
-struct Summarize {
-  Column column;
-  Totals* totals;
-};
-
+/// An empty tally is all zeros. Each bound is a double as order-preserving bits, inverted for a
+/// lower one, so that tallies merge by integer maxima and sums.
 struct SliceTally {
   static constexpr unsigned has_nan = 1;
   static constexpr unsigned has_infinity = 2;
   static constexpr unsigned has_negative_infinity = 4;
 
-  unsigned long long low;  ///< In the bits that `Totals` uses, as `high` is.
+  unsigned long long low;  ///< With `high`, of the numbers that can be drawn.
   unsigned long long high;
+  unsigned long long min;  ///< With `max`, of all numbers.
+  unsigned long long max;
   unsigned long long sum;
   unsigned numbers;
+  unsigned nans;
+  unsigned unwritten;
   unsigned not_finite;
 };
 
-/// It runs on a grid of the slices by any number of pieces.
+/// It runs on a grid of the slices by any number of pieces. Its outputs are all 0 beforehand,
+/// though a slice of one piece overwrites its bins.
 struct TallySlices {
   Column column;
   int first;
   int count;
   SliceTally* tallies;
+  int rows;          ///< The bins of each slice; 0 for none.
+  float low;         ///< Halved, as each value is, so that no difference overflows.
+  float scale;       ///< Bins per unit of the halved values.
+  unsigned* counts;  ///< Slice after slice, then the largest of them.
 };
 
 }  // namespace warpwalk

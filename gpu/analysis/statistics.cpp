@@ -2,23 +2,12 @@
 #include "gpu/analysis/statistics.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <climits>
-#include <numeric>
 
-#include "gpu/analysis/profile.hpp"
 #include "gpu/device/job.hpp"
 
 namespace warpwalk {
 namespace {
-
-std::optional<Interval> decode(unsigned long long low, unsigned long long high) {
-  if (low > high) return std::nullopt;
-  const auto number = [](unsigned long long bits) {
-    return std::bit_cast<double>(bits >> 63 != 0 ? bits & ~(1ULL << 63) : ~bits);
-  };
-  return Interval{number(low), number(high)};
-}
 
 std::optional<int> search(Device& device, Search job) {
   if (job.column.length == 0) return std::nullopt;
@@ -43,32 +32,6 @@ Column column_of(const BufferView& view, int field) {
                             static_cast<int>(ranges.bytes() / sizeof(KeyRange))};
   }
   return column;
-}
-
-Summary summarize(Device& device, const Column& column) {
-  const Memory memory = Memory::holding(device, std::vector{empty_totals});
-  run_job_over(device, column.length, Summarize{column, memory.data<Totals>()});
-  const Totals totals = memory.download<Totals>(1)[0];
-  return {decode(totals.min, totals.max), decode(totals.low, totals.high),
-          static_cast<int>(totals.nans), static_cast<int>(totals.unwritten)};
-}
-
-std::vector<Slice> profile(Device& device, const Column& column, int first, int count, int slices) {
-  constexpr int cells_per_piece = 1 << 16;
-  if (slices <= 0) return {};
-  const Memory memory = Memory::holding(device, std::vector(slices, SliceTally{~0ULL, 0, 0, 0, 0}));
-  run_job(device, {slices, count / slices / cells_per_piece + 1}, job_threads(device),
-          TallySlices{column, first, count, memory.data<SliceTally>()});
-  std::vector<Slice> made;
-  for (const SliceTally& tally : memory.download<SliceTally>(slices)) {
-    const Interval range = decode(tally.low, tally.high).value_or(Interval());
-    const auto sum = static_cast<double>(static_cast<long long>(tally.sum));
-    const double mean = is_float(column.scalar) || tally.numbers == 0
-                            ? std::midpoint(range.low, range.high)
-                            : std::clamp(sum / tally.numbers, range.low, range.high);
-    made.push_back({static_cast<int>(tally.numbers), range, sum, mean, tally.not_finite});
-  }
-  return made;
 }
 
 std::optional<int> find_value(Device& device, const Column& column, double value, int start) {

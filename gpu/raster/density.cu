@@ -5,27 +5,6 @@
 namespace warpwalk {
 inline namespace WARPWALK_BACKEND {
 
-/// Sorted values come in runs of one bin, and a run is added at once: threads would otherwise
-/// queue at that bin.
-template <class T>
-__device__ void bin_share(const BinValues& job, Share share, unsigned* bins) {
-  int run_bin = 0;
-  unsigned run = 0;
-  const auto top = static_cast<float>(job.rows - 1);
-  for_each_value<T>(job.column, share, [&](T value, int cell) {
-    if (job.column.is_unwritten(value, cell) || value != value) return;
-    const float height = (static_cast<float>(value) * 0.5F - job.low) * job.scale;
-    const int bin = static_cast<int>(height > 0 ? min(height, top) : 0.0F);
-    if (bin != run_bin) {
-      add_in_block(bins[run_bin], run);
-      run_bin = bin;
-      run = 0;
-    }
-    ++run;
-  });
-  add_in_block(bins[run_bin], run);
-}
-
 /// Close to log2(1 + count), from the bits of a float, and so the same on every device.
 __device__ inline float rough_log(unsigned count) {
   return static_cast<float>(__float_as_int(static_cast<float>(count) + 1) - __float_as_int(1.0F));
@@ -33,29 +12,23 @@ __device__ inline float rough_log(unsigned count) {
 
 }  // namespace WARPWALK_BACKEND
 
-WARPWALK_JOB(BinValues) {
-  __shared__ unsigned bins[max_bins];
-  const int thread = static_cast<int>(threadIdx.x);
-  const int threads = static_cast<int>(blockDim.x);
-  for (int row = thread; row < job.rows; row += threads) bins[row] = 0;
-  sync_block();
-
-  const std::int64_t pieces = std::int64_t{job.columns} * gridDim.y;
-  const std::int64_t piece = std::int64_t{blockIdx.x} * gridDim.y + blockIdx.y;
-  const int begin = job.first + static_cast<int>(piece * job.count / pieces);
-  const int end = job.first + static_cast<int>((piece + 1) * job.count / pieces);
-  with_scalar(job.column.scalar, [&](auto zero) {
-    bin_share<decltype(zero)>(job, {begin + thread, end, threads}, bins);
-  });
-  sync_block();
-
+WARPWALK_JOB(MergeBins) {
+  const int bins = job.columns * job.merged_rows;
+  // A bin goes to the merged one that has its middle.
+  const auto first_of = [&](int row) {
+    return (2 * row * job.rows + job.merged_rows - 1) / (2 * job.merged_rows);
+  };
+  const Share share = share_of(bins);
   unsigned largest = 0;
-  for (int row = thread; row < job.rows; row += threads) {
-    if (bins[row] == 0) continue;
-    largest =
-        max(largest, atomicAdd(&job.counts[blockIdx.x * job.rows + row], bins[row]) + bins[row]);
+  for (int bin = share.begin; bin < share.end; bin += share.stride) {
+    const unsigned* counts = job.counts + std::int64_t{bin / job.merged_rows} * job.rows;
+    const int row = bin % job.merged_rows;
+    unsigned count = 0;
+    for (int at = first_of(row), end = first_of(row + 1); at < end; ++at) count += counts[at];
+    job.merged[bin] = count;
+    largest = max(largest, count);
   }
-  if (largest > 0) atomicMax(&job.counts[std::int64_t{job.columns} * job.rows], largest);
+  atomicMax(&job.merged[bins], largest);
 }
 
 WARPWALK_JOB(ShadeBins) {

@@ -164,7 +164,7 @@ TEST_P(Pipeline, ClusteredValuesAndTheirPicturesAreThoseOfTheCpu) {
 TEST_P(Pipeline, AProfileLeavesOutWhatIsNotFinite) {
   const Memory memory = Memory::holding(device(), std::vector<float>{1, NAN, 3, -INFINITY, 8, 2});
   const std::vector<Slice> slices =
-      profile(device(), {memory.data(), 4, 6, Scalar::f32, true}, 0, 6, 2);
+      profile(device(), {memory.data(), 4, 6, Scalar::f32, true}, {0, 6, 2}).slices;
   EXPECT_EQ(slices[0], (Slice{2, {1, 3}, 0, 2, SliceTally::has_nan}));
   EXPECT_EQ(slices[1], (Slice{2, {2, 8}, 0, 5, SliceTally::has_negative_infinity}));
 }

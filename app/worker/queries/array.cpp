@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/worker/column_cache.hpp"
 #include "app/worker/queries/warp.hpp"
 #include "gpu/raster/density.hpp"
 
@@ -58,6 +59,25 @@ void add_motions(QueryContext& context, int step, const Trace& trace, bool backw
   }
 }
 
+/// The axis is that of the whole buffer, whose summary comes from the same pass if it can.
+const Bins& bins_of(QueryContext& context, int buffer, int field, BinGrid grid) {
+  ColumnCache& cache = context.columns();
+  const ColumnCache::Key key(buffer, field, context.timeline().version(context.step, buffer));
+  if (!context.line && cache.binned == key && cache.bins.grid == grid) return cache.bins;
+  cache.binned.reset();
+  if (!context.line && !cache.summaries.contains(key) && grid.count == context.length(buffer)) {
+    Profile found = profile_on_own_axis(context.device(), column_of(context.view(buffer), field),
+                                        grid, round_axis, cache.last_ranges[{buffer, field}]);
+    cache.summaries[key] = found.summary;
+    cache.bins = std::move(found.bins);
+  } else {
+    const Interval axis = round_axis(context.summary(buffer, field).drawable.value_or(Interval()));
+    cache.bins = bin_values(context.device(), column_of(context.view(buffer), field), grid, axis);
+  }
+  if (!context.line) cache.binned = key;
+  return cache.bins;
+}
+
 }  // namespace
 
 double round_step(double least) {
@@ -84,10 +104,9 @@ ArrayQuery::Answer ArrayQuery::answer(QueryContext& context) const {
               .extent = stretch.extent,
               .cells = {id, stretch.first},
               .count = stretch.count};
-  made.summary = context.summary(id, made.field);
-  const Interval values = made.summary.drawable.value_or(Interval());
-  made.axis = round_axis(values);
   if (stretch.count <= most_cells) {
+    made.summary = context.summary(id, made.field);
+    const Interval values = made.summary.drawable.value_or(Interval());
     // Bars are compared by their lengths, so they start at zero.
     made.axis = round_axis({std::min(values.low, 0.0), std::max(values.high, 0.0)});
     made.cells = context.cells(id, stretch.first, stretch.count);
@@ -95,10 +114,14 @@ ArrayQuery::Answer ArrayQuery::answer(QueryContext& context) const {
   }
   const int columns = static_cast<int>(
       std::lround(width * std::min(stretch.count / (zoom.width * stretch.extent), 1.0)));
-  made.density = std::make_shared<Picture>(
-      draw_density(context.device(), column_of(context.view(id), made.field), stretch.first,
-                   stretch.count, made.axis, std::clamp(columns, 1, max_picture_side),
-                   std::clamp(height, 1, max_picture_side)));
+  const int rows = std::clamp(height, 1, max_picture_side);
+  const Bins& binned =
+      bins_of(context, id, made.field,
+              {stretch.first, stretch.count, std::clamp(columns, 1, max_picture_side),
+               std::clamp(bins, rows, max_picture_side)});
+  made.axis = binned.axis;
+  made.density = std::make_shared<Picture>(draw_density(context.device(), binned, rows));
+  made.summary = context.summary(id, made.field);
   return made;
 }
 

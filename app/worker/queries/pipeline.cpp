@@ -6,22 +6,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "app/worker/column_cache.hpp"
 #include "app/worker/queries/array.hpp"
 #include "gpu/model/digit.hpp"
 #include "gpu/raster/density.hpp"
 
 namespace warpwalk {
 namespace {
-
-std::optional<Interval> range_of_slices(const std::vector<Slice>& slices) {
-  std::optional<Interval> all;
-  for (const Slice& slice : slices) {
-    if (slice.numbers == 0) continue;
-    all = all ? Interval{std::min(all->low, slice.range.low), std::max(all->high, slice.range.high)}
-              : slice.range;
-  }
-  return all;
-}
 
 class PipelineBuilder {
  public:
@@ -202,30 +193,42 @@ class PipelineBuilder {
            range->high == 1;
   }
 
-  std::shared_ptr<const RowPicture> make_picture(const PipelineRow& row, RowPicture::Key key) {
-    const Column column = column_of(context_.view(row.buffer), 0);
-    const CellRange cells = key.cells;
-    auto made = std::make_shared<RowPicture>(RowPicture{.key = key});
-    const int slices = cells.count() <= key.width ? cells.count() : std::max(key.width / 2, 1);
-    made->slices = profile(context_.device(), column, cells.begin, cells.count(), slices);
-    made->range = range_of_slices(made->slices);
-    const Interval range = made->range.value_or(Interval());
-    const bool from_zero = (key.height == 0 || holds_flags(row, made->range)) &&
-                           (row.style != Style::curve || query_.zoom.is_whole() ||
-                            row.in_place_of >= 0 || range.high <= 1);
-    made->axis = from_zero ? Interval{std::min(range.low, 0.0), std::max(range.high, 0.0)} : range;
-    if (row.style == Style::values) made->axis = round_axis(made->axis);
+  Interval axis_of(const PipelineRow& row, const RowPicture::Key& key, Interval range) const {
     // A value keeps its colour and its height when it moves to the result.
     if (const auto& source = made_.rows[made_.source].picture;
         made_.link == Link::scatter && &row == &made_.rows.back() && source != nullptr &&
         row.in_place_of < 0 && range.low >= source->axis.low && range.high <= source->axis.high)
-      made->axis = source->axis;
+      return source->axis;
+    const bool from_zero = (key.height == 0 || holds_flags(row, range)) &&
+                           (row.style != Style::curve || query_.zoom.is_whole() ||
+                            row.in_place_of >= 0 || range.high <= 1);
+    if (from_zero) range = {std::min(range.low, 0.0), std::max(range.high, 0.0)};
+    return row.style == Style::values ? round_axis(range) : range;
+  }
+
+  std::shared_ptr<const RowPicture> make_picture(const PipelineRow& row, RowPicture::Key key) {
+    Device& device = context_.device();
+    const Column column = column_of(context_.view(row.buffer), 0);
+    const CellRange cells = key.cells;
+    const auto axis = [&](Interval range) { return axis_of(row, key, range); };
+    const BinGrid image{cells.begin, cells.count(), key.width, key.height};
+    // The slices of a long row are the columns of its image, so that one pass gives both.
+    const bool is_long = cells.count() > key.width;
+    Profile found =
+        is_long && key.height > 0
+            ? profile_on_own_axis(device, column, image, axis,
+                                  context_.columns().last_ranges[{row.buffer, 0}])
+            : profile(device, column,
+                      {cells.begin, cells.count(),
+                       is_long ? std::max(key.width / 2, 1) : cells.count()});
+    const std::optional<Interval> range = found.summary.drawable;
+    auto made = std::make_shared<RowPicture>(
+        RowPicture{key, std::move(found.slices), range, axis(range.value_or(Interval()))});
     if (row.count <= query_.width / 3.0 || row.style == Style::single)
       made->cells = context_.cells(row.buffer, cells.begin, cells.count());
-    if (key.height > 0 && !holds_flags(row, made->range))
-      made->density = std::make_shared<Picture>(draw_density(context_.device(), column, cells.begin,
-                                                             cells.count(), made->axis, key.width,
-                                                             key.height, 0.68F));
+    if (key.height == 0 || holds_flags(row, range)) return made;
+    if (!is_long) found.bins = bin_values(device, column, image, made->axis);
+    made->density = std::make_shared<Picture>(draw_density(device, found.bins, key.height, 0.68F));
     return made;
   }
 
