@@ -9,6 +9,7 @@
 #include "app/views/registry.hpp"
 #include "app/worker/queries/warp.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/replay/store.hpp"
 
 namespace warpwalk {
 namespace {
@@ -57,7 +58,8 @@ void report_median(BenchReport& bench, const char* part, const Spec& spec, const
       fmt::format("median; the slowest took {:.3f}, by {}{}", spread.most, screen.path(), note));
 }
 
-/// For each frame, one of the launches that go over the whole input. They are in order.
+/// For each frame, one of the launches that go over the whole input. They are in order, as
+/// when the run is played, and a short run is played several times.
 std::vector<const Stage*> launches_of_frames(const Spec& spec, const Timeline& timeline,
                                              int frames) {
   std::vector<const Stage*> launches;
@@ -66,10 +68,27 @@ std::vector<const Stage*> launches_of_frames(const Spec& spec, const Timeline& t
       launches.push_back(&stage);
   }
   std::vector<const Stage*> chosen(frames);
-  for (int frame = 0; frame < frames && !launches.empty(); ++frame)
-    chosen[frame] = launches[frame * launches.size() / frames];
+  const auto count = static_cast<int>(launches.size());
+  for (int frame = 0; frame < frames && count > 0; ++frame)
+    chosen[frame] = launches[count < frames ? frame % count : frame * count / frames];
   return chosen;
 }
+
+/// Makes the next frame run exactly this launch: no earlier one is left to run, and no checkpoint
+/// has its result.
+struct BeforeLaunchQuery {
+  using Answer = bool;
+  static constexpr Priority priority = Priority::detail;
+  static constexpr Validity validity = Validity::step;
+
+  bool operator==(const BeforeLaunchQuery&) const = default;
+  static Answer answer(QueryContext& context) {
+    auto& replay = dynamic_cast<Replay&>(context.source());
+    replay.seek(context.step);
+    const_cast<Store&>(replay.store()).drop(context.timeline().stage_index(context.step + 1) + 1);
+    return true;
+  }
+};
 
 /// A frame with no launch turns the camera at the end of the run.
 std::vector<double> time_frames(Offscreen& screen, State& state,
@@ -77,7 +96,9 @@ std::vector<double> time_frames(Offscreen& screen, State& state,
   std::vector<double> times;
   for (const Stage* stage : launches) {
     state.playback.go_to(stage != nullptr ? stage->first_step - 1 : Playback::end);
-    screen.draw(state);
+    screen.draw(state, 0, [stage](Frame& frame) {
+      if (stage != nullptr) frame.session.ask(BeforeLaunchQuery());
+    });
     if (stage != nullptr) state.playback.go_to(stage->last_step());
     state.camera.orbit({0.05F, 0});
     times.push_back(milliseconds_of([&] { screen.draw(state); }));
@@ -125,14 +146,15 @@ void report_frames(BenchReport& bench, const Lab& lab, int exponent, int frames)
   std::vector<std::pair<ViewSet, std::vector<double>>> rows;
   for (const ViewSet& views : views_to_time(run_info, is_spatial(lab) ? "space" : "array")) {
     state.views = views;
-    rows.emplace_back(views, time_frames(screen, state,
-                                         views == turned ? std::vector<const Stage*>(frames)
-                                                         : launches));
+    rows.emplace_back(
+        views,
+        time_frames(screen, state, views == turned ? std::vector<const Stage*>(frames) : launches));
   }
   // This comes last, because it leaves checkpoints that would change the frames' work.
   Spread launch{};
   screen.draw(state, 0, [&](Frame& frame) {
-    if (const auto times = frame.session.ask(LaunchTimesQuery{launches})) launch = spread_of(*times);
+    if (const auto times = frame.session.ask(LaunchTimesQuery{launches}))
+      launch = spread_of(*times);
   });
   for (auto& [views, times] : rows) {
     const std::string names = fmt::format("{}", fmt::join(views, ","));

@@ -65,7 +65,9 @@ void draw_minimap(Frame& frame, Rect box, Rect plot, int plot_rows) {
                                                   frame.state.field,
                                                   {},
                                                   frame.pixels(box.width()),
-                                                  frame.pixels(box.height() - 4), 0, plot_rows},
+                                                  frame.pixels(box.height() - 4),
+                                                  0,
+                                                  plot_rows},
                                        minimap_user);
   draw::outline(box, theme::rule);
   draw::text(box.left_middle() - Vec2(10, 0), Font::axis, theme::muted, "all", Align::right);

@@ -304,13 +304,17 @@ void Worker::compose(const Spec& spec, Lock& lock) {
   Results results{spec, context_->source().share_run_info(),
                   clamped(request.position, context_->run_info())};
   if (results.run_info == results_.run_info) results.by_slot = results_.by_slot;
+  const bool goes_forwards =
+      results.run_info == results_.run_info && results.position.step > results_.position.step;
   std::erase_if(results.by_slot,
                 [&](const auto& entry) { return !request.tasks.contains(entry.first); });
   {
     const Unlocked unlocked(lock);
     context_->go_to(results.position);
-    // The caption of the last step may tell of the result, even if no picture needs it.
-    if (context_->run_info().can.editable && results.position == context_->run_info().steps())
+    // The caption of the last step may tell of the result, even if no picture needs it. Going
+    // forwards, launches that no picture needs would otherwise all delay a later step.
+    if (context_->run_info().can.editable &&
+        (goes_forwards || results.position == context_->run_info().steps()))
       context_->source().seek(results.position);
     for (const auto& [slot, task] : request.tasks) {
       if (task->priority != Priority::picture || results.answers(slot, *task)) continue;

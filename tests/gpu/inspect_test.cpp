@@ -42,7 +42,9 @@ TEST_P(Inspecting, DrawsSortedKeysAsARisingLine) {
   const auto run = run_lab(device(), "bitonic", {{"size", "16k"}});
   const Column keys = column_of(run->source().view(run->timeline().steps(), 0), 0);
   const std::vector<Colour> pixels =
-      draw_density(device(), bin_values(device(), keys, {0, keys.length, side, side}, {0, 100}), side).download();
+      draw_density(device(), bin_values(device(), keys, {0, keys.length, side, side}, {0, 100}),
+                   side)
+          .download();
   for (int x = 0; x < side; ++x) {
     int lit = 0;
     for (int y = 0; y < side; ++y) {

@@ -36,8 +36,8 @@ void expect_profile(Device& device, Scalar scalar, int fields, BinGrid grid) {
   SCOPED_TRACE(testing::Message() << sizeof(T) << " bytes, " << grid.slices << " slices");
   const std::vector<T> cells = mixed_cells<T>((grid.first + grid.count + 64) * fields);
   const Memory memory = Memory::holding(device, cells);
-  const Column column{memory.data(), static_cast<int>(sizeof(T)) * fields,
-                      grid.first + grid.count, scalar, false};
+  const Column column{memory.data(), static_cast<int>(sizeof(T)) * fields, grid.first + grid.count,
+                      scalar, false};
   // Each whole number has a bin of its own.
   const Profile found = profile(device, column, grid, {-0.5, grid.rows - 0.5});
 

@@ -214,13 +214,12 @@ class PipelineBuilder {
     const BinGrid image{cells.begin, cells.count(), key.width, key.height};
     // The slices of a long row are the columns of its image, so that one pass gives both.
     const bool is_long = cells.count() > key.width;
-    Profile found =
-        is_long && key.height > 0
-            ? profile_on_own_axis(device, column, image, axis,
-                                  context_.columns().last_ranges[{row.buffer, 0}])
-            : profile(device, column,
-                      {cells.begin, cells.count(),
-                       is_long ? std::max(key.width / 2, 1) : cells.count()});
+    Profile found = is_long && key.height > 0
+                        ? profile_on_own_axis(device, column, image, axis,
+                                              context_.columns().last_ranges[{row.buffer, 0}])
+                        : profile(device, column,
+                                  {cells.begin, cells.count(),
+                                   is_long ? std::max(key.width / 2, 1) : cells.count()});
     const std::optional<Interval> range = found.summary.drawable;
     auto made = std::make_shared<RowPicture>(
         RowPicture{key, std::move(found.slices), range, axis(range.value_or(Interval()))});
