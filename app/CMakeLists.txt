@@ -14,7 +14,7 @@ foreach(target warpwalk_app warpwalk_interface)
   target_link_libraries(
     ${target}
     PUBLIC warpwalk_gpu imgui glm::glm nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE CLI11::CLI11 PkgConfig::md4c PkgConfig::portal PkgConfig::wayland
+    PRIVATE warpwalk_images CLI11::CLI11 PkgConfig::md4c PkgConfig::portal PkgConfig::wayland
             PkgConfig::checksums PkgConfig::file_formats FastFloat::fast_float ${CMAKE_DL_LIBS})
   target_compile_definitions(${target} PRIVATE WARPWALK_VERSION="${PROJECT_VERSION}"
                                                WARPWALK_INSTALLED_FONTS="${fonts}"

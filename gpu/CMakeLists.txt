@@ -10,7 +10,8 @@ target_link_libraries(warpwalk_ptx PUBLIC warpwalk_model PRIVATE Threads::Thread
 set_target_properties(warpwalk_model warpwalk_ptx PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                              CXX_VISIBILITY_PRESET hidden)
 if(WARPWALK_HAS_CUDA)
-  add_library(warpwalk_cuda STATIC device/cuda/check.cpp device/cuda/device.cpp device/cuda/library.cu)
+  add_library(warpwalk_cuda STATIC device/cuda/check.cpp device/cuda/device.cpp
+                                   device/cuda/gpu_limits.cpp device/cuda/library.cu)
   target_link_libraries(warpwalk_cuda PUBLIC warpwalk_model CUDA::cudart_static)
   set_target_properties(warpwalk_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()

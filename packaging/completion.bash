@@ -20,12 +20,13 @@ _warpwalk() {
   case $before in
   --set | --against) places=--set/$lab ;;
   --break | *=) places=$before/$lab ;;
-  --view | --exercise | lesson) places=$before ;;
+  --view | --gpu | --exercise | lesson) places=$before ;;
   --device) offers="auto cuda cpu" ;;
   --display) offers="auto interop copy" ;;
   --separator) offers="comma semicolon tab bar space" ;;
   --decimal) offers="point comma" ;;
   --header) offers="no" ;;
+  --colour) offers="values reads" ;;
   --theme) offers="dark light" ;;
   run | why | warp | render | bench) places=lab ;;
   esac

@@ -11,6 +11,9 @@ target_link_libraries(warpwalk_tests PRIVATE warpwalk_app warpwalk_images GTest:
 target_compile_options(warpwalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 target_precompile_headers(warpwalk_tests PRIVATE
                           "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/support/fixtures.hpp>")
+if(WARPWALK_HAS_CUDA)
+  target_sources(warpwalk_tests PRIVATE support/occupancy_kernels.cu)
+endif()
 add_dependencies(warpwalk_tests warpwalk)
 gtest_discover_tests(warpwalk_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 1200)

@@ -7,6 +7,7 @@
 #include "app/sources/own/own_lab.hpp"
 #include "app/sources/programs/examples.hpp"
 #include "app/views/registry.hpp"
+#include "gpu/analysis/gpu_models.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/labs/catalogue.hpp"
 
@@ -65,6 +66,7 @@ void print_words() {
   for (const Lesson& lesson : shipped_lessons()) fmt::print("lesson {}\n", lesson.name);
   for (const ViewType& view : view_types()) fmt::print("--view {}\n", view.name);
   fmt::print("--view image\n");
+  for (const Gpu& gpu : gpu_models()) fmt::print("--gpu {}\n", gpu.model);
   for (const std::string& name : exercise_names()) fmt::print("--exercise {}\n", name);
 }
 

@@ -89,6 +89,12 @@ void add_comparison(CLI::App& command, Options& options) {
                 "Equal within T x max(1, |expected|); 1e-5 for --expect on floats, and else 0");
 }
 
+void add_gpu(CLI::App& command, Options& options) {
+  add_directive(
+      command, options, "gpu", "NAME",
+      "The GPU to work out occupancy for, such as h100 or rtx4090; by default this machine's");
+}
+
 void add_views(CLI::App& command, Options& options) {
   add_directive(command, options, "view", "NAME", "A view to show, instead of the default ones");
   add_comparison(command, options);
@@ -101,6 +107,7 @@ void add_views(CLI::App& command, Options& options) {
                 "That thread's warp's Nth line of the step, or its Kth pass over a line with TEXT");
   add_directive(command, options, "variable", "NAME", "That thread's variable to explain");
   add_directive(command, options, "colour", "values|reads", "What the matrix view's colours mean");
+  add_gpu(command, options);
   add_directive(command, options, "zoom", "FROM,TO", "The part of the buffer in view, from 0 to 1");
   add_directive(command, options, "camera", "YAW,PITCH,ZOOM,X,Y", "The space view's camera");
   add_directive(command, options, "spread", "SHARE",
@@ -146,6 +153,7 @@ void add_run_commands(const AddCommand& add_command, Options& options) {
   add_comparison(run, options);
   add_directive(run, options, "buffer", "NAME", "The only buffer for --against to compare");
   add_line(run, options)->excludes("--expect")->excludes("--against");
+  add_gpu(run, options);
   add_json(run, options);
 
   CLI::App& why = add_command("why", "Explain how a cell or a variable got its value", why_command);
@@ -199,7 +207,7 @@ void add_other_commands(const AddCommand& add_command, Options& options) {
   CLI::App& lesson = add_command("lesson", "Play a lesson, check it, or export it", lesson_command);
   lesson.add_option("NAME", options.lesson, "A lesson's name, or a Markdown file")->required();
   lesson.add_flag("--verify", options.verify, "Run every page, and check what it claims");
-  add_output(lesson, options, "A .html with the whole lesson, or a .png of its cover");
+  add_output(lesson, options, "A .html or a .pdf with the whole lesson, or a .png of its cover");
   add_theme(lesson, options);
   add_window(lesson, options);
   add_device(lesson, options);

@@ -4,6 +4,7 @@
 
 #include "app/cli/headless_run.hpp"
 #include "app/export/html.hpp"
+#include "app/export/lesson_pdf.hpp"
 #include "app/export/snapshot.hpp"
 #include "app/export/steps.hpp"
 #include "app/io/files.hpp"
@@ -58,7 +59,7 @@ std::vector<std::string> files_read_by(const Lesson& lesson) {
   std::vector<std::string> paths;
   for (const Page& page : lesson.pages) {
     for (const Directive& directive : page.arguments) {
-      if (names_file(directive)) paths.push_back(directive.value);
+      if (const auto file = file_named_by(directive)) paths.push_back(file->path);
     }
   }
   return paths;
@@ -66,12 +67,18 @@ std::vector<std::string> files_read_by(const Lesson& lesson) {
 
 void export_lesson(const Options& options, const Lesson& lesson, Device& device) {
   const std::string kind = extension_of(options.output);
-  if (kind != ".html" && kind != ".png")
-    throw BadInput(fmt::format(
-        "A lesson is exported as .html, or its cover as .png, and not as '{}'.", options.output));
-  theme::use(options.theme.value_or(kind == ".html" ? "light" : "dark") == "light");
-  Offscreen screen(device, resolution_of(options), options.display, kind == ".html");
+  if (kind != ".html" && kind != ".pdf" && kind != ".png")
+    throw BadInput(
+        fmt::format("A lesson is exported as .html or .pdf, or its cover as .png, and not as '{}'.",
+                    options.output));
+  const bool is_cover = kind == ".png";
+  theme::use(options.theme.value_or(is_cover ? "dark" : "light") == "light");
+  const bool is_slide = kind == ".pdf" && !options.resolution;
+  Offscreen screen(device, is_slide ? glm::ivec2(1600, 1080) : resolution_of(options),
+                   options.display, !is_cover);
   ProgressBar progress_bar(options.progress);
+  if (kind == ".pdf")
+    return export_lesson_pdf(lesson, options.output, screen, device, progress_bar);
   if (kind == ".html")
     return write_file(options.output, lesson_as_html(lesson, screen, device, progress_bar));
   const Page& page = lesson.pages[lesson.cover];

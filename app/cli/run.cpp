@@ -7,6 +7,7 @@
 #include "app/cli/headless_run.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/run_comparison.hpp"
+#include "app/cli/run_occupancy.hpp"
 #include "app/io/dump.hpp"
 #include "app/sources/recordings/program/recorded_program.hpp"
 #include "app/sources/recordings/recording.hpp"
@@ -222,13 +223,16 @@ int run_command(const Options& options) {
   Findings findings = checks ? examine(run.analysis) : Findings();
   std::ranges::copy(comparisons.findings(), std::back_inserter(findings.all));
   if (is_checked(run)) run.analysis.check_result();
+  const RunOccupancy occupancy(run, options.json);
   run.progress.clear();
   if (options.json) {
     Json json = report(run, findings);
+    occupancy.add_to(json);
     comparisons.add_to(json);
     print_json(json);
   } else {
     print(run);
+    occupancy.print();
     if ((checks && run_info.can.trace) || !findings.all.empty()) print(run_info, findings);
     comparisons.print();
   }

@@ -6,10 +6,10 @@
 
 #include <algorithm>
 
+#include "app/export/source_excerpt.hpp"
 #include "app/io/markup.hpp"
 #include "app/lessons/question.hpp"
 #include "app/ui/svg.hpp"
-#include "app/views/line_highlights.hpp"
 #include "gpu/base/embedded.hpp"
 
 namespace warpwalk {
@@ -33,21 +33,12 @@ std::string html_of(const Prose& prose) {
 }
 
 std::string highlighted_source(const Frame& frame) {
-  constexpr int most_lines = 14;
-  if (frame.run_info.files.empty()) return "";
-  const LineHighlights highlights = highlights_of(frame);
-  const SourceFocus focus = focus_of(frame, highlights);
-  if (frame.step == 0 && frame.run_info.fault == nullptr) return "";
-  std::string html = fmt::format("<pre><i>{}</i>", escaped(focus.file->short_path()));
-  const int first = std::max(focus.first - 3, 0);
-  const int end =
-      std::min({focus.last + 2, first + most_lines, static_cast<int>(focus.file->rows.size())});
-  for (int index = first; index < end; ++index) {
-    const SourceFile::Row& row = focus.file->rows[index];
-    const auto found = highlights.find({focus.file->place(0).file, row.number});
-    const Colour colour = row.added || row.number == 0 ? theme::finding
-                          : found != highlights.end()  ? found->second
-                                                       : 0;
+  if (frame.run_info.files.empty() || (frame.step == 0 && frame.run_info.fault == nullptr))
+    return "";
+  const SourceExcerpt excerpt = source_excerpt(frame, 14);
+  std::string html = fmt::format("<pre><i>{}</i>", escaped(excerpt.path));
+  for (const SourceExcerpt::Row& row : excerpt.rows) {
+    const Colour colour = row.highlight;
     html += fmt::format(
         "<{0}{1}>{2:>3}  {3}</{0}>", row.number == 0 ? "del" : "span",
         colour != 0 ? fmt::format(R"( class="lit" style="background:{}2b")", css_colour(colour))

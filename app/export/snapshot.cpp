@@ -76,7 +76,8 @@ void Snapshot::add_lesson(const Lesson& lesson) const {
 
 ViewArguments Snapshot::redirect(ViewArguments arguments) const {
   for (Directive& directive : arguments) {
-    if (names_file(directive) && has(directive.value)) directive.value = copy_of(directive.value);
+    if (const auto file = file_named_by(directive); file && has(file->path))
+      directive.value = file->value_with(copy_of(file->path));
   }
   // A lesson's page, which has a place in its file, never names a program.
   if (arguments.empty() || !arguments.front().where.empty()) return arguments;

@@ -22,9 +22,9 @@ constexpr std::string_view version_mark = "<!-- warpwalk lesson ";
 
 /// These directives carry over to the next page, unless that page sets `lab`.
 bool carries_over(const Directive& directive) {
-  static const std::set<std::string> names = {"lab",   "device",  "set",    "break",
-                                              "input", "columns", "values", "edit",
-                                              "view",  "against", "step",   "tolerance"};
+  static const std::set<std::string> names = {"lab",     "device",    "set",  "break", "input",
+                                              "columns", "values",    "edit", "view",  "against",
+                                              "step",    "tolerance", "gpu"};
   return names.contains(directive.name) || is_read_flag(directive.name);
 }
 
@@ -104,7 +104,9 @@ class LessonReader {
     if (directive.value.size() > 1 && directive.value.starts_with('"') &&
         directive.value.ends_with('"'))
       directive.value = directive.value.substr(1, directive.value.size() - 2);
-    if (names_file(directive)) directive.value = path_.parent_path() / directive.value;
+    if (const auto file = file_named_by(directive, path_.parent_path());
+        file && directive.value != "none")
+      directive.value = file->value_with(path_.parent_path() / file->path);
     Page& page = lesson_.pages.back();
     if (directive.name == "ask" || directive.name == "reveal") {
       (directive.name == "ask" ? page.question : page.reveal) = directive;
@@ -119,6 +121,20 @@ class LessonReader {
     }
   }
 
+  /// Settings add up, and so do the inputs of different buffers.
+  bool is_replaced(const Directive& earlier, const ViewArguments& own) const {
+    const auto buffer_of = [&](const Directive& input) {
+      const std::string buffer = file_named_by(input)->buffer;
+      return buffer.empty()
+                 ? open_source(lesson_.pages.end()[-2].arguments.front().value).main_input
+                 : buffer;
+    };
+    return earlier.name != "set" && std::ranges::any_of(own, [&](const Directive& later) {
+             return later.name == earlier.name && (later.name != "input" || later.value == "none" ||
+                                                   buffer_of(later) == buffer_of(earlier));
+           });
+  }
+
   void inherit(ViewArguments& own) const {
     const auto says = [&](const std::string& name) {
       return std::ranges::count(own, name, &Directive::name) > 0;
@@ -127,8 +143,7 @@ class LessonReader {
     if (!says("lab") && lesson_.pages.size() > 1) {
       std::ranges::copy_if(lesson_.pages.end()[-2].arguments, std::back_inserter(all),
                            [&](const Directive& earlier) {
-                             return carries_over(earlier) &&
-                                    (earlier.name == "set" || !says(earlier.name));
+                             return carries_over(earlier) && !is_replaced(earlier, own);
                            });
     }
     std::ranges::copy_if(own, std::back_inserter(all),
@@ -176,11 +191,6 @@ std::string_view shipped_file(const std::string& path) {
 }
 
 }  // namespace
-
-bool names_file(const Directive& directive) {
-  return directive.name == "input" || ((directive.name == "lab" || directive.name == "against") &&
-                                       is_source_file(directive.value));
-}
 
 Lesson parse_lesson(std::string_view text, const std::filesystem::path& path) {
   LessonReader reader(path);
@@ -232,8 +242,9 @@ void append_page(const std::filesystem::path& path, std::string_view title, std:
   for (auto [name, value, where] : arguments) {
     // On a page, "expect" is a claim about a value, and cannot name a file.
     if (name.starts_with("expect")) continue;
-    if (names_file({name, value}))
-      value = std::filesystem::proximate(value, std::filesystem::absolute(path).parent_path());
+    if (const auto file = file_named_by({name, value}))
+      value = file->value_with(
+          std::filesystem::proximate(file->path, std::filesystem::absolute(path).parent_path()));
     if (value.find('\n') != std::string::npos)
       throw BadInput("A page cannot hold a value with a line break in it.");
     const bool bare = value == trim(value) && !value.starts_with('"');

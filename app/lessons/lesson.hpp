@@ -34,9 +34,6 @@ struct Lesson {
   std::string markdown;  ///< The text that it was read from.
 };
 
-/// Whether the directive's value is the name of a file.
-bool names_file(const Directive& directive);
-
 /// Throws `BadInput`, naming the line. A page's input file is relative to the folder of `path`.
 Lesson parse_lesson(std::string_view text, const std::filesystem::path& path);
 

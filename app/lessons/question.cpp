@@ -7,6 +7,8 @@
 #include <cmath>
 #include <set>
 
+#include "app/sources/code/ptxas.hpp"
+#include "app/sources/launch_on_gpu.hpp"
 #include "app/state/step_name.hpp"
 #include "app/views/warp/moves.hpp"
 #include "app/views/warp/position.hpp"
@@ -106,6 +108,34 @@ std::optional<Solution> solve_in_warp(RunAnalysis& run, const Page& page, int st
                   {{.kind = LineMove::Kind::named, .name = {"line", std::to_string(line)}}}};
 }
 
+/// Of the launch that the hardware view shows, on the page's GPU.
+std::optional<std::string> measure_on_gpu(RunAnalysis& run, const Page& page, int step,
+                                          std::string_view what) {
+  if (what != "occupancy" && what != "resident" && what != "waves" && what != "intensity")
+    return std::nullopt;
+  RunSource& source = run.source();
+  const int stage = launch_near(run.timeline(), step);
+  if (stage < 0) throw BadInput(fmt::format("'{}' needs a launch, and this run has none.", what));
+  if (what == "intensity") {
+    const LaunchWork work = source.count_work(stage);
+    if (!work.obstacle.empty())
+      throw BadInput("Its operations cannot be counted. " + work.obstacle);
+    return work.intensity() < 10 ? fmt::format("{:.2g}", work.intensity())
+                                 : fmt::format("{:.0f}", work.intensity());
+  }
+  const Gpu& gpu = chosen_gpu(state_from(page.arguments).gpu, source.device(), run.run_info());
+  const LaunchResources resources = source.resources(stage);
+  std::optional<KernelUsage> usage = reported_usage(resources, gpu);
+  if (!usage) usage = compile_for_usage(resources, gpu.capability, source.progress());
+  const Stage& launch = run.timeline().stages[stage];
+  const Occupancy occupancy = occupancy_of(gpu, needs_of(launch, resources, usage));
+  if (what == "occupancy") return std::to_string(std::lround(100 * occupancy.share()));
+  if (what == "resident") return std::to_string(occupancy.blocks);
+  if (occupancy.blocks == 0) throw BadInput("That GPU cannot run the launch, so it has no waves.");
+  return std::to_string(
+      (launch.grid.count() - 1) / (std::int64_t{occupancy.blocks} * gpu.multiprocessors) + 1);
+}
+
 std::string measure(RunAnalysis& run, int from, int step, std::string_view what) {
   const auto [kind, operand] = kind_and_operand(what);
   const Timeline& timeline = run.timeline();
@@ -134,7 +164,8 @@ std::string measure(RunAnalysis& run, int from, int step, std::string_view what)
   throw BadInput(
       fmt::format("'{}' cannot be asked. There are value CELL, destination CELL, length BUFFER, "
                   "steps, launches, barriers, blocks, working, writing, sectors, conflicts, work, "
-                  "findings, correct, reads CELL, lanes LINE, runs LINE and active.",
+                  "findings, correct, reads CELL, lanes LINE, runs LINE, active, occupancy, "
+                  "resident, waves and intensity.",
                   what));
 }
 
@@ -161,6 +192,7 @@ int last_step_of(const Page& page, const RunInfo& run_info) {
 Solution solve(RunAnalysis& analysis, const Page& page, std::string_view what) {
   const int last = last_step_of(page, analysis.run_info());
   if (std::optional<Solution> found = solve_in_warp(analysis, page, last, what)) return *found;
+  if (const auto found = measure_on_gpu(analysis, page, last, what)) return {*found, last};
   return {measure(analysis, first_step_of(page, analysis.run_info()), last, what), last};
 }
 

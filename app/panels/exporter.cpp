@@ -31,9 +31,11 @@ constexpr std::array export_kinds = {
     ExportKind{"Web page", "html", "1120x675",
                "A range of steps with their source, in one offline file."},
     ExportKind{"Lesson", "html", "1120x675",
-               "The whole lesson in one offline file, which prints as a worksheet."}};
+               "The whole lesson in one offline file, which prints as a worksheet."},
+    ExportKind{"Slides", "pdf", "1600x1080",
+               "The whole lesson as a PDF, with each answer on the next page."}};
 constexpr int first_range_kind = 2;
-constexpr int lesson_kind = 6;
+constexpr int first_lesson_kind = 6;
 
 bool names_line(const ViewArguments& arguments) {
   return std::ranges::count(arguments, "line", &Directive::name) > 0;
@@ -56,7 +58,7 @@ void Exporter::offer(Dialogs& dialogs, const State& state, Session& session,
   for (const ViewType& view : view_types()) {
     if (possible_views(run_info).contains(view.name)) views_.emplace_back(view.name);
   }
-  if (kind_ == lesson_kind && !lesson_) kind_ = 0;
+  if (kind_ >= first_lesson_kind && !lesson_) kind_ = 0;
   view_ = 0;
   light_ = theme::is_light;
   resolution_ = export_kinds[kind_].resolution;
@@ -66,18 +68,20 @@ void Exporter::offer(Dialogs& dialogs, const State& state, Session& session,
                                                               const std::filesystem::path& path) {
     start(session, view_area.second_run_info(), path);
   };
-  dialogs.show("Export", {520, 350}, [this, &dialogs, export_to](State& /*state*/, Rect box) {
-    if (!draw_choices(box)) return false;
-    const std::string stem = std::filesystem::path(arguments_.front().value).stem();
-    dialogs.choose_file("Export to", fmt::format("{}.{}", stem, export_kinds[kind_].extension),
-                        export_to);
-    return true;
-  });
+  dialogs.show("Export", {lesson_ ? 580 : 520, 350},
+               [this, &dialogs, export_to](State& /*state*/, Rect box) {
+                 if (!draw_choices(box)) return false;
+                 const std::string stem = std::filesystem::path(arguments_.front().value).stem();
+                 dialogs.choose_file("Export to",
+                                     fmt::format("{}.{}", stem, export_kinds[kind_].extension),
+                                     export_to);
+                 return true;
+               });
 }
 
 bool Exporter::draw_choices(Rect box) {
   Rect row = box.cut_top(theme::control_height);
-  for (int kind = 0; kind < lesson_kind + (lesson_ ? 1 : 0); ++kind) {
+  for (int kind = 0; kind < (lesson_ ? std::ssize(export_kinds) : first_lesson_kind); ++kind) {
     const char* title = export_kinds[kind].title;
     if (ui::chip(title, row.cut_left(ui::chip_width(title, Font::control)), kind == kind_, {},
                  Font::control))
@@ -100,15 +104,15 @@ bool Exporter::draw_choices(Rect box) {
           ui::combo("theme", labelled(right, "Theme", "Light suits paper and most slides."),
                     light_ ? "light" : "dark", {"dark", "light"}))
     light_ = *picked == 1;
-  if (kind_ != lesson_kind)
+  if (kind_ < first_lesson_kind)
     view_ = ui::combo("view", labelled(box, "Views", "All the visible views, or one of them."),
                       views_[view_], views_)
                 .value_or(view_);
-  if (kind_ >= first_range_kind && kind_ != lesson_kind && names_line(arguments_))
+  if (kind_ >= first_range_kind && kind_ < first_lesson_kind && names_line(arguments_))
     draw::text_in(
         labelled(right, "Lines", "Up to 40. For whole steps, first leave the line with Esc."),
         Font::control, theme::secondary, "from this one on");
-  else if (kind_ >= first_range_kind && kind_ != lesson_kind)
+  else if (kind_ >= first_range_kind && kind_ < first_lesson_kind)
     steps_ = ui::text_field("steps",
                             labelled(right, "Steps", "From the first to the last: 0..end."), steps_)
                  .value_or(steps_);
@@ -118,7 +122,7 @@ bool Exporter::draw_choices(Rect box) {
 void Exporter::start(Session& session, const RunInfo* second, const std::string& path) {
   const auto folder = std::make_shared<const TemporaryFolder>();
   const Snapshot snapshot(folder->path());
-  if (kind_ == lesson_kind) snapshot.add_lesson(*lesson_);
+  if (kind_ >= first_lesson_kind) snapshot.add_lesson(*lesson_);
   session.perform([this, folder, snapshot, path,
                    second_run = second != nullptr ? std::optional(*second)
                                                   : std::nullopt](QueryContext& context) {
@@ -135,7 +139,7 @@ void Exporter::start(Session& session, const RunInfo* second, const std::string&
 
 std::vector<std::string> Exporter::command(const std::string& path) const {
   std::vector<std::string> words;
-  if (kind_ == lesson_kind) {
+  if (kind_ >= first_lesson_kind) {
     words = {"lesson", lesson_->source};
   } else {
     ViewArguments shown = arguments_;

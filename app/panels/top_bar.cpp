@@ -6,6 +6,9 @@
 namespace warpwalk {
 namespace {
 
+constexpr float lab_list = 150;
+constexpr float view_list = 110;
+
 void draw_logo(Rect area) {
   const Vec2 foot(area.left + theme::panel_padding, area.centre().y + 10);
   for (int bar = 0; bar < 4; ++bar) {
@@ -23,24 +26,34 @@ std::vector<const Source*> tabs_of(const State& state) {
   return tabs;
 }
 
-float width_of_tabs(const State& state) {
+/// A long file name is cut short. `tightness` is what each tab gives up of its padding.
+float width_of_tab(const Source& source, float tightness) {
+  return std::min(ui::chip_width(source.title, Font::control), 150.0F) - tightness;
+}
+
+float width_of_tabs(const State& state, float tightness) {
   float width = 0;
-  for (const Source* source : tabs_of(state))
-    width += ui::chip_width(source->title, Font::control) - 4;
+  for (const Source* source : tabs_of(state)) width += width_of_tab(*source, tightness);
   return width;
 }
 
-void draw_labs(State& state, Rect area) {
+constexpr float loose_tabs = 4;
+constexpr float tight_tabs = 12;
+
+/// Cuts the tabs from the left of `area`, or a drop-down list if they would not fit in `most`.
+void draw_labs(State& state, Rect& area, float most) {
   const std::vector<const Source*> tabs = tabs_of(state);
-  if (area.width() < width_of_tabs(state)) {
+  if (most < width_of_tabs(state, tight_tabs)) {
     std::vector<std::string> titles(tabs.size());
     std::ranges::transform(tabs, titles.begin(), &Source::title);
-    if (const auto picked = ui::combo("lab", area, state.spec.source->title, titles))
+    if (const auto picked =
+            ui::combo("lab", area.cut_left(lab_list), state.spec.source->title, titles))
       state.switch_to(*tabs[*picked]);
     return;
   }
+  const float tightness = most < width_of_tabs(state, loose_tabs) ? tight_tabs : loose_tabs;
   for (const Source* source : tabs) {
-    if (ui::chip(source->title, area.cut_left(ui::chip_width(source->title, Font::control) - 4),
+    if (ui::chip(source->title, area.cut_left(width_of_tab(*source, tightness)),
                  source == state.spec.source, {}, Font::control))
       state.switch_to(*source);
   }
@@ -82,7 +95,9 @@ void draw_view_switches(Frame& frame, Rect area) {
     state.playback.go_to(frame.step);
     return;
   }
-  ViewSet after = shown;
+  // The hardware view needs all the room, so it replaces the others.
+  ViewSet after = views[*picked] == "hardware" && !is_on(*picked) ? ViewSet() : shown;
+  if (shown.size() == 1 && !is_on(*picked)) after.erase("hardware");
   after.insert(views[*picked]);
   if (is_on(*picked)) after.erase(views[*picked]);
   state.views = after == default_views(frame.run_info) ? std::nullopt : std::optional(after);
@@ -93,28 +108,33 @@ float width_of_button(const Action& action) {
   return ui::chip_width(action.title, Font::control) + 6;
 }
 
+/// How many of them fit, and the width that those take.
+std::pair<std::size_t, float> fitting_buttons(const std::vector<Action>& buttons, float room) {
+  float width = 0;
+  std::size_t count = 0;
+  while (count < buttons.size() && width + width_of_button(buttons[count]) <= room)
+    width += width_of_button(buttons[count++]);
+  return {count, width};
+}
+
 }  // namespace
 
 void draw_top_bar(Frame& frame, Rect area, const std::vector<Action>& buttons,
                   std::vector<Action> menu) {
-  constexpr float lab_list = 150;
-  constexpr float view_list = 110;
   const ui::Scope scope("top bar");
   draw::fill(area, theme::panel);
-  draw_logo(area.cut_left(area.width() > 1500 ? 232 : 160));
+  draw_logo(area.cut_left(area.width() > 1750 ? 232 : 150));
   area = area.with_height(theme::control_height);
   area.cut_right(theme::panel_padding);
   const Rect more = area.cut_right(72);
-  float wanted = 0;
-  std::size_t fitting = 0;
-  while (fitting < buttons.size() &&
-         wanted + width_of_button(buttons[fitting]) < area.width() - lab_list - view_list)
-    wanted += width_of_button(buttons[fitting++]);
+  // The tabs come before the buttons, as long as two of those are left.
+  const float tabs = width_of_tabs(frame.state, tight_tabs);
+  const float room = area.width() - view_list;
+  const float labs = fitting_buttons(buttons, room - tabs).first >= 2 ? tabs : lab_list;
+  const auto [fitting, wanted] = fitting_buttons(buttons, room - labs);
   Rect row = area.cut_right(wanted);
 
-  draw_labs(frame.state, area.cut_left(area.width() > width_of_tabs(frame.state) + view_list
-                                           ? width_of_tabs(frame.state) + 1
-                                           : lab_list));
+  draw_labs(frame.state, area, area.width() - view_list + 1);
   draw_view_switches(frame, area.inset(10, 0));
   for (const Action& button : std::span(buttons).first(fitting)) {
     if (ui::button(button.title, row.cut_left(width_of_button(button) - 6), button.help))

@@ -65,7 +65,9 @@ void MainWindow::draw_source(Frame& frame, Rect area) {
 void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_width) {
   const Page* page = window_.follows_lesson() ? &window_.player->page() : nullptr;
   const bool spare = page == nullptr && !window_.options.presenting;
-  const bool roomy = spare && !window_.state.against && window_width >= 1000;
+  // The hardware view has no cells to inspect, and in a narrow window it needs the room.
+  const bool is_displaced = window_.state.views == ViewSet{"hardware"} && window_width < 1400;
+  const bool roomy = spare && !window_.state.against && window_width >= 1000 && !is_displaced;
   const bool explains_difference = spare && window_width >= 1000 && window_.state.selection &&
                                    shows_difference_of_runs(window_.state);
   // A narrow window keeps the inspector, and shows the source only after the C key.
@@ -78,6 +80,16 @@ void MainWindow::draw_right_column(Frame& frame, Rect& screen, float window_widt
   float width = window_width >= 1500 ? 488 : has_source || !spare ? 416 : 340;
   if (spare) width = window_.preferences.right_width.value_or(width);
   if (!has_source && !has_inspector) return;
+
+  // Beside a lesson in a narrow window, the code goes below the views, which need the width.
+  if (page != nullptr && !has_inspector && !window_.state.shows_ptx &&
+      screen.width() - width < 440) {
+    const Rect strip = screen.cut_bottom(std::round(0.32F * screen.height()));
+    draw::fill(strip, theme::panel);
+    draw::rule_above(strip);
+    const draw::Clip clip(strip);
+    return draw_source(frame, strip);
+  }
 
   // The PTX has a column of its own in a wide window, and otherwise takes the inspector's place.
   const bool has_ptx_column = window_.state.shows_ptx && screen.width() - width >= 850;

@@ -5,6 +5,7 @@
 
 #include "app/sources/shown_as.hpp"
 #include "gpu/base/error.hpp"
+#include "gpu/model/launch_usage.hpp"
 
 namespace warpwalk {
 namespace {
@@ -39,6 +40,7 @@ class RetypedRun final : public RunSource {
   }
 
   Mismatch check_result() override { return source_->check_result(); }
+  LaunchResources resources(int stage) override { return source_->resources(stage); }
 
  private:
   struct Coordinates {

@@ -116,10 +116,16 @@ class FlowPainter {
     }
   }
 
-  /// Where a wire starts to bend: at the row above, under its source.
+  bool starts_at_echo(int row, const Wire& wire) const {
+    return wire.from_row != Wire::no_row && at(wire.from_row).is_echo &&
+           at(wire.from_row).step == at(row).step;
+  }
+
+  /// Where a wire starts to bend: at the row above, under its source, or at the echo of that.
   Vec2 bend_of(int row, const Wire& wire) const {
     const double pitch = wire.from_row != Wire::no_row ? at(wire.from_row).pitch : 0;
-    return {layout_.x_of(wire.from_column, pitch), layout_.band(row).top - 3};
+    return {layout_.x_of(wire.from_column, pitch),
+            layout_.band(starts_at_echo(row, wire) ? wire.from_row + 1 : row).top - 3};
   }
 
   /// A straight line from a source further up is drawn if it crosses no other buffer's cells.

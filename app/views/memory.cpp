@@ -60,7 +60,7 @@ void draw_pane_title(Frame& frame, const MemoryPane& pane, const MemoryQuery::Co
   if (!is_table && pane.rows() > 1) facts += " · rows of " + format_count(pane.columns);
   if (contents != nullptr && info.type.field_count() > 1)
     facts += fmt::format(" · .{}", info.type.fields[contents->field].name);
-  if (contents != nullptr && contents->range && !info.is_text())
+  if (contents != nullptr && contents->range && contents->range->extent() > 0 && !info.is_text())
     facts += fmt::format(" · {} to {}", format_short(contents->range->low, 6),
                          format_short(contents->range->high, 6));
   while (draw::text_width(Font::axis, facts) > rest.width() && facts.rfind(" · ") != facts.npos)

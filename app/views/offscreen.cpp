@@ -38,11 +38,12 @@ void Offscreen::lay_out(State& state, double seconds, bool paint,
   }
   make_line_moves(state, session_);
   const ui::HiddenControls hidden;
-  const Rect area = gui_.begin(pixels_);
+  Rect area = gui_.begin(pixels_);
   if (session_.run_info() != nullptr) {
     if (!session_.run_info()->is_partial)
       state.playback.advance(seconds, session_.step(), session_.run_info()->steps());
     Frame frame(state, session_, gui_, {});
+    if (surround_) surround_(frame, area);
     view_area_.draw(frame, gui_, area, with_caption_);
     if (also) also(frame);
   }
@@ -89,6 +90,13 @@ Image Offscreen::image() const {
   if (image.pixels.front() == Colour{})
     throw Unavailable("OpenGL drew nothing: its driver may have been reset. Try again.");
   return image;
+}
+
+std::string Offscreen::svg_within(State& state, const Surround& surround) {
+  surround_ = surround;
+  std::string document = svg(state);
+  surround_ = nullptr;
+  return document;
 }
 
 std::string Offscreen::svg(State& state, const std::function<void(Frame&)>& also) {

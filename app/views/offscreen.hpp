@@ -30,12 +30,16 @@ class Offscreen {
   Image image() const;
   /// Draws `state`, and returns it as an SVG document.
   std::string svg(State& state, const std::function<void(Frame&)>& also = {});
+  using Surround = std::function<void(Frame&, Rect& area)>;
+  /// The same. `surround` draws first, and cuts the room that it takes from the views' area.
+  std::string svg_within(State& state, const Surround& surround);
 
  private:
   void lay_out(State& state, double seconds, bool paint, const std::function<void(Frame&)>& also);
 
   glm::ivec2 pixels_;
   bool with_caption_;
+  Surround surround_;
   gl::Headless context_;
   std::unique_ptr<Device> second_device_;
   gl::ChosenTransfer chosen_;

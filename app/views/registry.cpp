@@ -23,7 +23,8 @@
   VIEW(array_view) \
   VIEW(network_view) \
   VIEW(flow_view) \
-  VIEW(threads_view)
+  VIEW(threads_view) \
+  VIEW(hardware_view)
 // clang-format on
 
 namespace warpwalk {
@@ -76,7 +77,10 @@ ViewSet default_views(const RunInfo& run) {
       return special;
     }
     if (image_buffer(*run.timeline) < 0) special.erase("matrix");
-    if (special.size() == 1 && is_small(run) && run.steps() > 0) special.insert("flow");
+    // Beside the memory view, the flow view has room for the rows of only a few steps.
+    constexpr int few_steps = 16;
+    if (special.size() == 1 && is_small(run) && run.steps() > 0 && run.steps() <= few_steps)
+      special.insert("flow");
     return special;
   }
   ViewSet views = special;

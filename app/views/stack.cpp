@@ -70,8 +70,9 @@ void ViewStack::write_caption(Rect area, const std::string& plain,
   Font font =
       draw::text_width(Font::caption, plain) <= area.width() ? Font::caption : Font::long_caption;
   if (draw::wrap(font, plain, area.width()).size() > 2) font = Font::control;
+  if (draw::wrap(font, plain, area.width()).size() > 3) font = Font::label;
   const std::vector<std::string_view> lines = draw::wrap(font, plain, area.width());
-  const float line_height = font == Font::control ? 18 : 23;
+  const float line_height = font == Font::label ? 14 : font == Font::control ? 18 : 23;
   Vec2 at(0, area.centre().y - line_height * static_cast<float>(lines.size() - 1) / 2);
   for (const std::string_view line : lines) {
     at.x = area.left;
@@ -94,9 +95,16 @@ void ViewStack::draw_finding(const Frame& frame, Rect& area) {
                               &Expectation::buffer) > 0;
   });
   if (here.empty()) return;
-  const auto selected = std::ranges::find_if(here, [&](const Finding* finding) {
+  auto selected = std::ranges::find_if(here, [&](const Finding* finding) {
     return frame.selected && marked_cell(*finding, frame.timeline) == frame.selected;
   });
+  if (const ThreadChoice& chosen = frame.state.threads;
+      selected == here.end() && chosen.thread && frame.step > 0) {
+    const std::int64_t thread = chosen.block * frame.stage()->block.count() + *chosen.thread;
+    selected = std::ranges::find_if(here, [&](const Finding* finding) {
+      return std::ranges::count(finding->threads, thread) > 0;
+    });
+  }
   const std::string& message = (selected != here.end() ? *selected : here.front())->message;
   const float width = area.width() - 2 * theme::view_padding - 28;
   Rect box = area.cut_top(

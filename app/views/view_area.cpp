@@ -24,6 +24,7 @@ void link(const State& from, State& to) {
   to.camera = from.camera;
   to.spread = from.spread;
   to.colours_reads = from.colours_reads;
+  to.gpu = from.gpu;
   to.variable = from.variable;
   if (to.spec.source == from.spec.source) to.spec.edits = from.spec.edits;
 }

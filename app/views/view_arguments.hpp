@@ -1,6 +1,8 @@
 // What is shown, as a list of directives. Both command-line flags and lesson pages produce one.
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,20 @@ ViewArguments view_arguments_of(const State& state, const RunInfo& run_info, int
 std::vector<std::string> as_arguments(const ViewArguments& arguments);
 /// A line for a POSIX shell.
 std::string as_command(const ViewArguments& arguments);
+
+/// A directive's value, as FILE or BUFFER=FILE.
+struct NamedFile {
+  std::string buffer;  ///< Empty if it names none.
+  std::string path;
+
+  std::string value_with(const std::string& other_path) const {
+    return buffer.empty() ? other_path : buffer + "=" + other_path;
+  }
+};
+
+/// `nullopt` if its value is not a file's name. A relative name is looked for in `folder`.
+std::optional<NamedFile> file_named_by(const Directive& directive,
+                                       const std::filesystem::path& folder = {});
 
 /// "keys:3"
 NamedCell parse_cell(std::string_view text);

@@ -12,8 +12,6 @@ LaunchResources RunSource::resources(int stage) {
     if (use.shared)
       known.dynamic_shared_bytes += use.length * timeline().buffers[use.buffer].type.size;
   }
-  // A tuned kernel's shared arrays are not among its uses.
-  if (launch.tracing == Stage::Tracing::not_saved) known.static_shared_bytes = 0;
   return known;
 }
 

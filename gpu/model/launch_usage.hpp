@@ -6,14 +6,9 @@
 #include <optional>
 #include <string>
 
-namespace warpwalk {
+#include "gpu/device/gpu_limits.hpp"
 
-/// What the compiler has allotted to a kernel's machine code.
-struct KernelUsage {
-  int registers = 0;  ///< For each thread.
-  int static_shared_bytes = 0;
-  int capability = 0;  ///< That of the GPU that the code is for.
-};
+namespace warpwalk {
 
 /// What a source knows of a launch's resources without compiling anything.
 struct LaunchResources {
@@ -23,8 +18,9 @@ struct LaunchResources {
   /// What the driver said of the kernel that ran.
   std::optional<KernelUsage> reported;
   bool is_debug_build = false;  ///< The kernel that ran was compiled with -G.
-  /// The `KernelCode::type_name` of a built-in lab's kernel. Empty for any other.
-  std::string built_in_kernel;
+  /// Its mangled name, or for a built-in lab its `KernelCode::type_name`. It may be empty.
+  std::string kernel;
+  bool is_built_in = false;
   /// Has ptxas compile the optimized kernel for a compute capability. It may be empty.
   std::function<std::optional<KernelUsage>(int capability)> compile;
 };
@@ -41,6 +37,13 @@ struct LaunchWork {
   std::int64_t counted_blocks = 0;
   std::string obstacle;  ///< Why nothing was counted, as a sentence. Empty if something was.
 
+  bool is_floating() const { return single_operations + double_operations > 0; }
+  /// The floating-point ones, or if there are none the others.
+  double operations() const {
+    return is_floating() ? single_operations + double_operations : integer_operations;
+  }
+  /// Operations for each byte. 0 if there are none of either.
+  double intensity() const { return bytes() > 0 ? operations() / bytes() : 0; }
   double bytes() const { return loaded_bytes + stored_bytes; }
 };
 

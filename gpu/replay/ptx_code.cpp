@@ -28,8 +28,8 @@ std::string unpack(std::string_view packed) {
   return text;
 }
 
-/// "scan_shuffle::add_back<int>", from any name that has its `machine::Kernel` in it. Compilers
-/// differ in how they mangle the rest, and each back end has a namespace of its own.
+}  // namespace
+
 std::string kernel_key(const std::string& mangled) {
   static const std::regex scope("warpwalk::on_[a-z]+::");
   std::string name = std::regex_replace(boost::core::demangle(mangled.c_str()), scope, "");
@@ -42,8 +42,6 @@ std::string kernel_key(const std::string& mangled) {
   }
   return name.substr(0, end);
 }
-
-}  // namespace
 
 PtxCode& PtxCode::of(std::string_view packed) {
   static std::mutex mutex;

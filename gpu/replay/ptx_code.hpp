@@ -12,6 +12,10 @@
 
 namespace warpwalk {
 
+/// "scan_shuffle::add_back<int>", from any name that has its `machine::Kernel` in it. Compilers
+/// differ in how they mangle the rest, and each back end has a namespace of its own.
+std::string kernel_key(const std::string& mangled);
+
 /// Any thread may use it.
 class PtxCode {
  public:

@@ -56,6 +56,25 @@ TEST(Exports, APdfHasAPageOfTextForEachStep) {
   EXPECT_PRED2(mentions, text, "731");
 }
 
+TEST(Exports, ALessonsPdfHasItsTextItsCodeAndEachAnswerOnTheNextPage) {
+  const Scratch scratch;
+  std::string lesson =
+      "# Sums\n## First\n```warpwalk\nlab: scan\nvalues: 700,31,5\nask: value output:2\nreveal: "
+      "end\n"
+      "```\nWhich **sum**?\n> Of two.\n## Second\n```warpwalk\nstep: 2\npanel: source\n```\n";
+  for (int line = 0; line < 30; ++line) lesson += fmt::format("Line{}.\n\n", line);
+  const Finished made =
+      call("lesson", {scratch.write("a.md", lesson), "-o", scratch.path("a.pdf")});
+  ASSERT_EQ(made.status, 0) << made.errors;
+  const std::string text = finish({"pdftotext", scratch.path("a.pdf"), "-"}).output;
+  const std::vector<std::string_view> pages = split(text, '\f');
+  ASSERT_EQ(std::ranges::count(text, '\f'), 4) << "A long text goes on to another page.";
+  EXPECT_TRUE(mentions(pages[0], "Which sum?") && !mentions(pages[0], "731")) << pages[0];
+  EXPECT_TRUE(mentions(pages[1], "It is 731.") && mentions(pages[1], "Of two.")) << pages[1];
+  EXPECT_PRED2(mentions, pages[2], "blelloch.cu");
+  EXPECT_PRED2(mentions, pages[3], "Line29.");
+}
+
 TEST(Exports, AMovieMovesBetweenItsStepsWhateverItsName) {
   const Scratch scratch;
   for (const char* name : {"-a: it's $(x); %d.gif", "pipe:1 é.mp4"}) {

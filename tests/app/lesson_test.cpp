@@ -15,7 +15,7 @@ std::string page_saying(const std::string& lines) {
 
 TEST_P(Lessons, EveryShippedPageRunsAndIsTrue) {
   std::vector<Lesson> lessons = shipped_lessons();
-  EXPECT_EQ(lessons.size(), 14U);
+  EXPECT_EQ(lessons.size(), 15U);
   for (const Lesson& lesson : lessons) {
     EXPECT_TRUE(lesson.pages.size() >= 8 && lesson.pages.size() <= 15) << lesson.name;
     EXPECT_FALSE(cover_of(lesson).empty()) << lesson.name;
@@ -72,6 +72,25 @@ TEST(LessonFiles, APageKeepsTheRunOfTheOneBefore) {
   const State second = state_from(lesson.pages[1].arguments);
   EXPECT_EQ(second.spec.given, (Settings{{"size", "8"}, {"block", "4"}}));
   EXPECT_TRUE(second.views->contains("flow") && !second.selection);
+}
+
+TEST(LessonFiles, EachNamedInputIsBesideTheLessonAndCarriesOver) {
+  const Scratch scratch;
+  scratch.write("a.csv", "1,2\n3,4\n");
+  scratch.write("b.csv", "5,6\n7,8\n");
+  scratch.write("b=c.csv", "0,1\n1,0\n");
+  std::string text = "# A\n";
+  for (const char* lines :
+       {"lab: matmul\nstep: end\ninput: a.csv\ninput: b=b.csv\nexpect: value c:0 = 19",
+        "input: b=a.csv\nexpect: value c:0 = 7", "input: b=c.csv\nexpect: value c:0 = 3",
+        "input: none\nexpect: length c = 64"})
+    text += fmt::format("## B\n```warpwalk\n{}\n```\n", lines);
+  const std::string path = scratch.write("mine.md", text);
+  const Finished verified = call("lesson --verify", {path});
+  EXPECT_EQ(verified.status, 0) << verified.errors;
+
+  append_page(path, "C", "", {{"lab", "matmul"}, {"input", "b=" + scratch.path("b.csv")}});
+  EXPECT_PRED2(mentions, scratch.read("mine.md"), "lab: matmul\ninput: b=b.csv\n");
 }
 
 TEST(StepNames, FollowAPhaseToAnotherSizeAndNameEveryStep) {

@@ -97,6 +97,8 @@ TEST_P(Pictures, EachViewAloneShowsDataThatChangesWithTheStep) {
     State state = showing(trial.lab, trial.given, "array", 0);
     const RunInfo& run_info = screen.open(state);
     for (const std::string& view : possible_views(run_info)) {
+      // It changes only from one launch to another, and may run ptxas for each.
+      if (view == "hardware" && tested.contains(view)) continue;
       state.views = ViewSet{view};
       EXPECT_TRUE(shows_changing_data(screen, state, run_info.steps()))
           << name_of(trial) << " --view " << view;
@@ -118,6 +120,7 @@ TEST_P(Pictures, EveryLabIsDrawnAtAnySizeWithACellSelected) {
       State state = showing(trial.lab, trial.given, "array", 0);
       const RunInfo& run_info = screen.open(state);
       state.views = size == 40 ? possible_views(run_info) : default_views(run_info);
+      state.views->erase("hardware");
       state.selection = {run_info.buffer(0).name, 0};
       bool has_data = false;
       for (const int step : {0, run_info.steps() / 2, run_info.steps()}) {

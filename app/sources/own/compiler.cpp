@@ -66,6 +66,13 @@ bool is_untraced(const Lab& lab) {
   });
 }
 
+std::string report_lab_usage(const Lab& lab, int capability, Progress& progress) {
+  return report_usage({.main_file = lab.files.front()->path,
+                       .capability = capability,
+                       .lab_unit = unit_of_lab(lab, true)},
+                      progress);
+}
+
 Executable build_lab(const Lab& lab, CompilerChoice compiler, int capability, Progress& progress) {
   const SourceFile& main_file = *lab.files.front();
   try {

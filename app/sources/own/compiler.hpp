@@ -13,4 +13,7 @@ bool is_untraced(const Lab& lab);
 /// `build_program` does.
 Executable build_lab(const Lab& lab, CompilerChoice compiler, int capability, Progress& progress);
 
+/// As `report_usage`, for the build that runs on a GPU.
+std::string report_lab_usage(const Lab& lab, int capability, Progress& progress);
+
 }  // namespace warpwalk

@@ -193,6 +193,9 @@ std::unique_ptr<RunSource> start_own_lab(Device& device, Progress& progress,
     };
     info.name_steps();
   };
+  display.report_usage = [&lab](int capability, Progress& compiling) {
+    return report_lab_usage(lab, capability, compiling);
+  };
   if (lab.check_result) {
     display.check_result = [&lab, settings = made.variant_settings()](RunSource& source) {
       return lab.check_result(RunBuffers(source, settings));

@@ -101,6 +101,26 @@ class Builder {
     return {entry, commands_.uses_clang() ? "clang" : "nvcc"};
   }
 
+  std::string report_usage() const {
+    std::string report;
+    for (const fs::path& file : code_files(request_.main_file, request_.options)) {
+      const BuildUnit unit{{file}, ".cu"};
+      if (extension_of(file) != ".cu" && !is_written_in_cuda(*sources_of(unit).front())) continue;
+      const fs::path entry =
+          key_of(unit).add(commands_.report_usage(unit, unit_name(unit))).entry(".usage");
+      if (!use_cache_entry(entry)) {
+        const TemporaryFolder folder;
+        const std::string path = folder.path() / unit_name(unit);
+        write_file(path, commands_.text_of(unit));
+        CompilerRun compiler(folder, commands_.report_usage(unit, path));
+        if (!compiler.finish(files_.front()->name(), std::chrono::minutes(10), progress_)) continue;
+        store_cache_entry(entry, compiler.log());
+      }
+      report += read_file(entry, progress_);
+    }
+    return report;
+  }
+
  private:
   /// With the flags that they need. The interpreter takes one module at a time, so files that use
   /// each other's device code are compiled as one.
@@ -239,6 +259,11 @@ class Builder {
 std::vector<const SourceFile*> program_files(const fs::path& main_file,
                                              const ProgramOptions& options) {
   return read_sources_leniently(code_files(main_file, options), options.include_folders);
+}
+
+std::string report_usage(BuildRequest request, Progress& progress) {
+  request.options.compiler = CompilerChoice::nvcc;
+  return Builder(request, progress).report_usage();
 }
 
 Executable build_program(const BuildRequest& request, Progress& progress) {

@@ -30,4 +30,8 @@ std::vector<const SourceFile*> program_files(const std::filesystem::path& main_f
 /// code, and `Unavailable` if there is no compiler or it fails.
 Executable build_program(const BuildRequest& request, Progress& progress);
 
+/// What `ptxas -v` says of the kernels, when nvcc optimizes them for `request.capability`. It
+/// leaves out a file that does not compile so. Throws `Unavailable` if there is no nvcc.
+std::string report_usage(BuildRequest request, Progress& progress);
+
 }  // namespace warpwalk

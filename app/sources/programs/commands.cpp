@@ -18,6 +18,8 @@ namespace fs = std::filesystem;
 using Words = BuildCommands::Words;
 
 constexpr const char* runtime_library = "libwarpwalk_runtime.so";
+/// With 64 registers, any block size can run.
+constexpr const char* lab_register_limit = "--maxrregcount=64";
 
 /// nvcc needs -rdc for an `extern` device variable, and then expects its device linker to define
 /// the function that registers the unit. The linker is told to use this one.
@@ -150,10 +152,10 @@ Words BuildCommands::compiler_words(const BuildUnit& unit) const {
 
 std::vector<Words> BuildCommands::compile(const BuildUnit& unit, const std::string& path) const {
   const Words to_object = {"-MD", "-MF", path + ".d", "-c", path, "-o", path + ".o"};
-  // A lab has another build for the interpreter. With 64 registers, any block size can run.
+  // A lab has another build for the interpreter.
   if (is_lab() && request_.capability > 0)
     return {compiler_words(unit) +
-            Words{architecture_[0], "--maxrregcount=64", "--extended-lambda",
+            Words{architecture_[0], lab_register_limit, "--extended-lambda",
                   "--expt-relaxed-constexpr"} +
             to_object};
   if (!uses_clang_)
@@ -177,6 +179,18 @@ std::vector<Words> BuildCommands::compile(const BuildUnit& unit, const std::stri
               Words{"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
                     path + ".ptx"} +
               to_object};
+}
+
+Words BuildCommands::report_usage(const BuildUnit& unit, const std::string& path) const {
+  return compiler_words(unit) + (is_lab() ? Words{lab_register_limit} : Words()) +
+         Words{fmt::format("-arch=sm_{}", request_.capability),
+               "-cubin",
+               "-Xptxas=-v",
+               "--extended-lambda",
+               "--expt-relaxed-constexpr",
+               path,
+               "-o",
+               path + ".cubin"};
 }
 
 Words BuildCommands::joined_link_flags(std::string_view object) const {

@@ -36,6 +36,8 @@ class BuildCommands {
   /// To be run in order, on that text at PATH. They leave PATH.o, and lists of the files that they
   /// read in PATH*.d.
   std::vector<Words> compile(const BuildUnit& unit, const std::string& path) const;
+  /// Compiles only its device code, optimized, and has ptxas report on each kernel.
+  Words report_usage(const BuildUnit& unit, const std::string& path) const;
   /// What the linker needs besides the object of a joined unit, which has these bytes.
   Words joined_link_flags(std::string_view object) const;
   Words link(const Words& inputs, const std::string& executable) const;

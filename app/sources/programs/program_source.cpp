@@ -156,14 +156,21 @@ StartRun ProgramSource::load(const Spec& spec, LoadedFiles& loaded, Device& devi
   const ProgramDisplay display{
       .name = name,
       .shown_as = spec.input_only ? decltype(spec.shown_as)() : spec.shown_as,
-      .amend = [macros = request.macros, has_run = !spec.input_only](RunInfo& run_info) {
-        run_info.settings = macros;
-        if (has_run) return;
-        run_info.program->status.reset();
-        run_info.describer = [](const RunInfo& /*run*/, int /*step*/, const Trace* /*trace*/) {
-          return StepText{"start", "The program has not run.", "Start"};
-        };
-      }};
+      .amend =
+          [macros = request.macros, has_run = !spec.input_only](RunInfo& run_info) {
+            run_info.settings = macros;
+            if (has_run) return;
+            run_info.program->status.reset();
+            run_info.describer = [](const RunInfo& /*run*/, int /*step*/, const Trace* /*trace*/) {
+              return StepText{"start", "The program has not run.", "Start"};
+            };
+          },
+      .report_usage =
+          [request](int capability, Progress& compiling) {
+            BuildRequest optimized = request;
+            optimized.capability = capability;
+            return report_usage(optimized, compiling);
+          }};
   return [recording = std::any_cast<LastRun>(loaded.of_source).recording, display, &device,
           &progress] { return replay_program(recording, display, device, progress); };
 }

@@ -40,7 +40,8 @@ void add_memory_clauses(std::vector<Clause>& clauses, const RunInfo& run, const 
   std::vector<std::string> written;
   for (const LaneAccess& access : lines.accesses(row)) {
     add_name(access.kind == AccessKind::read ? read : written,
-             access.cell.buffer >= 0 ? run.buffer(access.cell.buffer).name : "outside any buffer");
+             access.cell.buffer >= 0 ? run.buffer(access.cell.buffer).name
+                                     : "memory outside any buffer");
   }
   const WarpRow& at = lines.rows[row];
   const auto add = [&](const char* verb, Colour colour, const std::vector<std::string>& names,

@@ -137,6 +137,10 @@ class FlowBuilder {
 
   /// Wires from a buffer that is not in the row above would seem to come from the one that is.
   void echo_sources(FlowRow& row) {
+    if (const std::vector<int> inputs = aligned_inputs(row); inputs.size() > 1) {
+      for (const int buffer : inputs) echo_buffer(row, buffer);
+      return;
+    }
     std::map<int, std::size_t> counts;
     for (const Wire& wire : row.wires) {
       const FlowRow& above = flow_.rows.back();
@@ -147,7 +151,23 @@ class FlowBuilder {
     const auto most =
         std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
     if (most == counts.end() || most->second * 2 < row.wires.size() || most->second < 4) return;
-    const int buffer = most->first;
+    echo_buffer(row, most->first);
+  }
+
+  /// The other global buffers that flow into the row, if their cells all stand in the same columns.
+  std::vector<int> aligned_inputs(const FlowRow& row) const {
+    std::set<int> buffers;
+    std::set<double> pitches;
+    for (const Wire& wire : row.wires) {
+      const int buffer = wire.from.buffer;
+      if (wire.decides || buffer == row.cells.buffer || timeline_.buffers[buffer].shared) continue;
+      if (buffers.insert(buffer).second) pitches.insert(context_.alignment.pitch(row.step, buffer));
+    }
+    if (pitches.size() > 1 || buffers.size() > most_rows_in_step) return {};
+    return {buffers.begin(), buffers.end()};
+  }
+
+  void echo_buffer(FlowRow& row, int buffer) {
     const auto [first, count] =
         in_view(std::max(row.step - (timeline_.buffers[buffer].shared ? 1 : 0), 0), buffer);
     FlowRow echo{.step = row.step,

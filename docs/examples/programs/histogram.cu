@@ -3,7 +3,7 @@
 // in shared memory first, so that few reach global
 // memory.
 // warpwalk: setting N 200 1..4096 How many values.
-// warpwalk: setting BINS 8 1..64 How many bins.
+// warpwalk: setting BINS 8 1..4096 How many bins.
 #include <cstdio>
 #include <vector>
 

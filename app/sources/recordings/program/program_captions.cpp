@@ -101,7 +101,7 @@ class StepDescriber {
       text = {"set", fmt::format("{} {{fills}} {} of {}.", name_, amount(call), to), "Fill"};
     } else {
       text = {"copy",
-              fmt::format("{} copies {} [from] {} {{to}} {}.", name_, amount(call), from, to),
+              fmt::format("{} copies {} from [{}] to {{{}}}.", name_, amount(call), from, to),
               from == "the host" ? "Copy in"
               : to == "the host" ? "Copy out"
                                  : "Copy"};
@@ -118,8 +118,8 @@ class StepDescriber {
     if (!replay_.recording->ran_on_gpu()) {
       const std::string written = names([](const BufferUse& use) { return use.written; });
       if (written.empty())
-        return read.empty() ? "touches no buffer" : fmt::format("only [reads] {}", read);
-      return fmt::format("{}{{writes}} {}", read.empty() ? "" : "[reads] " + read + ", and ",
+        return read.empty() ? "touches no buffer" : fmt::format("only [reads {}]", read);
+      return fmt::format("{}{{writes {}}}", read.empty() ? "" : "[reads " + read + "], and ",
                          written);
     }
     if (!launch.has_result) return "has no saved result, since it failed or did not end in time";

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <set>
 
+#include "app/sources/code/ptxas.hpp"
 #include "app/sources/recordings/program/lab_steps.hpp"
 #include "app/sources/recordings/program/program_replay.hpp"
 #include "app/sources/recordings/program/view_cache.hpp"
@@ -16,6 +17,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/ptx/address.hpp"
 #include "gpu/ptx/trace/launch_trace.hpp"
+#include "gpu/ptx/trace/work_counter.hpp"
 #include "gpu/ptx/walk.hpp"
 
 namespace warpwalk {
@@ -81,6 +83,27 @@ void describe_run(const std::shared_ptr<const ProgramReplay>& replay, RunInfo& r
   run.name_steps();
 }
 
+bool is_debug_build(const ptx::Module& module) {
+  const std::string_view text = module.text();
+  const std::size_t target = text.find("\n.target");
+  return target != std::string_view::npos &&
+         text.find("debug", target) < text.find('\n', target + 1);
+}
+
+LaunchResources recorded_resources(const ProgramRecording& recording, int call) {
+  const format::Launch& launch = recording.launch(call);
+  LaunchResources known{.dynamic_shared_bytes = launch.shape.dynamic_shared_bytes,
+                        .kernel = launch.kernel};
+  if (launch.registers > 0)
+    known.reported = {launch.registers, launch.static_shared_bytes, launch.capability};
+  if (const std::optional<ptx::Kernel>& kernel = recording.launches.at(call).code->kernel) {
+    known.static_shared_bytes = kernel->static_shared_bytes;
+    // A lab runs its optimized build on a GPU, and has the other only for the interpreter.
+    known.is_debug_build = !recording.is_lab() && is_debug_build(*kernel->module);
+  }
+  return known;
+}
+
 class ProgramRun final : public RunSource {
  public:
   ProgramRun(std::shared_ptr<const ProgramRecording> recording, const ProgramDisplay& display,
@@ -88,7 +111,8 @@ class ProgramRun final : public RunSource {
       : RunSource(device, progress),
         recording_(std::move(recording)),
         loader_(*recording_, progress),
-        check_result_(display.check_result) {
+        check_result_(display.check_result),
+        report_usage_(display.report_usage) {
     auto replay = std::make_shared<ProgramReplay>(
         ProgramReplay{recording_, ProgramBuffers(*recording_, display.shown_as)});
     if (recording_->ran_on_gpu())
@@ -131,6 +155,33 @@ class ProgramRun final : public RunSource {
     stopped_step_ = 0;
     return ptx::observe_launch(loader_.load(call), loader_.options(call, "Tracing"),
                                replay_->buffer_map(stage), probe);
+  }
+
+  LaunchResources resources(int stage) override {
+    const int call = replay_->steps.origins[stage].call;
+    LaunchResources known = recorded_resources(*recording_, call);
+    if (report_usage_) {
+      known.compile = [this, kernel = known.kernel](int capability) {
+        if (!usage_reports_.contains(capability))
+          usage_reports_.emplace(capability, report_usage_(capability, progress_));
+        return usage_in_report(usage_reports_[capability], kernel, capability);
+      };
+    } else if (recording_->ran_on_gpu() && known.static_shared_bytes && !known.is_debug_build) {
+      known.compile = [this, call](int capability) {
+        const format::Launch& launch = recording_->launch(call);
+        return usage_of_ptx(recording_->code.module_text(launch.module), launch.kernel, capability,
+                            progress_);
+      };
+    }
+    return known;
+  }
+
+  LaunchWork count_work(int stage) override {
+    const int call = replay_->steps.origins[stage].call;
+    if (std::string obstacle = obstacle_to_interpreting(*recording_, call); !obstacle.empty())
+      return {.obstacle = std::move(obstacle)};
+    stopped_step_ = 0;
+    return ptx::count_work(loader_.load(call), loader_.options(call, "Counting"));
   }
 
   std::optional<Findings> check() override {
@@ -234,6 +285,8 @@ class ProgramRun final : public RunSource {
   std::shared_ptr<const ProgramRecording> recording_;
   LaunchLoader loader_;
   std::function<Mismatch(RunSource&)> check_result_;
+  std::function<std::string(int, Progress&)> report_usage_;
+  std::map<int, std::string> usage_reports_;  ///< By compute capability.
   std::shared_ptr<const ProgramReplay> replay_;
   ViewCache cache_;
   int stopped_step_ = 0;  ///< The barrier that `loader_` and `shared_` hold; 0 for none.

@@ -28,6 +28,9 @@ struct ProgramDisplay {
   /// If there is one, it is called last, and may change anything but the timeline.
   std::function<void(RunInfo&)> amend;
   std::function<Mismatch(RunSource&)> check_result;  ///< Empty if there is no reference.
+  /// What `ptxas -v` says of the optimized code for a compute capability. Empty with no source
+  /// code.
+  std::function<std::string(int capability, Progress&)> report_usage;
 };
 
 /// Throws `BadInput` if `shown_as` does not suit the buffers.
