@@ -9,7 +9,6 @@
 #include "app/views/registry.hpp"
 #include "app/worker/queries/warp.hpp"
 #include "gpu/base/format.hpp"
-#include "gpu/replay/store.hpp"
 
 namespace warpwalk {
 namespace {
@@ -81,11 +80,12 @@ struct BeforeLaunchQuery {
   static constexpr Priority priority = Priority::detail;
   static constexpr Validity validity = Validity::step;
 
+  int first_step;
+
   bool operator==(const BeforeLaunchQuery&) const = default;
-  static Answer answer(QueryContext& context) {
-    auto& replay = dynamic_cast<Replay&>(context.source());
-    replay.seek(context.step);
-    const_cast<Store&>(replay.store()).drop(context.timeline().stage_index(context.step + 1) + 1);
+  Answer answer(QueryContext& context) const {
+    if (context.step >= first_step) return false;
+    dynamic_cast<Replay&>(context.source()).stop_before(context.timeline().stage_index(first_step));
     return true;
   }
 };
@@ -97,7 +97,7 @@ std::vector<double> time_frames(Offscreen& screen, State& state,
   for (const Stage* stage : launches) {
     state.playback.go_to(stage != nullptr ? stage->first_step - 1 : Playback::end);
     screen.draw(state, 0, [stage](Frame& frame) {
-      if (stage != nullptr) frame.session.ask(BeforeLaunchQuery());
+      if (stage != nullptr) frame.session.ask(BeforeLaunchQuery{stage->first_step});
     });
     if (stage != nullptr) state.playback.go_to(stage->last_step());
     state.camera.orbit({0.05F, 0});

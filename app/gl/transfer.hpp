@@ -22,6 +22,8 @@ class Transfer {
   /// Puts the pictures, one after another, in the buffer, and leaves that bound for unpacking.
   /// The device must have finished them.
   void send(std::span<const Picture* const> pictures);
+  /// Readies the buffer for the next pictures. OpenGL must not use it again before `send`.
+  virtual void prepare() {}
 
  protected:
   /// The buffer is bound, and is large enough.

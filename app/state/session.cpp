@@ -63,6 +63,12 @@ bool Session::begin_frame(State& state) {
   return updates.results || !updates.command_results.empty() || !updates.failures.empty();
 }
 
+void Session::start_step(const State& state) {
+  const Position wanted = state.playback.wanted_position();
+  if (submitted_.spec == state.spec && std::exchange(submitted_.position, wanted) != wanted)
+    worker_.submit(submitted_);
+}
+
 void Session::end_frame(const State& state) {
   request_.spec = state.spec;
   request_.position = state.playback.wanted_position();
@@ -71,7 +77,8 @@ void Session::end_frame(const State& state) {
   request_.shows_input_first = is_interactive_ && !needs_steps;
   request_.works_ahead = is_interactive_ && !state.playback.playing();
   has_picture_ = results_.satisfies(request_, Priority::detail);
-  worker_.submit(std::exchange(request_, {}));
+  submitted_ = std::exchange(request_, {});
+  worker_.submit(submitted_);
 }
 
 bool Session::shows_file_of(const Spec& spec) const {

@@ -26,6 +26,9 @@ class Session {
   /// goes back to the run that is shown, with a notice. If no run is shown yet, the failure is
   /// thrown. `DeviceLost` is always thrown.
   bool begin_frame(State& state);
+  /// If the state wants another step, the worker starts on it now, with the last frame's queries,
+  /// while this frame is laid out.
+  void start_step(const State& state);
   void end_frame(const State& state);
   /// For a user who is waiting: it shows a large run's input first, and works ahead when paused.
   void set_interactive() { is_interactive_ = true; }
@@ -83,6 +86,7 @@ class Session {
   Device& device_;
   Worker worker_;
   Request request_;
+  Request submitted_;
   Results results_;
   /// The last whole run that was shown, and its step.
   std::optional<std::pair<Spec, int>> recorded_;

@@ -35,6 +35,7 @@ Frame::Frame(State& chosen, Session& shown, Gui& gui, Pointing earlier)
       is_checked(wants_checking(chosen, run_info)),
       findings(is_checked ? shown.ask(FindingsQuery()) : Reply<FindingsQuery>()),
       textures_(gui.textures()) {
+  session.start_step(state);
   if (!state.expected.empty() && !state.future_hidden && is_current()) add_wrong_results();
 }
 

@@ -142,6 +142,11 @@ double Replay::time(int stage) {
   return seconds;
 }
 
+void Replay::stop_before(int stage) {
+  go_to(stage);
+  store_.drop(stage + 1);
+}
+
 double Replay::time_run(std::string_view only) {
   viewed_.clear();
   go_to(0);

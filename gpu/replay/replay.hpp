@@ -63,6 +63,8 @@ class Replay : public RunSource {
   /// Reruns everything from the input. Returns the seconds of all launches, or of those named
   /// `only`, without the host's allocations between them. The buffers keep the new result.
   double time_run(std::string_view only = {});
+  /// Goes to just before `stage`, so that the next step runs that launch and no other.
+  void stop_before(int stage);
 
  protected:
   /// Whether the result of any launch is the interpreter's, and not the device's.
