@@ -2,6 +2,8 @@
 #include "gpu/device/device.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -9,7 +11,10 @@
 #include <cstdlib>
 #include <fstream>
 #include <limits>
+#include <memory>
+#include <mutex>
 #include <thread>
+#include <vector>
 
 #include "gpu/base/cancel_scope.hpp"
 #include "gpu/base/error.hpp"
@@ -32,6 +37,73 @@ std::size_t status_number(const char* path, const std::string& key, std::size_t 
 }
 
 std::size_t headroom(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
+
+/// Keeps some freed blocks for the next frame, which would otherwise fault in each page again.
+class BlockCache {
+ public:
+  BlockCache() { blocks_.reserve(most_bytes / least_bytes + 1); }
+  BlockCache(const BlockCache&) = delete;
+  BlockCache& operator=(const BlockCache&) = delete;
+  ~BlockCache() { clear(); }
+
+  /// Null if no block is about that size.
+  void* take(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    const auto latest = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](const Block& block) {
+      return block.bytes >= bytes && block.bytes <= bytes + bytes / 8;
+    });
+    if (latest == blocks_.rend()) return nullptr;
+    const Block block = *latest;
+    blocks_.erase(std::next(latest).base());
+    bytes_ -= block.bytes;
+    return block.memory;
+  }
+
+  void give(void* memory) noexcept {
+    const std::size_t bytes = malloc_usable_size(memory);
+    if (bytes < least_bytes || bytes > most_bytes / 2) return std::free(memory);
+    const std::scoped_lock lock(mutex_);
+    blocks_.push_back({memory, bytes});
+    bytes_ += bytes;
+    shrink_to(most_bytes);
+  }
+
+  void clear() {
+    const std::scoped_lock lock(mutex_);
+    shrink_to(0);
+  }
+
+ private:
+  struct Block {
+    void* memory;
+    std::size_t bytes;
+  };
+
+  static constexpr std::size_t least_bytes = std::size_t{128} << 10;
+#ifdef WARPWALK_SANITIZE
+  static constexpr std::size_t most_bytes = 0;
+#else
+  static constexpr std::size_t most_bytes = std::size_t{96} << 20;
+#endif
+
+  void shrink_to(std::size_t bytes) {
+    for (; bytes_ > bytes; blocks_.erase(blocks_.begin())) {
+      std::free(blocks_.front().memory);
+      bytes_ -= blocks_.front().bytes;
+    }
+  }
+
+  std::mutex mutex_;
+  std::vector<Block> blocks_;  ///< The oldest first.
+  std::size_t bytes_ = 0;
+};
+
+/// Huge pages take far fewer faults to fill. The kernel may ignore the advice.
+void ask_for_huge_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr)
+    madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
 
 class CpuDevice final : public Device {
  public:
@@ -57,16 +129,19 @@ class CpuDevice final : public Device {
 
   void* allocate(std::size_t bytes) override {
     constexpr std::size_t worth_asking = std::size_t{64} << 20;
+    if (void* kept = cache_.take(bytes)) return kept;
+    if (bytes >= worth_asking) cache_.clear();
     void* memory = bytes < worth_asking || bytes < free_bytes() ? std::malloc(bytes) : nullptr;
     if (memory == nullptr) {
       throw OutOfMemory(
           fmt::format("This needs {} more memory, and {} is free. Use a smaller size.",
                       format_bytes(bytes), format_bytes(free_bytes())));
     }
+    ask_for_huge_pages(memory, bytes);
     return memory;
   }
 
-  void release(void* memory) noexcept override { std::free(memory); }
+  void release(void* memory) noexcept override { cache_.give(memory); }
 
   void fill(void* to, unsigned char byte, std::size_t bytes) override {
     cpu::fill(to, byte, bytes);
@@ -85,10 +160,10 @@ class CpuDevice final : public Device {
   }
 
   void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) override {
-    cpu::sort_pairs(keys, values, count, bits);
+    cpu::sort_pairs(*this, keys, values, count, bits);
   }
   void sort_pairs(unsigned* keys, int* values, int count, int bits) override {
-    cpu::sort_pairs(keys, values, count, bits);
+    cpu::sort_pairs(*this, keys, values, count, bits);
   }
 
   void exclusive_scan(const int* input, int* output, int count) override {
@@ -100,6 +175,9 @@ class CpuDevice final : public Device {
     work();
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
+
+ private:
+  BlockCache cache_;
 };
 
 }  // namespace

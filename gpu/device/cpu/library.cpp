@@ -1,89 +1,132 @@
-// Works in pieces, and checks for cancellation between them.
+// Works in slices, mostly on all cores, and checks for cancellation between them.
 #include "gpu/device/cpu/library.hpp"
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <bit>
 #include <cstring>
-#include <memory>
 #include <numeric>
 #include <utility>
+#include <vector>
 
 #include "gpu/base/cancel_scope.hpp"
+#include "gpu/device/memory.hpp"
 
 namespace warpwalk::cpu {
 namespace {
 
-constexpr std::size_t piece_bytes = 1 << 20;
-constexpr std::size_t piece_cells = 1 << 16;
+constexpr std::size_t slice_bytes = 1 << 20;
+constexpr int slice_items = 1 << 16;
+constexpr int digits = 256;
 
-template <class Work>
-void in_pieces(std::size_t count, std::size_t piece, Work work) {
-  for (std::size_t first = 0; first < count; first += piece) {
-    if (first > 0) CancelScope::check();
-    work(first, std::min(first + piece, count));
+/// Calls `work(begin, end)` for each slice of [0, count), on all cores.
+template <class Count, class Work>
+void for_each_slice(Count count, Count slice, Work work) {
+  if (count <= slice) return count > 0 ? work(0, count) : void();
+  const Progress endless;
+  const Progress& progress = CancelScope::progress_or(endless);
+  std::atomic<bool> stopped = false;
+#pragma omp parallel for schedule(dynamic)
+  for (Count begin = 0; begin < count; begin += slice) {
+    if (stopped || progress.cancelled()) {
+      stopped = true;
+    } else {
+      work(begin, begin + std::min(slice, count - begin));
+    }
   }
+  if (stopped) throw Cancelled();
 }
 
-/// A radix sort, from the lowest digit.
 template <class Key>
-void sort_by_digits(Key* keys, int* values, std::size_t count, int bits) {
-  constexpr int digit_bits = 8;
-  const auto spare_keys = std::make_unique_for_overwrite<Key[]>(count);
-  const auto spare_values = std::make_unique_for_overwrite<int[]>(count);
-  std::pair<Key*, int*> from(keys, values);
-  std::pair<Key*, int*> to(spare_keys.get(), spare_values.get());
-  for (int shift = 0; shift < bits; shift += digit_bits) {
-    const Key mask = (Key{1} << std::min(digit_bits, bits - shift)) - 1;
-    std::array<unsigned, 1 << digit_bits> places{};
-    in_pieces(count, piece_cells, [&](std::size_t first, std::size_t end) {
-      for (std::size_t at = first; at < end; ++at) ++places[from.first[at] >> shift & mask];
-    });
-    if (std::ranges::max(places) == count) continue;
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-    in_pieces(count, piece_cells, [&](std::size_t first, std::size_t end) {
-      for (std::size_t at = first; at < end; ++at) {
-        const unsigned place = places[from.first[at] >> shift & mask]++;
-        to.first[place] = from.first[at];
-        to.second[place] = from.second[at];
-      }
-    });
-    std::swap(from, to);
+struct Pairs {
+  Key* keys;
+  int* values;
+};
+
+template <class Key>
+Key differing_bits(const Key* keys, int count) {
+  std::atomic<Key> all = 0;
+  for_each_slice(count, slice_items, [&](int begin, int end) {
+    Key differing = 0;
+    for (int item = begin; item < end; ++item) differing |= keys[item] ^ keys[0];
+    all |= differing;
+  });
+  return all;
+}
+
+template <class Key>
+void sort_by_digit(Pairs<Key> from, Pairs<Key> to, int count, int shift, unsigned mask) {
+  using Places = std::array<int, digits>;
+  std::vector<Places> places((count - 1) / slice_items + 1);
+  for_each_slice(count, slice_items, [=, &places](int begin, int end) {
+    Places counts{};
+    for (int item = begin; item < end; ++item) ++counts[from.keys[item] >> shift & mask];
+    places[begin / slice_items] = counts;
+  });
+  for (int digit = 0, place = 0; digit < digits; ++digit) {
+    for (Places& slice : places) place += std::exchange(slice[digit], place);
   }
-  if (from.first == keys) return;
-  copy(keys, from.first, count * sizeof(Key));
-  copy(values, from.second, count * sizeof(int));
+  for_each_slice(count, slice_items, [=, &places](int begin, int end) {
+    Places next = places[begin / slice_items];
+    for (int item = begin; item < end; ++item) {
+      const Key key = from.keys[item];
+      const int place = next[key >> shift & mask]++;
+      to.keys[place] = key;
+      to.values[place] = from.values[item];
+    }
+  });
 }
 
 }  // namespace
 
 void fill(void* to, unsigned char byte, std::size_t bytes) {
-  in_pieces(bytes, piece_bytes, [&](std::size_t first, std::size_t end) {
-    std::memset(static_cast<char*>(to) + first, byte, end - first);
+  for_each_slice(bytes, slice_bytes, [&](std::size_t begin, std::size_t end) {
+    std::memset(static_cast<char*>(to) + begin, byte, end - begin);
   });
 }
 
 void copy(void* to, const void* from, std::size_t bytes) {
-  in_pieces(bytes, piece_bytes, [&](std::size_t first, std::size_t end) {
-    std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first,
-                end - first);
+  for_each_slice(bytes, slice_bytes, [&](std::size_t begin, std::size_t end) {
+    std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
   });
 }
 
-void sort_pairs(std::uint64_t* keys, int* values, int count, int bits) {
-  sort_by_digits(keys, values, count, bits);
+/// A radix sort from the lowest digit, over the bits in which the keys differ.
+template <class Key>
+void sort_pairs(Device& device, Key* keys, int* values, int count, int bits) {
+  if (count < 2 || bits < 1) return;
+  Key unsorted = differing_bits(keys, count) & ~std::uint64_t{0} >> (64 - std::min(bits, 64));
+  const Memory other_keys(device, sizeof(Key) * count);
+  const Memory other_values(device, sizeof(int) * count);
+  Pairs<Key> from{keys, values};
+  Pairs<Key> to{other_keys.data<Key>(), other_values.data<int>()};
+  for (; unsorted != 0; std::swap(from, to)) {
+    const int shift = std::countr_zero(unsorted);
+    const unsigned mask = unsorted >> shift & (digits - 1);
+    sort_by_digit(from, to, count, shift, mask);
+    unsorted ^= Key{mask} << shift;
+  }
+  if (from.keys == keys) return;
+  copy(keys, from.keys, other_keys.bytes());
+  copy(values, from.values, other_values.bytes());
 }
 
-void sort_pairs(unsigned* keys, int* values, int count, int bits) {
-  sort_by_digits(keys, values, count, std::min(bits, 32));
-}
+template void sort_pairs(Device&, unsigned*, int*, int, int);
+template void sort_pairs(Device&, std::uint64_t*, int*, int, int);
 
 void exclusive_scan(const int* input, int* output, int count) {
   // Unsigned, so that an overflow wraps as it does on the GPU.
-  unsigned sum = 0;
-  in_pieces(count, piece_cells, [&](std::size_t first, std::size_t end) {
-    for (std::size_t at = first; at < end; ++at)
-      output[at] = static_cast<int>(std::exchange(sum, sum + input[at]));
-  });
+  const auto* terms = reinterpret_cast<const unsigned*>(input);
+  auto* sums = reinterpret_cast<unsigned*>(output);
+  unsigned before = 0;
+  for (int begin = 0; begin < count; begin += slice_items) {
+    if (begin > 0) CancelScope::check();
+    const int end = std::min(begin + slice_items, count);
+    const unsigned last = terms[end - 1];
+    std::exclusive_scan(terms + begin, terms + end, sums + begin, before);
+    before = sums[end - 1] + last;
+  }
 }
 
 }  // namespace warpwalk::cpu

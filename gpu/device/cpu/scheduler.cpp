@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <boost/context/detail/fcontext.hpp>
-#include <boost/context/protected_fixedsize_stack.hpp>
 #include <cstring>
 #include <new>
 #include <numeric>
@@ -15,11 +13,8 @@
 
 #include "gpu/base/error.hpp"
 #include "gpu/device/cpu/block.hpp"
+#include "gpu/device/cpu/fiber.hpp"
 #include "gpu/device/thread_order.hpp"
-
-#ifdef WARPWALK_SANITIZE
-#include <sanitizer/asan_interface.h>
-#endif
 
 namespace warpwalk::cpu {
 
@@ -27,49 +22,52 @@ constinit thread_local Block running{};
 
 namespace {
 
-// Boost's `fiber` unwinds with an exception when it is dropped. Stopping at a barrier drops every
-// thread of the grid, so the raw contexts are used: a kernel's frames own nothing.
-namespace context = boost::context::detail;
-
 using Order = ThreadOrder::Kind;
 
-class Stack {
- public:
-  Stack() : memory_(boost::context::protected_fixedsize_stack(bytes).allocate()) {}
-  Stack(Stack&& other) noexcept : memory_(std::exchange(other.memory_, {})) {}
-  ~Stack() {
-    if (memory_.sp != nullptr) boost::context::protected_fixedsize_stack().deallocate(memory_);
-  }
+enum class Waits : std::uint8_t { nothing, barrier, warp };
 
-  /// Stacks of one size would all begin in one cache set, so each is given its own `skew`.
-  context::fcontext_t begin(void (*function)(context::transfer_t), std::size_t skew) const {
-    const std::size_t unused = skew % 64 * 64;
-#ifdef WARPWALK_SANITIZE
-    // A thread that was dropped at a barrier has left its stack frames poisoned.
-    __asan_unpoison_memory_region(static_cast<char*>(memory_.sp) - bytes, bytes);
-#endif
-    return context::make_fcontext(static_cast<char*>(memory_.sp) - unused, bytes - unused,
-                                  function);
-  }
-
- private:
-  static constexpr std::size_t bytes = std::size_t{64} * 1024;
-  boost::context::stack_context memory_;
+struct Thread {
+  Context context = nullptr;
+  Index3 index{};
+  int number = 0;
+  std::uint64_t posted = 0;
+  unsigned mask = 0;
+  Waits waits = Waits::nothing;
 };
 
+class Scheduler;
+
+/// What each switch uses. It is apart from `Scheduler`, so that no pointer or guard comes first.
+struct Switching {
+  Scheduler* scheduler;
+  Thread* threads;
+  Thread* const* due;  ///< The threads that have been woken and have not run yet.
+  Thread* const* due_end;
+  int at_barrier;
+  int barrier_line;
+  const char* barrier_file;
+};
+
+constinit thread_local Switching switching{};
+
+/// A thread that waits switches straight to the next one, and the last switches back to `advance`.
 class Scheduler {
  public:
-  void prepare(const Launch& launch) {
+  void prepare(const Launch& launch, const std::atomic<bool>& stopped) {
     launch_ = &launch;
+    stopped_ = &stopped;
     const auto count = static_cast<std::size_t>(launch.block.count());
     const std::size_t lanes = (count + warp_size - 1) / warp_size * warp_size;
     threads_.assign(lanes, {});
     delivered_.resize(lanes);
     states_.resize(count);
+    woken_.assign(lanes + look_ahead, threads_.data());
     indices_.resize(count);
     for (unsigned thread = 0; thread < count; ++thread) {
-      indices_[thread] = unflatten(thread, launch.block);
+      threads_[thread].index = indices_[thread] = unflatten(thread, launch.block);
+      threads_[thread].number = static_cast<int>(thread);
     }
+    switching = {this, threads_.data()};
     shared_.resize(launch.shared_bytes / sizeof(std::max_align_t) + 1);
     running.block_dim = {launch.block.x, launch.block.y, launch.block.z};
     running.grid_dim = {launch.grid.x, launch.grid.y, launch.grid.z};
@@ -97,32 +95,46 @@ class Scheduler {
                 launch_->shared_bytes);
     if (launch_->supervision == Supervision::accesses) std::ranges::fill(states_, ThreadState{});
 
-    at_barrier_ = in_warp_ = passed_ = 0;
+    switching.at_barrier = in_warp_ = passed_ = 0;
+    used_stacks_ = 0;
+    woke_all_ = false;
   }
 
   /// Runs the block to its next barrier. Returns false at its end.
   bool advance() {
     if (running.started < running.threads) {
-      for (std::size_t stack = 0; running.started < running.threads; ++stack) {
-        if (stack == stacks_.size()) stacks_.emplace_back();
-        resume(stacks_[stack].begin(run_threads, stack));
+      while (running.started < running.threads && !*stopped_) {
+        if (used_stacks_ == stacks_.size()) stacks_.emplace_back();
+        start_next(&home_);
       }
     } else if (!pass_barrier(++passed_)) {
-      std::ranges::fill(threads_, Thread{});
+      for (Thread& thread : threads_) thread.waits = Waits::nothing;
       return false;
     }
-    while (in_warp_ > 0) {
+    while (in_warp_ > 0 && !*stopped_) {
       if (!release_warps(false)) release_warps(true);
     }
     // Threads that have returned count as arrived, as they do on the GPU.
-    return at_barrier_ > 0;
+    return switching.at_barrier > 0;
   }
 
-  void wait_at_barrier(int line, const char* file) {
-    barrier_line_ = line;
-    barrier_file_ = file;
-    ++at_barrier_;
-    suspend(Waits::barrier);
+  /// Once the launch has stopped, the block that is being waited for may never run.
+  void yield() {
+    if (*stopped_) switch_context(&threads_[running.thread].context, home_);
+    std::this_thread::yield();
+  }
+
+  /// The switch is a tail call, so that the next thread goes straight into its kernel.
+  static void suspend(Waits reason) {
+    Thread& thread = switching.threads[running.thread];
+    Thread* const* due = switching.due;
+    if (due == switching.due_end) {
+      thread.waits = reason;
+      return switching.scheduler->start_next(&thread.context);
+    }
+    const Context next = enter(due);
+    thread.waits = reason;
+    switch_context(&thread.context, next);
   }
 
   const std::uint64_t* exchange(unsigned mask, std::uint64_t value) {
@@ -134,68 +146,71 @@ class Scheduler {
     return &delivered_[thread - thread % warp_size];
   }
 
- private:
-  enum class Waits : std::uint8_t { nothing, barrier, warp };
+  static void run_threads() {
+    const Launch& launch = *switching.scheduler->launch_;
+    reinterpret_cast<ThreadLoop>(const_cast<void*>(launch.code))(launch.arguments);
+    suspend(Waits::nothing);
+  }
 
-  struct Thread {
-    context::fcontext_t context = nullptr;
-    std::uint64_t posted = 0;
-    unsigned mask = 0;
-    Waits waits = Waits::nothing;
-  };
+ private:
+  static constexpr int look_ahead = 3;
 
   static Index3 unflatten(unsigned number, Extent extent) {
     if (number < extent.x) return {number, 0, 0};
     return {number % extent.x, number / extent.x % extent.y, number / extent.x / extent.y};
   }
 
-  static void run_threads(context::transfer_t from) {
-    auto& self = *static_cast<Scheduler*>(from.data);
-    self.home_ = from.fctx;
-    reinterpret_cast<ThreadLoop>(const_cast<void*>(self.launch_->code))(self.launch_->arguments);
-    context::jump_fcontext(self.home_, nullptr);
+  static Context enter(Thread* const* due) {
+    const Thread next = **due;
+    __builtin_prefetch(due[look_ahead]->context);
+    switching.due = due + 1;
+    running.thread = next.number;
+    running.thread_index = next.index;
+    return next.context;
   }
 
-  void resume(context::fcontext_t fiber) {
-    const context::transfer_t back = context::jump_fcontext(fiber, this);
-    if (back.data != nullptr) static_cast<Thread*>(back.data)->context = back.fctx;
+  /// Gives the threads that have not started a new stack, or else returns to `advance`.
+  [[gnu::noinline]] void start_next(Context* from) {
+    if (running.started == running.threads || used_stacks_ == stacks_.size())
+      return switch_context(from, home_);
+    const std::size_t stack = used_stacks_++;
+    switch_context(from, stacks_[stack].begin<run_threads>(stack));
   }
 
-  void suspend(Waits reason) {
-    Thread& thread = threads_[running.thread];
-    thread.waits = reason;
-    home_ = context::jump_fcontext(home_, &thread).fctx;
+  /// Runs the first `count` of `woken_`, each until it waits or ends.
+  void resume(int count) {
+    switching.due_end = woken_.data() + count;
+    switch_context(&home_, enter(woken_.data()));
   }
 
-  void wake(int thread) {
-    threads_[thread].waits = Waits::nothing;
-    running.switch_to(thread);
-    resume(threads_[thread].context);
-  }
-
-  void wake_all(Waits reason) {
-    for (const int thread : order_) {
-      if (threads_[thread].waits == reason) wake(thread);
+  void release_barrier() {
+    const int count = std::exchange(switching.at_barrier, 0);
+    if (!woke_all_ || count < running.threads) {
+      auto next = woken_.begin();
+      for (const int thread : order_) {
+        if (threads_[thread].waits == Waits::barrier) *next++ = &threads_[thread];
+      }
     }
+    woke_all_ = count == running.threads;
+    resume(count);
   }
 
   /// Wakes each group of lanes that is complete. With `force`, a group does not wait for lanes
   /// that are stuck elsewhere: a wrong kernel gives a wrong answer instead of hanging.
   bool release_warps(bool force) {
-    bool released = false;
+    int count = 0;
     for (int first = 0; first < running.threads; first += warp_size) {
       const unsigned ready = ready_lanes(first, force);
       for (int lane = 0; lane < warp_size; ++lane) {
-        delivered_[first + lane] = (ready >> lane & 1U) != 0 ? threads_[first + lane].posted : 0;
-      }
-      for (int lane = 0; lane < warp_size; ++lane) {
-        if ((ready >> lane & 1U) == 0) continue;
-        --in_warp_;
-        wake(first + lane);
-        released = true;
+        const bool is_ready = (ready >> lane & 1U) != 0;
+        delivered_[first + lane] = is_ready ? threads_[first + lane].posted : 0;
+        if (is_ready) woken_[count++] = &threads_[first + lane];
       }
     }
-    return released;
+    in_warp_ -= count;
+    woke_all_ = false;
+    if (count > 0) resume(count);
+    return count > 0;
   }
 
   unsigned ready_lanes(int first, bool force) const {
@@ -227,17 +242,16 @@ class Scheduler {
       }
       if (supervisor->barrier_places != nullptr) count_barrier(*supervisor, passed);
     }
-    at_barrier_ = 0;
-    wake_all(Waits::barrier);
+    release_barrier();
     return true;
   }
 
-  void count_barrier(Supervisor& supervisor, int passed) const {
+  static void count_barrier(Supervisor& supervisor, int passed) {
     // A block passes its barriers in order, so the count is at least `passed - 1` already.
     std::atomic_ref count(supervisor.barriers);
     int before = passed - 1;
     if (count.load() == before && count.compare_exchange_strong(before, passed)) {
-      supervisor.barrier_places[passed - 1] = place_at(barrier_line_, barrier_file_);
+      supervisor.barrier_places[passed - 1] = place_at(switching.barrier_line, switching.barrier_file);
     }
   }
 
@@ -250,20 +264,21 @@ class Scheduler {
   }
 
   const Launch* launch_ = nullptr;
+  const std::atomic<bool>* stopped_ = nullptr;
   std::vector<Stack> stacks_;
+  std::size_t used_stacks_ = 0;
   std::vector<Thread> threads_;
   std::vector<std::uint64_t> delivered_;
   std::vector<ThreadState> states_;
   std::vector<Index3> indices_;
   std::vector<std::max_align_t> shared_;
-  context::fcontext_t home_ = nullptr;
-  int at_barrier_ = 0;
+  Context home_ = nullptr;
+  std::vector<Thread*> woken_;
+  bool woke_all_ = false;  ///< `woken_` holds every thread, in `order_`.
   int in_warp_ = 0;
   int passed_ = 0;
   std::vector<int> order_;
   std::minstd_rand random_;
-  int barrier_line_ = 0;
-  const char* barrier_file_ = "";
 };
 
 thread_local Scheduler scheduler;
@@ -275,12 +290,17 @@ unsigned block_number(const Launch& launch, std::int64_t nth) {
 
 }  // namespace
 
-void yield() { std::this_thread::yield(); }
+void yield() { switching.scheduler->yield(); }
 
-void wait_at_barrier(int line, const char* file) { scheduler.wait_at_barrier(line, file); }
+void wait_at_barrier(int line, const char* file) {
+  switching.barrier_line = line;
+  switching.barrier_file = file;
+  ++switching.at_barrier;
+  Scheduler::suspend(Waits::barrier);
+}
 
 const std::uint64_t* exchange_in_warp(unsigned mask, std::uint64_t value) {
-  return scheduler.exchange(mask, value);
+  return switching.scheduler->exchange(mask, value);
 }
 
 void run_grid(const Launch& launch, const Progress& progress) {
@@ -294,14 +314,16 @@ void run_grid(const Launch& launch, const Progress& progress) {
   std::atomic<bool> starved = false;
 #pragma omp parallel if (blocks > batch)
   try {
-    scheduler.prepare(launch);
+    scheduler.prepare(launch, stopped);
     for (std::int64_t first = 0; !stopped && (first = next.fetch_add(batch)) < blocks;) {
-      for (std::int64_t block = first; block < std::min(first + batch, blocks); ++block) {
+      const std::int64_t end = std::min(first + batch, blocks);
+      for (std::int64_t block = first; block < end && !stopped; ++block) {
         scheduler.begin_block(block_number(launch, block));
-        while (scheduler.advance()) {
+        for (bool goes_on = true; goes_on && !stopped;) {
+          goes_on = scheduler.advance();
+          if (progress.cancelled()) stopped = true;
         }
       }
-      if (progress.cancelled()) stopped = true;
     }
   } catch (const std::bad_alloc&) {
     stopped = starved = true;

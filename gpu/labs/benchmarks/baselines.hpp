@@ -8,12 +8,12 @@ class Recorder;
 
 /// A library step, which is CUB on the GPU and the standard library on the CPU.
 namespace by_library {
-void sort(Recorder& recorder);
 void scan(Recorder& recorder);
 }  // namespace by_library
 
 /// Single-threaded standard library code, for the CPU device.
 namespace by_standard {
+void sort(Recorder& recorder);
 void select(Recorder& recorder);
 void reduce(Recorder& recorder);
 void kdtree(Recorder& recorder);

@@ -52,10 +52,10 @@ const std::vector<Benchmark>& all_benchmarks() {
   static const std::vector<Benchmark> benchmarks = {
       benchmark("bitonic", "bitonic", pairs, {{"type", "u32"}}, 24,
                 {cub("cub::DeviceMergeSort", WARPWALK_ON_CUDA(by_cub::sort)),
-                 standard("std::stable_sort", by_library::sort),
+                 standard("std::stable_sort", by_standard::sort),
                  pointers(WARPWALK_ON_CUDA(on_pointers::bitonic))}),
       benchmark("radix", "radix", pairs, {{"type", "u32"}, {"bits", "4"}}, 24,
-                {standard("std::stable_sort", by_library::sort)}),
+                {standard("std::stable_sort", by_standard::sort)}),
       benchmark("scan", "scan", "an exclusive sum of i32", {}, 28,
                 {cub("cub::DeviceScan", by_library::scan),
                  standard("std::exclusive_scan", by_library::scan),

@@ -1,6 +1,8 @@
 // Single-threaded baselines that use the standard library.
 #include <algorithm>
 #include <numeric>
+#include <tuple>
+#include <vector>
 
 #include "gpu/kernel/run.hpp"
 #include "gpu/labs/benchmarks/baselines.hpp"
@@ -8,6 +10,14 @@
 
 namespace warpwalk::by_standard {
 namespace {
+
+void stable_sort(Device& /*device*/, unsigned* keys, int* index, int n) {
+  std::vector<std::pair<unsigned, int>> pairs(n);
+  for (int i = 0; i < n; ++i) pairs[i] = {keys[i], index[i]};
+  std::stable_sort(pairs.begin(), pairs.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  for (int i = 0; i < n; ++i) std::tie(keys[i], index[i]) = pairs[i];
+}
 
 void copy_if(Device& /*device*/, const int* input, int* output, int* count, int n) {
   *count = static_cast<int>(
@@ -37,6 +47,12 @@ void nth_elements(Device& /*device*/, const Point<3>* points, int* order, Node* 
 
 }  // namespace
 
+void sort(Recorder& recorder) {
+  Run run(recorder);
+  const auto keys = run.input<unsigned>("keys");
+  run.call<stable_sort>({}, keys, run.input<int>("index"), keys.size());
+}
+
 void select(Recorder& recorder) {
   Run run(recorder);
   const auto input = run.input<int>("input");
@@ -63,11 +79,6 @@ void kdtree(Recorder& recorder) {
 }  // namespace warpwalk::by_standard
 
 namespace warpwalk::by_library {
-
-void sort(Recorder& recorder) {
-  Run run(recorder);
-  run.sort_pairs(run.input<unsigned>("keys"), run.input<int>("index"));
-}
 
 void scan(Recorder& recorder) {
   Run run(recorder);
