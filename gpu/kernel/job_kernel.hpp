@@ -10,6 +10,10 @@
 // A block always stays on the CPU thread that started it.
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 #define __shared__ static thread_local
+/// Before a loop whose rounds are independent, so that a CPU runs several at once.
+#define WARPWALK_SIMD _Pragma("omp simd")
+#else
+#define WARPWALK_SIMD
 #endif
 
 namespace warpwalk {
@@ -43,6 +47,13 @@ __device__ inline Share share_of(int count) {
 __device__ inline void sync_block() {
 #ifdef __CUDACC__
   __syncthreads();
+#endif
+}
+
+/// Starts to load what a CPU thread will soon need. A GPU runs other threads instead.
+__device__ __forceinline__ void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDACC__
+  __builtin_prefetch(address);
 #endif
 }
 

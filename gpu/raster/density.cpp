@@ -21,8 +21,10 @@ Picture draw_density(Device& device, const Bins& bins, int height, float faintes
     counts = merged.data<unsigned>();
   }
   const int radius = bins.grid.count / width < 24 ? 1 : 0;
-  run_job_over(device, pixels,
-               ShadeBins{counts, width, height, radius, faintest, picture.pixels.data<Colour>()});
+  const Extent tiles((width + ShadeBins::tile_columns - 1) / ShadeBins::tile_columns,
+                     (height + ShadeBins::tile_rows - 1) / ShadeBins::tile_rows);
+  run_job(device, tiles, job_threads(device),
+          ShadeBins{counts, width, height, radius, faintest, picture.pixels.data<Colour>()});
   return picture;
 }
 

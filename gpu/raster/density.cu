@@ -32,25 +32,55 @@ WARPWALK_JOB(MergeBins) {
 }
 
 WARPWALK_JOB(ShadeBins) {
-  const int pixels = job.columns * job.rows;
-  const float brightest = rough_log(job.counts[pixels]);
-  const Share share = share_of(pixels);
-  for (int pixel = share.begin; pixel < share.end; pixel += share.stride) {
-    const int column = pixel % job.columns;
-    const int row = job.rows - 1 - pixel / job.columns;
-    unsigned count = 0;
-    for (int x = max(column - job.radius, 0); x <= min(column + job.radius, job.columns - 1); ++x) {
-      for (int y = max(row - 1, 0); y <= min(row + job.radius, job.rows - 1); ++y) {
-        count = max(count, job.counts[x * job.rows + y]);
-      }
-    }
-    const float height = (static_cast<float>(row) + 0.5F) / static_cast<float>(job.rows);
+  constexpr unsigned few = 128;
+  __shared__ Colour colours[ShadeBins::tile_rows];
+  __shared__ Colour opacities[few];
+  const auto thread = static_cast<int>(threadIdx.x);
+  const auto threads = static_cast<int>(blockDim.x);
+  const int columns = job.columns;
+  const int rows = job.rows;
+  const int bottom = static_cast<int>(blockIdx.y) * ShadeBins::tile_rows;
+  const int tile_rows = min(ShadeBins::tile_rows + 0, rows - bottom);
+  const float brightest = rough_log(job.counts[columns * rows]);
+  const auto opacity_of = [&](unsigned count) {
+    return with_alpha(rgb(0), count == 0 ? 0
+                                         : job.faintest + (1 - job.faintest) * rough_log(count) / brightest);
+  };
+  for (unsigned count = thread; count < few; count += threads) opacities[count] = opacity_of(count);
+  for (int row = thread; row < tile_rows; row += threads) {
+    const float height = (static_cast<float>(bottom + row) + 0.5F) / static_cast<float>(rows);
     // Brighten the dark end of the colour map: a thin line of it would be invisible on the
     // background.
-    const Colour colour =
-        mix(value_colour(height), rgb(0xFFFFFF), 0.22F * (1 - height) * (1 - height));
-    job.pixels[pixel] = with_alpha(
-        colour, count == 0 ? 0 : job.faintest + (1 - job.faintest) * rough_log(count) / brightest);
+    colours[row] = with_alpha(
+        mix(value_colour(height), rgb(0xFFFFFF), 0.22F * (1 - height) * (1 - height)), 0);
+  }
+  sync_block();
+
+  const Colour* row_colours = colours;
+  const Colour* few_opacities = opacities;
+  const int first = static_cast<int>(blockIdx.x) * ShadeBins::tile_columns;
+  const int end = min(first + ShadeBins::tile_columns, columns);
+  for (int column = first + thread; column < end; column += threads) {
+    const auto bins_of = [&](int x) { return job.counts + min(max(x, 0), columns - 1) * rows; };
+    const auto shade = [&](auto count_near) {
+      Colour* pixel = job.pixels + (rows - 1 - bottom) * columns + column;
+      for (int row = 0; row < tile_rows; ++row, pixel -= columns) {
+        const unsigned count = count_near(bottom + row);
+        *pixel = row_colours[row] | (count < few ? few_opacities[count] : opacity_of(count));
+      }
+    };
+    for (int row = 0; row <= tile_rows; row += 16) prefetch(bins_of(column + 6) + bottom + row);
+    const unsigned* own = bins_of(column);
+    if (job.radius == 0) {
+      shade([=](int row) { return max(own[max(row - 1, 0)], own[row]); });
+      continue;
+    }
+    const auto across = [=, left = bins_of(column - 1), right = bins_of(column + 1)](int row) {
+      return max(own[row], max(left[row], right[row]));
+    };
+    shade([=](int row) {
+      return max(across(row), max(across(max(row - 1, 0)), across(min(row + 1, rows - 1))));
+    });
   }
 }
 

@@ -49,13 +49,32 @@ struct SplatPoints {
 
 struct FillTriangles {
   SpaceScene scene;
-  int lanes;  ///< The threads that share each triangle's rows.
+  int lanes;  ///< The threads that share each triangle's rows; 1 on the CPU.
+};
+
+/// The deepest node that holds all of a stretch of `order`.
+struct StartNode {
+  int id;
+  TreePath tree_path;
+  Colour colour;  ///< 0 unless it is a leaf.
+};
+
+/// A tree, with a `StartNode` for each stretch of `1 << shift` points, which shortens their walks.
+struct ShadedTree {
+  const Node* nodes;
+  int count;
+  StartNode* starts;
+  int start_count;
+  int shift;
+};
+
+struct FindStartNodes {
+  ShadedTree tree;
 };
 
 struct ShadeSpace {
   SpaceScene scene;
-  const Node* nodes;  ///< Colours by node, unless `values` has any length.
-  int node_count;
+  ShadedTree tree;  ///< Colours by node, unless `values` has any length.
   Column values;  ///< One for each item, in input order.
   float low;
   float per_unit;
