@@ -2,6 +2,7 @@
 #include "app/gl/textures.hpp"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 namespace warpwalk::gl {
@@ -14,16 +15,38 @@ GLuint Textures::texture_of(const std::shared_ptr<const Picture>& picture) {
     if (entry == entries_.end()) entry = entries_.emplace(entries_.end());
     entry->picture = picture;
     entry->sent = false;
-    entry->texture.bind(picture->width, picture->height);
+    entry->copied.clear();
   }
   entry->used = true;
   return entry->texture.name();
 }
 
-void Textures::flush() {
-  std::vector<const Picture*> pictures;
+void Textures::end_frame() {
   for (Entry& entry : entries_) {
     if (!std::exchange(entry.used, false)) entry.picture = nullptr;
+  }
+}
+
+MeshTexture Textures::on_host(GLuint texture) {
+  Entry& entry =
+      *std::ranges::find(entries_, texture, [](const Entry& each) { return each.texture.name(); });
+  const Picture& picture = *entry.picture;
+  const bool on_cpu = transfer_.path() == std::string_view("cpu");
+  if (!on_cpu && entry.copied.empty()) {
+    transfer_.send(std::array{&picture});
+    entry.copied.resize(picture.pixels.bytes() / sizeof(Colour));
+    glGetBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, static_cast<GLsizeiptr>(picture.pixels.bytes()),
+                       entry.copied.data());
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  }
+  return {on_cpu ? picture.pixels.data<Colour>() : entry.copied.data(), picture.width,
+          picture.height,
+          picture.has_relief ? MeshTexture::Kind::relief : MeshTexture::Kind::picture};
+}
+
+void Textures::upload() {
+  std::vector<const Picture*> pictures;
+  for (const Entry& entry : entries_) {
     if (entry.picture != nullptr && !entry.sent) pictures.push_back(entry.picture.get());
   }
   if (pictures.empty()) return;
@@ -37,7 +60,8 @@ void Textures::flush() {
     const Picture& picture = *entry.picture;
     // With a buffer bound, sizing a texture would read from it.
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    (picture.has_relief ? unshaded_ : entry.texture).bind(picture.width, picture.height);
+    entry.texture.bind(picture.width, picture.height);
+    if (picture.has_relief) unshaded_.bind(picture.width, picture.height);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.width, picture.height, GL_RGBA,
                     GL_UNSIGNED_BYTE, reinterpret_cast<const void*>(offset));

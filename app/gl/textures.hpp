@@ -3,8 +3,10 @@
 
 #include <list>
 #include <memory>
+#include <vector>
 
 #include "app/gl/transfer.hpp"
+#include "gpu/raster/mesh.hpp"
 
 namespace warpwalk::gl {
 
@@ -12,11 +14,15 @@ class Textures {
  public:
   explicit Textures(Transfer& transfer) : transfer_(transfer) {}
 
-  /// The texture holds the picture once `flush` has been called.
+  /// The texture holds the picture once `upload` has been called.
   GLuint texture_of(const std::shared_ptr<const Picture>& picture);
 
+  /// Frees the textures that this frame has not asked for.
+  void end_frame();
   /// Sends all of this frame's new pictures at once, since each map and unmap has a fixed cost.
-  void flush();
+  void upload();
+  /// The picture of one of this frame's textures, in the host's memory. It needs no `upload`.
+  MeshTexture on_host(GLuint texture);
 
  private:
   struct Entry {
@@ -24,6 +30,7 @@ class Textures {
     std::shared_ptr<const Picture> picture;  ///< Null if the texture is free.
     bool used = false;
     bool sent = false;
+    std::vector<Colour> copied;  ///< For `on_host`, from a GPU.
   };
 
   void shade_relief(const Entry& entry);

@@ -22,6 +22,46 @@ inline ImTextureID texture_id(unsigned texture) {
 #endif
 }
 
+/// The OpenGL name of a command's texture, or 0 if that is the fonts'.
+inline unsigned picture_texture(const ImDrawCmd& command) {
+#if IMGUI_VERSION_NUM >= 19200
+  if (command.TexRef._TexData != nullptr) return 0;
+#else
+  if (command.GetTexID() == ImGui::GetIO().Fonts->TexID) return 0;
+#endif
+#if IMGUI_VERSION_NUM >= 19131
+  return static_cast<unsigned>(command.GetTexID());
+#else
+  return static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(command.GetTexID()));
+#endif
+}
+
+struct FontPixels {
+  unsigned char* rgba = nullptr;
+  int width = 0;
+  int height = 0;
+};
+
+inline FontPixels font_pixels([[maybe_unused]] const ImDrawCmd& command) {
+#if IMGUI_VERSION_NUM >= 19200
+  const ImTextureData& texture = *command.TexRef._TexData;
+  return {texture.Pixels, texture.Width, texture.Height};
+#else
+  FontPixels pixels;
+  ImGui::GetIO().Fonts->GetTexDataAsRGBA32(&pixels.rgba, &pixels.width, &pixels.height);
+  return pixels;
+#endif
+}
+
+/// For a frame that the back end does not paint. From 1.92 on, it must still follow the fonts.
+inline void update_textures([[maybe_unused]] const ImDrawData& frame) {
+#if IMGUI_VERSION_NUM >= 19200
+  for (ImTextureData* texture : *frame.Textures) {
+    if (texture->Status != ImTextureStatus_OK) ImGui_ImplOpenGL3_UpdateTexture(texture);
+  }
+#endif
+}
+
 /// A font that is `size` layout units high, and sharp at `scale` pixels per unit.
 inline ImFont* add_font(const char* path, float size, [[maybe_unused]] float scale,
                         const ImWchar* ranges) {

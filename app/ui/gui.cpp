@@ -7,6 +7,7 @@
 #include "app/ui/compat.hpp"
 #include "app/ui/fonts.hpp"
 #include "app/ui/renderer.hpp"
+#include "app/ui/svg.hpp"
 
 namespace warpwalk {
 namespace {
@@ -35,7 +36,7 @@ void set_style() {
 
 Gui::Gui(gl::Transfer& transfer, float scale)
     : textures_(std::make_unique<gl::Textures>(transfer)),
-      renderer_(opengl_renderer()),
+      renderer_(choose_renderer(*textures_)),
       scale_(scale) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
@@ -78,7 +79,8 @@ Rect Gui::begin(glm::ivec2 pixels) {
 void Gui::end(bool paint) {
   ImGui::End();
   ImGui::Render();
-  textures_->flush();
+  textures_->end_frame();
+  if (Svg::recording() != nullptr) textures_->upload();
   if (paint) renderer_->paint(*ImGui::GetDrawData(), theme::canvas);
 }
 

@@ -9,6 +9,10 @@ struct ImDrawData;
 
 namespace warpwalk {
 
+namespace gl {
+class Textures;
+}
+
 class Renderer {
  public:
   virtual ~Renderer() = default;
@@ -16,6 +20,8 @@ class Renderer {
   virtual void paint(ImDrawData& frame, Colour background) = 0;
 };
 
-std::unique_ptr<Renderer> opengl_renderer();
+/// OpenGL paints, unless it runs on the CPU: our own loops are then several times as fast.
+/// WARPWALK_PAINT=opengl or cpu overrides the choice.
+std::unique_ptr<Renderer> choose_renderer(gl::Textures& textures);
 
 }  // namespace warpwalk

@@ -43,8 +43,8 @@ WARPWALK_JOB(ShadeBins) {
   const int tile_rows = min(ShadeBins::tile_rows + 0, rows - bottom);
   const float brightest = rough_log(job.counts[columns * rows]);
   const auto opacity_of = [&](unsigned count) {
-    return with_alpha(rgb(0), count == 0 ? 0
-                                         : job.faintest + (1 - job.faintest) * rough_log(count) / brightest);
+    return with_alpha(
+        rgb(0), count == 0 ? 0 : job.faintest + (1 - job.faintest) * rough_log(count) / brightest);
   };
   for (unsigned count = thread; count < few; count += threads) opacities[count] = opacity_of(count);
   for (int row = thread; row < tile_rows; row += threads) {

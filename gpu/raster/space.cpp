@@ -59,12 +59,13 @@ Picture draw_space(Device& device, const SpaceDrawing& drawing) {
   const int shift = std::bit_width(static_cast<unsigned>(last / most_starts));
   const int start_count = drawing.items.info->role == Role::triangles ? 0 : (last >> shift) + 1;
   const Memory starts(device, sizeof(StartNode) * start_count);
-  const ShadedTree tree{drawing.nodes, drawing.node_count, starts.data<StartNode>(), start_count, shift};
+  const ShadedTree tree{drawing.nodes, drawing.node_count, starts.data<StartNode>(), start_count,
+                        shift};
   run_job_over(device, start_count, FindStartNodes{tree});
   const double extent = drawing.range.extent();
   run_job_over(device, std::int64_t{drawing.width} * drawing.height,
-               ShadeSpace{nearest.scene, tree,
-                          drawing.values.value_or(Column{}), static_cast<float>(drawing.range.low),
+               ShadeSpace{nearest.scene, tree, drawing.values.value_or(Column{}),
+                          static_cast<float>(drawing.range.low),
                           static_cast<float>(extent > 0 ? 1 / extent : 0), drawing.focus_low,
                           drawing.focus_high, picture.pixels.data<Colour>()});
   return picture;

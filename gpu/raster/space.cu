@@ -9,7 +9,8 @@ inline namespace WARPWALK_BACKEND {
 /// many together. A GPU does both across its threads.
 constexpr int space_batch = this_backend == Backend::cpu ? 64 : 1;
 
-__device__ __forceinline__ void keep_nearest(const SpaceScene& scene, int at, float depth, int item) {
+__device__ __forceinline__ void keep_nearest(const SpaceScene& scene, int at, float depth,
+                                             int item) {
   unsigned long long& pixel = scene.nearest[at];
   const auto key =
       static_cast<unsigned long long>(__float_as_uint(depth)) << 32 | static_cast<unsigned>(item);
@@ -60,8 +61,8 @@ __device__ inline void splat(const SplatPoints& job, Vector3 at, int place, bool
 }
 
 /// For each point, the one pixel that it covers, or -1 if it needs `splat`.
-__device__ inline void find_single_pixels(const SplatPoints& job, const PositionBatch<space_batch>& at,
-                                          int* pixels) {
+__device__ inline void find_single_pixels(const SplatPoints& job,
+                                          const PositionBatch<space_batch>& at, int* pixels) {
   const float radius = job.radius;
   const int width = job.scene.width;
   const int height = job.scene.height;
@@ -100,7 +101,8 @@ __device__ __forceinline__ void fill(const FillTriangles& job, int triangle, int
         const float u = edge(b, c, across, down) * side;
         const float v = edge(c, a, across, down) * side;
         const float w = edge(a, b, across, down) * side;
-        depths[slot] = (u + v + w) / (u * per_depth.x + v * per_depth.y + w * per_depth.z) + further;
+        depths[slot] =
+            (u + v + w) / (u * per_depth.x + v * per_depth.y + w * per_depth.z) + further;
         covered[slot] = min(u, min(v, w)) < 0 ? 0 : ~0U;
       }
       unsigned inside = covered[0] & 1;
@@ -175,8 +177,8 @@ WARPWALK_JOB(FillTriangles) {
       corners[which].project(job.scene.projection);
     }
     for (int slot = 0; slot < count; ++slot) {
-      fill(job, (first + slot) / lanes, (first + slot) % lanes, corners[0][slot],
-           corners[1][slot], corners[2][slot]);
+      fill(job, (first + slot) / lanes, (first + slot) % lanes, corners[0][slot], corners[1][slot],
+           corners[2][slot]);
     }
   }
 }

@@ -75,7 +75,7 @@ struct FindStartNodes {
 struct ShadeSpace {
   SpaceScene scene;
   ShadedTree tree;  ///< Colours by node, unless `values` has any length.
-  Column values;  ///< One for each item, in input order.
+  Column values;    ///< One for each item, in input order.
   float low;
   float per_unit;
   Vector3 focus_low;  ///< Points outside this box are dimmed.

@@ -114,7 +114,8 @@ class PointColours {
 
   __device__ __forceinline__ Colour operator()(int place, Vector3 /*spot*/) {
     const SpaceScene& scene = job_.scene;
-    if (!has_focus_ && scene.kept == nullptr && job_.values.length == 0) return colour_by_place(job_.tree, place);
+    if (!has_focus_ && scene.kept == nullptr && job_.values.length == 0)
+      return colour_by_place(job_.tree, place);
     const int point = point_at(scene, place);
     const Colour colour = is_dropped(scene, point) ? dropped_colour
                           : job_.values.length > 0 ? colour_by_value(job_, point)
@@ -136,8 +137,7 @@ class TriangleColours {
  public:
   static constexpr bool needs_spots = true;
 
-  __device__ explicit TriangleColours(const ShadeSpace& job)
-      : job_(job), leaves_(job.tree) {}
+  __device__ explicit TriangleColours(const ShadeSpace& job) : job_(job), leaves_(job.tree) {}
 
   __device__ __forceinline__ Colour operator()(int triangle, Vector3 spot) {
     const bool is_new = triangle != triangle_;

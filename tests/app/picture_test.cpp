@@ -151,6 +151,32 @@ TEST(Pictures, OneThatOpenGlFailedToDrawIsRefused) {
   EXPECT_THROW(screen.image(), Unavailable);
 }
 
+/// Text, lines, bars, a density picture and a relief, at a scale that is not a whole number.
+TEST_P(Pictures, TheCpuPaintsWhatOpenGlPaints) {
+  const auto painted_by = [&](const char* painter, State state) {
+    setenv("WARPWALK_PAINT", painter, 1);
+    Offscreen screen(device(), {1001, 563}, "auto", true);
+    unsetenv("WARPWALK_PAINT");
+    screen.draw(state);
+    return screen.image().pixels;
+  };
+  for (const State& state :
+       {showing("bitonic", {}, "network", 4), showing("bitonic", {{"size", "5000"}}, "array", 50),
+        showing("kdtree", {{"size", "2000"}}, "space", 20)}) {
+    const std::vector<Colour> wanted = painted_by("opengl", state);
+    const std::vector<Colour> pixels = painted_by("cpu", state);
+    int wrong = 0;
+    for (std::size_t at = 0; at < pixels.size(); ++at) {
+      for (const int shift : {0, 8, 16, 24}) {
+        const auto channel = [&](Colour colour) { return static_cast<int>(colour >> shift & 255); };
+        wrong += std::abs(channel(pixels[at]) - channel(wanted[at])) > 4 ? 1 : 0;
+      }
+    }
+    // A pixel whose centre is on a slanted edge may fall on either side.
+    EXPECT_LT(wrong, 60) << state.spec.source->name;
+  }
+}
+
 TEST(Pictures, AllThreePathsGiveTheSamePixels) {
   Device* gpu = device_of(Backend::cuda);
   if (gpu == nullptr) GTEST_SKIP() << "There is no CUDA device.";

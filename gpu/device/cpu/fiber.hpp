@@ -16,8 +16,8 @@ using Context = void*;
 
 #if defined(__x86_64__) && !defined(WARPWALK_SANITIZE)
 
-/// Boost's switch also swaps the floating-point modes, which no kernel changes, and cannot be a tail
-/// call. With this one a kernel with many barriers is twice as fast.
+/// Boost's switch also swaps the floating-point modes, which no kernel changes, and cannot be a
+/// tail call. With this one a kernel with many barriers is twice as fast.
 [[gnu::naked, gnu::noinline]] inline void switch_context(Context* /*from*/, Context /*to*/) {
   asm("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
       "mov %rsp, (%rdi); mov %rsi, %rsp\n"

@@ -88,7 +88,8 @@ void fill(void* to, unsigned char byte, std::size_t bytes) {
 
 void copy(void* to, const void* from, std::size_t bytes) {
   for_each_slice(bytes, slice_bytes, [&](std::size_t begin, std::size_t end) {
-    std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
+    std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin,
+                end - begin);
   });
 }
 

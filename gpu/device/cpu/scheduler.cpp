@@ -251,7 +251,8 @@ class Scheduler {
     std::atomic_ref count(supervisor.barriers);
     int before = passed - 1;
     if (count.load() == before && count.compare_exchange_strong(before, passed)) {
-      supervisor.barrier_places[passed - 1] = place_at(switching.barrier_line, switching.barrier_file);
+      supervisor.barrier_places[passed - 1] =
+          place_at(switching.barrier_line, switching.barrier_file);
     }
   }
 
