@@ -8,6 +8,14 @@
 #include "app/views/warp/position.hpp"
 
 namespace warpwalk {
+namespace {
+
+bool is_waiting(const Session& session) {
+  const RunInfo* shown = session.run_info();
+  return session.slow_job() || (shown != nullptr && shown->is_partial && session.busy());
+}
+
+}  // namespace
 
 void Keyboard::handle(const FrameEvents& events) {
   ui::move_focus(focus_key_of(events));
@@ -36,7 +44,7 @@ void Keyboard::escape() {
     return;
   } else if (window_.exporter.busy()) {
     window_.exporter.cancel(window_.state);
-  } else if (window_.session.slow_job() && !window_.state.speed) {
+  } else if (is_waiting(window_.session) && !window_.state.speed) {
     window_.session.cancel(window_.state);
   } else if (window_.options.presenting) {
     actions_.present(false);

@@ -177,6 +177,7 @@ class LabRun final : public Replay {
   }
 
   Mismatch check_result() override {
+    const CancelScope scope(progress_);
     return run_info_->can.reference
                ? config_.lab->check_result(RunBuffers(*this, variant_settings_))
                : Mismatch();

@@ -13,10 +13,10 @@ namespace {
 /// The number of stages between checkpoints, while a run is recorded or played forwards.
 constexpr int checkpoint_interval = 8;
 /// A gap is halved once its urgency is above this.
-constexpr double tolerable_urgency = 0.6;
+constexpr double tolerable_urgency = 0.5;
 /// What a step back and its work ahead may cost, in typical stages. It is raised by the urgency.
-constexpr double usual_allowance = 3;
-constexpr double largest_allowance = 6;
+constexpr double usual_allowance = 2;
+constexpr double largest_allowance = 8;
 
 constexpr const char* first_run_task = "Running the algorithm";
 
@@ -91,6 +91,7 @@ void Seeker::arrive_at_end() {
 
 void Seeker::go_to(int stages_done) {
   focus_ = step_at(stages_done);
+  has_split_gaps_ = false;
   replay(stages_done, stages_done > furthest_ ? first_run_task : "Replaying");
 }
 
@@ -106,7 +107,6 @@ void Seeker::replay(int stages_done, const char* task) {
   }
   start = *stages_done_;
   for (int index = start; index < stages_done; ++index) {
-    has_split_gaps_ = false;
     // Checkpoint more densely near the target: another step back is likely.
     const auto left = static_cast<unsigned>(stages_done - index);
     if (index % checkpoint_interval == 0 || (backwards && std::has_single_bit(left))) {

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "gpu/labs/cancellable_sort.hpp"
 #include "gpu/labs/references.hpp"
 
 namespace warpwalk {
@@ -23,6 +24,7 @@ std::vector<T> expected_output(const RunBuffers& run) {
   const auto delimiter = static_cast<unsigned char>(settings.text("delimiter")[0]);
 
   std::vector<T> kept;
+  kept.reserve(input.size());
   double previous = -1;
   for (std::size_t cell = 0; cell < input.size(); ++cell) {
     run.pace(cell, input.size());
@@ -49,8 +51,8 @@ Mismatch check_values(const RunBuffers& run) {
   };
   const bool any_order = run.settings().text("variant") == "atomic";
   if (any_order) {
-    std::ranges::sort(expected, {}, bits);
-    std::ranges::sort(output, {}, bits);
+    sort_cancellably(expected, bits);
+    sort_cancellably(output, bits);
   }
   const auto [wrong, right] = std::ranges::mismatch(output, expected, {}, bits, bits);
   if (wrong == output.end()) return std::nullopt;

@@ -32,7 +32,10 @@ class GridCheck {
     std::ranges::transform(run.settings().numbers("sides"), sides_.begin(),
                            [](double side) { return static_cast<int>(side); });
     counts_.resize(number_of({0, 0, sides_[2]}));
-    for (const auto& point : run.input<std::array<float, 3>>("points")) {
+    const auto points = run.input<std::array<float, 3>>("points");
+    places_.reserve(points.size());
+    for (const auto& point : points) {
+      run.pace(places_.size(), points.size());
       Steps& steps = places_.emplace_back();
       for (int axis = 0; axis < 3; ++axis)
         steps[axis] = static_cast<int>(
@@ -47,6 +50,7 @@ class GridCheck {
     const std::vector<int> begins = run_.result<int>("cell_begin");
     const std::vector<int> ends = run_.result<int>("cell_end");
     for (std::size_t cell = 0; cell < counts_.size(); ++cell) {
+      run_.pace(cell, counts_.size());
       if (ends.at(cell) - begins.at(cell) != counts_[cell] ||
           (counts_[cell] > 0 && begins[cell] != next[cell])) {
         return fmt::format("Cell {} does not have the range of its {} points.", cell,
@@ -58,6 +62,7 @@ class GridCheck {
     std::vector<int> order(places_.size());
     std::vector<int> neighbours;
     std::vector<int> kept;
+    for (std::vector<int>* list : {&cells, &neighbours, &kept}) list->reserve(places_.size());
     for (int point = 0; point < std::ssize(places_); ++point) {
       run_.pace(point, places_.size());
       order[next[cells.emplace_back(number_of(places_[point]))]++] = point;

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <memory>
 #include <utility>
 
+#include "gpu/base/cancel_scope.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/device/job.hpp"
@@ -25,21 +27,27 @@ const std::vector<std::string> shape_names = {
 /// Up to this size, generated floats are whole, so that they are easy to read in their cells.
 constexpr int most_whole_floats = 256;
 
+bool all_fit_i32(const Input& input) {
+  for (std::size_t cell = 0; cell < input.numbers.size(); ++cell) {
+    CancelScope::check_at(cell);
+    if (!to_scalar(input.numbers[cell], Scalar::i32)) return false;
+  }
+  return true;
+}
+
 /// What to do about whole numbers that f32 rounds.
 const char* exact_type_advice(const InputSetup& made) {
   if (!made.settings.has("type")) return "";
-  const bool fits = std::ranges::all_of(made.input->numbers, [](double number) {
-    return to_scalar(number, Scalar::i32).has_value();
-  });
-  return fits ? " Use --set type=i32 to keep them exact."
+  return all_fit_i32(*made.input) ? " Use --set type=i32 to keep them exact."
               : " --set type=i32 is exact, but takes only whole numbers from -2^31 to 2^31 - 1.";
 }
 
 Memory load(InputSetup& made, const Input& input, Scalar scalar) {
   const std::size_t size = scalar_size(scalar);
-  std::vector<unsigned char> bytes(input.numbers.size() * size);
+  const auto bytes = std::make_unique_for_overwrite<unsigned char[]>(input.numbers.size() * size);
   std::int64_t rounded = 0;
   for (std::size_t cell = 0; cell < input.numbers.size(); ++cell) {
+    CancelScope::check_at(cell);
     const double number = input.numbers[cell];
     const std::optional<Value> value = to_scalar(number, scalar);
     if (!value) {
@@ -56,10 +64,12 @@ Memory load(InputSetup& made, const Input& input, Scalar scalar) {
                                      input.name, exact_type_advice(made)));
   if (scalar == Scalar::f32) {
     if (const auto warning = rounding_warning(
-            input, {reinterpret_cast<const float*>(bytes.data()), input.numbers.size()}))
+            input, {reinterpret_cast<const float*>(bytes.get()), input.numbers.size()}))
       made.notes.push_back(*warning);
   }
-  return Memory::holding(made.device, bytes);
+  Memory memory(made.device, input.numbers.size() * size);
+  made.device.upload(memory.data(), bytes.get(), memory.bytes());
+  return memory;
 }
 
 NumberShape chosen_shape(const InputSetup& made) {
@@ -92,9 +102,7 @@ Scalar scalar_named(std::string_view name) {
 
 Scalar natural_scalar(const Input& input) {
   if (input.scalar) return *input.scalar;
-  const bool whole = std::ranges::all_of(
-      input.numbers, [](double number) { return to_scalar(number, Scalar::i32).has_value(); });
-  return whole ? Scalar::i32 : Scalar::f32;
+  return all_fit_i32(input) ? Scalar::i32 : Scalar::f32;
 }
 
 void add_numbers(InputSetup& made, const char* name, Scalar scalar, int span) {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "gpu/base/cancel_scope.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/device/job.hpp"
 #include "gpu/labs/inputs/generators.hpp"
@@ -24,6 +25,7 @@ std::optional<std::array<double, 3>> choose_origin(const Input& input, int dimen
   std::array<double, 3> high{-INFINITY, -INFINITY, -INFINITY};
   double rounding = 0;
   for (std::size_t at = 0; at < input.numbers.size(); ++at) {
+    CancelScope::check_at(at);
     const double number = input.numbers[at];
     if (!std::isfinite(static_cast<float>(number))) {
       throw BadInput(
@@ -54,9 +56,12 @@ Memory load(InputSetup& made, int dimensions) {
   if (const auto warning = rounding_warning(*made.input, coordinates))
     made.notes.push_back(*warning);
   if (made.input->columns < dimensions) {
-    std::vector<float> with_z(made.input->count() * 3);
-    for (std::size_t at = 0; at < coordinates.size(); ++at)
-      with_z[at / 2 * 3 + at % 2] = coordinates[at];
+    std::vector<float> with_z;
+    with_z.reserve(made.input->count() * 3);
+    for (std::size_t point = 0; point < made.input->count(); ++point) {
+      CancelScope::check_at(point);
+      with_z.insert(with_z.end(), {coordinates[2 * point], coordinates[2 * point + 1], 0});
+    }
     coordinates = std::move(with_z);
   }
   return Memory::holding(made.device, coordinates);
@@ -93,9 +98,11 @@ std::vector<float> recentred_coordinates(InputSetup& made, int dimensions) {
         fmt::format("The coordinates are too large for f32, so they are relative to ({}, {}, {}).",
                     origin[0], origin[1], origin[2]));
   }
-  std::vector<float> coordinates(numbers.size());
+  std::vector<float> coordinates;
+  coordinates.reserve(numbers.size());
   for (std::size_t at = 0; at < numbers.size(); ++at) {
-    coordinates[at] = static_cast<float>(numbers[at] - origin[at % dimensions]);
+    CancelScope::check_at(at);
+    coordinates.push_back(static_cast<float>(numbers[at] - origin[at % dimensions]));
   }
   return coordinates;
 }

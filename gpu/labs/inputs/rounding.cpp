@@ -6,12 +6,16 @@
 #include <algorithm>
 #include <bit>
 
+#include "gpu/base/cancel_scope.hpp"
+
 namespace warpwalk {
 
 std::optional<std::string> rounding_warning(const Input& input, std::span<const float> rounded) {
   constexpr std::uint32_t empty_slot = UINT32_MAX;
   const std::span<const double> exact(input.numbers);
-  if (std::ranges::equal(exact, rounded)) return std::nullopt;
+  std::size_t same = 0;
+  while (same < exact.size() && exact[same] == rounded[same]) CancelScope::check_at(same++);
+  if (same == exact.size()) return std::nullopt;
   const auto row_of = [&](auto numbers, std::size_t row) {
     return numbers.subspan(row * input.columns, input.columns);
   };
@@ -19,6 +23,7 @@ std::optional<std::string> rounding_warning(const Input& input, std::span<const 
   const std::size_t count = std::min<std::size_t>(input.count(), 1 << 20);
   std::vector<std::uint32_t> rows(2 * std::bit_ceil(count), empty_slot);
   for (std::size_t row = 0; row < count; ++row) {
+    CancelScope::check_at(row);
     const std::span<const float> own = row_of(rounded, row);
     if (!std::ranges::equal(own, own)) continue;  // A NaN equals nothing.
     std::uint64_t hash = 0;

@@ -51,6 +51,7 @@ class TreeCheck {
     const std::vector<double> query = run_.settings().numbers("query");
     std::vector<double> distances(placed_.size());
     for (std::size_t at = 0; at < points_.size(); ++at) {
+      run_.pace(at, points_.size());
       distances[at / dimensions_] +=
           std::pow(double{points_[at]} - static_cast<float>(query[at % dimensions_]), 2);
     }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "gpu/labs/cancellable_sort.hpp"
 #include "gpu/labs/references.hpp"
 #include "gpu/model/geometry.hpp"
 
@@ -58,11 +59,12 @@ class SahCheck {
 
   Mismatch check_result() {
     for (int id = 0; id < std::ssize(nodes_); ++id) {
+      CancelScope::check_at(id);
       if (!is_valid(id))
         return fmt::format("Node {} has a child, an axis or a triangle that does not exist.", id);
     }
     for (int triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
-      run_.pace(triangle, triangles_.size());
+      run_.pace(std::size_t{8} * triangle, 8 * triangles_.size());
       if (!covers(0, shape_of(triangle), triangle))
         return fmt::format("Triangle {} is missing from a leaf that it passes through.", triangle);
     }
@@ -111,12 +113,13 @@ class SahCheck {
     Corner size{};
     for (int axis = 0; axis < 3; ++axis) {
       for (int triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
+        CancelScope::check_at(triangle);
         const auto [low, high] = extent_of(shape_of(triangle), axis);
         lows[axis].push_back(low);
         highs[axis].push_back(high);
         if (low == high) flats[axis].push_back(low);
       }
-      for (auto* sorted : {&lows[axis], &highs[axis], &flats[axis]}) std::ranges::sort(*sorted);
+      for (auto* sorted : {&lows[axis], &highs[axis], &flats[axis]}) sort_cancellably(*sorted);
       size[axis] = highs[axis].back() - lows[axis].front();
     }
     const double traversal = settings_.number("traversal-cost");
@@ -150,8 +153,10 @@ class SahCheck {
     double best = count;
     for (int axis = 0; axis < 3 && count > settings_.number("leaf") && settings_.whole("depth") > 0;
          ++axis) {
-      for (std::size_t at = 0; at < triangles_.size(); ++at)
+      for (std::size_t at = 0; at < triangles_.size(); ++at) {
+        run_.pace(8 * at, 8 * triangles_.size());
         best = std::min({best, cost(axis, lows[axis][at]), cost(axis, highs[axis][at])});
+      }
     }
     const double chosen = nodes_[0].left < 0 ? count : cost(nodes_[0].axis, nodes_[0].split);
     if (std::abs(chosen - best) <= 1e-5 * count) return std::nullopt;
