@@ -24,7 +24,9 @@ bool Session::begin_frame(State& state) {
   Worker::Updates updates = worker_.collect();
   if (updates.results) {
     const std::vector<std::string>& notes = updates.results->run_info->notes;
-    if (!has_recorded(updates.results->spec)) {
+    // The notice of why a run was given up stays while the one before it comes back.
+    const bool is_same_run = recorded_ && recorded_->first == updates.results->spec;
+    if (!is_same_run) {
       const bool is_new = updates.results->spec != results_.spec;
       if (is_new && state.notice && state.notice->is_error && !updates.results->spec.input_only)
         state.notice.reset();

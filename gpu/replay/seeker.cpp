@@ -104,6 +104,7 @@ void Seeker::replay(int stages_done, const char* task) {
   if (backwards || *stages_done_ < start) {
     store_.restore(start);
     stages_done_ = start;
+    store_.make_room(0);
   }
   start = *stages_done_;
   for (int index = start; index < stages_done; ++index) {

@@ -114,7 +114,7 @@ TEST_F(WorkAhead, NeitherPuttingOffNorWorkingAheadChangesAStep) {
 }
 
 TEST_F(WorkAhead, EveryStepBackTakesOnlyAFewLaunchesAndCopies) {
-  // Each run has about 100 launches, and room for 8 of its states.
+  // Each run has room for 8 of its states.
   for (const auto& [lab, size, buffers] : {std::tuple("bitonic", 8192, 2), {"radix", 1024, 6}}) {
     const std::size_t state_bytes = sizeof(int) * size * buffers;
     const auto run = start(lab, {{"size", std::to_string(size)}}, true, 8 * state_bytes);
