@@ -1,6 +1,9 @@
 // Writes the caption, and shares the room among the views.
 #include "app/views/stack.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "app/views/warp/caption.hpp"
@@ -16,7 +19,17 @@ struct ShownView {
   ViewSize size;
 };
 
-void draw_column(Frame& frame, std::span<const ShownView> shown, Rect area) {
+void draw_view(Frame& frame, View& view, const ViewStack::PlacedView& placed) {
+  const Rect box = placed.box;
+  const ui::Scope scope(placed.name);
+  draw::rule_above(box);
+  // A clip is rounded down to whole pixels, which can lose its top row.
+  const draw::Clip clip({box.left, box.top - 1, box.right, box.bottom});
+  view.draw(frame, box, placed.gutters);
+}
+
+void draw_column(Frame& frame, std::span<const ShownView> shown, Rect area,
+                 std::vector<ViewStack::PlacedView>& layout) {
   Gutters gutters;
   ViewSize total;
   for (const auto& [name, view, size] : shown) {
@@ -29,11 +42,8 @@ void draw_column(Frame& frame, std::span<const ShownView> shown, Rect area) {
     const Rect box =
         area.cut_top(view == shown.back().view ? area.height()
                                                : std::round(size.fixed + size.weight * per_weight));
-    const ui::Scope scope(name);
-    draw::rule_above(box);
-    // A clip is rounded down to whole pixels, which can lose its top row.
-    const draw::Clip clip({box.left, box.top - 1, box.right, box.bottom});
-    view->draw(frame, box, gutters);
+    layout.push_back({name, box, gutters});
+    draw_view(frame, *view, layout.back());
   }
 }
 
@@ -115,8 +125,31 @@ void ViewStack::draw_finding(const Frame& frame, Rect& area) {
   draw::paragraph(box, Font::control, theme::text, message);
 }
 
+bool ViewStack::draw_in_last_layout(Frame& frame, Rect area) {
+  const auto applies = [&](const PlacedView& placed) {
+    return view_named(placed.name).applies(frame.run_info);
+  };
+  if (layout_for_ != std::tuple(frame.run_info.name, area.corner(), area.size()) ||
+      std::ranges::none_of(layout_, applies))
+    return false;
+  for (const PlacedView& placed : layout_) {
+    if (applies(placed)) {
+      draw_view(frame, *views_.at(placed.name), placed);
+    } else {
+      draw::rule_above(placed.box);
+      draw::text_in(placed.box, Font::label, theme::muted,
+                    fmt::format("The {} view needs the run’s steps.", placed.name), Align::centre);
+    }
+    if (placed.box.left > area.left) draw::rule_left_of(placed.box);
+  }
+  return true;
+}
+
 void ViewStack::draw_views(Frame& frame, Rect area) {
   draw_finding(frame, area);
+  if (frame.run_info.is_partial && draw_in_last_layout(frame, area)) return;
+  layout_.clear();
+  layout_for_ = {frame.run_info.is_partial ? "" : frame.run_info.name, area.corner(), area.size()};
   const ViewSet names = shown_views(frame.state, frame.run_info);
   std::vector<ShownView> shown;
   std::vector<ShownView> beside;
@@ -136,13 +169,13 @@ void ViewStack::draw_views(Frame& frame, Rect area) {
       below = {below.fixed + view.size.fixed, below.weight + view.size.weight};
     const float share = below.weight / std::max(below.weight + shown.front().size.weight, 0.1F);
     const Rect lower = area.cut_bottom(std::round(std::lerp(below.fixed, area.height(), share)));
-    draw_column(frame, std::span(shown).subspan(1), lower);
+    draw_column(frame, std::span(shown).subspan(1), lower, layout_);
     shown.resize(1);
   }
   const Rect column =
       area.cut_right(shown.empty() ? area.width() : std::round(side * area.width()));
-  draw_column(frame, shown, area);
-  draw_column(frame, beside, column);
+  draw_column(frame, shown, area, layout_);
+  draw_column(frame, beside, column, layout_);
   if (!shown.empty() && !beside.empty()) draw::rule_left_of(column);
 }
 
