@@ -33,7 +33,7 @@ class ViewStack {
   bool draw_in_last_layout(Frame& frame, Rect area);
 
   std::vector<PlacedView> layout_;
-  std::tuple<std::string, Vec2, Vec2> layout_for_;  ///< The run's name, and the area.
+  std::tuple<std::string, Vec2, Vec2> layout_for_;      ///< The run's name, and the area.
   std::map<std::string, std::unique_ptr<View>> views_;  ///< By name, from their first use.
 };
 

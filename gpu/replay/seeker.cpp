@@ -18,6 +18,12 @@ constexpr double tolerable_urgency = 0.5;
 constexpr double usual_allowance = 2;
 constexpr double largest_allowance = 8;
 
+/// Added to each distance, so that the gap that is next is not infinitely urgent.
+constexpr double least_distance = 2;
+/// Room for halving a gap is never taken from one that would be nearly as urgent, or the two would
+/// take it from each other for ever.
+constexpr double urgency_margin = 0.9;
+
 constexpr const char* first_run_task = "Running the algorithm";
 
 /// A buffer that is written may be read too.
@@ -64,7 +70,7 @@ double Seeker::urgency(int before, int after) const {
     return (costs_[after - 1] - costs_[before]) / typical / timeline_.steps();
   const int last = std::min(after - 1, timeline_.stage_index(*focus_) + 1);
   const int distance = after < std::ssize(costs_) ? std::max(*focus_ - step_at(after), 0) : 0;
-  return (costs_[last] - costs_[before]) / typical / (distance + 2);
+  return (costs_[last] - costs_[before]) / typical / (distance + least_distance);
 }
 
 void Seeker::run_stage(int index) {
@@ -165,7 +171,7 @@ bool Seeker::split_gaps(int stages_done) {
     progress_.check();
     const auto moving = goals_.extract(gap->before);
     const int goal = moving ? moving.mapped() : gap->before + (gap->after - gap->before) / 2;
-    if (!advance(gap->before, moving.empty(), 0.9 * gap->urgency)) return false;
+    if (!advance(gap->before, moving.empty(), urgency_margin * gap->urgency)) return false;
     goals_[gap->before + 1] = goal;
   }
 }

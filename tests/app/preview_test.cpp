@@ -113,7 +113,8 @@ TEST(InputOfALab, HasACaptionAndAView) {
     for (const Variant& variant : lab.variants) {
       if (variant.tuned) continue;
       Viewer viewer;
-      const Settings given = {{"variant", variant.name}, {"size", std::to_string(lab.size_of(20000))}};
+      const Settings given = {{"variant", variant.name},
+                              {"size", std::to_string(lab.size_of(20000))}};
       EXPECT_THROW(start_lab(*device_of(Backend::cpu), viewer, {&lab, given}, &viewer), Cancelled);
       ASSERT_NE(viewer.input, nullptr) << lab.name;
       EXPECT_TRUE(viewer.input->run_info().describe(0, nullptr).caption.ends_with('.')) << lab.name;

@@ -1,4 +1,5 @@
-// What a run puts off, what it does ahead, and how soon it stops, all by counting the device's work.
+// What a run puts off, what it does ahead, and how soon it stops, all by counting the device's
+// work.
 #include <atomic>
 #include <numeric>
 #include <thread>
@@ -18,12 +19,16 @@ class CountingDevice final : public Device {
   std::size_t free_bytes() const override { return cpu_.free_bytes(); }
   void* allocate(std::size_t bytes) override { return cpu_.allocate(bytes); }
   void release(void* memory) noexcept override { cpu_.release(memory); }
-  void fill(void* to, unsigned char byte, std::size_t bytes) override { cpu_.fill(to, byte, bytes); }
+  void fill(void* to, unsigned char byte, std::size_t bytes) override {
+    cpu_.fill(to, byte, bytes);
+  }
   void copy(void* to, const void* from, std::size_t bytes) override {
     copied += bytes;
     cpu_.copy(to, from, bytes);
   }
-  void upload(void* to, const void* host, std::size_t bytes) override { cpu_.upload(to, host, bytes); }
+  void upload(void* to, const void* host, std::size_t bytes) override {
+    cpu_.upload(to, host, bytes);
+  }
   void download(void* host, const void* from, std::size_t bytes) override {
     cpu_.download(host, from, bytes);
   }
@@ -187,8 +192,9 @@ TEST(Cancelling, MakingALargeInputStopsInItsFirstLaunch) {
 
 TEST(Cancelling, WorkAheadLeavesTheRunUsable) {
   CountingProgress progress;
-  const auto run = start_lab(*device_of(Backend::cpu), progress,
-                             {.lab = &find_lab("bitonic"), .given = {{"size", "300"}}, .defers = true});
+  const auto run =
+      start_lab(*device_of(Backend::cpu), progress,
+                {.lab = &find_lab("bitonic"), .given = {{"size", "300"}}, .defers = true});
   const auto shown = buffers_at(*run, 20);
   for (int checks = 1; checks < 8; ++checks) {
     progress.last = progress.checks + checks;

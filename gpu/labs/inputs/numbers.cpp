@@ -38,8 +38,9 @@ bool all_fit_i32(const Input& input) {
 /// What to do about whole numbers that f32 rounds.
 const char* exact_type_advice(const InputSetup& made) {
   if (!made.settings.has("type")) return "";
-  return all_fit_i32(*made.input) ? " Use --set type=i32 to keep them exact."
-              : " --set type=i32 is exact, but takes only whole numbers from -2^31 to 2^31 - 1.";
+  return all_fit_i32(*made.input)
+             ? " Use --set type=i32 to keep them exact."
+             : " --set type=i32 is exact, but takes only whole numbers from -2^31 to 2^31 - 1.";
 }
 
 Memory load(InputSetup& made, const Input& input, Scalar scalar) {
