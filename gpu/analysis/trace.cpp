@@ -9,6 +9,25 @@
 #include "gpu/model/data_flow.hpp"
 
 namespace warpwalk {
+namespace {
+
+/// Sorts small keys, and moves each transfer once.
+void sort_by_time(Trace& trace) {
+  using Instruction = decltype(DataFlow::Detail::instruction);
+  std::vector<std::tuple<int, Instruction, int>> order;
+  order.reserve(trace.transfers.size());
+  for (const Transfer& transfer : trace.transfers) {
+    order.emplace_back(trace.accesses[transfer.write].barriers,
+                       trace.flow->details[transfer.write].instruction, order.size());
+  }
+  std::ranges::sort(order);
+  std::vector<Transfer> sorted;
+  sorted.reserve(order.size());
+  for (const auto& key : order) sorted.push_back(std::move(trace.transfers[std::get<2>(key)]));
+  trace.transfers = std::move(sorted);
+}
+
+}  // namespace
 
 Value value_of(const Timeline& timeline, const Access& access) {
   return {access.value,
@@ -51,10 +70,7 @@ Trace make_trace(int stage, Observation seen) {
     for (const ReadBytes read : lister.list({&deciders, 1}, most_deciders).reads)
       transfer.deciders.push_back(read.read);
   }
-  std::ranges::sort(trace.transfers, {}, [&](const Transfer& transfer) {
-    return std::tuple(trace.accesses[transfer.write].barriers,
-                      flow.details[transfer.write].instruction, transfer.write);
-  });
+  sort_by_time(trace);
   return trace;
 }
 

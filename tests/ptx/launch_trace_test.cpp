@@ -12,6 +12,7 @@
 
 #include "gpu/model/data_flow.hpp"
 #include "gpu/model/range_set.hpp"
+#include "gpu/ptx/trace/shadow.hpp"
 
 namespace warpwalk::ptx {
 namespace {
@@ -198,6 +199,28 @@ TEST_P(Flow, SaysThatItsLogIsFull) {
   observe("across_barriers", 1, 32, 200, {.threads = {{0, 32}}, .capacity = 100});
   EXPECT_LT(seen.log.size(), 200);
   EXPECT_GT(seen.accesses, seen.log.size());
+}
+
+TEST(ShadowOrigins, AByteSetCrossesItsPages) {
+  ByteSet set;
+  set.add(8190, 4);
+  EXPECT_TRUE(set.has_any(8187, 4));
+  EXPECT_TRUE(set.has_any(8193, 1));
+  EXPECT_FALSE(set.has_any(8186, 4));
+  EXPECT_FALSE(set.has_any(8194, 8));
+}
+
+TEST(ShadowOrigins, LocalMemoryKeepsLanesAndBytesApart) {
+  LocalOrigins local;
+  EXPECT_TRUE(local.get(local_base + 3, 5).origin.is_empty());
+  local.set(local_base + 3, 5, {{7}, 9});
+  // This word takes the same place among the recent ones.
+  local.set(local_base + 515, 5, {{8}});
+  EXPECT_EQ(local.get(local_base + 3, 5).origin.sources, 7);
+  EXPECT_EQ(local.get(local_base + 3, 5).deciders, 9);
+  EXPECT_EQ(local.get(local_base + 515, 5).origin.sources, 8);
+  EXPECT_TRUE(local.get(local_base + 3, 4).origin.is_empty());
+  EXPECT_TRUE(local.get(local_base + 2, 5).origin.is_empty());
 }
 
 TEST(RangeSets, JoinAndSplit) {

@@ -177,7 +177,7 @@ Observation AccessLog::finish() {
     if (!is_unused[index])
       order.emplace_back(std::uint64_t{access.block} << 16 | access.thread, index);
   }
-  std::ranges::sort(order);
+  std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
 
   Observation seen{.accesses = order.size() + (is_truncated_ ? 1 : 0), .flow = flow_};
   std::vector<int> indices(accesses_.size(), -1);

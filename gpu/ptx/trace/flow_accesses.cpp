@@ -30,15 +30,14 @@ void FlowObserver::access(const Executed& done, const MemoryAccess& access) {
   if (warp == nullptr) return note_other_writes(done, access);
   const Instruction& instruction = *done.instruction;
 
-  // Most accesses of unoptimized code are to local variables that depend on no read.
   Lanes tracked =
       decided_lanes(done, *warp) | access.global | access.shared | access.outside | access.faulty;
   for (const Operand input : std::span(instruction.inputs).first(instruction.input_count))
     tracked |= warp->registers.tracked(done.frame, input);
-  for_lanes(access.local,
-            [&](int lane) { tracked |= warp->local[lane].is_empty() ? 0 : lane_bit(lane); });
+  if (!warp->local.is_empty()) tracked |= access.local;
 
   log_.begin_instruction();
+  if (access_variable(done, access, *warp)) return;
   for_lanes(done.lanes & tracked, [&](int lane) {
     if (has_lane(access.outside | access.faulty, lane))
       log_.add_outside(done, lane, access.address(lane));
@@ -50,28 +49,8 @@ void FlowObserver::access(const Executed& done, const MemoryAccess& access) {
 
 void FlowObserver::note_other_writes(const Executed& done, const MemoryAccess& access) {
   if (done.instruction->op == Op::load || log_.is_full()) return;
-  const MappedBuffer* buffer = nullptr;
-  std::vector<bool>* written = nullptr;
   const int width = done.instruction->width();
-  for_lanes(access.global, [&](int lane) {
-    const std::uint64_t address = access.address(lane);
-    if (buffer == nullptr || address - buffer->address >= buffer->bytes()) {
-      buffer = find_buffer(log_.buffers(), address);
-      if (buffer == nullptr) return;
-      written = &written_by_others_.try_emplace(buffer, buffer->bytes()).first->second;
-    }
-    const std::uint64_t first = address - buffer->address;
-    for (auto byte = first; byte < std::min(first + width, buffer->bytes()); ++byte)
-      (*written)[byte] = true;
-  });
-}
-
-bool FlowObserver::follows_other_block(const CellPiece& piece) const {
-  const auto written = written_by_others_.find(piece.buffer);
-  for (int byte = 0; written != written_by_others_.end() && byte < piece.width; ++byte) {
-    if (written->second[piece.address - piece.buffer->address + byte]) return true;
-  }
-  return false;
+  for_lanes(access.global, [&](int lane) { written_by_others_.add(access.address(lane), width); });
 }
 
 void FlowObserver::access_in_lane(const Element& first, const MemoryAccess& access) {
@@ -143,10 +122,13 @@ CellPiece FlowObserver::piece_at(const Element& at, int offset) const {
 }
 
 MemoryOrigins& FlowObserver::unnamed_memory(const Element& at) {
-  const Space space = space_of(at.address);
-  return space == Space::local    ? at.warp.local[at.lane]
-         : space == Space::shared ? blocks_[at.done.warp->block->slot].shared
-                                  : unnamed_global_;
+  return space_of(at.address) == Space::shared ? blocks_[at.done.warp->block->slot].shared
+                                               : unnamed_global_;
+}
+
+MemoryOrigins::Byte FlowObserver::unnamed_byte(const Element& at, std::uint64_t address) {
+  return space_of(at.address) == Space::local ? at.warp.local.get(address, at.lane)
+                                              : unnamed_memory(at).get(address);
 }
 
 Origin FlowObserver::load(const Element& at, std::uint64_t bits) {
@@ -156,10 +138,11 @@ Origin FlowObserver::load(const Element& at, std::uint64_t bits) {
     const CellPiece piece = piece_at(at, offset);
     if (piece.buffer != nullptr) {
       const int read = log_.add(at.done, at.lane, AccessKind::read, piece, bits >> 8 * offset);
-      log_.flow().details[read].follows_other_block = follows_other_block(piece);
+      log_.flow().details[read].follows_other_block =
+          written_by_others_.has_any(piece.address, piece.width);
       origins_.start_read(read, std::span(origin.bytes).subspan(offset, piece.width));
     } else {
-      const MemoryOrigins::Byte byte = unnamed_memory(at).get(piece.address);
+      const MemoryOrigins::Byte byte = unnamed_byte(at, piece.address);
       if (byte.origin.sources != ReadSets::unknown ||
           !is_constant_of(*launch_.kernel, piece.address))
         origin.bytes[offset] = byte.origin;
@@ -167,10 +150,7 @@ Origin FlowObserver::load(const Element& at, std::uint64_t bits) {
     }
     offset += piece.width;
   }
-  // The register may be wider than the type.
-  const ByteOrigin sign = origin.bytes[size_of(type) - 1];
-  if (is_signed(type))
-    std::fill(origin.bytes.begin() + size_of(type), origin.bytes.end(), sign_extension(sign));
+  if (is_signed(type)) origin.extend_sign(size_of(type));
   return origin;
 }
 
@@ -182,16 +162,19 @@ void FlowObserver::store(const Element& at, std::uint64_t bits, const Origin& or
     const CellPiece piece = piece_at(at, offset);
     const std::span<const ByteOrigin> written = bytes.subspan(offset, piece.width);
     if (piece.buffer == nullptr) {
-      MemoryOrigins& memory = unnamed_memory(at);
       MemoryOrigins::Byte byte{written.front(), origin.deciders};
       if (effect != Effect::replaces) {
-        const MemoryOrigins::Byte old = memory.get(piece.address);
+        const MemoryOrigins::Byte old = unnamed_byte(at, piece.address);
         byte = {effect == Effect::loses
                     ? old.origin
                     : ByteOrigin{origins_.unite(old.origin.sources, origins_.sources(bytes))},
                 origins_.unite(old.deciders, origin.deciders)};
       }
-      memory.set(piece.address, byte);
+      if (space_of(at.address) == Space::local) {
+        at.warp.local.set(piece.address, at.lane, byte);
+      } else {
+        unnamed_memory(at).set(piece.address, byte);
+      }
       ++offset;
       continue;
     }

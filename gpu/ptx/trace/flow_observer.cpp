@@ -50,8 +50,7 @@ void FlowObserver::check_memory_use() {
     bytes += block.shared.bytes();
     for (const auto& warp : block.warps) {
       if (warp == nullptr) continue;
-      bytes += warp->registers.bytes();
-      for (const MemoryOrigins& local : warp->local) bytes += local.bytes();
+      bytes += warp->registers.bytes() + warp->local.bytes();
     }
   }
   if (bytes > most_origin_bytes) log_.mark_truncated();
@@ -122,17 +121,50 @@ void FlowObserver::compute(const Executed& done) {
   const Lanes decided = decided_lanes(done, *warp);
 
   for (int output = 0; output < instruction.output_count; ++output) {
-    for_lanes(done.lanes & (tracked | decided), [&](int lane) {
-      if (!has_lane(tracked, lane)) return assign(done, *warp, output, lane, {});
-      std::array<const Origin*, Instruction::most_inputs> inputs{};
-      for (std::size_t input = 0; input < operands.size(); ++input)
-        inputs[input] = &warp->registers.get(done.frame, operands[input], lane);
-      assign(done, *warp, output, lane,
-             origins_.of_result(done, lane, output, std::span(inputs).first(operands.size())));
-    });
-    warp->registers.clear(done.frame, instruction.outputs[output],
-                          done.lanes & ~(tracked | decided));
+    const Lanes lanes = done.lanes & (tracked | decided);
+    if (lanes != 0 && instruction.outputs[output].is_register())
+      compute_output(done, *warp, output, lanes, tracked);
+    warp->registers.clear(done.frame, instruction.outputs[output], done.lanes & ~lanes);
   }
+}
+
+void FlowObserver::compute_output(const Executed& done, WarpOrigins& warp, int output, Lanes lanes,
+                                  Lanes tracked) {
+  const Instruction& instruction = *done.instruction;
+  const int count = instruction.input_count;
+  std::array<RegisterOrigins::View, Instruction::most_inputs> rows;
+  for (int input = 0; input < count; ++input)
+    rows[input] = warp.registers.view(done.frame, instruction.inputs[input]);
+  const RegisterOrigins::View guard = warp.registers.view(done.frame, instruction.guard);
+  RegisterOrigins::Origins& results =
+      warp.registers.assign(done.frame, instruction.outputs[output], lanes);
+  Lanes empty = 0;
+  for_lanes(lanes, [&](int lane) {
+    ReadSet deciders = ReadSets::none;
+    // Under a branch, most values have only deciders. A select drops those of one side.
+    bool has_sources = instruction.op == Op::select;
+    std::array<const Origin*, Instruction::most_inputs> inputs{};
+    for (int input = 0; input < count; ++input) {
+      inputs[input] = &rows[input][lane];
+      has_sources = has_sources || inputs[input]->has_sources();
+    }
+    const ReadSet control = origins_.unite(
+        warp.branches.deciders(lane), has_lane(guard.tracked, lane)
+                                          ? origins_.influences(guard[lane], instruction.guard.type)
+                                          : ReadSets::none);
+    Origin& result = results[lane];
+    if (has_lane(tracked, lane) && has_sources) {
+      result = origins_.of_result(done, lane, output, std::span(inputs).first(count));
+      deciders = result.deciders;
+    } else {
+      for (int input = 0; input < count && has_lane(tracked, lane); ++input)
+        deciders = origins_.unite(deciders, inputs[input]->deciders);
+      result = {};
+    }
+    result.deciders = origins_.unite(deciders, control);
+    if (result.is_empty()) empty |= lane_bit(lane);
+  });
+  warp.registers.clear(done.frame, instruction.outputs[output], empty);
 }
 
 void FlowObserver::note_comparisons(const Executed& done, const WarpOrigins& warp) {
@@ -177,9 +209,9 @@ void FlowObserver::decide_region(const Executed& done, WarpOrigins& warp, int la
   for (const Instruction* store : region.stores) {
     const std::uint64_t address = done.registers.bits(store->inputs[0], lane) + store->immediate;
     for (int offset = 0; offset < store->width() && space_of(address) == Space::local; ++offset) {
-      MemoryOrigins::Byte byte = warp.local[lane].get(address + offset);
+      MemoryOrigins::Byte byte = warp.local.get(address + offset, lane);
       byte.deciders = origins_.unite(byte.deciders, deciders);
-      warp.local[lane].set(address + offset, byte);
+      warp.local.set(address + offset, lane, byte);
     }
   }
 }

@@ -1,7 +1,7 @@
 // Logs the accesses of chosen warps, and tracks which reads each of their values comes from.
 #pragma once
 
-#include <map>
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -45,6 +45,12 @@ class FlowObserver final : public Observer {
     std::uint64_t address;
   };
 
+  /// The reads that made each lane execute an access, or chose its address.
+  struct LaneDeciders {
+    Lanes lanes = 0;  ///< Those that may have any.
+    std::array<ReadSet, warp_size> sets{};
+  };
+
   /// Null if the warp is not followed, or the log is full.
   WarpOrigins* followed(const WarpState& warp);
   /// The same. It also notes where the lanes are, and what their guard kept them from assigning.
@@ -59,6 +65,9 @@ class FlowObserver final : public Observer {
   void assign(const Executed& done, WarpOrigins& warp, int output, int lane, Origin origin);
   void add_deciders(const Frame& frame, WarpOrigins& warp, Operand operand, int lane,
                     ReadSet deciders);
+  /// `tracked` are the lanes in which an input has an origin.
+  void compute_output(const Executed& done, WarpOrigins& warp, int output, Lanes lanes,
+                      Lanes tracked);
   void note_comparisons(const Executed& done, const WarpOrigins& warp);
   void decide_region(const Executed& done, WarpOrigins& warp, int lane, ReadSet deciders);
   /// The origin of what is computed from one input in all lanes.
@@ -69,14 +78,22 @@ class FlowObserver final : public Observer {
 
   // These are in flow_accesses.cpp.
   void note_other_writes(const Executed& done, const MemoryAccess& access);
-  bool follows_other_block(const CellPiece& piece) const;
   void access_in_lane(const Element& first, const MemoryAccess& access);
   void atomic(const Element& at, std::uint64_t stored, ReadSet deciders);
   /// `piece.buffer` is null for memory in no buffer.
   CellPiece piece_at(const Element& at, int offset) const;
   MemoryOrigins& unnamed_memory(const Element& at);
+  MemoryOrigins::Byte unnamed_byte(const Element& at, std::uint64_t address);
   Origin load(const Element& at, std::uint64_t bits);
   void store(const Element& at, std::uint64_t bits, const Origin& origin, WritePart::Effect effect);
+
+  // These are in flow_variables.cpp.
+  /// Returns false, and does nothing, unless all lanes load or store at one local address.
+  bool access_variable(const Executed& done, const MemoryAccess& access, WarpOrigins& warp);
+  void load_variable(const Executed& done, WarpOrigins& warp, std::uint64_t address, Operand to,
+                     const LaneDeciders& deciders);
+  void store_variable(const Executed& done, WarpOrigins& warp, std::uint64_t address, Operand from,
+                      const LaneDeciders& deciders);
 
   const KernelLaunch& launch_;
   const RangeSet& threads_;
@@ -85,8 +102,7 @@ class FlowObserver final : public Observer {
   BranchRegions regions_;
   std::vector<BlockOrigins> blocks_;  ///< By slot.
   MemoryOrigins unnamed_global_{ReadSets::unknown};
-  /// By buffer: the bytes that warps which are not followed have written.
-  std::map<const MappedBuffer*, std::vector<bool>> written_by_others_;
+  ByteSet written_by_others_;  ///< By the warps that are not followed.
   std::int64_t ended_blocks_ = 0;
   unsigned events_ = 0;
 };

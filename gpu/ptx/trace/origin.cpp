@@ -58,7 +58,8 @@ class ResultOrigin {
   const ByteOrigin& byte(int input, int index) const { return inputs_[input]->bytes[index]; }
   ReadSet sources(int input) { return builder_.sources(inputs_[input]->first(size(input))); }
   bool has_sources(int input) const {
-    return !std::ranges::all_of(inputs_[input]->first(size(input)), &ByteOrigin::is_empty);
+    return !std::ranges::all_of(inputs_[input]->first(size(input)),
+                                [](const ByteOrigin& each) { return each.is_empty(); });
   }
   /// A number of bits that is whole bytes and depends on no read, in bytes.
   std::optional<int> whole_bytes(int input) const {
@@ -292,6 +293,14 @@ Origin OriginBuilder::computed(ReadSet sources, ReadSet deciders, Type type) {
 
 Origin OriginBuilder::of_result(const Executed& done, int lane, int output,
                                 std::span<const Origin* const> inputs) {
+  const Instruction& instruction = *done.instruction;
+  const int size = origin_bytes(instruction.outputs[output].type);
+  if (instruction.op == Op::copy && inputs.size() == 1 &&
+      origin_bytes(instruction.inputs[0].type) == size) {
+    Origin copy = *inputs[0];
+    std::fill(copy.bytes.begin() + size, copy.bytes.end(), ByteOrigin());
+    return copy;
+  }
   return ResultOrigin(*this, done, lane, output, inputs).find();
 }
 

@@ -35,10 +35,17 @@ struct Origin {
   std::array<ByteOrigin, most_bytes> bytes;
   ReadSet deciders = ReadSets::none;
 
-  bool is_empty() const {
-    return deciders == ReadSets::none && std::ranges::all_of(bytes, &ByteOrigin::is_empty);
+  bool has_sources() const {
+    ReadSet any = ReadSets::none;
+    for (const ByteOrigin& byte : bytes) any |= byte.sources;
+    return any != ReadSets::none;
   }
+  bool is_empty() const { return deciders == ReadSets::none && !has_sources(); }
   std::span<const ByteOrigin> first(int count) const { return std::span(bytes).first(count); }
+  /// For a signed number of `size` bytes in a register that may be wider.
+  void extend_sign(int size) {
+    std::fill(bytes.begin() + size, bytes.end(), sign_extension(bytes[size - 1]));
+  }
 };
 
 /// A predicate counts as one byte.

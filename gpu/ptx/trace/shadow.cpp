@@ -3,14 +3,13 @@
 
 namespace warpwalk::ptx {
 
-const Origin& RegisterOrigins::get(const Frame& frame, Operand operand, int lane) const {
-  static constexpr Origin empty;
-  const Row* row = find(frame, operand);
-  return row != nullptr && has_lane(row->tracked, lane) ? (*row->origins)[lane] : empty;
-}
-
 void RegisterOrigins::set(const Frame& frame, Operand operand, int lane, const Origin& origin) {
   if (!operand.is_register() || origin.is_empty()) return clear(frame, operand, lane_bit(lane));
+  assign(frame, operand, lane_bit(lane))[lane] = origin;
+}
+
+RegisterOrigins::Origins& RegisterOrigins::assign(const Frame& frame, Operand operand,
+                                                  Lanes lanes) {
   std::vector<Row>& bank = banks_[static_cast<int>(operand.bank)];
   if (frame.row_of(operand) >= bank.size()) bank.resize(frame.row_of(operand) + 1);
   Row& row = bank[frame.row_of(operand)];
@@ -18,8 +17,8 @@ void RegisterOrigins::set(const Frame& frame, Operand operand, int lane, const O
     row.origins = std::make_unique<Origins>();
     ++stored_rows_;
   }
-  row.tracked |= lane_bit(lane);
-  (*row.origins)[lane] = origin;
+  row.tracked |= lanes;
+  return *row.origins;
 }
 
 void RegisterOrigins::clear(const Frame& frame, Operand operand, Lanes lanes) {
@@ -56,6 +55,58 @@ void MemoryOrigins::set(std::uint64_t address, const Byte& byte) {
     last_page_->fill({{unwritten_}});
   }
   (*last_page_)[address % page_size] = byte;
+}
+
+LocalOrigins::Word* LocalOrigins::find(std::uint64_t address) {
+  const std::uint64_t number = address / word_size;
+  auto& [recent, word] = recent_[number % recent_.size()];
+  if (recent != number) {
+    const auto found = words_.find(number);
+    recent = number;
+    word = found == words_.end() ? nullptr : &found->second;
+  }
+  return word;
+}
+
+LocalOrigins::Word& LocalOrigins::at(std::uint64_t address) {
+  if (Word* word = find(address)) return *word;
+  const std::uint64_t number = address / word_size;
+  return *(recent_[number % recent_.size()].second = &words_[number]);
+}
+
+MemoryOrigins::Byte LocalOrigins::get(std::uint64_t address, int lane) {
+  const Word* word = find(address);
+  const std::uint64_t at = address % word_size;
+  if (word == nullptr || !has_lane(word->tracked[at], lane)) return {};
+  return {word->lanes[lane].origins[at], word->lanes[lane].deciders[at]};
+}
+
+void LocalOrigins::set(std::uint64_t address, int lane, const MemoryOrigins::Byte& byte) {
+  if (byte.origin.is_empty() && byte.deciders == ReadSets::none && find(address) == nullptr) return;
+  Word& word = at(address);
+  const std::uint64_t index = address % word_size;
+  word.tracked[index] |= lane_bit(lane);
+  word.lanes[lane].origins[index] = byte.origin;
+  word.lanes[lane].deciders[index] = byte.deciders;
+}
+
+void ByteSet::add(std::uint64_t address, int width) {
+  for (const std::uint64_t end = address + width; address < end;) {
+    std::bitset<page_size>& page = pages_[address / page_size];
+    do {
+      page[address % page_size] = true;
+    } while (++address < end && address % page_size != 0);
+  }
+}
+
+bool ByteSet::has_any(std::uint64_t address, int width) const {
+  for (const std::uint64_t end = address + width; address < end;) {
+    const auto page = pages_.find(address / page_size);
+    do {
+      if (page != pages_.end() && page->second[address % page_size]) return true;
+    } while (++address < end && address % page_size != 0);
+  }
+  return false;
 }
 
 void OpenBranches::open(int lane, int depth, int join, ReadSet deciders) {

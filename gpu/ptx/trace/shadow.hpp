@@ -3,9 +3,11 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "gpu/ptx/trace/origin.hpp"
@@ -15,21 +17,40 @@ namespace warpwalk::ptx {
 /// Most registers depend on no read, and take no memory or time.
 class RegisterOrigins {
  public:
+  using Origins = std::array<Origin, warp_size>;
+
+  /// One register, found once for all its lanes.
+  struct View {
+    Lanes tracked = 0;
+    const Origins* origins = nullptr;
+
+    const Origin& operator[](int lane) const {
+      static constexpr Origin empty;
+      return has_lane(tracked, lane) ? (*origins)[lane] : empty;
+    }
+  };
+
   /// The lanes in which it may have an origin.
   Lanes tracked(const Frame& frame, Operand operand) const {
     const Row* row = find(frame, operand);
     return row == nullptr ? 0 : row->tracked;
   }
-  const Origin& get(const Frame& frame, Operand operand, int lane) const;
+  View view(const Frame& frame, Operand operand) const {
+    const Row* row = find(frame, operand);
+    return row == nullptr ? View() : View{row->tracked, row->origins.get()};
+  }
+  const Origin& get(const Frame& frame, Operand operand, int lane) const {
+    return view(frame, operand)[lane];
+  }
   void set(const Frame& frame, Operand operand, int lane, const Origin& origin);
+  /// The origins of a register's lanes, of which the caller then sets `lanes`.
+  Origins& assign(const Frame& frame, Operand operand, Lanes lanes);
   void clear(const Frame& frame, Operand operand, Lanes lanes);
   void clear_frame(const Frame& frame, const Routine& routine, Lanes lanes);
 
   std::size_t bytes() const { return stored_rows_ * sizeof(Origins); }
 
  private:
-  using Origins = std::array<Origin, warp_size>;
-
   struct Row {
     Lanes tracked = 0;
     std::unique_ptr<Origins> origins;
@@ -60,7 +81,6 @@ class MemoryOrigins {
   Byte get(std::uint64_t address);
   void set(std::uint64_t address, const Byte& byte);
 
-  bool is_empty() const { return pages_.empty(); }
   std::size_t bytes() const { return pages_.size() * sizeof(Page); }
 
  private:
@@ -73,6 +93,50 @@ class MemoryOrigins {
   std::unordered_map<std::uint64_t, Page> pages_;
   std::uint64_t last_number_ = ~0ULL;
   Page* last_page_ = nullptr;
+};
+
+/// The same for the local memory of a warp. Its lanes nearly always use one address, so they lie
+/// side by side.
+class LocalOrigins {
+ public:
+  static constexpr std::uint64_t word_size = Origin::most_bytes;
+
+  struct Word {
+    struct Lane {
+      std::array<ByteOrigin, word_size> origins;
+      std::array<ReadSet, word_size> deciders{};
+    };
+
+    std::array<Lanes, word_size> tracked{};  ///< By byte: the lanes whose entries count.
+    std::array<Lane, warp_size> lanes;
+  };
+
+  /// Null if no lane has had an origin there.
+  Word* find(std::uint64_t address);
+  Word& at(std::uint64_t address);
+
+  MemoryOrigins::Byte get(std::uint64_t address, int lane);
+  void set(std::uint64_t address, int lane, const MemoryOrigins::Byte& byte);
+
+  bool is_empty() const { return words_.empty(); }
+  std::size_t bytes() const { return words_.size() * sizeof(Word); }
+
+ private:
+  std::unordered_map<std::uint64_t, Word> words_;
+  /// The latest answers of `find`. No local address has the word number 0.
+  std::array<std::pair<std::uint64_t, Word*>, 64> recent_{};
+};
+
+/// A set of addresses. A few blocks use little of a large buffer, so it is kept in pages.
+class ByteSet {
+ public:
+  void add(std::uint64_t address, int width);
+  bool has_any(std::uint64_t address, int width) const;
+
+ private:
+  static constexpr std::uint64_t page_size = 4096;
+
+  std::unordered_map<std::uint64_t, std::bitset<page_size>> pages_;
 };
 
 /// For each lane, the reads that chose the branches whose paths have not yet met again.
@@ -101,7 +165,7 @@ class OpenBranches {
 
 struct WarpOrigins {
   RegisterOrigins registers;
-  std::array<MemoryOrigins, warp_size> local;
+  LocalOrigins local;
   OpenBranches branches;
 };
 
