@@ -267,8 +267,9 @@ void Worker::work_ahead(const Job& job, Lock& lock) {
   {
     const Unlocked unlocked(lock);
     do {
+      check();
       has_more = context_->source().work_ahead(step);
-    } while (has_more && job.kind == Job::Kind::work_ahead && !cancelled());
+    } while (has_more && job.kind == Job::Kind::work_ahead);
   }
   has_work_ahead_ = has_more;
 }
