@@ -50,6 +50,7 @@ struct Driver {
 
   DriverFunction<CUmodule*, CUfunction> function_module = "cuFuncGetModule";
   DriverFunction<const char**, CUfunction> function_name = "cuFuncGetName";
+  DriverFunction<int*, CUfunction_attribute, CUfunction> function_attribute = "cuFuncGetAttribute";
   DriverFunction<CUfunction> load_function = "cuFuncLoad";
   DriverFunction<CUfunction, std::size_t, std::size_t*, std::size_t*> parameter =
       "cuFuncGetParamInfo";

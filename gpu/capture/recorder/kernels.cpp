@@ -165,6 +165,9 @@ KernelFacts Kernels::signature_of(CUfunction function) {
   std::tie(function, facts.module) = resolve(function);
   // Otherwise the driver loads it at its first launch, within the time that is measured.
   driver().load_function(function);
+  driver().function_attribute(&facts.registers, CU_FUNC_ATTRIBUTE_NUM_REGS, function);
+  driver().function_attribute(&facts.static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                              function);
   for (KernelFacts::Parameter next{};
        driver().parameter.succeeds(function, facts.parameters.size(), &next.offset, &next.size);)
     facts.parameters.push_back(next);

@@ -53,6 +53,8 @@ struct KernelFacts {
 
   CUmodule module = nullptr;
   int ptx_number = -1;
+  int registers = 0;
+  int static_shared_bytes = 0;
   std::vector<Parameter> parameters;
   std::vector<format::Allocate> variables;  ///< Those that it may use.
 

@@ -75,7 +75,10 @@ void Recorder::begin_launch(const ApiCall& call, const LaunchCall& launch) {
                       .arguments = facts.pack_arguments(launch.arguments, launch.extra),
                       .has_result = false,
                       .place = caller(),
-                      .gpu = step->gpu->name()};
+                      .gpu = step->gpu->name(),
+                      .registers = facts.registers,
+                      .static_shared_bytes = facts.static_shared_bytes,
+                      .capability = step->gpu->architecture()};
   for (const KernelFacts::Parameter& parameter : facts.parameters)
     kept.argument_offsets.push_back(static_cast<int>(parameter.offset));
   std::vector<CUdeviceptr> variables;
