@@ -191,5 +191,16 @@ TEST_F(RecordCommand, RefusesBadArgumentsBeforeItReplacesTheFile) {
   }
 }
 
+TEST(Recorder, ThatCannotBeLoadedIsAnErrorAndNotAnEmptyRun) {
+  const Scratch scratch;
+  std::filesystem::copy_file(program_path(), scratch.path("warpwalk"));
+  scratch.write("libwarpwalk_recorder.so", "no library");
+  const Finished done =
+      finish({scratch.path("warpwalk"), "record", "-o", scratch.path("a.wwk"), "--", "true"});
+  EXPECT_EQ(done.status, 3);
+  EXPECT_PRED2(mentions, done.errors, "The recorder cannot be loaded: ");
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("a.wwk")));
+}
+
 }  // namespace
 }  // namespace warpwalk

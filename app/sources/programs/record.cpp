@@ -27,11 +27,24 @@ constexpr std::uint64_t most_recorded_output = 16 << 20;
 
 constexpr const char* recorder_library = "libwarpwalk_recorder.so";
 
-std::string recorder_is_missing() {
-  return fmt::format(
-      "This Warpwalk was built without CUPTI’s headers, so it has no recorder. {} "
-      "Then build Warpwalk again.",
-      remedy::no_cupti);
+/// The driver says nothing if it cannot load the recorder, so that is tried here first.
+std::optional<std::string> why_no_recorder() {
+  const auto path = find_own_library(recorder_library);
+  if (!path) {
+    return fmt::format(
+        "This Warpwalk was built without CUPTI’s headers, so it has no recorder. {} "
+        "Then build Warpwalk again.",
+        remedy::no_cupti);
+  }
+  void* const library = dlopen(path->c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) {
+    return fmt::format(
+        "The recorder cannot be loaded: {}. Install the library that is missing, or install "
+        "Warpwalk again.",
+        dlerror());
+  }
+  dlclose(library);
+  return std::nullopt;
 }
 
 /// For a program that does not bring its own. Empty if there is none.
@@ -131,12 +144,12 @@ RecordResult run_recorded(const RecordRequest& request,
   if (!find_program(request.command.at(0)))
     throw BadInput(fmt::format(
         "Cannot start {}: there is no such program, or it is not executable.", request.command[0]));
-  const auto recorder = find_own_library(recorder_library);
-  if (!recorder) throw Unavailable(recorder_is_missing());
+  if (const auto problem = why_no_recorder()) throw Unavailable(*problem);
+  const std::filesystem::path recorder = find_own_library(recorder_library).value();
   format::Writer::create(request.path, request.head);
   const std::uint64_t most_bytes = std::min(request.most_bytes, room_for(request.path));
   format::Writer writer(request.path, most_bytes);
-  RecordedProcess process(request.command, recorder_environment(request, *recorder, most_bytes),
+  RecordedProcess process(request.command, recorder_environment(request, recorder, most_bytes),
                           request.pass_output != nullptr);
 
   Child& child = process.child();
@@ -173,7 +186,7 @@ RecordResult run_recorded(const RecordRequest& request,
 }
 
 std::optional<std::string> recorder_problem() {
-  if (!find_own_library(recorder_library)) return recorder_is_missing();
+  if (auto problem = why_no_recorder()) return problem;
   if (find_cupti().empty())
     return fmt::format(
         "CUPTI was not found, so only programs that bring their own, as PyTorch "
