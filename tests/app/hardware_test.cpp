@@ -5,6 +5,7 @@
 #include "app/views/offscreen.hpp"
 #include "app/views/view_arguments.hpp"
 #include "gpu/analysis/gpu_models.hpp"
+#include "gpu/capture/format/writer.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/occupancy_kernels.hpp"
 
@@ -102,8 +103,9 @@ TEST(Occupancy, IsThatOfCudasOwnCallOnThisGpu) {
 
 Json last_launch_of(const std::string& arguments) {
   const Finished done = call("run --json " + arguments);
+  const Json steps = done.json().at("timeline");
   Json last;
-  for (const Json& step : done.json().value("timeline", Json())) {
+  for (const Json& step : steps) {
     if (step["kind"] == "launch") last = step;
     EXPECT_TRUE(step["kind"] == "launch" || !step.contains("occupancy"));
   }
@@ -127,6 +129,24 @@ TEST(Occupancy, TakesNoRegistersFromADebugBuildsPtx) {
   const Json launch = last_launch_of("tests/formats/program-2.wwk --gpu a100");
   EXPECT_TRUE(launch["registers"].is_null());
   EXPECT_GT(launch["limiting_registers"], 32);
+}
+
+TEST(Occupancy, TakesARecordingsRegistersOnlyForItsOwnKindOfGpu) {
+  const Scratch scratch;
+  const std::string path = scratch.path("a.wwk");
+  format::Writer::create(path, {.program = "a", .device = "cuda"});
+  format::Writer(path, UINT64_MAX)
+      .add(format::Launch{.kernel = "k",
+                          .shape = {4, 256, 1000},
+                          .registers = 64,
+                          .static_shared_bytes = 24,
+                          .capability = 90});
+  const Json same = last_launch_of(path + " --gpu h200");
+  EXPECT_EQ(same["occupancy"], 0.5);
+  EXPECT_EQ(same["limited_by"], "registers");
+  const Json other = last_launch_of(path + " --gpu a100");
+  EXPECT_TRUE(other["registers"].is_null());
+  EXPECT_EQ(other["shared_bytes"], 1024);
 }
 
 TEST(Occupancy, ReadsEachKernelsOwnLinesOfPtxassReport) {

@@ -67,6 +67,20 @@ TEST_F(TheWindow, ScrubsAndSwitchesLabs) {
   EXPECT_TRUE(shows("radix · step 0/20"));
 }
 
+TEST_F(TheWindow, KeepsTheLabsTabsBesideAFileAndShowsTheHardware) {
+  start(std::filesystem::absolute("tests/formats/program-2.wwk").string() + " --step 0");
+  act("search --name ^Warpwalk windowsize 1600 900");
+  click("top bar/Reduction");
+  EXPECT_TRUE(shows("reduce · step"));
+  choose("top bar/views", "Hardware");
+  act("key Escape");
+  choose("hardware/gpu", "T4");
+  click("hardware/block sizes", 7.5 / 32);
+  const std::string picture = export_svg();
+  for (const char* part : {"a model of the T4", "256 threads", "4 blocks, 32 of 32 warps"})
+    EXPECT_PRED2(mentions, picture, part);
+}
+
 TEST_F(TheWindow, OpensAFileAndKeepsItsRunWhenOneIsUnreadable) {
   start("bitonic --step end");
   open_table();

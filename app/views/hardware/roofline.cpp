@@ -78,8 +78,7 @@ void draw_decades(const RooflineAxes& axes) {
   for (int decade = static_cast<int>(axes.low.x); decade <= axes.high.x; ++decade) {
     const float x = axes.place(std::pow(10, decade), 1).x;
     draw::rule_left_of({x, plot.top, 0, plot.bottom}, with_alpha(theme::rule, 0.6F));
-    if (decade % std::max(static_cast<int>(every.x), 1) == 0 &&
-        decade < axes.high.x - (plot.width() < 300 ? 1 : 0))
+    if (decade % std::max(static_cast<int>(every.x), 1) == 0 && x < plot.right - 72)
       draw::text({x, plot.bottom + 11}, Font::axis, theme::muted,
                  fmt::format("{:g}", std::pow(10, decade)), Align::centre);
   }
@@ -155,7 +154,7 @@ std::string count_text(const ModelledLaunch& launch, const LaunchWork& work,
 }
 
 std::string time_text(const ModelledLaunch& launch, const WorkQuery::Answer& counted) {
-  if (counted.seconds <= 0) return "No GPU ran it, so there is no time.";
+  if (counted.seconds <= 0) return "No time was measured on a GPU.";
   std::string text =
       format_seconds(counted.seconds) + (launch.is_debug_build ? " in a debug build" : "");
   if (counted.timed_on != launch.gpu.name)

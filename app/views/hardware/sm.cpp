@@ -80,21 +80,25 @@ void draw_resource(Rect row, const ModelledLaunch& launch, Resource resource) {
   const RowText text = row_text(launch, resource);
   const bool limits = !launch.is_in_question && launch.occupancy.is_limited_by(resource);
   const bool is_unknown = resource == Resource::registers && !launch.needs.registers;
+  const bool is_bound =
+      resource == Resource::shared_memory && !launch.knows_shared_memory && !limits;
   const Colour colour = resource_colour(resource);
   ui::area(text.title, row);
   ui::explain(text.help);
 
   Rect line = row.cut_top(19);
-  const std::string room = launch.is_in_question ? ""
-                           : is_unknown          ? "unknown"
-                           : !allotment.blocks   ? "no limit"
-                           : limits              ? fmt::format("limits to {}", *allotment.blocks)
-                                                 : fmt::format("room for {}", *allotment.blocks);
+  const std::string room = launch.is_in_question    ? ""
+                           : is_unknown || is_bound ? "unknown"
+                           : !allotment.blocks      ? "no limit"
+                           : limits                 ? fmt::format("limits to {}", *allotment.blocks)
+                                                    : fmt::format("room for {}", *allotment.blocks);
   const Font font = limits ? Font::strong : Font::label;
   draw::text_in(line.cut_right(draw::text_width(font, room) + 8), font,
                 limits ? colour : theme::secondary, room, Align::right);
   line.left = draw::text_in(line, Font::label, theme::text, text.title) + 8;
-  draw::text_in(line, Font::label, theme::muted, text.need);
+  const bool fits = draw::text_width(Font::label, text.need) <= line.width();
+  draw::text_in(line, Font::label, theme::muted,
+                fits ? text.need : text.need.substr(0, text.need.rfind(", ")));
   const Rect bar = row.cut_top(std::clamp(row.height() - 8, 7.0F, 20.0F));
   draw_pieces(bar, allotment, launch.is_in_question ? 1 : launch.occupancy.blocks,
               limits || launch.is_in_question ? colour : mix(colour, theme::panel, 0.4F));

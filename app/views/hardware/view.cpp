@@ -135,7 +135,8 @@ void HardwareView::draw(Frame& frame, Rect area, Gutters /*gutters*/) {
   const draw::Clip clip(area);
   Rect all{area.left + theme::view_padding, area.top + 1, area.right - theme::view_padding,
            area.bottom - 12};
-  const float hidden = std::max(least_card_height(all) - all.height(), 0.0F);
+  const float hidden =
+      launch.is_in_question ? 0 : std::max(least_card_height(all) - all.height(), 0.0F);
   if (ui::shows_controls()) ui::scroll(area, scrolled_, area.height() + hidden, area.height(), 40);
   all.top -= std::round(static_cast<float>(scrolled_));
   all.bottom += hidden - std::round(static_cast<float>(scrolled_));

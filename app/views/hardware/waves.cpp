@@ -77,12 +77,18 @@ void draw_waves(Rect box, const ModelledLaunch& launch) {
           : fmt::format("{:.2f}", in_last == at_once ? waves
                                                      : std::clamp(waves, std::floor(waves) + 0.01,
                                                                   std::floor(waves) + 0.99));
-  headline.left = draw::text_in(headline, Font::caption, colour, number) + 10;
-  const std::string quotient =
-      fmt::format("{} ÷ {}", counted(launch.blocks, "block"), format_count(at_once));
-  const std::string longer = "waves: " + quotient + " at once";
-  draw::text_in(headline, Font::control, theme::secondary,
-                draw::text_width(Font::control, longer) <= headline.width() ? longer : "waves");
+  headline.left =
+      draw::text_in(headline, Font::caption, colour,
+                    launch.needs.registers || waves < 0.01 ? number : "at least " + number) +
+      10;
+  const std::string blocks = counted(launch.blocks, "block");
+  for (const std::string& words :
+       {fmt::format("waves: {} ÷ {} at once", blocks, format_count(at_once)),
+        "waves, of " + blocks + " in all", std::string("waves")}) {
+    if (draw::text_width(Font::control, words) > headline.width()) continue;
+    draw::text_in(headline, Font::control, theme::secondary, words);
+    break;
+  }
   draw_wave_bar(area.cut_top(is_tall ? 16 : 8), waves, colour);
   area.cut_top(is_tall ? 12 : 6);
 
