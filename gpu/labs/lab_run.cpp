@@ -192,7 +192,7 @@ class LabRun final : public Replay {
  private:
   /// The summary needs the whole run, so it waits until the last step is asked for.
   void summarize_at(const Position& at) {
-    if (at.line || at.step != timeline().steps() || !std::exchange(is_summary_due_, false)) return;
+    if (at.step != timeline().steps() || !std::exchange(is_summary_due_, false)) return;
     try {
       summary_->set(config_.lab->summarize(*this, variant_settings_));
     } catch (...) {
