@@ -99,8 +99,11 @@ std::vector<double> time_frames(Offscreen& screen, State& state,
     screen.draw(state, 0, [stage](Frame& frame) {
       if (stage != nullptr) frame.session.ask(BeforeLaunchQuery{stage->first_step});
     });
-    if (stage != nullptr) state.playback.go_to(stage->last_step());
-    state.camera.orbit({0.05F, 0});
+    if (stage != nullptr) {
+      state.playback.go_to(stage->last_step());
+    } else {
+      state.camera.orbit({0.05F, 0});
+    }
     times.push_back(milliseconds_of([&] { screen.draw(state); }));
   }
   return times;

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "gpu/base/error.hpp"
@@ -79,10 +80,21 @@ class InteropTransfer final : public Transfer {
 
   const char* path() const override { return "interop"; }
 
+  /// Mapping waits for OpenGL's work on the GPU. Straight after that work it is free, and after
+  /// CUDA's it would switch the GPU's context twice.
+  void prepare() override {
+    try {
+      if (resource_ != nullptr && !mapping_) mapping_.emplace(resource_, stream_.get());
+    } catch (const Unavailable&) {
+      // The next `write` maps it, and reports the failure.
+    }
+  }
+
  private:
   void before_growing() override { unregister(); }
 
   void unregister() {
+    mapping_.reset();
     if (resource_ != nullptr &&
         cudaGraphicsUnregisterResource(std::exchange(resource_, nullptr)) != cudaSuccess)
       cudaGetLastError();
@@ -94,12 +106,14 @@ class InteropTransfer final : public Transfer {
           cudaGraphicsGLRegisterBuffer(&resource_, buffer(), cudaGraphicsRegisterFlagsWriteDiscard),
           "registering an OpenGL buffer");
     }
-    const Mapping mapping(resource_, stream_.get());
-    copy_all(pictures, mapping.data(bytes_of(pictures)), stream_);
+    if (!mapping_) mapping_.emplace(resource_, stream_.get());
+    copy_all(pictures, mapping_->data(bytes_of(pictures)), stream_);
+    mapping_.reset();
   }
 
   cuda::Stream stream_;
   cudaGraphicsResource_t resource_ = nullptr;
+  std::optional<Mapping> mapping_;
 };
 
 class CopyTransfer final : public Transfer {

@@ -227,9 +227,9 @@ void PipelineView::draw(Frame& frame, Rect area, Gutters gutters) {
       (crowd > 1 ? fmt::format(" · {} in each pixel column", counted(crowd, "value")) : ""));
   const Moves* moves = &pipeline->ranges;
   if (pipeline->link == PipelinePlan::Link::scatter) {
-    moves = pipeline->linked
-                ? frame.session.ask(MovesQuery{pipeline.query->zoom, pipeline->lens}).answer
-                : nullptr;
+    // Asked before the scatter too, so that the answer comes with the picture of that step.
+    const auto moved = frame.session.ask(MovesQuery{pipeline.query->zoom, pipeline->lens});
+    moves = pipeline->linked ? moved.answer : nullptr;
     if (moves != nullptr) result_first_ = first_visible_result(layout, *moves);
   }
 

@@ -181,6 +181,7 @@ class PipelineRowPainter {
     }
     for (int at = 0; at < std::ssize(picture_->slices); ++at) {
       const unsigned kinds = picture_->slices[at].not_finite;
+      if (kinds == 0) continue;
       const Rect mark = column(at).inset(column(at).width() < 3 ? -1 : 0, 0);
       const auto tick = [&](unsigned kind, double number, float y) {
         if ((kinds & kind) != 0)

@@ -173,7 +173,12 @@ class PipelineBuilder {
     if (row.length == Content::absent) return;
     const RowPicture::Key key = key_of(row);
     RowPicture::Key before_swap = key;
-    if (stage_ != nullptr) before_swap.buffer = stage_->name_before(key.buffer);
+    if (stage_ != nullptr && !stage_->may_write(key.buffer) &&
+        stage_->name_before(key.buffer) != key.buffer) {
+      before_swap.buffer = stage_->name_before(key.buffer);
+      before_swap.content =
+          timeline_.content(timeline_.stage_index(context_.step), before_swap.buffer).id;
+    }
     for (const std::weak_ptr<const RowPicture>& weak : query_.cache->pictures) {
       const std::shared_ptr<const RowPicture> known = weak.lock();
       if (known != nullptr && !context_.line && (known->key == key || known->key == before_swap))

@@ -22,10 +22,14 @@ __global__ void split(Span<Key> keys, Span<int> index,
                       int all_zeros) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= keys.size()) return;
+  // Reads that come before any write are all under
+  // way at once.
+  Key key = old_keys[i];
+  int origin = old_index[i];
   int place = zeros[i];
   if (!is_zero[i]) place = all_zeros + (i - place);
-  keys[place] = old_keys[i];
-  index[place] = old_index[i];
+  keys[place] = key;
+  index[place] = origin;
 }
 
 template <class Key>
