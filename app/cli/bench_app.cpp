@@ -203,10 +203,10 @@ void report_slowest(BenchReport& bench, const char* part, const Spec& spec, int 
 /// A frame is one launch over the whole input and the views of it, or a turn of the space view.
 void bench_frames(BenchReport& bench, const Benchmark& benchmark) {
   const Lab& lab = *benchmark.lab;
-  report_frames(bench, lab, largest_exponent(benchmark), 40);
-  // The product of matrices of 8,192 a side takes so long that a few frames must do.
-  if (!lab.square_inputs.empty() && bench.on_gpu() && !bench.options.size)
-    report_frames(bench, lab, 26, 3);
+  const bool is_product = !lab.square_inputs.empty();
+  // A matrix product has one launch, and at 8,192 a side it takes so long that few frames must do.
+  report_frames(bench, lab, largest_exponent(benchmark), is_product ? 9 : 40);
+  if (is_product && bench.on_gpu() && !bench.options.size) report_frames(bench, lab, 26, 3);
 }
 
 /// A new seed makes the input again, and draws the default views as the window does. The clock then

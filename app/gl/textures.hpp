@@ -21,6 +21,8 @@ class Textures {
   void end_frame();
   /// Sends all of this frame's new pictures at once, since each map and unmap has a fixed cost.
   void upload();
+  /// Call it once the frame is painted.
+  void prepare_next() { transfer_.prepare(); }
   /// The picture of one of this frame's textures, in the host's memory. It needs no `upload`.
   MeshTexture on_host(GLuint texture);
 

@@ -26,6 +26,7 @@ class OpenGlRenderer final : public Renderer {
     glClearColor(clear.x, clear.y, clear.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(&frame);
+    textures_.prepare_next();
   }
 
  private:

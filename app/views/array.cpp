@@ -87,16 +87,20 @@ void draw_minimap(Frame& frame, Rect box, Rect plot, int plot_rows) {
 
 /// Ten cells around the selected one, or around the middle of the view.
 void draw_magnifier(Frame& frame, Rect box, const Bars& above, const ArrayQuery::Answer& array) {
-  const int cells = std::min(std::clamp(static_cast<int>(box.width() / 84), 4, 16), array.length);
-  const Zoom& zoom = frame.state.zoom;
-  int middle = static_cast<int>((zoom.begin + zoom.width / 2) * array.extent);
+  const int most = std::clamp(static_cast<int>(box.width() / 84), 4, 16);
+  double middle = frame.state.zoom.begin + frame.state.zoom.width / 2;
   for (const CellId cell : frame.link ? frame.link->cells : std::vector<CellId>()) {
-    if (cell.buffer == array.cells.buffer) middle = cell.index;
+    if (cell.buffer == array.cells.buffer) middle = (cell.index + 0.5) / array.extent;
   }
-  const int first = std::clamp(middle - cells / 2, 0, array.length - cells);
-  const Zoom window{(first + 1e-4) / array.extent, (cells - 2e-4) / array.extent};
   const auto close = frame.session.ask(
-      ArrayQuery{frame.state.buffer, frame.state.field, window, 1, 1, cells + 2}, magnifier_user);
+      ArrayQuery{frame.state.buffer, frame.state.field, {middle, 0}, 1, 1, most}, magnifier_user);
+  const auto zoom_on = [](int first, int count, double extent) {
+    return Zoom{(first + 1e-4) / extent, (count - 2e-4) / extent};
+  };
+  const int cells = std::min(most, array.length);
+  const int first =
+      std::clamp(static_cast<int>(middle * array.extent) - cells / 2, 0, array.length - cells);
+  const Zoom window = zoom_on(first, cells, array.extent);
   // A trace costs several more launches, so a large run waits for a click.
   const auto activity = frame.run_info.is_quick || frame.selected
                             ? frame.session.ask(ActivityQuery{frame.state.buffer, window,
@@ -111,11 +115,11 @@ void draw_magnifier(Frame& frame, Rect box, const Bars& above, const ArrayQuery:
   draw::fill(box, with_alpha(theme::panel, 0.7F), 8);
   draw::outline(box, theme::rule, 8);
   ui::Header header(box, "Magnifier", 16);
-  if (!close) return;
+  if (!close || close->count == 0) return;
   header.note(fmt::format("cells {} to {} · click above to move it",
                           format_count(close->cells.first), format_count(close->cells.end() - 1)));
   const Rect room{box.left + 56, box.top + 2, box.right - 14, box.bottom - 4};
-  const Bars bars(frame, room, close.query->zoom, *close);
+  const Bars bars(frame, room, zoom_on(close->cells.first, close->count, close->extent), *close);
   bars.draw_axes();
   bars.draw_cells(activity.answer);
   bars.draw_selection();

@@ -48,10 +48,12 @@ void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach, int st
     const float top = static_cast<float>(strip) / static_cast<float>(strips);
     const float bottom = static_cast<float>(strip + 1) / static_cast<float>(strips);
     const float middle = (top + bottom) / 2;
-    draw::fill({at(edges.from_left, edges.to_left, middle).x, at(0, 0, top).y,
-                at(edges.from_right, edges.to_right, middle).x, at(0, 0, bottom).y},
-               with_alpha(colour.value_or(ribbon_colour(middle)),
-                          std::lerp(opacity, 0.88F, middle * middle)));
+    const float along = ease(middle);
+    draw::fill({glm::mix(edges.from_left, edges.to_left, along), glm::mix(gap.top, gap.bottom, top),
+                glm::mix(edges.from_right, edges.to_right, along),
+                glm::mix(gap.top, gap.bottom, bottom)},
+               with_alpha(colour ? *colour : ribbon_colour(middle),
+                          glm::mix(opacity, 0.88F, middle * middle)));
   }
   constexpr int points = 20;
   std::array<Vec2, points + 1> edge{};

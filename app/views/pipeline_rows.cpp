@@ -15,6 +15,35 @@ std::string row_number(double number) {
              : format_short(number, 6);
 }
 
+/// Fills boxes from left to right, and joins those that together cover one rectangle of pixels.
+class JoinedBoxes {
+ public:
+  explicit JoinedBoxes(float scale) : scale_(scale) {}
+
+  void add(Rect box, Colour colour, float radius = 0) {
+    const auto pixel = [this](float y) { return static_cast<int>(y * scale_ + 0.5F); };
+    if (colour == colour_ && radius == 0 && radius_ == 0 && box.left == box_.right &&
+        pixel(box.top) == pixel(box_.top) && pixel(box.bottom) == pixel(box_.bottom)) {
+      box_.right = box.right;
+      return;
+    }
+    finish();
+    box_ = box;
+    colour_ = colour;
+    radius_ = radius;
+  }
+
+  void finish() {
+    if (colour_ != 0) draw::fill(box_, std::exchange(colour_, 0), radius_);
+  }
+
+ private:
+  float scale_;
+  Rect box_{};
+  Colour colour_ = 0;
+  float radius_ = 0;
+};
+
 class PipelineRowPainter {
  public:
   PipelineRowPainter(const Frame& frame, const PipelineLayout& layout, const PipelineRow& row)
@@ -40,6 +69,7 @@ class PipelineRowPainter {
     if (layout_.is_result(row_)) totals();
     inner_ = box_.inset(0, row_.style == Style::blocks ? 0 : 3);
     if (row_.style != Style::blocks) draw::fill(box_, with_alpha(theme::panel, 0.55F));
+    place_slices();
     RowShape shape = shape_after(earlier);
     contents(shape);
     if (row_.style != Style::blocks || !picture_->range)
@@ -138,12 +168,17 @@ class PipelineRowPainter {
   }
   float y_of(float height) const { return inner_.bottom - height * inner_.height(); }
 
-  Rect column(int slice) const {
+  void place_slices() {
     const CellRange cells = picture_->key.cells;
     const double each = 1.0 * cells.count() / static_cast<double>(picture_->slices.size());
-    const Rect whole{
-        std::max(layout_.x_of(row_, cells.begin + slice * each), box_.left), inner_.top,
-        std::min(layout_.x_of(row_, cells.begin + (slice + 1) * each), box_.right), inner_.bottom};
+    edges_.resize(picture_->slices.size() + 1);
+    for (std::size_t at = 0; at < edges_.size(); ++at)
+      edges_[at] = layout_.x_of(row_, cells.begin + static_cast<double>(at) * each);
+  }
+
+  Rect column(int slice) const {
+    const Rect whole{std::max(edges_[slice], box_.left), inner_.top,
+                     std::min(edges_[slice + 1], box_.right), inner_.bottom};
     return whole.inset(whole.width() >= 5 ? std::min(whole.width() * 0.08F + 0.3F, 3.0F) : 0, 0);
   }
 
@@ -151,14 +186,17 @@ class PipelineRowPainter {
     RowShape shape;
     const std::size_t count = picture_->slices.size();
     const float blend = row_.written ? frame_.blend : 1;
+    shape.means.resize(count);
+    shape.highs.resize(count);
     for (std::size_t at = 0; at < count; ++at) {
-      const Slice& slice = picture_->slices[at];
+      shape.means[at] = height_of(picture_->slices[at].mean);
+      shape.highs[at] = height_of(picture_->slices[at].range.high);
+    }
+    const bool known = !earlier.means.empty();
+    for (std::size_t at = 0; blend < 1 && at < count; ++at) {
       const std::size_t then = at * earlier.means.size() / count;
-      const bool known = !earlier.means.empty();
-      shape.means.push_back(
-          std::lerp(known ? earlier.means[then] : height_of(0), height_of(slice.mean), blend));
-      shape.highs.push_back(std::lerp(known ? earlier.highs[then] : height_of(0),
-                                      height_of(slice.range.high), blend));
+      shape.means[at] = glm::mix(known ? earlier.means[then] : height_of(0), shape.means[at], blend);
+      shape.highs[at] = glm::mix(known ? earlier.highs[then] : height_of(0), shape.highs[at], blend);
     }
     return shape;
   }
@@ -206,6 +244,9 @@ class PipelineRowPainter {
             ? static_cast<int>(layout_.pipeline.lens_cell / row_.pitch) - picture_->key.cells.begin
             : -1;
     const bool one_each = std::ssize(picture_->slices) == picture_->key.cells.count();
+    const Colour plain = with_alpha(ink(), 0.85F);
+    JoinedBoxes ranges(frame_.scale);
+    JoinedBoxes means(frame_.scale);
     for (int at = 0; at < std::ssize(picture_->slices); ++at) {
       const Slice& slice = picture_->slices[at];
       if (slice.numbers == 0) continue;
@@ -213,25 +254,35 @@ class PipelineRowPainter {
       const float tip = y_of(shape.means[at]);
       Colour colour = row_.style == Style::values && row_.in_place_of < 0
                           ? with_alpha(colour_of(slice.mean, picture_->axis), strength_)
-                          : with_alpha(ink(), 0.85F);
+                          : plain;
       if (one_each && at == under_lens) colour = mix(ink(), theme::selection, 0.6F);
       if (row_.style != Style::share && slice.range.extent() > 0)
-        draw::fill({room.left, y_of(shape.highs[at]), room.right, tip},
+        ranges.add({room.left, y_of(shape.highs[at]), room.right, tip},
                    with_alpha(colour, row_.in_place_of >= 0 ? 0.75F : 0.4F));
       const float top = std::min(std::min(tip, base), inner_.bottom - 1);
-      draw::fill({room.left, top, room.right, std::max(std::max(tip, base), top + 1)}, colour,
+      means.add({room.left, top, room.right, std::max(std::max(tip, base), top + 1)}, colour,
                  room.width() > 8 ? 2 : 0);
     }
+    ranges.finish();
+    means.finish();
   }
 
   /// The line is the mean of each slice, and the band around it their range.
   void curve(const RowShape& shape) const {
     std::vector<Vec2> line;
+    JoinedBoxes areas(frame_.scale);
+    JoinedBoxes ranges(frame_.scale);
+    const Colour area_colour = with_alpha(ink(), 0.18F);
+    const Colour range_colour = with_alpha(ink(), 0.35F);
     const auto finish_line = [&] {
+      areas.finish();
+      ranges.finish();
       if (line.size() > 1) draw::path(line, ink(), 2);
       line.clear();
     };
     const bool is_smooth = picture_->range && rises();
+    float rise = 0;
+    float next_y = 0;
     for (int at = 0; at < std::ssize(picture_->slices); ++at) {
       const Slice& slice = picture_->slices[at];
       if (slice.numbers == 0) {
@@ -240,12 +291,21 @@ class PipelineRowPainter {
       }
       const Rect room = column(at);
       const float y = y_of(shape.means[at]);
-      draw::fill({room.left, y, room.right, box_.bottom}, with_alpha(ink(), 0.18F));
+      areas.add({room.left, y, room.right, box_.bottom}, area_colour);
       if (!is_smooth && slice.range.extent() > 0)
-        draw::fill({room.left, y_of(shape.highs[at]), room.right,
+        ranges.add({room.left, y_of(shape.highs[at]), room.right,
                     std::max(y_of(height_of(slice.range.low)), y)},
-                   with_alpha(ink(), 0.35F));
-      line.emplace_back(room.centre().x, y);
+                   range_colour);
+      // A segment goes on for as long as the means stay within a twentieth of a pixel of it.
+      const Vec2 point(room.centre().x, y);
+      if (line.size() > 1 && std::abs(point.y - next_y) * frame_.scale < 0.05F) {
+        line.back() = point;
+      } else {
+        rise = line.empty() ? 0 : point.y - line.back().y;
+        next_y = point.y;
+        line.push_back(point);
+      }
+      next_y += rise;
     }
     finish_line();
     if (is_smooth && box_.height() > 30 && !row_.to_come)
@@ -298,6 +358,7 @@ class PipelineRowPainter {
   const RowPicture* const picture_;
   Rect box_;
   Rect inner_;
+  std::vector<float> edges_;  ///< Of the slices.
   const float strength_;
 };
 

@@ -4,9 +4,12 @@
 #include <map>
 #include <optional>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "gpu/analysis/profile.hpp"
+#include "gpu/model/geometry.hpp"
 
 namespace warpwalk {
 
@@ -20,6 +23,15 @@ struct ColumnCache {
   /// The array view's latest bins, which its minimap shares.
   std::optional<Key> binned;
   Bins bins;
+  /// The nodes that have been read from one version of a tree, and the parents found, by id.
+  std::optional<Key> tree;
+  std::unordered_map<int, Node> nodes;
+  std::unordered_map<int, std::optional<int>> parents;
 };
+
+class QueryContext;
+
+/// Fetches those that are not yet cached, in one transfer. All of them must exist.
+std::vector<Node> nodes_at(QueryContext& context, int buffer, const std::vector<int>& ids);
 
 }  // namespace warpwalk

@@ -1,5 +1,9 @@
-// Caches the summaries of buffers.
+// Caches the summaries of buffers, and the nodes of a tree.
 #include "app/worker/query_context.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
 
 #include "app/worker/column_cache.hpp"
 
@@ -17,6 +21,31 @@ Summary QueryContext::summary(int buffer, int field) {
   if (!columns_->summaries.contains(key))
     columns_->summaries.emplace(key, summarize(device(), column_of(view(buffer), field)));
   return columns_->summaries[key];
+}
+
+std::vector<Node> nodes_at(QueryContext& context, int buffer, const std::vector<int>& ids) {
+  ColumnCache& cache = context.columns();
+  const ColumnCache::Key key(buffer, 0, context.timeline().version(context.step, buffer));
+  std::vector<int> missing;
+  if (context.line || cache.tree != key) {
+    cache.tree.reset();
+    cache.nodes.clear();
+    cache.parents.clear();
+    // The top levels are wanted next, and usually come first.
+    missing.resize(context.line ? 0 : std::min(context.length(buffer), 511));
+    std::iota(missing.begin(), missing.end(), 0);
+  }
+  std::ranges::copy_if(ids, std::back_inserter(missing),
+                       [&](int id) { return !cache.nodes.contains(id); });
+  if (!missing.empty()) {
+    const std::vector<Value> fetched = gather(context.device(), context.view(buffer), missing);
+    for (std::size_t at = 0; at < missing.size(); ++at)
+      cache.nodes[missing[at]] = fetched[at].as<Node>();
+  }
+  if (!context.line) cache.tree = key;
+  std::vector<Node> nodes(ids.size());
+  std::ranges::transform(ids, nodes.begin(), [&](int id) { return cache.nodes[id]; });
+  return nodes;
 }
 
 }  // namespace warpwalk

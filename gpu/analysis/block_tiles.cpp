@@ -2,6 +2,7 @@
 #include "gpu/analysis/block_tiles.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 
 #include "gpu/model/data_flow.hpp"
@@ -46,28 +47,35 @@ BlockTiles find_block_tiles(const Timeline& timeline, const Trace& trace, unsign
   };
   if (trace.truncated && std::ranges::none_of(trace.accesses, is_later))
     return {.is_cut = true, .is_whole = false};
+  // A block's trace can have millions of accesses, so these are indexed by buffer.
+  std::vector<SharedTile*> tiles(timeline.buffers.size());
+  std::vector<std::vector<const Transfer*>> last_writes(tiles.size());
   for (const BufferUse& use : timeline.stage_of(step).uses) {
-    if (use.shared && use.length > 0)
-      found.tiles[use.buffer] = empty_tile(timeline.buffers[use.buffer], use.length);
+    if (!use.shared || use.length <= 0) continue;
+    tiles[use.buffer] =
+        &(found.tiles[use.buffer] = empty_tile(timeline.buffers[use.buffer], use.length));
+    last_writes[use.buffer].resize(use.length);
   }
   for (const Access& access : trace.accesses) {
     if (access.block != block || !access.touches_cell()) continue;
-    if (const auto tile = found.tiles.find(access.buffer); tile != found.tiles.end()) {
-      std::vector<std::uint32_t>& reads = tile->second.reads;
-      reads[access.cell % reads.size()] += access.reads() ? 1 : 0;
+    if (SharedTile* tile = tiles[access.buffer]) {
+      tile->reads[access.cell % static_cast<int>(tile->reads.size())] += access.reads() ? 1 : 0;
     } else if (access.writes() || access.barriers == barriers) {
       add_cell(access.writes() ? found.written : found.read, cell_of(access));
     }
   }
 
-  std::map<CellId, const Transfer*> last_writes;
   for (const Transfer& transfer : trace.transfers) {
     const Access& write = trace.accesses[transfer.write];
-    if (write.block == block && write.touches_cell() && found.tiles.contains(write.buffer) &&
+    if (write.block == block && write.touches_cell() && tiles[write.buffer] != nullptr &&
         (write.barriers < barriers || (write.barriers == barriers && is_done(cell_of(write)))))
-      last_writes[cell_of(write)] = &transfer;
+      last_writes[write.buffer][write.cell % last_writes[write.buffer].size()] = &transfer;
   }
-  for (const auto& [cell, transfer] : last_writes) {
+  std::vector<const Transfer*> latest;
+  for (const std::vector<const Transfer*>& of_tile : last_writes)
+    std::ranges::remove_copy(of_tile, std::back_inserter(latest), nullptr);
+  for (const Transfer* transfer : latest) {
+    const CellId cell = cell_of(trace.accesses[transfer->write]);
     SharedTile& tile = found.tiles[cell.buffer];
     add_origins(timeline, trace, *transfer, tile);
     // The log has an atomic's operand, and only the start of a large struct.

@@ -109,7 +109,8 @@ std::shared_ptr<const Trace> Tracer::get(int stage, Probe probe, Interest intere
   trace->whole = whole && !trace->truncated;
   recent_.push_front({stage, std::move(probe), interest, trace});
   remembered_accesses_ += trace->accesses.size();
-  while (remembered_accesses_ > most_remembered_accesses ||
+  // The newest stays whatever its size, since the next step is likely to want it again.
+  while ((remembered_accesses_ > most_remembered_accesses && recent_.size() > 1) ||
          recent_.size() > most_remembered_traces) {
     remembered_accesses_ -= recent_.back().trace->accesses.size();
     recent_.pop_back();

@@ -19,11 +19,25 @@ bool may_be_written(const Timeline& timeline, int step, int buffer) {
   return timeline.buffers[buffer].input;
 }
 
+/// One pass settles a struct whose fields are whole words, where none of those is the fill.
+bool lacks_fill_in_words(Device& device, const BufferView& view) {
+  const CellType& type = view.info->type;
+  const std::size_t words = view.bytes() / 4;
+  const auto is_words = [](const Field& field) {
+    return field.offset % 4 == 0 && scalar_size(field.scalar) % 4 == 0;
+  };
+  return type.field_count() > 1 && type.size % 4 == 0 && words <= INT_MAX / 2 &&
+         std::ranges::all_of(type.fields, is_words) &&
+         summarize(device, {view.data, 4, static_cast<int>(words), Scalar::u32, false}).unwritten ==
+             0;
+}
+
 /// The fields that hold the fill in some cell, if anything can have written it there.
 std::vector<int> fields_in_doubt(RunSource& source, const Position& at, int buffer) {
   std::vector<int> fields;
   if (!may_be_written(source.timeline(), at.step, buffer)) return fields;
   const BufferView view = source.view(at, buffer);
+  if (lacks_fill_in_words(source.device(), view)) return fields;
   for (int field = 0; field < view.info->type.field_count(); ++field) {
     if (find_unwritten(source.device(), column_of(view, field), 0)) fields.push_back(field);
   }

@@ -98,7 +98,13 @@ Interval round_axis(Interval values) {
 
 ArrayQuery::Answer ArrayQuery::answer(QueryContext& context) const {
   const int id = buffer_to_show(context.timeline(), context.step, buffer);
-  const Stretch stretch = stretch_of(context, id, zoom);
+  Stretch stretch = stretch_of(context, id, zoom);
+  // A zoom of no width asks for `most_cells` cells around it, whatever the buffer's length is now.
+  if (zoom.width == 0) {
+    stretch.count = std::min(most_cells, context.length(id));
+    stretch.first =
+        std::clamp(stretch.first - stretch.count / 2, 0, context.length(id) - stretch.count);
+  }
   Answer made{.field = field < context.timeline().buffers[id].type.field_count() ? field : 0,
               .length = context.length(id),
               .extent = stretch.extent,

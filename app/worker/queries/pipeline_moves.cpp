@@ -5,11 +5,25 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "app/worker/queries/pipeline_plan.hpp"
+#include "gpu/device/job.hpp"
 
 namespace warpwalk {
 namespace {
+
+/// The bytes of some cells. A `Value` for each would take longer to make than to fetch.
+std::vector<unsigned char> bytes_of(Device& device, const BufferView& view,
+                                    const std::vector<int>& cells) {
+  const int size = view.info->type.size;
+  const auto count = static_cast<int>(cells.size());
+  const Memory listed = Memory::holding(device, cells);
+  const Memory gathered(device, cells.size() * size);
+  run_job_over(device, std::int64_t{count} * size,
+               Gather{view.data, size, listed.data<int>(), count, gathered.data()});
+  return gathered.download<unsigned char>(gathered.bytes());
+}
 
 class MoveFinder {
  public:
@@ -40,17 +54,22 @@ class MoveFinder {
                     : from_trace()           ? Moves::Evidence::trace
                     : quick && from_values() ? Moves::Evidence::values
                                              : Moves::Evidence::none;
-    std::ranges::sort(moves_, {},
-                      [](const CellMove& move) { return std::pair(move.to, move.from); });
-    for (const CellMove& move : moves_) {
-      if (lens_.contains(move.from) && std::ssize(made.in_lens) < lens_.count())
-        made.in_lens.push_back(move);
-    }
+    const auto place = [](const auto& move) { return std::pair(move.to, move.from); };
+    if (!std::ranges::is_sorted(moves_, {}, place)) std::ranges::sort(moves_, {}, place);
+    std::ranges::sort(in_lens_, {}, place);
+    if (std::ssize(in_lens_) > lens_.count())
+      in_lens_.erase(in_lens_.begin() + lens_.count(), in_lens_.end());
+    made.in_lens = std::move(in_lens_);
     made.ribbons = ribbons();
     return made;
   }
 
  private:
+  struct Move {
+    int from;
+    int to;
+  };
+
   /// Where few values may be kept it takes more cells to meet one. A thread that works in shared
   /// memory can make hundreds of accesses.
   int cells_to_follow() const {
@@ -77,8 +96,10 @@ class MoveFinder {
     for (const Transfer& transfer : trace->transfers) {
       const Access& write = trace->accesses[transfer.write];
       if (write.buffer != target_) continue;
-      if (const int from = origin_of(*trace, transfer); from >= 0)
-        moves_.push_back({from, write.cell, value_of(context_.timeline(), write)});
+      const int from = origin_of(*trace, transfer);
+      if (from >= 0) moves_.push_back({from, write.cell});
+      if (lens_.contains(from))
+        in_lens_.push_back({from, write.cell, value_of(context_.timeline(), write)});
     }
     return true;
   }
@@ -96,9 +117,10 @@ class MoveFinder {
     return origin;
   }
 
-  /// Tries each buffer of integers that the stage reads as the offsets of the values.
+  /// Tries each buffer of integers that the stage reads as the offsets of the values. They are
+  /// made last, and usually come after the flags.
   bool from_values() {
-    return std::ranges::any_of(stage_.uses, [&](const BufferUse& use) {
+    return std::any_of(stage_.uses.rbegin(), stage_.uses.rend(), [&](const BufferUse& use) {
       const CellType& type = context_.run_info().buffer(use.buffer).type;
       return !use.written && use.buffer != source_ && context_.length(use.buffer) == length_ &&
              same_layout(type, element_type<int>) && follows_offsets(use.buffer);
@@ -116,37 +138,63 @@ class MoveFinder {
         cells.push_back(cell);
     }
     if (cells.empty() || cells.back() != length_ - 1) cells.push_back(length_ - 1);
-    const std::vector<Value> offsets = gather(context_.device(), context_.view(buffer), cells);
-    const int last = offsets.back().as<int>();
+    std::vector<int> offsets(cells.size());
+    std::memcpy(offsets.data(), bytes_of(context_.device(), context_.view(buffer), cells).data(),
+                offsets.size() * sizeof(int));
+    const int last = offsets.back();
     for (int total = last; last >= 0 && last < length_ && total <= last + 1; ++total) {
       if (results != length_ && results != total) continue;
-      std::vector<int> from;
-      std::vector<int> to;
+      std::vector<Move> moves;
+      std::vector<Move> others;
       for (std::size_t at = 0; at < cells.size(); ++at) {
         const bool is_last = at + 1 == cells.size();
         if (!is_last && cells[at + 1] != cells[at] + 1) continue;
-        const int offset = offsets[at].as<int>();
-        const int next = is_last ? total : offsets[at + 1].as<int>();
+        const int offset = offsets[at];
+        const int next = is_last ? total : offsets[at + 1];
         if (offset < 0 || offset > cells[at] || next < offset || next > offset + 1) return false;
-        if (next == offset && results != length_) continue;
-        from.push_back(cells[at]);
-        to.push_back(next > offset ? offset : total + cells[at] - offset);
+        if (next > offset) {
+          moves.push_back({cells[at], offset});
+        } else if (results == length_) {
+          others.push_back({cells[at], total + cells[at] - offset});
+        }
       }
-      if (to.empty() || std::ranges::max(to) >= results) continue;
-      const std::vector<Value> values = gather(context_.device(), context_.view(source_), from);
-      if (values != gather(context_.device(), context_.view(target_), to)) continue;
-      for (std::size_t at = 0; at < from.size(); ++at)
-        moves_.push_back({from[at], to[at], values[at]});
-      return true;
+      moves.insert(moves.end(), others.begin(), others.end());
+      if (accept_if_found(std::move(moves))) return true;
     }
     return false;
+  }
+
+  /// Whether each value is in the result at the place that its move names.
+  bool accept_if_found(std::vector<Move> moves) {
+    std::vector<int> from(moves.size());
+    std::vector<int> to(moves.size());
+    std::ranges::transform(moves, from.begin(), &Move::from);
+    std::ranges::transform(moves, to.begin(), &Move::to);
+    if (to.empty() || std::ranges::max(to) >= context_.length(target_)) return false;
+    const auto values = bytes_of(context_.device(), context_.view(source_), from);
+    const BufferView target = context_.view(target_);
+    if (values != bytes_of(context_.device(), target, to)) return false;
+    const BufferView source = context_.view(source_);
+    std::vector<CellMove> in_lens;
+    for (std::size_t at = 0; at < moves.size(); ++at) {
+      const unsigned char* bytes = &values[at * source.info->type.size];
+      // A value like the fill has not arrived in a cell that is unwritten.
+      if (*bytes == unwritten_byte &&
+          source.value_of(from[at], bytes) != target.value_of(to[at], bytes))
+        return false;
+      if (lens_.contains(from[at]))
+        in_lens.push_back({from[at], to[at], source.value_of(from[at], bytes)});
+    }
+    moves_ = std::move(moves);
+    in_lens_ = std::move(in_lens);
+    return true;
   }
 
   /// A ribbon for each run of neighbouring places that one group fills.
   std::vector<Ribbon> ribbons() const {
     std::vector<Ribbon> runs;
-    for (const CellMove& move : moves_) {
-      const int begin = move.from / group_ * group_;
+    for (const Move& move : moves_) {
+      const int begin = move.from & -group_;
       if (move.from - begin >= window_ || windows_.empty() || begin < windows_.front().begin ||
           begin > windows_.back().begin)
         continue;
@@ -190,7 +238,8 @@ class MoveFinder {
   const int group_;
   const int window_;  ///< How many cells of each group are followed.
   std::vector<CellRange> windows_;
-  std::vector<CellMove> moves_;
+  std::vector<Move> moves_;
+  std::vector<CellMove> in_lens_;
 };
 
 }  // namespace

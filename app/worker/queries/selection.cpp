@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/worker/column_cache.hpp"
 #include "app/worker/queries/warp.hpp"
 
 namespace warpwalk {
@@ -12,17 +13,33 @@ namespace {
 constexpr int most_writes = 2000;
 
 /// A parent comes before its children, so each search is over fewer nodes than the last.
-std::set<int> ancestors_of(QueryContext& context, int buffer, int id) {
+std::optional<int> parent_of(QueryContext& context, int buffer, int child) {
   constexpr int left_field = 2;
+  for (const auto& [id, node] : context.columns().nodes) {
+    if (id < child && (node.left == child || node.right == child)) return id;
+  }
+  for (const int field : {left_field, left_field + 1}) {
+    Column column = column_of(context.view(buffer), field);
+    column.length = child;
+    if (const auto parent = find_value(context.device(), column, child, 0)) return parent;
+  }
+  return std::nullopt;
+}
+
+std::set<int> ancestors_of(QueryContext& context, int buffer, int id) {
+  // These are the path and its siblings if the levels above are full, and no search is then needed.
+  std::vector<int> likely;
+  for (int node = id; node > 0; node = (node - 1) / 2) {
+    const int left = (node - 1) | 1;
+    likely.insert(likely.end(), {left, std::min(left + 1, context.length(buffer) - 1)});
+  }
+  nodes_at(context, buffer, likely);
+  auto& parents = context.columns().parents;
   std::set<int> ancestors;
   for (std::optional<int> node = id; node && *node > 0;) {
     const int child = *node;
-    for (const int field : {left_field, left_field + 1}) {
-      Column column = column_of(context.view(buffer), field);
-      column.length = child;
-      if ((node = find_value(context.device(), column, child, 0))) break;
-    }
-    if (node) ancestors.insert(*node);
+    if (!parents.contains(child)) parents.emplace(child, parent_of(context, buffer, child));
+    if ((node = parents[child])) ancestors.insert(*node);
   }
   return ancestors;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "app/worker/column_cache.hpp"
 #include "app/worker/levels.hpp"
 
 namespace warpwalk {
@@ -102,19 +103,15 @@ std::vector<TreeNode> walk_tree(QueryContext& context,
   const glm::vec3 extent = bounds.high - bounds.low;
   std::vector<TreeNode> tree = {
       {.cell = bounds, .gap = glm::vec3(0.14F * std::max({extent.x, extent.y, extent.z}))}};
-  // The top levels come in one transfer, if the nodes are in the order of their levels.
-  const Cells top = context.cells(buffer, 0, 1024);
   for (std::size_t level = 0, end = 1; level < end; level = std::exchange(end, tree.size())) {
     std::vector<int> ids;
     for (std::size_t at = level; at < end; ++at) ids.push_back(tree[at].id);
-    const bool is_top = std::ranges::max(ids) < top.end();
-    const std::vector<Value> fetched =
-        is_top ? std::vector<Value>() : gather(context.device(), context.view(buffer), ids);
+    const std::vector<Node> fetched = nodes_at(context, buffer, ids);
     const std::vector<Value> marked = context.length(marks) == count
                                           ? gather(context.device(), context.view(marks), ids)
                                           : std::vector<Value>();
     for (std::size_t at = level; at < end; ++at) {
-      const Node node = tree[at].node = (is_top ? top.values[tree[at].id] : fetched[at - level]).as<Node>();
+      const Node node = tree[at].node = fetched[at - level];
       if (!marked.empty())
         tree[at].mark = std::clamp<int>(marked[at - level].as<int>(), Mark::unseen, Mark::pruning);
       if (points > 0)
