@@ -49,11 +49,11 @@ void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach, int st
     const float bottom = static_cast<float>(strip + 1) / static_cast<float>(strips);
     const float middle = (top + bottom) / 2;
     const float along = ease(middle);
-    draw::fill({glm::mix(edges.from_left, edges.to_left, along), glm::mix(gap.top, gap.bottom, top),
-                glm::mix(edges.from_right, edges.to_right, along),
-                glm::mix(gap.top, gap.bottom, bottom)},
-               with_alpha(colour ? *colour : ribbon_colour(middle),
-                          glm::mix(opacity, 0.88F, middle * middle)));
+    draw::fill(
+        {glm::mix(edges.from_left, edges.to_left, along), glm::mix(gap.top, gap.bottom, top),
+         glm::mix(edges.from_right, edges.to_right, along), glm::mix(gap.top, gap.bottom, bottom)},
+        with_alpha(colour ? *colour : ribbon_colour(middle),
+                   glm::mix(opacity, 0.88F, middle * middle)));
   }
   constexpr int points = 20;
   std::array<Vec2, points + 1> edge{};

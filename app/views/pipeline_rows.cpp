@@ -195,8 +195,10 @@ class PipelineRowPainter {
     const bool known = !earlier.means.empty();
     for (std::size_t at = 0; blend < 1 && at < count; ++at) {
       const std::size_t then = at * earlier.means.size() / count;
-      shape.means[at] = glm::mix(known ? earlier.means[then] : height_of(0), shape.means[at], blend);
-      shape.highs[at] = glm::mix(known ? earlier.highs[then] : height_of(0), shape.highs[at], blend);
+      shape.means[at] =
+          glm::mix(known ? earlier.means[then] : height_of(0), shape.means[at], blend);
+      shape.highs[at] =
+          glm::mix(known ? earlier.highs[then] : height_of(0), shape.highs[at], blend);
     }
     return shape;
   }
@@ -261,7 +263,7 @@ class PipelineRowPainter {
                    with_alpha(colour, row_.in_place_of >= 0 ? 0.75F : 0.4F));
       const float top = std::min(std::min(tip, base), inner_.bottom - 1);
       means.add({room.left, top, room.right, std::max(std::max(tip, base), top + 1)}, colour,
-                 room.width() > 8 ? 2 : 0);
+                room.width() > 8 ? 2 : 0);
     }
     ranges.finish();
     means.finish();

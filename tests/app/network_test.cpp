@@ -154,6 +154,14 @@ TEST(Cells, HaveBarsThatStartAtZero) {
   EXPECT_EQ((ArrayQuery{.most_cells = 10}.answer(context).axis), (Interval{0, 100}));
 }
 
+TEST(Cells, AroundAPointStayWithinTheBuffer) {
+  QueryContext context = context_of(the_cpu(), lab_spec("bitonic", {{"size", "100"}}));
+  for (const auto& [share, first] : {std::pair(0.0, 0), {0.5, 45}, {0.99, 90}}) {
+    const Cells cells = ArrayQuery{.zoom = {share, 0}, .most_cells = 10}.answer(context).cells;
+    EXPECT_EQ(std::pair(cells.first, cells.end()), std::pair(first, first + 10));
+  }
+}
+
 TEST(Cells, MarkNanAndInfinityInTheirOwnColours) {
   const std::string plain = svg_of(lab_spec("bitonic", {}, "1,2,3,4"), "array", 0);
   const std::string odd = svg_of(lab_spec("bitonic", {}, "1,nan,inf,-inf"), "array", 0);

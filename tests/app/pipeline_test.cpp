@@ -161,6 +161,17 @@ TEST_P(Pipeline, ClusteredValuesAndTheirPicturesAreThoseOfTheCpu) {
   EXPECT_EQ(ours.rows[0].picture->density->download(), theirs.rows[0].picture->density->download());
 }
 
+TEST_P(Pipeline, ASwappedRowKeepsItsPicture) {
+  PipelineRun run(device(), "radix", {{"size", "3000"}});
+  run.context.go_to(run.context.timeline().steps() - 1);
+  const PipelineQuery::Answer before = run.rows();
+  run.context.go_to(run.context.timeline().steps());
+  const PipelineQuery::Answer after = run.rows();
+  EXPECT_NE(after.rows[after.source].buffer, before.rows[before.source].buffer);
+  EXPECT_EQ(after.rows[after.source].picture, before.rows[before.source].picture);
+  EXPECT_NE(after.rows.back().picture, before.rows.back().picture);
+}
+
 TEST_P(Pipeline, AProfileLeavesOutWhatIsNotFinite) {
   const Memory memory = Memory::holding(device(), std::vector<float>{1, NAN, 3, -INFINITY, 8, 2});
   const std::vector<Slice> slices =

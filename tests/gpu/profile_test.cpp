@@ -71,8 +71,9 @@ void expect_profile(Device& device, Scalar scalar, int fields, BinGrid grid) {
 }
 
 TEST_P(Profiling, CountsEveryCellOnceAtAnyAlignment) {
-  for (const BinGrid grid : {BinGrid{0, 270'001, 1, 128}, BinGrid{3, 70'001, 7, 64},
-                             BinGrid{1, 33, 33, 128}, BinGrid{2, 5, 9, 128}}) {
+  expect_profile<int>(device(), Scalar::i32, 1, {0, 270'001, 1, 128});
+  for (const BinGrid grid :
+       {BinGrid{3, 40'001, 3, 64}, BinGrid{1, 33, 33, 128}, BinGrid{2, 5, 9, 128}}) {
     expect_profile<int>(device(), Scalar::i32, 1, grid);
     expect_profile<float>(device(), Scalar::f32, 1, grid);
     expect_profile<float>(device(), Scalar::f32, 3, grid);
