@@ -26,10 +26,11 @@ struct Polygon {
 };
 
 // Keeps the side of a plane that `sign` points to.
-__device__ inline Polygon cut(const Polygon& whole,
-                              int axis, double plane,
-                              double sign) {
-  Polygon part{};
+__device__ inline void cut(Polygon& part,
+                           const Polygon& whole,
+                           int axis, double plane,
+                           double sign) {
+  part.count = 0;
   for (int i = 0; i < whole.count; ++i) {
     const double* from = whole.corners[i];
     const double* to =
@@ -46,20 +47,23 @@ __device__ inline Polygon cut(const Polygon& whole,
     if (here >= 0) add(0);
     if (here * next < 0) add(here / (here - next));
   }
-  return part;
 }
 
 // The box of what is left of a triangle within `box`.
 // It is rounded outwards, so no sliver is ever lost.
 __device__ inline Bounds clipped(Triangle triangle,
                                  Bounds box) {
-  Polygon polygon{{}, 3};
+  // Polygons are too large for registers, so two
+  // take turns and neither is cleared or copied.
+  Polygon polygon;
+  Polygon half_cut;
+  polygon.count = 3;
   for (int i = 0; i < 9; ++i)
     polygon.corners[i / 3][i % 3] =
         triangle.corners[i / 3][i % 3];
   for (int a = 0; a < 3; ++a) {
-    polygon = cut(polygon, a, box.low[a], 1);
-    polygon = cut(polygon, a, box.high[a], -1);
+    cut(half_cut, polygon, a, box.low[a], 1);
+    cut(polygon, half_cut, a, box.high[a], -1);
   }
   for (int a = 0; a < 3 && polygon.count; ++a) {
     double least = INFINITY;
