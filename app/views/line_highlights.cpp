@@ -61,10 +61,17 @@ int first_change(const SourceFile& file) {
 /// The line on which a function is defined, or 0.
 int line_of_function(const SourceFile& file, const std::string& name) {
   const std::string heading = fmt::format("void {}(", name);
-  const auto found = std::ranges::find_if(file.lines, [&](std::string_view line) {
-    return line.find(heading) != std::string_view::npos;
-  });
-  return found == file.lines.end() ? 0 : static_cast<int>(found - file.lines.begin()) + 1;
+  const std::string after_bounds = fmt::format(" {}(", name);
+  // `__launch_bounds__` stands between `void` and the name, and may take several lines.
+  int bounds = 0;
+  for (int number = 1; number <= std::ssize(file.lines); ++number) {
+    const std::string_view line = file.lines[number - 1];
+    if (line.find(heading) != std::string_view::npos) return number;
+    if (line.find("__launch_bounds__") != std::string_view::npos) bounds = number;
+    if (bounds > 0 && line.find(after_bounds) != std::string_view::npos) return bounds;
+    if (line.find_first_of("{;") != std::string_view::npos) bounds = 0;
+  }
+  return 0;
 }
 
 /// The first and last line of the largest group of highlighted lines in a file, and their count.
