@@ -3,10 +3,13 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/points.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/shared_setting.hpp"
 #include "gpu/labs/summaries.hpp"
 
 namespace warpwalk {
@@ -51,8 +54,44 @@ StepText describe_search(const StepFacts& facts) {
   return {"", "The tree is finished."};
 }
 
+/// The steps that only the method `select` has.
+std::optional<StepText> describe_selection(const std::string& name) {
+  if (name == "make_columns")
+    return StepText{"columns",
+                    "Each point is [read], and its coordinates are {stored} a column an axis."};
+  if (name == "clear_bins")
+    return StepText{"clear", "The bins of every later histogram are {cleared}."};
+  if (name == "measure_boxes")
+    return StepText{"bounds",
+                    "Threads [read] the points, and {grow} each node’s box to hold its points."};
+  if (name == "count_bins")
+    return StepText{"count",
+                    "Each point’s coordinate is [read], and {counted} in a bin of its node."};
+  if (name == "recount_bins")
+    return StepText{"recount",
+                    "A median’s bin is crowded, so its points are {counted} in narrower bins."};
+  if (name == "choose_bins")
+    return StepText{"bins",
+                    "Each node [adds up] its counts, and {keeps} the bin that holds its median."};
+  if (name == "find_medians") {
+    return StepText{
+        "medians",
+        "Each node finds its {median} within that bin; points {note} their side, but stay."};
+  }
+  if (name == "count_labels")
+    return StepText{"shares",
+                    "Each tile [reads] its labels, and {counts} its points in each node."};
+  if (name == "exclusive_scan")
+    return StepText{"scan", "A library scan {finds} where each tile’s share of each node begins."};
+  if (name == "partition_points")
+    return StepText{"partition",
+                    "The points {move} to their nodes, once for all the levels of this pass."};
+  return std::nullopt;
+}
+
 StepText describe_tuned(const StepFacts& facts) {
   const std::string& name = facts.name;
+  if (const auto text = describe_selection(name)) return *text;
   if (name == "reset")
     return {"", "The state of every tile of every later partition is {set} to waiting."};
   if (name == "take_axis")
@@ -66,7 +105,7 @@ StepText describe_tuned(const StepFacts& facts) {
   if (name == "partition_list")
     return {"partition",
             "A list is {partitioned} about each node’s median, and both halves stay sorted."};
-  if (name == "finish_subtrees")
+  if (name == "finish_subtrees" || name == "split_subtrees")
     return {"subtrees", "Each block [reads] one small node, and {splits} it all the way down."};
   if (name == "copy_order")
     return {"order", "The indices of one list are {copied} out as the tree’s order."};
@@ -151,11 +190,16 @@ Lab kdtree_lab() {
   const std::vector<Variant> variants = {
       {"median", "halves each node’s points, by a sort."},
       {"midpoint", "halves each node’s box, by a scan."},
-      tuned_variant("tuned", "the median tree, with one sort for each axis.")};
+      tuned_variant("tuned", "the median tree, with no sort at each level.")};
   Setting dimensions =
       choice("dimensions", "Dimensions", "Of generated points; a file has its own.", {"2", "3"});
   dimensions.fallback = "3";
   dimensions.generates = true;
+  Setting method = choice("method", "Method",
+                          "lists sorts once for each axis, and select finds medians by histograms. "
+                          "auto takes select above 2^20 points.",
+                          {"auto", "lists", "select"});
+  method.applies = when("variant", "tuned");
   return {
       "kdtree",
       "kd-tree",
@@ -198,7 +242,9 @@ Lab kdtree_lab() {
             .fallback = "8",
             .min = 1,
             .max = 4096,
-            .applies = [](const Settings& settings) { return !settings.text("query").empty(); }}}),
+            .applies = [](const Settings& settings) { return !settings.text("query").empty(); }},
+           method,
+           shared_kib_setting("tuned")}),
       {"points", "nodes", "order", "nearest"},
       [](const Settings&) { return InputKind::points; },
       bytes_per_element,

@@ -51,13 +51,6 @@ __device__ inline int place_in(const uint64_t* keys,
   return place;
 }
 
-template <class T>
-__device__ T pick(const T (&three)[3], int axis) {
-  return axis == 0   ? three[0]
-         : axis == 1 ? three[1]
-                     : three[2];
-}
-
 template <int D, bool widest>
 __global__ void __launch_bounds__(subtree_threads, 4)
     finish_subtrees(int* order, float* splits,
