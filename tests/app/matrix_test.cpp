@@ -5,6 +5,7 @@
 #include "app/views/offscreen.hpp"
 #include "app/views/registry.hpp"
 #include "app/views/view_arguments.hpp"
+#include "app/worker/queries/flow.hpp"
 #include "app/worker/queries/matrix_block.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -60,6 +61,16 @@ TEST(MatrixView, TilesAreLinkedToThePartsThatTheBlockLoaded) {
   EXPECT_EQ(a_tile.origins[5], (CellId{a, 11}));
   EXPECT_EQ(a_tile.origins[6].buffer, -1) << "A zero past the edge comes from no cell.";
   EXPECT_EQ(boxes_of(second.written.at(shown.buffer("c")), 6), (Boxes{{{4, 0}, {6, 4}}}));
+}
+
+TEST(FlowView, RepeatsEachMatrixThatAProductIsMadeFrom) {
+  ShownMatrices shown({{"lab", "matmul"}, {"set", "variant=naive"}, {"set", "size=4"}});
+  const std::vector<FlowRow> rows = shown.ask(1, FlowQuery{{}, 0, 1}).rows;
+  ASSERT_EQ(rows.back().wires.size(), 16 * 8);
+  for (const Wire& wire : rows.back().wires) {
+    const FlowRow& from = rows.at(wire.from_row);
+    EXPECT_TRUE(from.is_echo && from.cells.buffer == wire.from.buffer);
+  }
 }
 
 TEST(MatrixView, ACellComesFromARowAndAColumnEvenBeforeItIsWritten) {
