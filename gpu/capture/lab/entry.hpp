@@ -10,8 +10,9 @@ namespace warpwalk::lab {
 /// The lab's own CUDA runtime, which alone knows its kernels and variables. Each call returns a
 /// `cudaError_t`.
 struct CudaCalls {
-  /// Loads the kernel, so that this is not timed, and allows it that much shared memory.
-  int (*prepare)(const void* kernel, int shared_bytes);
+  /// Loads the kernel, so that this is not timed, and allows it that much shared memory. It also
+  /// gives the kernel's registers and static shared memory.
+  int (*prepare)(const void* kernel, int shared_bytes, int* registers, int* static_shared_bytes);
   int (*launch)(const void* kernel, const Shape& shape, void** arguments, void* stream);
   int (*find_variable)(void** address, const void* shadow);
 };

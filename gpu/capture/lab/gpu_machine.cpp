@@ -260,7 +260,9 @@ class GpuMachine final : public Machine {
   int run(const void* kernel, const Shape& shape, void** arguments, format::Launch step,
           std::map<std::uint64_t, bool> reached) {
     record_host_changes(&step.before);
-    int error = calls_.prepare(kernel, shape.shared_bytes);
+    step.capability = device_->capability();
+    int error =
+        calls_.prepare(kernel, shape.shared_bytes, &step.registers, &step.static_shared_bytes);
     try {
       const double seconds = device_->time([&] {
         if (error == 0) error = calls_.launch(kernel, shape, arguments, device_->stream());

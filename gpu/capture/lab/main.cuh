@@ -74,9 +74,11 @@ void __wrap___cudaRegisterVar(void** module, char* shadow, char* code, const cha
 
 int main(int /*count*/, char** words) {
   static const warpwalk::lab::CudaCalls calls{
-      [](const void* kernel, int shared_bytes) -> int {
-        cudaFuncAttributes attributes;
+      [](const void* kernel, int shared_bytes, int* registers, int* static_shared_bytes) -> int {
+        cudaFuncAttributes attributes{};
         const cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
+        *registers = attributes.numRegs;
+        *static_shared_bytes = static_cast<int>(attributes.sharedSizeBytes);
         if (error != cudaSuccess || shared_bytes <= attributes.maxDynamicSharedSizeBytes)
           return error;
         return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
