@@ -55,6 +55,33 @@ TEST_F(Tuned, TheFusedSortIsRightWithBothCompares) {
   }
 }
 
+TEST_F(Tuned, TheFusedSortIsRightInSweepsAndInSinglePasses) {
+  for (const char* kib : {"auto", "64"}) {
+    for (const auto& [size, type, order, compare] :
+         {std::array{"4194305", "f32", "descending", "double"},
+          std::array{"9000001", "i32", "ascending", "integer"}}) {
+      expect_right({"bitonic",
+                    {{"variant", "fused"},
+                     {"shared-kib", kib},
+                     {"size", size},
+                     {"type", type},
+                     {"order", order},
+                     {"compare", compare}}});
+    }
+  }
+}
+
+TEST_F(Tuned, TheFusedSortHasAStepForEachPassAtSmallSizesAndWithLittleSharedMemory) {
+  const auto steps = [](const char* size, const char* kib) {
+    return expect_right({"bitonic", {{"variant", "fused"}, {"size", size}, {"shared-kib", kib}}})
+        ->timeline()
+        .steps();
+  };
+  EXPECT_EQ(steps("8192", "auto"), 2);
+  EXPECT_EQ(steps("2^20", "auto"), 12);
+  EXPECT_EQ(steps("2^23", "64"), 18);
+}
+
 TEST_F(Tuned, SortsKeepTheBitsOfZerosAndNaNs) {
   const std::string values = "0,-0,nan,3,-nan,inf,-inf,-0,0,-3,nan";
   expect_right({"bitonic", {{"variant", "fused"}}}, values);

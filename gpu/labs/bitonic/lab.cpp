@@ -8,6 +8,7 @@
 #include "gpu/base/format.hpp"
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
+#include "gpu/labs/shared_setting.hpp"
 #include "gpu/labs/summaries.hpp"
 
 namespace warpwalk {
@@ -56,6 +57,34 @@ StepText describe_comparison(const StepFacts& facts, Comparison at) {
                       outcome(facts))};
 }
 
+StepText describe_fused(const StepFacts& facts) {
+  if (facts.name == "clear_counters")
+    return {"clear", "The counters by which tiles wait for each other are {set} to zero."};
+  if (facts.name == "unpack")
+    return {"", "Each word is [read], and {split} again into a key and its index."};
+  const unsigned passes = facts.stage->grid.y;
+  const std::string more =
+      passes == 1 ? ""
+                  : fmt::format(" The launch makes {} passes over what is in the cache.", passes);
+  if (facts.name == "sort_tiles") {
+    return {
+        "sort tiles",
+        "Each block [reads] 8,192 keys, joins each with its index in one word, and {sorts} "
+        "them." +
+            (passes == 1 ? ""
+                         : fmt::format(" Then {} passes merge them in the cache.", passes - 1))};
+  }
+  if (facts.name == "merge_and_unpack") {
+    return {"merge, unpack",
+            "Each block [gathers] 8,192 words for the last stages, and {splits} each again into a "
+            "key and its index."};
+  }
+  return {"merge",
+          "Each block [gathers] 8,192 words that pair only with each other, and {takes} them "
+          "through many stages." +
+              more};
+}
+
 StepText describe(const StepFacts& facts) {
   if (facts.name == "input") {
     return {
@@ -64,16 +93,7 @@ StepText describe(const StepFacts& facts) {
             "{} to sort: a fixed network will [compare] pairs, and {{swap}} those out of order.",
             counted(facts.length("keys"), "key"))};
   }
-  if (facts.name == "sort_tiles")
-    return {
-        "sort tiles",
-        "Each block [reads] 8,192 keys, joins each with its index in one word, and {sorts} them."};
-  if (facts.name == "merge_tiles")
-    return {"merge",
-            "Each block [gathers] 8,192 words that pair only with each other, and {takes} them "
-            "through many stages."};
-  if (facts.name == "unpack")
-    return {"", "Each word is [read], and {split} again into a key and its index."};
+  if (facts.settings.text("variant") == "fused") return describe_fused(facts);
   if (facts.name == "Compare") return describe_comparison(facts, tile_comparison(facts));
   if (facts.name == "Load") {
     return {"load tile",
@@ -125,7 +145,8 @@ Lab bitonic_lab() {
           lab_settings(
               variants, 16, 32, number_distributions(),
               {choice("order", "Order", "NaN comes last in both.", {"ascending", "descending"}),
-               choice("type", "Type", "The type of the keys.", {"f32", "i32", "u32"}), compare}),
+               choice("type", "Type", "The type of the keys.", {"f32", "i32", "u32"}), compare,
+               shared_kib_setting("fused")}),
           {"keys", "index"},
           [](const Settings&) { return InputKind::numbers; },
           bytes_per_element,

@@ -20,53 +20,60 @@ struct Stage {
   }
 };
 
-struct Pass {
-  Stage first;
-  int stages;
-  int low_bits;  // The tile has the bits below this,
-  int high_bit;  // and the rest from this one up.
-  // Blocks take the tiles from alternate ends, so a
-  // pass begins with what is still in the cache.
-  bool reversed;
-
-  __device__ int local_bit(int bit) const {
-    return bit < low_bits ? bit
-                          : bit - high_bit + low_bits;
-  }
+// A pass does what is left of one merge in its low
+// bits, and goes on in its high bits. It is small,
+// so that one argument holds many.
+struct alignas(4) Pass {
+  unsigned char width, bit;  // Its first stage.
+  // The tile has the bits below `low_bits`, and the
+  // rest from `high_bit` up.
+  unsigned char low_bits, high_bit;
 
   // What a cell of the tile adds to its first cell.
-  __device__ int spread(int cell) const {
+  __host__ __device__ int spread(int cell) const {
     int low = cell & ((1 << low_bits) - 1);
     return low | cell >> low_bits << high_bit;
   }
 
-  // The block's number fills the bits that are left.
-  __device__ int first_cell() const {
+  // The bits in which a tile's cells differ.
+  __host__ __device__ int mask() const {
+    return spread((1 << tile_bits) - 1);
+  }
+
+  // The other bits of a cell number its tile.
+  __device__ int tile_of(int cell) const {
     int gap = high_bit - low_bits;
-    int tile = reversed ? gridDim.x - 1 - blockIdx.x
-                        : blockIdx.x;
-    int between = tile & ((1 << gap) - 1);
-    return between << low_bits |
-           tile >> gap << (tile_bits + gap);
+    return (cell >> low_bits & ((1 << gap) - 1)) |
+           cell >> (tile_bits + gap) << gap;
+  }
+
+  // Where a bit of a cell lies in the tile.
+  __device__ int local_bit(int of) const {
+    return of < low_bits ? of
+                         : of - high_bit + low_bits;
   }
 };
 
+// The first pass sorts each tile, from start to end.
+constexpr Pass first_pass{tile_bits, tile_bits - 1,
+                          tile_bits, tile_bits};
+
 // The longest pass from `next` on, in a sort of
-// 2^levels cells. The end of one merge shares a pass
-// with the start of the following one.
+// 2^levels cells, with at least `low_bits`.
 inline Pass plan_pass(Stage& next, int levels,
-                      bool reversed) {
-  Pass pass{next, 0, least_low_bits, 0, reversed};
+                      int low_bits) {
+  Pass pass;
+  pass.width = next.width;
+  pass.bit = next.bit;
   if (next.bit < tile_bits) {
-    pass.stages = next.bit + 1;
-    pass.low_bits = max(pass.stages, least_low_bits);
-    next.advance(pass.stages);
+    low_bits = max(next.bit + 1, low_bits);
+    next.advance(next.bit + 1);
   }
-  if (next.width > levels) pass.low_bits = tile_bits;
-  int high = tile_bits - pass.low_bits;
+  if (next.width > levels) low_bits = tile_bits;
+  int high = tile_bits - low_bits;
+  pass.low_bits = low_bits;
   pass.high_bit =
       high ? next.bit + 1 - high : tile_bits;
-  pass.stages += high;
   next.advance(high);
   return pass;
 }

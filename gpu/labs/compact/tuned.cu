@@ -65,7 +65,7 @@ __device__ void pack_down(
 template <class T, Keep::Rule rule>
 __global__ void compact_once(T* out, const T* in,
                              uint64_t* states, int n,
-                             Keep keep) {
+                             Keep keep, int ahead) {
   __shared__ Pack<T> tile[warps][packs];
   constexpr int size = Pack<T>::size;
   int lane = threadIdx.x % 32;
@@ -75,6 +75,9 @@ __global__ void compact_once(T* out, const T* in,
   T before = T(~keep.delimiter);
   if (rule == Keep::after && 0 < first && first < n)
     before = in[first - 1];
+  // Bytes are held back by their tests, not by loads.
+  if (sizeof(T) > 1)
+    prefetch<packs>(in, first + ahead, n);
   fetch(tile[warp], in, first, n, T(0));
 
   unsigned votes[rounds];
@@ -109,7 +112,7 @@ void compact_by(Run& run, Buffer<T> input, Keep keep) {
   auto states = waiting_tiles(run, tiles);
   run.launch_raw<compact_once<T, rule>>(
       {tiles, 32 * warps}, output, input, states, n,
-      keep);
+      keep, cells_ahead<T>());
   // The last tile's prefix counts all that are kept.
   run.resize(output, int(run.read(states, tiles - 1)));
 }

@@ -48,6 +48,31 @@ __device__ void fetch(Pack<T> (&stretch)[packs],
   __syncwarp();
 }
 
+// How many cells before their tile the loads begin:
+// a small part of this GPU's L2 cache.
+template <class T>
+int cells_ahead() {
+  int bytes = 0;
+  cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize,
+                         0);
+  return bytes / 24 / 128 * 128 / sizeof(T);
+}
+
+// A warp brings a later tile's stretch into the L2
+// cache. Memory then stays busy while tiles wait, and
+// no tile holds the others up with a slow load.
+template <int packs, class T>
+__device__ void prefetch(const T* in, int first,
+                         int n) {
+  constexpr int size = Pack<T>::size;
+  if (first + packs * size > n) return;
+  for (int p = threadIdx.x % 32 * 4; p < packs;
+       p += 128)
+    asm volatile("prefetch.global.L2 [%0];"
+                 :
+                 : "l"(in + first + p * size));
+}
+
 template <class T, class Combine>
 __device__ T fold_lanes(T value, Combine op) {
   for (int gap = 16; gap > 0; gap /= 2)
@@ -129,14 +154,18 @@ __device__ T look_back(uint64_t* states, int tile,
   for (int other = tile - 1 - lane; !prefixes;
        other -= 32) {
     auto news = news_of(states, other, op.identity);
-    while (
-        __any_sync(full_warp, news.state == waiting)) {
+    for (;;) {
+      prefixes = __ballot_sync(
+          full_warp, news.state == has_prefix);
+      unsigned nearer = (prefixes & -prefixes) - 1;
+      if (!(nearer &
+            __ballot_sync(full_warp,
+                          news.state == waiting)))
+        break;
       __nanosleep(100);
-      if (news.state == waiting)
+      if (news.state != has_prefix)
         news = news_of(states, other, op.identity);
     }
-    prefixes = __ballot_sync(full_warp,
-                             news.state == has_prefix);
     // The nearest prefix stands for all beyond it.
     if (!(prefixes & ((1u << lane) - 1)))
       start = op(start, news.value);

@@ -4,9 +4,9 @@
 #include "op.cuh"
 #include "tiles.cuh"
 
-constexpr int warps = 8;
+constexpr int warps = 4;
 // For each warp. Five tiles of 44 KiB fill an SM.
-constexpr int packs = 352;
+constexpr int packs = 704;
 constexpr int tile_cells = warps * packs * 4;
 
 // A warp's stretch is scanned 128 cells at a time:
@@ -49,14 +49,15 @@ __device__ void store_pack(T* out, int i, int n,
 template <class T>
 __global__ void scan_once(T* out, const T* in,
                           uint64_t* states, int n,
-                          Op<T> any_op,
-                          bool inclusive) {
+                          Op<T> any_op, bool inclusive,
+                          int ahead) {
   __shared__ Pack<T> tile[warps][packs];
   int lane = threadIdx.x % 32;
   int warp = threadIdx.x / 32;
   int first =
       blockIdx.x * tile_cells + warp * packs * 4;
   auto& stretch = tile[warp];
+  prefetch<packs>(in, first + ahead, n);
   fetch(stretch, in, first, n, any_op.identity);
 
   with_kind(any_op, [&](Op<T> op) {
@@ -89,7 +90,7 @@ void scan(Run& run, Buffer<T> input, Buffer<T> output,
   auto states = waiting_tiles(run, tiles);
   // Floats round differently in another grouping.
   if (std::is_same_v<T, float>) run.unordered();
-  run.launch_raw<scan_once<T>>({tiles, 32 * warps},
-                               output, input, states, n,
-                               op, inclusive);
+  run.launch_raw<scan_once<T>>(
+      {tiles, 32 * warps}, output, input, states, n, op,
+      inclusive, cells_ahead<T>());
 }
