@@ -152,7 +152,7 @@ class TimelineWriter final : public Recorder {
 
     call_.runs = stage_.threads() > 0 && stage_.refusal.empty();
     call_.stays_supervised = policy.broken;
-    if (can_defer()) return close_stage(false);
+    if (try_to_defer()) return close_stage(false);
     prepare_stage();
     const bool is_kept = call_.runs && stage_.unordered && stage_.traceable();
     // On the CPU, the interpreter takes threads in the same order as a native run does.
@@ -171,7 +171,7 @@ class TimelineWriter final : public Recorder {
     call_ = {.runs = true, .library = library};
     stage_.call = place;
     take_arguments(arguments, count);
-    if (can_defer()) return close_stage(false);
+    if (try_to_defer()) return close_stage(false);
     prepare_stage();
     executor_.run(call_);
     close_stage(true);
@@ -186,12 +186,32 @@ class TimelineWriter final : public Recorder {
     bool is_changed = false;
   };
 
-  /// Only running a launch shows how many barriers it passes, unless its code has none.
-  bool can_defer() const {
+  /// Whether the stage's steps are known without running it. It then has its barriers.
+  bool try_to_defer() {
     if (!context_.policy.defers || stage_.unordered) return false;
     if (!call_.runs || !stage_.traceable()) return true;
     const ptx::Kernel& kernel = PtxCode::of(ptx_).kernel(call_.code.type_name);
-    return std::ranges::count(kernel.code, ptx::Op::barrier, &ptx::Instruction::op) == 0;
+    if (std::ranges::count(kernel.code, ptx::Op::barrier, &ptx::Instruction::op) == 0) return true;
+    // A GPU runs a whole launch in about the time that the interpreter takes for a block.
+    return settings_.has(fixed_barriers) && context_.device.backend() == Backend::cpu &&
+           take_barriers_of_first_block();
+  }
+
+  /// The launch's data does not exist yet, so the block runs on new memory.
+  bool take_barriers_of_first_block() {
+    Store scratch(context_.device, timeline_, 0, store_.fill(), {});
+    for (const BufferUse& use : stage_.uses) {
+      if (use.shared) continue;
+      const std::size_t cell_bytes = timeline_.buffers[use.buffer].type.size;
+      scratch.adopt(use.buffer, std::make_shared<Memory>(store_.allocate(cell_bytes * use.length)),
+                    {});
+    }
+    const InterpretedLaunch launch(context_.device, timeline_, scratch, call_);
+    ptx::RunOptions options = launch.options(context_.progress, "Counting the steps");
+    options.blocks = {{0, 1}};
+    ptx::LaunchResult result = ptx::run(launch.launch(), options);
+    stage_.barriers = std::move(result.barriers);
+    return !result.fault;
   }
 
   void prepare_stage() {

@@ -8,6 +8,10 @@
 
 namespace warpwalk {
 
+/// A lab derives this setting if each launch's blocks all pass the same barriers, whatever the
+/// data.
+constexpr const char* fixed_barriers = "fixed-barriers";
+
 struct FirstRunContext {
   Device& device;
   Progress& progress;

@@ -87,6 +87,24 @@ TEST_F(WorkAhead, ALargeRunRunsOnlyTheLaunchesThatAStepNeeds) {
   EXPECT_EQ(device.launches, 3);
 }
 
+TEST_F(WorkAhead, FixedBarriersAreCountedWithNoLaunch) {
+  for (const auto& [size, block] : {std::pair(1, 32), {65, 2}, {129, 64}, {1025, 256}}) {
+    for (const Trial& trial : every_trial(size, block)) {
+      const bool is_fixed = trial.lab == "bitonic" || trial.lab == "scan" ||
+                            trial.lab == "reduce" || trial.lab == "matmul";
+      if (!is_fixed) continue;
+      SCOPED_TRACE(name_of(trial));
+      const auto plain = start(trial.lab, trial.given, false);
+      device.launches = 0;
+      const auto run = start(trial.lab, trial.given, true);
+      // Two jobs may make the input.
+      EXPECT_TRUE(device.launches <= 2 || run->timeline().depends_on_thread_order);
+      EXPECT_TRUE(std::ranges::equal(run->timeline().stages, plain->timeline().stages, {},
+                                     &Stage::barriers, &Stage::barriers));
+    }
+  }
+}
+
 TEST_F(WorkAhead, ItRunsTheRestAndLeavesTheShownStepAsItIs) {
   const auto run = start("bitonic", {{"size", "64"}}, true);
   const auto shown = buffers_at(*run, 2);

@@ -10,6 +10,7 @@
 #include "gpu/labs/references.hpp"
 #include "gpu/labs/shared_setting.hpp"
 #include "gpu/labs/summaries.hpp"
+#include "gpu/replay/first_run.hpp"
 
 namespace warpwalk {
 namespace {
@@ -121,6 +122,7 @@ int bytes_per_element(const Settings& settings) {
 }
 
 void prepare(InputSetup& made) {
+  made.derived.set(fixed_barriers, "1");
   const bool is_float = made.settings.text("type") == "f32";
   add_keys_and_index(made, scalar_named(made.settings.text("type")),
                      is_float ? 100 : std::max(100, made.settings.whole("size")));

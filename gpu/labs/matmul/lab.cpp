@@ -7,6 +7,7 @@
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
 #include "gpu/labs/summaries.hpp"
+#include "gpu/replay/first_run.hpp"
 
 namespace warpwalk {
 namespace {
@@ -49,6 +50,7 @@ StepText word(const StepFacts& facts) {
 }
 
 void prepare(InputSetup& made) {
+  made.derived.set(fixed_barriers, "1");
   add_square(made, "a", made.input);
   const auto b = made.other_inputs.find("b");
   add_square(made, "b", b != made.other_inputs.end() ? b->second.get() : nullptr);

@@ -8,6 +8,7 @@
 #include "gpu/labs/inputs/pictures.hpp"
 #include "gpu/labs/references.hpp"
 #include "gpu/labs/summaries.hpp"
+#include "gpu/replay/first_run.hpp"
 
 namespace warpwalk {
 namespace {
@@ -103,6 +104,7 @@ StepText word(const StepFacts& facts) {
 }
 
 void prepare(InputSetup& made) {
+  made.derived.set(fixed_barriers, "1");
   if (made.input != nullptr ? made.input->image_width > 0
                             : made.settings.text("distribution") == "picture") {
     add_picture(made, "input");

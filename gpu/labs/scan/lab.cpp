@@ -7,6 +7,7 @@
 #include "gpu/labs/inputs/numbers.hpp"
 #include "gpu/labs/references.hpp"
 #include "gpu/labs/summaries.hpp"
+#include "gpu/replay/first_run.hpp"
 
 namespace warpwalk {
 namespace {
@@ -114,6 +115,7 @@ StepText describe(const StepFacts& facts) {
 }
 
 void prepare(InputSetup& made) {
+  made.derived.set(fixed_barriers, "1");
   // Small values keep the sums readable, and those of a minimum or maximum keep changing.
   add_typed_numbers(made, made.settings.text("op") == "sum" ? 10 : 100);
   // The order of the blocks decides how a sum of floats is rounded, so it changes only on request.
