@@ -38,22 +38,37 @@ Colour stream_colour(int stream) {
   return theme::is_light ? mix(hue, rgb(0x000000), 0.22F) : hue;
 }
 
-/// It is drawn down to `reach` of the gap, in level strips, since a shape has only one colour.
-void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach, int strips,
-                 std::optional<Colour> colour = {}) {
+/// A ribbon is drawn in level strips, since a shape has only one colour.
+struct RibbonStrip {
+  float top;
+  float bottom;
+  float along;  ///< How far it has moved from the source's place to the result's.
+  float solidity;
+  Colour colour;
+};
+
+/// Those down to `reach` of the gap, of `count` in all.
+std::vector<RibbonStrip> strips_of(Rect gap, float reach, int count) {
+  std::vector<RibbonStrip> strips;
+  for (int strip = 0; strip < static_cast<int>(reach * static_cast<float>(count)); ++strip) {
+    const float top = static_cast<float>(strip) / static_cast<float>(count);
+    const float bottom = static_cast<float>(strip + 1) / static_cast<float>(count);
+    const float middle = (top + bottom) / 2;
+    strips.push_back({glm::mix(gap.top, gap.bottom, top), glm::mix(gap.top, gap.bottom, bottom),
+                      ease(middle), middle * middle, ribbon_colour(middle)});
+  }
+  return strips;
+}
+
+void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach,
+                 const std::vector<RibbonStrip>& strips, std::optional<Colour> colour = {}) {
   const auto at = [&](float from, float to, float down) {
     return Vec2(glm::mix(from, to, ease(down)), glm::mix(gap.top, gap.bottom, down));
   };
-  for (int strip = 0; strip < static_cast<int>(reach * static_cast<float>(strips)); ++strip) {
-    const float top = static_cast<float>(strip) / static_cast<float>(strips);
-    const float bottom = static_cast<float>(strip + 1) / static_cast<float>(strips);
-    const float middle = (top + bottom) / 2;
-    const float along = ease(middle);
-    draw::fill(
-        {glm::mix(edges.from_left, edges.to_left, along), glm::mix(gap.top, gap.bottom, top),
-         glm::mix(edges.from_right, edges.to_right, along), glm::mix(gap.top, gap.bottom, bottom)},
-        with_alpha(colour ? *colour : ribbon_colour(middle),
-                   glm::mix(opacity, 0.88F, middle * middle)));
+  for (const RibbonStrip& strip : strips) {
+    draw::fill({glm::mix(edges.from_left, edges.to_left, strip.along), strip.top,
+                glm::mix(edges.from_right, edges.to_right, strip.along), strip.bottom},
+               with_alpha(colour.value_or(strip.colour), glm::mix(opacity, 0.88F, strip.solidity)));
   }
   constexpr int points = 20;
   std::array<Vec2, points + 1> edge{};
@@ -117,7 +132,8 @@ void draw_pipeline_ribbons(const Frame& frame, const PipelineLayout& layout, con
     return RibbonEdges{layout.x_of(source, ribbon.from.begin), layout.x_of(source, ribbon.from.end),
                        layout.x_of(result, ribbon.to.begin), layout.x_of(result, ribbon.to.end)};
   };
-  const int strips = std::max(frame.pixels(gap.height()) / (moves->ribbons.size() > 80 ? 2 : 1), 1);
+  const std::vector<RibbonStrip> strips = strips_of(
+      gap, reach, std::max(frame.pixels(gap.height()) / (moves->ribbons.size() > 80 ? 2 : 1), 1));
   // With nothing known of single values, it is still true that the one buffer fills the other.
   if (moves->evidence == Moves::Evidence::none &&
       layout.pipeline.link == PipelinePlan::Link::scatter && result.length > 0)

@@ -27,6 +27,7 @@ struct ColumnCache {
   std::optional<Key> tree;
   std::unordered_map<int, Node> nodes;
   std::unordered_map<int, std::optional<int>> parents;
+  std::map<int, std::map<int, int>> row_widths;  ///< By stage and buffer.
 };
 
 class QueryContext;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "app/worker/column_cache.hpp"
 #include "app/worker/queries/memory.hpp"
 #include "gpu/analysis/row_width.hpp"
 #include "gpu/model/data_flow.hpp"
@@ -71,7 +72,9 @@ void describe_range(const Summary& summary, MatrixQuery::Answer& made) {
 
 RowWidthQuery::Answer RowWidthQuery::answer(QueryContext& context) const {
   if (stage >= std::ssize(context.timeline().stages)) return {};
-  return infer_row_widths(context.tracer(), stage);
+  auto& known = context.columns().row_widths;
+  if (!known.contains(stage)) known.emplace(stage, infer_row_widths(context.tracer(), stage));
+  return known[stage];
 }
 
 ReadCountQuery::Answer ReadCountQuery::answer(QueryContext& context) const {
