@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <thread>
 
 #include "gpu/device/job.hpp"
 
@@ -33,7 +34,10 @@ Nearest find_nearest(Device& device, const SpaceDrawing& drawing) {
                          drawing.width,
                          drawing.height,
                          memory.data<unsigned long long>()};
-  if (drawing.items.info->role == Role::triangles) {
+  const bool has_triangles = drawing.items.info->role == Role::triangles;
+  if (has_triangles && device.backend() == Backend::cpu && scene.count <= 1 << 18) {
+    run_job(device, std::clamp(std::thread::hardware_concurrency(), 1U, 16U), 1, FillBands{scene});
+  } else if (has_triangles) {
     // A few triangles are large ones, and a GPU then needs more threads than there are triangles.
     const int lanes = device.backend() == Backend::cuda
                           ? std::clamp((1 << 21) / std::max(scene.count, 1), 1, 512)

@@ -9,12 +9,19 @@ inline namespace WARPWALK_BACKEND {
 /// many together. A GPU does both across its threads.
 constexpr int space_batch = this_backend == Backend::cpu ? 64 : 1;
 
-__device__ __forceinline__ void keep_nearest(const SpaceScene& scene, int at, float depth,
-                                             int item) {
-  unsigned long long& pixel = scene.nearest[at];
-  const auto key =
-      static_cast<unsigned long long>(__float_as_uint(depth)) << 32 | static_cast<unsigned>(item);
+__device__ inline unsigned long long depth_key(int depth_bits, int item) {
+  return static_cast<unsigned long long>(depth_bits) << 32 | static_cast<unsigned>(item);
+}
+
+__device__ __forceinline__ void keep_nearest(unsigned long long& pixel, unsigned long long key) {
   if (key < pixel) atomicMin(&pixel, key);
+}
+
+/// A loop that is always unrolled.
+template <int count, class Use>
+__device__ __forceinline__ void for_each_slot(Use use) {
+  if constexpr (count > 1) for_each_slot<count - 1>(use);
+  use(count - 1);
 }
 
 /// The last shift that begins at or before `place`, or else the first.
@@ -54,15 +61,15 @@ __device__ inline void splat(const SplatPoints& job, Vector3 at, int place, bool
       const float down = static_cast<float>(y) + 0.5F - at.y;
       if (radius < 1 || (as_cross ? fabsf(fabsf(across) - fabsf(down)) <= 0.3F * radius
                                   : across * across + down * down <= radius * radius)) {
-        keep_nearest(job.scene, y * job.scene.width + x, at.z, place);
+        keep_nearest(job.scene.nearest[y * job.scene.width + x], depth_key(__float_as_int(at.z), place));
       }
     }
   }
 }
 
 /// For each point, the one pixel that it covers, or -1 if it needs `splat`.
-__device__ inline void find_single_pixels(const SplatPoints& job,
-                                          const PositionBatch<space_batch>& at, int* pixels) {
+__device__ inline void find_single_pixels(const SplatPoints& job, const PositionBatch<space_batch>& at,
+                                          int* pixels) {
   const float radius = job.radius;
   const int width = job.scene.width;
   const int height = job.scene.height;
@@ -79,40 +86,95 @@ __device__ inline float edge(Vector3 from, Vector3 to, float x, float y) {
   return (from.x - x) * (to.y - y) - (from.y - y) * (to.x - x);
 }
 
-__device__ __forceinline__ void fill(const FillTriangles& job, int triangle, int lane, Vector3 a,
-                                     Vector3 b, Vector3 c) {
-  constexpr int group = space_batch > 1 ? 4 : 1;
-  const SpaceScene& scene = job.scene;
-  const float area = edge(b, c, a.x, a.y);
-  const PixelRange columns(min(a.x, min(b.x, c.x)), max(a.x, max(b.x, c.x)), scene.width);
-  const PixelRange rows(min(a.y, min(b.y, c.y)), max(a.y, max(b.y, c.y)), scene.height);
-  if (!(fabsf(area) > 0) || columns.first > columns.last) return;
-  const float side = area > 0 ? 1.0F : -1.0F;
-  const float further = area > 0 ? behind_everything : 0;
-  const Vector3 per_depth{1 / a.z, 1 / b.z, 1 / c.z};
-  for (int y = rows.first + lane; y <= rows.last; y += job.lanes) {
-    const float down = static_cast<float>(y) + 0.5F;
-    for (int first = columns.first; first <= columns.last; first += group) {
-      float depths[group];
-      unsigned covered[group];
-      WARPWALK_SIMD
-      for (int slot = 0; slot < group; ++slot) {
-        const float across = static_cast<float>(first + slot) + 0.5F;
-        const float u = edge(b, c, across, down) * side;
-        const float v = edge(c, a, across, down) * side;
-        const float w = edge(a, b, across, down) * side;
-        depths[slot] =
-            (u + v + w) / (u * per_depth.x + v * per_depth.y + w * per_depth.z) + further;
-        covered[slot] = min(u, min(v, w)) < 0 ? 0 : ~0U;
+/// A projected triangle.
+class ScreenTriangle {
+ public:
+  /// A CPU tests this many pixels of a row at once.
+  static constexpr int group = space_batch > 1 ? 4 : 1;
+
+  __device__ __forceinline__ ScreenTriangle(const SpaceScene& scene, int number, Vector3 a,
+                                            Vector3 b, Vector3 c)
+      : columns_(min(a.x, min(b.x, c.x)), max(a.x, max(b.x, c.x)), scene.width),
+        number_(number), a_(a), b_(b), c_(c), area_(edge(b, c, a.x, a.y)) {}
+
+  __device__ bool is_empty() const { return !(fabsf(area_) > 0) || columns_.first > columns_.last; }
+
+  /// With `is_alone`, no other thread writes to these rows.
+  template <bool is_alone>
+  __device__ __forceinline__ void fill(const SpaceScene& scene, int top, int last, int step) const {
+    const float side = area_ > 0 ? 1.0F : -1.0F;
+    const float further = area_ > 0 ? behind_everything : 0;
+    const Vector3 per_depth{1 / a_.z, 1 / b_.z, 1 / c_.z};
+    const int width = scene.width;
+    unsigned long long* const nearest = scene.nearest;
+    for (int y = top; y <= last && group > 1; ++y) {
+      prefetch(nearest + y * width + columns_.first);
+      prefetch(nearest + y * width + columns_.last);
+    }
+    for (int y = top; y <= last; y += step) {
+      const float down = static_cast<float>(y) + 0.5F;
+      for (int first = columns_.first; first <= columns_.last; first += group) {
+        int depths[group];  // Their bits, or -1 outside.
+        WARPWALK_SIMD
+        for (int slot = 0; slot < group; ++slot) {
+          const float across = static_cast<float>(first + slot) + 0.5F;
+          const float u = edge(b_, c_, across, down) * side;
+          const float v = edge(c_, a_, across, down) * side;
+          const float w = edge(a_, b_, across, down) * side;
+          const float depth = (u + v + w) / (u * per_depth.x + v * per_depth.y + w * per_depth.z);
+          const int bits = __float_as_int(depth + further);
+          depths[slot] = bits | (bits | (columns_.last - first - slot)) >> 31 |
+                         (min(u, min(v, w)) < 0 ? -1 : 0);
+        }
+        write<is_alone>(nearest + y * width + first, depths, first + group <= width);
       }
-      unsigned inside = covered[0] & 1;
-      if constexpr (group == 4) inside |= (covered[1] & 2) | (covered[2] & 4) | (covered[3] & 8);
-      inside &= (2U << min(columns.last - first, group - 1)) - 1;
-      prefetch(scene.nearest + min(y + 3, scene.height - 1) * scene.width + first);
-      for (; inside != 0; inside &= inside - 1) {
-        const int slot = __ffs(static_cast<int>(inside)) - 1;
-        keep_nearest(scene, y * scene.width + first + slot, depths[slot], triangle);
-      }
+    }
+  }
+
+ private:
+  template <bool is_alone>
+  __device__ __forceinline__ void write(unsigned long long* pixels, const int* depths, bool fits) const {
+    const auto key = [&](int slot) {
+      return depth_key(depths[slot], number_ | depths[slot] >> 31);
+    };
+    if (is_alone && fits) {
+      for_each_slot<group>([&](int slot) { pixels[slot] = min(pixels[slot], key(slot)); });
+      return;
+    }
+    unsigned inside = 0;
+    for_each_slot<group>([&](int slot) { inside |= (depths[slot] >= 0 ? 1U : 0U) << slot; });
+    for (; inside != 0; inside &= inside - 1) {
+      const int slot = group > 1 ? __ffs(static_cast<int>(inside)) - 1 : 0;
+      keep_nearest(pixels[slot], key(slot));
+    }
+  }
+
+  PixelRange columns_;
+  int number_;
+  Vector3 a_;
+  Vector3 b_;
+  Vector3 c_;
+  float area_;
+};
+
+/// Calls `use(triangle, rows, lane)` for each of `share` that may cover a pixel.
+template <class Use>
+__device__ void for_each_triangle(const SpaceScene& scene, Share share, int lanes, Use use) {
+  PositionBatch<space_batch> corners[3]{};
+  for (int first = share.begin; first < share.end; first += space_batch * share.stride) {
+    const int count = min(space_batch, share.end - first);
+    for (int which = 0; which < 3; ++which) {
+      for (int slot = 0; slot < count; ++slot)
+        corners[which].set(slot, corner(scene, (first + slot) / lanes, which));
+      corners[which].project(scene.projection);
+    }
+    for (int slot = 0; slot < count; ++slot) {
+      const Vector3 a = corners[0][slot];
+      const Vector3 b = corners[1][slot];
+      const Vector3 c = corners[2][slot];
+      const PixelRange rows(min(a.y, min(b.y, c.y)), max(a.y, max(b.y, c.y)), scene.height);
+      const ScreenTriangle triangle(scene, (first + slot) / lanes, a, b, c);
+      if (rows.first <= rows.last && !triangle.is_empty()) use(triangle, rows, (first + slot) % lanes);
     }
   }
 }
@@ -157,7 +219,7 @@ WARPWALK_JOB(SplatPoints) {
       if (points[slot] < 0 || !(at.z[slot] > 0)) continue;
       const bool as_cross = is_dropped(scene, points[slot]);
       if (pixels[slot] >= 0 && job.radius < 1 && !as_cross) {
-        keep_nearest(scene, pixels[slot], at.z[slot], first + slot);
+        keep_nearest(scene.nearest[pixels[slot]], depth_key(__float_as_int(at.z[slot]), first + slot));
       } else {
         splat(job, at[slot], first + slot, as_cross);
       }
@@ -166,21 +228,25 @@ WARPWALK_JOB(SplatPoints) {
 }
 
 WARPWALK_JOB(FillTriangles) {
-  const Share share = share_of(job.scene.count * job.lanes);
-  const int lanes = space_batch > 1 ? 1 : job.lanes;
-  PositionBatch<space_batch> corners[3]{};
-  for (int first = share.begin; first < share.end; first += space_batch * share.stride) {
-    const int count = min(space_batch, share.end - first);
-    for (int which = 0; which < 3; ++which) {
-      for (int slot = 0; slot < count; ++slot)
-        corners[which].set(slot, corner(job.scene, (first + slot) / lanes, which));
-      corners[which].project(job.scene.projection);
+  const int lanes = this_backend == Backend::cpu ? 1 : job.lanes;
+  for_each_triangle(job.scene, share_of(job.scene.count * lanes), lanes,
+                    [&](const ScreenTriangle& triangle, PixelRange rows, int lane) {
+                      triangle.fill<false>(job.scene, rows.first + lane, rows.last, lanes);
+                    });
+}
+
+WARPWALK_JOB(FillBands) {
+  constexpr int band_rows = 32;
+  const unsigned owners = gridDim.x;
+  const unsigned owner = blockIdx.x;
+  for_each_triangle(job.scene, {0, job.scene.count, 1}, 1,
+                    [&](const ScreenTriangle& triangle, PixelRange rows, int /*lane*/) {
+    for (int band = rows.first / band_rows; band <= rows.last / band_rows; ++band) {
+      if (band % owners != owner) continue;
+      triangle.fill<true>(job.scene, max(rows.first, band * band_rows),
+                          min(rows.last, (band + 1) * band_rows - 1), 1);
     }
-    for (int slot = 0; slot < count; ++slot) {
-      fill(job, (first + slot) / lanes, (first + slot) % lanes, corners[0][slot], corners[1][slot],
-           corners[2][slot]);
-    }
-  }
+  });
 }
 
 }  // namespace warpwalk

@@ -52,6 +52,12 @@ struct FillTriangles {
   int lanes;  ///< The threads that share each triangle's rows; 1 on the CPU.
 };
 
+/// For the CPU, if the triangles are few and so large. Each block goes through all of them, and
+/// fills only its own bands of rows, which needs no atomics.
+struct FillBands {
+  SpaceScene scene;
+};
+
 /// The deepest node that holds all of a stretch of `order`.
 struct StartNode {
   int id;
