@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <thread>
 #include <vector>
 
 #include "gpu/raster/picture.hpp"
@@ -87,19 +88,26 @@ struct TexturedBox {
 };
 
 void paint_glyph(const Canvas& canvas, const MeshTexture& font, const TexturedBox glyph) {
-  for (int x = glyph.box.left; x < glyph.box.right; ++x) {
-    const int u = glyph.across.between(x);
-    const auto along = [u](const Colour* texels) {
-      return (texels[0] >> 24) * (256 - (u & 255)) + (texels[1] >> 24) * (u & 255);
-    };
+  constexpr int most_columns = 32;
+  const std::ptrdiff_t below = font.width;
+  for (int left = glyph.box.left; left < glyph.box.right; left += most_columns) {
+    const int count = std::min(glyph.box.right - left, most_columns);
+    std::array<int, most_columns> columns;
+    for (int x = 0; x < count; ++x) columns[x] = glyph.across.between(left + x);
     for (int y = glyph.box.top; y < glyph.box.bottom; ++y) {
       const int v = glyph.down.between(y);
-      const Colour* texels = font.pixels + std::ptrdiff_t{v >> 8} * font.width + (u >> 8);
-      const unsigned cover =
-          (along(texels) * (256 - (v & 255)) + along(texels + font.width) * (v & 255) + 32768) >>
-          16;
-      Colour& pixel = row_of(canvas, y)[x];
-      pixel = blended(pixel, glyph.colour, over_255(cover * (glyph.colour >> 24)));
+      const Colour* texels = font.pixels + (v >> 8) * below;
+      Colour* pixels = row_of(canvas, y) + left;
+      for (int x = 0; x < count; ++x) {
+        const int u = columns[x];
+        const auto along = [u](const Colour* row) {
+          return (row[u >> 8] >> 24) * (256 - (u & 255)) + (row[(u >> 8) + 1] >> 24) * (u & 255);
+        };
+        unsigned cover = along(texels) << 8;
+        if ((v & 255) != 0) cover += (along(texels + below) - along(texels)) * (v & 255);
+        const unsigned alpha = over_255(((cover + 32768) >> 16) * (glyph.colour >> 24));
+        pixels[x] = blended(pixels[x], glyph.colour, alpha);
+      }
     }
   }
 }
@@ -249,11 +257,18 @@ std::vector<std::vector<MeshShape>> bands_of(std::span<const Mesh> meshes, const
   return bands;
 }
 
+[[maybe_unused]] unsigned threads_to_paint() {
+  static const unsigned cores = std::thread::hardware_concurrency();
+  return cores + 1;
+}
+
 }  // namespace
 
 void paint_meshes(std::span<const Mesh> meshes, Colour background, const Canvas& canvas) {
   const std::vector<std::vector<MeshShape>> bands = bands_of(meshes, canvas);
-#pragma omp parallel for schedule(dynamic)
+  // With more threads than cores, libgomp's idle threads sleep at once. They would otherwise spin
+  // for milliseconds after each frame and each job.
+#pragma omp parallel for schedule(dynamic) num_threads(threads_to_paint())
   for (int top = 0; top < canvas.height; top += band_rows) {
     const PixelBox band{0, top, canvas.width, std::min(top + band_rows, canvas.height)};
     for (int y = top; y < band.bottom; ++y)
