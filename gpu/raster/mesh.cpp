@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <thread>
 #include <vector>
 
+#include "gpu/device/cpu/scheduler.hpp"
 #include "gpu/raster/picture.hpp"
 #include "gpu/raster/pixel_rows.hpp"
 
@@ -257,18 +257,13 @@ std::vector<std::vector<MeshShape>> bands_of(std::span<const Mesh> meshes, const
   return bands;
 }
 
-[[maybe_unused]] unsigned threads_to_paint() {
-  static const unsigned cores = std::thread::hardware_concurrency();
-  return cores + 1;
-}
-
 }  // namespace
 
 void paint_meshes(std::span<const Mesh> meshes, Colour background, const Canvas& canvas) {
   const std::vector<std::vector<MeshShape>> bands = bands_of(meshes, canvas);
   // With more threads than cores, libgomp's idle threads sleep at once. They would otherwise spin
   // for milliseconds after each frame and each job.
-#pragma omp parallel for schedule(dynamic) num_threads(threads_to_paint())
+#pragma omp parallel for schedule(dynamic) num_threads(cpu::usable_cores() + 1)
   for (int top = 0; top < canvas.height; top += band_rows) {
     const PixelBox band{0, top, canvas.width, std::min(top + band_rows, canvas.height)};
     for (int y = top; y < band.bottom; ++y)
