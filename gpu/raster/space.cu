@@ -61,15 +61,16 @@ __device__ inline void splat(const SplatPoints& job, Vector3 at, int place, bool
       const float down = static_cast<float>(y) + 0.5F - at.y;
       if (radius < 1 || (as_cross ? fabsf(fabsf(across) - fabsf(down)) <= 0.3F * radius
                                   : across * across + down * down <= radius * radius)) {
-        keep_nearest(job.scene.nearest[y * job.scene.width + x], depth_key(__float_as_int(at.z), place));
+        keep_nearest(job.scene.nearest[y * job.scene.width + x],
+                     depth_key(__float_as_int(at.z), place));
       }
     }
   }
 }
 
 /// For each point, the one pixel that it covers, or -1 if it needs `splat`.
-__device__ inline void find_single_pixels(const SplatPoints& job, const PositionBatch<space_batch>& at,
-                                          int* pixels) {
+__device__ inline void find_single_pixels(const SplatPoints& job,
+                                          const PositionBatch<space_batch>& at, int* pixels) {
   const float radius = job.radius;
   const int width = job.scene.width;
   const int height = job.scene.height;
@@ -95,7 +96,11 @@ class ScreenTriangle {
   __device__ __forceinline__ ScreenTriangle(const SpaceScene& scene, int number, Vector3 a,
                                             Vector3 b, Vector3 c)
       : columns_(min(a.x, min(b.x, c.x)), max(a.x, max(b.x, c.x)), scene.width),
-        number_(number), a_(a), b_(b), c_(c), area_(edge(b, c, a.x, a.y)) {}
+        number_(number),
+        a_(a),
+        b_(b),
+        c_(c),
+        area_(edge(b, c, a.x, a.y)) {}
 
   __device__ bool is_empty() const { return !(fabsf(area_) > 0) || columns_.first > columns_.last; }
 
@@ -133,7 +138,8 @@ class ScreenTriangle {
 
  private:
   template <bool is_alone>
-  __device__ __forceinline__ void write(unsigned long long* pixels, const int* depths, bool fits) const {
+  __device__ __forceinline__ void write(unsigned long long* pixels, const int* depths,
+                                        bool fits) const {
     const auto key = [&](int slot) {
       return depth_key(depths[slot], number_ | depths[slot] >> 31);
     };
@@ -174,7 +180,8 @@ __device__ void for_each_triangle(const SpaceScene& scene, Share share, int lane
       const Vector3 c = corners[2][slot];
       const PixelRange rows(min(a.y, min(b.y, c.y)), max(a.y, max(b.y, c.y)), scene.height);
       const ScreenTriangle triangle(scene, (first + slot) / lanes, a, b, c);
-      if (rows.first <= rows.last && !triangle.is_empty()) use(triangle, rows, (first + slot) % lanes);
+      if (rows.first <= rows.last && !triangle.is_empty())
+        use(triangle, rows, (first + slot) % lanes);
     }
   }
 }
@@ -219,7 +226,8 @@ WARPWALK_JOB(SplatPoints) {
       if (points[slot] < 0 || !(at.z[slot] > 0)) continue;
       const bool as_cross = is_dropped(scene, points[slot]);
       if (pixels[slot] >= 0 && job.radius < 1 && !as_cross) {
-        keep_nearest(scene.nearest[pixels[slot]], depth_key(__float_as_int(at.z[slot]), first + slot));
+        keep_nearest(scene.nearest[pixels[slot]],
+                     depth_key(__float_as_int(at.z[slot]), first + slot));
       } else {
         splat(job, at[slot], first + slot, as_cross);
       }
@@ -241,12 +249,13 @@ WARPWALK_JOB(FillBands) {
   const unsigned owner = blockIdx.x;
   for_each_triangle(job.scene, {0, job.scene.count, 1}, 1,
                     [&](const ScreenTriangle& triangle, PixelRange rows, int /*lane*/) {
-    for (int band = rows.first / band_rows; band <= rows.last / band_rows; ++band) {
-      if (band % owners != owner) continue;
-      triangle.fill<true>(job.scene, max(rows.first, band * band_rows),
-                          min(rows.last, (band + 1) * band_rows - 1), 1);
-    }
-  });
+                      for (int band = rows.first / band_rows; band <= rows.last / band_rows;
+                           ++band) {
+                        if (band % owners != owner) continue;
+                        triangle.fill<true>(job.scene, max(rows.first, band * band_rows),
+                                            min(rows.last, (band + 1) * band_rows - 1), 1);
+                      }
+                    });
 }
 
 }  // namespace warpwalk

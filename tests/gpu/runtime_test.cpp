@@ -1,5 +1,6 @@
 // Spans, shared memory, barriers, warps and atomics mean the same on both devices.
 #include "gpu/base/format.hpp"
+#include "gpu/device/cpu/block.hpp"
 #include "tests/support/kernels.hpp"
 
 namespace warpwalk {
@@ -58,6 +59,47 @@ TEST_P(Runtime, ABlockThatIsTooLargeIsRefused) {
                  run_kernel(device(), 1, {{"kernel", "oversized"}});
                }),
                "1 to 1,024");
+}
+
+TEST_P(Runtime, SortsPairsStablyByTheirLowBits) {
+  constexpr int count = 140'001;
+  for (const int bits : {9, 43}) {
+    std::vector<std::uint64_t> keys(count);
+    std::vector<int> wanted(count);
+    for (int at = 0; at < count; ++at) {
+      keys[at] = at * 0x9E3779B97F4A7C15ULL >> 7 & 0xF0F00000F1DULL;
+      wanted[at] = at;
+    }
+    const Memory held = Memory::holding(device(), keys);
+    const Memory values = Memory::holding(device(), wanted);
+    device().sort_pairs(held.data<std::uint64_t>(), values.data<int>(), count, bits);
+    std::stable_sort(wanted.begin(), wanted.end(), [&, low = keys.data()](int a, int b) {
+      return low[a] << (64 - bits) < low[b] << (64 - bits);
+    });
+    EXPECT_TRUE(values.download<int>(count) == wanted) << bits;
+  }
+}
+
+TEST(CpuLaunch, IsCancelledBetweenTheBarriersOfOneBlock) {
+  struct CancellingProgress : Progress {
+    bool cancelled() const override { return ++checks > 5; }
+    mutable int checks = 0;
+  } progress;
+  const cpu::ThreadLoop loop = [](void** arguments) {
+    while (cpu::running.start_thread()) {
+      for (int round = 0; round < 100; ++round) {
+        ++*static_cast<int*>(arguments[0]);
+        cpu::wait_at_barrier(1, "");
+      }
+    }
+  };
+  int rounds = 0;
+  void* arguments[] = {&rounds};
+  const Launch launch{reinterpret_cast<const void*>(loop), 1, 64, arguments};
+  EXPECT_THROW(device_of(Backend::cpu)->launch(launch, progress), Cancelled);
+  EXPECT_EQ(std::exchange(rounds, 0), 6 * 64);
+  device_of(Backend::cpu)->launch(launch, Progress());
+  EXPECT_EQ(rounds, 100 * 64);
 }
 
 TEST(Numbers, SizesCanBeSpeltInFourWays) {
