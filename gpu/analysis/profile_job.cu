@@ -53,7 +53,7 @@ class ThreadTally {
   /// The block's threads take turns at the groups of [begin, end).
   __device__ SliceTally of_piece(int begin, int end) {
     const auto thread = static_cast<int>(threadIdx.x);
-    const auto threads = static_cast<int>(blockDim.x);
+    const int threads = block_threads();
     const auto address = reinterpret_cast<std::uintptr_t>(job_.column.data) / sizeof(T) + begin;
     const int aligned = min(begin + static_cast<int>(-address % group), end);
     const int apart = group * threads;
@@ -74,6 +74,8 @@ class ThreadTally {
   static constexpr int group = 4;
   static constexpr int groups = sizeof(T) > 4 ? 2 : 4;
   static constexpr int batch = group * groups;
+  /// A CPU keeps a group of 32-bit cells in one vector register.
+  static constexpr bool in_vectors = this_backend == Backend::cpu && sizeof(T) == 4;
 
   struct alignas(sizeof(T) > 4 ? 16 : group * sizeof(T)) Group {
     T values[group];
@@ -115,6 +117,43 @@ class ThreadTally {
       tally_.not_finite |= value > 0 ? SliceTally::has_infinity : SliceTally::has_negative_infinity;
   }
 
+  __device__ static void survey(const Group* loaded, Extremes<Number>& range, bool& has_fill,
+                                bool& is_ordinary) {
+    Number least[group];
+    Number most[group];
+    int fills[group] = {};
+    int nans[group] = {};
+    for (int lane = 0; lane < group; ++lane) least[lane] = most[lane] = loaded[0].values[lane];
+    for (int at = 0; at < groups; ++at) {
+      WARPWALK_SIMD
+      for (int lane = 0; lane < group; ++lane) {
+        const T value = loaded[at].values[lane];
+        least[lane] = min(least[lane], value);
+        most[lane] = max(most[lane], value);
+        fills[lane] |= Column::is_fill(value) ? -1 : 0;
+        nans[lane] |= value != value ? -1 : 0;
+      }
+    }
+    range = {min(min(least[0], least[1]), min(least[2], least[3])),
+             max(max(most[0], most[1]), max(most[2], most[3]))};
+    has_fill = (fills[0] | fills[1] | fills[2] | fills[3]) != 0;
+    is_ordinary = (nans[0] | nans[1] | nans[2] | nans[3]) == 0;
+  }
+
+  __device__ void count_in_bins(const Group* loaded) {
+    T values[batch];
+    std::memcpy(values, loaded, sizeof values);
+    int bins[batch];
+    const float low = job_.low;
+    const float scale = job_.scale;
+    const auto top = static_cast<float>(job_.rows - 1);
+    WARPWALK_SIMD
+    for (int i = 0; i < batch; ++i)
+      bins[i] = static_cast<int>(min(top, max(0.0F, (static_cast<float>(values[i]) * 0.5F - low) * scale)));
+    unsigned* const counts = bins_;
+    for (const int bin : bins) ++counts[bin];
+  }
+
   /// Takes `groups` groups of neighbouring cells, which are `apart` cells apart.
   __device__ void take_batch(int first, int apart) {
     const Column& column = job_.column;
@@ -130,10 +169,14 @@ class ThreadTally {
     Extremes<Number> range;
     bool has_fill = false;
     bool is_ordinary = true;
-    for (int i = 0; i < batch; ++i) {
-      range.take(+stored(i), +stored(i));
-      has_fill |= Column::is_fill(stored(i));
-      if constexpr (!std::is_integral_v<T>) is_ordinary &= is_drawable(+stored(i));
+    if constexpr (in_vectors) {
+      survey(loaded, range, has_fill, is_ordinary);
+    } else {
+      for (int i = 0; i < batch; ++i) {
+        range.take(+stored(i), +stored(i));
+        has_fill |= Column::is_fill(stored(i));
+        if constexpr (!std::is_integral_v<T>) is_ordinary &= is_drawable(+stored(i));
+      }
     }
     has_fill &= !column.all_written;
     is_ordinary &= is_drawable(range.least) && is_drawable(range.most);
@@ -158,6 +201,8 @@ class ThreadTally {
     // Sorted values share a bin, at which the threads would otherwise queue.
     if (const int bin = bin_of(range.least); bin == bin_of(range.most)) {
       add_in_block(bins_[bin], batch);
+    } else if constexpr (in_vectors) {
+      count_in_bins(loaded);
     } else {
       for (int i = 0; i < batch; ++i) add_in_block(bins_[bin_of(+stored(i))], 1);
     }
@@ -198,8 +243,9 @@ __device__ void add_to(Word& whole, Word part) {
 WARPWALK_JOB(TallySlices) {
   __shared__ unsigned bins[max_bins];
   const auto thread = static_cast<int>(threadIdx.x);
-  const auto threads = static_cast<int>(blockDim.x);
-  for (int row = thread; row < job.rows; row += threads) bins[row] = 0;
+  const int threads = block_threads();
+  const int rows = job.rows;
+  for (int row = thread; row < rows; row += threads) bins[row] = 0;
   sync_block();
 
   const std::int64_t pieces = std::int64_t{gridDim.x} * gridDim.y;
@@ -225,7 +271,8 @@ WARPWALK_JOB(TallySlices) {
   unsigned largest = 0;
   unsigned* counts = job.counts + std::int64_t{blockIdx.x} * job.rows;
   if (gridDim.y == 1) {
-    for (int row = thread; row < job.rows; row += threads) {
+    WARPWALK_SIMD_MAX(largest)
+    for (int row = thread; row < rows; row += threads) {
       counts[row] = bins[row];
       largest = max(largest, bins[row]);
     }

@@ -15,28 +15,35 @@ __device__ inline bool has_changed(const Search& job, int cell) {
   return false;
 }
 
-__device__ inline bool matches(const Search& job, int cell) {
-  if (job.target == Search::For::change) return has_changed(job, cell);
-  return with_scalar(job.column.scalar, [&](auto zero) {
-    const auto value = job.column.at<decltype(zero)>(cell);
-    const auto number = static_cast<double>(value);
-    if (job.target == Search::For::unwritten) return job.column.is_unwritten(value, cell);
-    if (job.target == Search::For::nan) return number != number;
-    return number == job.value && !job.column.is_unwritten(value, cell);
-  });
+template <class Matches>
+__device__ void search_share(const Search& job, Matches matches) {
+  const int start = job.start;
+  const int length = job.column.length;
+  const Share share = share_of(length);
+  for (int distance = share.begin; distance < share.end; distance += share.stride) {
+    const int cell = start + distance;
+    if (matches(cell < length ? cell : cell - length)) {
+      atomicMin(job.distance, distance);
+      return;
+    }
+  }
 }
 
 }  // namespace WARPWALK_BACKEND
 
 WARPWALK_JOB(Search) {
-  const Share share = share_of(job.column.length);
-  for (int distance = share.begin; distance < share.end; distance += share.stride) {
-    const int cell = job.start + distance;
-    if (matches(job, cell < job.column.length ? cell : cell - job.column.length)) {
-      atomicMin(job.distance, distance);
-      return;
-    }
-  }
+  if (job.target == Search::For::change)
+    return search_share(job, [&](int cell) { return has_changed(job, cell); });
+  const Column column = job.column;
+  with_scalar(column.scalar, [&](auto zero) {
+    search_share(job, [column, target = job.target, wanted = job.value](int cell) {
+      const auto value = column.at<decltype(zero)>(cell);
+      if (target == Search::For::unwritten) return column.is_unwritten(value, cell);
+      const auto number = static_cast<double>(value);
+      if (target == Search::For::nan) return number != number;
+      return number == wanted && !column.is_unwritten(value, cell);
+    });
+  });
 }
 
 WARPWALK_JOB(FindWrittenFill) {

@@ -12,8 +12,13 @@
 #define __shared__ static thread_local
 /// Before a loop whose rounds are independent, so that a CPU runs several at once.
 #define WARPWALK_SIMD _Pragma("omp simd")
+#define WARPWALK_PRAGMA(words) _Pragma(#words)
+/// Likewise, if the rounds share only a running maximum.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
+#define WARPWALK_SIMD_MAX(largest) WARPWALK_PRAGMA(omp simd reduction(max : largest))
 #else
 #define WARPWALK_SIMD
+#define WARPWALK_SIMD_MAX(largest)
 #endif
 
 namespace warpwalk {
@@ -42,6 +47,11 @@ __device__ inline Share share_of(int count) {
   const int first = static_cast<int>(blockIdx.x) * stretch;
   return {first + static_cast<int>(threadIdx.x), min(first + stretch, count),
           static_cast<int>(blockDim.x)};
+}
+
+/// A constant on the CPU, where a job's block has one thread.
+__device__ inline int block_threads() {
+  return this_backend == Backend::cpu ? 1 : static_cast<int>(blockDim.x);
 }
 
 __device__ inline void sync_block() {
