@@ -149,7 +149,8 @@ class ThreadTally {
     const auto top = static_cast<float>(job_.rows - 1);
     WARPWALK_SIMD
     for (int i = 0; i < batch; ++i)
-      bins[i] = static_cast<int>(min(top, max(0.0F, (static_cast<float>(values[i]) * 0.5F - low) * scale)));
+      bins[i] = static_cast<int>(
+          min(top, max(0.0F, (static_cast<float>(values[i]) * 0.5F - low) * scale)));
     unsigned* const counts = bins_;
     for (const int bin : bins) ++counts[bin];
   }

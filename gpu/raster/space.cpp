@@ -66,12 +66,15 @@ Picture draw_space(Device& device, const SpaceDrawing& drawing) {
   const ShadedTree tree{drawing.nodes, drawing.node_count, starts.data<StartNode>(), start_count,
                         shift};
   run_job_over(device, start_count, FindStartNodes{tree});
+  const int colour_count = drawing.values ? ListValueColours::steps + 1 : 0;
+  const Memory colours(device, sizeof(Colour) * colour_count);
+  run_job_over(device, colour_count, ListValueColours{colours.data<Colour>()});
   const double extent = drawing.range.extent();
   run_job_over(device, std::int64_t{drawing.width} * drawing.height,
                ShadeSpace{nearest.scene, tree, drawing.values.value_or(Column{}),
                           static_cast<float>(drawing.range.low),
-                          static_cast<float>(extent > 0 ? 1 / extent : 0), drawing.focus_low,
-                          drawing.focus_high, picture.pixels.data<Colour>()});
+                          static_cast<float>(extent > 0 ? 1 / extent : 0), colours.data<Colour>(),
+                          drawing.focus_low, drawing.focus_high, picture.pixels.data<Colour>()});
   return picture;
 }
 

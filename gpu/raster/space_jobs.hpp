@@ -78,12 +78,20 @@ struct FindStartNodes {
   ShadedTree tree;
 };
 
+/// Lists every colour that a value can have.
+struct ListValueColours {
+  static constexpr int steps = 6 * 256;
+
+  Colour* colours;  ///< One more than `steps`.
+};
+
 struct ShadeSpace {
   SpaceScene scene;
   ShadedTree tree;  ///< Colours by node, unless `values` has any length.
   Column values;    ///< One for each item, in input order.
   float low;
   float per_unit;
+  const Colour* value_colours;
   Vector3 focus_low;  ///< Points outside this box are dimmed.
   Vector3 focus_high;
   Colour* pixels;

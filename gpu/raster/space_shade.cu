@@ -98,8 +98,8 @@ __device__ inline Colour colour_by_value(const ShadeSpace& job, int item) {
   return with_scalar(job.values.scalar, [&](auto zero) {
     const auto value = job.values.at<decltype(zero)>(item);
     if (job.values.is_unwritten(value, item)) return node_colour({});
-    return mix(value_colour((static_cast<float>(value) - job.low) * job.per_unit), rgb(0xFFFFFF),
-               0.12F);
+    const float share = (static_cast<float>(value) - job.low) * job.per_unit;
+    return job.value_colours[static_cast<int>(min(1.0F, max(0.0F, share)) * 6 * 256)];
   });
 }
 
@@ -206,8 +206,11 @@ __device__ __forceinline__ void shade_group(const ShadeSpace& job, const unsigne
                                       static_cast<float>(row) + 0.5F, depth}));
     }
   }
-  for (int slot = 0; slot < shaded_group && Colours::needs_spots; ++slot)
-    prefetch(coordinates_of(job.scene, max(static_cast<int>(keys[slot] & 0xFFFFFFFFU), 0)));
+  for (int slot = 0; slot < shaded_group; ++slot) {
+    const int item = max(static_cast<int>(keys[slot] & 0xFFFFFFFFU), 0);
+    if (Colours::needs_spots) prefetch(coordinates_of(job.scene, item));
+    if (job.values.length > 0) prefetch(job.values.data + std::int64_t{item} * job.values.stride);
+  }
   for (int slot = 0; slot < shaded_group; ++slot) {
     if (keys[slot] == SpaceScene::nothing) {
       pixels[slot] = 0;
@@ -243,6 +246,14 @@ __device__ void shade_share(const ShadeSpace& job) {
 }
 
 }  // namespace WARPWALK_BACKEND
+
+WARPWALK_JOB(ListValueColours) {
+  const Share share = share_of(ListValueColours::steps + 1);
+  for (int step = share.begin; step < share.end; step += share.stride) {
+    const float middle = (static_cast<float>(step) + 0.5F) / ListValueColours::steps;
+    job.colours[step] = mix(value_colour(middle), rgb(0xFFFFFF), 0.12F);
+  }
+}
 
 WARPWALK_JOB(FindStartNodes) {
   const ShadedTree& tree = job.tree;
