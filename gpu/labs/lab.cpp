@@ -35,12 +35,14 @@ std::string RunBuffers::text(const char* name, std::int64_t cell) const {
   return value.is_unwritten() ? "unwritten" : value.text(timeline().buffers[buffer].type);
 }
 
-void RunBuffers::download(const BufferView& view, void* to) const {
+void RunBuffers::download(const BufferView& view,
+                          const std::function<void*(std::size_t)>& grow_to) const {
   constexpr std::size_t piece = std::size_t{16} << 20;
   for (std::size_t done = 0; done < view.bytes(); done += piece) {
     pace(done, view.bytes());
-    source_.device().download(static_cast<char*>(to) + done, view.data + done,
-                              std::min(piece, view.bytes() - done));
+    const std::size_t end = std::min(done + piece, view.bytes());
+    source_.device().download(static_cast<char*>(grow_to(end)) + done, view.data + done,
+                              end - done);
   }
 }
 

@@ -101,13 +101,18 @@ class RunBuffers {
  private:
   const Timeline& timeline() const { return source_.timeline(); }
   int find(const char* name) const;
-  void download(const BufferView& view, void* to) const;
+  /// `grow_to` makes room for that many bytes, and returns where they begin.
+  void download(const BufferView& view, const std::function<void*(std::size_t)>& grow_to) const;
 
   template <class T>
   std::vector<T> fetch(int step, const char* name) const {
     const BufferView view = source_.view(step, find(name));
-    std::vector<T> values((view.bytes() + sizeof(T) - 1) / sizeof(T));
-    download(view, values.data());
+    std::vector<T> values;
+    values.reserve(view.bytes() / sizeof(T) + 1);
+    download(view, [&values](std::size_t bytes) {
+      values.resize((bytes + sizeof(T) - 1) / sizeof(T));
+      return values.data();
+    });
     return values;
   }
 

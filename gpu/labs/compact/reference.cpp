@@ -54,7 +54,11 @@ Mismatch check_values(const RunBuffers& run) {
     sort_cancellably(expected, bits);
     sort_cancellably(output, bits);
   }
-  const auto [wrong, right] = std::ranges::mismatch(output, expected, {}, bits, bits);
+  std::size_t compared = 0;
+  const auto [wrong, right] = std::ranges::mismatch(output, expected, [&](T found, T wanted) {
+    run.pace(compared++, output.size());
+    return bits(found) == bits(wanted);
+  });
   if (wrong == output.end()) return std::nullopt;
   return fmt::format(
       "{}output[{}] is {}, and should be {}.", any_order ? "Once sorted, " : "",
