@@ -147,13 +147,15 @@ inline Buffer<uint64_t> waiting_tiles(Run& run,
 // start in order, so all those tiles are running.
 template <class T, class Combine>
 __device__ T look_back(uint64_t* states, int tile,
-                       T total, Combine op) {
+                       T total, Combine op,
+                       int spacing) {
   int lane = threadIdx.x % 32;
   T start = op.identity;
   unsigned prefixes = 0;
   for (int other = tile - 1 - lane; !prefixes;
        other -= 32) {
-    auto news = news_of(states, other, op.identity);
+    auto news =
+        news_of(states, other * spacing, op.identity);
     for (;;) {
       prefixes = __ballot_sync(
           full_warp, news.state == has_prefix);
@@ -164,7 +166,8 @@ __device__ T look_back(uint64_t* states, int tile,
         break;
       __nanosleep(100);
       if (news.state != has_prefix)
-        news = news_of(states, other, op.identity);
+        news = news_of(states, other * spacing,
+                       op.identity);
     }
     // The nearest prefix stands for all beyond it.
     if (!(prefixes & ((1u << lane) - 1)))
@@ -172,18 +175,20 @@ __device__ T look_back(uint64_t* states, int tile,
   }
   start = fold_lanes(start, op);
   if (lane == 0)
-    publish<T>(&states[tile],
+    publish<T>(&states[tile * spacing],
                {op(start, total), has_prefix});
   return start;
 }
 
 // Every thread calls this with its warp's total, and
 // learns what lies before its warp. `meanwhile` runs
-// while the tiles before this one catch up.
+// while the tiles before this one catch up. Their
+// states lie `spacing` words apart.
 template <int warps, class T, class Combine, class Work>
 __device__ T start_of_warp(uint64_t* states, int tile,
                            T warp_total, Combine op,
-                           Work meanwhile) {
+                           Work meanwhile,
+                           int spacing = 1) {
   __shared__ T totals[warps];
   int lane = threadIdx.x % 32;
   int warp = threadIdx.x / 32;
@@ -195,12 +200,14 @@ __device__ T start_of_warp(uint64_t* states, int tile,
     if (lane < warps) upto = totals[lane];
     upto = scan_lanes(upto, op);
     if (lane == 31)
-      publish<T>(&states[tile], {upto, has_total});
+      publish<T>(&states[tile * spacing],
+                 {upto, has_total});
   }
   meanwhile();
   if (warp == 0) {
     T total = __shfl_sync(full_warp, upto, 31);
-    T start = look_back(states, tile, total, op);
+    T start =
+        look_back(states, tile, total, op, spacing);
     T before = __shfl_up_sync(full_warp, upto, 1);
     if (lane < warps)
       totals[lane] = lane ? op(start, before) : start;

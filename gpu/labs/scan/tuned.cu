@@ -4,9 +4,9 @@
 #include "op.cuh"
 #include "tiles.cuh"
 
-constexpr int warps = 4;
+constexpr int warps = 8;
 // For each warp. Five tiles of 44 KiB fill an SM.
-constexpr int packs = 704;
+constexpr int packs = 352;
 constexpr int tile_cells = warps * packs * 4;
 
 // A warp's stretch is scanned 128 cells at a time:
@@ -50,7 +50,7 @@ template <class T>
 __global__ void scan_once(T* out, const T* in,
                           uint64_t* states, int n,
                           Op<T> any_op, bool inclusive,
-                          int ahead) {
+                          int ahead, int spacing) {
   __shared__ Pack<T> tile[warps][packs];
   int lane = threadIdx.x % 32;
   int warp = threadIdx.x / 32;
@@ -71,7 +71,8 @@ __global__ void scan_once(T* out, const T* in,
     total = fold_lanes(total, op);
     T start = start_of_warp<warps>(
         states, blockIdx.x, total, op,
-        [&] { scan_stretch(stretch, op, inclusive); });
+        [&] { scan_stretch(stretch, op, inclusive); },
+        spacing);
 
 #pragma unroll
     for (int p = 0; p < packs; p += 32) {
@@ -87,10 +88,13 @@ void scan(Run& run, Buffer<T> input, Buffer<T> output,
           Op<T> op, bool inclusive) {
   int n = input.size();
   int tiles = blocks_for(n, tile_cells);
-  auto states = waiting_tiles(run, tiles);
+  // Many tiles publish at once, and the cache serves
+  // their states faster if each has its own sector.
+  int spacing = n > 1 << 22 ? 4 : 1;
+  auto states = waiting_tiles(run, tiles * spacing);
   // Floats round differently in another grouping.
   if (std::is_same_v<T, float>) run.unordered();
   run.launch_raw<scan_once<T>>(
       {tiles, 32 * warps}, output, input, states, n, op,
-      inclusive, cells_ahead<T>());
+      inclusive, cells_ahead<T>(), spacing);
 }
