@@ -2,7 +2,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 # This code is not performance-critical, and builds a third faster with -O1.
 file(GLOB interface CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp shell/*.cpp
-     sources/code/*.cpp sources/own/*.cpp sources/programs/*.cpp views/*.cpp views/*/*.cpp)
+     sources/code/*.cpp sources/own/*.cpp sources/programs/*.cpp state/*.cpp views/*.cpp
+     views/*/*.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp ${interface})
 add_library(warpwalk_interface OBJECT ${interface})
 target_compile_options(warpwalk_interface PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -20,8 +21,9 @@ foreach(target warpwalk_app warpwalk_interface)
                                                WARPWALK_INSTALLED_FONTS="${fonts}"
                                                WARPWALK_INSTALLED_LIBRARIES="${libraries}")
   target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp
-                            <condition_variable> <filesystem> <thread> <glm/glm.hpp>)
+                            <filesystem> <glm/glm.hpp> worker/query_context.hpp)
 endforeach()
+target_precompile_headers(warpwalk_interface PRIVATE views/frame.hpp ui/widgets.hpp)
 warpwalk_embed(warpwalk_app embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *.vert *.frag)
 warpwalk_embed(warpwalk_app embedded_lessons ${CMAKE_CURRENT_SOURCE_DIR}/lessons texts/*.md
                covers/*.png)

@@ -6,6 +6,7 @@ target_link_libraries(warpwalk_model PUBLIC warpwalk_options fmt::fmt PRIVATE Fa
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ptx/*.cpp)
 add_library(warpwalk_ptx STATIC ${sources})
 target_link_libraries(warpwalk_ptx PUBLIC warpwalk_model PRIVATE Threads::Threads)
+target_precompile_headers(warpwalk_ptx PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp)
 
 set_target_properties(warpwalk_model warpwalk_ptx PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                              CXX_VISIBILITY_PRESET hidden)
@@ -25,8 +26,10 @@ target_link_libraries(warpwalk_gpu PUBLIC warpwalk_ptx warpwalk_format
                                    PRIVATE Boost::context OpenMP::OpenMP_CXX FastFloat::fast_float
                                            PkgConfig::fatbin_packing)
 
-target_precompile_headers(warpwalk_gpu PRIVATE
-                          "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/cmake/common.hpp>")
+foreach(header cmake/common.hpp gpu/model/run_source.hpp)
+  target_precompile_headers(warpwalk_gpu PRIVATE
+                            "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/${header}>")
+endforeach()
 
 if(WARPWALK_HAS_CUDA)
   target_sources(warpwalk_gpu PRIVATE labs/benchmarks/cub.cu labs/benchmarks/pointers.cu)
