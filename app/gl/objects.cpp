@@ -64,13 +64,18 @@ void load(GLADloadfunc find) {
   }
 }
 
-Image read_texture(GLuint texture) {
-  Image image;
+Image read_texture(GLuint texture, int least_width) {
   glBindTexture(GL_TEXTURE_2D, texture);
-  glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &image.width);
-  glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &image.height);
+  const auto side_of = [](int level, GLenum side) {
+    int length = 0;
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, level, side, &length);
+    return length;
+  };
+  int level = 0;
+  while (least_width > 0 && side_of(level + 1, GL_TEXTURE_WIDTH) >= least_width) ++level;
+  Image image{side_of(level, GL_TEXTURE_WIDTH), side_of(level, GL_TEXTURE_HEIGHT)};
   image.pixels.resize(std::size_t{1} * image.width * image.height);
-  glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
+  glGetTexImage(GL_TEXTURE_2D, level, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
   return image;
 }
 

@@ -57,7 +57,8 @@ class Program {
 /// Loads the functions of the current context. Throws `Unavailable` below OpenGL 3.3.
 void load(GLADloadfunc find);
 
-Image read_texture(GLuint texture);
+/// With `least_width`, it reads the smallest mipmap level that is at least as wide.
+Image read_texture(GLuint texture, int least_width = 0);
 
 /// A part of the bound framebuffer, from its lower left corner.
 Image read_pixels(glm::ivec2 corner, glm::ivec2 size);

@@ -22,14 +22,20 @@ GLuint Textures::texture_of(const std::shared_ptr<const Picture>& picture) {
 }
 
 void Textures::end_frame() {
+  read_back_.clear();
   for (Entry& entry : entries_) {
     if (!std::exchange(entry.used, false)) entry.picture = nullptr;
   }
 }
 
-MeshTexture Textures::on_host(GLuint texture) {
-  Entry& entry =
-      *std::ranges::find(entries_, texture, [](const Entry& each) { return each.texture.name(); });
+MeshTexture Textures::on_host(GLuint texture, int shown_width) {
+  const auto found =
+      std::ranges::find(entries_, texture, [](const Entry& each) { return each.texture.name(); });
+  if (found == entries_.end()) {
+    const Image& image = read_back_.emplace_back(read_texture(texture, shown_width));
+    return {image.pixels.data(), image.width, image.height, MeshTexture::Kind::picture};
+  }
+  Entry& entry = *found;
   const Picture& picture = *entry.picture;
   const bool on_cpu = transfer_.path() == std::string_view("cpu");
   if (!on_cpu && entry.copied.empty()) {

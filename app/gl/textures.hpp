@@ -23,8 +23,9 @@ class Textures {
   void upload();
   /// Call it once the frame is painted.
   void prepare_next() { transfer_.prepare(); }
-  /// The picture of one of this frame's textures, in the host's memory. It needs no `upload`.
-  MeshTexture on_host(GLuint texture);
+  /// Any texture's pixels in the host's memory, until the next `end_frame`. It needs no `upload`.
+  /// `shown_width` is in pixels, and chooses a mipmap level if there are several.
+  MeshTexture on_host(GLuint texture, int shown_width);
 
  private:
   struct Entry {
@@ -39,6 +40,7 @@ class Textures {
 
   Transfer& transfer_;
   std::list<Entry> entries_;
+  std::list<Image> read_back_;  ///< Of textures that others own, for `on_host`.
   Texture unshaded_;
   Framebuffer framebuffer_;
   VertexArray no_vertices_;

@@ -82,8 +82,13 @@ class CpuRenderer final : public Renderer {
             left + static_cast<int>(clip.z * scale - clip.x * scale), bottom};
   }
 
-  MeshTexture texture_of(const ImDrawCmd& command) {
-    if (const GLuint picture = compat::picture_texture(command)) return textures_.on_host(picture);
+  MeshTexture texture_of(const ImDrawList& list, const ImDrawCmd& command, float scale) {
+    if (const GLuint picture = compat::picture_texture(command)) {
+      const ImDrawVert* corners = list.VtxBuffer.Data + command.VtxOffset;
+      const ImDrawIdx* indices = list.IdxBuffer.Data + command.IdxOffset;
+      const float width = corners[indices[1]].pos.x - corners[indices[0]].pos.x;
+      return textures_.on_host(picture, static_cast<int>(width * scale));
+    }
     const compat::FontPixels font = compat::font_pixels(command);
     return {reinterpret_cast<const Colour*>(font.rgba), font.width, font.height,
             MeshTexture::Kind::font};
@@ -99,7 +104,7 @@ class CpuRenderer final : public Renderer {
             {reinterpret_cast<const MeshVertex*>(list.VtxBuffer.Data) + command.VtxOffset,
              {list.IdxBuffer.Data + command.IdxOffset, command.ElemCount},
              clip_of(command, frame.FramebufferScale.x, height),
-             texture_of(command)});
+             texture_of(list, command, frame.FramebufferScale.x)});
       }
     }
     return meshes;

@@ -208,12 +208,15 @@ void PipelineView::draw(Frame& frame, Rect area, Gutters gutters) {
   panel.bottom -= 8;
   const Rect plot{area.left + gutters.left, area.top + 14, area.right - gutters.right,
                   area.bottom - 6};
+  // An offset can be as large as the length, and a cell of the lens has room for all its digits.
+  const auto digits = static_cast<float>(std::to_string(frame.timeline.primary_length()).size());
+  const float lens_cell_width = std::max(58.0F, 9 * digits + 6);
   const ui::Pointer pointer = ui::area("pipeline", plot.inset(0, -6));
-  const Reply<PipelineQuery> pipeline = frame.session.ask(
-      PipelineQuery{cache_, zoom, frame.pixels(plot.width()), frame.pixels(plot.height()),
-                    static_cast<int>(plot.height() / 27), shows_ribbons_, lens_,
-                    has_panel ? std::clamp(static_cast<int>(plot.width() / 58), 4, 12) : 0,
-                    zoom.is_whole() ? std::nullopt : result_first_});
+  const Reply<PipelineQuery> pipeline = frame.session.ask(PipelineQuery{
+      cache_, zoom, frame.pixels(plot.width()), frame.pixels(plot.height()),
+      static_cast<int>(plot.height() / 27), shows_ribbons_, lens_,
+      has_panel ? std::clamp(static_cast<int>(plot.width() / lens_cell_width), 4, 12) : 0,
+      zoom.is_whole() ? std::nullopt : result_first_});
   if (!pipeline) return;
   if (pipeline->rows.empty()) return header.note("this step uses no buffer of numbers");
 

@@ -171,7 +171,7 @@ class Run {
     machine::Library<kernel>::record(recorder_, __PRETTY_FUNCTION__, place, arguments...);
   }
 
-  // Library steps: CUB on the GPU and the standard library on the CPU. They leave no trace.
+  // Library steps: CUB on the GPU, and plain loops on the CPU. They leave no trace.
 
   /// Sorts stably by the low `bits` of the keys.
   void sort_pairs(Buffer<uint64_t> keys, Buffer<int> values, int bits = 64, WARPWALK_CALLER) {

@@ -24,7 +24,7 @@ __device__ inline Colour sample_image(const SampleImage& job, double x, double y
 }  // namespace WARPWALK_BACKEND
 
 WARPWALK_JOB(SampleImage) {
-  const int side = job.across.step > 1 ? 3 : 1;
+  const int side = job.across.step > 1 ? samples_across_pixel : 1;
   const Share share = share_of(job.across.pixels * job.down.pixels);
   for (int pixel = share.begin; pixel < share.end; pixel += share.stride) {
     const int row = pixel / job.across.pixels;

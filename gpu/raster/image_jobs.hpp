@@ -13,6 +13,9 @@ struct Sampling {
   int pixels;
 };
 
+/// A pixel that covers several cells is the mean of a square of samples with this side.
+constexpr int samples_across_pixel = 3;
+
 struct SampleImage {
   Column column;
   int row_length;

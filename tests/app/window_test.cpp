@@ -132,6 +132,13 @@ TEST_F(TheWindow, TurnsLessonPagesAndHidesLaterStepsDuringAQuestion) {
   EXPECT_TRUE(shows("scan · step 5/11"));
 }
 
+TEST_F(TheWindow, OpensALessonFromTheGallery) {
+  start("scan --step 0");
+  act("key l");
+  click("compaction");
+  EXPECT_TRUE(shows("compact · step"));
+}
+
 TEST_F(TheWindow, PresentsWithAClickerAndRemembersItsTheme) {
   start("bitonic --step 0");
   act("key F5 sleep 1 search --name ^Warpwalk windowfocus --sync");

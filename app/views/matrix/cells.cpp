@@ -7,6 +7,7 @@
 
 #include "app/views/marks.hpp"
 #include "gpu/base/format.hpp"
+#include "gpu/raster/image_jobs.hpp"
 
 namespace warpwalk {
 namespace {
@@ -279,6 +280,7 @@ void draw_matrix_title(Frame& frame, const MatrixPane& pane, const std::string& 
   if (const CellBox shown = pane.visible(); shown.size() != pane.sides())
     add(fmt::format("· from [{}][{}]", shown.begin.y, shown.begin.x));
   if (!facts.empty()) add("· " + facts);
+  if (pane.cell_size().x * frame.scale * samples_across_pixel < 1) add("· sampled");
 }
 
 }  // namespace
