@@ -138,7 +138,7 @@ void add_end(format::Writer& writer, int status, int signal, double exceeded_lim
 
 RecordResult run_recorded(const RecordRequest& request,
                           const std::function<void(const RecordProgress&)>& report) {
-  using Clock = std::chrono::steady_clock;
+  using Steady = std::chrono::steady_clock;
   using namespace std::chrono_literals;
   const format::Selection validated(request.kernels, request.launches);
   if (!find_program(request.command.at(0)))
@@ -154,21 +154,21 @@ RecordResult run_recorded(const RecordRequest& request,
 
   Child& child = process.child();
   OutputLog log(writer);
-  const Clock::time_point start = Clock::now();
-  Clock::time_point reported = start;
-  Clock::time_point active = start;
+  const Steady::time_point start = Steady::now();
+  Steady::time_point reported = start;
+  Steady::time_point active = start;
   RecordProgress progress;
   bool timed_out = false;
   // The command's children may outlive it. They are waited for while they show signs of work.
-  while (!child.status() || (process.has_open_output() && Clock::now() - active < 3s)) {
-    if (!child.status()) active = Clock::now();
+  while (!child.status() || (process.has_open_output() && Steady::now() - active < 3s)) {
+    if (!child.status()) active = Steady::now();
     process.read_output([&](const format::Output& output) {
       log.add(output);
-      active = Clock::now();
+      active = Steady::now();
       return !request.pass_output || request.pass_output(output);
     });
-    if (Clock::now() - reported < 100ms) continue;
-    reported = Clock::now();
+    if (Steady::now() - reported < 100ms) continue;
+    reported = Steady::now();
     if (writer.size() != progress.bytes) active = reported;
     report(progress = {writer.launches(), writer.size()});
     if (request.time_limit > 0 && reported - start > request.time_limit * 1s) {
