@@ -3,6 +3,7 @@
 
 #include <zstd.h>
 
+#include <algorithm>
 #include <boost/core/demangle.hpp>
 #include <memory>
 #include <regex>
@@ -77,7 +78,15 @@ const ptx::Kernel& PtxCode::kernel(const char* type_name) {
   const std::lock_guard lock(mutex_);
   if (const auto known = kernels_.find(type_name); known != kernels_.end()) return known->second;
   const std::string key = kernel_key(type_name);
-  const auto entry = entries_.find(key);
+  auto entry = entries_.find(key);
+  // A tuned variant is not compiled to PTX. Its traced kernels come from its lab's headers, so
+  // another variant has the same ones.
+  if (const std::size_t scope = key.find("::");
+      entry == entries_.end() && scope != std::string::npos) {
+    entry = std::ranges::find_if(entries_, [name = key.substr(scope)](const auto& other) {
+      return other.first.ends_with(name);
+    });
+  }
   if (entry == entries_.end()) throw std::logic_error("The PTX has no kernel " + key + ".");
   return kernels_[type_name] = ptx::decode_kernel(
              module_, entry->second,
