@@ -178,7 +178,10 @@ TEST_F(WarpWindow, WalksLinesByKeysAndOpensAFinding) {
   EXPECT_TRUE(shows("step 2/4 · line 2"));
   act("key Up shift+Down Down Down");
   EXPECT_TRUE(shows("step 3/4 · line 1"));
+  // The rows move until the new step's lines are laid out.
+  act("sleep 1");
   click("warp/variables/total");
+  act("sleep 0.5");
   click("variable/Change →");
   EXPECT_TRUE(shows("step 3/4 · line 4"));
   act("key a");
