@@ -8,10 +8,10 @@
 #include <atomic>
 #include <climits>
 #include <future>
-#include <thread>
 
 #include "app/sources/own/own_run.hpp"
 #include "gpu/analysis/findings.hpp"
+#include "gpu/base/cores.hpp"
 #include "gpu/base/format.hpp"
 
 namespace warpwalk {
@@ -167,8 +167,7 @@ class Grader {
         if (outcomes[at].failure) return;
       }
     };
-    std::vector<std::future<void>> workers(
-        std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+    std::vector<std::future<void>> workers(std::clamp(usable_cores(), 1, 16));
     for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
     for (std::future<void>& worker : workers) worker.get();
     return outcomes;

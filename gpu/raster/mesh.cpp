@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "gpu/device/cpu/scheduler.hpp"
+#include "gpu/base/cores.hpp"
 #include "gpu/raster/picture.hpp"
 #include "gpu/raster/pixel_rows.hpp"
 
@@ -263,7 +263,7 @@ void paint_meshes(std::span<const Mesh> meshes, Colour background, const Canvas&
   const std::vector<std::vector<MeshShape>> bands = bands_of(meshes, canvas);
   // With more threads than cores, libgomp's idle threads sleep at once. They would otherwise spin
   // for milliseconds after each frame and each job.
-#pragma omp parallel for schedule(dynamic) num_threads(cpu::usable_cores() + 1)
+#pragma omp parallel for schedule(dynamic) num_threads(usable_cores() + 1)
   for (int top = 0; top < canvas.height; top += band_rows) {
     const PixelBox band{0, top, canvas.width, std::min(top + band_rows, canvas.height)};
     for (int y = top; y < band.bottom; ++y)

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "gpu/device/cpu/scheduler.hpp"
+#include "gpu/base/cores.hpp"
 #include "gpu/device/job.hpp"
 
 namespace warpwalk {
@@ -36,7 +36,7 @@ Nearest find_nearest(Device& device, const SpaceDrawing& drawing) {
                          memory.data<unsigned long long>()};
   const bool has_triangles = drawing.items.info->role == Role::triangles;
   if (has_triangles && device.backend() == Backend::cpu && scene.count <= 1 << 18) {
-    run_job(device, std::min(cpu::usable_cores(), 16), 1, FillBands{scene});
+    run_job(device, std::min(usable_cores(), 16), 1, FillBands{scene});
   } else if (has_triangles) {
     // A few triangles are large ones, and a GPU then needs more threads than there are triangles.
     const int lanes = device.backend() == Backend::cuda

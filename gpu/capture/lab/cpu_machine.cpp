@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
-#include <thread>
 
+#include "gpu/base/cores.hpp"
 #include "gpu/capture/lab/entry.hpp"
 #include "gpu/capture/lab/interpreted_launches.hpp"
 #include "gpu/capture/lab/machine.hpp"
@@ -138,7 +138,7 @@ class CpuMachine final : public Machine {
 
 void limit_memory() {
 #ifndef WARPWALK_SANITIZE
-  const rlim_t most = (rlim_t{4} << 30) + std::thread::hardware_concurrency() * (rlim_t{80} << 20);
+  const rlim_t most = (rlim_t{4} << 30) + usable_cores() * (rlim_t{80} << 20);
   const rlimit both{most, most};
   setrlimit(RLIMIT_DATA, &both);
 #endif

@@ -13,10 +13,10 @@
 #include <limits>
 #include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "gpu/base/cancel_scope.hpp"
+#include "gpu/base/cores.hpp"
 #include "gpu/base/error.hpp"
 #include "gpu/base/format.hpp"
 #include "gpu/device/cpu/library.hpp"
@@ -110,7 +110,7 @@ class CpuDevice final : public Device {
   Backend backend() const override { return Backend::cpu; }
 
   std::string name() const override {
-    return fmt::format("CPU, {}", counted(std::thread::hardware_concurrency(), "core"));
+    return fmt::format("CPU, {}", counted(usable_cores(), "core"));
   }
 
   /// Linux overcommits memory and kills the program later, so check the limits first.

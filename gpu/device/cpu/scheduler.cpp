@@ -1,8 +1,6 @@
 // Runs a block's threads in a loop, and as fibers from the moment that one of them has to wait.
 #include "gpu/device/cpu/scheduler.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -292,11 +290,6 @@ unsigned block_number(const Launch& launch, std::int64_t nth) {
 }
 
 }  // namespace
-
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 void yield() { switching.scheduler->yield(); }
 

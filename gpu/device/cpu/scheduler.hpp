@@ -6,9 +6,6 @@
 
 namespace warpwalk::cpu {
 
-/// The cores that this process may run on.
-int usable_cores();
-
 /// Spreads the blocks over the cores. Throws `Cancelled` with the launch half done.
 void run_grid(const Launch& launch, const Progress& progress);
 
