@@ -102,12 +102,7 @@ class CudaDevice final : public Device {
       shared_bytes += supervisor_bytes(static_cast<int>(launch.block.count())) +
                       static_cast<int>(launch.supervision);
     }
-    constexpr int default_limit = 48 * 1024;
-    if (shared_bytes > default_limit) {
-      check(cudaFuncSetAttribute(launch.code, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 shared_bytes),
-            "launching a kernel");
-    }
+    if (shared_bytes > 0) allow_shared(launch.code, shared_bytes);
     check(cudaLaunchKernel(launch.code, ::dim3(launch.grid.x, launch.grid.y, launch.grid.z),
                            ::dim3(launch.block.x, launch.block.y, launch.block.z), launch.arguments,
                            shared_bytes, stream_.get()),
@@ -144,6 +139,15 @@ class CudaDevice final : public Device {
   }
 
  private:
+  /// A kernel's limit starts at 48 KiB, less its static arrays.
+  static void allow_shared(const void* kernel, int bytes) {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel), "launching a kernel");
+    if (bytes <= attributes.maxDynamicSharedSizeBytes) return;
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+          "launching a kernel");
+  }
+
   std::size_t pool_bytes(cudaMemPoolAttr which) const {
     std::uint64_t bytes = 0;
     if (pool_ != nullptr)
