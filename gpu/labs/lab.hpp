@@ -126,7 +126,15 @@ struct Variant {
   bool uses_warps = false;  ///< Its block size must be a multiple of the warp size.
   Settings defaults;        ///< They replace lab defaults that would hide the point of the variant.
   bool tuned = false;       ///< It needs CUDA, leaves no trace, and chooses its own blocks.
+  /// The kernels and library steps that write every cell of each buffer that they may write, and
+  /// read none of those. A whole launch of one needs no copy or fill first. A test checks each.
+  std::vector<std::string> overwriting;
 };
+
+inline Variant overwriting(Variant variant, std::vector<std::string> kernels) {
+  variant.overwriting = std::move(kernels);
+  return variant;
+}
 
 inline Variant tuned_variant(std::string name, const std::string& summary) {
   return {std::move(name), summary + " It needs CUDA.", false, {{"size", "1048576"}}, true};

@@ -87,12 +87,15 @@ ExecutionPolicy policy_of(const InputSetup& made, const LabConfig& config) {
   const BugKind kind = fault != nullptr ? fault->kind : BugKind::wrong_result;
   // An out-of-bounds access reads zero or writes nothing, so such a run is still deterministic.
   const bool unrepeatable = kind != BugKind::wrong_result && kind != BugKind::out_of_bounds;
+  const auto variant =
+      std::ranges::find(config.lab->variants, made.settings.text("variant"), &Variant::name);
   return {thread_order_of(made),
           fault != nullptr,
           unrepeatable,
           kind == BugKind::race || kind == BugKind::divergent_barrier,
           config.fill,
-          config.defers.value_or(fault == nullptr && is_large_run(*config.lab, made.settings))};
+          config.defers.value_or(fault == nullptr && is_large_run(*config.lab, made.settings)),
+          fault == nullptr ? variant->overwriting : std::vector<std::string>()};
 }
 
 void show_only_input(Recorder& /*recorder*/) {}

@@ -30,6 +30,8 @@ struct ExecutionPolicy {
   unsigned char fill = unwritten_byte;  ///< The byte that new storage holds.
   /// A stage runs only once something needs its result, if its steps are known without running it.
   bool defers = false;
+  /// As `Variant::overwriting`.
+  std::vector<std::string> overwriting;
 };
 
 using HostFunction = void (*)(Recorder&);
@@ -50,6 +52,8 @@ struct NativeCall {
   bool runs = false;  ///< False for a stage with no work, and for a refused launch.
   /// It may index out of bounds, or read shared memory that it has not written.
   bool stays_supervised = false;
+  /// When it runs to its end, nothing depends on what its written buffers held before.
+  bool overwrites = false;
   ThreadOrder order;
   Execution execution = Execution::native;
   /// For an unordered launch with a trace that ran on a GPU.

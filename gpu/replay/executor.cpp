@@ -46,10 +46,13 @@ std::vector<int> shared_offsets(const Timeline& timeline, const NativeCall& call
   return offsets;
 }
 
-void Executor::prepare(const Stage& stage) {
-  for (const Change& change : stage.changes) store_.apply(change);
+void Executor::prepare(const Stage& stage, bool overwrites) {
+  // A swap could give new storage to a buffer that the stage does not write.
+  const bool has_swap = std::ranges::count(stage.changes, Change::Kind::swap, &Change::kind) > 0;
+  for (const Change& change : stage.changes)
+    store_.apply(change, overwrites && !has_swap && stage.may_write(change.buffer));
   for (const BufferUse& use : stage.uses) {
-    if (use.writes_global()) store_.will_change(use.buffer);
+    if (use.writes_global()) store_.will_change(use.buffer, overwrites);
   }
 }
 

@@ -29,7 +29,8 @@ class Executor {
       : device_(device), timeline_(timeline), store_(store), progress_(progress) {}
 
   /// Applies the stage's changes, and tells the store which buffers the stage will write.
-  void prepare(const Stage& stage);
+  /// `overwrites` is as in `NativeCall`, for a stage that will now run to its end.
+  void prepare(const Stage& stage, bool overwrites = false);
 
   /// The stage must be prepared.
   Outcome run(const NativeCall& call, const NativeProbe& probe = {});

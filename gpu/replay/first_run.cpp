@@ -144,7 +144,7 @@ class TimelineWriter final : public Recorder {
     take_arguments(arguments, count);
     stage_.call = shape.place;
     stage_.refusal = refusal();
-    const ExecutionPolicy policy = context_.policy;
+    const ExecutionPolicy& policy = context_.policy;
     if (!stage_.refusal.empty() && !policy.broken) throw BadInput(stage_.refusal);
     check_shared_arrays();
     if (policy.has_race || (policy.unrepeatable && stage_.threads() > Stage::most_kept_threads))
@@ -152,6 +152,7 @@ class TimelineWriter final : public Recorder {
 
     call_.runs = stage_.threads() > 0 && stage_.refusal.empty();
     call_.stays_supervised = policy.broken;
+    call_.overwrites = overwrites();
     if (try_to_defer()) return close_stage(false);
     prepare_stage();
     const bool is_kept = call_.runs && stage_.unordered && stage_.traceable();
@@ -171,6 +172,7 @@ class TimelineWriter final : public Recorder {
     call_ = {.runs = true, .library = library};
     stage_.call = place;
     take_arguments(arguments, count);
+    call_.overwrites = overwrites();
     if (try_to_defer()) return close_stage(false);
     prepare_stage();
     executor_.run(call_);
@@ -185,6 +187,11 @@ class TimelineWriter final : public Recorder {
     int kept = 0;
     bool is_changed = false;
   };
+
+  bool overwrites() const {
+    return call_.runs && !stage_.unordered &&
+           std::ranges::count(context_.policy.overwriting, stage_.name) > 0;
+  }
 
   /// Whether the stage's steps are known without running it. It then has its barriers.
   bool try_to_defer() {
@@ -217,7 +224,7 @@ class TimelineWriter final : public Recorder {
   void prepare_stage() {
     context_.seeker.catch_up();
     context_.seeker.depart();
-    executor_.prepare(stage_);
+    executor_.prepare(stage_, call_.overwrites);
   }
 
   /// Returns the launch's barriers.

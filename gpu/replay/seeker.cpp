@@ -76,9 +76,11 @@ double Seeker::urgency(int before, int after) const {
 void Seeker::run_stage(int index) {
   update_costs();
   const Stage& stage = timeline_.stages[index];
-  spent_ += costs_[index + 1] - costs_[index] + 2.0 * static_cast<double>(store_.bytes_for(stage));
-  executor_.prepare(stage);
-  executor_.run(calls_[index]);
+  const NativeCall& call = calls_[index];
+  const std::size_t copied = call.overwrites ? 0 : store_.bytes_for(stage);
+  spent_ += costs_[index + 1] - costs_[index] + 2.0 * static_cast<double>(copied);
+  executor_.prepare(stage, call.overwrites);
+  executor_.run(call);
 }
 
 void Seeker::arrive(int stages_done) {

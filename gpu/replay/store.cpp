@@ -68,21 +68,22 @@ void Store::release(std::vector<Slot> buffers) {
   }
 }
 
-void Store::will_change(int buffer) {
+void Store::will_change(int buffer, bool is_overwritten) {
   Slot& live = slot(buffer);
   while (live.is_shared() && saved_bytes() - spare_bytes() + live.bytes() > budget_ &&
          drop_checkpoint(INFINITY)) {
   }
   if (live.is_shared()) {
     std::shared_ptr<Memory> own = take(live.bytes());
-    if (own != nullptr) device_.copy(own->data(), live.memory->data(), live.bytes());
+    if (own != nullptr && !is_overwritten)
+      device_.copy(own->data(), live.memory->data(), live.bytes());
     live.memory = std::move(own);
   }
   live.content.id = changed;
   if (saved_bytes() > budget_) spare_.clear();
 }
 
-void Store::apply(const Change& change) {
+void Store::apply(const Change& change, bool is_overwritten) {
   Slot& live = slot(change.buffer);
   if (change.kind == Change::Kind::swap) {
     std::swap(live, slot(change.operand));
@@ -91,7 +92,7 @@ void Store::apply(const Change& change) {
   }
   const auto cells = static_cast<std::size_t>(std::max(change.operand, 0));
   Slot resized{take(cells * timeline_.buffers[change.buffer].type.size), {changed, change.operand}};
-  if (resized.memory != nullptr) {
+  if (resized.memory != nullptr && !is_overwritten) {
     const std::size_t kept = std::min(resized.bytes(), live.bytes());
     device_.copy(resized.memory->data(), data(change.buffer), kept);
     device_.fill(resized.memory->data() + kept, fill_, resized.bytes() - kept);

@@ -35,8 +35,9 @@ class Store {
   std::shared_ptr<const Memory> find(int buffer, Content content);
 
   /// Call this before any write to a buffer. It may change the buffer's address.
-  void will_change(int buffer);
-  void apply(const Change& change);
+  /// With `is_overwritten`, in both of these, the buffer's cells may then hold anything.
+  void will_change(int buffer, bool is_overwritten = false);
+  void apply(const Change& change, bool is_overwritten = false);
   /// The new memory that a stage would take for its changes and its writes.
   std::size_t bytes_for(const Stage& stage);
   /// Marks the buffers as holding the contents that the timeline has after `stages_done` stages.

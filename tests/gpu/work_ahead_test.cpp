@@ -2,9 +2,9 @@
 // work.
 #include <atomic>
 #include <numeric>
-#include <thread>
 
 #include "gpu/base/cancel_scope.hpp"
+#include "gpu/base/cores.hpp"
 #include "gpu/replay/store.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -103,6 +103,60 @@ TEST_F(WorkAhead, FixedBarriersAreCountedWithNoLaunch) {
                                      &Stage::barriers, &Stage::barriers));
     }
   }
+}
+
+/// Each written buffer of the stage is written whole, and is not read.
+void expect_overwrites(RunAnalysis& run, int index) {
+  const Stage& stage = run.timeline().stages[index];
+  const auto trace = run.tracer().of_threads(index, {{0, stage.threads()}});
+  for (const BufferUse& use : stage.uses) {
+    if (!use.writes_global()) continue;
+    const int length = run.timeline().length(stage.last_step(), use.buffer);
+    if (stage.kind == Stage::Kind::library) {
+      EXPECT_EQ(stage.name, "exclusive_scan");
+      EXPECT_EQ(stage.numbers.at(0), length);
+      EXPECT_EQ(std::ranges::count(stage.uses, use.buffer, &BufferUse::buffer), 1);
+      continue;
+    }
+    ASSERT_NE(trace, nullptr);
+    const int size = run.run_info().buffer(use.buffer).type.size;
+    std::vector<int> written(length);
+    for (const Access& access : trace->accesses) {
+      if (access.buffer != use.buffer) continue;
+      ASSERT_EQ(access.kind, AccessKind::write);
+      written.at(access.cell) += access.width;
+    }
+    EXPECT_EQ(std::ranges::count(written, size), length);
+  }
+}
+
+TEST_F(WorkAhead, EachKernelThatIsDeclaredToOverwriteDoes) {
+  for (const auto& [size, block] : {std::pair(1, 32), {33, 2}, {65, 32}, {1025, 256}}) {
+    for (const Trial& trial : every_trial(size, block)) {
+      const std::vector<std::string>& names =
+          std::ranges::find(find_lab(trial.lab).variants, trial.given.text("variant"),
+                            &Variant::name)
+              ->overwriting;
+      if (names.empty()) continue;
+      const auto run = run_lab(device, trial.lab, trial.given);
+      const std::vector<Stage>& stages = run->timeline().stages;
+      for (const std::string& name : names) {
+        SCOPED_TRACE(name_of(trial) + ", " + name);
+        EXPECT_TRUE(size < 1025 || std::ranges::count(stages, name, &Stage::name) > 0);
+        for (int index = 0; index < std::ssize(stages); ++index) {
+          if (stages[index].name == name) expect_overwrites(*run, index);
+        }
+      }
+    }
+  }
+}
+
+TEST_F(WorkAhead, ACheckpointIsNotCopiedForALaunchThatOverwritesIt) {
+  const auto run = start("radix", {{"size", "4096"}}, false);
+  EXPECT_GT(run->timeline().stages.size(), 16U);
+  for (int step = run->timeline().steps(); step > 4; --step) run->seek(step);
+  EXPECT_LT(device.copied, 4096 * sizeof(int));
+  EXPECT_EQ(run->check_result(), std::nullopt);
 }
 
 TEST_F(WorkAhead, ItRunsTheRestAndLeavesTheShownStepAsItIs) {
@@ -204,7 +258,7 @@ TEST(Cancelling, MakingALargeInputStopsInItsFirstLaunch) {
     EXPECT_THROW(start_lab(device, progress, {&lab, given}), Cancelled) << lab.name;
     EXPECT_EQ(device.launches, 1) << lab.name;
     // Each of its threads may have had a block under way.
-    EXPECT_LE(progress.checks, 2 + static_cast<int>(std::thread::hardware_concurrency()));
+    EXPECT_LE(progress.checks, 2 + usable_cores());
   }
 }
 

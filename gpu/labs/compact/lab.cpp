@@ -123,7 +123,7 @@ void prepare(InputSetup& made) {
 
 Lab compact_lab() {
   const std::vector<Variant> variants = {
-      {"scan", "flag, scan the flags, and scatter."},
+      overwriting({"scan", "flag, scan the flags, and scatter."}, {"flag", "scan_tile", "scatter"}),
       {"sparse", "the tempting first attempt, which leaves holes."},
       {"atomic", "one counter, which loses the order.", false, {{"thread-order", "shuffled"}}},
       {"ballot", "votes within warps, and a scan of their counts.", true, {{"size", "64"}}},

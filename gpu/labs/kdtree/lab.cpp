@@ -188,7 +188,7 @@ void prepare(InputSetup& made) {
 Lab kdtree_lab() {
   using Kind = Setting::Kind;
   const std::vector<Variant> variants = {
-      {"median", "halves each node’s points, by a sort."},
+      overwriting({"median", "halves each node’s points, by a sort."}, {"make_keys"}),
       {"midpoint", "halves each node’s box, by a scan."},
       tuned_variant("tuned", "the median tree, with no sort at each level.")};
   Setting dimensions =

@@ -79,9 +79,12 @@ void prepare(InputSetup& made) {
 }  // namespace
 
 Lab radix_lab() {
-  const std::vector<Variant> variants = {{"split", "a bit at a time, by a scan."},
-                                         {"digits", "several bits at a time, by a histogram."},
-                                         tuned_variant("cub", "the library’s sort.")};
+  const std::vector<Variant> variants = {
+      overwriting({"split", "a bit at a time, by a scan."},
+                  {"flag_zeros", "exclusive_scan", "split"}),
+      overwriting({"digits", "several bits at a time, by a histogram."},
+                  {"histogram", "exclusive_scan", "scatter"}),
+      tuned_variant("cub", "the library’s sort.")};
   return {"radix",
           "Radix sort",
           variants,

@@ -129,9 +129,10 @@ void prepare(InputSetup& made) {
 
 Lab scan_lab() {
   const std::vector<Variant> variants = {
-      {"blelloch", "up a tree and down again, in shared memory."},
-      {"hillis-steele", "each cell takes in the one 1, 2, 4, … to its left."},
-      {"shuffle", "within warps, by shuffles.", true},
+      overwriting({"blelloch", "up a tree and down again, in shared memory."}, {"sweep_tile"}),
+      overwriting({"hillis-steele", "each cell takes in the one 1, 2, 4, … to its left."},
+                  {"double_tile"}),
+      overwriting({"shuffle", "within warps, by shuffles.", true}, {"shuffle_tile"}),
       {"lookback", "one pass, in which tiles look back at each other.", true, {{"size", "128"}}},
       tuned_variant("tuned", "look-back with large tiles and wide loads.")};
   return {
