@@ -5,7 +5,7 @@
 #include <iterator>
 #include <numeric>
 
-#include "app/worker/column_cache.hpp"
+#include "app/worker/query_cache.hpp"
 
 namespace warpwalk {
 
@@ -13,19 +13,19 @@ QueryContext::QueryContext(Spec of, std::unique_ptr<RunSource> run)
     : spec(std::move(of)),
       analysis(std::move(run)),
       alignment(analysis.timeline()),
-      columns_(std::make_shared<ColumnCache>()) {}
+      cache_(std::make_shared<QueryCache>()) {}
 
 Summary QueryContext::summary(int buffer, int field) {
   if (line) return summarize(device(), column_of(view(buffer), field));
-  const ColumnCache::Key key(buffer, field, timeline().version(step, buffer));
-  if (!columns_->summaries.contains(key))
-    columns_->summaries.emplace(key, summarize(device(), column_of(view(buffer), field)));
-  return columns_->summaries[key];
+  const QueryCache::Key key(buffer, field, timeline().version(step, buffer));
+  if (!cache_->summaries.contains(key))
+    cache_->summaries.emplace(key, summarize(device(), column_of(view(buffer), field)));
+  return cache_->summaries[key];
 }
 
 std::vector<Node> nodes_at(QueryContext& context, int buffer, const std::vector<int>& ids) {
-  ColumnCache& cache = context.columns();
-  const ColumnCache::Key key(buffer, 0, context.timeline().version(context.step, buffer));
+  QueryCache& cache = context.cache();
+  const QueryCache::Key key(buffer, 0, context.timeline().version(context.step, buffer));
   std::vector<int> missing;
   if (context.line || cache.tree != key) {
     cache.tree.reset();

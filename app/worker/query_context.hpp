@@ -18,7 +18,7 @@
 
 namespace warpwalk {
 
-struct ColumnCache;
+struct QueryCache;
 
 /// A contiguous range of a buffer's cells, on the host.
 struct Cells {
@@ -64,10 +64,10 @@ class QueryContext {
   }
   /// Cached until the buffer's bytes change.
   Summary summary(int buffer, int field);
-  ColumnCache& columns() { return *columns_; }
+  QueryCache& cache() { return *cache_; }
 
  private:
-  std::shared_ptr<ColumnCache> columns_;
+  std::shared_ptr<QueryCache> cache_;
 };
 
 }  // namespace warpwalk

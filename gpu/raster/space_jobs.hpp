@@ -14,6 +14,8 @@ constexpr Colour dropped_colour = rgb(0x98A2B5);
 struct Shift {
   int begin;
   Vector3 offset;
+
+  bool operator==(const Shift&) const = default;
 };
 
 /// What is drawn, and from where. A pixel of `nearest` is a depth's bits above an item's number.

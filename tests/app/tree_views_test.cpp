@@ -199,6 +199,33 @@ TEST_P(TreeViews, FitLeavesOutAFarPoint) {
   EXPECT_GT(space.projection.project({19, 0, 0}).x - space.projection.project({0, 0, 0}).x, 250);
 }
 
+TEST_P(TreeViews, ASpacePictureIsKeptOnlyWhileNothingInItChanges) {
+  const SpaceQuery query{.spread = 0.5F, .width = 120, .height = 90};
+  const auto pixels_of = [](const Picture& picture) {
+    return picture.pixels.download<Colour>(picture.pixels.bytes() / sizeof(Colour));
+  };
+  for (const auto& [lab, given] :
+       {std::pair("kdtree", Settings{{"size", "300"}, {"query", "0,0,0"}}),
+        {"grid", {{"size", "300"}}},
+        {"sah", {{"size", "100"}, {"depth", "3"}}}}) {
+    SCOPED_TRACE(lab);
+    Progress progress;
+    const Spec spec = tree_state(lab, given).spec;
+    QueryContext stepping(spec, start_run(spec, device(), progress));
+    QueryContext afresh(spec, start_run(spec, device(), progress));
+    std::shared_ptr<const Picture> last;
+    int kept = 0;
+    for (int step = 0; step <= stepping.timeline().steps(); ++step) {
+      stepping.go_to(step);
+      afresh.go_to(step);
+      const std::shared_ptr<const Picture> picture = query.answer(stepping).picture;
+      kept += std::exchange(last, picture) == picture ? 1 : 0;
+      ASSERT_TRUE(pixels_of(*picture) == pixels_of(*query.answer(afresh).picture)) << step;
+    }
+    EXPECT_GT(kept, 0);
+  }
+}
+
 TEST_P(TreeViews, AGridNumbersItsCellsAndMarksWhatIsDropped) {
   ShownRun shown(device(), tree_state("grid", {{"cell", "1"}, {"box", "0,0,0,4,4,1"}},
                                       "0.5,0.5;3.5,3.5;0.6,0.2"));

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/worker/column_cache.hpp"
 #include "app/worker/queries/warp.hpp"
+#include "app/worker/query_cache.hpp"
 #include "gpu/raster/density.hpp"
 
 namespace warpwalk {
@@ -61,8 +61,8 @@ void add_motions(QueryContext& context, int step, const Trace& trace, bool backw
 
 /// The axis is that of the whole buffer, whose summary comes from the same pass if it can.
 const Bins& bins_of(QueryContext& context, int buffer, int field, BinGrid grid) {
-  ColumnCache& cache = context.columns();
-  const ColumnCache::Key key(buffer, field, context.timeline().version(context.step, buffer));
+  QueryCache& cache = context.cache();
+  const QueryCache::Key key(buffer, field, context.timeline().version(context.step, buffer));
   if (!context.line && cache.binned == key && cache.bins.grid == grid) return cache.bins;
   cache.binned.reset();
   if (!context.line && !cache.summaries.contains(key) && grid.count == context.length(buffer)) {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "app/worker/column_cache.hpp"
 #include "app/worker/queries/memory.hpp"
+#include "app/worker/query_cache.hpp"
 #include "gpu/analysis/row_width.hpp"
 #include "gpu/model/data_flow.hpp"
 #include "gpu/raster/image.hpp"
@@ -72,7 +72,7 @@ void describe_range(const Summary& summary, MatrixQuery::Answer& made) {
 
 RowWidthQuery::Answer RowWidthQuery::answer(QueryContext& context) const {
   if (stage >= std::ssize(context.timeline().stages)) return {};
-  auto& known = context.columns().row_widths;
+  auto& known = context.cache().row_widths;
   if (!known.contains(stage)) known.emplace(stage, infer_row_widths(context.tracer(), stage));
   return known[stage];
 }

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "app/worker/column_cache.hpp"
 #include "app/worker/queries/array.hpp"
+#include "app/worker/query_cache.hpp"
 #include "gpu/model/digit.hpp"
 #include "gpu/raster/density.hpp"
 
@@ -31,13 +31,12 @@ class PipelineBuilder {
         plan_.link != Link::none && context_.step >= timeline_.stages[plan_.last_stage].last_step();
     choose_rows();
     share_height();
-    if (query_.cache->run.lock().get() != &context_.run_info()) query_.cache->pictures.clear();
+    if (query_.cache->run.lock().get() != &context_.run_info()) query_.cache->rows.clear();
     for (PipelineRow& row : made_.rows) add_picture(row);
-    query_.cache->run = context_.source().share_run_info();
-    query_.cache->pictures.clear();
-    for (const PipelineRow& row : made_.rows) query_.cache->pictures.emplace_back(row.picture);
     const bool has_ranges = made_.link == Link::ranges && made_.linked && add_range_ribbons();
     fill_lens(has_ranges);
+    *query_.cache = {context_.source().share_run_info()};
+    for (const PipelineRow& row : made_.rows) query_.cache->rows.push_back({row.picture, row.lens});
     return std::move(made_);
   }
 
@@ -179,8 +178,8 @@ class PipelineBuilder {
       before_swap.content =
           timeline_.content(timeline_.stage_index(context_.step), before_swap.buffer).id;
     }
-    for (const std::weak_ptr<const RowPicture>& weak : query_.cache->pictures) {
-      const std::shared_ptr<const RowPicture> known = weak.lock();
+    for (const RowPictureCache::Row& cached : query_.cache->rows) {
+      const std::shared_ptr<const RowPicture> known = cached.picture.lock();
       if (known != nullptr && !context_.line && (known->key == key || known->key == before_swap))
         row.picture = known;
     }
@@ -221,7 +220,7 @@ class PipelineBuilder {
     const bool is_long = cells.count() > key.width;
     Profile found = is_long && key.height > 0
                         ? profile_on_own_axis(device, column, image, axis,
-                                              context_.columns().last_ranges[{row.buffer, 0}])
+                                              context_.cache().last_ranges[{row.buffer, 0}])
                         : profile(device, column,
                                   {cells.begin, cells.count(),
                                    is_long ? std::max(key.width / 2, 1) : cells.count()});
@@ -282,6 +281,16 @@ class PipelineBuilder {
     return ends.first + static_cast<int>(full - ends.values.begin());
   }
 
+  /// A row that has kept its picture has kept its cells.
+  Cells lens_of(const PipelineRow& row, int first, int count) {
+    for (const RowPictureCache::Row& cached : query_.cache->rows) {
+      if (cached.picture.lock() == row.picture && cached.lens.first == first &&
+          std::ssize(cached.lens.values) == count)
+        return {row.buffer, first, cached.lens.values};
+    }
+    return context_.cells(row.buffer, first, count);
+  }
+
   void fill_lens(bool has_ranges) {
     const PipelineRow& source = made_.rows[made_.source];
     const int length = source.pitch == 1 ? columns_ : std::max(source.length, 0);
@@ -300,10 +309,10 @@ class PipelineBuilder {
       if (count == 0 || row.picture == nullptr || is_last || row.in_place_of >= 0) continue;
       if (row.pitch > 1 && source.pitch == 1) {
         const auto block = static_cast<int>(first / row.pitch);
-        row.lens = context_.cells(row.buffer, block,
-                                  static_cast<int>((first + count - 1) / row.pitch) - block + 1);
+        row.lens =
+            lens_of(row, block, static_cast<int>((first + count - 1) / row.pitch) - block + 1);
       } else if (row.length == length && row.pitch == source.pitch) {
-        row.lens = context_.cells(row.buffer, first, count);
+        row.lens = lens_of(row, first, count);
       }
     }
     if (has_ranges) add_ranges_in_lens();

@@ -59,11 +59,16 @@ struct PipelineRow {
   Cells lens;
 };
 
-/// The pictures of the latest answer, which the next one need not make again. Only the worker's
-/// thread uses it, and it owns nothing.
+/// The rows of the latest answer, which the next one need not read again. Only the worker's thread
+/// uses it, and it owns no device memory.
 struct RowPictureCache {
+  struct Row {
+    std::weak_ptr<const RowPicture> picture;
+    Cells lens;
+  };
+
   std::weak_ptr<const RunInfo> run;
-  std::vector<std::weak_ptr<const RowPicture>> pictures;
+  std::vector<Row> rows;
 };
 
 struct PipelineQuery {

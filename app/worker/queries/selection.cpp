@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <set>
 
-#include "app/worker/column_cache.hpp"
 #include "app/worker/queries/warp.hpp"
+#include "app/worker/query_cache.hpp"
 
 namespace warpwalk {
 namespace {
@@ -15,7 +15,7 @@ constexpr int most_writes = 2000;
 /// A parent comes before its children, so each search is over fewer nodes than the last.
 std::optional<int> parent_of(QueryContext& context, int buffer, int child) {
   constexpr int left_field = 2;
-  for (const auto& [id, node] : context.columns().nodes) {
+  for (const auto& [id, node] : context.cache().nodes) {
     if (id < child && (node.left == child || node.right == child)) return id;
   }
   for (const int field : {left_field, left_field + 1}) {
@@ -34,7 +34,7 @@ std::set<int> ancestors_of(QueryContext& context, int buffer, int id) {
     likely.insert(likely.end(), {left, std::min(left + 1, context.length(buffer) - 1)});
   }
   nodes_at(context, buffer, likely);
-  auto& parents = context.columns().parents;
+  auto& parents = context.cache().parents;
   std::set<int> ancestors;
   for (std::optional<int> node = id; node && *node > 0;) {
     const int child = *node;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/worker/query_cache.hpp"
 #include "gpu/raster/space.hpp"
 
 namespace warpwalk {
@@ -276,13 +277,38 @@ SpaceDrawing prepare(const SpaceQuery& query, QueryContext& context, SpaceQuery:
   return drawing;
 }
 
+QueryCache::SpaceKey key_of(const QueryContext& context, const SpaceDrawing& drawing,
+                            int coloured_by) {
+  const Timeline& timeline = context.timeline();
+  QueryCache::SpaceKey key{{},
+                           drawing.shifts,
+                           drawing.projection,
+                           {drawing.focus_low, drawing.focus_high},
+                           {drawing.width, drawing.height},
+                           {drawing.radius, drawing.cross_radius}};
+  for (const int buffer :
+       {geometry_buffer(timeline), coloured_by, drawing.kept ? kept_buffer(context) : -1,
+        drawing.nodes != nullptr ? timeline.find(Role::nodes) : -1,
+        drawing.order != nullptr ? timeline.find(Role::order) : -1})
+    key.buffers.emplace_back(buffer, 0, buffer < 0 ? 0 : timeline.version(context.step, buffer));
+  return key;
+}
+
 }  // namespace
 
 SpaceQuery::Answer SpaceQuery::answer(QueryContext& context) const {
   Answer made;
   if (geometry_buffer(context.timeline()) < 0) return made;
   const SpaceDrawing drawing = prepare(*this, context, made);
-  made.picture = std::make_shared<Picture>(draw_space(context.device(), drawing));
+  QueryCache& cache = context.cache();
+  // Within a step, buffers have no version.
+  const auto key =
+      context.line ? QueryCache::SpaceKey{} : key_of(context, drawing, made.coloured_by);
+  if (!context.line && cache.space_key == key) made.picture = cache.space.lock();
+  if (made.picture == nullptr)
+    made.picture = std::make_shared<Picture>(draw_space(context.device(), drawing));
+  cache.space_key = key;
+  cache.space = made.picture;
   return made;
 }
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "app/worker/column_cache.hpp"
 #include "app/worker/levels.hpp"
+#include "app/worker/query_cache.hpp"
 
 namespace warpwalk {
 namespace {

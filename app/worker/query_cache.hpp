@@ -1,7 +1,9 @@
-// What earlier passes over a run's buffers have found, so that a frame reads each buffer once.
+// What earlier queries have found in a run's buffers, so that nothing is read twice.
 #pragma once
 
+#include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <tuple>
 #include <unordered_map>
@@ -10,12 +12,24 @@
 
 #include "gpu/analysis/profile.hpp"
 #include "gpu/model/geometry.hpp"
+#include "gpu/raster/space.hpp"
 
 namespace warpwalk {
 
-struct ColumnCache {
+struct QueryCache {
   /// A buffer, a field, and the version of its bytes.
   using Key = std::tuple<int, int, int>;
+  /// All that a picture of the space view depends on.
+  struct SpaceKey {
+    std::vector<Key> buffers;
+    std::vector<Shift> shifts;
+    Projection projection;
+    std::array<Vector3, 2> focus;
+    std::array<int, 2> size;
+    std::array<float, 2> radii;
+
+    bool operator==(const SpaceKey&) const = default;
+  };
 
   std::map<Key, Summary> summaries;
   /// By buffer and field. It predicts the axis of the next version.
@@ -28,6 +42,9 @@ struct ColumnCache {
   std::unordered_map<int, Node> nodes;
   std::unordered_map<int, std::optional<int>> parents;
   std::map<int, std::map<int, int>> row_widths;  ///< By stage and buffer.
+  /// The space view's latest picture. Many steps change none of the buffers that it shows.
+  SpaceKey space_key;
+  std::weak_ptr<const Picture> space;
 };
 
 class QueryContext;
