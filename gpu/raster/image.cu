@@ -5,39 +5,79 @@
 namespace warpwalk {
 inline namespace WARPWALK_BACKEND {
 
-/// Transparent outside the buffer, and where a cell is not yet written.
-__device__ inline Colour sample_image(const SampleImage& job, double x, double y) {
-  if (x < 0 || y < 0 || x >= job.row_length || y >= job.column.length) return 0;
-  // The last row may be short.
-  const std::int64_t index = static_cast<std::int64_t>(y) * job.row_length + static_cast<int>(x);
-  if (index >= job.column.length) return 0;
-  const int cell = static_cast<int>(index);
-  if (job.is_colour) return job.column.at<Colour>(cell) | rgb(0);
-  return with_scalar(job.column.scalar, [&](auto zero) {
-    const auto value = job.column.at<decltype(zero)>(cell);
-    if (job.column.is_unwritten(value, cell)) return Colour{0};
-    if (value - value != 0) return not_finite_colour(static_cast<double>(value));
-    return value_colour((static_cast<float>(value) - job.low) * job.per_unit);
-  });
+/// As many as `value_colour` can tell apart.
+constexpr int colour_steps = 6 * 256;
+
+/// The cells that a pixel's samples fall in, along one axis; -1 for one outside [0, size).
+struct PixelSamples {
+  int count;
+  int cells[samples_across_pixel];
+
+  __device__ PixelSamples(const Sampling& axis, int pixel, int size)
+      : count(axis.step > 2   ? samples_across_pixel
+              : axis.step > 1 ? 2
+                              : 1),
+        cells{} {
+    for (int sample = 0; sample < count; ++sample) {
+      const double at = axis.first + (pixel + (sample + 0.5) / count) * axis.step;
+      cells[sample] = at >= 0 && at < size ? static_cast<int>(at) : -1;
+    }
+  }
+};
+
+/// `colour_of` takes a cell. What lies outside the buffer is transparent.
+template <class ColourOf>
+__device__ void sample_share(const SampleImage& job, ColourOf colour_of) {
+  const Share share = share_of(job.across.pixels * job.down.pixels);
+  int row = -1;
+  PixelSamples rows(job.down, 0, 0);
+  for (int pixel = share.begin; pixel < share.end; pixel += share.stride) {
+    if (const int next = pixel / job.across.pixels; next != row) {
+      row = next;
+      rows = {job.down, row, job.column.length};
+    }
+    const PixelSamples columns(job.across, pixel - row * job.across.pixels, job.row_length);
+    // Each sum has two channels, of 16 bits.
+    unsigned even = 0;
+    unsigned odd = 0;
+    for (int y = 0; y < rows.count; ++y) {
+      for (int x = 0; x < columns.count; ++x) {
+        // The last row may be short.
+        const std::int64_t cell = std::int64_t{rows.cells[y]} * job.row_length + columns.cells[x];
+        if ((rows.cells[y] | columns.cells[x]) < 0 || cell >= job.column.length) continue;
+        const Colour colour = colour_of(static_cast<int>(cell));
+        even += colour & 0xFF00FF;
+        odd += colour >> 8 & 0xFF00FF;
+      }
+    }
+    const unsigned weight = 0x10000 / (rows.count * columns.count) + 1;
+    const auto mean = [weight](unsigned sums) {
+      return (sums & 0xFFFF) * weight >> 16 | ((sums >> 16) * weight & 0xFF0000);
+    };
+    job.pixels[pixel] = mean(even) | mean(odd) << 8;
+  }
 }
 
 }  // namespace WARPWALK_BACKEND
 
 WARPWALK_JOB(SampleImage) {
-  const int side = job.across.step > 1 ? samples_across_pixel : 1;
-  const Share share = share_of(job.across.pixels * job.down.pixels);
-  for (int pixel = share.begin; pixel < share.end; pixel += share.stride) {
-    const int row = pixel / job.across.pixels;
-    Colour mean = 0;
-    for (int sample = 0; sample < side * side; ++sample) {
-      const int sample_row = sample / side;
-      const double x = job.across.first +
-                       (pixel % job.across.pixels + (sample % side + 0.5) / side) * job.across.step;
-      const double y = job.down.first + (row + (sample_row + 0.5) / side) * job.down.step;
-      mean = mix(mean, sample_image(job, x, y), 1 / static_cast<float>(sample + 1));
-    }
-    job.pixels[pixel] = mean;
-  }
+  const Column column = job.column;
+  if (job.is_colour)
+    return sample_share(job, [&](int cell) { return column.at<Colour>(cell) | rgb(0); });
+  __shared__ Colour colours[colour_steps + 1];
+  for (int step = static_cast<int>(threadIdx.x); step <= colour_steps; step += block_threads())
+    colours[step] = value_colour((static_cast<float>(step) + 0.5F) / colour_steps);
+  sync_block();
+  const Colour* const listed = colours;
+  with_scalar(column.scalar, [&](auto zero) {
+    sample_share(job, [&, low = job.low, per_unit = job.per_unit](int cell) {
+      const auto value = column.at<decltype(zero)>(cell);
+      if (column.is_unwritten(value, cell)) return Colour{0};
+      if (value - value != 0) return not_finite_colour(static_cast<double>(value));
+      const float share = (static_cast<float>(value) - low) * per_unit;
+      return listed[static_cast<int>((share > 0 ? min(share, 1.0F) : 0.0F) * colour_steps)];
+    });
+  });
 }
 
 }  // namespace warpwalk

@@ -13,7 +13,7 @@ struct Sampling {
   int pixels;
 };
 
-/// A pixel that covers several cells is the mean of a square of samples with this side.
+/// A pixel that covers several cells is the mean of at most this many samples along each axis.
 constexpr int samples_across_pixel = 3;
 
 struct SampleImage {

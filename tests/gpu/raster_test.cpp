@@ -1,7 +1,8 @@
-// The space view's pixels against a plain walk of the tree, and the CPU's painting of triangles.
+// The pixels of the space and matrix views, and the CPU's painting of triangles.
 #include <cmath>
 #include <numbers>
 
+#include "gpu/raster/image.hpp"
 #include "gpu/raster/mesh.hpp"
 #include "gpu/raster/space.hpp"
 #include "tests/support/fixtures.hpp"
@@ -86,6 +87,38 @@ std::vector<Colour> paint_fan(const std::vector<MeshVertex>& vertices, int side)
   const Mesh mesh{vertices.data(), indices, {-9, -9, 999, 999}, {}};
   paint_meshes({&mesh, 1}, rgb(0), {pixels.data(), side, side, side, false, 1, 1});
   return pixels;
+}
+
+ON_EACH_DEVICE(MatrixPictures);
+
+TEST_P(MatrixPictures, APixelIsTheMeanOfTheCellsUnderIt) {
+  constexpr int side = 36;
+  std::vector<float> cells(side * side - 5);
+  for (int cell = 0; cell < std::ssize(cells); ++cell)
+    cells[cell] = cell % 97 == 0 ? NAN : static_cast<float>(cell * 37 % 101);
+  const BufferInfo info{.name = "m", .type = describe_type<float>(), .input = true, .width = side};
+  const Memory memory = Memory::holding(device(), cells);
+  for (const int each : {1, 2, 3}) {
+    const Sampling axis{0, 1.0 * each, side / each + 1};
+    const std::vector<Colour> pixels =
+        draw_image(device(), {&info, memory.data(), static_cast<int>(cells.size())}, {0, 100}, axis,
+                   axis)
+            .download();
+    for (int at = 0; at < std::ssize(pixels); ++at) {
+      for (const int shift : {0, 8, 16, 24}) {
+        int sum = 0;
+        for (int sample = 0; sample < each * each; ++sample) {
+          const int x = at % axis.pixels * each + sample % each;
+          const int cell = (at / axis.pixels * each + sample / each) * side + x;
+          if (x >= side || cell >= std::ssize(cells)) continue;
+          const Colour colour =
+              std::isnan(cells[cell]) ? not_finite_colour(NAN) : value_colour(cells[cell] / 100);
+          sum += static_cast<int>(colour >> shift & 0xFF);
+        }
+        ASSERT_NEAR(pixels[at] >> shift & 0xFF, 1.0 * sum / (each * each), 2) << each << ' ' << at;
+      }
+    }
+  }
 }
 
 TEST(Meshes, TrianglesThatShareEdgesPaintEachPixelOnce) {
