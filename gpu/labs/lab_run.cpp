@@ -151,9 +151,11 @@ class LabRun final : public Replay {
     const bool is_fast = device_.backend() == Backend::cuda;
     const std::int64_t work = work_of(lab, made.settings);
     info.is_quick = work <= (is_fast ? 1 << 24 : 1 << 16);
-    info.is_quick_to_settle = work <= (is_fast ? 1 << 24 : 1 << 22);
     // A triangle leads to far more accesses than a key or a point does.
     const int weight = timeline().find(Role::triangles) >= 0 ? 32 : 1;
+    // It takes a second run, and a tree's goes over its input at each level.
+    const int levels = timeline().find(Role::nodes) >= 0 ? 8 : 1;
+    info.is_quick_to_settle = work <= (is_fast ? 1 << 24 : (1 << 22) / levels / weight);
     info.is_quick_to_check = work <= (1 << 16) / weight;
     // Code that may be wrong gets no summary, because the summary assumes a correct result.
     is_summary_due_ = config.fault == nullptr && lab.files.empty() && !is_partial;
