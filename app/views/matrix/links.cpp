@@ -13,9 +13,10 @@ namespace {
 /// Two facing sides. `axis` is the one along which they are apart.
 class Crossing {
  public:
-  Crossing(Rect from, Rect to) : from_(from), to_(to) {
+  /// With `is_line`, it enters from the side if there is room, since a title is above each pane.
+  Crossing(Rect from, Rect to, bool is_line = false) : from_(from), to_(to) {
     const Vec2 gap = glm::abs(to.centre() - from.centre()) - (to.size() + from.size()) / 2.0F;
-    axis_ = gap.x > 2 * gap.y ? 0 : 1;
+    axis_ = gap.x > 2 * gap.y || (is_line && gap.x > 24) ? 0 : 1;
     sign_ = to.centre()[axis_] > from.centre()[axis_] ? 1 : -1;
   }
 
@@ -47,7 +48,9 @@ class Crossing {
 constexpr float arrow_size = 8;
 
 /// Leaves room for the arrowhead.
-Crossing short_of(Rect from, Rect to) { return {from, to.inset(-arrow_size, -arrow_size)}; }
+Crossing short_of(Rect from, Rect to, bool is_line = false) {
+  return {from, to.inset(-arrow_size, -arrow_size), is_line};
+}
 
 }  // namespace
 
@@ -123,7 +126,7 @@ void draw_ribbon(Rect from, Rect to, Colour colour) {
 
 void draw_dashed_arrow(Rect from, Rect to, Colour colour) {
   constexpr float dash = 5;
-  const Crossing crossing = short_of(from, to);
+  const Crossing crossing = short_of(from, to, true);
   const auto pieces = static_cast<int>(glm::distance(crossing.at(0, 0), crossing.at(1, 0)) / dash);
   const std::vector<Vec2> points = crossing.curve(0, pieces | 1);
   for (std::size_t at = 0; at + 1 < points.size(); at += 2)
