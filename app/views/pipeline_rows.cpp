@@ -21,7 +21,7 @@ class JoinedBoxes {
   explicit JoinedBoxes(float scale) : scale_(scale) {}
 
   void add(Rect box, Colour colour, float radius = 0) {
-    const auto pixel = [this](float y) { return std::floor(y * scale_ + 0.5F); };
+    const auto pixel = [this](float y) { return static_cast<int>(y * scale_ + 0.5F); };
     if (colour == colour_ && radius == 0 && radius_ == 0 && box.left == box_.right &&
         pixel(box.top) == pixel(box_.top) && pixel(box.bottom) == pixel(box_.bottom)) {
       box_.right = box.right;
@@ -53,7 +53,10 @@ class PipelineRowPainter {
         info_(frame.run_info.buffer(row.buffer)),
         picture_(row.picture.get()),
         box_(layout.box(row)),
-        strength_(row.to_come ? 0.3F : 1) {}
+        strength_(row.to_come ? 0.3F : 1),
+        per_unit_(picture_ != nullptr && std::isnormal(picture_->axis.extent())
+                      ? 1 / picture_->axis.extent()
+                      : 0) {}
 
   RowShape paint(const RowShape& earlier) {
     name();
@@ -164,16 +167,18 @@ class PipelineRowPainter {
   }
 
   float height_of(double number) const {
-    return picture_->axis.extent() > 0 ? share_of(number, picture_->axis) : 0;
+    return static_cast<float>(std::clamp((number - picture_->axis.low) * per_unit_, 0.0, 1.0));
   }
   float y_of(float height) const { return inner_.bottom - height * inner_.height(); }
 
   void place_slices() {
     const CellRange cells = picture_->key.cells;
     const double each = 1.0 * cells.count() / static_cast<double>(picture_->slices.size());
+    const double first = (cells.begin - row_.first) / row_.count;
+    const double step = each / row_.count;
     edges_.resize(picture_->slices.size() + 1);
-    for (std::size_t at = 0; at < edges_.size(); ++at)
-      edges_[at] = layout_.x_of(row_, cells.begin + static_cast<double>(at) * each);
+    for (int at = 0; at < std::ssize(edges_); ++at)
+      edges_[at] = layout_.plot.across(first + at * step);
   }
 
   Rect column(int slice) const {
@@ -362,6 +367,7 @@ class PipelineRowPainter {
   Rect inner_;
   std::vector<float> edges_;  ///< Of the slices.
   const float strength_;
+  const double per_unit_;  ///< Of the axis, in heights of the row.
 };
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "app/worker/queries/pipeline_plan.hpp"
 #include "gpu/device/job.hpp"
@@ -14,15 +13,14 @@ namespace warpwalk {
 namespace {
 
 /// The bytes of some cells. A `Value` for each would take longer to make than to fetch.
-std::vector<unsigned char> bytes_of(Device& device, const BufferView& view,
-                                    const std::vector<int>& cells) {
+Memory gather_bytes(Device& device, const BufferView& view, const std::vector<int>& cells) {
   const int size = view.info->type.size;
   const auto count = static_cast<int>(cells.size());
   const Memory listed = Memory::holding(device, cells);
-  const Memory gathered(device, cells.size() * size);
+  Memory gathered(device, cells.size() * size);
   run_job_over(device, std::int64_t{count} * size,
                Gather{view.data, size, listed.data<int>(), count, gathered.data()});
-  return gathered.download<unsigned char>(gathered.bytes());
+  return gathered;
 }
 
 class MoveFinder {
@@ -74,7 +72,7 @@ class MoveFinder {
   /// memory can make hundreds of accesses.
   int cells_to_follow() const {
     if (visible_.count() <= 4096) return group_;
-    const bool may_be_sparse = context_.length(target_) < length_ && stage_.barriers.empty();
+    const bool may_be_sparse = context_.length(target_) < length_ / 3 && stage_.barriers.empty();
     return std::min(group_, may_be_sparse ? 256 : 64);
   }
 
@@ -138,9 +136,8 @@ class MoveFinder {
         cells.push_back(cell);
     }
     if (cells.empty() || cells.back() != length_ - 1) cells.push_back(length_ - 1);
-    std::vector<int> offsets(cells.size());
-    std::memcpy(offsets.data(), bytes_of(context_.device(), context_.view(buffer), cells).data(),
-                offsets.size() * sizeof(int));
+    const std::vector<int> offsets =
+        gather_bytes(context_.device(), context_.view(buffer), cells).download<int>(cells.size());
     const int last = offsets.back();
     for (int total = last; last >= 0 && last < length_ && total <= last + 1; ++total) {
       if (results != length_ && results != total) continue;
@@ -171,9 +168,11 @@ class MoveFinder {
     std::ranges::transform(moves, from.begin(), &Move::from);
     std::ranges::transform(moves, to.begin(), &Move::to);
     if (to.empty() || std::ranges::max(to) >= context_.length(target_)) return false;
-    const auto values = bytes_of(context_.device(), context_.view(source_), from);
+    const Memory sent = gather_bytes(context_.device(), context_.view(source_), from);
     const BufferView target = context_.view(target_);
-    if (values != bytes_of(context_.device(), target, to)) return false;
+    const Memory arrived = gather_bytes(context_.device(), target, to);
+    const auto values = sent.download<unsigned char>(sent.bytes());
+    if (values != arrived.download<unsigned char>(arrived.bytes())) return false;
     const BufferView source = context_.view(source_);
     std::vector<CellMove> in_lens;
     for (std::size_t at = 0; at < moves.size(); ++at) {
