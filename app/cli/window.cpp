@@ -93,7 +93,10 @@ void show(const Options& options, const ChosenDevice& chosen, gl::Window& window
       continue;
     }
     const double seconds = pacer.begin_frame();
-    if (session.begin_frame(state)) pacer.keep_drawing();
+    if (session.begin_frame(state)) {
+      gui.start_ahead(session.new_pictures());
+      pacer.keep_drawing();
+    }
     reloader.update(state, session);
     if (const RunInfo* run_info = session.run_info()) {
       if (session.has_recorded(state.spec)) state.attempt([&] { state.go_to_pending(*run_info); });

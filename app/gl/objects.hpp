@@ -34,6 +34,7 @@ class Texture : public Object<glGenTextures, glDeleteTextures> {
  public:
   /// Binds it, and reallocates it if the size has changed.
   void bind(int width, int height);
+  bool has_size(int width, int height) const { return width == width_ && height == height_; }
 
  private:
   int width_ = 0;

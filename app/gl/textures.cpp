@@ -10,8 +10,12 @@ namespace warpwalk::gl {
 GLuint Textures::texture_of(const std::shared_ptr<const Picture>& picture) {
   auto entry = std::ranges::find(entries_, picture, &Entry::picture);
   if (entry == entries_.end()) {
-    entry =
-        std::ranges::find_if(entries_, [](const Entry& free) { return free.picture == nullptr; });
+    // A texture of the same size needs no new memory.
+    entry = std::ranges::find_if(entries_, [&](const Entry& free) {
+      return free.picture == nullptr && free.texture.has_size(picture->width, picture->height);
+    });
+    if (entry == entries_.end())
+      entry = std::ranges::find_if(entries_, [](const Entry& free) { return !free.picture; });
     if (entry == entries_.end()) entry = entries_.emplace(entries_.end());
     entry->picture = picture;
     entry->sent = false;

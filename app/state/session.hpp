@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 
 #include "app/state/state.hpp"
 #include "app/worker/worker.hpp"
@@ -42,6 +43,11 @@ class Session {
   }
   int step() const { return results_.position.step; }
   const Position& position() const { return results_.position; }
+
+  /// As in `Results`.
+  std::span<const std::weak_ptr<const Picture>> new_pictures() const {
+    return results_.new_pictures;
+  }
 
   /// A query's answer is kept up to date for as long as it is asked in every frame.
   template <class Query>

@@ -58,6 +58,10 @@ Gui::~Gui() {
   ImGui::DestroyContext();
 }
 
+void Gui::start_ahead(std::span<const std::weak_ptr<const Picture>> pictures) {
+  renderer_->start_ahead(pictures);
+}
+
 Rect Gui::begin(glm::ivec2 pixels) {
   const Vec2 size = Vec2(pixels) / scale_;
   ImGuiIO& io = ImGui::GetIO();

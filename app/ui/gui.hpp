@@ -26,6 +26,10 @@ class Gui {
   void restyle(float scale);
   gl::Textures& textures() { return *textures_; }
 
+  /// Call it before a frame that shows new results. A GPU takes about 0.15 ms to switch from CUDA
+  /// to OpenGL, and does so during the layout if it has this work. A picture that is uploaded later
+  /// makes it switch back.
+  void start_ahead(std::span<const std::weak_ptr<const Picture>> pictures);
   /// Returns the whole surface, in layout units.
   Rect begin(glm::ivec2 pixels);
   /// Draws the frame into the bound framebuffer, or only ends it.

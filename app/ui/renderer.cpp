@@ -20,6 +20,15 @@ class OpenGlRenderer final : public Renderer {
  public:
   explicit OpenGlRenderer(gl::Textures& textures) : textures_(textures) {}
 
+  void start_ahead(std::span<const std::weak_ptr<const Picture>> pictures) override {
+    for (const std::weak_ptr<const Picture>& weak : pictures) {
+      if (const auto picture = weak.lock()) textures_.texture_of(picture);
+    }
+    textures_.upload();
+    glClear(GL_COLOR_BUFFER_BIT);
+    glFlush();
+  }
+
   void paint(ImDrawData& frame, Colour background) override {
     textures_.upload();
     const ImVec4 clear = ImGui::ColorConvertU32ToFloat4(background);

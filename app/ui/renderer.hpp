@@ -2,12 +2,15 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "gpu/raster/colour.hpp"
 
 struct ImDrawData;
 
 namespace warpwalk {
+
+struct Picture;
 
 namespace gl {
 class Textures;
@@ -17,6 +20,8 @@ class Renderer {
  public:
   virtual ~Renderer() = default;
 
+  /// As `Gui::start_ahead`.
+  virtual void start_ahead(std::span<const std::weak_ptr<const Picture>> /*pictures*/) {}
   virtual void paint(ImDrawData& frame, Colour background) = 0;
 };
 

@@ -29,7 +29,7 @@ Offscreen::Offscreen(Device& device, glm::ivec2 pixels, std::string_view display
 
 void Offscreen::lay_out(State& state, double seconds, bool paint,
                         const std::function<void(Frame&)>& also) {
-  session_.begin_frame(state);
+  if (session_.begin_frame(state) && paint) gui_.start_ahead(session_.new_pictures());
   view_area_.begin_frame(state, session_, seconds);
   if (state.notice && state.notice->is_error) throw Unavailable(state.notice->text);
   for (const DrawableComparisons* compared :

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <glm/glm.hpp>
 #include <map>
 #include <memory>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "gpu/analysis/block_tiles.hpp"
 #include "gpu/analysis/profile.hpp"
 #include "gpu/model/geometry.hpp"
 #include "gpu/raster/space.hpp"
@@ -19,6 +21,18 @@ namespace warpwalk {
 struct QueryCache {
   /// A buffer, a field, and the version of its bytes.
   using Key = std::tuple<int, int, int>;
+  /// All that a picture of the matrix view depends on.
+  struct ImageKey {
+    Key buffer;
+    int first;
+    int columns;
+    Interval range;
+    glm::dvec2 corner;
+    glm::dvec2 extent;
+    glm::ivec2 pixels;
+
+    bool operator==(const ImageKey&) const = default;
+  };
   /// All that a picture of the space view depends on.
   struct SpaceKey {
     std::vector<Key> buffers;
@@ -42,12 +56,19 @@ struct QueryCache {
   std::unordered_map<int, Node> nodes;
   std::unordered_map<int, std::optional<int>> parents;
   std::map<int, std::map<int, int>> row_widths;  ///< By stage and buffer.
+  std::weak_ptr<const Trace> block_trace;        ///< Of the matrix view's `block`.
+  std::optional<BlockAccesses> block;
+  std::vector<std::pair<ImageKey, std::weak_ptr<const Picture>>> images;
   /// The space view's latest picture. Many steps change none of the buffers that it shows.
   SpaceKey space_key;
   std::weak_ptr<const Picture> space;
+  std::vector<std::weak_ptr<const Picture>> new_pictures;  ///< Until the worker posts them.
 };
 
 class QueryContext;
+
+/// For a picture that is shown with its step: the window then uploads it before the layout.
+std::shared_ptr<const Picture> share_picture(QueryContext& context, Picture picture);
 
 /// Fetches those that are not yet cached, in one transfer. All of them must exist.
 std::vector<Node> nodes_at(QueryContext& context, int buffer, const std::vector<int>& ids);

@@ -23,6 +23,13 @@ Summary QueryContext::summary(int buffer, int field) {
   return cache_->summaries[key];
 }
 
+std::shared_ptr<const Picture> share_picture(QueryContext& context, Picture picture) {
+  auto shared = std::make_shared<const Picture>(std::move(picture));
+  std::erase_if(context.cache().new_pictures, [](const auto& old) { return old.expired(); });
+  context.cache().new_pictures.emplace_back(shared);
+  return shared;
+}
+
 std::vector<Node> nodes_at(QueryContext& context, int buffer, const std::vector<int>& ids) {
   QueryCache& cache = context.cache();
   const QueryCache::Key key(buffer, 0, context.timeline().version(context.step, buffer));

@@ -5,6 +5,7 @@
 
 #include "app/worker/preview.hpp"
 #include "app/worker/queries/warp.hpp"
+#include "app/worker/query_cache.hpp"
 
 namespace warpwalk {
 namespace {
@@ -321,6 +322,7 @@ void Worker::compose(const Spec& spec, Lock& lock) {
       if (task->priority != Priority::picture || results.answers(slot, *task)) continue;
       results.by_slot[slot] = {task, task->answer(*context_), results.position};
     }
+    results.new_pictures = std::exchange(context_->cache().new_pictures, {});
     // The GL thread copies pictures on a stream of its own.
     device_.synchronize();
   }

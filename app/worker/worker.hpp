@@ -18,6 +18,8 @@
 
 namespace warpwalk {
 
+struct Picture;
+
 using Clock = std::chrono::steady_clock;
 
 /// A type of query, and a number to tell apart two users of that type.
@@ -44,6 +46,8 @@ struct Results {
   std::shared_ptr<const RunInfo> run_info;  ///< Null until a first run is recorded.
   Position position;
   std::map<Slot, Result> by_slot;
+  /// Some of the answers' pictures, which earlier results did not have.
+  std::vector<std::weak_ptr<const Picture>> new_pictures;
 
   bool answers(const Slot& slot, const Task& task) const;
   /// Whether it has the run and step of `request`, and every answer of `priority` or higher.

@@ -10,14 +10,11 @@
 namespace warpwalk {
 namespace {
 
-SharedTile empty_tile(const BufferInfo& info, int length) {
+SharedTile empty_tile(const BufferInfo& info, const std::vector<std::uint32_t>& reads) {
   const std::string fill(info.type.size, static_cast<char>(unwritten_byte));
   Value unwritten(fill.data(), info.type.size);
   unwritten.mark_unwritten();
-  return {std::vector(length, unwritten),
-          std::vector<CellId>(length),
-          std::vector<std::uint32_t>(length),
-          {}};
+  return {std::vector(reads.size(), unwritten), std::vector<CellId>(reads.size()), reads, {}};
 }
 
 void add_origins(const Timeline& timeline, const Trace& trace, const Transfer& transfer,
@@ -38,38 +35,65 @@ void add_origins(const Timeline& timeline, const Trace& trace, const Transfer& t
 
 }  // namespace
 
-BlockTiles find_block_tiles(const Timeline& timeline, const Trace& trace, unsigned block, int step,
-                            const std::function<bool(CellId)>& is_done) {
-  const int barriers = timeline.barriers_before(step);
-  BlockTiles found{.is_whole = !trace.truncated};
-  const auto is_later = [&](const Access& access) {
-    return access.block == block && access.barriers > barriers;
-  };
-  if (trace.truncated && std::ranges::none_of(trace.accesses, is_later))
-    return {.is_cut = true, .is_whole = false};
-  // A block's trace can have millions of accesses, so these are indexed by buffer.
-  std::vector<SharedTile*> tiles(timeline.buffers.size());
-  std::vector<std::vector<const Transfer*>> last_writes(tiles.size());
-  for (const BufferUse& use : timeline.stage_of(step).uses) {
-    if (!use.shared || use.length <= 0) continue;
-    tiles[use.buffer] =
-        &(found.tiles[use.buffer] = empty_tile(timeline.buffers[use.buffer], use.length));
-    last_writes[use.buffer].resize(use.length);
+BlockAccesses::BlockAccesses(const Timeline& timeline, const Trace& trace, unsigned of_block)
+    : block(of_block), reads(timeline.buffers.size()) {
+  for (const BufferUse& use : timeline.stages[trace.stage].uses) {
+    if (use.shared && use.length > 0) reads[use.buffer].resize(use.length);
   }
-  for (const Access& access : trace.accesses) {
-    if (access.block != block || !access.touches_cell()) continue;
-    if (SharedTile* tile = tiles[access.buffer]) {
-      tile->reads[access.cell % static_cast<int>(tile->reads.size())] += access.reads() ? 1 : 0;
-    } else if (access.writes() || access.barriers == barriers) {
-      add_cell(access.writes() ? found.written : found.read, cell_of(access));
+  const auto add = [](std::vector<std::vector<int>>& lists, const Access& access, int entry) {
+    lists.resize(std::max<std::size_t>(lists.size(), access.barriers + 1));
+    lists[access.barriers].push_back(entry);
+  };
+  for (int index = 0; index < std::ssize(trace.accesses); ++index) {
+    const Access& access = trace.accesses[index];
+    if (access.block != block) continue;
+    barriers = std::max<int>(barriers, access.barriers);
+    if (!access.touches_cell()) continue;
+    if (std::vector<std::uint32_t>& counts = reads[access.buffer]; !counts.empty()) {
+      counts[access.cell % static_cast<int>(counts.size())] += access.reads() ? 1 : 0;
+    } else if (access.writes()) {
+      add_cell(written, cell_of(access));
+    } else {
+      add(global_reads, access, index);
     }
   }
+  for (int index = 0; index < std::ssize(trace.transfers); ++index) {
+    const Access& write = trace.accesses[trace.transfers[index].write];
+    if (write.block == block && write.touches_cell() && !reads[write.buffer].empty())
+      add(shared_writes, write, index);
+  }
+}
 
-  for (const Transfer& transfer : trace.transfers) {
-    const Access& write = trace.accesses[transfer.write];
-    if (write.block == block && write.touches_cell() && tiles[write.buffer] != nullptr &&
-        (write.barriers < barriers || (write.barriers == barriers && is_done(cell_of(write)))))
-      last_writes[write.buffer][write.cell % last_writes[write.buffer].size()] = &transfer;
+BlockTiles find_block_tiles(const Timeline& timeline, const Trace& trace,
+                            const BlockAccesses& accesses, int step,
+                            const std::function<bool(CellId)>& is_done) {
+  const int barriers = timeline.barriers_before(step);
+  if (trace.truncated && accesses.barriers <= barriers) return {.is_cut = true, .is_whole = false};
+  BlockTiles found{.written = accesses.written, .is_whole = !trace.truncated};
+  if (barriers < std::ssize(accesses.global_reads)) {
+    for (const int read : accesses.global_reads[barriers])
+      add_cell(found.read, cell_of(trace.accesses[read]));
+  }
+  std::vector<std::vector<const Transfer*>> last_writes(accesses.reads.size());
+  std::size_t cells_left = 0;
+  for (int buffer = 0; buffer < std::ssize(accesses.reads); ++buffer) {
+    const std::vector<std::uint32_t>& reads = accesses.reads[buffer];
+    if (reads.empty()) continue;
+    found.tiles[buffer] = empty_tile(timeline.buffers[buffer], reads);
+    last_writes[buffer].resize(reads.size());
+    cells_left += reads.size();
+  }
+  const int last = std::min(barriers, static_cast<int>(accesses.shared_writes.size()) - 1);
+  for (int passed = last; passed >= 0 && cells_left > 0; --passed) {
+    const std::vector<int>& writes = accesses.shared_writes[passed];
+    for (auto index = writes.rbegin(); index != writes.rend(); ++index) {
+      const Access& write = trace.accesses[trace.transfers[*index].write];
+      const Transfer*& latest =
+          last_writes[write.buffer][write.cell % last_writes[write.buffer].size()];
+      if (latest != nullptr || (passed == barriers && !is_done(cell_of(write)))) continue;
+      latest = &trace.transfers[*index];
+      --cells_left;
+    }
   }
   std::vector<const Transfer*> latest;
   for (const std::vector<const Transfer*>& of_tile : last_writes)

@@ -35,8 +35,23 @@ struct BlockTiles {
   bool is_whole = true;             ///< The trace reaches the end of the launch.
 };
 
+/// What is the same at each step of a block. Its trace can have millions of accesses, most of them
+/// reads of shared memory, which only this has to go through.
+struct BlockAccesses {
+  BlockAccesses(const Timeline& timeline, const Trace& trace, unsigned of_block);
+
+  unsigned block;
+  int barriers = 0;                               ///< Those before its last access in the trace.
+  std::vector<std::vector<std::uint32_t>> reads;  ///< By buffer, as `SharedTile::reads`.
+  CellRanges written;
+  /// By the barriers before them: its reads of global cells, and its transfers to shared ones.
+  std::vector<std::vector<int>> global_reads;
+  std::vector<std::vector<int>> shared_writes;
+};
+
 /// At the end of `step`. Of that step's own writes, only those to cells that pass `is_done` count.
-BlockTiles find_block_tiles(const Timeline& timeline, const Trace& trace, unsigned block, int step,
+BlockTiles find_block_tiles(const Timeline& timeline, const Trace& trace,
+                            const BlockAccesses& accesses, int step,
                             const std::function<bool(CellId)>& is_done);
 
 }  // namespace warpwalk

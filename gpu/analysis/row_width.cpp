@@ -99,7 +99,8 @@ void add_widths_of_sources(const Timeline& timeline, const Trace& trace,
                            std::map<int, int>& widths) {
   const Stage& launch = timeline.stages[trace.stage];
   const BlockTiles loaded =
-      find_block_tiles(timeline, trace, 0, launch.first_step, [](CellId /*cell*/) { return true; });
+      find_block_tiles(timeline, trace, {timeline, trace, 0}, launch.first_step,
+                       [](CellId /*cell*/) { return true; });
   for (const auto& [buffer, tile] : loaded.tiles) {
     const int stated = timeline.buffers[buffer].width;
     const int columns = stated == 0 && widths.contains(buffer) ? widths[buffer] : stated;

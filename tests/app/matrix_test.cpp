@@ -122,6 +122,40 @@ TEST(MatrixView, ALargeMatrixIsAPictureUntilItIsZoomedToNumbers) {
   EXPECT_PRED2(mentions, svg, fmt::format(">{}<", middle.as<float>()));
 }
 
+TEST(MatrixView, APictureIsKeptOnlyWhileItsCellsAreUnchanged) {
+  Progress progress;
+  const Spec spec = state_from({{"lab", "matmul"}, {"set", "size=12"}}).spec;
+  QueryContext stepping(spec, start_run(spec, *device_of(Backend::cpu), progress));
+  const int steps = stepping.timeline().steps();
+  const auto pixels_of = [](const std::shared_ptr<const Picture>& picture) {
+    return picture != nullptr ? picture->download() : std::vector<Colour>();
+  };
+  for (const auto& [buffer, side] : {std::pair("a", 12), {"c", 12}, {"a_tile", 4}}) {
+    MatrixQuery::Answer last;
+    int kept = 0;
+    for (int move = 0; move < 2 * steps; ++move) {
+      const MatrixQuery query{.buffer = buffer,
+                              .columns = side,
+                              .block = move % 2 * 4,
+                              .extent = {side, side},
+                              .pixels = {30, 30},
+                              .later_step = steps};
+      QueryContext afresh(spec, start_run(spec, *device_of(Backend::cpu), progress));
+      stepping.go_to(move / 2 + 1);
+      afresh.go_to(move / 2 + 1);
+      const MatrixQuery::Answer shown = query.answer(stepping);
+      const MatrixQuery::Answer right = query.answer(afresh);
+      ASSERT_EQ(pixels_of(shown.picture), pixels_of(right.picture)) << buffer << move;
+      ASSERT_EQ(pixels_of(shown.later_picture), pixels_of(right.later_picture)) << buffer << move;
+      kept += shown.picture != nullptr && shown.picture == last.picture ? 1 : 0;
+      last = shown;
+    }
+    if (buffer == std::string_view("a")) {
+      EXPECT_EQ(kept, 2 * steps - 1);
+    }
+  }
+}
+
 /// Its matrices are 12 wide and 8 high, and no launch has as many threads as they have cells.
 constexpr const char* rows_program = R"(__global__ void smooth(const int* in, int* out) {
   __shared__ int tile[7 * 7];

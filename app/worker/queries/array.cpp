@@ -126,7 +126,7 @@ ArrayQuery::Answer ArrayQuery::answer(QueryContext& context) const {
               {stretch.first, stretch.count, std::clamp(columns, 1, max_picture_side),
                std::clamp(bins, rows, max_picture_side)});
   made.axis = binned.axis;
-  made.density = std::make_shared<Picture>(draw_density(context.device(), binned, rows));
+  made.density = share_picture(context, draw_density(context.device(), binned, rows));
   made.summary = context.summary(id, made.field);
   return made;
 }

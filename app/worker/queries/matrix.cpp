@@ -29,15 +29,33 @@ std::vector<Value> gather_window(Device& device, const BufferView& view, const M
   return values;
 }
 
-std::shared_ptr<const Picture> draw_window(Device& device, BufferView view, Interval range,
-                                           const MatrixQuery& query) {
+/// `view_of` is called only if no picture that is still shown has these cells.
+std::shared_ptr<const Picture> picture_of(QueryContext& context, const MatrixQuery& query,
+                                          std::optional<QueryCache::Key> version, int first,
+                                          std::optional<Interval> range,
+                                          const std::function<BufferView()>& view_of) {
+  const QueryCache::ImageKey key{version.value_or(QueryCache::Key(-1, 0, 0)),
+                                 first,
+                                 query.columns,
+                                 range.value_or(Interval()),
+                                 query.corner,
+                                 query.extent,
+                                 query.pixels};
+  auto& images = context.cache().images;
+  std::erase_if(images, [](const auto& image) { return image.second.expired(); });
+  for (const auto& [known, image] : images) {
+    if (auto picture = image.lock(); picture != nullptr && version && known == key) return picture;
+  }
+  BufferView view = view_of();
   BufferInfo info = *view.info;
   info.width = query.columns;
   view.info = &info;
   const glm::dvec2 step = query.extent / glm::dvec2(query.pixels);
-  return std::make_shared<Picture>(draw_image(device, view, range,
-                                              {query.corner.x, step.x, query.pixels.x},
-                                              {query.corner.y, step.y, query.pixels.y}));
+  auto picture = share_picture(context, draw_image(context.device(), view, key.range,
+                                                   {query.corner.x, step.x, query.pixels.x},
+                                                   {query.corner.y, step.y, query.pixels.y}));
+  images.emplace_back(key, picture);
+  return picture;
 }
 
 std::shared_ptr<const Picture> draw_read_counts(Device& device, const ReadCounts::Buffer& counts,
@@ -112,23 +130,32 @@ MatrixQuery::Answer MatrixQuery::answer(QueryContext& context) const {
       made.picture = draw_read_counts(device, counts->second, *this);
     return made;
   }
-  const auto sample = [&](const BufferView& view, std::vector<Value>& values,
-                          std::shared_ptr<const Picture>& picture) {
-    if (pixels.x == 0) values = gather_window(device, view, *this);
-    if (pixels.x > 0) picture = draw_window(device, view, made.range.value_or(Interval()), *this);
-  };
   const auto [first, count] = cells_for_block(timeline, context.step, found, block);
   const Summary summary = count > 0 ? context.summary(found, 0) : Summary{.unwritten = 1};
   describe_range(summary, made);
   if (range) made.range = range;
   if (summary.unwritten > 0 && later_step > context.step && later_step <= timeline.steps() &&
       timeline.length(later_step, found) > 0) {
-    const BufferView later = context.source().shown_view(later_step, found);
-    made.range = summarize(device, column_of(later, 0)).drawable;
-    sample(later, made.later_values, made.later_picture);
+    // The launch runs to its end for this, so it is done once, and not at each of its steps.
+    const QueryCache::Key key(found, 0, timeline.version(later_step, found));
+    const auto later = [&] { return context.source().shown_view(later_step, found); };
+    auto& summaries = context.cache().summaries;
+    if (!summaries.contains(key)) summaries.emplace(key, summarize(device, column_of(later(), 0)));
+    made.range = summaries[key].drawable;
+    if (pixels.x == 0) made.later_values = gather_window(device, later(), *this);
+    if (pixels.x > 0) made.later_picture = picture_of(context, *this, key, 0, made.range, later);
   }
-  if (count > 0)
-    sample(part_of(device, context.view(found), first, count), made.values, made.picture);
+  if (count == 0) return made;
+  const auto now = [&, from = first, cells = count] {
+    return part_of(device, context.view(found), from, cells);
+  };
+  // Within a step, buffers have no version.
+  const auto key =
+      context.line
+          ? std::nullopt
+          : std::optional(QueryCache::Key(found, 0, timeline.version(context.step, found)));
+  if (pixels.x == 0) made.values = gather_window(device, now(), *this);
+  if (pixels.x > 0) made.picture = picture_of(context, *this, key, first, made.range, now);
   return made;
 }
 

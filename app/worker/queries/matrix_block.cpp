@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/worker/queries/warp.hpp"
+#include "app/worker/query_cache.hpp"
 #include "gpu/analysis/provenance.hpp"
 
 namespace warpwalk {
@@ -48,7 +49,12 @@ TileQuery::Answer TileQuery::answer(QueryContext& context) const {
   const auto trace = context.tracer().of_block(timeline.stage_index(context.step), shown);
   if (trace == nullptr) return std::nullopt;
   const std::set<CellId> done = context.line ? written_by_line(context) : std::set<CellId>();
-  return find_block_tiles(timeline, *trace, static_cast<unsigned>(shown), context.step,
+  QueryCache& cache = context.cache();
+  if (cache.block_trace.lock() != trace || !cache.block || cache.block->block != shown) {
+    cache.block.emplace(timeline, *trace, static_cast<unsigned>(shown));
+    cache.block_trace = trace;
+  }
+  return find_block_tiles(timeline, *trace, *cache.block, context.step,
                           [&](CellId cell) { return !context.line || done.contains(cell); });
 }
 

@@ -197,11 +197,17 @@ class PipelineBuilder {
            range->high == 1;
   }
 
+  /// For the result of a scatter, the picture of the values before they moved; otherwise null.
+  const RowPicture* source_of(const PipelineRow& row) const {
+    const bool has_moved =
+        made_.link == Link::scatter && &row == &made_.rows.back() && row.in_place_of < 0;
+    return has_moved ? made_.rows[made_.source].picture.get() : nullptr;
+  }
+
   Interval axis_of(const PipelineRow& row, const RowPicture::Key& key, Interval range) const {
     // A value keeps its colour and its height when it moves to the result.
-    if (const auto& source = made_.rows[made_.source].picture;
-        made_.link == Link::scatter && &row == &made_.rows.back() && source != nullptr &&
-        row.in_place_of < 0 && range.low >= source->axis.low && range.high <= source->axis.high)
+    if (const RowPicture* source = source_of(row);
+        source != nullptr && range.low >= source->axis.low && range.high <= source->axis.high)
       return source->axis;
     const bool from_zero = (key.height == 0 || holds_flags(row, range)) &&
                            (row.style != Style::curve || query_.zoom.is_whole() ||
@@ -218,20 +224,25 @@ class PipelineBuilder {
     const BinGrid image{cells.begin, cells.count(), key.width, key.height};
     // The slices of a long row are the columns of its image, so that one pass gives both.
     const bool is_long = cells.count() > key.width;
-    Profile found = is_long && key.height > 0
-                        ? profile_on_own_axis(device, column, image, axis,
-                                              context_.cache().last_ranges[{row.buffer, 0}])
-                        : profile(device, column,
-                                  {cells.begin, cells.count(),
-                                   is_long ? std::max(key.width / 2, 1) : cells.count()});
+    Profile found;
+    if (!is_long || key.height == 0) {
+      const int slices = is_long ? std::max(key.width / 2, 1) : cells.count();
+      found = profile(device, column, {cells.begin, cells.count(), slices});
+    } else if (const RowPicture* source = source_of(row)) {
+      found = profile(device, column, image, source->axis);
+    } else {
+      found = profile_on_own_axis(device, column, image, axis,
+                                  context_.cache().last_ranges[{row.buffer, 0}]);
+    }
     const std::optional<Interval> range = found.summary.drawable;
     auto made = std::make_shared<RowPicture>(
         RowPicture{key, std::move(found.slices), range, axis(range.value_or(Interval()))});
     if (row.count <= query_.width / 3.0 || row.style == Style::single)
       made->cells = context_.cells(row.buffer, cells.begin, cells.count());
     if (key.height == 0 || holds_flags(row, range)) return made;
-    if (!is_long) found.bins = bin_values(device, column, image, made->axis);
-    made->density = std::make_shared<Picture>(draw_density(device, found.bins, key.height, 0.68F));
+    if (found.bins.grid != image || found.bins.axis != made->axis)
+      found.bins = bin_values(device, column, image, made->axis);
+    made->density = share_picture(context_, draw_density(device, found.bins, key.height, 0.68F));
     return made;
   }
 

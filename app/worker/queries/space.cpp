@@ -306,7 +306,7 @@ SpaceQuery::Answer SpaceQuery::answer(QueryContext& context) const {
       context.line ? QueryCache::SpaceKey{} : key_of(context, drawing, made.coloured_by);
   if (!context.line && cache.space_key == key) made.picture = cache.space.lock();
   if (made.picture == nullptr)
-    made.picture = std::make_shared<Picture>(draw_space(context.device(), drawing));
+    made.picture = share_picture(context, draw_space(context.device(), drawing));
   cache.space_key = key;
   cache.space = made.picture;
   return made;
