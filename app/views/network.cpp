@@ -326,6 +326,7 @@ class NetworkView final : public View {
     const float labels = draw::text_width(Font::tiny, std::to_string(length)) + 28;
     const Rect rows{area.left + labels, area.top + 28, area.right - theme::view_padding,
                     area.bottom - 28};
+    if (rows.height() < 8) return;
     if (!zoom.is_whole() && header.chip("Fit", false, "Shows all the keys (F).")) zoom = {};
 
     // The cells run down the screen here, so the mouse is turned for the shared zoom.
