@@ -5,7 +5,11 @@ set(manual ${CMAKE_INSTALL_DOCDIR})
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/warpwalk)
 
 install(TARGETS warpwalk)
-install(TARGETS warpwalk_runtime DESTINATION ${CMAKE_INSTALL_LIBDIR}/warpwalk)
+if(WARPWALK_SANITIZE)
+  install(FILES ${PROJECT_BINARY_DIR}/libwarpwalk_runtime.so DESTINATION ${CMAKE_INSTALL_LIBDIR}/warpwalk)
+else()
+  install(TARGETS warpwalk_runtime DESTINATION ${CMAKE_INSTALL_LIBDIR}/warpwalk)
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/gpu/capture/clang/include/
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/warpwalk/clang-include)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/fonts DESTINATION ${data}/warpwalk)

@@ -38,6 +38,19 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lab-include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/gpu ${PROJECT_BINARY_DIR}/lab-include/gpu SYMBOLIC)
 
 # The stand-in for CUDA's runtime, and beside it the headers that clang compiles programs with.
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/clang/include ${PROJECT_BINARY_DIR}/clang-include SYMBOLIC)
+if(WARPWALK_SANITIZE)
+  # A sanitizer's runtime cannot be loaded into another program, so a build without one makes it.
+  include(ExternalProject)
+  ExternalProject_Add(
+    warpwalk_runtime
+    SOURCE_DIR ${PROJECT_SOURCE_DIR}
+    CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release -DWARPWALK_CUDA=OFF
+    BUILD_COMMAND ${CMAKE_COMMAND} --build . --target warpwalk_runtime
+    BUILD_ALWAYS ON
+    INSTALL_COMMAND ${CMAKE_COMMAND} -E copy libwarpwalk_runtime.so ${PROJECT_BINARY_DIR})
+  return()
+endif()
 file(GLOB sources CONFIGURE_DEPENDS standin/*.cpp lab/cpu_machine.cpp lab/interpreted_launches.cpp)
 add_library(warpwalk_runtime SHARED ${sources})
 target_include_directories(warpwalk_runtime SYSTEM PRIVATE clang/include)
@@ -47,4 +60,3 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/standin/exports.map)
 target_link_options(warpwalk_runtime PRIVATE LINKER:--version-script=${exports})
 set_target_properties(warpwalk_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${exports}
                                                   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/clang/include ${PROJECT_BINARY_DIR}/clang-include SYMBOLIC)

@@ -95,7 +95,7 @@ void job_entry(void** arguments) {
 /// Begins the definition of a job's kernel, whose argument is called `job`. Use it in `warpwalk`.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define WARPWALK_JOB(Job)                                                \
-  namespace WARPWALK_BACKEND {                                           \
+  inline namespace WARPWALK_BACKEND {                                    \
   __device__ inline void perform_##Job(const Job& job);                  \
   }                                                                      \
   template <>                                                            \

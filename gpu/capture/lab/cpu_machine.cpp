@@ -137,11 +137,9 @@ class CpuMachine final : public Machine {
 };
 
 void limit_memory() {
-#ifndef WARPWALK_SANITIZE
   const rlim_t most = (rlim_t{4} << 30) + usable_cores() * (rlim_t{80} << 20);
   const rlimit both{most, most};
   setrlimit(RLIMIT_DATA, &both);
-#endif
 }
 
 }  // namespace
