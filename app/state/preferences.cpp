@@ -59,7 +59,7 @@ PreferenceFile::PreferenceFile(std::filesystem::path path) : path_(std::move(pat
   try {
     Progress unwatched;
     const auto json = nlohmann::json::parse(to_utf8(read_file(path_, unwatched)));
-    if (json.at("version").get<int>() <= preferences_version) {
+    if (json.at("version").get<double>() <= preferences_version) {
       saved_ = preferences_from(json);
       return;
     }

@@ -165,10 +165,12 @@ TEST(PreferenceFiles, ADamagedOneIsRenamedAndANewerOneIsKept) {
                  "was renamed");
     EXPECT_EQ(scratch.read("a.json.damaged"), text);
   }
-  PreferenceFile newer(scratch.write("b.json", R"({"version": 2})"));
-  newer.save({.light = true});
-  EXPECT_PRED2(mentions, newer.take_warning().value_or(""), "newer");
-  EXPECT_EQ(scratch.read("b.json"), R"({"version": 2})");
+  for (const char* text : {R"({"version": 2})", R"({"version": 4294967297})"}) {
+    PreferenceFile newer(scratch.write("b.json", text));
+    newer.save({.light = true});
+    EXPECT_PRED2(mentions, newer.take_warning().value_or(""), "newer");
+    EXPECT_EQ(scratch.read("b.json"), text);
+  }
 }
 
 }  // namespace
