@@ -42,11 +42,7 @@ inline void switch_context(Context* from, Context to) {
 }
 
 template <void (*function)()>
-Context make_context(char* top, [[maybe_unused]] std::size_t bytes) {
-#ifdef WARPWALK_SANITIZE
-  // A thread that was dropped at a barrier has left its stack frames poisoned.
-  __asan_unpoison_memory_region(top - bytes, bytes);
-#endif
+Context make_context(char* top, std::size_t bytes) {
   return boost::context::detail::make_fcontext(top, bytes, [](auto back) {
     *static_cast<Context*>(back.data) = back.fctx;
     function();
@@ -60,17 +56,27 @@ class Stack {
   Stack() : memory_(boost::context::protected_fixedsize_stack(bytes).allocate()) {}
   Stack(Stack&& other) noexcept : memory_(std::exchange(other.memory_, {})) {}
   ~Stack() {
-    if (memory_.sp != nullptr) boost::context::protected_fixedsize_stack().deallocate(memory_);
+    if (memory_.sp == nullptr) return;
+    unpoison();
+    boost::context::protected_fixedsize_stack().deallocate(memory_);
   }
 
   /// Stacks of one size would all begin in one cache set, so each is given its own `skew`.
   template <void (*function)()>
   Context begin(std::size_t skew) const {
+    unpoison();
     const std::size_t unused = skew % 64 * 64;
     return make_context<function>(static_cast<char*>(memory_.sp) - unused, bytes - unused);
   }
 
  private:
+  /// A thread that was dropped leaves its frames poisoned, even once the memory is unmapped.
+  void unpoison() const {
+#ifdef WARPWALK_SANITIZE
+    __asan_unpoison_memory_region(static_cast<char*>(memory_.sp) - bytes, bytes);
+#endif
+  }
+
   static constexpr std::size_t bytes = std::size_t{64} * 1024;
   boost::context::stack_context memory_;
 };
