@@ -94,15 +94,15 @@ void draw_value(Frame& frame, Rect& area, CellId cell) {
   }
 }
 
-void draw_actions(Frame& frame, Rect row) {
+void draw_actions(Frame& frame, Rect row, const NamedCell& cell) {
   State& state = frame.state;
   const float third = (row.width() - 12) / 3;
   if (ui::button("← Change", row.cut_left(third),
                  "Goes to the previous step that changes this cell."))
-    frame.session.perform(seek_change(*state.selection, -1));
+    frame.session.perform(seek_change(cell, -1));
   row.cut_left(6);
   if (ui::button("Change →", row.cut_left(third), "Goes to the next step that changes this cell."))
-    frame.session.perform(seek_change(*state.selection, 1));
+    frame.session.perform(seek_change(cell, 1));
   row.cut_left(6);
   if (frame.run_info.can.trace &&
       ui::button(state.follow_forwards ? "Stop following" : "Follow forwards", row,
@@ -240,12 +240,12 @@ void draw_cell_tab(Frame& frame, Rect& area) {
     draw::paragraph(area, Font::label, theme::secondary,
                     fmt::format("{}[{}] does not exist at this step.", named->buffer, named->index),
                     30);
-    if (frame.timeline.find(named->buffer) >= 0) draw_actions(frame, area.cut_top(26));
+    if (frame.timeline.find(named->buffer) >= 0) draw_actions(frame, area.cut_top(26), *named);
     return;
   }
   draw_value(frame, area, *frame.selected);
   area.cut_top(6);
-  draw_actions(frame, area.cut_top(26));
+  draw_actions(frame, area.cut_top(26), *named);
   if (const Reply<FutureQuery> future = frame.future())
     draw_chain(frame, area, "Where does it go?", explain_future(frame.run_info, *future), *future);
   if (!draw_writes_to_come(frame, area, *frame.selected)) return;

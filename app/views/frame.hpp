@@ -44,6 +44,7 @@ class Frame {
   Pointing pointing;
   bool revealing = false;  ///< The views should scroll to the selection in this frame.
 
+  /// As the frame began. A click may have changed or cleared `state.selection` since.
   const std::optional<CellId> selected;
   const Reply<LinkQuery> link;
   const bool is_checked;

@@ -113,6 +113,21 @@ TEST_P(Pictures, EachViewAloneShowsDataThatChangesWithTheStep) {
     EXPECT_TRUE(tested.contains(view.name)) << "No trial has the view " << view.name;
 }
 
+TEST_P(Pictures, APanelMayClearTheSelectionBeforeTheViewsAreDrawn) {
+  Offscreen screen(device(), {1200, 675}, "auto", false);
+  for (const char* lab : {"bitonic", "compact", "kdtree", "matmul"}) {
+    State state = showing(lab, {{"size", "8"}}, "array", 1);
+    const RunInfo& run_info = screen.open(state);
+    for (const std::string& view : possible_views(run_info)) {
+      state.views = {view};
+      state.selection = {run_info.buffer(0).name, 1};
+      const std::string svg =
+          screen.svg_within(state, [](Frame& frame, Rect& /*area*/) { frame.state.select({}); });
+      EXPECT_EQ(svg, screen.svg(state)) << lab << ' ' << view;
+    }
+  }
+}
+
 TEST_P(Pictures, EveryLabIsDrawnAtAnySizeWithACellSelected) {
   Offscreen screen(device(), {1200, 675}, "auto", false);
   for (const int size : {1, 40, 3000}) {

@@ -60,7 +60,7 @@ void mark_block(MatrixScene& scene, const BlockVariable& variable) {
 void SelectionMarks::draw(Frame& frame, MatrixScene& scene) {
   State& state = frame.state;
   CellRanges marked;
-  if (frame.selected && frame.run_info.can.trace) {
+  if (frame.selected && state.selection && frame.run_info.can.trace) {
     const auto sources =
         frame.session.ask_exactly(CellSourcesQuery{*state.selection, !state.future_hidden});
     if (sources) marked = sources->cells;
