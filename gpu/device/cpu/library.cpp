@@ -38,6 +38,15 @@ void for_each_slice(Count count, Count slice, Work work) {
   if (stopped) throw Cancelled();
 }
 
+/// One slice of a scatter would fault in all of a new buffer's huge pages, and could not be
+/// cancelled.
+void touch_pages(const Memory& memory) {
+  constexpr std::size_t page = 4096;
+  for_each_slice(memory.bytes(), slice_bytes, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; at += page) memory.data<char>()[at] = 0;
+  });
+}
+
 template <class Key>
 struct Pairs {
   Key* keys;
@@ -100,6 +109,8 @@ void sort_pairs(Device& device, Key* keys, int* values, int count, int bits) {
   Key unsorted = differing_bits(keys, count) & ~std::uint64_t{0} >> (64 - std::min(bits, 64));
   const Memory other_keys(device, sizeof(Key) * count);
   const Memory other_values(device, sizeof(int) * count);
+  touch_pages(other_keys);
+  touch_pages(other_values);
   Pairs<Key> from{keys, values};
   Pairs<Key> to{other_keys.data<Key>(), other_values.data<int>()};
   for (; unsorted != 0; std::swap(from, to)) {
