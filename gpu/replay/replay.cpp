@@ -20,7 +20,7 @@ std::vector<SharedInput> share(std::vector<InputBuffer> inputs) {
 
 Replay::Replay(Device& device, Progress& progress, const std::vector<SharedInput>& inputs,
                const Code& code, const Settings& settings, std::size_t budget,
-               ExecutionPolicy policy)
+               const ExecutionPolicy& policy)
     : RunSource(device, progress),
       timeline_(std::make_shared<Timeline>()),
       seeker_(std::make_unique<Seeker>(device, progress, *timeline_, calls_, budget, policy.fill)),

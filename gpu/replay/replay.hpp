@@ -38,9 +38,10 @@ class Replay : public RunSource {
  public:
   /// Does the first run. Checkpoints other than the input's stay within `budget` bytes.
   Replay(Device& device, Progress& progress, const std::vector<SharedInput>& inputs,
-         const Code& code, const Settings& settings, std::size_t budget, ExecutionPolicy policy);
+         const Code& code, const Settings& settings, std::size_t budget,
+         const ExecutionPolicy& policy);
   Replay(Device& device, Progress& progress, std::vector<InputBuffer> inputs, const Code& code,
-         const Settings& settings, std::size_t budget, ExecutionPolicy policy = {})
+         const Settings& settings, std::size_t budget, const ExecutionPolicy& policy = {})
       : Replay(device, progress, share(std::move(inputs)), code, settings, budget, policy) {}
   ~Replay() override;
 

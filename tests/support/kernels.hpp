@@ -24,7 +24,7 @@ std::span<const EmbeddedFile> embedded_test_ptx();
 
 /// Its input is 0, 1, 2, ...
 inline std::unique_ptr<RunSource> run_kernel(Device& device, int size, const Settings& settings,
-                                             ExecutionPolicy policy = {}) {
+                                             const ExecutionPolicy& policy = {}) {
   static Progress unwatched;
   std::vector<int> values(size);
   std::iota(values.begin(), values.end(), 0);
