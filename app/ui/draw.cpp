@@ -28,6 +28,23 @@ std::string_view fitting(Font font, std::string_view text, float width) {
   return text.substr(0, end - text.data());
 }
 
+/// As strips of one colour each. A gradient would need an id, and many pictures can share a page.
+void record_band(Svg& svg, std::span<const Level> levels) {
+  for (std::size_t at = 0; at + 1 < levels.size(); ++at) {
+    const Level& upper = levels[at];
+    const Level& lower = levels[at + 1];
+    const float strips = std::ceil((lower.y - upper.y) * pixels_per_unit());
+    for (int strip = 0; strip < static_cast<int>(strips); ++strip) {
+      const float middle = (static_cast<float>(strip) + 0.5F) / strips;
+      svg.rectangle({glm::mix(upper.left, lower.left, middle),
+                     glm::mix(upper.y, lower.y, middle - 0.5F / strips),
+                     glm::mix(upper.right, lower.right, middle),
+                     glm::mix(upper.y, lower.y, middle + 0.5F / strips)},
+                    0, {mix(upper.colour, lower.colour, middle)});
+    }
+  }
+}
+
 }  // namespace
 
 void fill(Rect box, Colour colour, float radius) {
@@ -64,6 +81,24 @@ void convex(std::span<const Vec2> corners, Colour colour) {
   if (Svg* svg = Svg::recording()) svg->polyline(corners, true, {colour});
   for (const Vec2 corner : corners) list().PathLineTo(im(corner));
   list().PathFillConvex(colour);
+}
+
+void band(std::span<const Level> levels) {
+  if (levels.size() < 2) return;
+  if (Svg* svg = Svg::recording()) record_band(*svg, levels);
+  ImDrawList& shapes = list();
+  const auto count = static_cast<int>(levels.size());
+  shapes.PrimReserve(6 * (count - 1), 2 * count);
+  const unsigned first = shapes._VtxCurrentIdx;
+  const ImVec2 white = ImGui::GetFontTexUvWhitePixel();
+  for (const Level& level : levels) {
+    for (const float x : {level.left, level.right})
+      shapes.PrimWriteVtx({x, level.y}, white, level.colour);
+  }
+  for (int level = 0; level + 1 < count; ++level) {
+    for (const int corner : {0, 1, 3, 0, 3, 2})
+      shapes.PrimWriteIdx(static_cast<ImDrawIdx>(first + 2 * level + corner));
+  }
 }
 
 void dot(Vec2 centre, float radius, Colour colour) {

@@ -23,6 +23,16 @@ void rule_above(Rect box, Colour colour = theme::rule);
 void rule_left_of(Rect box, Colour colour = theme::rule);
 void path(std::span<const Vec2> points, Colour colour, float thickness, bool closed = false);
 void convex(std::span<const Vec2> corners, Colour colour);
+/// One level of a band.
+struct Level {
+  float y;
+  float left;
+  float right;
+  Colour colour;
+};
+/// Its levels go downwards, and its sides and colour blend from each to the next. The sides are not
+/// antialiased.
+void band(std::span<const Level> levels);
 void dot(Vec2 centre, float radius, Colour colour);
 void ring(Vec2 centre, float radius, Colour colour, float thickness = 1);
 /// Its tip is at `tip`, and it points along the unit vector `towards`.

@@ -38,44 +38,23 @@ Colour stream_colour(int stream) {
   return theme::is_light ? mix(hue, rgb(0x000000), 0.22F) : hue;
 }
 
-/// A ribbon is drawn in level strips, since a shape has only one colour.
-struct RibbonStrip {
-  float top;
-  float bottom;
-  float along;  ///< How far it has moved from the source's place to the result's.
-  float solidity;
-  Colour colour;
-};
-
-/// Those down to `reach` of the gap, of `count` in all.
-std::vector<RibbonStrip> strips_of(Rect gap, float reach, int count) {
-  std::vector<RibbonStrip> strips;
-  for (int strip = 0; strip < static_cast<int>(reach * static_cast<float>(count)); ++strip) {
-    const float top = static_cast<float>(strip) / static_cast<float>(count);
-    const float bottom = static_cast<float>(strip + 1) / static_cast<float>(count);
-    const float middle = (top + bottom) / 2;
-    strips.push_back({glm::mix(gap.top, gap.bottom, top), glm::mix(gap.top, gap.bottom, bottom),
-                      ease(middle), middle * middle, ribbon_colour(middle)});
-  }
-  return strips;
-}
-
+/// It is drawn down to `reach` of the gap.
 void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach,
-                 const std::vector<RibbonStrip>& strips, std::optional<Colour> colour = {}) {
-  const auto at = [&](float from, float to, float down) {
-    return Vec2(glm::mix(from, to, ease(down)), glm::mix(gap.top, gap.bottom, down));
-  };
-  for (const RibbonStrip& strip : strips) {
-    draw::fill({glm::mix(edges.from_left, edges.to_left, strip.along), strip.top,
-                glm::mix(edges.from_right, edges.to_right, strip.along), strip.bottom},
-               with_alpha(colour.value_or(strip.colour), glm::mix(opacity, 0.88F, strip.solidity)));
+                 std::optional<Colour> colour = {}) {
+  constexpr int pieces = 20;
+  std::array<draw::Level, pieces + 1> levels{};
+  for (int level = 0; level <= pieces; ++level) {
+    const float down = reach * static_cast<float>(level) / pieces;
+    levels[level] = {
+        glm::mix(gap.top, gap.bottom, down), glm::mix(edges.from_left, edges.to_left, ease(down)),
+        glm::mix(edges.from_right, edges.to_right, ease(down)),
+        with_alpha(colour.value_or(ribbon_colour(down)), glm::mix(opacity, 0.88F, down * down))};
   }
-  constexpr int points = 20;
-  std::array<Vec2, points + 1> edge{};
-  for (const auto& [from, to] :
-       {std::pair(edges.from_left, edges.to_left), {edges.from_right, edges.to_right}}) {
-    for (int point = 0; point <= points; ++point)
-      edge[point] = at(from, to, reach * static_cast<float>(point) / points);
+  draw::band(levels);
+  std::array<Vec2, pieces + 1> edge{};
+  for (const auto side : {&draw::Level::left, &draw::Level::right}) {
+    for (int level = 0; level <= pieces; ++level)
+      edge[level] = {levels[level].*side, levels[level].y};
     draw::path(edge, with_alpha(theme::canvas, 0.8F), 1.2F);
   }
 }
@@ -132,12 +111,10 @@ void draw_pipeline_ribbons(const Frame& frame, const PipelineLayout& layout, con
     return RibbonEdges{layout.x_of(source, ribbon.from.begin), layout.x_of(source, ribbon.from.end),
                        layout.x_of(result, ribbon.to.begin), layout.x_of(result, ribbon.to.end)};
   };
-  const std::vector<RibbonStrip> strips = strips_of(
-      gap, reach, std::max(frame.pixels(gap.height()) / (moves->ribbons.size() > 80 ? 2 : 1), 1));
   // With nothing known of single values, it is still true that the one buffer fills the other.
   if (moves->evidence == Moves::Evidence::none &&
       layout.pipeline.link == PipelinePlan::Link::scatter && result.length > 0)
-    draw_ribbon(gap, edges_of({{0, source.length}, {0, result.length}}), 0.2F, reach, strips);
+    draw_ribbon(gap, edges_of({{0, source.length}, {0, result.length}}), 0.2F, reach);
   const std::vector<int> streams =
       moves->group > 1 ? streams_of(moves->ribbons) : std::vector<int>();
   const auto stride = static_cast<int>(moves->ribbons.size() / 400 + 1);
@@ -156,7 +133,7 @@ void draw_pipeline_ribbons(const Frame& frame, const PipelineLayout& layout, con
       // A ribbon is the more solid, the more of its cells it carries.
       const float carried = std::min(
           static_cast<float>(ribbon.to.count()) / static_cast<float>(ribbon.from.count()), 1.0F);
-      draw_ribbon(gap, edges, 0.08F + 0.6F * carried, reach, strips, colour);
+      draw_ribbon(gap, edges, 0.08F + 0.6F * carried, reach, colour);
     }
   }
   const int cell = layout.pipeline.lens_cell;
