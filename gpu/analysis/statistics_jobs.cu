@@ -64,4 +64,21 @@ WARPWALK_JOB(Gather) {
   }
 }
 
+WARPWALK_JOB(GatherScattered) {
+  constexpr int each = GatherScattered::values_each;
+  const Share share = share_of(job.count * each);
+  for (int value = share.begin; value < share.end; value += share.stride) {
+    const int which = value % each;
+    const int cell = job.indices[value / each];
+    const int offset = job.offsets[cell];
+    if (which == 0) job.gathered_offsets[value / each] = offset;
+    std::int64_t place = which == 0 ? cell : offset;
+    if (which > 1) place = std::int64_t{job.offsets[job.length - 1]} + which - 2 + cell - offset;
+    if (which > 0 && (place < 0 || place >= job.result_length)) continue;
+    const unsigned char* from = (which == 0 ? job.source : job.result) + place * job.cell_bytes;
+    for (int byte = 0; byte < job.cell_bytes; ++byte)
+      job.gathered_values[value * job.cell_bytes + byte] = from[byte];
+  }
+}
+
 }  // namespace warpwalk

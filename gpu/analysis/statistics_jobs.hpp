@@ -36,4 +36,23 @@ struct Gather {
   unsigned char* gathered;
 };
 
+/// For some cells of a scatter's source: the offset, and `values_each` values. The first is the
+/// cell's own, and the second the result's at that offset. The last two are where a split puts the
+/// cell if the buffer's last offset, or one more, counts the values that go first. A place outside
+/// the result is not fetched.
+struct GatherScattered {
+  static constexpr int values_each = 4;
+
+  const int* offsets;
+  const unsigned char* source;
+  int length;
+  const unsigned char* result;
+  int result_length;
+  int cell_bytes;
+  const int* indices;
+  int count;
+  int* gathered_offsets;
+  unsigned char* gathered_values;
+};
+
 }  // namespace warpwalk

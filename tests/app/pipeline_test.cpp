@@ -88,6 +88,32 @@ TEST_P(Pipeline, ARecordingGetsItsRibbonsFromItsValues) {
                                 static_cast<int>(run.ints("output").size()));
 }
 
+TEST_P(Pipeline, ASplitsValuesGiveTheRibbonsThatItsTraceDoes) {
+  const auto ribbons_of = [](const Moves& moves) {
+    std::vector<std::array<int, 4>> all;
+    for (const Ribbon& each : moves.ribbons)
+      all.push_back({each.from.begin, each.from.end, each.to.begin, each.to.end});
+    return all;
+  };
+  const Scratch scratch;
+  const std::string path = scratch.path("a.wwk");
+  ASSERT_EQ(call("run radix --set size=1000 --set block=256 --record", {path}).status, 0);
+  PipelineRun traced(device(), "radix", {{"size", "1000"}, {"block", "256"}});
+  PipelineRun recorded(device(), Spec{&open_source(path)});
+  std::set<int> last_flags;
+  for (const Phase& pass : traced.context.run_info().phases) {
+    traced.context.go_to(pass.last);
+    recorded.context.go_to(pass.last);
+    const Moves right = MovesQuery().answer(traced.context);
+    if (right.ribbons.empty()) continue;
+    const Moves moves = MovesQuery().answer(recorded.context);
+    EXPECT_EQ(moves.evidence, Moves::Evidence::values) << pass.title;
+    EXPECT_EQ(ribbons_of(moves), ribbons_of(right)) << pass.title;
+    last_flags.insert(values_of<int>(traced.context.source(), "is_zero", pass.last).back());
+  }
+  EXPECT_EQ(last_flags.size(), 2U) << "The last key must go to each side.";
+}
+
 TEST_P(Pipeline, AnAtomicCounterCrossesItsWiresAsItsThreadsDid) {
   PipelineRun run(device(), "compact", {{"variant", "atomic"}, {"size", "100"}});
   const std::vector<int> input = run.ints("input");

@@ -12,16 +12,35 @@
 namespace warpwalk {
 namespace {
 
-/// The bytes of some cells. A `Value` for each would take longer to make than to fetch.
-Memory gather_bytes(Device& device, const BufferView& view, const std::vector<int>& cells) {
-  const int size = view.info->type.size;
-  const auto count = static_cast<int>(cells.size());
-  const Memory listed = Memory::holding(device, cells);
-  Memory gathered(device, cells.size() * size);
-  run_job_over(device, std::int64_t{count} * size,
-               Gather{view.data, size, listed.data<int>(), count, gathered.data()});
-  return gathered;
-}
+/// What `GatherScattered` fetches. It comes in one transfer, since each one waits for the device.
+class ScatterSample {
+ public:
+  ScatterSample(Device& device, const BufferView& offsets, const BufferView& source,
+                const BufferView& result, const std::vector<int>& cells)
+      : count_(static_cast<int>(cells.size())), size_(source.info->type.size) {
+    const Memory listed = Memory::holding(device, cells);
+    const Memory gathered(device, cells.size() * (sizeof(int) + std::size_t{each} * size_));
+    run_job_over(
+        device, std::int64_t{count_} * each,
+        GatherScattered{reinterpret_cast<const int*>(offsets.data), source.data, source.length,
+                        result.data, result.length, size_, listed.data<int>(), count_,
+                        gathered.data<int>(), gathered.data() + cells.size() * sizeof(int)});
+    words_ = gathered.download<int>(gathered.bytes() / sizeof(int));
+  }
+
+  int offset(std::size_t at) const { return words_[at]; }
+  const unsigned char* value(std::size_t at, int which) const {
+    return reinterpret_cast<const unsigned char*>(words_.data() + count_) +
+           (at * each + which) * size_;
+  }
+
+ private:
+  static constexpr int each = GatherScattered::values_each;
+
+  int count_;
+  int size_;
+  std::vector<int> words_;
+};
 
 class MoveFinder {
  public:
@@ -66,6 +85,11 @@ class MoveFinder {
   struct Move {
     int from;
     int to;
+  };
+
+  struct SampledMove : Move {
+    const unsigned char* sent;
+    const unsigned char* arrived;
   };
 
   /// Where few values may be kept it takes more cells to meet one. A thread that works in shared
@@ -136,56 +160,52 @@ class MoveFinder {
         cells.push_back(cell);
     }
     if (cells.empty() || cells.back() != length_ - 1) cells.push_back(length_ - 1);
-    const std::vector<int> offsets =
-        gather_bytes(context_.device(), context_.view(buffer), cells).download<int>(cells.size());
-    const int last = offsets.back();
+    const BufferView offsets = context_.view(buffer);
+    const BufferView source = context_.view(source_);
+    const BufferView target = context_.view(target_);
+    if (source.info->type.size != target.info->type.size) return false;
+    const ScatterSample sample(context_.device(), offsets, source, target, cells);
+    const int last = sample.offset(cells.size() - 1);
     for (int total = last; last >= 0 && last < length_ && total <= last + 1; ++total) {
       if (results != length_ && results != total) continue;
-      std::vector<Move> moves;
-      std::vector<Move> others;
+      std::vector<SampledMove> moves;
+      std::vector<SampledMove> others;
       for (std::size_t at = 0; at < cells.size(); ++at) {
         const bool is_last = at + 1 == cells.size();
         if (!is_last && cells[at + 1] != cells[at] + 1) continue;
-        const int offset = offsets[at];
-        const int next = is_last ? total : offsets[at + 1];
+        const int offset = sample.offset(at);
+        const int next = is_last ? total : sample.offset(at + 1);
         if (offset < 0 || offset > cells[at] || next < offset || next > offset + 1) return false;
         if (next > offset) {
-          moves.push_back({cells[at], offset});
+          moves.push_back({{cells[at], offset}, sample.value(at, 0), sample.value(at, 1)});
         } else if (results == length_) {
-          others.push_back({cells[at], total + cells[at] - offset});
+          others.push_back({{cells[at], total + cells[at] - offset},
+                            sample.value(at, 0),
+                            sample.value(at, 2 + total - last)});
         }
       }
       moves.insert(moves.end(), others.begin(), others.end());
-      if (accept_if_found(std::move(moves))) return true;
+      if (accept_if_found(moves, source, target)) return true;
     }
     return false;
   }
 
   /// Whether each value is in the result at the place that its move names.
-  bool accept_if_found(std::vector<Move> moves) {
-    std::vector<int> from(moves.size());
-    std::vector<int> to(moves.size());
-    std::ranges::transform(moves, from.begin(), &Move::from);
-    std::ranges::transform(moves, to.begin(), &Move::to);
-    if (to.empty() || std::ranges::max(to) >= context_.length(target_)) return false;
-    const Memory sent = gather_bytes(context_.device(), context_.view(source_), from);
-    const BufferView target = context_.view(target_);
-    const Memory arrived = gather_bytes(context_.device(), target, to);
-    const auto values = sent.download<unsigned char>(sent.bytes());
-    if (values != arrived.download<unsigned char>(arrived.bytes())) return false;
-    const BufferView source = context_.view(source_);
-    std::vector<CellMove> in_lens;
-    for (std::size_t at = 0; at < moves.size(); ++at) {
-      const unsigned char* bytes = &values[at * source.info->type.size];
+  bool accept_if_found(const std::vector<SampledMove>& moves, const BufferView& source,
+                       const BufferView& target) {
+    const auto is_found = [&](const SampledMove& move) {
       // A value like the fill has not arrived in a cell that is unwritten.
-      if (*bytes == unwritten_byte &&
-          source.value_of(from[at], bytes) != target.value_of(to[at], bytes))
-        return false;
-      if (lens_.contains(from[at]))
-        in_lens.push_back({from[at], to[at], source.value_of(from[at], bytes)});
+      return move.to < target.length &&
+             std::equal(move.sent, move.sent + source.info->type.size, move.arrived) &&
+             (*move.sent != unwritten_byte ||
+              source.value_of(move.from, move.sent) == target.value_of(move.to, move.arrived));
+    };
+    if (moves.empty() || !std::ranges::all_of(moves, is_found)) return false;
+    moves_.assign(moves.begin(), moves.end());
+    for (const SampledMove& move : moves) {
+      if (lens_.contains(move.from))
+        in_lens_.push_back({move.from, move.to, source.value_of(move.from, move.sent)});
     }
-    moves_ = std::move(moves);
-    in_lens_ = std::move(in_lens);
     return true;
   }
 
