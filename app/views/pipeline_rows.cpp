@@ -21,6 +21,7 @@ class JoinedBoxes {
   explicit JoinedBoxes(float scale) : scale_(scale) {}
 
   void add(Rect box, Colour colour, float radius = 0) {
+    // The nearest pixel. `std::lround` would be a call for each column.
     const auto pixel = [this](float y) { return static_cast<int>(2 * y * scale_ + 1) / 2; };
     if (colour == colour_ && radius == 0 && radius_ == 0 && box.left == box_.right &&
         pixel(box.top) == pixel(box_.top) && pixel(box.bottom) == pixel(box_.bottom)) {

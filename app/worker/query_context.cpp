@@ -16,10 +16,16 @@ QueryContext::QueryContext(Spec of, std::unique_ptr<RunSource> run)
       cache_(std::make_shared<QueryCache>()) {}
 
 Summary QueryContext::summary(int buffer, int field) {
-  if (line) return summarize(device(), column_of(view(buffer), field));
-  const QueryCache::Key key(buffer, field, timeline().version(step, buffer));
-  if (!cache_->summaries.contains(key))
-    cache_->summaries.emplace(key, summarize(device(), column_of(view(buffer), field)));
+  return line ? summarize(device(), column_of(view(buffer), field))
+              : summary_after(step, buffer, field);
+}
+
+Summary QueryContext::summary_after(int at_step, int buffer, int field) {
+  const QueryCache::Key key(buffer, field, timeline().version(at_step, buffer));
+  if (!cache_->summaries.contains(key)) {
+    const BufferView shown = source().shown_view(at_step, buffer);
+    cache_->summaries.emplace(key, summarize(device(), column_of(shown, field)));
+  }
   return cache_->summaries[key];
 }
 

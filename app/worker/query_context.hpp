@@ -64,6 +64,8 @@ class QueryContext {
   }
   /// Cached until the buffer's bytes change.
   Summary summary(int buffer, int field);
+  /// The same at the end of any step.
+  Summary summary_after(int at_step, int buffer, int field);
   QueryCache& cache() { return *cache_; }
 
  private:

@@ -139,9 +139,7 @@ MatrixQuery::Answer MatrixQuery::answer(QueryContext& context) const {
     // The launch runs to its end for this, so it is done once, and not at each of its steps.
     const QueryCache::Key key(found, 0, timeline.version(later_step, found));
     const auto later = [&] { return context.source().shown_view(later_step, found); };
-    auto& summaries = context.cache().summaries;
-    if (!summaries.contains(key)) summaries.emplace(key, summarize(device, column_of(later(), 0)));
-    made.range = summaries[key].drawable;
+    made.range = context.summary_after(later_step, found, 0).drawable;
     if (pixels.x == 0) made.later_values = gather_window(device, later(), *this);
     if (pixels.x > 0) made.later_picture = picture_of(context, *this, key, 0, made.range, later);
   }
