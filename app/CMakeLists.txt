@@ -4,8 +4,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB interface CONFIGURE_DEPENDS cli/*.cpp export/*.cpp lessons/*.cpp panels/*.cpp shell/*.cpp
      sources/code/*.cpp sources/own/*.cpp sources/programs/*.cpp state/*.cpp views/*.cpp
      views/*/*.cpp)
-# It loops over every column of pixels.
-list(FILTER interface EXCLUDE REGEX "/views/pipeline_rows\\.cpp$")
+# These loop over every column of pixels, and over the points of the ribbons.
+list(FILTER interface EXCLUDE REGEX "/views/pipeline_(plot|ribbons)\\.cpp$")
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp ${interface})
 add_library(warpwalk_interface OBJECT ${interface})
 target_compile_options(warpwalk_interface PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -176,9 +176,11 @@ float text(Vec2 at, Font font, Colour colour, std::string_view text, Align align
   const int first_vertex = list().VtxBuffer.Size;
   list().AddText(face.font, face.size, im(whole), colour, text.data(), text.data() + text.size());
   // ImGui puts text on whole units, which at 150% are not whole pixels.
-  for (int vertex = first_vertex; vertex < list().VtxBuffer.Size; ++vertex) {
-    list().VtxBuffer[vertex].pos.x += snapped(corner.x) - whole.x;
-    list().VtxBuffer[vertex].pos.y += snapped(corner.y) - whole.y;
+  const Vec2 shift = Vec2(snapped(corner.x), snapped(corner.y)) - whole;
+  ImVector<ImDrawVert>& vertices = list().VtxBuffer;
+  for (ImDrawVert& vertex : std::span(vertices.begin() + first_vertex, vertices.end())) {
+    vertex.pos.x += shift.x;
+    vertex.pos.y += shift.y;
   }
   return left + width;
 }

@@ -20,6 +20,8 @@ struct Rect {
             centre.y + height / 2};
   }
 
+  bool operator==(const Rect&) const = default;
+
   float width() const { return right - left; }
   float height() const { return bottom - top; }
   Vec2 size() const { return {width(), height()}; }

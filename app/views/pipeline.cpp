@@ -35,8 +35,8 @@ class PipelineView final : public View {
   std::int64_t block_ = 0;          ///< The shared choice of a block, as it was last seen.
   std::optional<int> result_first_;
   int step_ = -1;
-  std::vector<RowShape> shapes_;
-  std::vector<RowShape> earlier_shapes_;  ///< At the step that was shown before.
+  RowPlots plots_;
+  RowPlots earlier_plots_;  ///< At the step that was shown before.
 };
 
 /// The cells of the input that each block stands for; 0 unless the step shows a shared array.
@@ -60,12 +60,8 @@ PipelineQuery::Answer narrowed_to_round(PipelineQuery::Answer pipeline,
 }
 
 void PipelineView::draw_rows(const Frame& frame, const PipelineLayout& layout) {
-  const std::vector<PipelineRow>& rows = layout.pipeline.rows;
-  if (std::exchange(step_, frame.step) != frame.step) earlier_shapes_ = shapes_;
-  if (earlier_shapes_.size() != rows.size()) earlier_shapes_.assign(rows.size(), {});
-  shapes_.clear();
-  for (std::size_t at = 0; at < rows.size(); ++at)
-    shapes_.push_back(draw_pipeline_row(frame, layout, rows[at], earlier_shapes_[at]));
+  if (std::exchange(step_, frame.step) != frame.step) earlier_plots_ = plots_;
+  plots_ = draw_pipeline_rows(frame, layout, plots_, earlier_plots_);
 }
 
 /// The block under the line. Dragging the line chooses it for the other views too.

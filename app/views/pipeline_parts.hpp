@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "app/views/marks.hpp"
+#include "app/views/pipeline_plot.hpp"
 #include "app/worker/queries/pipeline.hpp"
 #include "app/worker/queries/pipeline_block.hpp"
 #include "gpu/base/format.hpp"
@@ -36,11 +37,8 @@ struct PipelineLayout {
   }
 };
 
-/// The heights of a row's slices, from 0 to 1, which those of the next step grow out of.
-struct RowShape {
-  std::vector<float> means;
-  std::vector<float> highs;
-};
+/// One for each row; null where a row has no slices to plot.
+using RowPlots = std::vector<std::shared_ptr<const RowPlot>>;
 
 /// "2,048", but "2²⁰" where the digits would not fit beside a row.
 inline std::string format_cells(std::int64_t count) {
@@ -50,9 +48,9 @@ inline std::string format_cells(std::int64_t count) {
 /// Of a row's name: whether this step reads it, writes it, or neither.
 Colour pipeline_row_colour(const PipelineRow& row);
 
-/// `earlier` is the shape that the row had at the step before, and may be empty.
-RowShape draw_pipeline_row(const Frame& frame, const PipelineLayout& layout, const PipelineRow& row,
-                           const RowShape& earlier);
+/// `known` are the plots of the last frame, and `earlier` those of the step that was shown before.
+RowPlots draw_pipeline_rows(const Frame& frame, const PipelineLayout& layout, const RowPlots& known,
+                            const RowPlots& earlier);
 
 /// `moves` is null while they are not yet known.
 void draw_pipeline_ribbons(const Frame& frame, const PipelineLayout& layout, const Moves* moves);

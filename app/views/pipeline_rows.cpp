@@ -15,36 +15,6 @@ std::string row_number(double number) {
              : format_short(number, 6);
 }
 
-/// Fills boxes from left to right, and joins those that together cover one rectangle of pixels.
-class JoinedBoxes {
- public:
-  explicit JoinedBoxes(float scale) : scale_(scale) {}
-
-  void add(Rect box, Colour colour, float radius = 0) {
-    // The nearest pixel. `std::lround` would be a call for each column.
-    const auto pixel = [this](float y) { return static_cast<int>(2 * y * scale_ + 1) / 2; };
-    if (colour == colour_ && radius == 0 && radius_ == 0 && box.left == box_.right &&
-        pixel(box.top) == pixel(box_.top) && pixel(box.bottom) == pixel(box_.bottom)) {
-      box_.right = box.right;
-      return;
-    }
-    finish();
-    box_ = box;
-    colour_ = colour;
-    radius_ = radius;
-  }
-
-  void finish() {
-    if (colour_ != 0) draw::fill(box_, std::exchange(colour_, 0), radius_);
-  }
-
- private:
-  float scale_;
-  Rect box_{};
-  Colour colour_ = 0;
-  float radius_ = 0;
-};
-
 class PipelineRowPainter {
  public:
   PipelineRowPainter(const Frame& frame, const PipelineLayout& layout, const PipelineRow& row)
@@ -54,46 +24,72 @@ class PipelineRowPainter {
         info_(frame.run_info.buffer(row.buffer)),
         picture_(row.picture.get()),
         box_(layout.box(row)),
-        strength_(row.to_come ? 0.3F : 1),
-        per_unit_(picture_ != nullptr && std::isnormal(picture_->axis.extent())
-                      ? 1 / picture_->axis.extent()
-                      : 0) {}
+        strength_(row.to_come ? 0.3F : 1) {}
 
-  RowShape paint(const RowShape& earlier) {
-    name();
+  std::shared_ptr<const RowPlot> paint(const RowPlots& known, const RowPlot* earlier) {
     if (picture_ == nullptr) {
+      name();
       draw::outline(box_, with_alpha(theme::rule, 0.6F), 2);
-      return {};
+      return nullptr;
     }
     if (row_.style == Style::single) {
+      name();
       single();
-      return {};
+      return nullptr;
     }
     box_.right = std::clamp(layout_.x_of(row_, row_.length), box_.left + 2, box_.right);
-    if (layout_.is_result(row_)) totals();
     inner_ = box_.inset(0, row_.style == Style::blocks ? 0 : 3);
+    find_plot(known, earlier);
+    name();
+    if (layout_.is_result(row_)) totals();
     if (row_.style != Style::blocks) draw::fill(box_, with_alpha(theme::panel, 0.55F));
-    place_slices();
-    RowShape shape = shape_after(earlier);
-    contents(shape);
+    contents();
     if (row_.style != Style::blocks || !picture_->range)
       draw::outline(box_, row_.written ? theme::write : theme::rule, 2);
     marks();
-    return shape;
+    return plot_;
   }
 
  private:
+  using Form = RowPlacement::Form;
   using Style = PipelineRow::Style;
 
-  bool rises() const {
-    const std::vector<Slice>& slices = picture_->slices;
-    return picture_->range->extent() > 0 &&
-           std::ranges::adjacent_find(slices,
-                                      [](const Slice& left, const Slice& right) {
-                                        return right.numbers > 0 &&
-                                               left.range.high > right.range.low;
-                                      }) == slices.end() &&
-           slices.size() > 1;
+  Form form() const {
+    if (picture_->density != nullptr) return Form::image;
+    if (row_.style == Style::share) return Form::share;
+    if (row_.in_place_of >= 0) return Form::bars;
+    if (row_.style == Style::values) return Form::bars_by_value;
+    return row_.style == Style::curve && picture_->slices.size() > 64 && row_.pitch > 0
+               ? Form::curve
+               : Form::bars;
+  }
+
+  /// The bar of the block under the lens; -1 unless each block has one.
+  int bar_under_lens() const {
+    const CellRange cells = picture_->key.cells;
+    return row_.style == Style::blocks && row_.pitch > 0 &&
+                   std::ssize(picture_->slices) == cells.count()
+               ? static_cast<int>(layout_.pipeline.lens_cell / row_.pitch) - cells.begin
+               : -1;
+  }
+
+  void find_plot(const RowPlots& known, const RowPlot* earlier) {
+    const RowPlacement placement{.form = form(),
+                                 .plot = layout_.plot,
+                                 .box = box_,
+                                 .inner = inner_,
+                                 .first = row_.first,
+                                 .count = row_.count,
+                                 .scale = frame_.scale,
+                                 .marked = bar_under_lens(),
+                                 .blend = row_.written ? frame_.blend : 1};
+    const auto found = std::ranges::find_if(known, [&](const auto& plot) {
+      return plot != nullptr && plot->is_plot_of(row_.picture, placement);
+    });
+    plot_ = found != known.end()
+                ? *found
+                : std::make_shared<RowPlot>(row_.picture, placement,
+                                            earlier != nullptr ? earlier->shape : RowShape());
   }
 
   std::string description() const {
@@ -103,12 +99,7 @@ class PipelineRowPainter {
     if (row_.style == Style::single) return "";
     if (row_.pitch == 0) return counted(row_.length, "cell");
     if (!picture_->range) return row_.length == 0 ? "empty" : "no numbers";
-    if (row_.style == Style::share) {
-      double ones = 0;
-      double cells = 0;
-      for (const Slice& slice : picture_->slices) ones += slice.sum, cells += slice.numbers;
-      return fmt::format("{:.0f}% are 1", 100 * ones / cells);
-    }
+    if (row_.style == Style::share) return fmt::format("{:.0f}% are 1", 100 * plot_->mean);
     const Interval range = *picture_->range;
     if (range.extent() == 0) return "all " + row_number(range.low);
     return row_number(range.low) + " to " + row_number(range.high);
@@ -167,49 +158,7 @@ class PipelineRowPainter {
                  format_count(all - row_.length) + " dropped");
   }
 
-  float height_of(double number) const {
-    return static_cast<float>(std::clamp((number - picture_->axis.low) * per_unit_, 0.0, 1.0));
-  }
-  float y_of(float height) const { return inner_.bottom - height * inner_.height(); }
-
-  void place_slices() {
-    const CellRange cells = picture_->key.cells;
-    const double each = 1.0 * cells.count() / static_cast<double>(picture_->slices.size());
-    const double first = (cells.begin - row_.first) / row_.count;
-    const double step = each / row_.count;
-    edges_.resize(picture_->slices.size() + 1);
-    for (int at = 0; at < std::ssize(edges_); ++at)
-      edges_[at] = layout_.plot.across(first + at * step);
-  }
-
-  Rect column(int slice) const {
-    const Rect whole{std::max(edges_[slice], box_.left), inner_.top,
-                     std::min(edges_[slice + 1], box_.right), inner_.bottom};
-    return whole.inset(whole.width() >= 5 ? std::min(whole.width() * 0.08F + 0.3F, 3.0F) : 0, 0);
-  }
-
-  RowShape shape_after(const RowShape& earlier) const {
-    RowShape shape;
-    const std::size_t count = picture_->slices.size();
-    const float blend = row_.written ? frame_.blend : 1;
-    shape.means.resize(count);
-    shape.highs.resize(count);
-    for (std::size_t at = 0; at < count; ++at) {
-      shape.means[at] = height_of(picture_->slices[at].mean);
-      shape.highs[at] = height_of(picture_->slices[at].range.high);
-    }
-    const bool known = !earlier.means.empty();
-    for (std::size_t at = 0; blend < 1 && at < count; ++at) {
-      const std::size_t then = at * earlier.means.size() / count;
-      shape.means[at] =
-          glm::mix(known ? earlier.means[then] : height_of(0), shape.means[at], blend);
-      shape.highs[at] =
-          glm::mix(known ? earlier.highs[then] : height_of(0), shape.highs[at], blend);
-    }
-    return shape;
-  }
-
-  void contents(const RowShape& shape) const {
+  void contents() const {
     const draw::Clip clip(box_);
     const CellRange cells = picture_->key.cells;
     if (picture_->density != nullptr) {
@@ -219,16 +168,15 @@ class PipelineRowPainter {
                   {layout_.x_of(row_, cells.begin), inner_.top, layout_.x_of(row_, cells.end),
                    inner_.bottom},
                   with_alpha(tint, row_.written ? frame_.blend : strength_));
-    } else if (row_.style == Style::curve && row_.in_place_of < 0 && shape.means.size() > 64 &&
-               row_.pitch > 0) {
-      curve(shape);
+    } else if (form() == Form::curve) {
+      curve();
     } else {
-      bars(shape);
+      bars();
     }
-    for (int at = 0; at < std::ssize(picture_->slices); ++at) {
+    for (const int at : plot_->not_finite) {
       const unsigned kinds = picture_->slices[at].not_finite;
-      if (kinds == 0) continue;
-      const Rect mark = column(at).inset(column(at).width() < 3 ? -1 : 0, 0);
+      const Rect column = plot_->column(at);
+      const Rect mark = column.inset(column.width() < 3 ? -1 : 0, 0);
       const auto tick = [&](unsigned kind, double number, float y) {
         if ((kinds & kind) != 0)
           draw::fill({mark.left, y - 3, mark.right, y + 3}, colour_of(number, {}));
@@ -245,78 +193,27 @@ class PipelineRowPainter {
     return with_alpha(row_.written ? theme::write : row_.read ? theme::read : idle, strength_);
   }
 
-  void bars(const RowShape& shape) const {
-    const float base = y_of(height_of(0));
-    const auto under_lens =
-        row_.style == Style::blocks && row_.pitch > 0
-            ? static_cast<int>(layout_.pipeline.lens_cell / row_.pitch) - picture_->key.cells.begin
-            : -1;
-    const bool one_each = std::ssize(picture_->slices) == picture_->key.cells.count();
+  void bars() const {
     const Colour plain = with_alpha(ink(), 0.85F);
-    JoinedBoxes ranges(frame_.scale);
-    JoinedBoxes means(frame_.scale);
-    for (int at = 0; at < std::ssize(picture_->slices); ++at) {
-      const Slice& slice = picture_->slices[at];
-      if (slice.numbers == 0) continue;
-      const Rect room = column(at);
-      const float tip = y_of(shape.means[at]);
-      Colour colour = row_.style == Style::values && row_.in_place_of < 0
-                          ? with_alpha(colour_of(slice.mean, picture_->axis), strength_)
-                          : plain;
-      if (one_each && at == under_lens) colour = mix(ink(), theme::selection, 0.6F);
-      if (row_.style != Style::share && slice.range.extent() > 0)
-        ranges.add({room.left, y_of(shape.highs[at]), room.right, tip},
-                   with_alpha(colour, row_.in_place_of >= 0 ? 0.75F : 0.4F));
-      const float top = std::min(std::min(tip, base), inner_.bottom - 1);
-      means.add({room.left, top, room.right, std::max(std::max(tip, base), top + 1)}, colour,
-                room.width() > 8 ? 2 : 0);
-    }
-    ranges.finish();
-    means.finish();
+    const auto colour = [&](const RowPlot::Box& bar) {
+      return bar.is_marked       ? mix(ink(), theme::selection, 0.6F)
+             : bar.of_value != 0 ? with_alpha(bar.of_value, strength_)
+                                 : plain;
+    };
+    for (const RowPlot::Box& bar : plot_->ranges)
+      draw::fill(bar.box, with_alpha(colour(bar), row_.in_place_of >= 0 ? 0.75F : 0.4F));
+    for (const RowPlot::Box& bar : plot_->means) draw::fill(bar.box, colour(bar), bar.radius);
   }
 
   /// The line is the mean of each slice, and the band around it their range.
-  void curve(const RowShape& shape) const {
-    std::vector<Vec2> line;
-    JoinedBoxes areas(frame_.scale);
-    JoinedBoxes ranges(frame_.scale);
-    const Colour area_colour = with_alpha(ink(), 0.18F);
-    const Colour range_colour = with_alpha(ink(), 0.35F);
-    const auto finish_line = [&] {
-      areas.finish();
-      ranges.finish();
-      if (line.size() > 1) draw::path(line, ink(), 2);
-      line.clear();
-    };
-    const bool is_smooth = picture_->range && rises();
-    float rise = 0;
-    float next_y = 0;
-    for (int at = 0; at < std::ssize(picture_->slices); ++at) {
-      const Slice& slice = picture_->slices[at];
-      if (slice.numbers == 0) {
-        finish_line();
-        continue;
-      }
-      const Rect room = column(at);
-      const float y = y_of(shape.means[at]);
-      areas.add({room.left, y, room.right, box_.bottom}, area_colour);
-      if (!is_smooth && slice.range.extent() > 0)
-        ranges.add({room.left, y_of(shape.highs[at]), room.right,
-                    std::max(y_of(height_of(slice.range.low)), y)},
-                   range_colour);
-      // A segment goes on for as long as the means stay within a twentieth of a pixel of it.
-      const Vec2 point(room.centre().x, y);
-      if (line.size() > 1 && std::abs(point.y - next_y) * frame_.scale < 0.05F) {
-        line.back() = point;
-      } else {
-        rise = line.empty() ? 0 : point.y - line.back().y;
-        next_y = point.y;
-        line.push_back(point);
-      }
-      next_y += rise;
+  void curve() const {
+    const Colour colour = ink();
+    for (const RowPlot::Box& area : plot_->means) draw::fill(area.box, with_alpha(colour, 0.18F));
+    for (const RowPlot::Box& band : plot_->ranges) draw::fill(band.box, with_alpha(colour, 0.35F));
+    for (const std::vector<Vec2>& line : plot_->lines) {
+      if (line.size() > 1) draw::path(line, colour, 2);
     }
-    finish_line();
-    if (is_smooth && box_.height() > 30 && !row_.to_come)
+    if (plot_->rises && box_.height() > 30 && !row_.to_come)
       draw::text({box_.left + 8, box_.top + 12}, Font::axis, theme::secondary,
                  "rises from " + description());
   }
@@ -329,7 +226,7 @@ class PipelineRowPainter {
     const CellLabels labels(info_, cells.values, 0,
                             static_cast<float>(layout_.plot.width() / row_.count) * 0.86F);
     for (int at = 0; labels.are_shown() && at < std::ssize(cells.values); ++at) {
-      const Rect room = column(at);
+      const Rect room = plot_->column(at);
       const Rect tag =
           Rect::around({room.centre().x, room.bottom - 8}, std::min(room.width(), 72.0F), 16);
       // A cell that the edge of the view cuts has no room for its number.
@@ -366,9 +263,8 @@ class PipelineRowPainter {
   const RowPicture* const picture_;
   Rect box_;
   Rect inner_;
-  std::vector<float> edges_;  ///< Of the slices.
+  std::shared_ptr<const RowPlot> plot_;
   const float strength_;
-  const double per_unit_;  ///< Of the axis, in heights of the row.
 };
 
 }  // namespace
@@ -380,9 +276,15 @@ Colour pipeline_row_colour(const PipelineRow& row) {
                        : theme::secondary;
 }
 
-RowShape draw_pipeline_row(const Frame& frame, const PipelineLayout& layout, const PipelineRow& row,
-                           const RowShape& earlier) {
-  return PipelineRowPainter(frame, layout, row).paint(earlier);
+RowPlots draw_pipeline_rows(const Frame& frame, const PipelineLayout& layout, const RowPlots& known,
+                            const RowPlots& earlier) {
+  const std::vector<PipelineRow>& rows = layout.pipeline.rows;
+  RowPlots plots;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    const RowPlot* before = earlier.size() == rows.size() ? earlier[at].get() : nullptr;
+    plots.push_back(PipelineRowPainter(frame, layout, rows[at]).paint(known, before));
+  }
+  return plots;
 }
 
 }  // namespace warpwalk
