@@ -13,7 +13,7 @@
 #define __device__
 #define __host__
 #define __forceinline__ __attribute__((always_inline)) inline
-#define threadIdx (::warpwalk::cpu::running.thread_index)
+#define threadIdx (::warpwalk::cpu::running.thread.index)
 #define blockIdx (::warpwalk::cpu::running.block_index)
 #define blockDim (::warpwalk::cpu::running.block_dim)
 #define gridDim (::warpwalk::cpu::running.grid_dim)
@@ -57,7 +57,7 @@ T modify(T* address, Change change) {
   }
 }
 
-inline int thread() { return cpu::running.thread; }
+inline int thread() { return cpu::running.thread.number; }
 inline unsigned block() { return cpu::running.number; }
 inline Supervisor& supervisor() { return *cpu::running.supervisor; }
 inline ThreadState& state() { return cpu::running.states[thread()]; }

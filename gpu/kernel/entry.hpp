@@ -77,7 +77,10 @@ __global__ void __launch_bounds__(1024) entry(Supervisor* given, typename Bindin
 template <auto kernel, bool traced, class... P>
 void entry(void** arguments) {
   const auto loop = [](typename Binding<P>::Raw... raw) {
-    while (cpu::running.start_thread()) run_thread<kernel, traced, P...>(raw...);
+    for (;;) {
+      cpu::start_thread();
+      run_thread<kernel, traced, P...>(raw...);
+    }
   };
   [&]<std::size_t... i>(std::index_sequence<i...>) {
     loop(*static_cast<typename Binding<P>::Raw*>(arguments[1 + i])...);

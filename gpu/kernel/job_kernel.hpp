@@ -85,7 +85,10 @@ __global__ void job_entry(const __grid_constant__ Job job) {
 template <class Job, void (*body)(const Job&)>
 void job_entry(void** arguments) {
   const Job job = *static_cast<const Job*>(arguments[0]);
-  while (cpu::running.start_thread()) body(job);
+  for (;;) {
+    cpu::start_thread();
+    body(job);
+  }
 }
 #endif
 

@@ -86,7 +86,8 @@ TEST(CpuLaunch, IsCancelledBetweenTheBarriersOfOneBlock) {
     mutable int checks = 0;
   } progress;
   const cpu::ThreadLoop loop = [](void** arguments) {
-    while (cpu::running.start_thread()) {
+    for (;;) {
+      cpu::start_thread();
       for (int round = 0; round < 100; ++round) {
         ++*static_cast<int*>(arguments[0]);
         cpu::wait_at_barrier(1, "");

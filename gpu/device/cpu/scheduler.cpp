@@ -13,7 +13,7 @@
 
 #include "gpu/base/error.hpp"
 #include "gpu/device/cpu/block.hpp"
-#include "gpu/device/cpu/fiber.hpp"
+#include "gpu/device/cpu/stack.hpp"
 #include "gpu/device/thread_order.hpp"
 
 namespace warpwalk::cpu {
@@ -24,31 +24,10 @@ namespace {
 
 using Order = ThreadOrder::Kind;
 
-enum class Waits : std::uint8_t { nothing, barrier, warp };
-
-struct Thread {
-  Context context = nullptr;
-  Index3 index{};
-  int number = 0;
-  std::uint64_t posted = 0;
-  unsigned mask = 0;
-  Waits waits = Waits::nothing;
-};
-
 class Scheduler;
 
-/// What each switch uses. It is apart from `Scheduler`, so that no pointer or guard comes first.
-struct Switching {
-  Scheduler* scheduler;
-  Thread* threads;
-  Thread* const* due;  ///< The threads that have been woken and have not run yet.
-  Thread* const* due_end;
-  int at_barrier;
-  int barrier_line;
-  const char* barrier_file;
-};
-
-constinit thread_local Switching switching{};
+/// The thread's `scheduler`, with no guard to test first.
+constinit thread_local Scheduler* active = nullptr;
 
 /// A thread that waits switches straight to the next one, and the last switches back to `advance`.
 class Scheduler {
@@ -62,12 +41,11 @@ class Scheduler {
     delivered_.resize(lanes);
     states_.resize(count);
     woken_.assign(lanes + look_ahead, threads_.data());
-    indices_.resize(count);
-    for (unsigned thread = 0; thread < count; ++thread) {
-      threads_[thread].index = indices_[thread] = unflatten(thread, launch.block);
-      threads_[thread].number = static_cast<int>(thread);
-    }
-    switching = {this, threads_.data()};
+    for (unsigned thread = 0; thread < count; ++thread)
+      threads_[thread].id = {unflatten(thread, launch.block), static_cast<int>(thread)};
+    active = this;
+    has_fibers_ = woke_all_ = false;
+    running.due = running.due_end = nullptr;
     shared_.resize(launch.shared_bytes / sizeof(std::max_align_t) + 1);
     running.block_dim = {launch.block.x, launch.block.y, launch.block.z};
     running.grid_dim = {launch.grid.x, launch.grid.y, launch.grid.z};
@@ -75,8 +53,9 @@ class Scheduler {
     order_.resize(count);
     std::iota(order_.begin(), order_.end(), 0);
     if (launch.order.kind == Order::backwards) std::reverse(order_.begin(), order_.end());
-    running.order = order_.data();
-    running.thread_indices = indices_.data();
+    ordered_.resize(count);
+    apply_order();
+    running.order = ordered_.data();
     running.states = states_.data();
     running.shared = reinterpret_cast<unsigned char*>(shared_.data());
     running.supervisor = launch.supervision == Supervision::none
@@ -88,57 +67,50 @@ class Scheduler {
     running.number = number;
     running.block_index = unflatten(number, launch_->grid);
     running.started = 0;
-    if (launch_->order.kind == Order::shuffled)
+    if (launch_->order.kind == Order::shuffled) {
       shuffle_order(launch_->order, number, random_, order_);
+      apply_order();
+    }
     std::memset(running.shared,
                 running.supervisor != nullptr ? running.supervisor->fill : unwritten_byte,
                 launch_->shared_bytes);
     if (launch_->supervision == Supervision::accesses) std::ranges::fill(states_, ThreadState{});
 
-    switching.at_barrier = in_warp_ = passed_ = 0;
-    used_stacks_ = 0;
-    woke_all_ = false;
+    running.at_barrier = in_warp_ = passed_ = 0;
   }
 
   /// Runs the block to its next barrier. Returns false at its end.
   bool advance() {
-    if (running.started < running.threads) {
-      while (running.started < running.threads && !*stopped_) {
-        if (used_stacks_ == stacks_.size()) stacks_.emplace_back();
-        start_next(&home_);
-      }
+    if (running.started == 0) {
+      start_threads();
     } else if (!pass_barrier(++passed_)) {
       for (Thread& thread : threads_) thread.waits = Waits::nothing;
+      has_fibers_ = false;
       return false;
     }
     while (in_warp_ > 0 && !*stopped_) {
       if (!release_warps(false)) release_warps(true);
     }
     // Threads that have returned count as arrived, as they do on the GPU.
-    return switching.at_barrier > 0;
+    return running.at_barrier > 0;
   }
 
   /// Once the launch has stopped, the block that is being waited for may never run.
   void yield() {
-    if (*stopped_) switch_context(&threads_[running.thread].context, home_);
+    if (*stopped_) switch_context(&threads_[running.thread.number].context, &home_);
     std::this_thread::yield();
   }
 
-  /// The switch is a tail call, so that the next thread goes straight into its kernel.
-  static void suspend(Waits reason) {
-    Thread& thread = switching.threads[running.thread];
-    Thread* const* due = switching.due;
-    if (due == switching.due_end) {
-      thread.waits = reason;
-      return switching.scheduler->start_next(&thread.context);
-    }
-    const Context next = enter(due);
+  void suspend_last(Waits reason) {
+    Thread& thread = threads_[running.thread.number];
     thread.waits = reason;
-    switch_context(&thread.context, next);
+    const bool starts_more = running.started < running.threads && used_stacks_ < stacks_.size();
+    const Context next = starts_more ? new_fiber() : home_;
+    switch_context(&thread.context, &next);
   }
 
   const std::uint64_t* exchange(unsigned mask, std::uint64_t value) {
-    const int thread = running.thread;
+    const int thread = running.thread.number;
     threads_[thread].mask = mask;
     threads_[thread].posted = value;
     ++in_warp_;
@@ -146,52 +118,64 @@ class Scheduler {
     return &delivered_[thread - thread % warp_size];
   }
 
-  static void run_threads() {
-    const Launch& launch = *switching.scheduler->launch_;
-    reinterpret_cast<ThreadLoop>(const_cast<void*>(launch.code))(launch.arguments);
-    suspend(Waits::nothing);
-  }
-
  private:
-  static constexpr int look_ahead = 3;
-
   static Index3 unflatten(unsigned number, Extent extent) {
     if (number < extent.x) return {number, 0, 0};
     return {number % extent.x, number / extent.x % extent.y, number / extent.x / extent.y};
   }
 
-  static Context enter(Thread* const* due) {
-    const Thread next = **due;
-    __builtin_prefetch(due[look_ahead]->context);
-    switching.due = due + 1;
-    running.thread = next.number;
-    running.thread_index = next.index;
-    return next.context;
+  static void run_threads() {
+    const Launch& launch = *active->launch_;
+    reinterpret_cast<ThreadLoop>(const_cast<void*>(launch.code))(launch.arguments);
   }
 
-  /// Gives the threads that have not started a new stack, or else returns to `advance`.
-  [[gnu::noinline]] void start_next(Context* from) {
-    if (running.started == running.threads || used_stacks_ == stacks_.size())
-      return switch_context(from, home_);
+  void apply_order() {
+    std::ranges::transform(order_, ordered_.begin(), [this](int at) { return threads_[at].id; });
+    woke_all_ = false;
+  }
+
+  Context new_fiber() {
     const std::size_t stack = used_stacks_++;
-    switch_context(from, stacks_[stack].begin<run_threads>(stack));
+    return stacks_[stack].begin<run_threads>(stack);
+  }
+
+  /// If each thread of the last block had a fiber of its own, those wait in `start_thread`.
+  void start_threads() {
+    if (has_fibers_) {
+      running.started = running.threads;
+      return resume_all();
+    }
+    used_stacks_ = 0;
+    while (running.started < running.threads && !*stopped_) {
+      if (used_stacks_ == stacks_.size()) stacks_.emplace_back();
+      const Context first = new_fiber();
+      switch_context(&home_, &first);
+    }
+    has_fibers_ = used_stacks_ == order_.size();
   }
 
   /// Runs the first `count` of `woken_`, each until it waits or ends.
   void resume(int count) {
-    switching.due_end = woken_.data() + count;
-    switch_context(&home_, enter(woken_.data()));
+    running.due = woken_.data() + 1;
+    running.due_end = woken_.data() + count;
+    running.thread = woken_.front()->id;
+    switch_context(&home_, &woken_.front()->context);
+  }
+
+  void resume_all() {
+    if (!std::exchange(woke_all_, true))
+      std::ranges::transform(order_, woken_.begin(), [this](int at) { return &threads_[at]; });
+    resume(running.threads);
   }
 
   void release_barrier() {
-    const int count = std::exchange(switching.at_barrier, 0);
-    if (!woke_all_ || count < running.threads) {
-      auto next = woken_.begin();
-      for (const int thread : order_) {
-        if (threads_[thread].waits == Waits::barrier) *next++ = &threads_[thread];
-      }
+    const int count = std::exchange(running.at_barrier, 0);
+    if (count == running.threads) return resume_all();
+    auto next = woken_.begin();
+    for (const int thread : order_) {
+      if (threads_[thread].waits == Waits::barrier) *next++ = &threads_[thread];
     }
-    woke_all_ = count == running.threads;
+    woke_all_ = false;
     resume(count);
   }
 
@@ -251,8 +235,7 @@ class Scheduler {
     std::atomic_ref count(supervisor.barriers);
     int before = passed - 1;
     if (count.load() == before && count.compare_exchange_strong(before, passed)) {
-      supervisor.barrier_places[passed - 1] =
-          place_at(switching.barrier_line, switching.barrier_file);
+      supervisor.barrier_places[passed - 1] = place_at(running.barrier_line, running.barrier_file);
     }
   }
 
@@ -271,14 +254,15 @@ class Scheduler {
   std::vector<Thread> threads_;
   std::vector<std::uint64_t> delivered_;
   std::vector<ThreadState> states_;
-  std::vector<Index3> indices_;
   std::vector<std::max_align_t> shared_;
-  Context home_ = nullptr;
+  bool has_fibers_ = false;  ///< Each thread has its own.
+  Context home_{};
   std::vector<Thread*> woken_;
   bool woke_all_ = false;  ///< `woken_` holds every thread, in `order_`.
   int in_warp_ = 0;
   int passed_ = 0;
   std::vector<int> order_;
+  std::vector<ThreadId> ordered_;
   std::minstd_rand random_;
 };
 
@@ -291,17 +275,12 @@ unsigned block_number(const Launch& launch, std::int64_t nth) {
 
 }  // namespace
 
-void yield() { switching.scheduler->yield(); }
+void yield() { active->yield(); }
 
-void wait_at_barrier(int line, const char* file) {
-  switching.barrier_line = line;
-  switching.barrier_file = file;
-  ++switching.at_barrier;
-  Scheduler::suspend(Waits::barrier);
-}
+void suspend_last(Waits reason) { active->suspend_last(reason); }
 
 const std::uint64_t* exchange_in_warp(unsigned mask, std::uint64_t value) {
-  return switching.scheduler->exchange(mask, value);
+  return active->exchange(mask, value);
 }
 
 void run_grid(const Launch& launch, const Progress& progress) {
