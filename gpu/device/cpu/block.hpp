@@ -37,10 +37,10 @@ struct Block {
   Index3 grid_dim;
   unsigned number;
   int threads;
-  int started;             ///< The number of threads that have started.
-  const ThreadId* order;   ///< The order in which the threads start.
-  Thread* const* due;      ///< The threads that have been woken and have not run yet.
-  Thread* const* due_end;  ///< `look_ahead` more can be read.
+  int started;            ///< The number of threads that have started.
+  const ThreadId* order;  ///< The order in which the threads start.
+  Thread* const* due;     ///< The threads that have been woken and have not run yet.
+  Thread* const* due_end;
   int at_barrier;
   int barrier_line;
   const char* barrier_file;
@@ -50,9 +50,6 @@ struct Block {
 };
 
 extern constinit thread_local Block running;
-
-/// How many switches ahead a thread's stack is fetched into the cache.
-constexpr int look_ahead = 4;
 
 /// Gives the threads that have not started a new stack, or else returns to the scheduler.
 void suspend_last(Waits reason);
@@ -64,7 +61,6 @@ void suspend_last(Waits reason);
     return suspend_last(reason);
   Thread& self = *due[-1];
   const Thread& next = **due;
-  __builtin_prefetch(due[look_ahead]->context.stack);
   running.due = due + 1;
   running.thread = next.id;
   self.waits = reason;

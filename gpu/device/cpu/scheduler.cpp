@@ -40,7 +40,7 @@ class Scheduler {
     threads_.assign(lanes, {});
     delivered_.resize(lanes);
     states_.resize(count);
-    woken_.assign(lanes + look_ahead, threads_.data());
+    woken_.resize(lanes);
     for (unsigned thread = 0; thread < count; ++thread)
       threads_[thread].id = {unflatten(thread, launch.block), static_cast<int>(thread)};
     active = this;
