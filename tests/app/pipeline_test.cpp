@@ -216,6 +216,28 @@ TEST_P(Pipeline, ItIsTheDefaultOfLargeRunsThatComputeNewBuffers) {
   EXPECT_FALSE(views("bitonic", "1000").contains("pipeline"));
 }
 
+TEST_P(Pipeline, KeptPlotsGiveThePictureOfANewView) {
+  const Spec spec{&open_source("compact"), large_compaction};
+  const auto picture_after = [&](const std::vector<std::pair<int, Zoom>>& places) {
+    Offscreen screen(device(), {900, 560}, "auto", false);
+    State state{.spec = spec};
+    state.playback.animates = false;
+    const int steps = screen.open(state).steps();
+    for (const auto& [back, zoom] : places) {
+      state.playback.go_to(steps - back);
+      state.zoom = zoom;
+      screen.draw(state);
+    }
+    return screen.image().pixels;
+  };
+  const Zoom half{0.25, 0.5};
+  // Within one cell of the blocks' rows, so that they keep their pictures and still move.
+  const Zoom nearby{0.251, 0.5};
+  EXPECT_TRUE(picture_after({{2, {}}, {1, {}}, {0, {}}}) == picture_after({{0, {}}}));
+  EXPECT_TRUE(picture_after({{0, {}}, {1, half}, {1, nearby}}) == picture_after({{1, nearby}}));
+  EXPECT_FALSE(picture_after({{1, half}}) == picture_after({{1, nearby}}));
+}
+
 TEST_P(Pipeline, EveryStepOfACompactionLooksDifferent) {
   Offscreen screen(device(), {900, 560}, "auto", false);
   State state{.spec = {&open_source("compact"), {{"size", "300"}, {"block", "32"}}}};

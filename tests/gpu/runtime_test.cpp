@@ -103,6 +103,40 @@ TEST(CpuLaunch, IsCancelledBetweenTheBarriersOfOneBlock) {
   EXPECT_EQ(rounds, 100 * 64);
 }
 
+TEST(CpuLaunch, RunsEachThreadOnceWhetherOrNotTheBlockBeforeItWaited) {
+  constexpr int threads = 40;
+  constexpr int blocks = 60;
+  // All of a block's threads wait, or none, or the even ones.
+  static constexpr auto waits = [](int cell) {
+    const int kind = cell / threads / 2 % 3;
+    return kind == 0 || (kind == 2 && cell % 2 == 0);
+  };
+  const cpu::ThreadLoop loop = [](void** arguments) {
+    for (;;) {
+      cpu::start_thread();
+      const int cell = static_cast<int>(cpu::running.number) * threads + cpu::running.thread.number;
+      double sum = cell;
+      for (int round = 0; waits(cell) && round < 3; ++round) {
+        cpu::wait_at_barrier(1, "");
+        sum += 0.5 * cpu::running.thread.index.x;
+      }
+      static_cast<double*>(arguments[0])[cell] += sum;
+    }
+  };
+  std::vector<double> wanted(std::size_t{blocks} * threads);
+  for (int cell = 0; cell < std::ssize(wanted); ++cell)
+    wanted[cell] = cell + (waits(cell) ? 1.5 * (cell % threads) : 0);
+  using Kind = ThreadOrder::Kind;
+  for (const Kind kind : {Kind::forwards, Kind::backwards, Kind::shuffled}) {
+    std::vector<double> sums(wanted.size());
+    void* arguments[] = {sums.data()};
+    Launch launch{reinterpret_cast<const void*>(loop), blocks, threads, arguments};
+    launch.order.kind = kind;
+    device_of(Backend::cpu)->launch(launch, Progress());
+    EXPECT_EQ(sums, wanted) << static_cast<int>(kind);
+  }
+}
+
 TEST(Numbers, SizesCanBeSpeltInFourWays) {
   EXPECT_EQ(parse_count("1000"), 1000);
   EXPECT_EQ(parse_count("4k"), 4096);
