@@ -25,21 +25,35 @@ class OpenGlRenderer final : public Renderer {
       if (const auto picture = weak.lock()) textures_.texture_of(picture);
     }
     textures_.upload();
-    glClear(GL_COLOR_BUFFER_BIT);
+    clear();
     glFlush();
+    is_cleared_ = true;
   }
 
   void paint(ImDrawData& frame, Colour background) override {
     textures_.upload();
-    const ImVec4 clear = ImGui::ColorConvertU32ToFloat4(background);
-    glClearColor(clear.x, clear.y, clear.z, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
+    const Vec2 size = Vec2(frame.DisplaySize.x, frame.DisplaySize.y) * frame.FramebufferScale.x;
+    const bool is_ready = is_cleared_ && size == size_ && background == background_;
+    is_cleared_ = false;
+    size_ = size;
+    background_ = background;
+    if (!is_ready) clear();
     ImGui_ImplOpenGL3_RenderDrawData(&frame);
     textures_.prepare_next();
   }
 
  private:
+  void clear() const {
+    const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(background_);
+    glClearColor(colour.x, colour.y, colour.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+  }
+
   gl::Textures& textures_;
+  Vec2 size_{0};  ///< With `background_`, of the last frame that was painted.
+  Colour background_ = 0;
+  /// By `start_ahead`. A data-centre GPU has few raster units, and takes 0.15 ms to clear 1080p.
+  bool is_cleared_ = false;
 };
 
 static_assert(sizeof(ImDrawVert) == sizeof(MeshVertex) &&

@@ -38,9 +38,9 @@ Colour stream_colour(int stream) {
   return theme::is_light ? mix(hue, rgb(0x000000), 0.22F) : hue;
 }
 
-/// It is drawn down to `reach` of the gap.
+/// It is drawn down to `reach` of the gap. If `shares_edge`, the next one draws its right edge.
 void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach,
-                 std::optional<Colour> colour = {}) {
+                 std::optional<Colour> colour = {}, bool shares_edge = false) {
   constexpr int pieces = 20;
   std::array<draw::Level, pieces + 1> levels{};
   for (int level = 0; level <= pieces; ++level) {
@@ -56,6 +56,7 @@ void draw_ribbon(Rect gap, RibbonEdges edges, float opacity, float reach,
     for (int level = 0; level <= pieces; ++level)
       edge[level] = {levels[level].*side, levels[level].y};
     draw::path(edge, with_alpha(theme::canvas, 0.8F), 1.2F);
+    if (shares_edge) break;
   }
 }
 
@@ -111,6 +112,10 @@ void draw_pipeline_ribbons(const Frame& frame, const PipelineLayout& layout, con
     return RibbonEdges{layout.x_of(source, ribbon.from.begin), layout.x_of(source, ribbon.from.end),
                        layout.x_of(result, ribbon.to.begin), layout.x_of(result, ribbon.to.end)};
   };
+  const auto is_wire = [&](const Ribbon& ribbon) {
+    return (moves->group == 1 && ribbon.to.count() == 1) ||
+           layout.x_of(result, ribbon.to.end) - layout.x_of(result, ribbon.to.begin) < 2.5F;
+  };
   // With nothing known of single values, it is still true that the one buffer fills the other.
   if (moves->evidence == Moves::Evidence::none &&
       layout.pipeline.link == PipelinePlan::Link::scatter && result.length > 0)
@@ -122,18 +127,21 @@ void draw_pipeline_ribbons(const Frame& frame, const PipelineLayout& layout, con
     const Ribbon& ribbon = moves->ribbons[at];
     const RibbonEdges edges = edges_of(ribbon);
     const auto colour = streams.empty() ? std::nullopt : std::optional(stream_colour(streams[at]));
-    const float to_width = edges.to_right - edges.to_left;
-    if ((moves->group == 1 && ribbon.to.count() == 1) || to_width < 2.5F) {
+    if (is_wire(ribbon)) {
       const float opacity = moves->group == 1 ? 1 : 0.4F;
-      draw_ribbon_line(gap, (edges.from_left + edges.from_right) / 2, edges.to_left + to_width / 2,
-                       reach, with_alpha(colour.value_or(theme::read), opacity),
-                       with_alpha(colour.value_or(theme::write), opacity),
-                       moves->group == 1 ? theme::wire : 1);
+      draw_ribbon_line(
+          gap, (edges.from_left + edges.from_right) / 2, (edges.to_left + edges.to_right) / 2,
+          reach, with_alpha(colour.value_or(theme::read), opacity),
+          with_alpha(colour.value_or(theme::write), opacity), moves->group == 1 ? theme::wire : 1);
     } else {
       // A ribbon is the more solid, the more of its cells it carries.
       const float carried = std::min(
           static_cast<float>(ribbon.to.count()) / static_cast<float>(ribbon.from.count()), 1.0F);
-      draw_ribbon(gap, edges, 0.08F + 0.6F * carried, reach, colour);
+      const Ribbon* next =
+          at + stride < std::ssize(moves->ribbons) ? &moves->ribbons[at + stride] : nullptr;
+      draw_ribbon(gap, edges, 0.08F + 0.6F * carried, reach, colour,
+                  next != nullptr && !is_wire(*next) && next->from.begin == ribbon.from.end &&
+                      next->to.begin == ribbon.to.end);
     }
   }
   const int cell = layout.pipeline.lens_cell;
