@@ -27,7 +27,9 @@ std::string attributes(Svg::Paint paint) {
 }
 
 std::string attributes(Rect box) {
-  return fmt::format(R"(x="{}" y="{}" width="{}" height="{}")", tenths(box.left), tenths(box.top),
+  // From rounded sides, so that neighbours still meet.
+  box = {tenths(box.left), tenths(box.top), tenths(box.right), tenths(box.bottom)};
+  return fmt::format(R"(x="{}" y="{}" width="{}" height="{}")", box.left, box.top,
                      tenths(std::max(box.width(), 0.0F)), tenths(std::max(box.height(), 0.0F)));
 }
 
@@ -44,8 +46,12 @@ Svg* Svg::recording() { return present_svg; }
 
 void Svg::rectangle(Rect box, float radius, Paint paint) {
   const float most = std::max(std::min(box.width(), box.height()) / 2, 0.0F);
-  body_ += fmt::format("<rect {} rx=\"{}\" {}/>\n", attributes(box), tenths(std::min(radius, most)),
-                       attributes(paint));
+  // Ribbons and curves are made of translucent strips, and antialiasing would show their seams.
+  const bool is_strip = radius == 0 && paint.thickness == 0 && paint.colour >> 24 != 0xFF;
+  body_ += fmt::format(
+      "<rect {} {} {}/>\n", attributes(box),
+      is_strip ? R"(class="s")" : fmt::format(R"(rx="{}")", tenths(std::min(radius, most))),
+      attributes(paint));
 }
 
 void Svg::circle(Vec2 centre, float radius, Paint paint) {
@@ -85,7 +91,7 @@ std::string Svg::document(Vec2 size, glm::ivec2 pixels) const {
   std::string text = fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" xml:space="preserve" width="{}" height="{}" viewBox="0 0 {} {}">)",
       pixels.x, pixels.y, tenths(size.x), tenths(size.y));
-  text += "\n<style>text{white-space:pre}";
+  text += "\n<style>text{white-space:pre}.s{shape-rendering:crispEdges}";
   for (int font = 0; font <= static_cast<int>(Font::value); ++font)
     text += fmt::format(".f{}{{font:{}}}", font, css_font(static_cast<Font>(font)));
   text += fmt::format("</style>\n<rect {} {}/>\n", attributes(Rect{0, 0, size.x, size.y}),

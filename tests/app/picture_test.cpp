@@ -192,6 +192,19 @@ TEST_P(Pictures, TheCpuPaintsWhatOpenGlPaints) {
   }
 }
 
+TEST_P(Pictures, AFrameThatIsClearedAheadHasTheBackgroundOfANewTheme) {
+  setenv("WARPWALK_PAINT", "opengl", 1);
+  Offscreen screen(device(), picture_size, "auto", false);
+  unsetenv("WARPWALK_PAINT");
+  State state = showing("bitonic", {}, "array", 0);
+  for (const bool light : {false, true, false}) {
+    theme::use(light);
+    state.playback.go_to(state.playback.wanted() + 1);
+    screen.draw_first_picture(state);
+    EXPECT_EQ(screen.image().pixels.back(), theme::canvas) << light;
+  }
+}
+
 TEST(Pictures, AllThreePathsGiveTheSamePixels) {
   Device* gpu = device_of(Backend::cuda);
   if (gpu == nullptr) GTEST_SKIP() << "There is no CUDA device.";
