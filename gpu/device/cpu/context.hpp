@@ -59,10 +59,11 @@ inline void switch_context(Context* from, const Context* to) {
 
 template <void (*function)()>
 Context make_context(char* top, std::size_t bytes) {
-  return {boost::context::detail::make_fcontext(top, bytes, [](auto back) {
-    static_cast<Context*>(back.data)->stack = back.fctx;
-    function();
-  })};
+  return {boost::context::detail::make_fcontext(
+      top, bytes, [](boost::context::detail::transfer_t back) {
+        static_cast<Context*>(back.data)->stack = back.fctx;
+        function();
+      })};
 }
 
 }  // namespace warpwalk::cpu
