@@ -17,7 +17,7 @@ bool never_falls(const std::vector<Slice>& slices) {
 }  // namespace
 
 RowPlot::RowPlot(const std::shared_ptr<const RowPicture>& picture, const RowPlacement& placement,
-                 const RowShape& earlier)
+                 const RowPlot* earlier)
     : picture_(picture),
       placement_(placement),
       axis_(picture->axis),
@@ -51,7 +51,7 @@ float RowPlot::y_of(float height) const {
   return placement_.inner.bottom - height * placement_.inner.height();
 }
 
-void RowPlot::measure(const RowPicture& picture, const RowShape& earlier) {
+void RowPlot::measure(const RowPicture& picture, const RowPlot* earlier) {
   const auto count = static_cast<int>(picture.slices.size());
   const CellRange cells = picture.key.cells;
   const double first = (cells.begin - placement_.first) / placement_.count;
@@ -59,14 +59,14 @@ void RowPlot::measure(const RowPicture& picture, const RowShape& earlier) {
   edges_.resize(count + 1);
   for (int at = 0; at <= count; ++at) edges_[at] = placement_.plot.across(first + at * step);
 
-  shape.means.resize(count);
-  shape.highs.resize(count);
+  mean_heights_.resize(count);
+  high_heights_.resize(count);
   double sum = 0;
   std::int64_t numbers = 0;
   for (int at = 0; at < count; ++at) {
     const Slice& slice = picture.slices[at];
-    shape.means[at] = height_of(slice.mean);
-    shape.highs[at] = height_of(slice.range.high);
+    mean_heights_[at] = height_of(slice.mean);
+    high_heights_[at] = height_of(slice.range.high);
     if (slice.not_finite != 0) not_finite.push_back(at);
     sum += slice.sum;
     numbers += slice.numbers;
@@ -74,11 +74,13 @@ void RowPlot::measure(const RowPicture& picture, const RowShape& earlier) {
   mean = numbers > 0 ? sum / static_cast<double>(numbers) : 0;
 
   const float blend = placement_.blend;
-  const bool known = !earlier.means.empty();
+  const bool known = earlier != nullptr && !earlier->mean_heights_.empty();
   for (int at = 0; blend < 1 && at < count; ++at) {
-    const std::size_t then = at * earlier.means.size() / count;
-    shape.means[at] = glm::mix(known ? earlier.means[then] : height_of(0), shape.means[at], blend);
-    shape.highs[at] = glm::mix(known ? earlier.highs[then] : height_of(0), shape.highs[at], blend);
+    const std::size_t then = known ? at * earlier->mean_heights_.size() / count : 0;
+    mean_heights_[at] =
+        glm::mix(known ? earlier->mean_heights_[then] : height_of(0), mean_heights_[at], blend);
+    high_heights_[at] =
+        glm::mix(known ? earlier->high_heights_[then] : height_of(0), high_heights_[at], blend);
   }
 }
 
@@ -105,11 +107,11 @@ void RowPlot::plot_bars(const std::vector<Slice>& slices) {
     const Slice& slice = slices[at];
     if (slice.numbers == 0) continue;
     const Rect room = column(at);
-    const float tip = y_of(shape.means[at]);
+    const float tip = y_of(mean_heights_[at]);
     const Colour colour = placement_.form == Form::bars_by_value ? colour_of(slice.mean, axis_) : 0;
     const bool is_marked = at == placement_.marked;
     if (placement_.form != Form::share && slice.range.extent() > 0)
-      add_box(ranges, {{room.left, y_of(shape.highs[at]), room.right, tip}, colour, is_marked});
+      add_box(ranges, {{room.left, y_of(high_heights_[at]), room.right, tip}, colour, is_marked});
     const float top = std::min({tip, base, room.bottom - 1});
     add_box(means, {{room.left, top, room.right, std::max({tip, base, top + 1})},
                     colour,
@@ -126,10 +128,10 @@ void RowPlot::plot_curve(const std::vector<Slice>& slices) {
     if (slice.numbers == 0) continue;
     if (at == 0 || slices[at - 1].numbers == 0) lines.emplace_back();
     const Rect room = column(at);
-    const float y = y_of(shape.means[at]);
+    const float y = y_of(mean_heights_[at]);
     add_box(means, {{room.left, y, room.right, placement_.box.bottom}});
     if (!rises && slice.range.extent() > 0)
-      add_box(ranges, {{room.left, y_of(shape.highs[at]), room.right,
+      add_box(ranges, {{room.left, y_of(high_heights_[at]), room.right,
                         std::max(y_of(height_of(slice.range.low)), y)}});
     // A segment goes on for as long as the means stay within a twentieth of a pixel of it.
     std::vector<Vec2>& line = lines.back();

@@ -10,12 +10,6 @@
 
 namespace warpwalk {
 
-/// The heights of a row's slices, from 0 to 1, which those of the next step grow out of.
-struct RowShape {
-  std::vector<float> means;
-  std::vector<float> highs;
-};
-
 /// All that decides a plot, besides its picture.
 struct RowPlacement {
   enum class Form : std::uint8_t { image, curve, bars_by_value, bars, share };
@@ -42,16 +36,15 @@ struct RowPlot {
     float radius = 0;
   };
 
-  /// `earlier` is the shape that the row had at the step before, and may be empty.
+  /// `earlier` is the row's plot at the step before, or null.
   RowPlot(const std::shared_ptr<const RowPicture>& picture, const RowPlacement& placement,
-          const RowShape& earlier);
+          const RowPlot* earlier);
 
   /// Whether plotting these would give the same again.
   bool is_plot_of(const std::shared_ptr<const RowPicture>& picture,
                   const RowPlacement& placement) const;
   Rect column(int slice) const;
 
-  RowShape shape;
   std::vector<Box> means;   ///< Bars, or the area under a curve.
   std::vector<Box> ranges;  ///< From the mean to the highest, or for a curve from the lowest.
   std::vector<std::vector<Vec2>> lines;  ///< A curve breaks at a slice with no number.
@@ -62,7 +55,7 @@ struct RowPlot {
  private:
   float height_of(double number) const;
   float y_of(float height) const;
-  void measure(const RowPicture& picture, const RowShape& earlier);
+  void measure(const RowPicture& picture, const RowPlot* earlier);
   void add_box(std::vector<Box>& boxes, const Box& next) const;
   void plot_bars(const std::vector<Slice>& slices);
   void plot_curve(const std::vector<Slice>& slices);
@@ -72,6 +65,9 @@ struct RowPlot {
   Interval axis_;
   double per_unit_;           ///< Of the axis, in heights of the row.
   std::vector<float> edges_;  ///< Of the slices.
+  /// With `high_heights_`, of each slice, from 0 to 1. Those of the next step grow out of them.
+  std::vector<float> mean_heights_;
+  std::vector<float> high_heights_;
 };
 
 }  // namespace warpwalk

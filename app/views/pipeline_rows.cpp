@@ -86,10 +86,8 @@ class PipelineRowPainter {
     const auto found = std::ranges::find_if(known, [&](const auto& plot) {
       return plot != nullptr && plot->is_plot_of(row_.picture, placement);
     });
-    plot_ = found != known.end()
-                ? *found
-                : std::make_shared<RowPlot>(row_.picture, placement,
-                                            earlier != nullptr ? earlier->shape : RowShape());
+    plot_ =
+        found != known.end() ? *found : std::make_shared<RowPlot>(row_.picture, placement, earlier);
   }
 
   std::string description() const {
